@@ -1,0 +1,1 @@
+"""A Discord bot for the card game of Nevermore."""
