@@ -1,0 +1,1 @@
+"""The game: frozen dataclasses and pure functions, on the standard library alone."""

@@ -1,0 +1,99 @@
+"""What a hand is worth: alone, against foils, or against another hand."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.rules.cards import Card, Cards, Suit, low_to_high, without
+
+
+class LowFoils(StrEnum):
+    DISCARD = "discard"
+    COUNT = "count"
+
+
+class Outcome(StrEnum):
+    SUCCESS = "success"
+    DRAW = "draw"
+    FAILURE = "failure"
+
+
+@dataclass(frozen=True)
+class Quality:
+    suit: Suit
+    rating: int
+
+    def succeeds(self, card: Card) -> bool:
+        return card.value <= self.rating or card.suit is self.suit
+
+    def earns(self, card: Card) -> bool:
+        return card.value <= self.rating and card.suit is self.suit
+
+    def foiled_by(self, card: Card) -> bool:
+        return card.suit.red == self.suit.red
+
+    def successes(self, cards: Cards) -> Cards:
+        return tuple(filter(self.succeeds, cards))
+
+
+@dataclass(frozen=True)
+class Foils:
+    """Where each of the narrator's cards went. `covers` pairs a success with its foil."""
+
+    covers: tuple[tuple[Card, Card], ...]
+    spare: Cards
+    low: Cards
+    wrong_colour: Cards
+
+
+@dataclass(frozen=True)
+class Verdict:
+    successes: Cards
+    fortune: Cards
+    foils: Foils | None
+    card_result: int
+    net: int
+    outcome: Outcome
+
+
+def outcome_of(net: int, risk: int, *, opposed: bool) -> Outcome:
+    if net >= risk:
+        return Outcome.SUCCESS
+    return Outcome.DRAW if opposed and net >= 0 else Outcome.FAILURE
+
+
+def cover(quality: Quality, successes: Cards, drawn: Cards, low_foils: LowFoils) -> Foils:
+    drawn, successes = low_to_high(drawn), low_to_high(successes)
+    foils = tuple(filter(quality.foiled_by, drawn))
+    low: Cards = ()
+    if successes and low_foils is LowFoils.DISCARD:
+        low = tuple(foil for foil in foils if foil.value < successes[0].value)
+    spare = list(without(foils, low))
+    covers = []
+    for success in successes:
+        if foil := next((foil for foil in spare if foil.value >= success.value), None):
+            spare.remove(foil)
+            covers.append((success, foil))
+    return Foils(tuple(covers), tuple(spare), low, without(drawn, foils))
+
+
+def judge(
+    quality: Quality,
+    hand: Cards,
+    answer: Cards | None = None,
+    *,
+    rival: Quality | None = None,
+    bought: int = 0,
+    risk: int = 1,
+    low_foils: LowFoils = LowFoils.DISCARD,
+) -> Verdict:
+    """`answer` is the narrator's whole draw: foils, or the hand of a `rival` in a contest."""
+    successes = quality.successes(hand)
+    result, foils = len(successes), None
+    if answer is not None and rival:
+        result -= len(rival.successes(answer))
+    elif answer is not None:
+        foils = cover(quality, successes, answer, low_foils)
+        result = len(successes) - len(foils.covers) or -len(foils.spare)
+    net = result + bought
+    outcome = outcome_of(net, risk, opposed=answer is not None)
+    return Verdict(successes, tuple(filter(quality.earns, hand)), foils, result, net, outcome)

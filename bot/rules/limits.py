@@ -1,0 +1,51 @@
+"""How far each number may go."""
+
+from dataclasses import dataclass
+
+from bot.rules.errors import RuleError
+
+PROTAGONISTS = 12
+SHEETS_KEPT = 100
+ANTAGONISTS = 50
+NARRATORS = 8
+SKILLS = 40
+GIFTS = 20
+CONDITIONS = 10
+PENDING = 5
+NAME = 50
+NOTE = 300
+
+
+@dataclass(frozen=True)
+class Span:
+    what: str
+    low: int
+    high: int
+
+    def check(self, number: int) -> int:
+        if not self.low <= number <= self.high:
+            raise RuleError(
+                f"{self.what} runs from {self.low} to {self.high}, so {number} will not do. "
+                "Pick a number in that range."
+            )
+        return number
+
+    def clamp(self, number: int) -> int:
+        return max(self.low, min(self.high, number))
+
+
+RATING = Span("A rating", 2, 14)
+LEVEL = Span("A skill's level", 0, 5)
+HAND = Span("A hand's size", 1, 12)
+EXTRA = Span("The number of extra cards", -11, 11)
+BASE_CARDS = Span("The number of base cards", 0, 12)
+RISK = Span("Risk", 1, 5)
+RAISED_RISK = Span("Risk, even with Doom,", 1, 99)
+RANK = Span("A rank", 1, 20)
+AMOUNT = Span("An amount", 1, 60)
+COST = Span("A cost", 0, 60)
+BORROW = Span("The number of tokens borrowed", 0, 60)
+BOUGHT = Span("The number of bought successes", 0, 99)
+GRIT = Span("Grit", 0, 99)
+CONDITION = Span("A condition's level", 0, 20)
+REMIND_AFTER = Span("The wait before a reminder, in hours,", 0, 720)

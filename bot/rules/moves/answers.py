@@ -1,0 +1,124 @@
+"""The narrator's side of a test: foils, contests, and an antagonist's own hand."""
+
+from dataclasses import replace
+
+from bot.rules import limits, opponents
+from bot.rules.cards import Suit
+from bot.rules.decks import draw_from
+from bot.rules.errors import RuleError
+from bot.rules.events import Answered, AntagonistTested
+from bot.rules.hands import Ask, Contest, Opponent, Stage, Test
+from bot.rules.judge import Quality
+from bot.rules.sheets import Sheet
+from bot.rules.turn import Turn
+
+
+def oppose(turn: Turn, test: Test, opponent: Opponent) -> None:
+    if contest := opponent.contest:
+        cards = draw_from(turn, None, contest.cards, contest.quality.succeeds)
+    else:
+        cards = draw_from(turn, None, opponent.rank or 0, test.quality.foiled_by)
+    ask = replace(test.ask, opponent=opponent)
+    turn.put_test(replace(test, ask=ask, answer=cards, stage=Stage.CLOSED, since=turn.id, fresh=0))
+
+
+def answerable(turn: Turn, who: int | None = None, id: int | None = None) -> Test:
+    """The one waiting hand of a protagonist or of this scene, or else the latest, if static."""
+    turn.require_narrator()
+    hands = [test for test in turn.story.tests if test.hand and id in (None, test.id)]
+    near = [t for t in hands if (t.scene == turn.actor.scene if who is None else t.who == who)]
+    waiting = [test for test in near if test.stage is Stage.WAITING]
+    if len(waiting) > 1:
+        raise which_of(turn, "Several hands are waiting", waiting)
+    if waiting:
+        return waiting[0]
+    if near and not near[-1].ask.opponent:
+        return near[-1]
+    if near and near[-1].stage is Stage.OPEN:
+        raise RuleError(
+            "{} has not played that hand yet, and the player goes first. "
+            "Wait, or play it for them with `/play as:`.",
+            turn.table.protagonist(near[-1].who).name,
+        )
+    if elsewhere := [test for test in hands if test.stage is Stage.WAITING]:
+        raise which_of(turn, "Only other hands are waiting", elsewhere)
+    raise RuleError("No hand is waiting for an answer. The player goes first, with `/test`.")
+
+
+def which_of(turn: Turn, lead: str, tests: list[Test]) -> RuleError:
+    labels = [f"{turn.table.protagonist(test.who).name} #{test.id}" for test in tests[:8]]
+    listed = ", ".join("{}" for _ in labels) + (" and more" if tests[8:] else "")
+    return RuleError(f"{lead}: {listed}. Say which with `who`.", *labels)
+
+
+def _filed(turn: Turn, opponent: Opponent) -> tuple[Opponent, Sheet]:
+    sheet = Sheet("") if opponent.antagonist is None else turn.reveal(opponent.antagonist).sheet
+    return opponents.as_filed(turn.table, opponent), sheet
+
+
+def foil(turn: Turn, opponent: Opponent, who: int | None = None, id: int | None = None) -> None:
+    test = answerable(turn, who, id)
+    opponent, _ = _filed(turn, opponent)
+    if not opponent.rank:
+        raise RuleError("How strong is the opposition? Give a `rank`, or `against` an antagonist.")
+    oppose(turn, test, opponent)
+    turn.events.append(Answered(test.who))
+
+
+def contest(
+    turn: Turn,
+    opponent: Opponent,
+    who: int | None = None,
+    id: int | None = None,
+    *,
+    suit: Suit | None = None,
+    rating: int | None = None,
+    skill: str = "",
+    level: int | None = None,
+) -> None:
+    test = answerable(turn, who, id)
+    opponent, sheet = _filed(turn, opponent)
+    suit = suit or test.ask.suit
+    typed = opponent.antagonist is not None and (rating, level) != (None, None)
+    if level is None:
+        level = opponents.level_against(sheet, suit, skill or test.ask.skill)
+    if rating is None:
+        rating = sheet.rating(suit)
+    if rating is not None:
+        cards = turn.table.settings.hand_size(limits.LEVEL.check(level))
+        hand = Contest(Quality(suit, limits.RATING.check(rating)), cards)
+        opponent = replace(opponent, contest=hand, typed=typed)
+    elif not opponent.rank:
+        raise RuleError("What does it test with? Give a `rating`, or `against` an antagonist.")
+    oppose(turn, test, opponent)
+    turn.events.append(Answered(test.who))
+
+
+def answer(turn: Turn, opponent: Opponent, who: int, id: int) -> None:
+    """Answer a hand in whichever way the table's setting has this opponent answer."""
+    ask = replace(answerable(turn, who, id).ask, opponent=opponent)
+    facing = opponents.facing(turn.table, ask)
+    (contest if facing and facing.contest else foil)(turn, opponent, who, id)
+
+
+def test_alone(turn: Turn, id: int, ask: Ask) -> None:
+    """An antagonist's static test. Its cards earn nothing, so it closes at once."""
+    turn.require_narrator()
+    ask.check()
+    antagonist = turn.reveal(id)
+    if ask.opponent:
+        raise RuleError(
+            "The player always goes first, even when attacked. Use `/call` with `against`."
+        )
+    rating = antagonist.sheet.rating(ask.suit)
+    if rating is None:
+        raise RuleError(
+            "{} has no rating in {}. Give it one with `/antagonist edit`.",
+            antagonist.name,
+            turn.table.settings.quality(ask.suit),
+        )
+    quality = Quality(ask.suit, rating)
+    size = turn.table.settings.hand_size(ask.level_on(antagonist.sheet), ask.extra)
+    hand = draw_from(turn, None, size, quality.succeeds)
+    typed = ask.level is not None
+    turn.events.append(AntagonistTested(antagonist.name, quality, hand, ask.risk, typed))

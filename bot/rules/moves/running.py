@@ -1,0 +1,77 @@
+"""Running a table: its stories, narrators and settings."""
+
+from dataclasses import replace
+
+from bot.rules import limits, tokens
+from bot.rules.cards import SUITS
+from bot.rules.errors import RuleError
+from bot.rules.events import NarratorChanged, SettingsChanged, StoryEnded, StoryStarted
+from bot.rules.names import check_distinct, check_name, check_text, fold
+from bot.rules.table import Settings, Story
+from bot.rules.turn import Turn
+
+
+def start_story(turn: Turn, title: str = "") -> None:
+    if turn.table.story:
+        raise RuleError(
+            "A story is already running here. `/join` it, or a narrator can `/story end` it."
+        )
+    if _vacant(turn):
+        appoint(turn, turn.actor.person)
+    turn.require_narrator()
+    turn.story = Story(turn.id, check_text(title, "A title", 2 * limits.NAME))
+    for protagonist in turn.table.seated:
+        tokens.deal(turn, protagonist.id)
+    turn.events.append(StoryStarted(turn.story.title, len(turn.story.seats)))
+
+
+def end_story(turn: Turn) -> None:
+    turn.require_narrator()
+    story = turn.story
+    turn.events.append(StoryEnded(story.id, story.title, story.falls, len(turn.table.awaited)))
+    turn.table = replace(turn.table, story=None)
+
+
+def _vacant(turn: Turn) -> bool:
+    """With no narrator left, any player may step up; with no players either, anyone."""
+    table = turn.table
+    return not table.narrators and bool(table.played_by(turn.actor.person) or not table.seated)
+
+
+def appoint(turn: Turn, person: str, *, remove: bool = False) -> None:
+    if not turn.actor.manager and not _vacant(turn):
+        turn.require_narrator()
+    narrators = turn.table.narrators
+    if remove != (person in narrators):
+        state = "not" if remove else "already"
+        raise RuleError(f"They are {state} a narrator here. `/status` lists the narrators.")
+    narrators = tuple(n for n in narrators if n != person) if remove else (*narrators, person)
+    if not narrators:
+        raise RuleError("A table needs a narrator. Appoint another first.")
+    if len(narrators) > limits.NARRATORS:
+        raise RuleError(f"A table can have {limits.NARRATORS} narrators. Remove one first.")
+    turn.table = replace(turn.table, narrators=narrators)
+    turn.events.append(NarratorChanged(person, remove))
+
+
+def adopt(turn: Turn) -> None:
+    """Whoever imports a table narrates it, in place of the newest narrator if it is full."""
+    kept = turn.table.narrators[: limits.NARRATORS - 1]
+    turn.table = replace(turn.table, narrators=(*kept, turn.actor.person))
+    turn.events.append(NarratorChanged(turn.actor.person, removed=False))
+
+
+def check_settings(settings: Settings) -> None:
+    limits.BASE_CARDS.check(settings.base_cards)
+    limits.REMIND_AFTER.check(settings.remind_after)
+    check_distinct((check_name(name) for name in settings.qualities), "Qualities")
+    for suit, name in zip(SUITS, settings.qualities, strict=True):
+        if any(fold(name) in (other, other[:-1]) for other in SUITS if other is not suit):
+            raise RuleError(f"“{{}}” is another suit, so it cannot name {suit}. Pick again.", name)
+
+
+def configure(turn: Turn, settings: Settings) -> None:
+    turn.require_narrator()
+    check_settings(settings)
+    turn.events.append(SettingsChanged(turn.table.settings, settings))
+    turn.table = replace(turn.table, settings=settings)

@@ -1,0 +1,42 @@
+"""How an antagonist on file opposes a test."""
+
+from dataclasses import replace
+
+from bot.rules import limits
+from bot.rules.cards import Suit
+from bot.rules.hands import Ask, Contest, Opponent
+from bot.rules.judge import Quality
+from bot.rules.sheets import Sheet
+from bot.rules.table import Opposition, Table
+
+
+def level_against(sheet: Sheet, suit: Suit, skill: str) -> int:
+    """Its skill of the same name as the protagonist's, else its best in that Quality."""
+    if same := sheet.skill(skill):
+        return same.level
+    return max((each.level for each in sheet.skills if each.suit is suit), default=0)
+
+
+def as_filed(table: Table, opponent: Opponent) -> Opponent:
+    """The opponent under its present name and rank, unless a rank was typed."""
+    if opponent.rank is not None:
+        limits.RANK.check(opponent.rank)
+    antagonist = table.antagonist(opponent.antagonist)
+    if antagonist is None:
+        return opponent
+    rank = opponent.rank if opponent.typed else antagonist.sheet.rank
+    return replace(opponent, name=antagonist.name, rank=rank, contest=None)
+
+
+def facing(table: Table, ask: Ask) -> Opponent | None:
+    """The opponent as it would answer this test now, by the table's setting."""
+    if ask.opponent is None:
+        return None
+    opponent = as_filed(table, ask.opponent)
+    antagonist = table.antagonist(opponent.antagonist)
+    rating = antagonist.sheet.rating(ask.suit) if antagonist else None
+    by_foils = opponent.typed or table.settings.opposition is Opposition.FOILS
+    if by_foils or not antagonist or not rating:
+        return opponent
+    cards = table.settings.hand_size(level_against(antagonist.sheet, ask.suit, ask.skill))
+    return replace(opponent, contest=Contest(Quality(ask.suit, rating), cards))

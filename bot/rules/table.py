@@ -1,0 +1,150 @@
+"""The whole state of a table. People and scenes are opaque strings."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.rules import limits
+from bot.rules.cards import PACK, Cards, Suit
+from bot.rules.errors import RuleError, StaleError
+from bot.rules.hands import Stage, Test
+from bot.rules.judge import LowFoils
+from bot.rules.sheets import Antagonist, Protagonist
+
+
+class Opposition(StrEnum):
+    FOILS = "foils"
+    CONTEST = "contest"
+
+
+@dataclass(frozen=True)
+class Settings:
+    base_cards: int = 2
+    low_foils: LowFoils = LowFoils.DISCARD
+    opposition: Opposition = Opposition.FOILS
+    remind_after: int = 48  # hours; 0 is off
+    pictures: bool = True
+    qualities: tuple[str, str, str, str] = ("Corpus", "Diamonds", "Hearts", "Spades")
+
+    def quality(self, suit: Suit) -> str:
+        return self.qualities[suit.place]
+
+    def hand_size(self, level: int, extra: int = 0) -> int:
+        return limits.HAND.clamp(self.base_cards + level + extra)
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A place in the story. It outlasts its protagonist, since the tokens it brought stay."""
+
+    who: int
+    fortune: int = 0
+    deck: Cards = PACK
+
+
+@dataclass(frozen=True)
+class Story:
+    id: int
+    title: str = ""
+    pool: int = 0
+    doom: int = 0
+    falls: int = 0
+    deck: Cards = PACK  # the narrator's
+    seats: tuple[Seat, ...] = ()
+    tests: tuple[Test, ...] = ()  # oldest first: the live ones, and each seat's latest hand
+
+    def seat(self, who: int) -> Seat:
+        return next(seat for seat in self.seats if seat.who == who)
+
+    def test(self, id: int, who: int) -> Test | None:
+        return next((test for test in self.tests if test.key == (id, who)), None)
+
+    def tests_of(self, who: int, *stages: Stage) -> list[Test]:
+        return [t for t in self.tests if t.who == who and (not stages or t.stage in stages)]
+
+    def open_test(self, who: int) -> Test | None:
+        return next(iter(self.tests_of(who, Stage.OPEN)), None)
+
+
+@dataclass(frozen=True)
+class Table:
+    narrators: tuple[str, ...] = ()
+    settings: Settings = Settings()
+    protagonists: tuple[Protagonist, ...] = ()
+    antagonists: tuple[Antagonist, ...] = ()
+    story: Story | None = None
+
+    @property
+    def seated(self) -> list[Protagonist]:
+        return [each for each in self.protagonists if each.seated]
+
+    @property
+    def tests(self) -> tuple[Test, ...]:
+        return self.story.tests if self.story else ()
+
+    @property
+    def awaited(self) -> list[Test]:
+        return [test for test in self.tests if test.awaited]
+
+    def running_story(self) -> Story:
+        if self.story is None:
+            raise RuleError("No story is running here. A narrator begins one with `/story start`.")
+        return self.story
+
+    def protagonist(self, who: int) -> Protagonist:
+        for each in self.protagonists:
+            if each.id == who:
+                return each
+        raise RuleError("They are no longer at this table. `/status` shows who is.")
+
+    def antagonist(self, id: int | None) -> Antagonist | None:
+        return next((each for each in self.antagonists if each.id == id), None)
+
+    def antagonists_seen_by(self, person: str) -> list[Antagonist]:
+        """The one filter for secrets: players learn of an antagonist only once it is used."""
+        return [each for each in self.antagonists if each.known or person in self.narrators]
+
+    def played_by(self, person: str) -> list[Protagonist]:
+        """Their seated protagonists, the one they last used first."""
+        own = [each for each in self.seated if each.player == person]
+        return sorted(own, key=lambda each: -each.used)
+
+    def may_act_for(self, person: str, who: int) -> bool:
+        return person in self.narrators or self.protagonist(who).player == person
+
+    def waits_on(self, test: Test) -> tuple[str, ...]:
+        if test.stage is Stage.WAITING:
+            return self.narrators
+        return (self.protagonist(test.who).player,)
+
+    def calls_open_to(self, person: str, id: int) -> tuple[list[Test], list[Test]]:
+        """Of one call's draws still out: the person's own, and those they may stand in for."""
+        out = [test for test in self.tests if test.id == id and test.stage is Stage.CALLED]
+        own = [test for test in out if person in self.waits_on(test)]
+        return own, [test for test in out if test not in own and person in self.narrators]
+
+    def require_unchanged(self, id: int, who: int, revision: int) -> None:
+        test = self.story.test(id, who) if self.story else None
+        if test is None or test.revision != revision:
+            raise StaleError("That test has moved on since this button was made.", id, who)
+
+    def require_narrator(self, person: str) -> None:
+        if person not in self.narrators:
+            raise RuleError(
+                "Only a narrator can do that. Ask one; if they are gone, anyone with Manage "
+                "Channels can appoint another with `/table narrator`."
+            )
+
+    def editable(self, person: str, id: int) -> Protagonist | Antagonist:
+        if antagonist := self.antagonist(id):
+            self.require_narrator(person)
+            return antagonist
+        return self.require_control(person, id)
+
+    def require_control(self, person: str, who: int) -> Protagonist:
+        protagonist = self.protagonist(who)
+        if not self.may_act_for(person, who):
+            raise RuleError(
+                "Only {}'s player or a narrator can do that. `/status` shows your own moves.",
+                protagonist.name,
+            )
+        return protagonist

@@ -1,0 +1,145 @@
+"""The token economy. Tokens only ever move: pool + Doom + all held is five for each seat."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from bot.rules import limits
+from bot.rules.errors import RuleError
+from bot.rules.events import Earned, FortuneSpent, Pile, Purpose
+from bot.rules.table import Seat, Story
+from bot.rules.turn import Turn
+
+PER_SEAT = 5
+
+
+class Source(StrEnum):
+    FRESH = "fresh"
+    HELD = "held"
+    BORROWED = "borrowed"
+
+
+@dataclass(frozen=True)
+class Price:
+    """What the next token would cost a protagonist."""
+
+    source: Source
+    falls: bool
+
+    def within(self, shown: "Price") -> bool:
+        return self.source is shown.source and (shown.falls or not self.falls)
+
+    @property
+    def borrow(self) -> int:
+        return int(self.source is Source.BORROWED)
+
+
+def price(story: Story, who: int, purpose: Purpose) -> Price:
+    if _fresh(story, who, purpose):
+        return Price(Source.FRESH, falls=False)
+    if story.seat(who).fortune:
+        return Price(Source.HELD, falls=story.pool == 0)
+    return Price(Source.BORROWED, falls=story.pool <= 2)
+
+
+def _fresh(story: Story, who: int, purpose: Purpose) -> int:
+    test = story.open_test(who)
+    return test.fresh if test and purpose is Purpose.SUCCESS else 0
+
+
+def count(story: Story, pile: Pile | int) -> int:
+    if isinstance(pile, Pile):
+        return story.pool if pile is Pile.POOL else story.doom
+    return story.seat(pile).fortune
+
+
+def shift(turn: Turn, source: Pile | int, target: Pile | int, amount: int) -> None:
+    if not amount:
+        return
+    for pile, change in ((source, -amount), (target, amount)):
+        total = count(turn.story, pile) + change
+        if pile is Pile.POOL:
+            turn.story = replace(turn.story, pool=total)
+        elif pile is Pile.DOOM:
+            turn.story = replace(turn.story, doom=total)
+        else:
+            turn.put_seat(replace(turn.story.seat(pile), fortune=total))
+            # Older tokens go first, so fresh ones are touched only when nothing else is left.
+            test = turn.story.open_test(pile)
+            if test and test.fresh > total:
+                turn.put_test(replace(test, fresh=total), show=False)
+
+
+def deal(turn: Turn, who: int) -> None:
+    story = turn.story
+    turn.story = replace(story, pool=story.pool + PER_SEAT, seats=(*story.seats, Seat(who)))
+    shift(turn, Pile.POOL, who, 1)
+    shift(turn, Pile.POOL, Pile.DOOM, 1)
+
+
+def earn(turn: Turn, who: int, due: int) -> int:
+    """Take what the pool can give, across a fall if need be, and say how much that was."""
+    if not due:
+        return 0
+    place = len(turn.events)
+    taken = min(due, turn.story.pool)
+    shift(turn, Pile.POOL, who, taken)
+    if taken and not turn.story.pool:
+        turn.doom_falls()
+        rest = min(due - taken, turn.story.pool)
+        shift(turn, Pile.POOL, who, rest)
+        taken += rest
+    turn.events.insert(place, Earned(who, due, taken))
+    return taken
+
+
+def pay(
+    turn: Turn,
+    who: int,
+    purpose: Purpose,
+    cost: int,
+    borrow: int,
+    *,
+    name: str = "",
+    typed: bool = False,
+) -> FortuneSpent:
+    _check_means(turn, who, purpose, cost, borrow)
+    fresh = min(cost - borrow, _fresh(turn.story, who, purpose))
+    held = cost - borrow - fresh
+    shift(turn, who, Pile.POOL, fresh)
+    shift(turn, who, Pile.DOOM, held)
+    forfeit = min(2 * borrow, turn.story.pool)
+    shift(turn, Pile.POOL, Pile.DOOM, forfeit)
+    spent = FortuneSpent(who, purpose, fresh, held, borrow, forfeit, name, typed)
+    turn.events.append(spent)
+    if borrow and not turn.story.pool:
+        turn.doom_falls()
+    return spent
+
+
+def _check_means(turn: Turn, who: int, purpose: Purpose, cost: int, borrow: int) -> None:
+    if limits.BORROW.check(borrow) > cost:
+        raise RuleError(f"This costs {cost}, so {borrow} is too many to borrow. Lower `borrow`.")
+    story = turn.story
+    fortune = story.seat(who).fortune
+    # The borrowed part moves last, so it sees the fresh tokens back in the pool.
+    pool = story.pool + min(cost - borrow, _fresh(story, who, purpose))
+    most = cost if purpose is Purpose.GIFT else max(1, (pool + 1) // 2)
+    if cost - borrow > fortune:
+        short = cost - fortune
+        advice = f"Add `borrow:{short}` to take the rest from the pool, at 2 Doom a token."
+        raise RuleError(
+            f"{{}} holds {fortune} Fortune, and this costs {cost}. "
+            + (advice if short <= most else f"The pool can lend {most}, so spend less."),
+            turn.table.protagonist(who).name,
+        )
+    if borrow > most:
+        raise RuleError(f"A pool of {pool} can lend {most} at most. Lower `borrow`.")
+
+
+def pay_doom(turn: Turn, cost: int) -> None:
+    if cost > turn.story.doom:
+        raise RuleError(
+            f"Doom holds {turn.story.doom}, and this costs {cost}. "
+            "Spend less, or wait for the players to spend Fortune."
+        )
+    shift(turn, Pile.DOOM, Pile.POOL, cost)

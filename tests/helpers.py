@@ -1,0 +1,64 @@
+import json
+import random
+from pathlib import Path
+
+from bot.rules.cards import Card
+from bot.rules.checks import check_table
+from bot.rules.moves import cast, running
+from bot.rules.table import Table
+from bot.rules.turn import Actor, apply
+
+FIXTURES = Path(__file__).parent / "fixtures"
+CASES = json.loads((FIXTURES / "cases.json").read_text())
+NARRATOR = "100"
+
+
+def cards(text):
+    return tuple(map(Card, text.split()))
+
+
+class Stacked(random.Random):
+    """Deals the stacked cards first, and seeded ones after."""
+
+    def __init__(self):
+        super().__init__(7)
+        self.top = []
+
+    def stack(self, *hands):
+        self.top += cards(" ".join(hands))
+
+    def sample(self, deck, count):
+        taken, self.top = self.top[:count], self.top[count:]
+        assert set(taken) <= set(deck), "a stacked card is no longer in the deck"
+        return taken + super().sample([c for c in deck if c not in taken], count - len(taken))
+
+
+class Game:
+    """The rules alone, with a narrator and seated protagonists rated 6 in everything."""
+
+    def __init__(self, *names):
+        self.table, self.counter, self.rng = Table(), 0, Stacked()
+        self.do(running.start_story)
+        self.ids = []
+        for number, name in enumerate(names, 1):
+            self.do(cast.join, name, (6, 6, 6, 6), by=str(number))
+            self.ids.append(self.counter)
+
+    def do(self, move, *args, by=NARRATOR, scene="1", **options):
+        self.table, events = apply(
+            self.table,
+            Actor(by, scene),
+            self.counter + 1,
+            self.rng,
+            lambda turn: move(turn, *args, **options),
+        )
+        self.counter += 1
+        check_table(self.table, self.counter)
+        return events
+
+    @property
+    def story(self):
+        return self.table.story
+
+    def tokens(self, who):
+        return self.story.pool, self.story.doom, self.story.seat(who).fortune
