@@ -1,0 +1,1 @@
+"""Reading what people type, and wording what happened. Nothing here talks to Discord."""

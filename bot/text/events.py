@@ -1,0 +1,149 @@
+"""The wording of events: the one place that says what happened."""
+
+from typing import assert_never
+
+from bot.rules import events as e
+from bot.rules.events import Pile, Purpose
+from bot.rules.hands import Stage
+from bot.rules.table import Table
+from bot.text import hands, sheets
+from bot.text.markup import count, escape, listing, mention, name, ordinal
+
+_FORTUNE_BUYS = {
+    Purpose.SHUFFLE: "shuffles the deck",
+    Purpose.DAMAGE: "reduces damage",
+    Purpose.SURVIVAL: "survives, by a miracle",
+    Purpose.TIME: "makes a task take less time",
+    Purpose.FOLLOW_UP: "takes a follow-up action",
+}
+
+
+def word(table: Table, events: e.Events) -> list[str]:
+    calls = [test for test in e.tests_in(events) if test.stage is Stage.CALLED]
+    lines = hands.call(table, calls) if calls else []
+    for event in events:
+        if not (isinstance(event, e.Tested) and event.test in calls):
+            lines += _word(table, event)
+    return lines
+
+
+def _word(table: Table, event: e.Event) -> list[str]:
+    match event:
+        case e.Tested(test):
+            return hands.test(table, test)
+        case e.AntagonistTested():
+            return hands.antagonist_test(table.settings, event)
+        case e.Drew(who):
+            whose = "The narrator" if who is None else name(table, who)
+            return [f"{whose}'s deck ran out and was refilled."] if event.refilled else []
+        case e.Answered():
+            return []
+        case e.Earned(who, due, taken):
+            short = f", and the pool had no more of the {due} due" if taken < due else ""
+            return [f"✦ {name(table, who)} earns {taken} Fortune from the pool{short}."]
+        case e.FortuneSpent():
+            return [_fortune_spent(table, event)]
+        case e.DoomSpent(amount=amount):
+            cost = f"{amount} Doom returns to the pool" if amount else "it costs nothing"
+            return [f"{_doom_buys(table, event)}: {cost}."]
+        case e.GritSpent(who, purpose, amount, left):
+            use = (
+                f"draw {count(amount, 'more card')}" if purpose is Purpose.CARD else "avoid damage"
+            )
+            return [f"{name(table, who)} spends {amount} Grit to {use}, and has {left} left."]
+        case e.TokensMoved(source, target, amount):
+            route = f"from {_pile(table, source)} to {_pile(table, target)}"
+            return [f"The narrator moves {count(amount, 'token')} {route}."]
+        case e.DoomFell(fall, returned):
+            return [
+                f"### Doom falls for the {ordinal(fall)} time",
+                f"The pool ran out, and {returned} Doom returns to it."
+                + (" This fall is worse than the last." if fall > 1 else ""),
+            ]
+        case e.ConditionChanged(who, condition, before, after):
+            lead, condition = f"**{name(table, who)}**", escape(condition) or "a condition"
+            if not after:
+                return [f"{lead} is rid of {condition}."]
+            return [f"{lead}: {condition} " + (f"{before} → {after}" if before else str(after))]
+        case e.StoryStarted(title, dealt):
+            deal = f"Dealt in: {count(dealt, 'protagonist')}, with 1 Fortune each and fresh decks."
+            heading = f"## {escape(title)}" if title else "## A new story"
+            return [
+                heading,
+                deal if dealt else "The story begins. Players, take a seat with `/join`.",
+            ]
+        case e.StoryEnded(title=title, dropped=dropped):
+            heading = f"## {escape(title) or 'The story'} has ended"
+            return (
+                [heading, f"Dropped unfinished: {count(dropped, 'test')}."]
+                if dropped
+                else [heading]
+            )
+        case e.Joined(who, sheet, dealt):
+            return [
+                f"**{escape(sheet.name) or name(table, who)}** joins the table.",
+                *filter(None, [sheets.ratings(table.settings, sheet)]),
+                *(["Five tokens come too: 3 to the pool, 1 held, 1 to Doom."] if dealt else []),
+            ]
+        case e.Left(who, returned):
+            tokens = f" {returned} Fortune returns to the pool." if returned else ""
+            return [f"**{name(table, who)}** leaves the table.{tokens}"]
+        case e.SheetChanged(who, before_, after_):
+            changes = sheets.sheet_changes(table.settings, before_, after_)
+            return [
+                f"**{name(table, who)}**'s sheet is saved{':' if changes else ', unchanged.'}",
+                *changes,
+            ]
+        case e.Prepared(antagonist, change):
+            return [f"Antagonist {escape(change)}: **{escape(antagonist)}**."]
+        case e.SettingsChanged():
+            changes = sheets.settings_changes(event.before, event.after)
+            return ["**The table's settings are saved.**", *changes]
+        case e.NarratorChanged(person, removed):
+            return [f"{mention(person)} {'no longer narrates' if removed else 'narrates'} here."]
+        case e.Linked(channel, removed):
+            return [f"<#{channel}> {'no longer shares' if removed else 'now shares'} this table."]
+        case e.Undone(action):
+            return [f"**Action #{action} is undone.** Tokens and decks are as they were before it."]
+        case _:
+            assert_never(event)
+
+
+def _pile(table: Table, pile: Pile | int) -> str:
+    if isinstance(pile, Pile):
+        return "the pool" if pile is Pile.POOL else "Doom"
+    return name(table, pile)
+
+
+def _gift(kind: str, gift: str, *, typed: bool) -> str:
+    used = f"uses the {kind} Gift **{escape(gift)}**" if gift else f"uses a {kind} Gift"
+    return used + (" (cost typed)" if typed else "")
+
+
+def _fortune_spent(table: Table, spent: e.FortuneSpent) -> str:
+    if spent.purpose is Purpose.SUCCESS:
+        deed = f"buys {count(spent.fresh + spent.held + spent.borrowed, 'success')}"
+    else:
+        deed = _FORTUNE_BUYS.get(spent.purpose) or _gift("Cabal", spent.name, typed=spent.typed)
+    payments = (
+        (spent.fresh, f"{spent.fresh} fresh Fortune returns to the pool"),
+        (spent.held, f"{spent.held} Fortune becomes Doom"),
+        (spent.borrowed, f"borrowing {spent.borrowed} moves {spent.forfeit} from the pool to Doom"),
+    )
+    paid = listing(words for amount, words in payments if amount) or "it costs nothing"
+    return f"{name(table, spent.who)} {deed}: {paid}."
+
+
+def _doom_buys(table: Table, spent: e.DoomSpent) -> str:
+    who = name(table, spent.who)
+    villain = f"**{who}**" if who else "An antagonist"
+    match spent.purpose:
+        case Purpose.RISK:
+            turned = ", which changes the result" if spent.turned else ""
+            return f"The narrator raises the Risk{f' for {who}' if who else ''}{turned}"
+        case Purpose.SHUFFLE:
+            return "The narrator shuffles the deck"
+        case Purpose.GIFT:
+            return f"{villain} {_gift('Dark', spent.name, typed=spent.typed)}"
+        case _:
+            return f"{villain} {_FORTUNE_BUYS.get(spent.purpose, 'acts')}"

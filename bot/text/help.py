@@ -1,0 +1,65 @@
+"""The help pages."""
+
+from bot.rules.hands import Stage
+from bot.rules.table import Table
+
+PAGES = {
+    "Start": """\
+### Nevermore
+I keep the cards, Fortune and Doom. You tell the story.
+1. The narrator begins with `/story start`.
+2. Each player takes a seat with `/join`, and adds skills with `/sheet edit`.
+3. `/test` draws a hand. The narrator can ask for one with `/call`.
+4. Add `rank` or `against` to make it opposed, or the narrator answers with `/foil`.
+`/status` shows where things stand. Buttons never expire.""",
+    "Rules": """\
+### The rules in brief
+- You draw 2 cards, plus your skill's level. A card **succeeds** if it is at most your rating, \
+or of the Quality's suit. One that is both also earns **Fortune** ✦.
+- **Risk** is how many successes you need.
+- An opponent draws cards equal to its rank. Those of the Quality's colour are **foils**, and \
+each covers a success of equal or lower value. If none of yours stands, spare foils are its \
+successes.
+- Fortune spent on the hand that earned it returns to the pool. Spent any other way, it becomes \
+**Doom**. With none, you can borrow, at 2 Doom a token.
+- When the pool runs out, **Doom falls**, and each fall is worse.
+- Drawn cards stay out until you pay to shuffle, or your deck runs out.
+-# Nevermore is by Ian Lemke (Nepenthe Games). This is an unofficial fan tool.""",
+    "Commands": """\
+### Players
+`/join` `/leave` `/sheet` `/condition`: your protagonist
+`/test` `/draw` `/play`: tests
+`/fortune` `/grit`: spending
+`/status` `/deck` `/odds` `/log` `/judge`: looking things up
+`/my turns` `/my away` `/my forget`: you
+### Narrators
+`/story` `/table` `/antagonist`: running the game
+`/call` `/foil` `/contest` `/doom`: pressing the protagonists
+`/cancel` `/undo`: mending mistakes
+A narrator can act for anyone, with `as` or with their buttons.""",
+    "Privacy": """\
+### Privacy
+I store Discord ids, sheets, notes, and the log of play, on my host's machine. I cannot read your \
+messages and I send no DMs.
+A note shows only where it was written, and in a narrator's export.
+`/my forget` erases you from every table, and `/table delete` erases a table. Neither reaches \
+messages already posted, exports already taken, or my host's backups.""",
+}
+
+
+def next_step(table: Table | None, person: str) -> str:
+    if table is None:
+        return "There is no table here yet. `/story start` makes one, with you as narrator."
+    if table.story is None:
+        return "No story is running. A narrator begins one with `/story start`."
+    for test in table.awaited:
+        if person in table.waits_on(test):
+            return {
+                Stage.CALLED: "You are called to a test: `/draw`.",
+                Stage.OPEN: "Your hand is open: buy successes if you like, then `/play`.",
+            }.get(test.stage, "A hand waits for your answer: `/foil` or `/contest`.")
+    if table.played_by(person):
+        return "Nothing waits for you. `/test` when the story calls for it."
+    if person in table.narrators and table.seated:
+        return "Nothing waits for you. `/call` for a test when the story needs one."
+    return "Players take a seat with `/join`."

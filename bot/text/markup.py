@@ -1,0 +1,99 @@
+"""The small pieces of every reply, and the escaping that keeps people's text as text."""
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+
+from bot.rules.cards import Card, Suit, face
+from bot.rules.table import Table
+
+SIGNS = dict(zip(Suit, "♣♦♥♠", strict=True))
+
+_SPECIAL = re.compile(
+    r"(<a?:\w{2,32}:\d{1,20}>)"  # a custom emoji, left alone
+    r"|[\\*_~|`\[\]<>#@]|:(?=//)|&(?=#?\w+;)|^[-+]|(?<=\d)[.)](?= )"
+)
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff]")
+_MARKUP = re.compile(
+    r"\\(.)|\*\*|~~|`|^-# |^#+ |[\u2068\u2069]|<([@#]\d+)>|<t:\d+:\w>|\[(\w+)\]\(<(\S+?)>\)", re.M
+)
+
+
+def escape(text: str) -> str:
+    text = _SPECIAL.sub(lambda found: found[1] or "\\" + found[0], text)
+    # Isolated, or right-to-left text would reorder the cards and numbers beside it.
+    return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text
+
+
+def plain(text: str) -> str:
+    """A reply without its markup, for files, terminals and alt text."""
+    return _MARKUP.sub(lambda m: f"{m[3]} ({m[4]})" if m[3] else m[1] or m[2] or "", text)
+
+
+def size(text: str) -> int:
+    """Length in UTF-16 units, the stricter of the ways that a limit may be counted."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def clip(text: str, limit: int) -> str:
+    if size(text) <= limit:
+        return text
+    return text.encode("utf-16-le")[: 2 * limit - 2].decode("utf-16-le", "ignore") + "…"
+
+
+def first_lines(lines: Iterable[str], limit: int) -> list[str]:
+    """As many whole lines as fit, so that no cut falls inside markup."""
+    kept = []
+    for line in lines:
+        limit -= size(line) + 1
+        if limit < 0:
+            break
+        kept.append(line)
+    return kept
+
+
+def mention(person: str) -> str:
+    return f"<@{person}>" if person else "someone"
+
+
+def name(table: Table, who: int | str) -> str:
+    """A protagonist's name by id, or an antagonist's as given, escaped."""
+    if isinstance(who, str):
+        return escape(who)
+    return next((escape(each.name) for each in table.protagonists if each.id == who), "Someone")
+
+
+def card(card: Card) -> str:
+    return face(card.value) + SIGNS[card.suit]
+
+
+def cards(cards: Iterable[Card]) -> str:
+    return " ".join(map(card, cards))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
+
+
+def listing(items: Iterable[str]) -> str:
+    *rest, last = list(items) or [""]
+    return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def dotted(*parts: object) -> str:
+    return " · ".join(str(part) for part in parts if part)
+
+
+def ordinal(number: int) -> str:
+    if 1 <= number <= 5:
+        return ("first", "second", "third", "fourth", "fifth")[number - 1]
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10)
+    return f"{number}{ending or 'th'}"
+
+
+def percent(chance: Fraction) -> str:
+    """Rounded, but never to a certainty that is not one."""
+    rounded = round(chance * 100)
+    if rounded == 0 and chance > 0:
+        return "<1%"
+    return ">99%" if rounded == 100 and chance < 1 else f"{rounded}%"

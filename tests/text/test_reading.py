@@ -1,0 +1,78 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.rules.errors import RuleError
+from bot.text import markup, matching, reading
+from tests.helpers import cards
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["10C 3D", "10c,3d", "TC; 3D", "10♣️ 3♦️", "ten of clubs and three of diamonds", "10c3d",
+     "“10 Club”, 3 diamond.", "**10♣** · ~~3♦~~", "10:clubs: 3:diamonds:", "１０Ｃ\u00a03Ｄ"],
+)  # fmt: skip
+def test_cards_as_people_type_them(typed):
+    assert reading.cards(typed, "hand") == cards("10C 3D")
+
+
+@pytest.mark.parametrize("typed", ["1C", "15S", "10", "joker", "zero of hearts", "110C"])
+def test_what_is_not_a_card(typed):
+    with pytest.raises(RuleError, match="is not a card"):
+        reading.cards(typed, "hand")
+
+
+@pytest.mark.parametrize(
+    ("typed", "hours"), [("48", 48), ("36h", 36), ("1.5 Days", 36), ("a week", 168), ("OFF", 0)]
+)
+def test_waits(typed, hours):
+    assert reading.hours(typed) == hours
+
+
+@given(st.text(max_size=30) | st.text("0123456789 ,.-+cdhstjqka♣٣²", max_size=12))
+def test_any_text_gives_a_value_or_our_own_error(text):
+    for read in (reading.rating, reading.hours, lambda text: len(reading.cards(text, "hand"))):
+        try:
+            assert 0 <= read(text) <= 720
+        except RuleError as error:
+            assert error.word(markup.escape).endswith(".")
+
+
+@given(st.text("ab \\*_~|`[]<>#@:/-+.1()&;", max_size=20))
+def test_escaping_loses_nothing(text):
+    assert markup.plain(f"**{markup.escape(text)}**") == text
+
+
+def test_right_to_left_text_is_isolated():
+    assert markup.escape("עדה") == "\u2068עדה\u2069"
+
+
+@pytest.mark.parametrize(
+    ("chance", "shown"),
+    [
+        (0, "0%"),
+        ("1/1000", "<1%"),
+        ("1/200", "<1%"),
+        ("1/3", "33%"),
+        ("199/200", ">99%"),
+        (1, "100%"),
+    ],
+)
+def test_a_rounded_chance_claims_no_false_certainty(chance, shown):
+    assert markup.percent(Fraction(chance)) == shown
+
+
+def test_names():
+    names = {name: name for name in ("the ghul", "ghul king", "O'Brien", "Zoë Vane", "Ada", "Adam")}
+    for typed, meant in (
+        ("GHUL", "the ghul"),
+        ("o’brien", "O'Brien"),
+        ("zoe", "Zoë Vane"),
+        ("vane", "Zoë Vane"),
+        ("“ada”", "Ada"),
+    ):
+        assert matching.choose(typed, names, "one") == meant
+    with pytest.raises(RuleError, match="could be “Ada” or “Adam”"):
+        matching.choose("ad", names, "one")
