@@ -1,0 +1,12 @@
+"""The bot's own notes to itself."""
+
+from bot.store.database import Session
+
+
+async def get(db: Session, key: str) -> str:
+    rows = await db.run("SELECT value FROM meta WHERE key = ?", key)
+    return str(rows[0][0]) if rows else ""
+
+
+async def put(db: Session, key: str, value: str) -> None:
+    await db.run("REPLACE INTO meta VALUES (?, ?)", key, value)

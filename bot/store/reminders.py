@@ -1,0 +1,72 @@
+"""What undo must not rewind: reminders sent, channels that refuse them, and who is away."""
+
+from dataclasses import astuple, dataclass
+
+from bot.store.database import Session
+
+
+@dataclass(frozen=True)
+class Wait:
+    since: int
+    who: int
+    channel: str
+    sent: int
+    time: int
+
+
+async def awake(db: Session, now: int, most: int) -> list[int]:
+    rows = await db.run(
+        "SELECT id FROM tables WHERE wake <= ? AND removed IS NULL ORDER BY wake LIMIT ?", now, most
+    )
+    return [id for (id,) in rows]
+
+
+async def set_wake(db: Session, table: int, time: int | None) -> None:
+    await db.run("UPDATE tables SET wake = ? WHERE id = ?", time, table)
+
+
+async def waits(db: Session, table: int, since: set[int]) -> dict[tuple[int, int], Wait]:
+    rows = await db.run(
+        "SELECT since, who, channel, sent, time FROM reminders"
+        f" WHERE table_id = ? AND since IN ({', '.join('?' for _ in since)})",
+        *(table, *since),
+    )
+    return {(row[0], row[1]): Wait(*row) for row in rows}
+
+
+async def put_waits(db: Session, table: int, waits: list[Wait]) -> None:
+    await db.run_many(
+        "REPLACE INTO reminders (table_id, since, who, channel, sent, time)"
+        " SELECT id, ?2, ?3, ?4, ?5, ?6 FROM tables WHERE id = ?1",
+        [(table, *astuple(wait)) for wait in waits],
+    )
+
+
+async def refusals(db: Session, table: int) -> set[str]:
+    return {
+        row[0] for row in await db.run("SELECT channel FROM refusals WHERE table_id = ?", table)
+    }
+
+
+async def add_refusal(db: Session, table: int, channel: str) -> None:
+    await db.run("REPLACE INTO refusals SELECT id, ? FROM tables WHERE id = ?", channel, table)
+
+
+async def clear_refusals(db: Session, table: int) -> None:
+    await db.run("DELETE FROM refusals WHERE table_id = ?", table)
+
+
+async def away(db: Session, guild: str) -> set[str]:
+    return {row[0] for row in await db.run("SELECT person FROM away WHERE guild = ?", guild)}
+
+
+async def set_away(db: Session, guild: str, person: str, *, away: bool) -> None:
+    add, remove = (
+        "REPLACE INTO away VALUES (?, ?)",
+        "DELETE FROM away WHERE guild = ? AND person = ?",
+    )
+    await db.run(add if away else remove, guild, person)
+
+
+async def erase_person(db: Session, person: str) -> None:
+    await db.run("DELETE FROM away WHERE person = ?", person)
