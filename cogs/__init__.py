@@ -1,0 +1,1 @@
+"""Slash commands and buttons: one cog for each area of play."""

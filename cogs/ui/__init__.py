@@ -1,0 +1,1 @@
+"""What the cogs share: replies, buttons, forms, suggestions, pictures, the error boundary."""

@@ -1,0 +1,1 @@
+"""Pictures. Every shape and letter is drawn here, so no font or image file is needed."""

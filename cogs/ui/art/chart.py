@@ -1,0 +1,46 @@
+"""The chart of a test's chances against each rank."""
+
+from fractions import Fraction
+from itertools import accumulate
+
+from PIL import Image, ImageDraw
+
+from bot.rules.judge import Outcome, Quality
+from bot.text.forecasts import Chances
+from bot.text.markup import percent
+from cogs.ui.art import frame, pen
+from cogs.ui.art import paint as p
+
+_LEFT, _RIGHT, _ROW, _BAR = 76, 530, 36, 26
+
+
+def _fill(image: Image.Image, outcome: Outcome, left: int, right: int, top: int) -> None:
+    """Solid, barred and dark, so that the three differ without colour."""
+    draw = ImageDraw.Draw(image)
+    colour = {Outcome.SUCCESS: p.GOLD, Outcome.DRAW: p.DUSK, Outcome.FAILURE: p.BLOOD}[outcome]
+    if right > left:
+        draw.rectangle((left, top, right - 1, top + _BAR - 1), p.index(colour))
+    for x in range(left + 3, right - 1, 6) if outcome is Outcome.DRAW else ():
+        draw.rectangle((x, top, x + 1, top + _BAR - 1), p.index(p.SILVER))
+
+
+def of_ranks(quality: Quality, risk: int, chances: dict[int, Chances]) -> bytes:
+    top = frame.HEADING + 52
+    height = top + len(chances) * _ROW + 10
+    image = frame.frame(height, "ODDS BY RANK", p.BONE, quality, risk, windows=False)
+    for place, (outcome, text) in enumerate(zip(Outcome, ("WIN", "DRAW", "LOSE"), strict=True)):
+        x = _LEFT + place * 160
+        _fill(image, outcome, x, x + 32, frame.HEADING + 10)
+        pen.label(text, 18, p.MIST).put(image, x + 42, frame.HEADING + 11)
+    for row, (rank, each) in enumerate(chances.items()):
+        y, number = top + row * _ROW, pen.label(str(rank), 21, p.BONE)
+        number.put(image, _LEFT - 16 - number.width, y - 1)
+        edges = [
+            _LEFT + round(part * (_RIGHT - _LEFT))
+            for part in accumulate(each.values(), initial=Fraction(0))
+        ]
+        for outcome, left, right in zip(each, edges, edges[1:], strict=False):
+            _fill(image, outcome, left, right, y)
+        wins = pen.label(percent(each[Outcome.SUCCESS]), 21, p.GOLD)
+        wins.put(image, frame.WIDTH - 18 - wins.width, y - 1)
+    return p.png(image)
