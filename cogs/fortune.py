@@ -1,0 +1,96 @@
+"""/fortune: what a protagonist's tokens buy."""
+
+from discord.ext import commands
+
+from bot.client import Bot
+from bot.rules.events import Purpose
+from bot.rules.moves import fortune, testing
+from bot.rules.turn import Turn
+from bot.text import lookup
+from cogs.ui import offers, suggest
+from cogs.ui.announce import act, who
+from cogs.ui.context import Interaction
+from cogs.ui.declare import Cog, pressed, slash
+from cogs.ui.options import CONDITION, Option
+
+
+class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend Fortune"):
+    async def _told(
+        self,
+        interaction: Interaction,
+        amount: int = 1,
+        borrow: int = 0,
+        note: str | None = None,
+        as_: str | None = None,
+    ) -> None:
+        """A purpose that is only announced and logged. The command's name says which."""
+        purpose = Purpose(interaction.command.name if interaction.command else "")
+        await act(
+            interaction,
+            lambda turn: fortune.spend(turn, who(turn, as_), purpose, amount, borrow),
+            note,
+        )
+
+    survival = slash("survival", "Survive by a miracle")(_told)
+    time = slash("time", "Make a task take less time")(_told)
+    follow_up = slash("follow-up", "Take a follow-up action")(_told)
+
+    @slash("success", "Buy successes for your open hand")
+    async def success(
+        self, interaction: Interaction, amount: int = 1, borrow: int = 0, as_: str | None = None
+    ) -> None:
+        await act(interaction, lambda turn: testing.buy(turn, who(turn, as_), amount, borrow))
+
+    @slash(
+        "gift",
+        "Use a Cabal Gift",
+        name=Option("Which Gift", suggest.gifts),
+        amount="Its cost, in place of the sheet's",
+    )
+    async def gift(
+        self,
+        interaction: Interaction,
+        name: str | None = None,
+        amount: int | None = None,
+        borrow: int = 0,
+        note: str | None = None,
+        as_: str | None = None,
+    ) -> None:
+        def move(turn: Turn) -> None:
+            user = turn.act_for(who(turn, as_))
+            fortune.use_gift(turn, user.id, lookup.gift(user, name, amount), borrow)
+
+        await act(interaction, move, note)
+
+    @slash("shuffle", "Refill your deck")
+    async def shuffle(
+        self, interaction: Interaction, borrow: int = 0, as_: str | None = None
+    ) -> None:
+        await act(interaction, lambda turn: fortune.shuffle(turn, who(turn, as_), borrow))
+
+    @slash("damage", "Reduce incoming damage", name=CONDITION)
+    async def damage(
+        self,
+        interaction: Interaction,
+        name: str | None = None,
+        amount: int = 1,
+        borrow: int = 0,
+        note: str | None = None,
+        as_: str | None = None,
+    ) -> None:
+        def move(turn: Turn) -> None:
+            hurt = turn.act_for(who(turn, as_))
+            fortune.reduce_damage(turn, hurt.id, lookup.condition(hurt, name), amount, borrow)
+
+        await act(interaction, move, note)
+
+    @pressed("mend")
+    async def mend_pressed(
+        self, interaction: Interaction, id: int, revision: int, *price: int
+    ) -> None:
+        shown = offers.shown_price(*price)
+        await act(interaction, lambda turn: fortune.reduce_damage_at(turn, id, revision, shown))
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(Fortune(bot))

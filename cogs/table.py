@@ -1,0 +1,153 @@
+"""/table: everything about running one, short of play."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.client import Bot
+from bot.rules.errors import RuleError
+from bot.rules.judge import LowFoils
+from bot.rules.moves import doom, running
+from bot.rules.names import tidy
+from bot.rules.table import Opposition
+from bot.rules.turn import Turn
+from bot.text import lookup, reading, sheets
+from cogs.ui import reply, suggest, transfer
+from cogs.ui.announce import act, announce, narrate
+from cogs.ui.buttons import SHARE
+from cogs.ui.context import Interaction, origin
+from cogs.ui.declare import Cog, pressed, slash
+from cogs.ui.options import Option
+
+Place = app_commands.AppCommandChannel | app_commands.AppCommandThread
+
+
+class Table(Cog, commands.GroupCog, group_name="table", description="Run this channel's table"):
+    @slash(
+        "settings",
+        "Narrator: change the table's settings. With no option, show them",
+        base_cards="Cards drawn before a skill's level is added (default 2)",
+        low_foils="Whether foils below every success are discarded (default) or count",
+        opposition="How antagonists on file oppose: by foils (default) or by contest",
+        remind_after=Option("How long before a reminder, such as 48 hours; or off", suggest.waits),
+        pictures="Draw a picture of each test",
+        **{
+            suit: f"The name of the {suit} Quality"
+            for suit in ("clubs", "diamonds", "hearts", "spades")
+        },
+    )
+    async def settings(
+        self,
+        interaction: Interaction,
+        base_cards: int | None = None,
+        low_foils: Literal["discard", "count"] | None = None,
+        opposition: Literal["foils", "contest"] | None = None,
+        remind_after: str | None = None,
+        pictures: bool | None = None,
+        clubs: str = "",
+        diamonds: str = "",
+        hearts: str = "",
+        spades: str = "",
+    ) -> None:
+        names = [tidy(name) for name in (clubs, diamonds, hearts, spades)]
+        given: dict[str, Any] = {
+            "base_cards": base_cards,
+            "low_foils": low_foils and LowFoils(low_foils),
+            "opposition": opposition and Opposition(opposition),
+            "remind_after": remind_after and reading.hours(remind_after),
+            "pictures": pictures,
+        }
+        changes = {name: value for name, value in given.items() if value is not None}
+
+        def move(turn: Turn) -> None:
+            old = turn.table.settings
+            changes["qualities"] = tuple(
+                new or was for new, was in zip(names, old.qualities, strict=True)
+            )
+            running.configure(turn, replace(old, **changes))
+
+        if changes or any(names):
+            await announce(
+                interaction, await self.service.play.configure(origin(interaction), move)
+            )
+        else:
+            kept = await self.service.play.look(origin(interaction))
+            await reply.tell(interaction, sheets.settings(kept.table.settings), SHARE)
+
+    @slash(
+        "narrator",
+        "Narrator, or Manage Channels: add or remove a narrator",
+        user="Which person",
+        remove="Remove them instead",
+    )
+    async def narrator(
+        self, interaction: Interaction, user: discord.User, remove: bool = False
+    ) -> None:
+        if user.bot and not remove:
+            raise RuleError("A bot cannot narrate. Pick a person.")
+        await act(interaction, lambda turn: running.appoint(turn, str(user.id), remove=remove))
+
+    @slash(
+        "link",
+        "Narrator: let another channel or a forum share this table",
+        channel="Which channel or forum",
+    )
+    async def link(self, interaction: Interaction, channel: Place, remove: bool = False) -> None:
+        if channel.type is discord.ChannelType.category:
+            raise RuleError("That is a category. Pick a channel or a forum.")
+        if not remove and not (
+            channel.permissions.view_channel and channel.permissions.send_messages
+        ):
+            raise RuleError("You can only link a channel that you can write in. Pick another.")
+        parent = (
+            str(channel.parent_id) if isinstance(channel, app_commands.AppCommandThread) else None
+        )
+        done = await self.service.play.link(
+            origin(interaction), str(channel.id), parent, remove=remove
+        )
+        await announce(interaction, done)
+
+    @slash(
+        "tokens",
+        "Narrator: move tokens by hand, in the open",
+        from_=Option("The pool, Doom, or a protagonist", suggest.piles),
+        to=Option("The pool, Doom, or a protagonist", suggest.piles),
+        amount="How many",
+    )
+    async def tokens(self, interaction: Interaction, from_: str, to: str, amount: int) -> None:
+        def move(turn: Turn) -> None:
+            doom.move_tokens(
+                turn, lookup.pile(turn.table, from_), lookup.pile(turn.table, to), amount
+            )
+
+        await narrate(interaction, move)
+
+    @slash("export", "Narrator: get the table as a file, with a transcript, in private")
+    async def export(self, interaction: Interaction) -> None:
+        await transfer.export(interaction)
+
+    @slash(
+        "import", "Load an exported table here, and become its narrator", file="From /table export"
+    )
+    async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
+        await transfer.restore(interaction, file)
+
+    @pressed("replace")
+    async def replace_pressed(self, interaction: Interaction, counter: int) -> None:
+        for file in interaction.message.attachments if interaction.message else ():
+            await transfer.restore(interaction, file, counter)
+
+    @slash("delete", "Narrator: erase this table and its log for good")
+    async def delete(self, interaction: Interaction) -> None:
+        await transfer.ask_to_delete(interaction)
+
+    @pressed("delete")
+    async def delete_pressed(self, interaction: Interaction, counter: int) -> None:
+        await transfer.delete(interaction, counter)
+
+
+async def setup(bot: Bot) -> None:
+    await bot.add_cog(Table(bot))

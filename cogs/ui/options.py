@@ -1,0 +1,30 @@
+"""What each option means, said once for all the commands that share it."""
+
+from dataclasses import dataclass
+
+from cogs.ui import suggest
+from cogs.ui.suggest import Suggester
+
+
+@dataclass(frozen=True)
+class Option:
+    description: str
+    suggester: Suggester | None = None
+
+
+SHARED = {
+    "quality": Option("A Quality or its suit", suggest.qualities),
+    "rating": Option("2 to 14, or J, Q, K, A", suggest.ratings),
+    "skill": Option("A skill on the sheet, or a level from 0 to 5", suggest.skills),
+    "extra": Option("Cards more, or with a minus, fewer"),
+    "risk": Option("Successes needed, 1 to 5"),
+    "against": Option("An antagonist, or “narrator” to wait for one", suggest.opponents),
+    "rank": Option("The opponent's rank, 1 to 20, for one not on file"),
+    "play": Option("Play the hand at once, keeping or spending the Fortune it earns"),
+    "note": Option("What is happening. It shows only in this channel or thread"),
+    "as_": Option("Which protagonist (default: your own that you last used)", suggest.controlled),
+    "amount": Option("How many to spend"),
+    "borrow": Option("How many tokens to borrow from the pool, at 2 Doom each"),
+    "remove": Option("Remove it instead"),
+}
+CONDITION = Option("A condition to drop by a level for each one spent", suggest.conditions)

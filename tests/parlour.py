@@ -1,0 +1,209 @@
+"""A table under simcord, which checks every answer against Discord's limits."""
+
+import json
+from copy import deepcopy
+
+import discord
+from simcord.actors import _component_interaction
+
+from bot.client import create_bot
+from bot.service.origin import Origin
+from bot.text.markup import size
+
+
+class Answer:
+    """What one interaction got back."""
+
+    def __init__(self, env, result):
+        assert result.acknowledged, "the interaction was never answered"
+        self.env, self.result, self.message = env, result, result.response
+        self.modal = result.modal
+        if self.modal:
+            assert size(self.modal["title"]) <= 45
+            assert len(self.modal["custom_id"]) <= 100
+            for label in self.modal["components"]:
+                field = label["component"]
+                assert len(label["label"]) <= 45
+                assert len(field.get("value", "")) <= field["max_length"] <= 4000
+            return
+        self.text, self.private = self.message.content, self.message.ephemeral
+        self.posted = deepcopy(env.backend.get_message(self.message.channel_id, self.message.id))
+        self.pings = set(self.posted.ping_user_ids)
+        self.labels = labels(self.posted)
+        assert 0 < size(self.text) <= 2000
+        assert all(size(label) <= 80 for label in self.labels)
+        assert "went wrong" not in self.text
+        for file in self.posted.attachments:
+            assert file["size"] <= 10 * 2**20
+            assert size(file["description"] or "") <= 1024
+
+    def file(self, ending):
+        (found,) = (f for f in self.posted.attachments if f["filename"].endswith(ending))
+        return self.env.backend.cdn.get(found["url"])
+
+    @property
+    def whole(self):
+        """The text, with whatever overflowed into a file."""
+        return self.file("all.txt").decode() if "attached file" in self.text else self.text
+
+    @property
+    def fields(self):
+        return [label["component"].get("value", "") for label in self.modal["components"]]
+
+
+def buttons(message):
+    return [button for row in message.components for button in row["components"]]
+
+
+def labels(message):
+    return [button["label"] for button in buttons(message)]
+
+
+class Parlour:
+    def __init__(self, env, path, rng):
+        self.env, self.path, self.rng = env, path, rng
+        self.guild = env.create_guild()
+        self.channel = self.guild.create_text_channel("parlour")
+        self.narrator, self.ada, self.basil, self.cora = map(
+            self.member, ("narrator", "ada", "basil", "cora")
+        )
+
+    def member(self, name, **permissions):
+        roles = [self.guild.create_role(name, permissions=discord.Permissions(**permissions))]
+        return self.guild.add_member(self.env.create_user(name), roles=roles)
+
+    async def seat(self):
+        await self.do(self.narrator, "story start", title="The Ghul")
+        for player in (self.ada, self.basil, self.cora):
+            await self.join(player, player.name.title())
+
+    async def join(self, player, name, **options):
+        ratings = {"clubs": "6", "diamonds": "6", "hearts": "6", "spades": "6"}
+        return await self.do(player, "join", name=name, **ratings | options)
+
+    async def ask(self, person, command, /, at=None, **options):
+        options = {name.rstrip("_"): value for name, value in options.items()}
+        return Answer(self.env, await person.slash(at or self.channel, command, **options))
+
+    async def do(self, person, command, /, **options):
+        answer = await self.ask(person, command, **options)
+        assert not answer.private, answer.text
+        assert not answer.result.deferred
+        return answer
+
+    async def refused(self, person, command, saying, /, **options):
+        return await self.unchanged(self.ask(person, command, **options), saying)
+
+    async def unchanged(self, attempt, saying):
+        before = await self.dump()
+        answer = await attempt
+        assert answer.private
+        assert not answer.pings
+        assert saying in answer.text
+        assert await self.dump() == before
+        return answer
+
+    async def press(self, person, shown, label):
+        """Press a button as it was first posted, as a phone that has not refreshed would."""
+        posted = getattr(shown, "posted", shown)
+        (button,) = (
+            each
+            for each in buttons(posted)
+            if label in each["label"] and (label != "Draw" or each["label"] == label)
+        )
+        data = {"custom_id": button["custom_id"], "component_type": 2}
+        return Answer(self.env, await _component_interaction(person, posted, data))
+
+    async def confirm(self, person, command, /, **options):
+        question = await self.ask(person, command, **options)
+        assert question.private
+        return await self.press(person, question, question.labels[0])
+
+    async def submit(self, person, form, **edits):
+        fields = dict(
+            zip(("name", "qualities", "skills", "gifts", "last"), form.fields, strict=False)
+        )
+        values = {str(place): text for place, text in enumerate((fields | edits).values())}
+        return Answer(self.env, await person.submit_modal(form.result, values))
+
+    async def edit(self, player, as_=None, **edits):
+        form = await self.ask(player, "sheet edit", **({"as_": as_} if as_ else {}))
+        return await self.submit(player, form, **edits)
+
+    async def prepare(self, name, rank, **edits):
+        added = await self.ask(self.narrator, "antagonist add", name=name, rank=rank)
+        assert added.private
+        if edits:
+            form = await self.press(self.narrator, added, "Add Qualities")
+            assert "edited" in (await self.submit(self.narrator, form, **edits)).text
+
+    async def suggested(self, person, command, option, text="", /, **filled):
+        choices = await person.autocomplete(self.channel, command, option, text, **filled)
+        assert len(choices) <= 25
+        assert all(0 < size(c["name"]) <= 100 and 0 < len(c["value"]) <= 100 for c in choices)
+        return [choice["value"] for choice in choices]
+
+    async def table(self, at=None):
+        here = Origin(str(self.guild.id), str((at or self.channel).id), "0", 0)
+        return (await self.env.bot.service.play.look(here)).table
+
+    async def pools(self, at=None):
+        story = (await self.table(at)).story
+        return story.pool, story.doom, story.falls
+
+    async def sql(self, query):
+        async with self.env.bot.service.database.session() as db:
+            return await db.run(query)
+
+    async def dump(self):
+        return await self.sql(
+            "SELECT id, counter, state, (SELECT count(*) FROM actions) FROM tables"
+        )
+
+    async def export(self, person=None, **options):
+        answer = await self.ask(person or self.narrator, "table export", **options)
+        assert answer.private
+        return answer.file(".json")
+
+    async def summary(self):
+        return json.loads(await self.export())["summary"]
+
+    async def restart(self):
+        old = self.env.bot
+        await old.service.play.save_posted()
+        await self.env.restart_bot(create_bot(self.path, rng=self.rng))
+        await old.close()
+
+    async def thread(self, name, *, private=False):
+        kind = discord.ChannelType.private_thread if private else discord.ChannelType.public_thread
+        made = await self.env.bot.get_channel(self.channel.id).create_thread(name=name, type=kind)
+        for person in (self.narrator, self.ada) if private else ():
+            self.env.backend.add_thread_member(made.id, person.id)
+        await self.env.settle()
+        return next(each for each in self.channel.threads if each.id == made.id)
+
+    async def post(self, forum, name):
+        made = await self.env.bot.get_channel(forum.id).create_thread(name=name, content=name)
+        await self.env.settle()
+        return next(each for each in forum.threads if each.id == made.thread.id)
+
+    async def wait(self, hours):
+        """Jump ahead, run one round of each loop, and give the messages that this sent."""
+        reminders, upkeep = map(self.env.bot.get_cog, ("Reminders", "Upkeep"))
+        reminders.rounds.cancel()
+        upkeep.rounds.cancel()
+        await self.env.settle()
+        seen = self._messages()
+        await self.env.advance_time(hours * 3600)
+        await reminders.rounds()
+        await upkeep.rounds()
+        return [deepcopy(each) for id, each in self._messages().items() if id not in seen]
+
+    def _messages(self):
+        return {id: m for kept in self.env.backend.messages.values() for id, m in kept.items()}
+
+    def now_showing(self, answer):
+        return self.env.backend.get_message(answer.posted.channel_id, answer.posted.id)
+
+    def bytes_on_disk(self):
+        return b"".join(file.read_bytes() for file in self.path.parent.iterdir())
