@@ -22,13 +22,15 @@ _WELCOME = """\
 The **Viewing as** picker sets who you are: Ada, Basil, Cora or the Narrator. Type `/` for commands.
 1. As Ada, press **Draw** below, buy a success if you like, and play the hand.
 2. Try `/test skill:Lore`, `/odds skill:Weaponry` and `/status`.
-3. As the Narrator, try `/call who:everyone quality:hearts`, `/doom gift` and `/undo`.
-4. Borrow with `/fortune time` until Doom falls, then `/story end` as the Narrator.
+3. As the Narrator, try `/call who:everyone quality:hearts`, `/doom risk` and `/undo`.
+4. Use `/fortune time borrow:1` until Doom falls, then `/story end` as the Narrator.
+
 -# The skills and Gifts here are made up for the demo. Nothing is saved."""
 
 
 async def set_table(env: simcord.Env) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
     """Play the opening through real commands, then clear their replies away."""
+    env.backend.bot_user.name = "Nevermore"
     guild = env.create_guild("Nevermore")
     channel = guild.create_text_channel("parlour")
     *players, narrator = (

@@ -14,7 +14,7 @@ from cogs.ui.declare import Cog, pressed, slash
 class My(Cog, commands.GroupCog, group_name="my", description="Your turns, absence and data"):
     async def _turns(self, interaction: Interaction) -> list[str]:
         lines = [
-            f"- <#{each.wait.channel}> · {hands.awaiting(kept.table, each.test)}"
+            f"• <#{each.wait.channel}> · {hands.awaiting(kept.table, each.test)}"
             f" · [jump](<{each.link}>)"
             for kept, each in await self.service.reminders.turns(origin(interaction))
         ]

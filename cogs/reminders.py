@@ -22,7 +22,7 @@ def _reply(reminder: Reminder) -> Reply:
     table = reminder.kept.table
     lines = ["**The story is waiting.**"]
     lines += (
-        f"- {hands.awaiting(table, each.test)} · [jump](<{each.link}>)" for each in reminder.overdue
+        f"• {hands.awaiting(table, each.test)} · [jump](<{each.link}>)" for each in reminder.overdue
     )
     ending = [" ".join(map(markup.mention, reminder.people)), *replies.footer(table)]
     if any(each.wait.sent for each in reminder.overdue):

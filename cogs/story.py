@@ -45,7 +45,7 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
     async def _ask(self, interaction: Interaction, *lead: str) -> None:
         kept = await self.service.play.look_as_narrator(origin(interaction))
         story = kept.table.running_story()
-        live = [f"- {hands.awaiting(kept.table, test)}" for test in story.tests if test.live]
+        live = [f"• {hands.awaiting(kept.table, test)}" for test in story.tests if test.live]
         lines = [
             *lead,
             f"End **{markup.escape(story.title) or 'this story'}**? Sheets are kept.",

@@ -26,11 +26,11 @@ class Answer:
                 assert len(label["label"]) <= 45
                 assert len(field.get("value", "")) <= field["max_length"] <= 4000
             return
-        self.text, self.private = self.message.content, self.message.ephemeral
+        self.text, self.private = self.message.content.replace("\ufe0e", ""), self.message.ephemeral
         self.posted = deepcopy(env.backend.get_message(self.message.channel_id, self.message.id))
         self.pings = set(self.posted.ping_user_ids)
         self.labels = labels(self.posted)
-        assert 0 < size(self.text) <= 2000
+        assert 0 < size(self.message.content) <= 2000
         assert all(size(label) <= 80 for label in self.labels)
         assert "went wrong" not in self.text
         for file in self.posted.attachments:

@@ -64,11 +64,11 @@ def moves(table, r):
     latest = table.tests[-1].key[::-1] if table.tests else (who, 0)
     return [
         (1 if story else 60, running.start_story),
-        (1, running.end_story),
+        (0.4, running.end_story),
         (2, running.configure, rules),
         (1, running.appoint, r.choice(PEOPLE)),
         (4, cast.join, name, (r.randint(2, 14), 14, 6, 9)),
-        (1, cast.leave, who),
+        (0.5, cast.leave, who),
         (4, cast.edit, either, sheet),
         (2, cast.add_antagonist, name, r.randint(1, 20)),
         (1, cast.remove_antagonist, foe),
@@ -128,7 +128,7 @@ class Machine(RuleBasedStateMachine):
     @rule(seed=st.integers(0, 2**32))
     def some_moves(self, seed):
         r = random.Random(seed)
-        for _ in range(6):
+        for _ in range(15):
             before = self.look()
             offered = moves(before.table, r)
             ((_, move, *args),) = r.choices(offered, [each[0] for each in offered])
@@ -144,7 +144,7 @@ class Machine(RuleBasedStateMachine):
             SEEN[move] += 1
             self.history = [*self.history[-9:], (before.table, self.out)]
             self.check(before.table, done, person)
-            if r.random() < 0.25:
+            for _ in range(r.choices((0, 1, 10), (80, 19, 1))[0]):
                 self.undo()
 
     def check(self, before, done, person):
@@ -188,7 +188,6 @@ class Machine(RuleBasedStateMachine):
         for who, deck in ((None, story.deck), *((seat.who, seat.deck) for seat in story.seats)):
             assert set(deck) == set(PACK) - out.get(who, set())
 
-    @rule()
     def undo(self):
         if self.history:
             table, self.out = self.history.pop()
@@ -212,6 +211,6 @@ class Machine(RuleBasedStateMachine):
 
 
 def test_the_state_machine():
-    run_state_machine_as_test(Machine, settings=settings(max_examples=15, stateful_step_count=40))
+    run_state_machine_as_test(Machine, settings=settings(max_examples=12, stateful_step_count=25))
     wanted = {move for _, move, *_ in moves(Table(), random.Random(0))}
     assert wanted | {"refused", "falls", "refills", "undo"} == set(+SEEN)

@@ -108,7 +108,7 @@ def test(table: Table, test: Test) -> list[str]:
             *_moved(test),
         ]
     if test.stage is Stage.CALLED:
-        return [f"**{who}** is called to test {asked} (#{test.id})"]
+        return [f"**{who}** is called to test {asked} · #{test.id}"]
     against = test.ask.opponent
     rival = escape(against.name) if against else None
     lines = judged(who, test.hand, test.verdict, test.ask.risk, rival)
@@ -158,7 +158,7 @@ def call(table: Table, calls: list[Test]) -> list[str]:
     lines = [
         f"{markup.listing(f'**{who}**' for who in names)}: {what}" for what, names in asked.items()
     ]
-    return [f"**The narrator calls for a test** (#{calls[0].id})", *lines]
+    return [f"**The narrator calls for a test** · #{calls[0].id}", *lines]
 
 
 def label(table: Table, test: Test) -> str:

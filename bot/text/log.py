@@ -38,7 +38,9 @@ def note(entry: Entry, here: str) -> list[str]:
     if not entry.note:
         return []
     return [
-        f"> {escape(entry.note)}" if entry.channel == here else f"-# With a [note](<{entry.link}>)"
+        f"*“{escape(entry.note)}”*"
+        if entry.channel == here
+        else f"-# With a [note](<{entry.link}>)"
     ]
 
 
@@ -64,9 +66,8 @@ def _flat(line: str) -> str:
 
 
 def taken_back(table: Table, undone: Entry) -> list[str]:
-    return [
-        f"> {_flat(line)}" for line in markup.first_lines(events.word(table, undone.events), 1000)
-    ]
+    lines = markup.first_lines(events.word(table, undone.events), 1000)
+    return ["It was:", *(f"-# {_flat(line)}" for line in lines)]
 
 
 def page(table: Table, entries: Sequence[Entry], here: str) -> tuple[list[str], int]:
@@ -116,7 +117,7 @@ def recap(table: Table, entries: Sequence[Entry]) -> list[str]:
     lines = [dotted(count(days, "day"), count(len(tests), "test"), fell, f"{doom} Doom spent")]
     for who, did in tally.items():
         lines.append(
-            f"- **{markup.name(table, who)}** won {did[Outcome.SUCCESS]}, "
+            f"• **{markup.name(table, who)}** won {did[Outcome.SUCCESS]}, "
             f"drew {did[Outcome.DRAW]}, "
             f"lost {did[Outcome.FAILURE]} · Fortune: {did['earned']} earned, {did['spent']} spent, "
             f"{did['borrowed']} borrowed · luck {luck[who]:+.1f}"

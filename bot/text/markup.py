@@ -7,7 +7,8 @@ from fractions import Fraction
 from bot.rules.cards import Card, Suit, face
 from bot.rules.table import Table
 
-SIGNS = dict(zip(Suit, "♣♦♥♠", strict=True))
+# The black suits ask to be drawn as text: as emoji they vanish on a dark theme.
+SIGNS = dict(zip(Suit, ("♣\ufe0e", "♦", "♥", "♠\ufe0e"), strict=True))
 
 _SPECIAL = re.compile(
     r"(<a?:\w{2,32}:\d{1,20}>)"  # a custom emoji, left alone
@@ -15,7 +16,8 @@ _SPECIAL = re.compile(
 )
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff]")
 _MARKUP = re.compile(
-    r"\\(.)|\*\*|~~|`|^-# |^#+ |[\u2068\u2069]|<([@#]\d+)>|<t:\d+:\w>|\[(\w+)\]\(<(\S+?)>\)", re.M
+    r"\\(.)|\*|~~|`|^-# |^#+ |[\u2068\u2069\ufe0e]|<([@#]\d+)>|<t:\d+:\w>|\[(\w+)\]\(<(\S+?)>\)",
+    re.M,
 )
 
 

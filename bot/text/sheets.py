@@ -67,12 +67,12 @@ def antagonists(table: Table) -> list[str]:
 
 def _differences(before: Mapping[str, str], after: Mapping[str, str]) -> list[str]:
     changed = [
-        f"- {name} {before[name]} → {value}" if name in before else f"- {name} {value} added"
+        f"• {name} {before[name]} → {value}" if name in before else f"• {name} {value} added"
         for name, value in after.items()
         if before.get(name) != value
     ]
     return changed + [
-        f"- {name} {value} removed" for name, value in before.items() if name not in after
+        f"• {name} {value} removed" for name, value in before.items() if name not in after
     ]
 
 
@@ -101,7 +101,7 @@ def _settings(settings: Settings) -> dict[str, str]:
 def settings(settings: Settings) -> list[str]:
     return [
         "**Table settings**",
-        *(f"- {name} {value}" for name, value in _settings(settings).items()),
+        *(f"• {name} {value}" for name, value in _settings(settings).items()),
     ]
 
 

@@ -36,7 +36,7 @@ def status(table: Table, away: Collection[str]) -> list[str]:
         live = sorted(
             (test for test in story.tests if test.live), key=lambda test: not test.awaited
         )
-        lines += [f"- {hands.awaiting(table, test)}" for test in live]
+        lines += [f"• {hands.awaiting(table, test)}" for test in live]
     return lines
 
 

@@ -117,7 +117,7 @@ async def test_names_and_notes_show_as_typed(p, typed):
     answer = await p.do(p.ada, "fortune time", note=typed)
     text, kinds = rendered(markdown_tokens(answer.text))
     assert text.count(typed) == 3  # the note, the deed and the footer
-    assert kinds <= {"text", "paragraph", "inline", "blockquote", "subtext", "break"}
+    assert kinds <= {"text", "paragraph", "inline", "em_open", "em_close", "subtext", "break"}
     assert not answer.pings
     assert not answer.posted.mention_everyone
     assert typed in await p.suggested(p.ada, "play", "as")

@@ -26,7 +26,7 @@ async def test_a_month_of_play_with_a_restart_between_every_two_steps(p):
         played = await next_day(await p.press(p.ada, bought, "Play hand"))
         assert played.pings == {p.narrator.id}
         foiled = await next_day(await p.do(p.narrator, "foil", rank=3))
-        assert foiled.text.startswith("> Steps below\n")
+        assert foiled.text.startswith("*“Steps below”*\n")
     summary = await p.summary()
     assert [(test["bought"], len(test["foils"])) for test in summary["tests"]] == [(1, 3)] * 6
     assert "30 days · 6 tests" in (await p.confirm(p.narrator, "story end")).text
@@ -187,8 +187,8 @@ async def test_the_log_pages_newest_first_and_filters(p):
     numbers = [line.split()[1] for line in seen.splitlines() if line.startswith("-# #")]
     assert numbers == [f"#{n}" for n in range(14, 0, -1)]
     hers = await p.ask(p.cora, "log", who="ada")
-    assert [line for line in hers.text.splitlines() if line.startswith(">")] == [
-        f"> n{n}" for n in (9, 7, 5, 3, 1)
+    assert [line for line in hers.text.splitlines() if line.startswith("*“")] == [
+        f"*“n{n}”*" for n in (9, 7, 5, 3, 1)
     ]
 
 

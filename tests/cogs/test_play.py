@@ -148,7 +148,7 @@ async def test_raised_risk_pings_only_when_the_result_changes(p):
     ("who", "command", "options", "saying", "pools"),
     [
         ("ada", "fortune shuffle", {}, "shuffles the deck: 1 Fortune becomes Doom", (9, 4)),
-        ("ada", "fortune damage", {"note": "ow"}, "> ow\nAda reduces damage", (9, 4)),
+        ("ada", "fortune damage", {"note": "ow"}, "*“ow”*\nAda reduces damage", (9, 4)),
         ("ada", "fortune gift", {"name": "Sight", "amount": 2, "borrow": 1}, "**Sight**", (7, 6)),
         ("ada", "fortune gift", {"amount": 0}, "it costs nothing", (9, 3)),
         ("ada", "fortune survival", {}, "survives", (9, 4)),

@@ -17,11 +17,11 @@ async def test_every_sheet_change_is_announced(p):
     )
     assert not edited.private
     assert edited.text.splitlines()[1:6] == [
-        "- Name Ada → Ada Vane",
-        "- Corpus ♣ 6 → 7",
-        "- Weaponry 2 ♣ → 3 ♣",
-        "- Riding 1 added",
-        "- Lore 1 ♥ removed",
+        "• Name Ada → Ada Vane",
+        "• Corpus ♣ 6 → 7",
+        "• Weaponry 2 ♣ → 3 ♣",
+        "• Riding 1 added",
+        "• Lore 1 ♥ removed",
     ]
     shown = await p.ask(p.basil, "sheet show", who="ada")
     assert "Cabal Gifts: Second sight (costs 2) · Calm (costs 0)" in shown.text
