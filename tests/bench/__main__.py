@@ -1,0 +1,188 @@
+"""The figures in docs/performance.md: make bench. Linux only, since memory is read from /proc."""
+
+import asyncio
+import os
+import platform
+import re
+import sqlite3
+import sys
+import tempfile
+import timeit
+from contextlib import AsyncExitStack, closing
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from bot.rules.cards import PACK, Suit
+from bot.rules.hands import Opponent
+from bot.rules.judge import LowFoils, Quality
+from bot.rules.odds import Draw, odds
+from tests.process.loopback import GUILD, NARRATOR, PLAYERS, ROOT, Loopback
+
+TEST = {"quality": "clubs", "skill": "2", "rank": 5, "play": "keep-fortune"}
+PEOPLE = list(PLAYERS)
+WARM_UP, ROUNDS = 300, 1000
+
+
+def test(discord, turn, channel=1, **options):
+    return discord.slash(PEOPLE[turn % 4], channel, "test", **TEST | options)
+
+
+def megabytes(process, field="VmRSS"):
+    return (
+        int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1])
+        * 1024
+        / 1e6
+    )
+
+
+async def count_odds(_):
+    for cards, rank in ((4, 5), (12, 20)):
+        hand, foe = Draw.of(PACK, cards), Opponent(rank=rank)
+        counts = (
+            partial(odds, Quality(Suit.CLUBS, rating), hand, foe, PACK, low)
+            for rating in range(2, 15)
+            for low in LowFoils
+        )
+        times = [median(timeit.repeat(count, number=1, repeat=5)) for count in counts]
+        print(
+            f"Odds, {cards} cards against rank {rank}: {max(times) * 1000:.1f} ms at the worst rating"
+        )
+
+
+def grow(database):
+    """Copy table 1 to 10,000 tables on 100 servers, and its last action to a log of 100,000."""
+    numbers = "WITH RECURSIVE n(i) AS (SELECT {} UNION ALL SELECT i + 1 FROM n WHERE i < {})".format
+    copied = "actor, t.guild, t.channel, message, time, note, undone, secret, involved, events"
+    kept = "actor, guild, channel, message, time, note, undone, secret, involved, events"
+    with closing(sqlite3.connect(database)) as db:
+        db.executescript(f"""
+            BEGIN;
+            {numbers(3, 10000)} INSERT INTO tables (id, guild, channel, counter, state)
+                SELECT i, {GUILD} + (i - 1) / 100, i, counter, state FROM n, tables WHERE id = 1;
+            INSERT INTO places (channel, table_id) SELECT channel, id FROM tables WHERE id > 2;
+            INSERT INTO actions (table_id, counter, interaction, before, {kept})
+                SELECT id, a.counter, id || '-' || a.counter, before, {copied}
+                FROM tables t, actions a WHERE id > 2 AND table_id = 1;
+            {numbers("counter + 1 FROM tables WHERE id = 1", 100000)}
+                INSERT INTO actions (table_id, counter, interaction, {kept})
+                SELECT 1, i, i, {kept} FROM n, actions
+                WHERE table_id = 1 AND counter = (SELECT counter FROM tables WHERE id = 1);
+            UPDATE tables SET counter = 100000 WHERE id = 1;
+            COMMIT;
+        """)
+
+
+async def latency(folder):
+    async with AsyncExitStack() as stack:
+        servers = {GUILD + n: range(100 * n + 1, 100 * n + 101) for n in range(100)}
+        floor, new, large = [
+            await stack.enter_async_context(Loopback(g)) for g in (None, None, servers)
+        ]
+        await floor.start(folder / "floor", "tests.bench.floor")
+        for discord, name in ((new, "new"), (large, "large")):
+            process = await discord.start(folder / name)
+            await discord.seat(1)
+            await discord.seat(2)
+            await discord.slash(NARRATOR, 1, "table settings", pictures=False)
+            await test(discord, 0)
+        process.terminate()
+        await process.communicate()
+        grow(folder / "large")
+        process = await large.start(folder / "large")
+        await asyncio.sleep(4)  # start-up's own housekeeping
+
+        async def open_hand(turn):
+            drawn = await new.slash(PEOPLE[turn % 4], 1, "test", quality="clubs", skill="2", rank=5)
+            await asyncio.sleep(0.002)
+            await new.slash(PEOPLE[turn % 4], 1, "play")
+            return drawn
+
+        cases = {
+            "Floor": lambda turn: floor.slash(NARRATOR, 1, "test"),
+            "/test, text": lambda turn: test(new, turn),
+            "/test, picture": lambda turn: test(new, turn, 2),
+            "/test, text, left open with odds and buttons": open_hand,
+            "/test, text, large database": lambda turn: test(large, turn),
+        }
+        times = {name: [] for name in cases}
+        for turn in range(WARM_UP + ROUNDS):  # interleaved, so that all share the machine's mood
+            for name, case in cases.items():
+                answer = await case(turn)
+                assert not answer.private and answer.picture == ("picture" in name), answer.text
+                times[name].append(answer.seconds * 1000)
+                await asyncio.sleep(0.002)
+        medians = {name: median(each[WARM_UP:]) for name, each in times.items()}
+        for name, each in times.items():
+            ratio, slow = (
+                medians[name] / medians["Floor"],
+                sorted(each[WARM_UP:])[ROUNDS * 99 // 100],
+            )
+            print(f"{name}: {medians[name]:.2f} ms, {ratio:.2f} x floor, p99 {slow:.1f} ms")
+        ratio = medians["/test, text, large database"] / medians["/test, text"]
+        print(f"Large database: {ratio:.2f} x a new one, {megabytes(process):.0f} MB in memory")
+
+
+async def bursts(folder):
+    async with Loopback() as discord:
+        process = await discord.start(folder / "bursts")
+        await asyncio.gather(*map(discord.seat, range(1, 101)))
+        for size in (500, 1000):
+            answers = await asyncio.gather(
+                *(test(discord, n // 100, n % 100 + 1) for n in range(size))
+            )
+            assert not any(answer.private for answer in answers)
+            times = [answer.seconds for answer in answers]
+            print(
+                f"{size} at once: slowest {max(times):.2f} s, {sum(t > 3 for t in times)} late, "
+                f"{sum(answer.picture for answer in answers)} with a picture, "
+                f"peak {megabytes(process, 'VmHWM'):.0f} MB"
+            )
+
+        for _ in range(40):  # each is deferred at once, so they queue up behind these tests
+            await discord.slash(NARRATOR, 2, "odds", quality="clubs", rating="A", extra=10, rank=20)
+        times = [(await test(discord, turn)).seconds * 1000 for turn in range(20)]
+        print(f"/test beside the largest odds: {median(times):.0f} ms, slowest {max(times):.0f} ms")
+
+
+async def memory(folder):
+    async with Loopback() as discord:
+        process = await discord.start(folder / "memory")
+        await asyncio.gather(*map(discord.seat, range(1, 101)))
+
+        async def play(turn):
+            person, channel, suit = (
+                PEOPLE[turn % 4],
+                turn // 4 % 100 + 1,
+                list(Suit)[turn // 400 % 4],
+            )
+            drawn = await discord.slash(
+                person, channel, "test", quality=suit.value, skill="2", rank=5
+            )
+            assert not (await discord.press(person, drawn, "Play hand")).private
+
+        readings = {}
+        for turn in range(0, 10000, 4):
+            await asyncio.gather(*map(play, range(turn, turn + 4)))
+            discord.answers.clear()
+            if (actions := 2 * (turn + 4)) in (1000, 5000, 10000, 15000, 20000):
+                readings[actions] = megabytes(process)
+        print(
+            "Memory:",
+            ", ".join(f"{mb:.1f} MB after {n:,}" for n, mb in readings.items()),
+            "actions",
+        )
+
+
+def main(names):
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    print(f"{processor[1] if processor else platform.machine()}, {os.cpu_count()} cores")
+    print(f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}")
+    # Not under /tmp, which is often memory, where a durable write costs nothing.
+    with tempfile.TemporaryDirectory(dir=ROOT / "data") as folder:
+        for part in (count_odds, latency, bursts, memory):
+            if not names or part.__name__ in names:
+                asyncio.run(part(Path(folder)))
+
+
+main(sys.argv[1:])
