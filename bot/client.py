@@ -13,12 +13,11 @@ import discord
 from discord.ext import commands
 
 from bot.service import Service
-from bot.store.files import StoreError
 
 log = logging.getLogger(__name__)
 
 COGS = (
-    "story", "table", "protagonists", "antagonists", "tests", "answers", "fortune",
+    "story", "table", "protagonists", "sheets", "antagonists", "tests", "answers", "fortune",
     "doom", "grit", "lookups", "odds", "history", "my", "reminders", "upkeep", "presses",
 )  # fmt: skip
 PERMISSIONS = discord.Permissions(
@@ -46,7 +45,7 @@ class Bot(commands.AutoShardedBot):
         self.stopping = False
 
     async def setup_hook(self) -> None:
-        await self.service.database.open()
+        await self.service.open()
         for name in COGS:
             await self.load_extension(f"cogs.{name}")
         invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
@@ -115,11 +114,8 @@ class Bot(commands.AutoShardedBot):
     async def close(self) -> None:
         try:
             await super().close()
-            await self.service.play.save_posted()
-        except StoreError as error:
-            log.warning("Some links to messages were not saved: %s", error)
         finally:
-            await self.service.database.close()
+            await self.service.close()
 
 
 def create_bot(

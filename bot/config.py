@@ -43,7 +43,7 @@ def _read(path: Path) -> dict[str, str]:
         cause = getattr(error, "strerror", None) or "it is not UTF-8 or UTF-16"
         raise ConfigError(f"Cannot read {path}: {cause}.") from None
     # A Windows path in double quotes would have its \n and \t read as escapes.
-    text = re.sub(r"""(?m)= *"([^"'\n]*)"[ \t]*$""", r"='\1'", "\n".join(text.splitlines()))
+    text = re.sub(r"""(?m)= *"([^"'\n]*)"(?=[ \t]*(#|$))""", r"='\1'", "\n".join(text.splitlines()))
     for binding in parse_stream(io.StringIO(text)):
         if binding.error or (binding.key and binding.value is None):
             blank = binding.original.string.removesuffix(binding.original.string.lstrip())

@@ -62,7 +62,7 @@ async def _serve(config: Config, token: str) -> None:
         except NotImplementedError:  # Windows
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     bot = create_bot(config.database, guild=config.guild)
-    await bot.service.database.open()  # before logging in, which is rationed
+    await bot.service.open()  # before logging in, which is rationed
     try:
         async with bot:
             running = asyncio.create_task(bot.start(token))

@@ -5,7 +5,7 @@ from discord.ext import commands
 from bot.client import Bot
 from bot.rules.moves import doom
 from bot.rules.turn import Turn
-from bot.text import lookup, omens
+from bot.text import lookup, omens, spending
 from cogs.ui import reply, suggest
 from cogs.ui.announce import narrate
 from cogs.ui.context import Interaction, origin
@@ -49,8 +49,8 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         note: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            villain, filed = lookup.villain(turn.table, turn.actor.person, who, name)
-            doom.use_gift(turn, villain, lookup.gift(filed, name, amount))
+            villain, filed = spending.villain(turn.table, turn.actor.person, who, name)
+            doom.use_gift(turn, villain, spending.gift(filed, name, amount))
 
         await narrate(interaction, move, note)
 
@@ -73,8 +73,8 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         note: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            villain, filed = lookup.villain(turn.table, turn.actor.person, who, name)
-            doom.reduce_damage(turn, villain, lookup.condition(filed, name), amount)
+            villain, filed = spending.villain(turn.table, turn.actor.person, who, name)
+            doom.reduce_damage(turn, villain, spending.condition(filed, name), amount)
 
         await narrate(interaction, move, note)
 
@@ -87,7 +87,9 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         note: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            doom.survive(turn, lookup.villain(turn.table, turn.actor.person, who, None)[0], amount)
+            doom.survive(
+                turn, spending.villain(turn.table, turn.actor.person, who, None)[0], amount
+            )
 
         await narrate(interaction, move, note)
 

@@ -6,7 +6,7 @@ from bot.client import Bot
 from bot.rules.events import Purpose
 from bot.rules.moves import fortune, testing
 from bot.rules.turn import Turn
-from bot.text import lookup
+from bot.text import spending
 from cogs.ui import offers, suggest
 from cogs.ui.announce import act, who
 from cogs.ui.context import Interaction
@@ -58,7 +58,7 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
     ) -> None:
         def move(turn: Turn) -> None:
             user = turn.act_for(who(turn, as_))
-            fortune.use_gift(turn, user.id, lookup.gift(user, name, amount), borrow)
+            fortune.use_gift(turn, user.id, spending.gift(user, name, amount), borrow)
 
         await act(interaction, move, note)
 
@@ -80,7 +80,7 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
     ) -> None:
         def move(turn: Turn) -> None:
             hurt = turn.act_for(who(turn, as_))
-            fortune.reduce_damage(turn, hurt.id, lookup.condition(hurt, name), amount, borrow)
+            fortune.reduce_damage(turn, hurt.id, spending.condition(hurt, name), amount, borrow)
 
         await act(interaction, move, note)
 

@@ -5,7 +5,7 @@ from discord.ext import commands
 from bot.client import Bot
 from bot.rules.moves import fortune
 from bot.rules.turn import Turn
-from bot.text import lookup
+from bot.text import spending
 from cogs.ui.announce import act, who
 from cogs.ui.context import Interaction
 from cogs.ui.declare import Cog, slash
@@ -27,7 +27,7 @@ class Grit(Cog, commands.GroupCog, group_name="grit", description="Spend Grit"):
     ) -> None:
         def move(turn: Turn) -> None:
             hurt = turn.act_for(who(turn, as_))
-            fortune.grit_damage(turn, hurt.id, lookup.condition(hurt, name), amount)
+            fortune.grit_damage(turn, hurt.id, spending.condition(hurt, name), amount)
 
         await act(interaction, move)
 

@@ -14,7 +14,7 @@ from bot.rules.moves import doom, running
 from bot.rules.names import tidy
 from bot.rules.table import Opposition
 from bot.rules.turn import Turn
-from bot.text import lookup, reading, sheets
+from bot.text import reading, sheets, spending
 from cogs.ui import reply, suggest, transfer
 from cogs.ui.announce import act, announce, narrate
 from cogs.ui.buttons import SHARE
@@ -120,7 +120,7 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
     async def tokens(self, interaction: Interaction, from_: str, to: str, amount: int) -> None:
         def move(turn: Turn) -> None:
             doom.move_tokens(
-                turn, lookup.pile(turn.table, from_), lookup.pile(turn.table, to), amount
+                turn, spending.pile(turn.table, from_), spending.pile(turn.table, to), amount
             )
 
         await narrate(interaction, move)

@@ -170,7 +170,7 @@ class Parlour:
 
     async def restart(self):
         old = self.env.bot
-        await old.service.play.save_posted()
+        await old.service.play.save_posted()  # as a stop would; simcord closes it only later
         await self.env.restart_bot(create_bot(self.path, rng=self.rng))
         await old.close()
 

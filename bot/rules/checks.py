@@ -133,6 +133,7 @@ def check_test(test: Test) -> None:
         require(not test.hand and not test.bought, "A call already has a hand.")
     elif test.hand or test.stage is not Stage.VOID:
         limits.HAND.check(len(test.hand))
+    if test.hand or test.rating:
         limits.RATING.check(test.rating)
     _no_card_twice(test.hand, "one hand")
     _no_card_twice(test.answer or (), "the narrator's draw")

@@ -1,5 +1,6 @@
 """The only way from a command to the database."""
 
+import logging
 from pathlib import Path
 from random import Random
 
@@ -7,7 +8,11 @@ from bot.service.play import Play
 from bot.service.records import Records
 from bot.service.reminders import Reminders
 from bot.service.upkeep import Upkeep
+from bot.store import erasure
 from bot.store.database import Database
+from bot.store.files import StoreError
+
+log = logging.getLogger(__name__)
 
 
 class Service:
@@ -17,3 +22,15 @@ class Service:
         self.records = Records(self.play)
         self.reminders = Reminders(self.play)
         self.upkeep = Upkeep(self.database)
+
+    async def open(self) -> None:
+        await self.database.open()
+        await erasure.shred(self.database, starting=True)
+
+    async def close(self) -> None:
+        try:
+            await self.play.save_posted()
+        except StoreError as error:
+            log.warning("Some links to messages were not saved: %s", error)
+        finally:
+            await self.database.close()

@@ -8,7 +8,7 @@ from bot.rules.moves import cast, running
 from bot.service import origin as place
 from bot.service.origin import Origin
 from bot.service.play import Play
-from bot.store import actions, exports, reminders, tables
+from bot.store import actions, erasure, exports, reminders, tables
 from bot.store.exports import Export
 from bot.store.tables import Kept
 from bot.text import log
@@ -93,7 +93,7 @@ class Records:
             kept = await place.require(db, origin, counter)
             kept.table.require_narrator(origin.person)
             await tables.delete(db, kept.id)
-        await self._database.shred()
+        await erasure.shred(self._database)
 
     async def forget(self, origin: Origin) -> int:
         """Erase a person from every table of every server, and say how many that was."""
@@ -108,5 +108,6 @@ class Records:
                     await self._play.commit(db, kept, there, cast.forget, undoable=False)
                 await actions.erase_person(db, kept.id, person, theirs)
             await reminders.erase_person(db, person)
-        await self._database.shred()
+            await erasure.mark(db)
+        await erasure.shred(self._database)
         return len(ids)

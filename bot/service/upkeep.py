@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Collection
 
-from bot.store import absences, meta
+from bot.store import absences, erasure, meta
 from bot.store.database import Database
 
 GRACE = 30 * 86400
@@ -42,7 +42,7 @@ class Upkeep:
                 await absences.set_found(db, channel)
             await absences.erase_before(db, now - GRACE, gone)
         # Every time, since a backup under way may have held off an earlier one.
-        await self._database.shred()
+        await erasure.shred(self._database)
 
     async def recall(self, key: str) -> str:
         async with self._database.session() as db:

@@ -1,5 +1,6 @@
 """Servers that removed the bot and channels that were deleted, and since when."""
 
+from bot.store import erasure
 from bot.store.database import Session
 
 
@@ -56,3 +57,4 @@ async def erase_before(db: Session, time: int, channels: list[str]) -> None:
         await db.run(
             "DELETE FROM tables WHERE removed <= ? OR id NOT IN (SELECT table_id FROM places)", time
         )
+        await erasure.mark(db)

@@ -109,8 +109,3 @@ class Database:
                 if isinstance(error, sqlite3.OperationalError):
                     raise StoreError(str(error)) from error
                 raise
-
-    async def shred(self) -> None:
-        """Empty the write-ahead log, where erased rows linger. A backup under way prevents it."""
-        async with self.session() as db:
-            await db.run("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -27,6 +27,8 @@ MOST_BYTES = 32 * MIB
 PACKED = b"\x1f\x8b"  # how gzip begins
 _ID = re.compile(r"[0-9]{1,20}")
 _LAST_TIME = 2**33
+# Several times what the limits allow. Tiny values by the million would fill memory once decoded.
+_MOST_STATE, _MOST_EVENTS = 8 * MIB, MIB
 
 
 @dataclass(frozen=True)
@@ -49,17 +51,18 @@ class _Entry(msgspec.Struct):
     time: int
     note: str
     undone: bool
-    events: codec.StoredEvents
+    events: msgspec.Raw
 
     def decoded(self) -> Entry:
         fields = msgspec.structs.asdict(self)
-        fields["events"] = codec.untagged(self.events)
+        require(len(self.events) <= _MOST_EVENTS, "An action in the log is too large.")
+        fields["events"] = codec.load_events(self.events)
         return Entry(**fields)
 
 
 class _File(msgspec.Struct):
     counter: int
-    state: Table
+    state: msgspec.Raw
     log: list[_Entry]
 
 
@@ -125,7 +128,7 @@ def check_size(size: int, state: str = "") -> None:
 def read(data: bytes) -> Export:
     try:
         export = _decode(_unpack(data))
-        _check(export)
+        _check_log(export)
     except RuleError as error:
         advice = " Nothing was imported. Use a file from `/table export`, as it came."
         raise RuleError(error.template + advice, *error.typed) from None
@@ -159,7 +162,10 @@ def _decode(text: str) -> Export:
             f"The file is from a newer bot (format {version:.6g}); ask the host to upgrade.",
         )
         require(version > 0, "The file's format number is not one that exists.")
-        file = msgspec.json.decode(text, type=_File, dec_hook=codec.to_card)
+        file = msgspec.json.decode(text, type=_File)
+        require(len(file.state) <= _MOST_STATE, "The table's state is too large.")
+        table = codec.load_table(file.state)
+        checks.check_table(table, file.counter)
         entries = [each.decoded() for each in file.log]
     except (RecursionError, OverflowError) as error:
         deep = isinstance(error, RecursionError)
@@ -172,12 +178,11 @@ def _decode(text: str) -> Export:
         if "truncated" in str(error):
             raise RuleError("The file is cut short.") from None
         raise RuleError("The file is not JSON: {}.", str(error)) from None
-    return Export(file.state, file.counter, entries)
+    return Export(table, file.counter, entries)
 
 
-def _check(export: Export) -> None:
+def _check_log(export: Export) -> None:
     table = export.table
-    checks.check_table(table, export.counter)
     numbers = [each.id for each in export.log]
     whole = export.counter == len(numbers) and numbers == list(range(1, len(numbers) + 1))
     require(whole, "The log has actions missing or out of order.")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.rules.table import Table
-from bot.store import codec
+from bot.store import codec, erasure
 from bot.store.database import Session
 
 _COLUMNS = "t.id, t.guild, t.channel, t.counter, t.state"
@@ -87,6 +87,7 @@ async def save(db: Session, id: int, table: Table, counter: int, now: int) -> No
 
 async def delete(db: Session, id: int) -> None:
     await db.run("DELETE FROM tables WHERE id = ?", id)
+    await erasure.mark(db)
 
 
 async def succeed(db: Session, old: Kept) -> Kept:

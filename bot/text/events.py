@@ -100,7 +100,7 @@ def _word(table: Table, event: e.Event) -> list[str]:
             changes = sheets.settings_changes(event.before, event.after)
             return ["**The table's settings are saved.**", *changes]
         case e.NarratorChanged(person, removed):
-            return [f"{mention(person)} {'no longer narrates' if removed else 'narrates'} here."]
+            return [f"{mention(person)} is {'no longer' if removed else 'now'} a narrator."]
         case e.Linked(channel, removed):
             return [f"<#{channel}> {'no longer shares' if removed else 'now shares'} this table."]
         case e.Undone(action):

@@ -77,7 +77,7 @@ def result(who: str, verdict: Verdict, risk: int, rival: str | None = None) -> s
     if verdict.outcome is Outcome.SUCCESS:
         return f"**{who} {'succeeds' if rival is None else 'wins'} with {net}.**"
     if rival is None:
-        return f"**{who} fails: {net} of the {risk} needed.**"
+        return f"**{who} fails: {net} of the {risk} needed.**" if risk > 1 else f"**{who} fails.**"
     if verdict.outcome is Outcome.FAILURE:
         return f"**{who} loses: {rival or 'the opposition'} has {net}.**"
     short = (

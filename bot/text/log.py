@@ -113,7 +113,7 @@ def recap(table: Table, entries: Sequence[Entry]) -> list[str]:
             case e.DoomFell():
                 falls += 1
     days = (entries[-1].time - entries[0].time) // 86400 + 1
-    fell = f"Doom fell {count(falls, 'time')}" if falls else "Doom never fell"
+    fell = f"Doom fell {markup.times(falls)}" if falls else "Doom never fell"
     lines = [dotted(count(days, "day"), count(len(tests), "test"), fell, f"{doom} Doom spent")]
     for who, did in tally.items():
         lines.append(

@@ -6,16 +6,16 @@ from typing import TypeVar
 
 from bot.rules.cards import Cards
 from bot.rules.errors import RuleError
-from bot.rules.events import Pile
 from bot.rules.hands import Opponent, Stage
 from bot.rules.names import check_name, fold
-from bot.rules.sheets import Antagonist, Character, Gift, Protagonist
+from bot.rules.sheets import Antagonist, Character, Protagonist
 from bot.rules.table import Table
 from bot.text import matching
 
 C = TypeVar("C", bound=Character)
 EVERYONE = ("everyone", "@everyone", "everybody", "all", "party", "the party")
-_NUMBERED = re.compile(r"(.*?) *#(\d{1,12})")
+# Discord sometimes sends a suggestion as it was shown, so what follows the name is passed over.
+_NUMBERED = re.compile(r"(?:(.*?) *#)?(\d{1,12})(?:: .*)?")
 
 
 def by_name(characters: Iterable[C]) -> dict[str, C]:
@@ -127,7 +127,7 @@ def test(table: Table, person: str, text: str) -> tuple[int, int | None]:
 
 def call(table: Table, person: str, text: str | None, as_: str | None) -> tuple[int, int | None]:
     """Who draws, and for which call: by its number, or by the opponent's name."""
-    numbered = re.fullmatch(r"(?:(.*?) *#)?(\d{1,12})", text.strip()) if text else None
+    numbered = _NUMBERED.fullmatch(text.strip()) if text else None
     named = numbered[1] if numbered else None
     who = protagonist(table, person, named or as_)
     if named and as_ and protagonist(table, person, as_) != who:
@@ -153,57 +153,3 @@ def deck(table: Table, person: str, text: str | None) -> tuple[str, Cards]:
         return "The narrator", story.deck
     owner = protagonist(table, person, text)
     return owner.name, story.seat(owner.id).deck
-
-
-def piles(table: Table) -> dict[str, Pile | int]:
-    return matching.labelled(
-        pile={"Fortune Pool": Pile.POOL, "Doom": Pile.DOOM},
-        protagonist={each.name: each.id for each in table.seated},
-    )
-
-
-def pile(table: Table, text: str) -> Pile | int:
-    text = "Doom" if fold(text) == "doom pool" else text
-    return matching.choose(text, piles(table), "pool or protagonist")
-
-
-def gift(character: Character | None, text: str | None, amount: int | None) -> Gift:
-    """A Gift from the sheet. One that is not on it needs an amount, unless the sheet has none."""
-    gifts = {each.name: each for each in character.sheet.gifts} if character else {}
-    if text is None and len(gifts) == 1:
-        text = next(iter(gifts))
-    if text is None and gifts and amount is None:
-        raise RuleError("Which Gift? Give its `name`.")
-    if not text or not gifts or (amount is not None and not matching.fitting(text, gifts)):
-        return Gift(check_name(text) if text else "", 1 if amount is None else amount)
-    known = matching.choose(text, gifts, "Gift on that sheet", "Add `amount` to use it anyway.")
-    return known if amount is None else Gift(known.name, amount)
-
-
-def condition(character: Character | None, text: str | None) -> str:
-    if text is None or character is None:
-        return text or ""
-    names = {each.name: each.name for each in character.conditions}
-    return matching.choose(text, names, "condition", "Leave `name` out to announce it only.")
-
-
-def villain(
-    table: Table, person: str, who: str | None, has: str | None
-) -> tuple[int | str, Antagonist | None]:
-    """Whom Doom is spent on: the one named, or the only one that `has` that Gift or condition."""
-    filed = by_name(table.antagonists_seen_by(person))
-    if who is not None:
-        owners = [antagonist(table, person, who)] if matching.resembles(who, filed) else []
-    else:
-        owners = [each for each in filed.values() if has and matching.resembles(has, _has(each))]
-        owners = [each for each in owners if has and matching.same(has, _has(each))] or owners
-        # A guess must never be what gives an antagonist away.
-        if len(owners) > 1 or any(
-            not (o.known or matching.same(has or "", _has(o))) for o in owners
-        ):
-            raise RuleError("Whose is “{}”? Say which antagonist with `who`.", has or "")
-    return (owners[0].id, owners[0]) if owners else (check_name(who) if who else "", None)
-
-
-def _has(antagonist: Antagonist) -> list[str]:
-    return [gift.name for gift in antagonist.sheet.gifts] + [c.name for c in antagonist.conditions]

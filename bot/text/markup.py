@@ -77,6 +77,10 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
 
 
+def times(number: int) -> str:
+    return {1: "once", 2: "twice"}.get(number, f"{number} times")
+
+
 def listing(items: Iterable[str]) -> str:
     *rest, last = list(items) or [""]
     return f"{', '.join(rest)} and {last}" if rest else last

@@ -5,14 +5,14 @@ from collections.abc import Collection
 from bot.rules.cards import SUITS, Cards, face
 from bot.rules.table import Table
 from bot.text import hands, sheets
-from bot.text.markup import SIGNS, count, dotted, escape, listing, mention
+from bot.text.markup import SIGNS, count, dotted, escape, listing, mention, times
 
 
 def status(table: Table, away: Collection[str]) -> list[str]:
     story = table.story
     lines = ["**Between stories.** A narrator begins the next with `/story start`."]
     if story:
-        fallen = story.falls and f"Doom has fallen {count(story.falls, 'time')}"
+        fallen = story.falls and f"Doom has fallen {times(story.falls)}"
         pools = dotted(f"Pool **{story.pool}**", f"Doom **{story.doom}**", fallen)
         lines = [f"### {escape(story.title) or 'The story so far'}", pools]
     for each in table.seated:

@@ -20,6 +20,7 @@ def require_running(interaction: Interaction) -> None:
 
 
 async def guard(interaction: Interaction, handle: Callable[[], Awaitable[None]]) -> None:
+    interaction.extras["began"] = interaction.client.loop.time()
     with interaction.client.working():
         if refusal := await _attempt(interaction, handle):
             try:

@@ -18,7 +18,8 @@ log = logging.getLogger(__name__)
 
 CONTENT = 2000
 UPLOAD = 10 * 2**20
-CROWDED = 12  # with more replies than this under way, pictures are dropped
+# Pictures are dropped with more replies than this under way, or this many seconds into one.
+CROWDED, LATE = 8, 1.0
 ALREADY_ANSWERED, EXPIRED = 40060, 10062
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 _OVERFLOW = "-# The rest is in the attached file."
@@ -88,9 +89,16 @@ def message(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
     return {"content": text, "allowed_mentions": mentions} | {k: v for k, v in parts.items() if v}
 
 
+def _under_pressure(interaction: Interaction) -> bool:
+    if interaction.response.is_done():  # deferred, so there is no deadline to miss
+        return False
+    late = interaction.client.loop.time() - interaction.extras["began"] > LATE
+    return late or interaction.client.under_way > CROWDED
+
+
 async def send(interaction: Interaction, reply: Reply) -> int | None:
     """Answer an interaction, and give the message's id."""
-    if reply.picture and interaction.client.under_way > CROWDED:
+    if reply.picture and _under_pressure(interaction):
         reply = replace(reply, picture=None)
     parts = message(reply)
     try:

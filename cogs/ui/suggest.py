@@ -8,7 +8,7 @@ from bot.rules.errors import RuleError
 from bot.rules.hands import Stage, Test
 from bot.rules.sheets import Character
 from bot.rules.table import Table
-from bot.text import hands, lookup, markup, matching
+from bot.text import hands, lookup, markup, matching, spending
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ def party(typing: Typing) -> Choices:
 
 
 def piles(typing: Typing) -> Choices:
-    return _plain(lookup.piles(typing.table))
+    return _plain(spending.piles(typing.table))
 
 
 def gifts(typing: Typing) -> Choices:

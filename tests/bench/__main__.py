@@ -45,9 +45,7 @@ async def count_odds(_):
             for low in LowFoils
         )
         times = [median(timeit.repeat(count, number=1, repeat=5)) for count in counts]
-        print(
-            f"Odds, {cards} cards against rank {rank}: {max(times) * 1000:.1f} ms at the worst rating"
-        )
+        print(f"Odds, {cards} cards against rank {rank}: {max(times) * 1000:.1f} ms at worst")
 
 
 def grow(database):

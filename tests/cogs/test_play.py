@@ -80,7 +80,7 @@ async def test_a_story_until_doom_has_fallen_twice_with_a_restart_mid_test(p):
     assert "Doom falls for the second time" in second.text
     await p.unchanged(p.press(p.narrator, second, "An idea"), "idea for the second fall")
     ended = await p.confirm(p.narrator, "story end")
-    assert "Doom fell 2 times" in ended.text
+    assert "Doom fell twice" in ended.text
     assert "**Ada** won 1, drew 0, lost 0 · Fortune: 3 earned, 1 spent" in ended.text
     await p.do(p.narrator, "story start")
     assert await p.pools() == (9, 3, 0)

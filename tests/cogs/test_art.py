@@ -1,0 +1,38 @@
+import io
+
+from PIL import Image, ImageStat
+
+from bot.rules.cards import PACK
+from bot.rules.table import Settings
+from bot.text.judging import Typed
+from cogs.ui.art import cards, hand
+
+
+def picture(*typed, **options):
+    return Image.open(io.BytesIO(hand.of_test(Typed(*typed, **options).read(Settings()))))
+
+
+def test_every_card_is_told_apart_without_colour_at_phone_size():
+    for sprites in (
+        [cards.upright(card, look) for card in PACK for look in (cards.LIT, cards.DIM)],
+        [cards.crossing(card) for card in PACK],
+        [cards.small(card, cards.DIM) for card in PACK],
+    ):
+        seen = {sprite.image.convert("L").reduce(2).tobytes() for sprite in sprites}
+        assert len(seen) == len(sprites)
+
+
+def test_a_success_is_raised_and_lighter_than_a_miss():
+    grey = picture("clubs", "6", "3D JD").convert("L")
+
+    def light(x, top, bottom):
+        return ImageStat.Stat(grey.crop((x, top, x + 90, bottom))).mean[0]
+
+    assert light(205, 92, 104) > 150 > 50 > light(345, 92, 104)
+    assert light(205, 120, 240) > 1.5 * light(345, 120, 240)
+
+
+def test_the_largest_test_fits():
+    drawn = picture("clubs", "A", " ".join(PACK[:12]), " ".join(PACK[13:33]), bought=99, risk=99)
+    assert (drawn.mode, drawn.width) == ("P", 640)
+    assert drawn.height < 1000

@@ -1,0 +1,90 @@
+import json
+import logging
+import sys
+
+import pytest
+
+from bot import config
+from bot.__main__ import main
+from bot.serve import Redacting
+from tests.helpers import CASES
+
+
+def flags(case, *names):
+    return [f"--{name.replace('_', '-')}={case[name]}" for name in names if case[name] is not None]
+
+
+@pytest.mark.parametrize("case", CASES["hands"][:3] + CASES["hands"][9:10] + CASES["hands"][-3:])
+def test_judge(case, capsys):
+    given = flags(case, "quality", "rating", "hand", "foils", "bought", "risk", "low_foils")
+    assert main(["judge", *given, "--json"]) == 0
+    assert json.loads(capsys.readouterr().out) == {
+        k: case[k] for k in ("successes", "fortune", "net", "outcome")
+    }
+
+
+@pytest.mark.parametrize("case", CASES["odds"])
+def test_odds(case, capsys):
+    given = flags(case, "quality", "rating", "cards", "rank", "bought", "risk", "low_foils")
+    assert main(["odds", *given, "--json"]) == 0
+    assert json.loads(capsys.readouterr().out) == {
+        k: case[k] for k in ("success", "draw", "failure")
+    }
+
+
+def test_for_people(capsys):
+    main(["judge", "--quality", "Corpus", "--rating", "6", "--hand", "3d", "5h", "10c", "jd"])
+    main(["odds", "--quality", "clubs", "--rating", "6", "--cards", "4"])
+    said = capsys.readouterr().out
+    assert "Hand: 3♦ 5♥ 10♣ · missed: J♦\nThe hand succeeds with 3 successes." in said
+    assert "Rank 5: 46% / 23% / 31%" in said
+
+
+def test_bad_input(capsys):
+    assert main(["odds", "--quality=clubs", "--rating=6", "--cards=4", "--rank=9999999"]) == 1
+    assert "rank runs from 1 to 20" in capsys.readouterr().err
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in config.NAMES:
+        monkeypatch.delenv(name, raising=False)
+    return tmp_path
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("token", ["a.b-c", "'a.b-c' # mine", " “a.b-c” ", '"Bot a.b-c"'])
+def test_a_dotenv_as_people_save_it(folder, encoding, token):
+    text = f"DISCORD_TOKEN ={token}\r\n\r\nexport NEVERMORE_GUILD=12\r\n"
+    text += r'NEVERMORE_DATABASE="d\new.db" # here'
+    (folder / ".env").write_bytes(text.encode(encoding))
+    assert config.load() == config.Config("a.b-c", folder / "d\\new.db", 12)
+
+
+def test_the_environment_wins_and_paths_start_from_the_dotenv(folder, monkeypatch):
+    (folder / ".env").write_text("DISCORD_TOKEN=filed")
+    (folder / "docs").mkdir()
+    monkeypatch.chdir(folder / "docs")
+    monkeypatch.setenv("DISCORD_TOKEN", "set")
+    assert config.load() == config.Config("set", folder / "data" / "nevermore.sqlite3", None)
+
+
+def test_a_bad_line_is_named_but_not_shown(folder, capsys):
+    (folder / ".env").write_text("# mine\n\nDISCORD_TOKEN: secret\n")
+    assert main([]) == 1
+    said = capsys.readouterr().err
+    assert said.startswith("Line 3 of")
+    assert "secret" not in said
+
+
+def test_logs_never_hold_the_token():
+    try:
+        raise ValueError("s3cret")
+    except ValueError:
+        record = logging.makeLogRecord(
+            {"msg": "got %s", "args": ("s3cret",), "exc_info": sys.exc_info()}
+        )
+    line = Redacting("s3cret").format(record)
+    assert "s3cret" not in line
+    assert "ValueError: [token]" in line
