@@ -45,12 +45,11 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
     async def _ask(self, interaction: Interaction, *lead: str) -> None:
         kept = await self.service.play.look_as_narrator(origin(interaction))
         story = kept.table.running_story()
-        live = [f"• {hands.awaiting(kept.table, test)}" for test in story.tests if test.live]
-        lines = [
-            *lead,
-            f"End **{markup.escape(story.title) or 'this story'}**? Sheets are kept.",
-            *(["These will be dropped:", *live] if live else []),
-        ]
+        title = markup.escape(story.title) or "this story"
+        lines = [*lead, f"End **{title}**? Sheets are kept."]
+        for heading, awaited in (("These will be dropped:", True), ("These will stand:", False)):
+            if live := [test for test in story.tests if test.live and test.awaited == awaited]:
+                lines += [heading, *(f"• {hands.awaiting(kept.table, test)}" for test in live)]
         confirm = Button(
             "End the story", Press("end", kept.id, (kept.counter,)), discord.ButtonStyle.danger
         )

@@ -32,7 +32,8 @@ def _no_card_twice(cards: Cards, where: str) -> None:
 def _check_values(value: object) -> None:
     """No text that tidying would change, and no number too long to show, at any depth."""
     if type(value) is str:
-        require(len(value) <= 2 * limits.NAME and value == tidy(value), "A name is malformed.")
+        if len(value) > 2 * limits.NAME or value != tidy(value):
+            raise RuleError("The text {} is too long, or has stray spacing.", repr(value[:60]))
     elif type(value) is int:
         require(abs(value) < 10**9, "A number is too large.")
     elif type(value) is tuple:

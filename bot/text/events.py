@@ -104,7 +104,7 @@ def _word(table: Table, event: e.Event) -> list[str]:
         case e.Linked(channel, removed):
             return [f"<#{channel}> {'no longer shares' if removed else 'now shares'} this table."]
         case e.Undone(action):
-            return [f"**Action #{action} is undone.** Tokens and decks are as they were before it."]
+            return [f"**Action #{action} is undone.** Tokens and decks are as they were."]
         case _:
             assert_never(event)
 

@@ -12,6 +12,8 @@ from bot.rules.table import Table
 from bot.text import events, markup
 from bot.text.markup import count, dotted, escape, mention
 
+_VERBS = {Outcome.SUCCESS: "won", Outcome.DRAW: "drew", Outcome.FAILURE: "lost"}
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -66,13 +68,16 @@ def _flat(line: str) -> str:
 
 
 def taken_back(table: Table, undone: Entry) -> list[str]:
-    lines = markup.first_lines(events.word(table, undone.events), 1000)
-    return ["It was:", *(f"-# {_flat(line)}" for line in lines)]
+    return [
+        f"-# {_flat(line)}" for line in markup.first_lines(events.word(table, undone.events), 1000)
+    ]
 
 
 def page(table: Table, entries: Sequence[Entry], here: str) -> tuple[list[str], int]:
     """As many entries as one message holds, and how many that was."""
-    blocks = markup.first_lines(("\n".join(entry(table, each, here)) for each in entries), 1900)
+    blocks = markup.first_lines(
+        ("\n".join(entry(table, each, here)) + "\n" for each in entries), 1900
+    )
     return blocks or ["Nothing is in the log."], len(blocks)
 
 
@@ -114,14 +119,22 @@ def recap(table: Table, entries: Sequence[Entry]) -> list[str]:
                 falls += 1
     days = (entries[-1].time - entries[0].time) // 86400 + 1
     fell = f"Doom fell {markup.times(falls)}" if falls else "Doom never fell"
-    lines = [dotted(count(days, "day"), count(len(tests), "test"), fell, f"{doom} Doom spent")]
+    lines = [
+        dotted(count(days, "day"), count(len(tests), "test"), fell, doom and f"{doom} Doom spent")
+    ]
     for who, did in tally.items():
-        lines.append(
-            f"• **{markup.name(table, who)}** won {did[Outcome.SUCCESS]}, "
-            f"drew {did[Outcome.DRAW]}, "
-            f"lost {did[Outcome.FAILURE]} · Fortune: {did['earned']} earned, {did['spent']} spent, "
-            f"{did['borrowed']} borrowed · luck {luck[who]:+.1f}"
+        results = ", ".join(
+            f"{verb} {did[outcome]}" for outcome, verb in _VERBS.items() if did[outcome]
         )
-    if tally:
+        tokens = ", ".join(
+            f"{did[use]} {use}" for use in ("earned", "spent", "borrowed") if did[use]
+        )
+        lucky = who in luck and f"luck {luck[who]:+.1f}"
+        lines.append(
+            dotted(
+                f"• **{markup.name(table, who)}**", results, tokens and f"Fortune {tokens}", lucky
+            )
+        )
+    if luck:
         lines.append("-# Luck is success cards drawn, less the number the deck made likely.")
     return lines

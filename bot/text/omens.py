@@ -34,6 +34,6 @@ def omen(story: int, fall: int) -> list[str]:
     ideas = _BY_WEIGHT[min(fall, len(_BY_WEIGHT)) - 1]
     return [
         f"**An idea for the {ordinal(fall)} fall**",
-        f"> {ideas[(story + fall) % len(ideas)]}",
-        "-# Only you can see this. Use it or not: what happens is yours to say.",
+        f"*{ideas[(story + fall) % len(ideas)]}*",
+        "-# Use it or not: what happens is yours to say.",
     ]

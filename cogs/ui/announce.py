@@ -6,12 +6,12 @@ from contextlib import suppress
 from functools import partial
 
 from bot.rules import events as e
-from bot.rules.hands import Stage
-from bot.rules.pings import newly_awaited, to_ping
+from bot.rules.hands import Stage, Test
+from bot.rules.pings import to_ping
 from bot.rules.turn import Move, Turn
 from bot.service.play import Done
 from bot.store.files import StoreError
-from bot.text import events, log, lookup, replies
+from bot.text import events, hands, log, lookup, replies
 from cogs.ui import buttons, offers, reply
 from cogs.ui.art import hand
 from cogs.ui.buttons import Button
@@ -54,7 +54,7 @@ def _buttons(done: Done) -> list[Button]:
     kept, happened = done.kept, done.entry.events
     tests = e.tests_in(happened)
     if not tests:
-        found = offers.for_tests(kept, newly_awaited(done.before, kept.table))
+        found = offers.for_tests(kept, _restored(done))
     elif len(tests) > 1:
         found = offers.for_party(kept, tests[0].id) if tests[0].stage is Stage.CALLED else []
     else:
@@ -82,7 +82,9 @@ def _reply(done: Done, more: Sequence[str], offered: Sequence[Button]) -> Reply:
     for test in e.tests_in(entry.events):
         worded[heading:heading] = replies.chance_to_win(table, test)
     lines = [*notes, *worded, *more, *replies.stood_in(table, entry.events, entry.actor)]
-    lines += (replies.still_out(table, call) for call in _parties_changed(done))
+    if table.story:
+        lines += (replies.still_out(table, call) for call in _parties_changed(done))
+    lines += (f"• {hands.awaiting(table, test)}" for test in _restored(done))
     pings = to_ping(done.before, table, entry.events, entry.actor)
     return Reply(
         lines,
@@ -99,7 +101,14 @@ def _parties_changed(done: Done) -> list[int]:
         {test.key for test in table.tests if test.party and test.stage is Stage.CALLED}
         for table in (done.before, done.kept.table)
     )
-    return sorted({id for id, _ in before ^ after})
+    return sorted({id for id, _ in before ^ after} - {done.entry.id})
+
+
+def _restored(done: Done) -> list[Test]:
+    """The live tests that an undo has brought back or changed."""
+    if not any(isinstance(event, e.Undone) for event in done.entry.events):
+        return []
+    return [test for test in done.kept.table.tests if test.live and test not in done.before.tests]
 
 
 async def announce(
@@ -151,8 +160,6 @@ async def _retire_buttons(interaction: Interaction, done: Done) -> None:
 
 async def _refresh_party(interaction: Interaction, done: Done, call: int) -> None:
     """Keep a party call's own message showing who is still out."""
-    if call == done.entry.id:
-        return
     # Read afresh: others may have drawn while this reply was on its way.
     kept, entry = await interaction.client.service.play.posting(done.kept.id, call)
     if kept is None or entry is None:

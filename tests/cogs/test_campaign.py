@@ -205,6 +205,20 @@ async def test_undo_goes_ten_deep_and_keeps_the_log(p):
     assert len((await p.summary())["tests"]) == 1
 
 
+async def test_undo_shows_the_hand_it_brings_back_with_its_buttons(p):
+    await p.press(p.ada, await p.do(p.ada, "test", quality="clubs", rank=2), "+1 success")
+    undone = await p.confirm(p.narrator, "undo")
+    assert not undone.pings
+    assert "bought" not in (await p.press(p.ada, undone, "Play hand")).text
+
+
+async def test_a_suggestion_sent_as_it_was_shown_still_reads(p):
+    await p.edit(p.ada, gifts="Sight 0\nCalm 1")
+    await p.do(p.narrator, "call", who="Ada", quality="Corpus ♣\ufe0e", skill="level 2")
+    assert "48 cards" in (await p.do(p.ada, "draw", call="Ada #6: Corpus ♣, skill 2 (typed)")).text
+    assert "**Sight**" in (await p.do(p.ada, "fortune gift", name="Sight (costs 0)")).text
+
+
 async def test_questions_are_asked_again_if_someone_acted(p):
     for command in ("undo", "story end", "table delete"):
         question = await p.ask(p.narrator, command)

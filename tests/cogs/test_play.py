@@ -81,7 +81,7 @@ async def test_a_story_until_doom_has_fallen_twice_with_a_restart_mid_test(p):
     await p.unchanged(p.press(p.narrator, second, "An idea"), "idea for the second fall")
     ended = await p.confirm(p.narrator, "story end")
     assert "Doom fell twice" in ended.text
-    assert "**Ada** won 1, drew 0, lost 0 · Fortune: 3 earned, 1 spent" in ended.text
+    assert "**Ada** · won 1 · Fortune 3 earned, 1 spent · luck +0.8" in ended.text
     await p.do(p.narrator, "story start")
     assert await p.pools() == (9, 3, 0)
 

@@ -25,7 +25,7 @@ async def test_export_import_export_gives_the_same_table(p):
     assert "has been imported" in there.last_message.content
     assert await p.export(at=there) == first
     assert "Hush" not in (await p.do(p.basil, "draw", at=there)).text
-    assert "Still to draw: Adelheid, Basil and Cora." in p.channel.history()[-1].content
+    assert "Adelheid, Basil and Cora to draw" in p.channel.history()[-1].content
     assert {message.channel_id for message in await p.wait(48)} == {p.channel.id, there.id}
 
 

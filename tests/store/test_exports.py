@@ -59,7 +59,7 @@ BROKEN = [
     ("tokens add up to", lambda: changed("state.story.pool", 99)),
     ("rating runs from", lambda: changed("state.protagonists.0.sheet.ratings", [99] * 4)),
     ("id is not a number", lambda: changed("state.narrators", ["1> @everyone"])),
-    ("name is malformed", lambda: changed("state.protagonists.0.sheet.name", "A\n# B")),
+    ("stray spacing", lambda: changed("state.protagonists.0.sheet.name", "A\n# B")),
     ("never happened", lambda: changed("counter", 3)),
     ("actions missing", lambda: changed("log", lambda file: file["log"][1:])),
     ("Unknown event", lambda: changed("log.0.events", [{"Exploded": {}}])),
