@@ -32,7 +32,7 @@ class Play:
     def __init__(self, database: Database, rng: Random) -> None:
         self.database = database
         self._rng = rng
-        self._posted: list[tuple[str, int, int]] = []
+        self._posted: dict[tuple[int, int], str] = {}
 
     async def look(self, origin: Origin) -> Kept:
         async with self.database.session() as db:
@@ -94,18 +94,18 @@ class Play:
 
     def posted(self, done: Done, message: int) -> None:
         """Remember an action's message, for links. It is saved later, not at a write of its own."""
-        self._posted.append((str(message), done.kept.id, done.entry.id))
+        self._posted[done.kept.id, done.entry.id] = str(message)
 
     async def save_posted(self) -> None:
-        posted, self._posted = self._posted, []
-        if posted:
+        if posted := dict(self._posted):
             async with self.database.session() as db:
-                await actions.set_messages(db, posted)
+                await actions.set_messages(db, [(id, *action) for action, id in posted.items()])
+            for action in posted:
+                self._posted.pop(action, None)
 
     def linked(self, table: int, entry: Entry) -> Entry:
         """The entry with its message, even if that is not saved yet."""
-        unsaved = (m for m, *action in reversed(self._posted) if action == [table, entry.id])
-        return entry if entry.message else replace(entry, message=next(unsaved, ""))
+        return replace(entry, message=self._posted.get((table, entry.id), entry.message))
 
     async def entries(self, db: Session, table: int, ids: set[int]) -> dict[int, Entry]:
         found = await actions.get(db, table, ids)

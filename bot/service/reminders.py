@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from bot.rules.hands import Stage, Test
+from bot.rules.table import Table
 from bot.service import origin as place
 from bot.service.origin import Origin
 from bot.service.play import Play
@@ -25,6 +26,10 @@ class Waiting:
     def over(self) -> bool:
         """A hand that waits for the narrator has nobody further to tell."""
         return self.wait.sent >= (1 if self.test.stage is Stage.WAITING else 2)
+
+    def to_tell(self, table: Table) -> list[str]:
+        waited = table.waits_on(self.test)
+        return [n for n in table.narrators if n not in waited] if self.wait.sent else list(waited)
 
 
 @dataclass(frozen=True)
@@ -76,8 +81,7 @@ class Reminders:
                 if waiting.over or wait.channel in refusing:
                     continue
                 if wait.time + period <= now:
-                    told = kept.table.narrators if wait.sent else kept.table.waits_on(waiting.test)
-                    if people := [person for person in told if person not in away]:
+                    if people := [p for p in waiting.to_tell(kept.table) if p not in away]:
                         reminder = due.setdefault(wait.channel, Reminder(kept, wait.channel))
                         reminder.overdue.append(waiting)
                         reminder.people.extend(p for p in people if p not in reminder.people)

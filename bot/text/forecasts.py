@@ -96,7 +96,8 @@ def word(asked: Question) -> list[str]:
     earning = Draw.of(asked.deck, asked.cards).chance_of_any(asked.quality.earns)
     whose = f"**{escape(asked.who)}**'s odds" if asked.who else "Odds"
     lines = [
-        f"{whose}: {hands.ask(asked.settings, ask, asked.rating)}",
+        f"{whose}: {hands.ask(asked.settings, ask, asked.rating)}"
+        + ("" if ask.opponent else ", unopposed"),
         dotted(
             f"**Win {percent(win)}**",
             ask.opponent and f"draw {percent(draw)}",

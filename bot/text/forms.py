@@ -17,7 +17,8 @@ T = TypeVar("T")
 Fields = Sequence[str]
 
 _BULLET = re.compile(r"^(?:[•·◦▪‣●–—-]+ ?|[*+>] |\d{1,2}[.)] )+")
-_GAP = r"(?:[ :=,(\[]|[-–—] |(?<=\w)-(?=\w)|[–—]|(?<=\w)\+(?=\d))+"
+# Possessive, so that a ruled line of dashes cannot set the pattern backtracking.
+_GAP = r"(?:[ :=,(\[–—]|- |(?<=\w)-(?=\w)|(?<=\w)\+(?=\d))++"
 _LEVEL = rf"(?:level |lvl )?([-+]?\d{{1,9}}|{reading.any_of(reading.LEVELS)})"
 _LEVEL_FIRST = re.compile(rf"{_GAP}{_LEVEL}(?![\w]|[.,]\d)[)\]]?", re.I)
 _COST = re.compile(
@@ -108,7 +109,7 @@ def _lines(text: str, label: str, read: Callable[[str], T]) -> tuple[T, ...]:
 def _several(line: str) -> list[str]:
     """ "Lore 1, Weaponry 2" is two entries; "Lore, old: 1" and "Lore, 1, hearts" are one."""
     parts = [part.strip() for part in re.split(r"[,;](?!\d)", line)]
-    return parts if all(_LEVEL_FIRST.search(part) for part in parts) else [line]
+    return parts if all(_LEVEL_FIRST.search(part[:200]) for part in parts) else [line]
 
 
 def suit_or_none(settings: Settings, text: str) -> Suit | None:

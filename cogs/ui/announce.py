@@ -130,6 +130,8 @@ async def announce(
         interaction.client.service.play.posted(done, message)
     if interaction.app_permissions.view_channel:
         with suppress(*reply.UNDELIVERED, StoreError):  # an old message that stays is harmless
+            if any(test.party and test.id == done.entry.id for test in done.kept.table.tests):
+                await interaction.client.service.play.save_posted()  # every draw will edit it
             await _retire_buttons(interaction, done)
             for call in _parties_changed(done):
                 await _refresh_party(interaction, done, call)

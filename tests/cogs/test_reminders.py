@@ -36,6 +36,12 @@ async def test_a_narrator_who_is_waited_on_is_told_once(p):
     assert await p.wait(48) == []
 
 
+async def test_a_solo_player_is_not_told_about_themselves(p):
+    await p.join(p.narrator, "Self")
+    await p.do(p.narrator, "test", quality="clubs", rank=1)
+    assert [len(await p.wait(48)) for _ in range(2)] == [1, 0]
+
+
 async def test_downtime_ends_in_a_trickle(p, monkeypatch):
     monkeypatch.setitem(
         type(p.env.bot.get_cog("Reminders")).remind.__globals__, "MESSAGES_A_ROUND", 2

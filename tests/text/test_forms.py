@@ -80,6 +80,12 @@ def test_qualities(typed):
     assert saved(QUALITIES, typed).ratings == (6, 7, 11, 14)
 
 
+@pytest.mark.parametrize("place", [QUALITIES, SKILLS, GIFTS])
+def test_a_long_run_of_dashes_is_refused(place):
+    with pytest.raises(RuleError, match="line 1"):
+        saved(place, "Lore " + "— " * 90 + "old")
+
+
 def test_an_old_form_keeps_what_changed_meanwhile():
     fields = list(forms.write(SETTINGS, ADA))
     marks, now = forms.marks(fields), replace(ADA, grit=4)

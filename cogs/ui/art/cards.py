@@ -67,7 +67,7 @@ def crossing(card: Card) -> Sprite:
     left = (width - pen.width(text, 34) - 48) / 2
     pen.write(sketch, text, left, 21, 34, FOIL.ink(card))
     shapes.sign(sketch, card.suit, width - left - 16, 38, 18, FOIL.ink(card))
-    return sketch.sprite(tilt=11)
+    return sketch.sprite(tilt=11, card=WIDTH - 6)
 
 
 @cache

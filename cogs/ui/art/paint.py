@@ -93,12 +93,14 @@ class Sketch:
         ]
         self._draw.rounded_rectangle(box, max(2, 10 - inset) * _FINE, colour)
 
-    def sprite(self, tilt: float = 0) -> Sprite:
+    def sprite(self, tilt: float = 0, card: int = 0) -> Sprite:
+        """Its edge is blended into the night, or into the width of a `card` that it lies on."""
         image = self._image
         if tilt:
             image = image.rotate(tilt, Image.Resampling.BILINEAR, expand=True)
         image = image.reduce(_FINE)
         flat = Image.new("RGB", image.size, NIGHT)
+        flat.paste(BONE, ((image.width - card) // 2, 0, (image.width + card) // 2, image.height))
         flat.paste(image, mask=image)
         mask = image.getchannel("A").point(lambda alpha: 255 * (alpha > 40), "1")
         return Sprite(flat.quantize(palette=_PALETTE, dither=Image.Dither.NONE), mask)
