@@ -22,7 +22,7 @@ _WELCOME = """\
 The **Viewing as** picker sets who you are: Ada, Basil, Cora or the Narrator. Type `/` for commands.
 1. As Ada, press **Draw** below, buy a success if you like, and play the hand.
 2. Try `/test skill:Lore`, `/odds skill:Weaponry` and `/status`.
-3. As the Narrator, try `/call who:everyone quality:hearts`, `/doom risk` and `/undo`.
+3. As the Narrator: `/call who:everyone quality:hearts`, `/doom risk who:Basil` and `/undo`.
 4. Use `/fortune time borrow:1` until Doom falls, then `/story end` as the Narrator.
 
 -# The skills and Gifts here are made up for the demo. Nothing is saved."""

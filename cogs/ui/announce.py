@@ -82,8 +82,8 @@ def _reply(done: Done, more: Sequence[str], offered: Sequence[Button]) -> Reply:
     for test in e.tests_in(entry.events):
         worded[heading:heading] = replies.chance_to_win(table, test)
     lines = [*notes, *worded, *more, *replies.stood_in(table, entry.events, entry.actor)]
-    if table.story:
-        lines += (replies.still_out(table, call) for call in _parties_changed(done))
+    drawn = {test.id for test in e.tests_in(entry.events)}
+    lines += (replies.still_out(table, call) for call in _parties_changed(done) if call in drawn)
     lines += (f"• {hands.awaiting(table, test)}" for test in _restored(done))
     pings = to_ping(done.before, table, entry.events, entry.actor)
     return Reply(
@@ -168,7 +168,8 @@ async def _refresh_party(interaction: Interaction, done: Done, call: int) -> Non
         return
     table = kept.table
     lines = [*log.note(entry, entry.channel), *events.word(table, entry.events)]
-    parts = reply.message(Reply(lines, ending=[replies.still_out(table, call)]), extras=False)
+    ending = "This call was undone." if entry.undone else replies.still_out(table, call)
+    parts = reply.message(Reply(lines, ending=[ending]), extras=False)
     channel = interaction.client.get_partial_messageable(int(entry.channel))
     view = buttons.view(offers.for_party(kept, call))
     await channel.get_partial_message(int(entry.message)).edit(**parts, view=view)

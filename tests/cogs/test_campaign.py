@@ -49,6 +49,9 @@ async def test_a_party_call_is_one_message_that_shows_who_is_out(p):
     undone = await p.confirm(p.narrator, "undo")
     assert undone.pings == {p.basil.id}
     assert labels(p.now_showing(call)) == ["Draw", "Draw and play"]
+    for _ in range(2):
+        await p.confirm(p.narrator, "undo")
+    assert p.now_showing(call).content.endswith("This call was undone.")
 
 
 async def test_names_in_a_call(p):
