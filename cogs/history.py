@@ -1,13 +1,11 @@
 """/log and /undo."""
 
-from discord import ButtonStyle
-
 from bot.client import Bot
 from bot.rules.events import is_secret
 from bot.service.origin import MovedOnError
 from bot.store.tables import Kept
 from bot.text import log, lookup, matching
-from cogs.ui import reply, suggest
+from cogs.ui import offers, reply, suggest
 from cogs.ui.announce import announce
 from cogs.ui.buttons import SHARE, Button, Press
 from cogs.ui.context import Interaction, origin
@@ -57,7 +55,7 @@ class History(Cog):
     async def _ask(self, interaction: Interaction, *lead: str) -> None:
         here = origin(interaction)
         kept, entry = await self.service.play.next_undo(here)
-        confirm = Button("Undo it", Press("undo", kept.id, (kept.counter,)), ButtonStyle.danger)
+        confirm = offers.confirming("Undo it", "undo", kept)
         await reply.tell(
             interaction,
             [*lead, "Take this back?", *log.entry(kept.table, entry, here.channel)],

@@ -7,9 +7,8 @@ from bot.client import Bot
 from bot.rules.moves import running
 from bot.service.origin import MovedOnError
 from bot.text import hands, log, markup
-from cogs.ui import reply
+from cogs.ui import offers, reply
 from cogs.ui.announce import announce
-from cogs.ui.buttons import Button, Press
 from cogs.ui.context import Interaction, origin
 from cogs.ui.declare import Cog, pressed, slash
 from cogs.ui.reply import Reply
@@ -50,9 +49,7 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
         for heading, awaited in (("These will be dropped:", True), ("These will stand:", False)):
             if live := [test for test in story.tests if test.live and test.awaited == awaited]:
                 lines += [heading, *(f"• {hands.awaiting(kept.table, test)}" for test in live)]
-        confirm = Button(
-            "End the story", Press("end", kept.id, (kept.counter,)), discord.ButtonStyle.danger
-        )
+        confirm = offers.confirming("End the story", "end", kept)
         await reply.send(interaction, Reply(lines, [confirm]))
 
     @pressed("end")

@@ -32,7 +32,7 @@ def _no_card_twice(cards: Cards, where: str) -> None:
 def _check_values(value: object) -> None:
     """No text that tidying would change, and no number too long to show, at any depth."""
     if type(value) is str:
-        if len(value) > 2 * limits.NAME or value != tidy(value):
+        if len(value) > limits.TITLE or value != tidy(value):
             raise RuleError("The text {} is too long, or has stray spacing.", repr(value[:60]))
     elif type(value) is int:
         require(abs(value) < 10**9, "A number is too large.")
@@ -94,7 +94,7 @@ def check_table(table: Table, counter: int) -> None:
 
 
 def _check_story(story: Story, seated: set[int]) -> None:
-    check_text(story.title, "A title", 2 * limits.NAME)
+    check_text(story.title, "A title", limits.TITLE)
     piles = [story.pool, story.doom, *(seat.fortune for seat in story.seats)]
     dealt = tokens.PER_SEAT * len(story.seats)
     require(min(*piles, story.falls) >= 0, "A count of tokens or falls is below zero.")

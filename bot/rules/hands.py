@@ -118,6 +118,11 @@ class Test:
         """Whether play waits on someone. Nobody waits for a static hand."""
         return self.live and (self.stage is Stage.CALLED or self.ask.opponent is not None)
 
+    @property
+    def at_risk(self) -> bool:
+        """Whether Doom can still raise its Risk."""
+        return self.stage in (Stage.CALLED, Stage.OPEN)
+
     @cached_property
     def verdict(self) -> Verdict:
         contest = self.ask.opponent.contest if self.ask.opponent else None

@@ -54,6 +54,15 @@ class Verdict:
     net: int
     outcome: Outcome
 
+    @property
+    def bought(self) -> int:
+        return self.net - self.card_result
+
+    @property
+    def spare_foils_count(self) -> bool:
+        """They do only when no success card stands."""
+        return self.card_result <= 0
+
 
 def outcome_of(net: int, risk: int, *, opposed: bool) -> Outcome:
     if net >= risk:

@@ -53,8 +53,7 @@ class Odds:
         return {outcome: Fraction(count, total) for outcome, count in ways.items()}
 
     def to_win(self, bought: int = 0, risk: int = 1) -> Fraction:
-        wins = sum(count for result, count in self.ways.items() if result + bought >= risk)
-        return Fraction(wins, sum(self.ways.values()))
+        return self.chances(bought, risk)[Outcome.SUCCESS]
 
 
 def odds(

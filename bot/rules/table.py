@@ -116,9 +116,17 @@ class Table:
             return self.narrators
         return (self.protagonist(test.who).player,)
 
+    def label(self, test: Test) -> str:
+        """How people name a test in a command."""
+        return f"{self.protagonist(test.who).name} #{test.id}"
+
+    def still_out(self, call: int) -> list[Test]:
+        """The tests of one call that have yet to be drawn."""
+        return [test for test in self.tests if test.id == call and test.stage is Stage.CALLED]
+
     def calls_open_to(self, person: str, id: int) -> tuple[list[Test], list[Test]]:
         """Of one call's draws still out: the person's own, and those they may stand in for."""
-        out = [test for test in self.tests if test.id == id and test.stage is Stage.CALLED]
+        out = self.still_out(id)
         own = [test for test in out if person in self.waits_on(test)]
         return own, [test for test in out if test not in own and person in self.narrators]
 

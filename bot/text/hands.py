@@ -90,10 +90,10 @@ def result(who: str, verdict: Verdict, risk: int, rival: str | None = None) -> s
 
 def judged(who: str, drawn: Cards, verdict: Verdict, risk: int, rival: str | None) -> list[str]:
     """The lines under a test's heading. A contest's own hand is for the caller to add."""
-    bought = verdict.net - verdict.card_result
+    bought = verdict.bought
     lines = [f"Hand: {hand(drawn, verdict, bought)}"]
     if verdict.foils:
-        lines.append(f"Foils: {foils(verdict.foils, counted=verdict.card_result <= 0)}")
+        lines.append(f"Foils: {foils(verdict.foils, counted=verdict.spare_foils_count)}")
     if cancelled := min(bought, max(0, -verdict.card_result)):
         lines.append(f"The opposition cancels {count(cancelled, 'bought success')}.")
     return [*lines, result(who, verdict, risk, rival)]
@@ -159,11 +159,6 @@ def call(table: Table, calls: list[Test]) -> list[str]:
         f"{markup.listing(f'**{who}**' for who in names)}: {what}" for what, names in asked.items()
     ]
     return [f"**The narrator calls for a test** · #{calls[0].id}", *lines]
-
-
-def label(table: Table, test: Test) -> str:
-    """How people name a test in a command."""
-    return f"{table.protagonist(test.who).name} #{test.id}"
 
 
 def awaiting(table: Table, test: Test) -> str:

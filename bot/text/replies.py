@@ -21,7 +21,7 @@ def chance_to_win(table: Table, test: Test) -> list[str]:
 
 
 def still_out(table: Table, call: int) -> str:
-    out = [name(table, t.who) for t in table.tests if t.id == call and t.stage is Stage.CALLED]
+    out = [name(table, test.who) for test in table.still_out(call)]
     return f"Still to draw: {listing(out)}." if out else "Nobody is left to draw."
 
 

@@ -40,8 +40,7 @@ def _draws(verb: str, kept: Kept, *ids: int) -> list[Button]:
 
 
 def for_party(kept: Kept, call: int) -> list[Button]:
-    out = any(test.id == call and test.stage is Stage.CALLED for test in kept.table.tests)
-    return _draws("party", kept, call) if out else []
+    return _draws("party", kept, call) if kept.table.still_out(call) else []
 
 
 def for_test(kept: Kept, test: Test) -> list[Button]:
@@ -74,6 +73,11 @@ def for_tests(kept: Kept, tests: Iterable[Test]) -> list[Button]:
     if len(offered) > 12:
         offered.sort(key=lambda offer: offer[0])
     return [Button(f"{name}: {each.label}", each.press, each.style) for _, name, each in offered]
+
+
+def confirming(label: str, verb: str, kept: Kept) -> Button:
+    """The answer to a question, which holds only until the table's next action."""
+    return Button(label, Press(verb, kept.id, (kept.counter,)), ButtonStyle.danger)
 
 
 def for_fall(kept: Kept, fall: int) -> Button:

@@ -143,7 +143,7 @@ def _conditions(characters: Iterable[Character]) -> Choices:
 
 
 def _tests(table: Table, tests: Iterable[Test]) -> Choices:
-    labelled = {hands.label(table, test): hands.ask(table.settings, test.ask) for test in tests}
+    labelled = {table.label(test): hands.ask(table.settings, test.ask) for test in tests}
     return {f"{label}: {markup.plain(asked)}": label for label, asked in labelled.items()}
 
 
@@ -164,7 +164,4 @@ def answerable(typing: Typing) -> Choices:
 
 
 def at_risk(typing: Typing) -> Choices:
-    tests = typing.table.tests
-    return _tests(
-        typing.table, (test for test in tests if test.stage in (Stage.CALLED, Stage.OPEN))
-    )
+    return _tests(typing.table, (test for test in typing.table.tests if test.at_risk))

@@ -9,7 +9,6 @@ from bot.service.origin import MovedOnError, require_server
 from bot.store import exports
 from bot.text import markup, status
 from cogs.ui import offers, reply
-from cogs.ui.buttons import Button, Press
 from cogs.ui.context import Interaction, origin
 from cogs.ui.reply import Reply
 
@@ -71,9 +70,7 @@ async def _ask_to_replace(interaction: Interaction, data: bytes, *, again: bool)
         f"Replace the table of <#{kept.channel}> and its log "
         "with this file? That cannot be undone, so `/table export` it first if you may want it.",
     ]
-    confirm = Button(
-        "Replace the table", Press("replace", kept.id, (kept.counter,)), discord.ButtonStyle.danger
-    )
+    confirm = offers.confirming("Replace the table", "replace", kept)
     await reply.send(interaction, Reply(lines, [confirm], files=[file]))
 
 
@@ -83,9 +80,7 @@ async def ask_to_delete(interaction: Interaction, *lead: str) -> None:
         f"Erase the table of <#{kept.channel}>, with its sheets and its whole log? "
         "That cannot be undone, so `/table export` it first if you may want it."
     )
-    confirm = Button(
-        "Erase the table", Press("delete", kept.id, (kept.counter,)), discord.ButtonStyle.danger
-    )
+    confirm = offers.confirming("Erase the table", "delete", kept)
     await reply.tell(interaction, [*lead, question], confirm)
 
 

@@ -46,7 +46,7 @@ def answerable(turn: Turn, who: int | None = None, id: int | None = None) -> Tes
 
 
 def which_of(turn: Turn, lead: str, tests: list[Test]) -> RuleError:
-    labels = [f"{turn.table.protagonist(test.who).name} #{test.id}" for test in tests[:8]]
+    labels = [turn.table.label(test) for test in tests[:8]]
     listed = ", ".join("{}" for _ in labels) + (" and more" if tests[8:] else "")
     return RuleError(f"{lead}: {listed}. Say which with `who`.", *labels)
 

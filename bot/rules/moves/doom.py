@@ -6,7 +6,7 @@ from bot.rules import limits, tokens
 from bot.rules.cards import PACK
 from bot.rules.errors import RuleError
 from bot.rules.events import DoomSpent, Pile, Purpose, TokensMoved
-from bot.rules.hands import Stage, Test
+from bot.rules.hands import Test
 from bot.rules.moves import answers, conditions
 from bot.rules.sheets import Gift
 from bot.rules.turn import Turn
@@ -25,7 +25,7 @@ def _at_risk(turn: Turn, who: int | None, id: int | None) -> Test:
     tests = [
         test
         for test in turn.story.tests
-        if test.stage in (Stage.CALLED, Stage.OPEN)
+        if test.at_risk
         and id in (None, test.id)
         and (test.scene == turn.actor.scene if who is None else test.who == who)
     ]

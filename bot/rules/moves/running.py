@@ -19,7 +19,7 @@ def start_story(turn: Turn, title: str = "") -> None:
     if _vacant(turn):
         appoint(turn, turn.actor.person)
     turn.require_narrator()
-    turn.story = Story(turn.id, check_text(title, "A title", 2 * limits.NAME))
+    turn.story = Story(turn.id, check_text(title, "A title", limits.TITLE))
     for protagonist in turn.table.seated:
         tokens.deal(turn, protagonist.id)
     turn.events.append(StoryStarted(turn.story.title, len(turn.story.seats)))

@@ -24,7 +24,7 @@ def of_test(test: Test) -> bytes:
     verdict, groups = test.verdict, []
     contest = test.ask.opponent.contest if test.ask.opponent else None
     if foils := verdict.foils:
-        counted = verdict.card_result <= 0
+        counted = verdict.spare_foils_count
         groups = [
             _group(
                 "LEFT OVER" if counted else "UNUSED",
@@ -75,8 +75,8 @@ def _hand(hand: Cards, verdict: Verdict, fortune: Cards) -> Iterator[list[Placed
         if card in fortune:
             place.append((cards.seal(), cards.WIDTH / 2 - 20, cards.HEIGHT - 16))
         yield place
-    if bought := verdict.net - verdict.card_result:
-        yield [(cards.coin(bought), 0, 0)]
+    if verdict.bought:
+        yield [(cards.coin(verdict.bought), 0, 0)]
     for card in low_to_high(without(hand, verdict.successes)):
         yield [(cards.upright(card, cards.DIM), 0, _RAISE)]
 
