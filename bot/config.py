@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dotenv import dotenv_values, find_dotenv
+from dotenv import find_dotenv
 from dotenv.parser import parse_stream
 
 from bot.text.reading import decode
@@ -44,13 +44,15 @@ def _read(path: Path) -> dict[str, str]:
         raise ConfigError(f"Cannot read {path}: {cause}.") from None
     # A Windows path in double quotes would have its \n and \t read as escapes.
     text = re.sub(r"""(?m)= *"([^"'\n]*)"(?=[ \t]*(#|$))""", r"='\1'", "\n".join(text.splitlines()))
+    values = {}
     for binding in parse_stream(io.StringIO(text)):
         if binding.error or (binding.key and binding.value is None):
             blank = binding.original.string.removesuffix(binding.original.string.lstrip())
             line = binding.original.line + blank.count("\n")
             raise ConfigError(f"Line {line} of {path} is not NAME=value; mend it or remove it.")
-    values = dotenv_values(stream=io.StringIO(text), interpolate=False)
-    return {name.upper(): value or "" for name, value in values.items()}
+        if binding.key:
+            values[binding.key.upper()] = binding.value or ""
+    return values
 
 
 def load() -> Config:

@@ -36,10 +36,10 @@ def check_text(text: str, what: str, limit: int = limits.NAME) -> str:
     return text
 
 
-def check_name(text: str, what: str = "A name") -> str:
+def check_name(text: str) -> str:
     if not fold(text):
-        raise RuleError(f"{what} cannot be blank. Type one.")
-    return check_text(text, what)
+        raise RuleError("A name cannot be blank. Type one.")
+    return check_text(text, "A name")
 
 
 def check_distinct(names: Iterable[str], what: str) -> None:

@@ -76,7 +76,7 @@ class Antagonist(Character):
     known: bool = False
 
 
-def check_sheet(sheet: Sheet, *, antagonist: bool) -> Sheet:
+def check_sheet(sheet: Sheet, *, antagonist: bool) -> None:
     check_name(sheet.name)
     if antagonist:
         limits.RANK.check(sheet.rank or 0)
@@ -99,4 +99,3 @@ def check_sheet(sheet: Sheet, *, antagonist: bool) -> Sheet:
         limits.LEVEL.check(skill.level)
     for gift in sheet.gifts:
         limits.COST.check(gift.cost)
-    return sheet

@@ -29,7 +29,6 @@ class Turn:
         self.rng = rng
         self.events: list[Event] = []
         self.shown: dict[tuple[int, int], Test] = {}
-        self.fell = False
 
     @property
     def story(self) -> Story:
@@ -88,8 +87,8 @@ class Turn:
 
     def doom_falls(self) -> None:
         """The pool has run out. One action brings Doom down at most once."""
-        if not self.fell:
-            story, self.fell = self.story, True
+        if not any(isinstance(event, DoomFell) for event in self.events):
+            story = self.story
             self.story = replace(story, pool=story.doom, doom=0, falls=story.falls + 1)
             self.events.append(DoomFell(story.falls + 1, story.doom))
 

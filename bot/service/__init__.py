@@ -24,8 +24,9 @@ class Service:
         self.upkeep = Upkeep(self.database)
 
     async def open(self) -> None:
-        await self.database.open()
-        await erasure.shred(self.database, starting=True)
+        if not self.database.is_open:  # a process opens it before the bot's own set-up does
+            await self.database.open()
+            await erasure.shred(self.database, starting=True)
 
     async def close(self) -> None:
         try:

@@ -46,9 +46,11 @@ class Database:
         # Coroutines on one connection share its transaction, so reads take the lock too.
         self._lock = asyncio.Lock()
 
+    @property
+    def is_open(self) -> bool:
+        return self._connection is not None
+
     async def open(self) -> None:
-        if self._connection:
-            return
         try:
             await self._open()
         except BaseException as error:

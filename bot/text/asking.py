@@ -20,16 +20,21 @@ def quality(settings: Settings, text: str) -> Suit:
     )
 
 
+def _with_level(settings: Settings, text: str) -> Skill | None:
+    """A level alone, or a name and a level."""
+    level = reading.number(re.sub(r"^level ", "", fold(text)), reading.LEVELS)
+    return forms.skill_or_none(settings, text) if level is None else Skill("", level)
+
+
 def skill(settings: Settings, sheet: Sheet, text: str | None) -> tuple[Skill, bool]:
     """A skill by its name on the sheet, a level, or both; and whether the level was typed."""
     if text is None:
         return Skill("", 0), False
     if known := sheet.skill(text):
         return known, False
-    level = reading.number(re.sub(r"^level ", "", fold(text)), reading.LEVELS)
-    if level is not None:
-        return Skill("", limits.LEVEL.check(level)), True
-    if typed := forms.skill_or_none(settings, text):
+    if typed := _with_level(settings, text):
+        if not typed.name:
+            return Skill("", limits.LEVEL.check(typed.level)), True
         known = sheet.skill(typed.name) or Skill(check_name(typed.name), -1)
         merged = Skill(known.name, limits.LEVEL.check(typed.level), typed.suit or known.suit)
         return merged, typed.level != known.level
@@ -65,26 +70,20 @@ class Options:
             if first.suit is None:
                 known[fold(each.name)] = replace(first, suit=each.suit)
         shared = Sheet("", skills=tuple(known.values()))
-        text = self.skill
-        if text and self._unknown_to_all(table.settings, shared, text):
-            shared = Sheet("", skills=(Skill(check_name(text), 0),))
-        common = self.ask(table, person, shared) if party else Ask(Suit.CLUBS)
-        typed = (
-            forms.skill_or_none(table.settings, text) if text and not shared.skill(text) else None
-        )
+        typed = None
+        if self.skill and not shared.skill(self.skill):
+            typed = _with_level(table.settings, self.skill)
+            if not typed and not matching.resembles(
+                self.skill, (each.name for each in shared.skills)
+            ):
+                shared = Sheet("", skills=(Skill(check_name(self.skill), 0),))
+        if not party:
+            return {}
+        # A typed level holds for all, even where it is the same as one sheet's.
+        common = replace(self.ask(table, person, shared), level=typed.level if typed else None)
+        suit_given = self.quality or (typed and typed.suit)
         asks = {}
         for member in party:
-            own = member.sheet.skill(common.skill)
-            usual = own.suit if own and not self.quality and not (typed and typed.suit) else None
-            level = typed.level if typed and common.skill else common.level
-            asks[member.id] = replace(common, suit=usual or common.suit, level=level)
+            own = None if suit_given else member.sheet.skill(common.skill)
+            asks[member.id] = replace(common, suit=own.suit) if own and own.suit else common
         return asks
-
-    @staticmethod
-    def _unknown_to_all(settings: Settings, shared: Sheet, text: str) -> bool:
-        has_level = reading.number(text, reading.LEVELS) is not None
-        return not (
-            has_level
-            or forms.skill_or_none(settings, text)
-            or matching.resembles(text, (each.name for each in shared.skills))
-        )

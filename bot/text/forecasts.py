@@ -45,8 +45,8 @@ class Question:
 def question(
     table: Table, person: str, options: Options, rating: str | None, as_: str | None
 ) -> Question:
-    nobody = rating is not None and as_ is None and not table.played_by(person)
-    if not nobody and as_ is None and not table.played_by(person):
+    nobody = as_ is None and not table.played_by(person)
+    if nobody and rating is None:
         raise RuleError("Whose odds? Name a protagonist with `as`, or type a `rating`.")
     who = None if nobody else lookup.character(table, person, as_)
     if isinstance(who, Antagonist):

@@ -98,10 +98,9 @@ def add_cards(turn: Turn, test: Test, count: int, *, latest: bool = False) -> Te
     cards = draw_from(turn, test.who, count, quality.succeeds, test.hand)
     earned = tokens.earn(turn, test.who, sum(map(quality.earns, cards)))
     tally = replace(test.tally, earned=test.tally.earned + earned)
-    test = replace(
-        test, hand=low_to_high(test.hand + cards), fresh=test.fresh + earned, tally=tally
-    )
-    return turn.put_test(replace(test, since=turn.id), latest=latest)
+    hand, fresh = low_to_high(test.hand + cards), test.fresh + earned
+    test = replace(test, hand=hand, fresh=fresh, tally=tally, since=turn.id)
+    return turn.put_test(test, latest=latest)
 
 
 def open_hand(turn: Turn, who: int) -> Test:
