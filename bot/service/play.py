@@ -87,8 +87,8 @@ class Play:
         entry = Entry(
             id, origin.person, origin.guild, origin.channel, "", origin.time, note, False, events
         )
-        await actions.append(db, kept.id, entry, origin.interaction, undoable=undoable)
-        await tables.save(db, kept.id, table, id, origin.time)
+        actions.append(db, kept.id, entry, origin.interaction, undoable=undoable)
+        tables.save(db, kept.id, table, id, origin.time)
         earlier = await self.entries(db, kept.id, {test.id for test in tests_in(events)} - {id})
         return Done(replace(kept, table=table, counter=id), kept.table, entry, earlier)
 

@@ -74,7 +74,7 @@ class Records:
                 old.table.require_narrator(origin.person)
                 kept = await tables.succeed(db, old)
             await actions.append_rows(db, kept.id, rows)
-            await tables.save(db, kept.id, export.table, export.counter, origin.time)
+            tables.save(db, kept.id, export.table, export.counter, origin.time)
             # Its old channels may be on another server, so every wait starts again from here.
             waits = [
                 reminders.Wait(t.since, t.who, origin.channel, 0, origin.time)

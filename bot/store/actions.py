@@ -35,11 +35,9 @@ def row_of(entry: Entry) -> Row:
     )
 
 
-async def append(
-    db: Session, table: int, entry: Entry, interaction: str, *, undoable: bool
-) -> None:
+def append(db: Session, table: int, entry: Entry, interaction: str, *, undoable: bool) -> None:
     """Call it before saving the table: the state now in its row is kept as the state before."""
-    await db.run(_INSERT, table, *row_of(entry), interaction or None, undoable)
+    db.queue(_INSERT, table, *row_of(entry), interaction or None, undoable)
 
 
 async def append_rows(db: Session, table: int, rows: list[Row]) -> None:

@@ -25,11 +25,49 @@ def migrations() -> list[str]:
     return [script.read_text("utf-8") for script in scripts]
 
 
+Statement = tuple[str, tuple[object, ...]]
+
+
+def _carrying(queued: list[Statement]) -> type[sqlite3.Connection]:
+    """A connection that first runs what is queued, whenever its thread is given work.
+
+    Waking that thread costs more than a small write does, and bursts queue behind it.
+    """
+
+    class Connection(sqlite3.Connection):
+        def _catch_up(self) -> None:
+            while queued:
+                super().execute(*queued.pop(0))
+
+        def execute(self, sql: str, values: Any = (), /) -> sqlite3.Cursor:
+            self._catch_up()
+            return super().execute(sql, values)
+
+        def executemany(self, sql: str, rows: Any, /) -> sqlite3.Cursor:
+            self._catch_up()
+            return super().executemany(sql, rows)
+
+        def commit(self) -> None:
+            self._catch_up()
+            super().commit()
+
+        def rollback(self) -> None:
+            queued.clear()
+            super().rollback()
+
+    return Connection
+
+
 class Session:
     """The connection, for whoever holds the lock. Its first write begins a transaction."""
 
-    def __init__(self, connection: aiosqlite.Connection) -> None:
+    def __init__(self, connection: aiosqlite.Connection, queued: list[Statement]) -> None:
         self._connection = connection
+        self._queued = queued
+
+    def queue(self, sql: str, *values: object) -> None:
+        """A write that keeps its place in order, but travels with the next statement or commit."""
+        self._queued.append((sql, values))
 
     async def run(self, sql: str, *values: object) -> list[Any]:
         return list(await self._connection.execute_fetchall(sql, values))
@@ -43,6 +81,7 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
         self._connection: aiosqlite.Connection | None = None
+        self._queued: list[Statement] = []
         # Coroutines on one connection share its transaction, so reads take the lock too.
         self._lock = asyncio.Lock()
 
@@ -76,7 +115,7 @@ class Database:
             self.path.touch(mode=0o600)
         # A short wait for another program's lock: a refusal must still beat Discord's 3 seconds.
         db = self._connection = await aiosqlite.connect(
-            self.path, timeout=0.25, isolation_level="IMMEDIATE"
+            self.path, timeout=0.25, isolation_level="IMMEDIATE", factory=_carrying(self._queued)
         )
         await db.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
@@ -103,8 +142,8 @@ class Database:
             if db is None:
                 raise StoreError("The database is closed.")
             try:
-                yield Session(db)
-                if db.in_transaction:
+                yield Session(db, self._queued)
+                if self._queued or db.in_transaction:
                     await db.commit()
             except BaseException as error:
                 await db.rollback()

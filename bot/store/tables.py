@@ -77,9 +77,9 @@ async def create(db: Session, guild: str, channel: str, parent: str | None) -> K
     return Kept(id, guild, channel, 0, Table())
 
 
-async def save(db: Session, id: int, table: Table, counter: int, now: int) -> None:
+def save(db: Session, id: int, table: Table, counter: int, now: int) -> None:
     wake = now if table.awaited and table.settings.remind_after else None
-    await db.run(
+    db.queue(
         "UPDATE tables SET state = ?, counter = ?, wake = ? WHERE id = ?",
         *(codec.dump_table(table), counter, wake, id),
     )

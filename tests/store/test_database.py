@@ -56,6 +56,31 @@ async def test_a_migration_backs_up_first_and_is_all_or_nothing(path, monkeypatc
     assert run(backups[0], "SELECT * FROM actions") == run(path, "SELECT * FROM actions")
 
 
+async def test_queued_writes_keep_their_order_and_stand_or_fall_together(path):
+    kept, add = Database(path), "INSERT INTO meta VALUES ('candle', ?)"
+    await kept.open()
+    try:
+        for fault in ("a refusal", "a failed write"):
+            with pytest.raises((LookupError, sqlite3.IntegrityError)):
+                async with kept.session() as db:
+                    db.queue(add, "lost")
+                    db.queue(add, "the same key again")
+                    db.queue("DELETE FROM actions")
+                    if fault == "a refusal":
+                        raise LookupError
+        async with kept.session() as db:
+            db.queue(add, "a")
+            await db.run_many("UPDATE meta SET value = value || ? WHERE key = 'candle'", [("b",)])
+            db.queue("UPDATE meta SET value = value || 'c' WHERE key = 'candle'")
+            assert await db.run("SELECT value FROM meta WHERE key = 'candle'") == [("abc",)]
+        async with kept.session() as db:
+            db.queue("UPDATE meta SET value = value || 'd' WHERE key = 'candle'")
+        assert run(path, "SELECT value FROM meta WHERE key = 'candle'") == [("abcd",)]
+        assert run(path, "SELECT count(*) FROM actions") == [(30,)]
+    finally:
+        await kept.close()
+
+
 def test_a_backup_never_overwrites_and_never_invents(path, tmp_path):
     before = path.read_bytes()
     with pytest.raises(StoreError, match="already exists"):
