@@ -104,9 +104,9 @@ def _odds(args: argparse.Namespace) -> None:
 
 
 def _backup(args: argparse.Namespace) -> None:
-    database = config.load().database
-    files.back_up(database, args.file)
-    print(f"Backed up {database} to {args.file.resolve()}")
+    database, copy = config.load().database, args.file.expanduser()
+    files.back_up(database, copy)
+    print(f"Backed up {database} to {copy.resolve()}")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -118,6 +118,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (RuleError, config.ConfigError, files.StoreError) as error:
         print(error, file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr)
+        return 130
     return 0
 
 

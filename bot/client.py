@@ -1,25 +1,32 @@
 """The bot: it holds the service, loads the cogs, and syncs commands when they change."""
 
 import asyncio
-import hashlib
-import json
+import gc
 import logging
+import pkgutil
 import random
+import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import discord
+from discord import app_commands
 from discord.ext import commands
 
+from bot import time_limits
+from bot.edits import Edits
+from bot.listing import EVERYWHERE, Listing
 from bot.service import Service
 
 log = logging.getLogger(__name__)
 
-COGS = (
-    "story", "table", "protagonists", "sheets", "antagonists", "tests", "answers", "fortune",
-    "doom", "grit", "lookups", "odds", "history", "my", "reminders", "upkeep", "presses",
-)  # fmt: skip
+# Found on disk, since nothing below the cogs may import them. Packages there are their helpers.
+COGS = tuple(
+    module.name
+    for module in pkgutil.iter_modules([str(Path(__file__).parents[1] / "cogs")])
+    if not module.ispkg
+)
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -30,69 +37,62 @@ PERMISSIONS = discord.Permissions(
 
 
 class Bot(commands.AutoShardedBot):
-    def __init__(self, service: Service, guild: int | None) -> None:
+    def __init__(self, service: Service, guild: int | None, backups: Path | None = None) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            http_trace=time_limits.trace(),
+            # Left unsaid, a new application also lets a person carry the commands into any server.
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+            allowed_contexts=app_commands.AppCommandContext(
+                guild=True, dm_channel=True, private_channel=False
+            ),
         )
         self.service = service
         self.guild = guild
+        self.backups = backups
+        self.listing = Listing(self.tree, service.upkeep, guild or EVERYWHERE)
         self.presses: dict[str, Callable[..., Awaitable[None]]] = {}
+        self.edits = Edits()
         self.under_way = 0
+        self.unanswered: set[int] = set()  # interactions whose first answer is not yet on its way
         self.stopping = False
+
+    @property
+    def invite(self) -> str:
+        """The link that adds the bot to a server, with the permissions it asks for."""
+        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+
+    def is_member(self, guild_id: int) -> bool:
+        """Whether the bot's user is in a server. Its commands can be there without it."""
+        return self.get_guild(guild_id) is not None
 
     async def setup_hook(self) -> None:
         await self.service.open()
         for name in COGS:
             await self.load_extension(f"cogs.{name}")
-        invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
-        log.info("Database: %s", self.service.database.path)
-        log.info("Invite the bot: %s", invite)
         await self.sync()
+
+    async def connect(self, *, reconnect: bool = True) -> None:
+        # A reply takes Python's lock many times, and by default would wait 5 ms for each while a
+        # long job runs on another thread.
+        sys.setswitchinterval(0.0005)
+        gc.freeze()  # what is loaded by now stays, so no collection need go through it again
+        await super().connect(reconnect=reconnect)
+
+    def log_start(self) -> None:
+        log.info("Database: %s", self.service.database.path)
+        log.info("Invite the bot: %s", self.invite)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         if guild.id == self.guild:
             await self.sync()
 
     async def sync(self) -> None:
-        scope = discord.Object(self.guild) if self.guild else None
-        if scope:
-            self.tree.copy_global_to(guild=scope)
-        tree = json.dumps([each.to_dict(self.tree) for each in self.tree.get_commands()])
-        digest = hashlib.sha256(f"{self.application_id}{tree}".encode()).hexdigest()
-        last_scope, _, last_digest = (await self.service.upkeep.recall("commands")).partition(":")
-        moved = last_scope not in ("", str(self.guild or 0))
-        if digest == last_digest and not moved and await self._offered(scope):
-            return
-        try:
-            await self.tree.sync(guild=scope)
-        except discord.Forbidden:
-            log.warning("The bot is not in server %s yet; invite it there", self.guild)
-            return
-        if moved:
-            await self._withdraw(int(last_scope))
-        await self.service.upkeep.remember("commands", f"{self.guild or 0}:{digest}")
-
-    async def _offered(self, scope: discord.Object | None) -> bool:
-        """Discord drops a server's commands when the bot is removed from it."""
-        try:
-            return bool(await self.tree.fetch_commands(guild=scope))
-        except discord.HTTPException:
-            return True
-
-    async def _withdraw(self, guild: int) -> None:
-        """Commands left in the scope last used would show twice."""
-        application = self.application_id or 0
-        try:
-            if guild:
-                await self.http.bulk_upsert_guild_commands(application, guild, [])
-            else:
-                await self.http.bulk_upsert_global_commands(application, [])
-        except discord.HTTPException as error:
-            log.warning("Could not withdraw the old commands: %s", error)
+        await self.listing.sync()
 
     @contextmanager
     def working(self) -> Iterator[None]:
@@ -119,7 +119,11 @@ class Bot(commands.AutoShardedBot):
 
 
 def create_bot(
-    database: Path, *, rng: random.Random | None = None, guild: int | None = None
+    database: Path,
+    *,
+    rng: random.Random | None = None,
+    guild: int | None = None,
+    backups: Path | None = None,
 ) -> Bot:
     """The bot, not yet started. With a `guild`, its commands are offered only there."""
-    return Bot(Service(database, rng or random.SystemRandom()), guild)
+    return Bot(Service(database, rng or random.SystemRandom()), guild, backups)

@@ -3,15 +3,26 @@
 import asyncio
 import logging
 import signal
+import ssl
 
 import aiohttp
 import discord
 
-from bot.client import create_bot
+from bot.client import Bot, create_bot
 from bot.config import Config, ConfigError
-from bot.store import files
+from bot.store import backups, files
+
+log = logging.getLogger(__name__)
 
 PATIENCE = 20  # seconds that a stop waits for replies under way
+START = 60  # seconds that a start waits for Discord
+_NETWORK = (
+    aiohttp.ClientError,
+    OSError,
+    discord.HTTPException,
+    discord.ConnectionClosed,
+    discord.GatewayNotFound,
+)
 
 
 class Redacting(logging.Formatter):
@@ -25,13 +36,30 @@ class Redacting(logging.Formatter):
         return super().format(record).replace(self._secret, "[token]")
 
 
+class Starting(logging.Filter):
+    """Holds back discord.py's lines until it connects, so that a failed start is one sentence."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.over = False
+        self.failure: BaseException | None = None  # the last that discord.py meant to retry
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if self.over or not record.name.startswith("discord"):
+            return True
+        if record.exc_info:
+            self.failure = record.exc_info[1]
+        return False
+
+
 def silence_voice_warnings() -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 def serve(config: Config) -> None:
     token = config.require_token()
-    handler = logging.StreamHandler()
+    handler, starting = logging.StreamHandler(), Starting()
+    handler.addFilter(starting)
     handler.setFormatter(Redacting(token))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for name in ("bot", "cogs", "discord.gateway"):
@@ -39,33 +67,44 @@ def serve(config: Config) -> None:
     silence_voice_warnings()
     with files.claim(config.database):
         try:
-            asyncio.run(_serve(config, token))
-        except discord.LoginFailure:
-            raise ConfigError(
-                "Discord refused DISCORD_TOKEN; reset it on the Bot page of the developer portal."
-            ) from None
-        except (
-            aiohttp.ClientError,
-            OSError,
-            discord.HTTPException,
-            discord.ConnectionClosed,
-        ) as error:
-            cause = " ".join(str(error).replace(token, "[token]").split())[:200]
-            raise ConfigError(f"Could not connect to Discord ({cause}); try again later.") from None
+            asyncio.run(_serve(config, token, starting))
+        except files.StoreError:
+            raise
+        except Exception as error:
+            if starting.over and not isinstance(error, _NETWORK):
+                log.exception("The bot stopped")
+            raise ConfigError(_explain(error, token)) from None
 
 
-async def _serve(config: Config, token: str) -> None:
+def _explain(error: Exception, token: str) -> str:
+    cause = " ".join(str(error).replace(token, "[token]").split())[:200] or type(error).__name__
+    if isinstance(error, discord.LoginFailure):
+        return "Discord refused DISCORD_TOKEN; reset it on the Bot page of the developer portal."
+    if isinstance(error, ssl.CertificateError):
+        return (
+            "Python does not trust Discord's certificate; on macOS run "
+            "Install Certificates.command in Python's folder, and elsewhere check the clock, "
+            "the ca-certificates package, and any proxy or antivirus that reads HTTPS."
+        )
+    if isinstance(error, TimeoutError):
+        return "Could not connect to Discord (it did not answer in time); try again later."
+    if isinstance(error, _NETWORK):
+        return f"Could not connect to Discord ({cause}); try again later."
+    return f"The bot could not run ({cause}); reinstall it, and report this if it goes on."
+
+
+async def _serve(config: Config, token: str, starting: Starting) -> None:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         try:
             loop.add_signal_handler(number, stop.set)
         except NotImplementedError:  # Windows
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    bot = create_bot(config.database, guild=config.guild)
-    await bot.service.open()  # before logging in, which is rationed
+    bot = create_bot(config.database, guild=config.guild, backups=config.backups)
     try:
         async with bot:
-            running = asyncio.create_task(bot.start(token))
+            await _open(bot, config)  # before logging in, which is rationed
+            running = asyncio.create_task(_run(bot, token, starting))
             stopped = asyncio.create_task(stop.wait())
             await asyncio.wait((running, stopped), return_when=asyncio.FIRST_COMPLETED)
             await bot.finish(PATIENCE)
@@ -73,4 +112,37 @@ async def _serve(config: Config, token: str) -> None:
                 running.result()
             running.cancel()
     finally:
-        await bot.close()
+        await bot.close()  # an open database would keep the process from exiting
+
+
+async def _open(bot: Bot, config: Config) -> None:
+    path = config.database
+    if files.is_empty(path) and (
+        files.was_in_use(path) or (config.backups and backups.copies(config.backups))
+    ):
+        log.warning(
+            "The database at %s is empty or missing, though there was one, so a new one is begun;"
+            " to get its tables back, stop the bot and restore a backup",
+            path,
+        )
+    files.clear_partials(path.parent)
+    await bot.service.open()
+    files.note_in_use(path)
+
+
+async def _run(bot: Bot, token: str, starting: Starting) -> None:
+    """discord.py retries the gateway for ever, which is right only once it has worked."""
+    limit = asyncio.timeout(START)
+
+    @bot.listen()
+    async def on_connect() -> None:
+        if not starting.over and not limit.expired():
+            starting.over = True
+            limit.reschedule(None)
+            bot.log_start()
+
+    try:
+        async with limit:
+            await bot.start(token)
+    except TimeoutError as error:
+        raise starting.failure or error from None

@@ -6,9 +6,8 @@ from bot.rules.moves import answers, testing
 from bot.rules.sheets import Sheet
 from bot.rules.turn import Turn
 from bot.text import asking, lookup, reading
-from cogs.ui import forms, suggest
+from cogs.ui import forms, suggest, verbs
 from cogs.ui.announce import narrate
-from cogs.ui.buttons import Press
 from cogs.ui.context import Interaction, origin
 from cogs.ui.declare import Cog, pressed, slash
 from cogs.ui.options import Option
@@ -27,7 +26,7 @@ class Answers(Cog):
         who: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            table, person = turn.table, turn.actor.person
+            table, person = turn.view, turn.actor.person
             opponent = lookup.opponent(table, person, against, rank) or Opponent()
             answers.foil(turn, opponent, *lookup.which_test(table, person, who))
 
@@ -51,7 +50,7 @@ class Answers(Cog):
         who: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            table, person = turn.table, turn.actor.person
+            table, person = turn.view, turn.actor.person
             opponent = lookup.stranger_or_opponent(table, person, against)
             filed = table.antagonist(opponent.antagonist)
             used, typed = asking.skill(table.settings, filed.sheet if filed else Sheet(""), skill)
@@ -67,7 +66,7 @@ class Answers(Cog):
 
         await narrate(interaction, move)
 
-    @pressed("answer")
+    @pressed(verbs.Answer)
     async def answer_pressed(
         self, interaction: Interaction, id: int, who: int, revision: int
     ) -> None:
@@ -75,14 +74,16 @@ class Answers(Cog):
         kept.table.require_unchanged(id, who, revision)
         asked = forms.field(0, "A rank, or an antagonist's name", max_length=100)
         title = f"Answer {kept.table.protagonist(who).name}"
-        await forms.show(interaction, title, Press("answered", kept.id, (id, who, revision)), asked)
+        await forms.show(
+            interaction, title, verbs.Answered(id, who, revision).press(kept.id), asked
+        )
 
-    @pressed("answered")
+    @pressed(verbs.Answered)
     async def answered(self, interaction: Interaction, id: int, who: int, revision: int) -> None:
+        typed = forms.typed(interaction)[0]
+
         def move(turn: Turn) -> None:
-            opponent = lookup.rank_or_opponent(
-                turn.table, turn.actor.person, forms.typed(interaction)[0]
-            )
+            opponent = lookup.rank_or_opponent(turn.view, turn.actor.person, typed)
             answers.answer(turn, opponent, who, id)
 
         await narrate(interaction, testing.unchanged(id, who, revision, move))

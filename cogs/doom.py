@@ -4,15 +4,21 @@ from discord.ext import commands
 
 from bot.client import Bot
 from bot.rules.moves import doom
+from bot.rules.sheets import Antagonist
 from bot.rules.turn import Turn
 from bot.text import lookup, omens, spending
-from cogs.ui import reply, suggest
-from cogs.ui.announce import narrate
+from cogs.ui import reply, suggest, verbs
+from cogs.ui.announce import narrate, to_post
 from cogs.ui.context import Interaction, origin
 from cogs.ui.declare import Cog, pressed, slash
-from cogs.ui.options import CONDITION, Option
+from cogs.ui.options import CONDITION, COST, Option
 
 _WHO = Option("Which antagonist", suggest.antagonists)
+
+
+def _villain(turn: Turn, who: str | None, has: str | None) -> tuple[int | str, Antagonist | None]:
+    villain, filed = spending.villain(turn.view, turn.actor.person, who, has)
+    return to_post(turn, filed) if filed else villain, filed
 
 
 class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
@@ -29,7 +35,7 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         note: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            doom.raise_risk(turn, amount, *lookup.which_test(turn.table, turn.actor.person, who))
+            doom.raise_risk(turn, amount, *lookup.which_test(turn.view, turn.actor.person, who))
 
         await narrate(interaction, move, note)
 
@@ -38,7 +44,7 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         "Narrator: use a Dark Gift",
         name=Option("Which Dark Gift", suggest.dark_gifts),
         who=_WHO,
-        amount="Its cost, in place of the sheet's",
+        amount=COST,
     )
     async def gift(
         self,
@@ -49,7 +55,7 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         note: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            villain, filed = spending.villain(turn.table, turn.actor.person, who, name)
+            villain, filed = _villain(turn, who, name)
             doom.use_gift(turn, villain, spending.gift(filed, name, amount))
 
         await narrate(interaction, move, note)
@@ -73,7 +79,8 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         note: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            villain, filed = spending.villain(turn.table, turn.actor.person, who, name)
+            spending.require_whose_damage(turn.view, who, name)
+            villain, filed = _villain(turn, who, name)
             doom.reduce_damage(turn, villain, spending.condition(filed, name), amount)
 
         await narrate(interaction, move, note)
@@ -87,17 +94,15 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         note: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            doom.survive(
-                turn, spending.villain(turn.table, turn.actor.person, who, None)[0], amount
-            )
+            doom.survive(turn, _villain(turn, who, None)[0], amount)
 
         await narrate(interaction, move, note)
 
-    @pressed("rally")
+    @pressed(verbs.ReduceByDoom)
     async def rally_pressed(self, interaction: Interaction, id: int, revision: int) -> None:
         await narrate(interaction, lambda turn: doom.reduce_damage_at(turn, id, revision))
 
-    @pressed("omen")
+    @pressed(verbs.Omen)
     async def omen_pressed(self, interaction: Interaction, story: int, fall: int) -> None:
         kept = await self.service.play.look_as_narrator(origin(interaction))
         await reply.tell(interaction, omens.omen(kept.id + story, fall))

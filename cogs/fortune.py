@@ -7,11 +7,11 @@ from bot.rules.events import Purpose
 from bot.rules.moves import fortune, testing
 from bot.rules.turn import Turn
 from bot.text import spending
-from cogs.ui import offers, suggest
-from cogs.ui.announce import act, who
+from cogs.ui import mending, offers, suggest, verbs
+from cogs.ui.announce import act, holder, who
 from cogs.ui.context import Interaction
 from cogs.ui.declare import Cog, pressed, slash
-from cogs.ui.options import CONDITION, Option
+from cogs.ui.options import CONDITION, COST, Option
 
 
 class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend Fortune"):
@@ -24,7 +24,7 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
         as_: str | None = None,
     ) -> None:
         """A purpose that is only announced and logged. The command's name says which."""
-        purpose = Purpose(interaction.command.name if interaction.command else "")
+        purpose = Purpose(mending.asked(interaction).command.split()[-1])
         await act(
             interaction,
             lambda turn: fortune.spend(turn, who(turn, as_), purpose, amount, borrow),
@@ -39,13 +39,13 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
     async def success(
         self, interaction: Interaction, amount: int = 1, borrow: int = 0, as_: str | None = None
     ) -> None:
-        await act(interaction, lambda turn: testing.buy(turn, who(turn, as_), amount, borrow))
+        await act(interaction, lambda turn: testing.buy(turn, holder(turn, as_), amount, borrow))
 
     @slash(
         "gift",
         "Use a Cabal Gift",
         name=Option("Which Gift", suggest.gifts),
-        amount="Its cost, in place of the sheet's",
+        amount=COST,
     )
     async def gift(
         self,
@@ -84,7 +84,7 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
 
         await act(interaction, move, note)
 
-    @pressed("mend")
+    @pressed(verbs.ReduceByFortune)
     async def mend_pressed(
         self, interaction: Interaction, id: int, revision: int, *price: int
     ) -> None:

@@ -1,18 +1,18 @@
 """/odds."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 from bot.client import Bot
-from bot.rules.table import Table
+from bot.rules.views import NO_TABLE
+from bot.service.jobs import Queue
 from bot.text import forecasts
 from bot.text.asking import Options
-from cogs.ui import reply, suggest
+from cogs.ui import reply, sharing, slow, suggest, verbs
 from cogs.ui.art import chart
-from cogs.ui.buttons import SHARE
 from cogs.ui.context import Interaction, origin
-from cogs.ui.declare import Cog, slash
+from cogs.ui.declare import Cog, pressed, slash
 from cogs.ui.options import Option
 from cogs.ui.reply import Picture, Reply
 
@@ -27,17 +27,13 @@ def _answer(asked: forecasts.Question) -> Reply:
             picture = Picture.of(
                 by_rank, partial(chart.of_ranks, asked.quality, asked.ask.risk, chances)
             )
-    return Reply(lines, [] if asked.secret else [SHARE], picture=picture)
+    return Reply(lines, picture=picture)
 
 
 class Odds(Cog):
     def __init__(self, bot: Bot) -> None:
         super().__init__(bot)
-        # Off the event loop, and one at a time, so that odds never hold up a move.
-        self._counter = ThreadPoolExecutor(1, "odds")
-
-    async def cog_unload(self) -> None:
-        self._counter.shutdown(wait=False, cancel_futures=True)
+        self._queue = Queue("`/odds`")  # its own, so that they do not wait for a long export
 
     @slash(
         "odds",
@@ -62,12 +58,24 @@ class Odds(Cog):
         here, play = origin(interaction), self.service.play
         kept = await (play.glance(here) if rating else play.look(here))
         options = Options(quality, skill, extra, risk, against, rank)
-        asked = forecasts.question(
-            kept.table if kept else Table(), here.person, options, rating, as_
-        )
-        await reply.defer(interaction)
-        answer = await asyncio.get_running_loop().run_in_executor(self._counter, _answer, asked)
-        await reply.send(interaction, answer)
+        table = kept.view(here.person) if kept else NO_TABLE
+        asked = forecasts.question(table, here.person, options, rating, as_)
+        share = sharing.of_odds(asked, rating_typed=rating is not None).button("Share")
+        answer = await self._count(interaction, asked)
+        await reply.send(interaction, replace(answer, buttons=[] if asked.secret else [share]))
+
+    @pressed(verbs.ShareOdds)
+    async def odds_shared(self, interaction: Interaction, *ids: int) -> None:
+        kept = await self.service.play.glance(origin(interaction))
+        asked = sharing.odds(kept.view() if kept else NO_TABLE, verbs.ShareOdds(*ids))
+        answer = await self._count(interaction, asked, public=True)
+        await reply.send(interaction, replace(answer, public=True))
+
+    async def _count(
+        self, interaction: Interaction, asked: forecasts.Question, *, public: bool = False
+    ) -> Reply:
+        async with slow.queued(interaction, self._queue, public=public), self._queue.turn:
+            return await asyncio.to_thread(_answer, asked)
 
 
 async def setup(bot: Bot) -> None:

@@ -1,20 +1,34 @@
 """/story: beginning and ending."""
 
+import logging
+
 import discord
 from discord.ext import commands
 
 from bot.client import Bot
+from bot.rules import limits
 from bot.rules.moves import running
 from bot.service.origin import MovedOnError
-from bot.text import hands, log, markup
-from cogs.ui import offers, reply
+from bot.store.files import DamageError
+from bot.store.tables import Kept
+from bot.text import hands, markup
+from cogs.ui import offers, reply, slow, verbs
 from cogs.ui.announce import announce
 from cogs.ui.context import Interaction, origin
 from cogs.ui.declare import Cog, pressed, slash
+from cogs.ui.options import Option
 from cogs.ui.reply import Reply
+
+log = logging.getLogger(__name__)
 
 
 def _reminder_warning(interaction: Interaction) -> list[str]:
+    if not interaction.client.is_member(interaction.guild_id or 0):
+        return [
+            "⚠ This server has my commands but not me, so I cannot send reminders or keep boards "
+            f"and calls up to date. Play works. To mend it, "
+            f"[invite me](<{interaction.client.invite}>)."
+        ]
     may, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
     if may.view_channel and (may.send_messages_in_threads if in_thread else may.send_messages):
         return []
@@ -26,7 +40,7 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
     @slash(
         "start",
         "Begin a story. At a new table you become the narrator",
-        title="What it is called",
+        title=Option("What it is called", length=limits.TITLE),
         separate="Give this thread a table of its own",
     )
     async def start(
@@ -35,38 +49,47 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
         done = await self.service.play.begin(
             origin(interaction), lambda turn: running.start_story(turn, title), separate=separate
         )
-        await announce(interaction, done, _reminder_warning(interaction))
+        rest = verbs.RestoreGrit(done.entry.id).button("Restore everyone's Grit", done.kept.id)
+        offered = [rest] if done.kept.table.short_of_grit else []
+        await announce(interaction, done, _reminder_warning(interaction), offered)
 
     @slash("end", "Narrator: end the story, with a recap")
     async def end(self, interaction: Interaction) -> None:
         await self._ask(interaction)
 
     async def _ask(self, interaction: Interaction, *lead: str) -> None:
-        kept = await self.service.play.look_as_narrator(origin(interaction))
-        story = kept.table.running_story()
+        here = origin(interaction)
+        kept = await self.service.play.look_as_narrator(here)
+        table = kept.view(here.person)
+        story = table.running_story()
         title = markup.escape(story.title) or "this story"
         lines = [*lead, f"End **{title}**? Sheets are kept."]
         for heading, awaited in (("These will be dropped:", True), ("These will stand:", False)):
             if live := [test for test in story.tests if test.live and test.awaited == awaited]:
-                lines += [heading, *(f"• {hands.awaiting(kept.table, test)}" for test in live)]
-        confirm = offers.confirming("End the story", "end", kept)
+                lines += [heading, *(f"• {hands.awaiting(table, test)}" for test in live)]
+        lines += (f"Round {each.number} in <#{each.scene}> will end." for each in table.rounds)
+        confirm = offers.confirming("End the story", verbs.EndStory.word, kept)
         await reply.send(interaction, Reply(lines, [confirm]))
 
-    @pressed("end")
+    @pressed(verbs.EndStory)
     async def confirmed(self, interaction: Interaction, counter: int) -> None:
         # The recap is read first, so that nothing can fail between the commit and its reply.
-        kept = await self.service.play.look(origin(interaction))
-        recap = log.recap(
-            kept.table, await self.service.records.since(kept, kept.table.running_story().id)
-        )
+        here = origin(interaction)
+        kept = await self.service.play.look_as_narrator(here)
+        recap = await self._recap(interaction, kept) if kept.counter == counter else []
         try:
-            done = await self.service.play.act(
-                origin(interaction), running.end_story, counter=counter
-            )
+            done = await self.service.play.act(here, running.end_story, counter=counter)
         except MovedOnError:
             await self._ask(interaction, "Someone has acted since I asked.")
         else:
             await announce(interaction, done, recap)
+
+    async def _recap(self, interaction: Interaction, kept: Kept) -> list[str]:
+        try:
+            return await slow.recap(interaction, kept, public=True)
+        except DamageError as error:
+            log.error("Table %d has no recap: %s", kept.id, error)
+            return ["-# There is no recap, since part of the log is damaged."]
 
 
 async def setup(bot: Bot) -> None:

@@ -8,16 +8,16 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.client import Bot
+from bot.rules import limits
 from bot.rules.errors import RuleError
 from bot.rules.judge import LowFoils
-from bot.rules.moves import doom, running
+from bot.rules.moves import cast, doom, running
 from bot.rules.names import tidy
 from bot.rules.table import Opposition
 from bot.rules.turn import Turn
-from bot.text import reading, sheets, spending
-from cogs.ui import reply, suggest, transfer
-from cogs.ui.announce import act, announce, narrate
-from cogs.ui.buttons import SHARE
+from bot.text import lookup, reading, sheets, spending
+from cogs.ui import reply, suggest, transfer, verbs
+from cogs.ui.announce import act, announce, narrate, narrated
 from cogs.ui.context import Interaction, origin
 from cogs.ui.declare import Cog, pressed, slash
 from cogs.ui.options import Option
@@ -29,13 +29,15 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
     @slash(
         "settings",
         "Narrator: change the table's settings. With no option, show them",
-        base_cards="Cards drawn before a skill's level is added (default 2)",
+        base_cards=Option(
+            "Cards drawn before a skill's level is added (default 2)", span=limits.BASE_CARDS
+        ),
         low_foils="Whether foils below every success are discarded (default) or count",
         opposition="How antagonists on file oppose: by foils (default) or by contest",
         remind_after=Option("How long before a reminder, such as 48 hours; or off", suggest.waits),
         pictures="Draw a picture of each test",
         **{
-            suit: f"The name of the {suit} Quality"
+            suit: Option(f"The name of the {suit} Quality", length=limits.NAME)
             for suit in ("clubs", "diamonds", "hearts", "spades")
         },
     )
@@ -64,10 +66,8 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
 
         def move(turn: Turn) -> None:
             old = turn.table.settings
-            changes["qualities"] = tuple(
-                new or was for new, was in zip(names, old.qualities, strict=True)
-            )
-            running.configure(turn, replace(old, **changes))
+            c, d, h, s = (new or was for new, was in zip(names, old.qualities, strict=True))
+            running.configure(turn, replace(old, qualities=(c, d, h, s), **changes))
 
         if changes or any(names):
             await announce(
@@ -75,7 +75,42 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
             )
         else:
             kept = await self.service.play.look(origin(interaction))
-            await reply.tell(interaction, sheets.settings(kept.table.settings), SHARE)
+            share = verbs.ShareSettings().button("Share", kept.id)
+            await reply.tell(interaction, sheets.settings(kept.table.settings), share)
+
+    @pressed(verbs.ShareSettings)
+    async def settings_shared(self, interaction: Interaction) -> None:
+        table = (await self.service.play.look(origin(interaction))).view()
+        await reply.send(interaction, reply.Reply(sheets.settings(table.settings), public=True))
+
+    @slash(
+        "player",
+        "Narrator: hand a protagonist to someone else, or mark their player away",
+        who=Option("Which protagonist, seated or not", suggest.any_protagonists),
+        user="Their new player",
+        away="Whether calls to everyone and reminders skip their player",
+    )
+    async def player(
+        self,
+        interaction: Interaction,
+        who: str,
+        user: discord.User | None = None,
+        away: bool | None = None,
+    ) -> None:
+        def move(turn: Turn) -> None:
+            id = lookup.any_protagonist(turn.view, turn.actor.person, who).id
+            if user is None and away is None:
+                raise RuleError("Give the `user` who is to play them, or set `away`.")
+            if user and user.bot:
+                raise RuleError("A bot cannot play. Pick a person.")
+            if user:
+                cast.hand_over(turn, id, str(user.id))
+            if away is not None:
+                cast.mark_away(turn, id, away=away)
+
+        await announce(
+            interaction, await self.service.play.recast(origin(interaction), narrated(move))
+        )
 
     @slash(
         "narrator",
@@ -94,33 +129,42 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
         "link",
         "Narrator: let another channel or a forum share this table",
         channel="Which channel or forum",
+        private="Keep what happens there from the rest of the table",
     )
-    async def link(self, interaction: Interaction, channel: Place, remove: bool = False) -> None:
+    async def link(
+        self,
+        interaction: Interaction,
+        channel: Place,
+        remove: bool = False,
+        private: bool | None = None,
+    ) -> None:
         if channel.type is discord.ChannelType.category:
             raise RuleError("That is a category. Pick a channel or a forum.")
-        if not remove and not (
-            channel.permissions.view_channel and channel.permissions.send_messages
-        ):
-            raise RuleError("You can only link a channel that you can write in. Pick another.")
         parent = (
             str(channel.parent_id) if isinstance(channel, app_commands.AppCommandThread) else None
         )
+        may, here = channel.permissions, origin(interaction)
+        writes = may.send_messages_in_threads if parent else may.send_messages
+        if not remove and not (may.view_channel and writes):
+            raise RuleError("You can only link a channel that you can write in. Pick another.")
         done = await self.service.play.link(
-            origin(interaction), str(channel.id), parent, remove=remove
+            here, str(channel.id), parent, remove=remove, private=private
         )
-        await announce(interaction, done)
+        exposed = here.private and here.channel == done.kept.channel and not remove
+        warning = ["⚠ This thread is the table's own, so its play can be looked up from there."]
+        await announce(interaction, done, warning if exposed else ())
 
     @slash(
         "tokens",
         "Narrator: move tokens by hand, in the open",
         from_=Option("The pool, Doom, or a protagonist", suggest.piles),
         to=Option("The pool, Doom, or a protagonist", suggest.piles),
-        amount="How many",
+        amount=Option("How many", span=limits.AMOUNT),
     )
     async def tokens(self, interaction: Interaction, from_: str, to: str, amount: int) -> None:
         def move(turn: Turn) -> None:
             doom.move_tokens(
-                turn, spending.pile(turn.table, from_), spending.pile(turn.table, to), amount
+                turn, spending.pile(turn.view, from_), spending.pile(turn.view, to), amount
             )
 
         await narrate(interaction, move)
@@ -135,7 +179,7 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
     async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
         await transfer.restore(interaction, file)
 
-    @pressed("replace")
+    @pressed(verbs.ReplaceTable)
     async def replace_pressed(self, interaction: Interaction, counter: int) -> None:
         for file in interaction.message.attachments if interaction.message else ():
             await transfer.restore(interaction, file, counter)
@@ -144,7 +188,7 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
     async def delete(self, interaction: Interaction) -> None:
         await transfer.ask_to_delete(interaction)
 
-    @pressed("delete")
+    @pressed(verbs.DeleteTable)
     async def delete_pressed(self, interaction: Interaction, counter: int) -> None:
         await transfer.delete(interaction, counter)
 

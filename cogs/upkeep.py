@@ -1,16 +1,30 @@
-"""Noticing servers and channels that have gone, and erasing their tables after a month."""
+"""The hourly round: noticing what has gone, erasing it after a month, and the daily copy."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import discord
 from discord.ext import tasks
 
 from bot.client import Bot
+from bot.store.files import StoreError
 from cogs.ui.context import now
 from cogs.ui.declare import Cog
 
 log = logging.getLogger(__name__)
 UNKNOWN_CHANNEL = 10003
+
+
+@contextmanager
+def _chore(name: str) -> Iterator[None]:
+    """A chore that fails stops neither the others nor the next round."""
+    try:
+        yield
+    except StoreError as error:
+        log.error("%s failed, and will be tried again in an hour: %s", name, error)
+    except Exception:
+        log.exception("%s failed, and will be tried again in an hour", name)
 
 
 class Upkeep(Cog):
@@ -28,15 +42,24 @@ class Upkeep(Cog):
     @Cog.listener("on_ready")
     async def sweep(self) -> None:
         """Look at every server, since events are missed while the bot is down; then erase."""
-        try:
-            for id in await self.service.upkeep.guilds():
-                if guild := self.bot.get_guild(int(id)):
-                    await self.on_guild_join(guild)
-                else:
-                    await self.service.upkeep.removed_from(id, now())
-            await self.service.upkeep.sweep(now(), self._exists)
-        except Exception:
-            log.exception("Upkeep failed, and will be tried again in an hour")
+        upkeep, servers = self.service.upkeep, {guild.id for guild in self.bot.guilds}
+        with _chore("Upkeep"):
+            servers |= set(map(int, await upkeep.guilds()))
+            for id in servers:
+                with _chore(f"Upkeep of server {id}"):
+                    await self._look_at(id)
+            await upkeep.sweep(now(), self._exists)
+        with _chore("The daily backup"):
+            if self.bot.backups and (copy := await upkeep.back_up(self.bot.backups, now())):
+                log.info("Backed up to %s", copy)
+        with _chore("Withdrawing old commands"):
+            await self.bot.listing.withdraw_strays(servers)
+
+    async def _look_at(self, server: int) -> None:
+        if guild := self.bot.get_guild(server):
+            await self.on_guild_join(guild)
+        else:
+            await self.service.upkeep.absent_from(str(server), now())
 
     async def _exists(self, channel: str) -> bool:
         """Only Discord's own word that a channel is unknown counts as no."""
@@ -52,6 +75,10 @@ class Upkeep(Cog):
     async def on_guild_join(self, guild: discord.Guild) -> None:
         channels = None if guild.unavailable else [str(each.id) for each in guild.channels]
         await self.service.upkeep.present_in(str(guild.id), channels, now())
+
+    @Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        await self.service.upkeep.present_in(str(guild.id), None, now())
 
     @Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:

@@ -1,6 +1,7 @@
 """A table under simcord, which checks every answer against Discord's limits."""
 
 import json
+import re
 from copy import deepcopy
 
 import discord
@@ -24,9 +25,14 @@ class Answer:
             for label in self.modal["components"]:
                 field = label["component"]
                 assert len(label["label"]) <= 45
-                assert len(field.get("value", "")) <= field["max_length"] <= 4000
+                assert len(label.get("description") or "") <= 100
+                if "options" in field:
+                    assert 0 < len(field["options"]) <= 25
+                    assert all(size(o["label"]) <= 100 >= len(o["value"]) for o in field["options"])
+                else:
+                    assert len(field.get("value") or "") <= field["max_length"] <= 4000
             return
-        self.text, self.private = self.message.content.replace("\ufe0e", ""), self.message.ephemeral
+        self.text, self.private = readable(self.message.content), self.message.ephemeral
         self.posted = deepcopy(env.backend.get_message(self.message.channel_id, self.message.id))
         self.pings = set(self.posted.ping_user_ids)
         self.labels = labels(self.posted)
@@ -49,6 +55,17 @@ class Answer:
     @property
     def fields(self):
         return [label["component"].get("value", "") for label in self.modal["components"]]
+
+
+def readable(content):
+    """Without the marks that keep suits as text, and with commands as they are typed."""
+    return re.sub(r"</([a-z -]+):\d+>", r"`/\1`", content.replace("\ufe0e", ""))
+
+
+def as_it_comes(field):
+    if "options" not in field:
+        return field.get("value") or ""
+    return [option["value"] for option in field["options"] if option.get("default")]
 
 
 def buttons(message):
@@ -85,6 +102,18 @@ class Parlour:
         options = {name.rstrip("_"): value for name, value in options.items()}
         return Answer(self.env, await person.slash(at or self.channel, command, **options))
 
+    async def unchecked(self, person, command, /, **options):
+        """As from a client whose list of commands is old, and so declares no limits."""
+        root = self.env.backend.commands[None][(command.split()[0], 1)]
+        declared = deepcopy(root["options"])
+        for option in (o for each in root["options"] for o in (each, *each.get("options", ()))):
+            for limit in ("min_value", "max_value", "max_length"):
+                option.pop(limit, None)
+        try:
+            return await self.ask(person, command, **options)
+        finally:
+            root["options"] = declared
+
     async def do(self, person, command, /, **options):
         answer = await self.ask(person, command, **options)
         assert not answer.private, answer.text
@@ -106,11 +135,8 @@ class Parlour:
     async def press(self, person, shown, label):
         """Press a button as it was first posted, as a phone that has not refreshed would."""
         posted = getattr(shown, "posted", shown)
-        (button,) = (
-            each
-            for each in buttons(posted)
-            if label in each["label"] and (label != "Draw" or each["label"] == label)
-        )
+        found = [each for each in buttons(posted) if each["label"] == label]
+        (button,) = found or (each for each in buttons(posted) if label in each["label"])
         data = {"custom_id": button["custom_id"], "component_type": 2}
         return Answer(self.env, await _component_interaction(person, posted, data))
 
@@ -124,6 +150,21 @@ class Parlour:
             zip(("name", "qualities", "skills", "gifts", "last"), form.fields, strict=False)
         )
         values = {str(place): text for place, text in enumerate((fields | edits).values())}
+        return Answer(self.env, await person.submit_modal(form.result, values))
+
+    async def fill(self, person, form, **edits):
+        """Submit a form as it comes, but for fields named by the start of their labels."""
+        values = {}
+        for label in form.modal["components"]:
+            field = label["component"]
+            value = edits.pop(label["label"].split()[0].strip(",").lower(), None)
+            if value is not None and "options" in field:
+                wanted = [value] if isinstance(value, str) else value
+                options = field["options"]
+                value = [next(o["value"] for o in options if w in o["label"]) for w in wanted]
+            if value := as_it_comes(field) if value is None else value:
+                values[field["custom_id"]] = value
+        assert not edits, "the form has no such field"
         return Answer(self.env, await person.submit_modal(form.result, values))
 
     async def edit(self, player, as_=None, **edits):
@@ -201,6 +242,14 @@ class Parlour:
 
     def _messages(self):
         return {id: m for kept in self.env.backend.messages.values() for id, m in kept.items()}
+
+    def text_now(self, answer):
+        return readable(self.now_showing(answer).content)
+
+    def public(self, at=None):
+        """The messages that everyone sees in a channel, oldest first."""
+        posted = self.env.backend.messages[(at or self.channel).id].values()
+        return [deepcopy(each) for each in posted if not each.flags & 64]
 
     def now_showing(self, answer):
         return self.env.backend.get_message(answer.posted.channel_id, answer.posted.id)

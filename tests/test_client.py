@@ -1,5 +1,4 @@
 from bot.client import create_bot
-from bot.demo import set_table
 
 
 def syncs(env):
@@ -22,10 +21,18 @@ async def test_commands_are_synced_only_when_they_or_their_scope_change(p):
     assert len(syncs(p.env)) == 4
 
 
-async def test_the_demo_sets_a_table_that_can_be_played(bare):
-    channel, (ada, *others) = await set_table(bare.env)
-    welcome, call = channel.history()
-    assert len(others) == 3
-    assert "press **Draw**" in welcome.content
-    played = await ada.click(call, label="Draw and play")
-    assert "Weaponry, against **the ghul** (rank 5)" in played.response.content
+async def test_the_bot_knows_where_it_is_a_member_and_how_to_be_invited(p):
+    bot = p.env.bot
+    assert (bot.is_member(p.guild.id), bot.is_member(1)) == (True, False)
+    assert f"client_id={bot.application_id}&scope=bot+applications.commands" in bot.invite
+
+
+async def test_what_needs_no_table_works_in_a_dm(bare):
+    person = bare.ada.user
+    for command, options, saying in [
+        ("help", {}, "/story start"),
+        ("odds", {"quality": "clubs", "rating": "6", "rank": 5}, "%"),
+        ("judge", {"quality": "clubs", "rating": "6", "hand": "3D"}, "1 success"),
+        ("my forget", {}, "Erase you"),
+    ]:
+        assert saying in (await person.slash(command, **options)).response.content

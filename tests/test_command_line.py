@@ -88,3 +88,45 @@ def test_logs_never_hold_the_token():
     line = Redacting("s3cret").format(record)
     assert "s3cret" not in line
     assert "ValueError: [token]" in line
+
+
+def database_from(folder, typed):
+    (folder / ".env").write_text(f"GAMES=games\nNEVERMORE_DATABASE={typed}\n")
+    return config.load().database
+
+
+@pytest.mark.parametrize("home", ["~", "$HOME", "${HOME}", "%HOME%", "%UserProfile%"])
+@pytest.mark.parametrize("quote", ["", "'", '"'])
+def test_variables_in_a_path_are_expanded(folder, monkeypatch, home, quote):
+    monkeypatch.setenv("HOME", str(folder / "ada"))
+    monkeypatch.delenv("USERPROFILE", raising=False)
+    assert database_from(folder, f"{quote}{home}/$GAMES/n.db{quote}") == folder / "ada/games/n.db"
+
+
+def test_a_database_already_at_the_unexpanded_path_stays_in_use(folder):
+    (folder / "${HOME}").mkdir()
+    (folder / "${HOME}" / "n.db").touch()
+    assert database_from(folder, "${HOME}/n.db") == folder / "${HOME}" / "n.db"
+
+
+@pytest.mark.parametrize("typed", ["$CRYPT/n.db", "%CRYPT%/n.db", "${CRYPT:-data}/n.db", "a\0b"])
+def test_a_path_that_cannot_be_read_is_refused(folder, typed):
+    with pytest.raises(config.ConfigError, match=r"^NEVERMORE_DATABASE"):
+        database_from(folder, typed)
+
+
+@pytest.mark.parametrize(
+    "meant", [r"\\nas\games\new.db", r"\\nas\c$\n.db", r"C:\O'Brien\tales\new.db", "D:\\50%\\"]
+)
+@pytest.mark.parametrize("form", ["{}", "'{}'", '"{}"', '"{}"  # it\'s "mine"'])
+def test_windows_paths_are_read_as_typed(folder, meant, form):
+    assert database_from(folder, form.format(meant)) == folder / meant
+
+
+def test_a_path_with_every_backslash_escaped_is_read_as_before(folder):
+    assert database_from(folder, r'"\\\\nas\\new.db"') == folder / r"\\nas\new.db"
+
+
+def test_the_backups_folder_starts_from_the_dotenv(folder):
+    (folder / ".env").write_text("NEVERMORE_BACKUPS=copies")
+    assert config.load().backups == folder / "copies"

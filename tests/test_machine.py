@@ -7,28 +7,46 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from bot.rules import events as e
-from bot.rules import tokens
+from bot.rules import ledger, legal, tokens, views
 from bot.rules.cards import PACK, SUITS
 from bot.rules.checks import check_table
 from bot.rules.errors import RuleError
 from bot.rules.events import Pile, Purpose
 from bot.rules.hands import Ask, Opponent, Play
 from bot.rules.judge import LowFoils
-from bot.rules.moves import answers, cast, conditions, doom, fortune, running, testing
+from bot.rules.legal import Step
+from bot.rules.moves import (
+    answers,
+    cast,
+    conditions,
+    doom,
+    fortune,
+    rounds,
+    running,
+    secrets,
+    stage,
+    testing,
+    tracks,
+    undoing,
+)
 from bot.rules.pings import to_ping
 from bot.rules.sheets import Gift, Skill
 from bot.rules.table import Opposition, Settings, Table
+from bot.rules.turn import Actor, apply
 from bot.service import Service
 from bot.service.origin import Origin
 from bot.store import exports
-from bot.text import events, replies, status
+from bot.text import events, markup, status
+from cogs.ui import reply
+from cogs.ui.present import present
 
 NARRATOR, PEOPLE = "100", ("100", "1", "2")
+THREADS = ("12", "13")  # the second is private
 SEEN = Counter()  # so that the run can show it reached every move
 
 
@@ -52,6 +70,7 @@ def moves(table, r):
         ratings=tuple(r.randint(2, 14) for _ in SUITS),
         skills=(Skill("Lore", r.randint(0, 5), suit),),
         grit=0 if character.sheet.rank else 9,
+        grit_max=None if character.sheet.rank else 12,
     )
     revision = character.conditions[0].revision if character and character.conditions else 0
     dealt = story and any(seat.who == who for seat in story.seats)
@@ -62,7 +81,27 @@ def moves(table, r):
     )
     rules = Settings(r.randint(0, 3), r.choice(list(LowFoils)), r.choice(list(Opposition)))
     latest = table.tests[-1].key[::-1] if table.tests else (who, 0)
+    round = r.choice(table.rounds) if table.rounds else None
+    mover = r.choice(table.out_of(round) or [who]) if round else who
+    party, round_id = [each.id for each in table.seated], round.id if round else 0
+    attack = dict.fromkeys(party, replace(ask, opponent=Opponent(antagonist=foe)))
     return [
+        (4, rounds.begin, party, *r.choice(((), (), ([foe],), ([foe], attack)))),
+        (1, rounds.end),
+        (4, rounds.pass_turn, round_id, mover),
+        (6, rounds.repeat, round_id, mover),
+        (8, rounds.defend, round_id, mover, decided),
+        (1, testing.cancel_call, r.choice([each.id for each in table.calls] or [0])),
+        (3, stage.enter, foe, r.choice((None, None, 2)), r.choice(("", "a shape"))),
+        (2, stage.exit, [foe]),
+        (1, secrets.test, dict.fromkeys(party, ask)),
+        (1, secrets.test_alone, foe, replace(ask, opponent=None)),
+        (1, tracks.advance, "Ritual", amount, 4),
+        (1, tracks.remove, "Ritual"),
+        (2, conditions.worsen, either, "Wounded", r.choice((-1, 1, 2))),
+        (3, fortune.grit_damage_at, who, revision),
+        (1, fortune.restore_grit, story.id if story else 0),
+        (1, cast.hand_over, who, r.choice(PEOPLE[1:])),
         (1 if story else 60, running.start_story),
         (0.4, running.end_story),
         (2, running.configure, rules),
@@ -101,6 +140,14 @@ def moves(table, r):
     ]
 
 
+def settled(table):
+    """Without what undo leaves alone: who narrates and plays, and which results were read."""
+    players = tuple(replace(each, player="") for each in table.protagonists)
+    calls = tuple(replace(each, unread=False) for each in table.calls if each.out)
+    story = table.story and replace(table.story, calls=calls)
+    return replace(table, narrators=(), protagonists=players, story=story)
+
+
 class Machine(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
@@ -120,7 +167,8 @@ class Machine(RuleBasedStateMachine):
         self.out = {}  # for each deck, the cards drawn since it was last refilled
 
     def origin(self, person=NARRATOR, channel="10"):
-        return Origin("1", channel, person, 0)
+        parent = "10" if channel in THREADS else None
+        return Origin("1", channel, person, 0, parent=parent, private=channel == "13")
 
     def look(self):
         return self.run(self.play.look(self.origin()))
@@ -133,16 +181,18 @@ class Machine(RuleBasedStateMachine):
             offered = moves(before.table, r)
             ((_, move, *args),) = r.choices(offered, [each[0] for each in offered])
             person = r.choice((NARRATOR,) * 6 + PEOPLE)
+            here = self.origin(person, r.choices(("10", *THREADS), (8, 1, 1))[0])
+            if move in (rounds.pass_turn, rounds.repeat, rounds.defend) and args[0]:
+                here = self.origin(person, before.table.round(args[0]).scene)
             try:
-                done = self.run(
-                    self.play.act(self.origin(person), lambda t, m=move, a=args: m(t, *a))
-                )
+                done = self.run(self.play.act(here, lambda t, m=move, a=args: m(t, *a)))
             except RuleError:
                 assert self.look() == before, "a refused move changed something"
                 SEEN["refused"] += 1
                 continue
             SEEN[move] += 1
-            self.history = [*self.history[-9:], (before.table, self.out)]
+            if undoing.is_undoable(done.entry.events):
+                self.history = [*self.history[-9:], (before.table, self.out, done.entry)]
             self.check(before.table, done, person)
             for _ in range(r.choices((0, 1, 10), (80, 19, 1))[0]):
                 self.undo()
@@ -154,11 +204,9 @@ class Machine(RuleBasedStateMachine):
         check_table(table, done.kept.counter)
         assert events.word(table, happened)
         assert status.status(table, ())
-        pings = to_ping(before, table, happened, person)
-        assert all(
-            f"<@{each}>" in "".join(replies.ending(before, table, happened, pings))
-            for each in pings
-        )
+        self.check_what_is_said(done, person)
+        self.check_what_is_offered(table, done.kept.counter)
+        self.check_the_turn_comes_back(before, table, happened)
         falls = sum(isinstance(event, e.DoomFell) for event in happened)
         assert falls <= 1
         SEEN["falls"] += falls
@@ -167,6 +215,44 @@ class Machine(RuleBasedStateMachine):
                 story.seats
             )
             self.follow_the_cards(before, story, happened)
+
+    def check_what_is_said(self, done, person):
+        showing = present(done)
+        for told in (showing.reply, *(report.reply for report in showing.reports)):
+            text = reply.message(told, extras=False)["content"]
+            assert 0 < markup.size(text) <= 2000
+            assert person not in told.pings
+            assert all(f"<@{each}>" in text for each in told.pings)
+        if seen := views.seen(done.kept.table, done.entry, done.kept.viewer()):
+            before = views.view(done.before, done.kept.viewer())
+            needed = to_ping(before, done.kept.view(), seen.events, person)
+            assert set(needed) <= set(showing.reply.pings)
+        else:
+            assert not (showing.reply.public or showing.refreshes or showing.reports)
+            for room in ("", "13"):
+                anyone = views.Viewer("", room)
+                old, new = (views.view(t, anyone) for t in (done.before, done.kept.table))
+                assert (old.tests, old.rounds, old.seated) == (new.tests, new.rounds, new.seated)
+
+    def check_what_is_offered(self, table, counter):
+        """Whatever the rules call legal for an open hand, they then allow."""
+        moves = {Step.PLAY: testing.play, Step.GRIT: fortune.grit_card}
+        for test in table.tests:
+            actor = Actor(NARRATOR, test.scene, room=test.room)
+            for move in filter(None, map(moves.get, legal.steps(table, test))):
+                apply(table, actor, counter + 1, random.Random(0), lambda t: move(t, test.who))  # noqa: B023
+
+    def check_the_turn_comes_back(self, before, table, happened):
+        for round in table.rounds:
+            assert round.finished or table.out_of(round)
+            was = before.round(round.id)
+            told = e.RoundFinished(round.id, round.number, round.room) in happened
+            assert told == bool(round.finished and not (was and was.finished))
+            SEEN["rounds finished"] += told
+        for call in table.calls:
+            assert bool(call.finished) != bool(call.out)
+            assert all(test in table.tests for test in call.out)
+            SEEN["calls finished"] += e.CallFinished(call.id, call.room) in happened
 
     def follow_the_cards(self, before, story, happened):
         """Keep our own account of each deck from the events alone, and hold the state to it."""
@@ -190,17 +276,32 @@ class Machine(RuleBasedStateMachine):
 
     def undo(self):
         if self.history:
-            table, self.out = self.history.pop()
-            self.run(self.play.undo(self.origin(), self.look().counter))
-            assert self.look().table == table, "undo did not restore the state before"
+            (table, self.out, entry), now = self.history.pop(), self.look()
+            done, _ = self.run(self.play.undo(self.origin(), now.counter))
+            after = self.look().table
+            assert settled(after) == settled(table), "undo did not restore the state before"
+            assert after.narrators == now.table.narrators
+            players = {each.id: each.player for each in now.table.protagonists}
+            assert all(players.get(p.id, p.player) == p.player for p in after.protagonists)
+            check_table(after, done.kept.counter)
+            seen = views.seen(after, entry, views.Viewer())
+            assert present(done).reply.public == bool(seen and seen.events)
             SEEN["undo"] += 1
 
     def teardown(self):
         try:
             records, there = self.service.records, self.origin(channel="11")
             first, _ = self.run(records.export(self.look().id))
-            copy = self.run(records.restore(there, exports.read(first)))
-            assert self.run(records.export(copy.id))[0] == first
+            export, pools = exports.read(first), None
+            assert exports.write(export) == first
+            for entry in export.log:
+                pools = pools if entry.undone else ledger.after(pools, entry.events)
+            story = export.table.story
+            assert pools == (story and ledger.Pools(story.pool, story.doom))
+            copy = self.run(records.restore(there, export))
+            moved = exports.read(self.run(records.export(copy.id))[0])
+            assert moved.log == export.log
+            assert {test.scene for test in moved.table.tests if not test.room} <= {"11"}
             self.run(records.forget(self.origin("1")))
             forgotten, _ = self.run(records.export(copy.id))
             assert all(each.player != "1" for each in exports.read(forgotten).table.protagonists)
@@ -211,6 +312,8 @@ class Machine(RuleBasedStateMachine):
 
 
 def test_the_state_machine():
-    run_state_machine_as_test(Machine, settings=settings(max_examples=12, stateful_step_count=25))
+    unshrunk = settings(max_examples=12, stateful_step_count=25, phases=[Phase.generate])
+    run_state_machine_as_test(Machine, settings=unshrunk)  # seeds do not shrink to anything plainer
     wanted = {move for _, move, *_ in moves(Table(), random.Random(0))}
-    assert wanted | {"refused", "falls", "refills", "undo"} == set(+SEEN)
+    reached = {"refused", "falls", "refills", "undo", "rounds finished", "calls finished"}
+    assert wanted | reached == set(+SEEN)

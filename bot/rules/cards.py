@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from enum import StrEnum
+from itertools import filterfalse
 from random import Random
 
 
@@ -63,7 +64,7 @@ def low_to_high(cards: Collection[Card]) -> Cards:
 
 
 def without(deck: Cards, cards: Collection[Card]) -> Cards:
-    return tuple(card for card in deck if card not in cards)
+    return tuple(filterfalse(set(cards).__contains__, deck))
 
 
 def draw(deck: Cards, count: int, rng: Random, held: Cards = ()) -> tuple[Cards, Cards]:

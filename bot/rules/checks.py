@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import fields, is_dataclass
+from functools import cache
+from typing import assert_never
 
+from bot.rules import events as e
 from bot.rules import limits, tokens
 from bot.rules.cards import Cards
 from bot.rules.errors import RuleError
-from bot.rules.events import AntagonistTested, Event, Joined, SheetChanged, Tested
-from bot.rules.hands import Stage, Test
+from bot.rules.hands import Ask, Stage, Test
+from bot.rules.judge import Verdict
 from bot.rules.moves.running import check_settings
 from bot.rules.names import check_distinct, check_name, check_text, tidy
 from bot.rules.sheets import Antagonist, Sheet, check_sheet
@@ -25,8 +28,8 @@ def _once(things: Iterable[object], fault: str) -> None:
 
 
 def _no_card_twice(cards: Cards, where: str) -> None:
-    for card, count in Counter(cards).items():
-        require(count == 1, f"The card {card} is in {where} twice.")
+    if len(set(cards)) < len(cards):
+        raise RuleError(f"The card {Counter(cards).most_common(1)[0][0]} is in {where} twice.")
 
 
 def _check_values(value: object) -> None:
@@ -39,25 +42,61 @@ def _check_values(value: object) -> None:
     elif type(value) is tuple:
         for each in value:
             _check_values(each)
-    elif is_dataclass(value):
-        for field in fields(value):
-            _check_values(getattr(value, field.name))
+    else:
+        kind: type = type(value)
+        for name in _field_names(kind):
+            _check_values(getattr(value, name))
 
 
-def check_event(event: Event) -> None:
+@cache
+def _field_names(kind: type) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(kind)) if is_dataclass(kind) else ()
+
+
+def check_event(event: e.Event) -> None:
     _check_values(event)
     match event:
-        case Tested(test):
-            check_test(test)
-        case AntagonistTested(_, quality, hand):
-            limits.RATING.check(quality.rating)
-            limits.HAND.check(len(hand))
-            _no_card_twice(hand, "one hand")
-        case Joined(_, sheet) if sheet != Sheet(""):
-            check_sheet(sheet, antagonist=False)
-        case SheetChanged(_, before, after) if (before, after) != (Sheet(""), Sheet("")):
-            check_sheet(before, antagonist=False)
-            check_sheet(after, antagonist=False)
+        case e.Tested() | e.SecretlyTested():
+            check_test(event.test)
+        case e.AntagonistTested():
+            limits.RATING.check(event.quality.rating)
+            limits.HAND.check(len(event.hand))
+            _no_card_twice(event.hand, "one hand")
+            _check_verdict(event.verdict, event.hand, ())
+        case e.Joined():
+            _check_unless_erased(event.sheet)
+        case e.SheetChanged():
+            _check_unless_erased(event.before)
+            _check_unless_erased(event.after)
+        case e.Entered() | e.Exited():
+            require(event.names, "An entrance or exit names nobody.")
+        case (
+            e.StoryStarted() | e.StoryEnded() | e.NarratorChanged() | e.SettingsChanged()
+            | e.Linked() | e.Left() | e.Prepared() | e.ConditionChanged() | e.Drew()
+            | e.Answered() | e.Earned() | e.FortuneSpent() | e.DoomSpent() | e.GritSpent()
+            | e.TokensMoved() | e.DoomFell() | e.Undone() | e.Revealed() | e.StoodIn()
+            | e.CallFinished() | e.RoundOpened() | e.Passed() | e.RoundFinished()
+            | e.FightEnded() | e.TrackChanged() | e.GritRestored() | e.PlayerChanged()
+            | e.MarkedAway() | e.Numbered()
+        ):  # fmt: skip
+            pass  # they hold only plain values
+        case _:
+            assert_never(event)
+
+
+def _check_unless_erased(sheet: Sheet) -> None:
+    if sheet != Sheet(""):
+        check_sheet(sheet, antagonist=False)
+
+
+def _check_verdict(verdict: Verdict, hand: Cards, answer: Cards) -> None:
+    """It is not judged again, since it may be from other rules. It must fit its cards."""
+    foils = verdict.foils
+    used = (*dict(foils.covers).values(), *foils.spare, *foils.low) if foils else ()
+    used += foils.wrong_colour if foils else ()
+    fits = not Counter(verdict.successes) - Counter(hand) and not Counter(used) - Counter(answer)
+    require(fits, "A result names cards that were not drawn.")
+    limits.BOUGHT.check(verdict.bought)
 
 
 def check_table(table: Table, counter: int) -> None:
@@ -69,13 +108,18 @@ def check_table(table: Table, counter: int) -> None:
         ("narrators", len(table.narrators), limits.NARRATORS),
         ("protagonists", len(table.seated), limits.PROTAGONISTS),
         ("sheets", len(table.protagonists), limits.SHEETS_KEPT),
-        ("antagonists", len(table.antagonists), limits.ANTAGONISTS),
+        ("antagonists", len(table.originals), limits.ANTAGONISTS),
+        ("copies", len(table.antagonists) - len(table.originals), limits.COPIES),
+        ("rounds", len(table.rounds), limits.ROUNDS),
+        ("tracks", len(table.tracks), limits.TRACKS),
     ):
         require(count <= most, f"It has {count} {what}, and a table can have {most}.")
     cast = (*table.protagonists, *table.antagonists)
     _once((each.id for each in cast), "Two characters share an id.")
     check_distinct((each.name for each in table.protagonists), "protagonists")
-    check_distinct((each.name for each in table.antagonists), "antagonists")
+    check_distinct((each.name for each in table.originals), "antagonists")
+    for antagonist in table.antagonists:
+        _check_sightings(antagonist)
     ids = [each.id for each in cast] + [each.used or 1 for each in table.protagonists]
     for character in cast:
         hostile = isinstance(character, Antagonist)
@@ -90,7 +134,45 @@ def check_table(table: Table, counter: int) -> None:
         _check_story(story, {each.id for each in table.seated})
         ids += [story.id, *(seat.who for seat in story.seats)]
         ids += (id for test in story.tests for id in (test.id, test.since, test.revision))
+        for call in story.calls:
+            ids += [call.id, call.finished or 1]
+        for round in story.rounds:
+            ids += [round.id, round.finished or 1]
     require(all(0 < id <= counter for id in ids), "It refers to an action that never happened.")
+
+
+def _check_sightings(antagonist: Antagonist) -> None:
+    rooms = [each.room for each in antagonist.seen]
+    _once(rooms, "An antagonist was first seen twice in one room.")
+    require(antagonist.known == ("" in rooms), "An antagonist is both hidden and seen.")
+    for each in antagonist.seen:
+        check_sheet(each.faced, antagonist=True)
+        check_name(each.shown.name)
+        limits.RANK.check(1 if each.shown.rank is None else each.shown.rank)
+        for rating in each.shown.ratings:
+            limits.RATING.check(2 if rating is None else rating)
+
+
+def _check_scenes(story: Story, seated: set[int]) -> None:
+    _once((call.id for call in story.calls), "A call is listed twice.")
+    _once((round.scene for round in story.rounds), "A scene has two rounds.")
+    copies = [test for call in story.calls for test in call.tests]
+    for call in story.calls:
+        require({test.id for test in call.tests} == {call.id}, "A call holds another's tests.")
+    for round in story.rounds:
+        _once((part.who for part in round.parts), "A protagonist is in a round twice.")
+        for part in round.parts:
+            require(part.who in seated, "A round has someone who is not at the table.")
+            copies += part.actions
+            if part.habit:
+                _check_ask(part.habit.ask)
+    for test in copies:
+        check_test(test)
+        require(not test.awaited or test in story.tests, "A call or round waits for a lost test.")
+    for track in story.tracks:
+        check_name(track.name)
+        limits.TRACK.check(track.count)
+        limits.TRACK.check(track.of)
 
 
 def _check_story(story: Story, seated: set[int]) -> None:
@@ -104,6 +186,7 @@ def _check_story(story: Story, seated: set[int]) -> None:
     _once((seat.who for seat in story.seats), "A protagonist was dealt in twice.")
     require(seated <= {seat.who for seat in story.seats}, "A protagonist was never dealt in.")
     _no_card_twice(story.deck, "the narrator's deck")
+    _check_scenes(story, seated)
     _once((test.key for test in story.tests), "A test is listed twice.")
     for test in story.tests:
         require(test.who in seated, "A test belongs to nobody at the table.")
@@ -119,13 +202,23 @@ def _check_story(story: Story, seated: set[int]) -> None:
         require(not opened or opened.fresh <= seat.fortune, "Fresh Fortune exceeds what is held.")
 
 
-def check_test(test: Test) -> None:
-    ask, opponent = test.ask, test.ask.opponent
+def _check_ask(ask: Ask) -> None:
     check_text(ask.skill, "A skill")
     limits.LEVEL.check(ask.level or 0)
-    limits.LEVEL.check(test.level)
     limits.EXTRA.check(ask.extra)
     limits.RAISED_RISK.check(ask.risk)
+    if opponent := ask.opponent:
+        check_text(opponent.name, "A name")
+        limits.RANK.check(1 if opponent.rank is None else opponent.rank)
+        if opponent.contest:
+            limits.RATING.check(opponent.contest.quality.rating)
+            limits.HAND.check(opponent.contest.cards)
+
+
+def check_test(test: Test) -> None:
+    opponent = test.ask.opponent
+    _check_ask(test.ask)
+    limits.LEVEL.check(test.level)
     limits.BOUGHT.check(test.bought)
     require(
         test.fresh == 0 or (test.fresh > 0 and test.stage is Stage.OPEN), "Stray fresh Fortune."
@@ -138,12 +231,8 @@ def check_test(test: Test) -> None:
         limits.RATING.check(test.rating)
     _no_card_twice(test.hand, "one hand")
     _no_card_twice(test.answer or (), "the narrator's draw")
-    if opponent:
-        check_text(opponent.name, "A name")
-        limits.RANK.check(1 if opponent.rank is None else opponent.rank)
-        if opponent.contest:
-            limits.RATING.check(opponent.contest.quality.rating)
-            limits.HAND.check(opponent.contest.cards)
+    if test.announced:
+        _check_verdict(test.announced, test.hand, test.answer or ())
     require(opponent or test.stage is not Stage.WAITING, "A static test waits for an answer.")
     if test.stage is not Stage.VOID:
         answered = bool(opponent) and test.stage is Stage.CLOSED

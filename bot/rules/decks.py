@@ -1,11 +1,11 @@
 """Drawing from a table's decks."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from bot.rules.cards import Card, Cards, draw
 from bot.rules.events import Drew
 from bot.rules.turn import Turn
+from bot.rules.values import replace
 
 
 def draw_from(

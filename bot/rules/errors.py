@@ -1,6 +1,23 @@
 """Refusals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+
+@dataclass(frozen=True)
+class Mend:
+    """A change that would let a refused command through.
+
+    It sets `options`, puts what was `meant` in place of what was `typed`, or first links the
+    channel to a `table`.
+    """
+
+    label: str
+    options: Mapping[str, object] = field(default_factory=dict)
+    typed: str = ""
+    meant: str = ""
+    table: int = 0
 
 
 class RuleError(Exception):
@@ -13,16 +30,21 @@ class RuleError(Exception):
     def __init__(self, template: str, *typed: str) -> None:
         self.template = template
         self.typed = [text if len(text) <= 100 else text[:99] + "…" for text in typed]
+        self.mends: tuple[Mend, ...] = ()
         super().__init__(self.word(str))
+
+    def offering(self, *mends: Mend) -> Self:
+        self.mends += mends
+        return self
 
     def word(self, escape: Callable[[str], str]) -> str:
         return self.template.format(*map(escape, self.typed))
 
 
 class StaleError(RuleError):
-    """A button was pressed for a test that has moved on since."""
+    """A test is not as the move expected, so the refusal should show it as it stands."""
 
-    def __init__(self, reason: str, test: int, who: int) -> None:
-        super().__init__(reason)
+    def __init__(self, reason: str, test: int, who: int, *typed: str) -> None:
+        super().__init__(reason, *typed)
         self.test = test
         self.who = who

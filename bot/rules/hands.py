@@ -6,7 +6,7 @@ from functools import cached_property
 
 from bot.rules import limits
 from bot.rules.cards import Cards, Suit
-from bot.rules.judge import LowFoils, Quality, Verdict, judge
+from bot.rules.judge import Judged, LowFoils, Quality, Verdict, judge
 from bot.rules.sheets import Sheet
 
 
@@ -19,7 +19,7 @@ class Stage(StrEnum):
 
 
 class Play(StrEnum):
-    """A decision made before the draw, to save a day's wait."""
+    """Play the hand as soon as it is drawn, keeping or spending the Fortune that it earns."""
 
     KEEP_FORTUNE = "keep-fortune"
     SPEND_FORTUNE = "spend-fortune"
@@ -33,13 +33,14 @@ class Contest:
 
 @dataclass(frozen=True)
 class Opponent:
-    """Answers by contest if it has one, else by foils. With no rank either, the narrator must."""
+    """It answers by `contest` if that is set, else by `rank` foils, else waits for a narrator."""
 
     name: str = ""
     rank: int | None = None
     antagonist: int | None = None
     typed: bool = False  # a value was typed in place of the sheet's
     contest: Contest | None = None
+    unrated: bool = False  # it answers a contest by foils, having no rating in the Quality
 
     @property
     def ready(self) -> bool:
@@ -56,6 +57,10 @@ class Ask:
     extra: int = 0
     risk: int = 1
     opponent: Opponent | None = None
+
+    @property
+    def antagonist(self) -> int | None:
+        return self.opponent.antagonist if self.opponent else None
 
     def check(self) -> None:
         limits.RISK.check(self.risk)
@@ -78,10 +83,16 @@ class Tally:
     held: int = 0
     borrowed: int = 0
     doom: int = 0
+    forfeit: int = 0  # what borrowing moved from the pool to Doom
+    grit: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.earned + self.fresh + self.held + self.borrowed + self.doom
 
 
 @dataclass(frozen=True)
-class Test:
+class Test(Judged):
     """`id` is the action that began it, so the tests of a party call differ only by `who`."""
 
     id: int
@@ -100,6 +111,8 @@ class Test:
     fresh: int = 0
     answer: Cards | None = None
     tally: Tally = Tally()
+    room: str = ""
+    shown: int = 0  # the last action whose message showed it
 
     @property
     def key(self) -> tuple[int, int]:
@@ -125,6 +138,8 @@ class Test:
 
     @cached_property
     def verdict(self) -> Verdict:
+        if self.announced:
+            return self.announced
         contest = self.ask.opponent.contest if self.ask.opponent else None
         return judge(
             self.quality,

@@ -1,7 +1,8 @@
 """What a hand is worth: alone, against foils, or against another hand."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Self
 
 from bot.rules.cards import Card, Cards, Suit, low_to_high, without
 
@@ -59,9 +60,29 @@ class Verdict:
         return self.net - self.card_result
 
     @property
+    def cancelled(self) -> int:
+        """The bought successes that the opposition's successes took away."""
+        return min(self.bought, max(0, -self.card_result))
+
+    @property
     def spare_foils_count(self) -> bool:
         """They do only when no success card stands."""
         return self.card_result <= 0
+
+
+@dataclass(frozen=True)
+class Judged:
+    """Keeps a verdict as it was announced, so that no later change of rule can alter it.
+
+    `dataclasses.replace` drops it, since a changed hand must be judged again.
+    """
+
+    announced: Verdict | None = field(default=None, init=False, compare=False, repr=False)
+
+    def announce(self, verdict: Verdict | None) -> Self:
+        """Call it only on a value that has just been made."""
+        object.__setattr__(self, "announced", verdict)
+        return self
 
 
 def outcome_of(net: int, risk: int, *, opposed: bool) -> Outcome:

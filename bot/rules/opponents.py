@@ -25,7 +25,7 @@ def as_filed(table: Table, opponent: Opponent) -> Opponent:
     if antagonist is None:
         return opponent
     rank = opponent.rank if opponent.typed else antagonist.sheet.rank
-    return replace(opponent, name=antagonist.name, rank=rank, contest=None)
+    return replace(opponent, name=antagonist.name, rank=rank, contest=None, unrated=False)
 
 
 def facing(table: Table, ask: Ask) -> Opponent | None:
@@ -36,7 +36,9 @@ def facing(table: Table, ask: Ask) -> Opponent | None:
     antagonist = table.antagonist(opponent.antagonist)
     rating = antagonist.sheet.rating(ask.suit) if antagonist else None
     by_foils = opponent.typed or table.settings.opposition is Opposition.FOILS
-    if by_foils or not antagonist or not rating:
+    if by_foils or not antagonist:
         return opponent
+    if not rating:
+        return replace(opponent, unrated=True)
     cards = table.settings.hand_size(level_against(antagonist.sheet, ask.suit, ask.skill))
     return replace(opponent, contest=Contest(Quality(ask.suit, rating), cards))

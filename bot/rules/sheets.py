@@ -41,6 +41,7 @@ class Sheet:
     gifts: tuple[Gift, ...] = ()
     grit: int = 0
     rank: int | None = None
+    grit_max: int | None = None
 
     def rating(self, suit: Suit) -> int | None:
         return self.ratings[suit.place]
@@ -68,26 +69,70 @@ class Character:
 class Protagonist(Character):
     player: str
     seated: bool = True
-    used: int = 0  # the last action in which their own player was them
+    used: int = 0  # the last action that their own player made for them
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """An antagonist as the players of one room have met it. Private edits do not reach it."""
+
+    faced: Sheet  # its sheet when a narrator last used it, which players' own tests go by
+    shown: Sheet  # only what they were told: a name, and any rank or rating that it drew on
+    room: str = ""
+    on_stage: bool = True
+    masked: bool = False  # the name is one that the narrator chose to hide its own
 
 
 @dataclass(frozen=True, kw_only=True)
 class Antagonist(Character):
-    known: bool = False
+    known: bool = False  # it has been seen in the open
+    seen: tuple[Sighting, ...] = ()
+    original: int = 0  # set for a copy, which lasts only while it is on stage
+
+    def __post_init__(self) -> None:
+        # Format 1 kept no sightings: a known antagonist showed its present name and rank.
+        if self.known and not self.seen:
+            shown = Sheet(self.name, rank=self.sheet.rank)
+            object.__setattr__(self, "seen", (Sighting(self.sheet, shown),))
+
+    @property
+    def copy(self) -> bool:
+        return self.original != 0
+
+    def sighting(self, room: str = "") -> Sighting | None:
+        """How it was met in this room, or else in the open."""
+        by_room = {each.room: each for each in self.seen}
+        return by_room.get(room) or by_room.get("")
+
+    def on_stage(self, room: str = "") -> bool:
+        sighting = self.sighting(room)
+        return sighting is not None and sighting.on_stage
+
+    def seen_as(self, room: str = "") -> str:
+        """The name that players know it by, or its own if they have not met it."""
+        sighting = self.sighting(room)
+        return sighting.shown.name if sighting else self.name
+
+
+def check_not_reserved(name: str) -> None:
+    """For any name that an antagonist may go by."""
+    if fold(name) == "narrator":
+        raise RuleError("`against:narrator` already has a meaning. Pick another name.")
 
 
 def check_sheet(sheet: Sheet, *, antagonist: bool) -> None:
     check_name(sheet.name)
     if antagonist:
         limits.RANK.check(sheet.rank or 0)
-        if fold(sheet.name) == "narrator":
-            raise RuleError("`against:narrator` already has a meaning. Pick another name.")
+        check_not_reserved(sheet.name)
     elif None in sheet.ratings:
         raise RuleError("A protagonist needs a rating in all four Qualities. Add the rest.")
     for rating in sheet.ratings:
         if rating is not None:
             limits.RATING.check(rating)
     limits.GRIT.check(sheet.grit)
+    if sheet.grit_max is not None and sheet.grit > limits.GRIT.check(sheet.grit_max):
+        raise RuleError(f"Grit is {sheet.grit}, over its maximum of {sheet.grit_max}. Change one.")
     for what, names, most in (
         ("skills", [skill.name for skill in sheet.skills], limits.SKILLS),
         ("Gifts", [gift.name for gift in sheet.gifts], limits.GIFTS),

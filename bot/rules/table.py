@@ -1,4 +1,4 @@
-"""The whole state of a table. People and scenes are opaque strings."""
+"""The whole state of a table. People, scenes and rooms are opaque strings."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,6 +8,7 @@ from bot.rules.cards import PACK, Cards, Suit
 from bot.rules.errors import RuleError, StaleError
 from bot.rules.hands import Stage, Test
 from bot.rules.judge import LowFoils
+from bot.rules.scenes import Call, Round, Track
 from bot.rules.sheets import Antagonist, Protagonist
 
 
@@ -39,6 +40,7 @@ class Seat:
     who: int
     fortune: int = 0
     deck: Cards = PACK
+    cancelled: int = 0  # the last action that cancelled one of its tests
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,9 @@ class Story:
     deck: Cards = PACK  # the narrator's
     seats: tuple[Seat, ...] = ()
     tests: tuple[Test, ...] = ()  # oldest first: the live ones, and each seat's latest hand
+    calls: tuple[Call, ...] = ()
+    rounds: tuple[Round, ...] = ()
+    tracks: tuple[Track, ...] = ()
 
     def seat(self, who: int) -> Seat:
         return next(seat for seat in self.seats if seat.who == who)
@@ -78,12 +83,71 @@ class Table:
         return [each for each in self.protagonists if each.seated]
 
     @property
+    def people(self) -> set[str]:
+        return {*self.narrators, *(each.player for each in self.protagonists)}
+
+    @property
+    def originals(self) -> list[Antagonist]:
+        return [each for each in self.antagonists if not each.copy]
+
+    @property
+    def short_of_grit(self) -> list[Protagonist]:
+        return [each for each in self.seated if each.sheet.grit < (each.sheet.grit_max or 0)]
+
+    @property
     def tests(self) -> tuple[Test, ...]:
         return self.story.tests if self.story else ()
 
     @property
     def awaited(self) -> list[Test]:
         return [test for test in self.tests if test.awaited]
+
+    @property
+    def calls(self) -> tuple[Call, ...]:
+        return self.story.calls if self.story else ()
+
+    @property
+    def rounds(self) -> tuple[Round, ...]:
+        return self.story.rounds if self.story else ()
+
+    @property
+    def tracks(self) -> tuple[Track, ...]:
+        return self.story.tracks if self.story else ()
+
+    @property
+    def has_rooms(self) -> bool:
+        """Whether anything of the story is in a private place."""
+        return any(
+            x.room for kind in (self.tests, self.calls, self.rounds, self.tracks) for x in kind
+        )
+
+    def call(self, id: int) -> Call | None:
+        return next((call for call in self.calls if call.id == id), None)
+
+    def round(self, id: int) -> Round | None:
+        return next((round for round in self.rounds if round.id == id), None)
+
+    def round_at(self, scene: str) -> Round | None:
+        return next((round for round in self.rounds if round.scene == scene), None)
+
+    def defences(self, round: Round) -> list[Test]:
+        """The tests of every call that joined a round."""
+        return [test for call in self.calls if call.round == round.id for test in call.tests]
+
+    def foes_in(self, round: Round) -> list[Antagonist]:
+        return list(filter(None, map(self.antagonist, round.foes)))
+
+    def tests_in(self, round: Round) -> list[Test]:
+        return [*(test for part in round.parts for test in part.actions), *self.defences(round)]
+
+    def out_of(self, round: Round) -> list[int]:
+        """The protagonists who have yet to act, or whose hand is not finished."""
+        unfinished = {test.who for test in self.tests_in(round) if test.awaited}
+        return [part.who for part in round.parts if not part.acted or part.who in unfinished]
+
+    def reports_to(self, caller: str) -> tuple[str, ...]:
+        """Who hears that a call or a round is finished."""
+        return (caller,) if caller in self.narrators else self.narrators
 
     def running_story(self) -> Story:
         if self.story is None:
@@ -100,7 +164,7 @@ class Table:
         return next((each for each in self.antagonists if each.id == id), None)
 
     def antagonists_seen_by(self, person: str) -> list[Antagonist]:
-        """The one filter for secrets: players learn of an antagonist only once it is used."""
+        """Those whom a person may name. Only a view also hides their true names and sheets."""
         return [each for each in self.antagonists if each.known or person in self.narrators]
 
     def played_by(self, person: str) -> list[Protagonist]:

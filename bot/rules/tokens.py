@@ -1,13 +1,14 @@
 """The token economy. Tokens only ever move: pool + Doom + all held is five for each seat."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.rules import limits
-from bot.rules.errors import RuleError
+from bot.rules.errors import Mend, RuleError
 from bot.rules.events import Earned, FortuneSpent, Pile, Purpose
 from bot.rules.table import Seat, Story
 from bot.rules.turn import Turn
+from bot.rules.values import replace
 
 PER_SEAT = 5
 
@@ -126,12 +127,15 @@ def _check_means(turn: Turn, who: int, purpose: Purpose, cost: int, borrow: int)
     most = cost if purpose is Purpose.GIFT else max(1, (pool + 1) // 2)
     if cost - borrow > fortune:
         short = cost - fortune
+        name = turn.table.protagonist(who).name
+        lead = f"{{}} holds {fortune} Fortune, and this costs {cost}."
+        if short > most:
+            raise RuleError(f"{lead} The pool can lend {most}, so spend less.", name)
+        falls = story.pool + min(fortune, _fresh(story, who, purpose)) <= 2 * short
         advice = f"Add `borrow:{short}` to take the rest from the pool, at 2 Doom a token."
-        raise RuleError(
-            f"{{}} holds {fortune} Fortune, and this costs {cost}. "
-            + (advice if short <= most else f"The pool can lend {most}, so spend less."),
-            turn.table.protagonist(who).name,
-        )
+        warning = " ⚠ That would empty the pool, and Doom would fall." if falls else ""
+        label = f"⚠ Doom falls: borrow {short}" if falls else f"Borrow {short} ({2 * short} Doom)"
+        raise RuleError(f"{lead} {advice}{warning}", name).offering(Mend(label, {"borrow": short}))
     if borrow > most:
         raise RuleError(f"A pool of {pool} can lend {most} at most. Lower `borrow`.")
 

@@ -1,15 +1,19 @@
 """One action at a table. `apply` is the pure function; a Turn is its scratch paper."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 from typing import TypeVar
 
+from bot.rules import progress
 from bot.rules.errors import RuleError
-from bot.rules.events import DoomFell, Event, Events, Tested
+from bot.rules.events import DoomFell, Event, Events, Numbered, StoodIn, Tested, is_secret
 from bot.rules.hands import Stage, Test
-from bot.rules.sheets import Antagonist, Character, Protagonist
+from bot.rules.scenes import Round
+from bot.rules.sheets import Antagonist, Character, Protagonist, Sheet, Sighting
 from bot.rules.table import Seat, Story, Table
+from bot.rules.values import replace
+from bot.rules.views import View, Viewer, view
 
 C = TypeVar("C", bound=Character)
 
@@ -19,6 +23,7 @@ class Actor:
     person: str
     scene: str = ""
     manager: bool = False  # may appoint narrators without being one
+    room: str = ""  # set if the scene is private
 
 
 class Turn:
@@ -29,6 +34,21 @@ class Turn:
         self.rng = rng
         self.events: list[Event] = []
         self.shown: dict[tuple[int, int], Test] = {}
+        self.last = id
+
+    @property
+    def view(self) -> View:
+        """The table as the actor knows it. Read what they typed against this, never the whole."""
+        return view(self.table, Viewer(self.actor.person, self.actor.room))
+
+    @property
+    def narrating(self) -> bool:
+        return self.actor.person in self.table.narrators
+
+    def number(self) -> int:
+        """A new id, for an action that makes several things of a kind."""
+        self.last += 1
+        return self.last
 
     @property
     def story(self) -> Story:
@@ -41,23 +61,68 @@ class Turn:
     def require_narrator(self) -> None:
         self.table.require_narrator(self.actor.person)
 
-    def act_for(self, who: int) -> Protagonist:
+    def in_play(self, who: int) -> Protagonist:
+        """A seated protagonist whom the actor controls."""
         protagonist = self.table.require_control(self.actor.person, who)
         if not protagonist.seated:
             raise RuleError("{} has left the table. `/join` brings them back.", protagonist.name)
+        return protagonist
+
+    def act_for(self, who: int) -> Protagonist:
+        protagonist = self.in_play(who)
         if protagonist.player == self.actor.person:
             protagonist = replace(protagonist, used=self.id)
             self.put_character(protagonist)
+        elif StoodIn(who) not in self.events:
+            self.events.append(StoodIn(who))
         return protagonist
 
+    def reaches(self, test: Test) -> bool:
+        return test.room == self.actor.room or test.scene == self.actor.scene
+
+    def take_up(self, test: Test) -> Test:
+        """A test is played only in its own room, so that nothing crosses between rooms."""
+        if not self.reaches(test):
+            raise RuleError(
+                f"That test is {'in private' if test.room else 'in the open'}, at <#{{}}>. "
+                "Go on with it there. If that place is gone, a narrator can `/cancel` it.",
+                test.scene,
+            )
+        # Its scene may have been made private since, or format 1 may not have recorded that.
+        return test if test.room or not self.actor.room else replace(test, room=self.actor.room)
+
+    def filed(self, id: int) -> Antagonist:
+        """An antagonist whom the actor may name."""
+        antagonist = self.table.antagonist(id)
+        if antagonist is None or not (self.narrating or antagonist.sighting(self.actor.room)):
+            raise RuleError("That antagonist is not on file. `/antagonist list` shows who is.")
+        return antagonist
+
+    def sighting(self, id: int) -> Sighting:
+        """How it has been met here, or else how it would first be."""
+        antagonist = self.filed(id)
+        first = Sighting(antagonist.sheet, Sheet(antagonist.name))
+        return antagonist.sighting(self.actor.room) or first
+
     def reveal(self, id: int) -> Antagonist:
-        """Use an antagonist in the open."""
-        for antagonist in self.table.antagonists_seen_by(self.actor.person):
-            if antagonist.id == id:
-                antagonist = replace(antagonist, known=True)
-                self.put_character(antagonist)
-                return antagonist
-        raise RuleError("That antagonist is not on file. `/antagonist list` shows who is.")
+        """Bring an antagonist on stage here, under the name that it is known by."""
+        return self.put_sighting(id, replace(self.sighting(id), on_stage=True))
+
+    def put_sighting(self, id: int, sighting: Sighting) -> Antagonist:
+        antagonist, room = self.filed(id), self.actor.room
+        if sighting != antagonist.sighting(room):
+            seen = {each.room: each for each in antagonist.seen}
+            seen[room] = replace(sighting, room=room)
+            antagonist = replace(antagonist, known="" in seen, seen=tuple(seen.values()))
+            self.put_character(antagonist)
+        round = self.table.round_at(self.actor.scene)
+        if round and sighting.on_stage and id not in round.foes:
+            self.put_round(replace(round, foes=(*round.foes, id)))
+        return antagonist
+
+    def put_round(self, round: Round) -> None:
+        rounds = {each.scene: each for each in (*self.story.rounds, round)}
+        self.story = replace(self.story, rounds=tuple(rounds.values()))
 
     def put_character(self, character: Protagonist | Antagonist) -> None:
         if isinstance(character, Protagonist):
@@ -70,7 +135,8 @@ class Turn:
         self.story = replace(self.story, seats=seats)
 
     def put_test(self, test: Test, *, latest: bool = False, show: bool = True) -> Test:
-        test = replace(test, revision=self.id)
+        test = replace(test, revision=self.id, shown=self.id if show else test.shown)
+        test.announce(test.verdict if test.hand else None)
         tests = {each.key: each for each in self.story.tests}
         if latest:
             tests.pop(test.key, None)
@@ -80,7 +146,7 @@ class Turn:
         kept = (
             t for t in tests.values() if t.live or (t.stage is Stage.CLOSED and t is last[t.who])
         )
-        self.story = replace(self.story, tests=tuple(kept))
+        self.story = progress.follow(replace(self.story, tests=tuple(kept)), test)
         if show:
             self.shown[test.key] = test
         return test
@@ -101,10 +167,17 @@ Move = Callable[[Turn], None]
 
 
 def apply(table: Table, actor: Actor, id: int, rng: Random, move: Move) -> tuple[Table, Events]:
-    """The table after a move, and what happened. `id` must exceed every earlier one."""
-    turn = Turn(table, actor, id, rng)
+    """The table after a move, and what happened.
+
+    `id` must exceed every earlier one, and the `last` of every earlier `Numbered` event.
+    """
+    turn = Turn(progress.tidied(table), actor, id, rng)
     move(turn)
     story = turn.table.story
     if story and story.doom and not story.pool:
         turn.doom_falls()
-    return turn.table, (*map(Tested, turn.shown.values()), *turn.events)
+    events = (*map(Tested, turn.shown.values()), *turn.events)
+    if events and is_secret(events):
+        return progress.read_by(turn.table, actor.person), events
+    table, finished = progress.settled(turn.table, actor.person, id)
+    return table, (*events, *finished, *([Numbered(turn.last)] if turn.last > id else []))

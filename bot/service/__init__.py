@@ -4,11 +4,14 @@ import logging
 from pathlib import Path
 from random import Random
 
+from bot.service.desks import Desks
+from bot.service.drafts import Drafts
+from bot.service.jobs import Queue
 from bot.service.play import Play
 from bot.service.records import Records
 from bot.service.reminders import Reminders
 from bot.service.upkeep import Upkeep
-from bot.store import erasure
+from bot.store import erasure, offstage
 from bot.store.database import Database
 from bot.store.files import StoreError
 
@@ -21,11 +24,15 @@ class Service:
         self.play = Play(self.database, rng)
         self.records = Records(self.play)
         self.reminders = Reminders(self.play)
+        self.desks = Desks(self.play, self.reminders)
+        self.drafts = Drafts(self.database)
         self.upkeep = Upkeep(self.database)
+        self.jobs = Queue("import, export, recap or erasure")  # whatever goes through a whole log
 
     async def open(self) -> None:
         if not self.database.is_open:  # a process opens it before the bot's own set-up does
             await self.database.open()
+            await offstage.clear(self.database, starting=True)
             await erasure.shred(self.database, starting=True)
 
     async def close(self) -> None:

@@ -1,8 +1,12 @@
-"""Housekeeping: erasing what has been gone for a month, and the bot's own notes."""
+"""Housekeeping: erasing what has been gone for a month, daily copies, and the bot's own notes."""
 
+import asyncio
+import secrets
 from collections.abc import Awaitable, Callable, Collection
+from datetime import UTC, datetime
+from pathlib import Path
 
-from bot.store import absences, erasure, meta
+from bot.store import absences, backups, erasure, meta, offstage, servers
 from bot.store.database import Database
 
 GRACE = 30 * 86400
@@ -11,19 +15,26 @@ GRACE = 30 * 86400
 class Upkeep:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._copying = asyncio.Lock()
 
     async def guilds(self) -> set[str]:
+        """The servers that have tables, or that the bot was last seen in."""
         async with self._database.session() as db:
-            return await absences.guilds(db)
+            return await absences.guilds(db) | await servers.known(db)
 
     async def removed_from(self, guild: str, now: int) -> None:
         async with self._database.session() as db:
-            await absences.set_removed(db, guild, now)
+            await absences.note_removed(db, guild, now)
+
+    async def absent_from(self, guild: str, now: int) -> None:
+        """The bot is not in this server, and may never have been."""
+        async with self._database.session() as db:
+            await absences.note_absent(db, guild, now)
 
     async def present_in(self, guild: str, channels: Collection[str] | None, now: int) -> None:
         """The bot is in this server, which has these channels (None during an outage)."""
         async with self._database.session() as db:
-            await absences.set_removed(db, guild, None)
+            await absences.note_member(db, guild, now)
             if channels is not None:
                 for channel in await absences.channels(db, guild) - set(channels):
                     await absences.set_deleted(db, channel, now)
@@ -42,7 +53,18 @@ class Upkeep:
                 await absences.set_found(db, channel)
             await absences.erase_before(db, now - GRACE, gone)
         # Every time, since a backup under way may have held off an earlier one.
+        await offstage.clear(self._database)
         await erasure.shred(self._database)
+
+    async def back_up(self, folder: Path, now: int) -> Path | None:
+        """Make today's copy unless it is there, and give it."""
+        async with self._copying:
+            if not (series := await self.recall("backups")):
+                await self.remember("backups", series := secrets.token_hex(4))
+            today = datetime.fromtimestamp(now, UTC).date()
+            return await asyncio.to_thread(
+                backups.keep_daily, self._database.path, folder, series, today
+            )
 
     async def recall(self, key: str) -> str:
         async with self._database.session() as db:

@@ -1,12 +1,54 @@
-"""States and events as JSON. An event is stored as {"ItsClassName": {its fields}}."""
+"""States and events as JSON. An event is stored as {"its tag": {its fields}}."""
 
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
 
+from bot.rules import events as e
 from bot.rules.cards import Card
 from bot.rules.events import Event, Events
 from bot.rules.table import Table
+from bot.store import format1
+
+# The tags are the stored format. A class may be renamed, and its tag may not.
+TAGS: dict[str, type[Event]] = {
+    "StoryStarted": e.StoryStarted,
+    "StoryEnded": e.StoryEnded,
+    "NarratorChanged": e.NarratorChanged,
+    "SettingsChanged": e.SettingsChanged,
+    "Linked": e.Linked,
+    "Joined": e.Joined,
+    "Left": e.Left,
+    "SheetChanged": e.SheetChanged,
+    "Prepared": e.Prepared,
+    "ConditionChanged": e.ConditionChanged,
+    "Drew": e.Drew,
+    "Tested": e.Tested,
+    "Answered": e.Answered,
+    "AntagonistTested": e.AntagonistTested,
+    "Earned": e.Earned,
+    "FortuneSpent": e.FortuneSpent,
+    "DoomSpent": e.DoomSpent,
+    "GritSpent": e.GritSpent,
+    "TokensMoved": e.TokensMoved,
+    "DoomFell": e.DoomFell,
+    "Undone": e.Undone,
+    "SecretlyTested": e.SecretlyTested,
+    "Revealed": e.Revealed,
+    "Entered": e.Entered,
+    "Exited": e.Exited,
+    "StoodIn": e.StoodIn,
+    "CallFinished": e.CallFinished,
+    "RoundOpened": e.RoundOpened,
+    "Passed": e.Passed,
+    "RoundFinished": e.RoundFinished,
+    "FightEnded": e.FightEnded,
+    "TrackChanged": e.TrackChanged,
+    "GritRestored": e.GritRestored,
+    "PlayerChanged": e.PlayerChanged,
+    "MarkedAway": e.MarkedAway,
+    "Numbered": e.Numbered,
+}
 
 
 def _to_card(kind: type, value: Any) -> Card:
@@ -18,19 +60,20 @@ def _to_card(kind: type, value: Any) -> Card:
 encoder = msgspec.json.Encoder(enc_hook=str)  # cards are the one type that needs a hook
 _TABLE = msgspec.json.Decoder(Table, dec_hook=_to_card)
 _EVENTS = msgspec.json.Decoder(list[dict[str, msgspec.Raw]])
-_KINDS = {kind.__name__: msgspec.json.Decoder(kind, dec_hook=_to_card) for kind in get_args(Event)}
+_KINDS = {tag: msgspec.json.Decoder(kind, dec_hook=_to_card) for tag, kind in TAGS.items()}
+_TAG_OF = {kind: tag for tag, kind in TAGS.items()}
 
 
 def dump_table(table: Table) -> str:
     return encoder.encode(table).decode()
 
 
-def load_table(text: str | msgspec.Raw) -> Table:
-    return _TABLE.decode(text)
+def load_table(text: str | bytes | msgspec.Raw) -> Table:
+    return format1.table(_TABLE.decode(text))
 
 
 def tagged(events: Events) -> list[dict[str, Event]]:
-    return [{type(event).__name__: event} for event in events]
+    return [{_TAG_OF[type(event)]: event} for event in events]
 
 
 def dump_events(events: Events) -> str:
@@ -40,6 +83,24 @@ def dump_events(events: Events) -> str:
 def load_events(text: str | msgspec.Raw) -> Events:
     stored = (pair for each in _EVENTS.decode(text) for pair in each.items())
     try:
-        return tuple(_KINDS[kind].decode(fields) for kind, fields in stored)
+        return tuple(format1.event(_KINDS[kind].decode(fields)) for kind, fields in stored)
     except KeyError as unknown:
         raise msgspec.ValidationError(f"Unknown event {unknown!s:.40}") from None
+
+
+def require_known(text: msgspec.Raw, loaded: object) -> None:
+    """Refuse a field that loading dropped: it might be what keeps something secret."""
+    again = encoder.encode(loaded)
+    if again != bytes(text):
+        _require_known(msgspec.json.decode(text), msgspec.json.decode(again))
+
+
+def _require_known(written: object, loaded: object) -> None:
+    if isinstance(written, dict) and isinstance(loaded, dict):
+        for name, value in written.items():
+            if name not in loaded:
+                raise msgspec.ValidationError(f"Unknown field {name!r:.40}")
+            _require_known(value, loaded[name])
+    elif isinstance(written, list) and isinstance(loaded, list):
+        for pair in zip(written, loaded, strict=False):
+            _require_known(*pair)

@@ -1,10 +1,10 @@
-"""The one connection, the one lock, and the migrations."""
+"""The one connection that writes, its lock, and snapshots for long reads."""
 
 import asyncio
 import logging
 import sqlite3
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from importlib import resources
 from itertools import count
 from pathlib import Path
@@ -13,9 +13,21 @@ from typing import Any
 import aiosqlite
 
 from bot.store import files
-from bot.store.files import StoreError
+from bot.store.files import DamageError, StoreError
 
 log = logging.getLogger(__name__)
+
+Statement = tuple[str, tuple[object, ...]]
+
+# Seconds to wait for another program's lock. A refusal must still beat Discord's 3 seconds.
+BUSY = 0.25
+_WRITES = ("INSERT", "UPDATE", "DELETE", "REPLACE")
+_SETTINGS = """
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = FULL;
+    PRAGMA fullfsync = ON;  -- without it, a commit on macOS can be lost in a power cut
+    PRAGMA secure_delete = ON;
+"""
 
 
 def migrations() -> list[str]:
@@ -25,65 +37,70 @@ def migrations() -> list[str]:
     return [script.read_text("utf-8") for script in scripts]
 
 
-Statement = tuple[str, tuple[object, ...]]
-
-
-def _carrying(queued: list[Statement]) -> type[sqlite3.Connection]:
-    """A connection that first runs what is queued, whenever its thread is given work.
-
-    Waking that thread costs more than a small write does, and bursts queue behind it.
-    """
-
-    class Connection(sqlite3.Connection):
-        def _catch_up(self) -> None:
-            while queued:
-                super().execute(*queued.pop(0))
-
-        def execute(self, sql: str, values: Any = (), /) -> sqlite3.Cursor:
-            self._catch_up()
-            return super().execute(sql, values)
-
-        def executemany(self, sql: str, rows: Any, /) -> sqlite3.Cursor:
-            self._catch_up()
-            return super().executemany(sql, rows)
-
-        def commit(self) -> None:
-            self._catch_up()
-            super().commit()
-
-        def rollback(self) -> None:
-            queued.clear()
-            super().rollback()
-
-    return Connection
+@contextmanager
+def _as_store_errors() -> Iterator[None]:
+    """Faults of the disk or the file. A broken constraint is a bug, and stays what it is."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if files.is_damage(error) or str(error).startswith(("Could not decode", "malformed JSON")):
+            raise DamageError(str(error).partition(" with text")[0]) from None
+        if type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError):
+            raise StoreError(str(error)) from error
+        raise
 
 
 class Session:
-    """The connection, for whoever holds the lock. Its first write begins a transaction."""
+    """A connection, for whoever holds it. Its first write begins a transaction."""
 
     def __init__(self, connection: aiosqlite.Connection, queued: list[Statement]) -> None:
         self._connection = connection
         self._queued = queued
 
     def queue(self, sql: str, *values: object) -> None:
-        """A write that keeps its place in order, but travels with the next statement or commit."""
+        """A write that keeps its place in order, but waits for the next statement or the commit."""
         self._queued.append((sql, values))
 
     async def run(self, sql: str, *values: object) -> list[Any]:
-        return list(await self._connection.execute_fetchall(sql, values))
+        with _as_store_errors():
+            if self._queued or sql.startswith(_WRITES):
+                await self._begin()
+            return list(await self._connection.execute_fetchall(sql, values))
 
     async def run_many(self, sql: str, rows: list[Any]) -> None:
         if rows:
+            await self._begin()
             await self._connection.executemany(sql, rows)
+
+    async def commit(self) -> None:
+        if self._connection.in_transaction or len(self._queued) > 1:
+            await self._begin()
+            await self._connection.commit()
+        elif self._queued:  # a lone statement is a transaction already
+            await self._connection.execute_fetchall(*self._queued.pop())
+
+    async def _begin(self) -> None:
+        """Be in a transaction, with all that was queued sent."""
+        if not self._connection.in_transaction:
+            await self._connection.execute_fetchall("BEGIN IMMEDIATE")
+        while self._queued:
+            await self._connection.execute_fetchall(*self._queued.pop(0))
+
+
+class _Shared(Session):
+    async def _begin(self) -> None:
+        raise RuntimeError("A transaction needs a session of its own")
 
 
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
         self._connection: aiosqlite.Connection | None = None
-        self._queued: list[Statement] = []
-        # Coroutines on one connection share its transaction, so reads take the lock too.
+        # Coroutines on one connection share its transaction, so even reads wait for one to end.
         self._lock = asyncio.Lock()
+        self._sharers = 0
+        self._unshared = asyncio.Event()
+        self._unshared.set()
 
     @property
     def is_open(self) -> bool:
@@ -110,16 +127,16 @@ class Database:
             copy = next(path for path in map(Path, names) if not path.exists())
             files.back_up(self.path, copy)
             log.info("Backed up to %s before upgrading the database", copy)
+        is_new = not self.path.exists() or not self.path.stat().st_size
+        if is_new and (orphan := files.set_aside_orphan(self.path)):
+            log.warning("The lost database's newest actions may be in %s, so it is kept", orphan)
         self.path.parent.mkdir(parents=True, exist_ok=True)
         if not self.path.exists():
             self.path.touch(mode=0o600)
-        # A short wait for another program's lock: a refusal must still beat Discord's 3 seconds.
         db = self._connection = await aiosqlite.connect(
-            self.path, timeout=0.25, isolation_level="IMMEDIATE", factory=_carrying(self._queued)
+            self.path, timeout=BUSY, isolation_level=None
         )
-        await db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
-        )
+        await db.executescript(_SETTINGS)
         for number, script in enumerate(scripts[version:], version + 1):
             await db.executescript(
                 f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number};"
@@ -130,23 +147,59 @@ class Database:
 
     async def close(self) -> None:
         async with self._lock:
+            await self._unshared.wait()
             if self._connection:
                 await self._connection.close()
                 self._connection = None
+
+    def _require_open(self) -> aiosqlite.Connection:
+        if self._connection is None:
+            raise StoreError("The database is closed.")
+        return self._connection
 
     @asynccontextmanager
     async def session(self) -> AsyncIterator[Session]:
         """Everything written inside is committed together, or not at all."""
         async with self._lock:
-            db = self._connection
-            if db is None:
-                raise StoreError("The database is closed.")
-            try:
-                yield Session(db, self._queued)
-                if self._queued or db.in_transaction:
-                    await db.commit()
-            except BaseException as error:
-                await db.rollback()
-                if isinstance(error, sqlite3.OperationalError):
-                    raise StoreError(str(error)) from error
-                raise
+            await self._unshared.wait()
+            connection = self._require_open()
+            session = Session(connection, [])
+            with _as_store_errors():
+                try:
+                    yield session
+                    await session.commit()
+                except BaseException:
+                    await connection.rollback()
+                    raise
+
+    @asynccontextmanager
+    async def sharing(self) -> AsyncIterator[Session]:
+        """For reads, and one queued write at most. That needs no transaction, so many may be under
+        way at once, and Python works on one while SQLite syncs another.
+        """
+        async with self._lock:
+            session = _Shared(self._require_open(), [])
+            self._sharers += 1
+            self._unshared.clear()
+        try:
+            with _as_store_errors():
+                yield session
+                await session.commit()
+        finally:
+            self._sharers -= 1
+            if not self._sharers:
+                self._unshared.set()
+
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[Session]:
+        """The database as it is now, however long the reading takes. Play goes on meanwhile."""
+        self._require_open()
+        with _as_store_errors():
+            async with aiosqlite.connect(files.read_only_uri(self.path), uri=True) as connection:
+                # Sorting in memory needs no room on the disk. The first read fixes the snapshot.
+                await connection.executescript(
+                    "PRAGMA temp_store = MEMORY; BEGIN; SELECT count(*) FROM sqlite_master"
+                )
+                session = Session(connection, [])
+                yield session
+                await session.commit()  # so that a queued write is refused, and not dropped

@@ -7,13 +7,13 @@ then in the slack of a page that the row once moved from. Only rebuilding the fi
 import logging
 
 from bot.store import meta
-from bot.store.database import Database, Session
+from bot.store.database import BUSY, Database, Session
 from bot.store.files import StoreError
 
 log = logging.getLogger(__name__)
 
-# Play waits for a rebuild, so a larger file is rebuilt only when the bot starts.
-REBUILD_LIVE = 32 * 2**20
+# Play waits for a rebuild, about 11 ms a MiB, so a larger file is rebuilt when the bot starts.
+REBUILD_LIVE = 8 * 2**20
 
 
 async def mark(db: Session) -> None:
@@ -22,15 +22,35 @@ async def mark(db: Session) -> None:
 
 
 async def shred(database: Database, *, starting: bool = False) -> None:
+    """Never fails: the erasing is already committed, and what is left is tried again."""
     try:
         async with database.session() as db:
-            ((size,),) = await db.run(
-                "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-            )
-            if await meta.get(db, "erased") and (starting or size <= REBUILD_LIVE):
-                await db.run("VACUUM")
-                await meta.put(db, "erased", "")
-        async with database.session() as db:
-            await db.run("PRAGMA wal_checkpoint(TRUNCATE)")
+            await _rebuild(db, starting=starting)
     except StoreError as error:
         log.warning("Erased rows will be cleared from the file later: %s", error)
+    try:
+        async with database.session() as db:
+            await _empty_log(db)
+    except StoreError as error:
+        log.warning("Erased rows will be cleared from the write-ahead log later: %s", error)
+
+
+async def _rebuild(db: Session, *, starting: bool) -> None:
+    if not await meta.get(db, "erased"):
+        return
+    ((size,),) = await db.run(
+        "SELECT (page_count - freelist_count) * page_size"
+        " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+    )
+    if starting or size <= REBUILD_LIVE:
+        await db.run("VACUUM")
+        await meta.put(db, "erased", "")
+
+
+async def _empty_log(db: Session) -> None:
+    """A backup or a long read holds the log. Give up at once, since play is waiting."""
+    await db.run("PRAGMA busy_timeout = 0")
+    try:
+        await db.run("PRAGMA wal_checkpoint(TRUNCATE)")
+    finally:
+        await db.run(f"PRAGMA busy_timeout = {BUSY * 1000:.0f}")

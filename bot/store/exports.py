@@ -2,30 +2,34 @@
 
 import gzip
 import io
+import mmap
 import re
 import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import overload
 
 import msgspec
 
+from bot import decoding
 from bot.rules import checks, limits
 from bot.rules import events as e
 from bot.rules.checks import require
 from bot.rules.errors import RuleError
-from bot.rules.hands import Stage
 from bot.rules.names import check_text
+from bot.rules.record import Entry
 from bot.rules.table import Table
 from bot.store import codec
-from bot.text import log, reading
-from bot.text.log import Entry
+from bot.store.exporting import FORMAT as FORMAT
+from bot.store.exporting import Parcel, Writer
 
-FORMAT = 1
 MIB = 2**20
 PACK_PAST = 8 * MIB
-MOST_BYTES = 32 * MIB
+MOST_BYTES = 40 * MIB
 PACKED = b"\x1f\x8b"  # how gzip begins
 _ID = re.compile(r"[0-9]{1,20}")
+_GAPS = "The log has actions missing or out of order."
 _LAST_TIME = 2**33
 # Several times what the limits allow. Tiny values by the million would fill memory once decoded.
 _MOST_STATE, _MOST_EVENTS = 8 * MIB, MIB
@@ -36,13 +40,18 @@ class Export:
     table: Table
     counter: int
     log: Sequence[Entry]
+    home: str = ""  # the table's own channel, which format 1 did not record
+
+    @property
+    def channel(self) -> str:
+        return self.home or (self.log[0].channel if self.log else "")
 
 
 class _Heading(msgspec.Struct):
     format: int
 
 
-class _Entry(msgspec.Struct):
+class _Entry(msgspec.Struct, forbid_unknown_fields=True):
     id: int
     actor: str
     guild: str
@@ -52,71 +61,58 @@ class _Entry(msgspec.Struct):
     note: str
     undone: bool
     events: msgspec.Raw
+    room: str | None = None
+    report: str = ""
+    note_at: str = ""
 
     def decoded(self) -> Entry:
         fields = msgspec.structs.asdict(self)
         require(len(self.events) <= _MOST_EVENTS, "An action in the log is too large.")
         fields["events"] = codec.load_events(self.events)
+        codec.require_known(self.events, codec.tagged(fields["events"]))
         return Entry(**fields)
 
 
-class _File(msgspec.Struct):
+class _File(msgspec.Struct, forbid_unknown_fields=True):
+    format: int
     counter: int
     state: msgspec.Raw
     log: list[_Entry]
+    home: str = ""
+    summary: msgspec.Raw = msgspec.Raw()
+
+
+class _Log(Sequence[Entry]):
+    """A file's log, decoded as it is asked for. Whole, it is several times the file."""
+
+    def __init__(self, entries: list[_Entry]) -> None:
+        self._entries = entries
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    @overload
+    def __getitem__(self, place: int) -> Entry: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[Entry]: ...
+    def __getitem__(self, place: int | slice) -> Entry | list[Entry]:
+        if isinstance(place, slice):
+            return [each.decoded() for each in self._entries[place]]
+        return self._entries[place].decoded()
 
 
 def write(export: Export) -> bytes:
-    return codec.encoder.encode(
-        {
-            "format": FORMAT,
-            "summary": _summary(export),
-            "counter": export.counter,
-            "state": export.table,
-            "log": [vars(each) | {"events": codec.tagged(each.events)} for each in export.log],
-        }
-    )
+    file = io.BytesIO()
+    writer = Writer(file.write, export.table, export.counter, export.home)
+    writer.add(export.log)
+    writer.finish()
+    return file.getvalue()
 
 
 def pack(name: str, data: bytes) -> tuple[str, bytes]:
-    return (
-        (f"{name}.gz", gzip.compress(data, 6, mtime=0)) if len(data) > PACK_PAST else (name, data)
-    )
-
-
-def _summary(export: Export) -> dict[str, object]:
-    table, story = export.table, export.table.story
-    names = {each.id: each.name for each in table.protagonists}
-    entries = [each for each in export.log if story and each.id >= story.id]
-    seats = {seat.who: seat for seat in story.seats} if story else {}
-    return {
-        "pool": story.pool if story else 0,
-        "doom": story.doom if story else 0,
-        "falls": story.falls if story else 0,
-        "narrator_deck": story.deck if story else [],
-        "protagonists": [
-            {
-                "name": each.name,
-                "fortune": seats[each.id].fortune if story else 0,
-                "deck": seats[each.id].deck if story else [],
-            }
-            for each in table.seated
-        ],
-        "tests": [
-            {
-                "who": names.get(test.who),
-                "suit": test.ask.suit,
-                "rating": test.rating,
-                "risk": test.ask.risk,
-                "hand": test.hand,
-                "bought": test.bought,
-                "foils": test.answer,
-                "net": test.verdict.net,
-                "outcome": "void" if test.stage is Stage.VOID else test.verdict.outcome,
-            }
-            for test in log.tests_of(entries)
-        ],
-    }
+    parcel = Parcel(name, PACK_PAST)
+    parcel.write(data)
+    return parcel.sealed()
 
 
 def check_size(size: int, state: str = "") -> None:
@@ -126,22 +122,37 @@ def check_size(size: int, state: str = "") -> None:
 
 
 def read(data: bytes) -> Export:
+    """Like `load`, with the whole log decoded."""
+    export = load(data)
+    return replace(export, log=list(export.log))
+
+
+def load(data: bytes) -> Export:
+    """Check a whole file. Its log stays undecoded until it is read."""
     try:
-        export = _decode(_unpack(data))
-        _check_log(export)
+        text = _unpack(data)
+        with _naming_faults():
+            export = _decode(text)
+            _check_log(export)
     except RuleError as error:
         advice = " Nothing was imported. Use a file from `/table export`, as it came."
         raise RuleError(error.template + advice, *error.typed) from None
     return export
 
 
-def _unpack(data: bytes) -> str:
+def _gunzip(data: bytes) -> memoryview:
+    # Mapped memory costs only what is written to it, and goes back to the system when dropped.
+    packed, unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)), mmap.mmap(-1, MOST_BYTES)
+    while piece := packed.read(2**16):
+        check_size(unpacked.tell() + len(piece), " once unpacked")
+        unpacked.write(piece)
+    return memoryview(unpacked)[: unpacked.tell()]
+
+
+def _unpack(data: bytes) -> memoryview:
     check_size(len(data))
     try:
-        if data.startswith(PACKED):
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MOST_BYTES + 1)
-            check_size(len(data), " once unpacked")
-        return reading.decode(data)
+        return decoding.as_utf8(_gunzip(data) if data.startswith(PACKED) else memoryview(data))
     except EOFError:
         raise RuleError("The file is cut short.") from None
     except (OSError, zlib.error):
@@ -152,21 +163,10 @@ def _unpack(data: bytes) -> str:
         raise RuleError("The file is not text in UTF-8 or UTF-16.") from None
 
 
-def _decode(text: str) -> Export:
-    require(text.strip(), "The file is empty.")
-    require(not re.match(r"\s*\[\s*\[\s*\[", text), "The file is nested too deeply.")
+@contextmanager
+def _naming_faults() -> Iterator[None]:
     try:
-        version = msgspec.json.decode(text, type=_Heading).format
-        require(
-            version <= FORMAT,
-            f"The file is from a newer bot (format {version:.6g}); ask the host to upgrade.",
-        )
-        require(version > 0, "The file's format number is not one that exists.")
-        file = msgspec.json.decode(text, type=_File)
-        require(len(file.state) <= _MOST_STATE, "The table's state is too large.")
-        table = codec.load_table(file.state)
-        checks.check_table(table, file.counter)
-        entries = [each.decoded() for each in file.log]
+        yield
     except (RecursionError, OverflowError) as error:
         deep = isinstance(error, RecursionError)
         raise RuleError(
@@ -178,21 +178,48 @@ def _decode(text: str) -> Export:
         if "truncated" in str(error):
             raise RuleError("The file is cut short.") from None
         raise RuleError("The file is not JSON: {}.", str(error)) from None
-    return Export(table, file.counter, entries)
+
+
+def _decode(text: memoryview) -> Export:
+    require(re.search(rb"\S", text), "The file is empty.")
+    start = bytes(text[:1000]).decode(errors="ignore")
+    transcript = re.match(r"\s*(#\d+ · )?\d{4}-\d\d-\d\d \d\d:\d\d UTC", start)
+    require(not transcript, "That is the transcript, for reading. Import the .json file beside it.")
+    require(not re.match(r"\s*\[\s*\[\s*\[", start), "The file is nested too deeply.")
+    version = msgspec.json.decode(text, type=_Heading).format
+    require(
+        version <= FORMAT,
+        f"The file is from a newer bot (format {version:.6g}); ask the host to upgrade.",
+    )
+    require(version > 0, "The file's format number is not one that exists.")
+    file = msgspec.json.decode(text, type=_File)
+    require(len(file.state) <= _MOST_STATE, "The table's state is too large.")
+    table = codec.load_table(file.state)
+    codec.require_known(file.state, table)
+    checks.check_table(table, file.counter)
+    require(file.counter == len(file.log), _GAPS)
+    return Export(table, file.counter, _Log(file.log), file.home)
+
+
+def _check_ids(ids: set[str]) -> None:
+    require(all(map(_ID.fullmatch, ids)), "A Discord id is not a number.")
 
 
 def _check_log(export: Export) -> None:
     table = export.table
-    numbers = [each.id for each in export.log]
-    whole = export.counter == len(numbers) and numbers == list(range(1, len(numbers) + 1))
-    require(whole, "The log has actions missing or out of order.")
     ids = {*table.narrators, *(each.player for each in table.protagonists)}
-    for entry in export.log:
+    ids |= {id or "0" for call in table.calls for id in (call.caller, call.scene, call.room)}
+    ids |= {id or "0" for round in table.rounds for id in (round.caller, round.scene, round.room)}
+    ids |= {id or "0" for test in table.tests for id in (test.scene, test.room)}
+    _check_ids(ids)
+    for number, entry in enumerate(export.log, 1):
+        require(entry.id == number, _GAPS)
         require(0 <= entry.time < _LAST_TIME, f"Action #{entry.id} has an impossible time.")
         require(check_text(entry.note, "A note", limits.NOTE) == entry.note, "A note is malformed.")
-        ids |= {entry.guild, entry.channel, entry.actor or "0", entry.message or "0"}
+        ids = {entry.guild, entry.channel, *e.people_in(entry.events)}
+        ids |= {id or "0" for id in (entry.actor, entry.message, entry.room, entry.report)}
         for event in entry.events:
             checks.check_event(event)
-            if isinstance(event, e.NarratorChanged | e.Linked):
-                ids.add(event.channel if isinstance(event, e.Linked) else event.person or "0")
-    require(all(map(_ID.fullmatch, ids)), "A Discord id is not a number.")
+            if isinstance(event, e.Linked):
+                ids.add(event.channel)
+        _check_ids(ids)

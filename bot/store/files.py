@@ -1,22 +1,38 @@
 """The database as a file: its version, its backups, and the claim of one process on it."""
 
 import os
+import shutil
 import sqlite3
+import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
+from contextlib import closing, contextmanager, suppress
+from itertools import count
+from pathlib import Path, PurePath
 
 import filelock
 
 APPLICATION_ID = 0x4E766D72  # "Nvmr", which marks a SQLite file as ours
+_PARTIAL = ".nevermore-partial-"  # a folder, in which a copy is made
 
 
 class StoreError(Exception):
     """The database could not be used. The message is one sentence, for the host."""
 
 
+class DamageError(StoreError):
+    """Some of what is stored cannot be read. Trying again will not help, and the rest is usable."""
+
+
+def read_only_uri(path: PurePath) -> str:
+    """For an absolute path. SQLite takes no host, so a UNC path's goes in the path."""
+    uri = path.as_uri()
+    if not uri.startswith("file:///"):
+        uri = uri.replace("file://", "file:////", 1)
+    return f"{uri}?mode=ro"
+
+
 def _read_only(path: Path) -> closing[sqlite3.Connection]:
-    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True))
+    return closing(sqlite3.connect(read_only_uri(path.resolve()), uri=True))
 
 
 def version_of(path: Path) -> int:
@@ -37,22 +53,50 @@ def version_of(path: Path) -> int:
 
 def back_up(path: Path, target: Path) -> None:
     """Copy a database, live or not, as one checked file that appears whole or not at all."""
-    if target.exists():
-        raise StoreError(f"{target} already exists; name a new file, so that no backup is lost.")
-    partial = target.with_name(target.name + ".partial")
     try:
+        if target.is_dir():
+            raise StoreError(f"{target} is a folder; name a new file in it.")
+        if target.exists():
+            raise StoreError(
+                f"{target} already exists; name a new file, so that no backup is lost."
+            )
         if not version_of(path):
             raise StoreError(f"There is no database at {path}; check NEVERMORE_DATABASE.")
         target.parent.mkdir(parents=True, exist_ok=True)
-        partial.unlink(missing_ok=True)
-        partial.touch(mode=0o600)
-        try:
+        clear_partials(target.parent)
+        with (
+            tempfile.TemporaryDirectory(prefix=_PARTIAL, dir=target.parent) as folder,
+            filelock.FileLock(Path(folder, "lock")),
+        ):
+            partial = Path(folder, "copy")
+            partial.touch(mode=0o600)
             _copy(path, partial)
             partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
     except (OSError, sqlite3.Error) as error:
-        raise StoreError(f"Could not back up {path} to {target}: {reason(error)}.") from error
+        advice = "; the database is damaged, so restore an earlier copy" if is_damage(error) else ""
+        raise StoreError(
+            f"Could not back up {path} to {target}: {reason(error)}{advice}."
+        ) from error
+
+
+def clear_partials(folder: Path) -> None:
+    """Delete what stopped backups left. One that is still running holds its lock."""
+    for left in folder.glob(f"{_PARTIAL}*"):
+        with suppress(OSError):  # filelock.Timeout is one
+            with filelock.FileLock(left / "lock", timeout=0):
+                pass
+            shutil.rmtree(left)
+    for left in folder.glob("*.partial"):  # as the first release named them
+        with suppress(OSError):
+            if _is_marked_ours(left):
+                left.unlink()
+                Path(f"{left}-journal").unlink(missing_ok=True)
+
+
+def _is_marked_ours(path: Path) -> bool:
+    """From the header alone, since SQLite cannot open half a file."""
+    with path.open("rb") as file:
+        return file.read(72)[68:] == APPLICATION_ID.to_bytes(4)
 
 
 def _copy(path: Path, target: Path) -> None:
@@ -69,11 +113,46 @@ def reason(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).lower()
 
 
+def is_damage(error: Exception) -> bool:
+    return str(getattr(error, "sqlite_errorname", "")).startswith("SQLITE_CORRUPT")
+
+
 def unusable(path: Path, error: Exception) -> StoreError:
+    if is_damage(error):
+        return StoreError(
+            f"The database at {path} is damaged ({reason(error)}); move it away with its -wal "
+            "and -shm files, then restore a backup."
+        )
     return StoreError(
         f"Cannot use the database at {path} ({reason(error)}); "
         "mend that, or point NEVERMORE_DATABASE at a place that can be written."
     )
+
+
+def set_aside_orphan(path: Path) -> Path | None:
+    """Keep the write-ahead log of a database that has gone, since a new one would overwrite it."""
+    orphan = Path(f"{path}-wal")
+    if not orphan.is_file() or not orphan.stat().st_size:
+        return None
+    names = (Path(f"{path}.orphan.{number}-wal") for number in count(1))
+    return orphan.rename(next(name for name in names if not name.exists()))
+
+
+def is_empty(path: Path) -> bool:
+    try:
+        return not version_of(path)
+    except (OSError, sqlite3.Error) as error:
+        raise unusable(path, error) from error
+
+
+def note_in_use(path: Path) -> None:
+    """Leave a sign beside the database, by which its loss can be told from a first run."""
+    with suppress(OSError):
+        Path(f"{path}.used").touch()
+
+
+def was_in_use(path: Path) -> bool:
+    return any(Path(f"{path}{ending}").exists() for ending in ("", ".used", "-wal"))
 
 
 @contextmanager

@@ -56,8 +56,30 @@ async def clear_refusals(db: Session, table: int) -> None:
     await db.run("DELETE FROM refusals WHERE table_id = ?", table)
 
 
-async def away(db: Session, guild: str) -> set[str]:
-    return {row[0] for row in await db.run("SELECT person FROM away WHERE guild = ?", guild)}
+async def away(db: Session, guild: str, table: int | None = None) -> set[str]:
+    """Who is away from a server, or has been marked away at this table of it."""
+    rows = await db.run(
+        "SELECT person FROM away WHERE guild = ?"
+        " UNION SELECT person FROM absent WHERE table_id = ?",
+        *(guild, table),
+    )
+    return {row[0] for row in rows}
+
+
+async def set_absent(db: Session, table: int, person: str) -> None:
+    await db.run("REPLACE INTO absent VALUES (?, ?)", table, person)
+
+
+async def end_absences(db: Session, guild: str, person: str) -> bool:
+    """Bring someone back to a server and all its tables, and say whether they had been away."""
+    at_tables = "absent WHERE person = ?2 AND table_id IN (SELECT id FROM tables WHERE guild = ?1)"
+    was = await db.run(
+        f"SELECT 1 FROM {at_tables} UNION SELECT 1 FROM away WHERE guild = ?1 AND person = ?2",
+        *(guild, person),
+    )
+    await db.run(f"DELETE FROM {at_tables}", guild, person)
+    await set_away(db, guild, person, away=False)
+    return bool(was)
 
 
 async def set_away(db: Session, guild: str, person: str, *, away: bool) -> None:
@@ -70,3 +92,4 @@ async def set_away(db: Session, guild: str, person: str, *, away: bool) -> None:
 
 async def erase_person(db: Session, person: str) -> None:
     await db.run("DELETE FROM away WHERE person = ?", person)
+    await db.run("DELETE FROM absent WHERE person = ?", person)

@@ -1,87 +1,175 @@
 """Tables, and the places where each is played."""
 
+import logging
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from bot.rules.table import Table
-from bot.store import codec, erasure
-from bot.store.database import Session
+import msgspec
 
-_COLUMNS = "t.id, t.guild, t.channel, t.counter, t.state"
+from bot.rules.record import Entry
+from bot.rules.table import Table
+from bot.rules.values import replace
+from bot.rules.views import View, Viewer, view
+from bot.store import actions, codec, erasure, offstage, states
+from bot.store.database import Session
+from bot.store.files import DamageError
+
+log = logging.getLogger(__name__)
+
+_COLUMNS = "t.id, t.guild, t.channel, t.counter, CAST(t.state AS BLOB)"
 _ABANDONED = "NOT EXISTS (SELECT 1 FROM places WHERE table_id = t.id AND deleted IS NULL)"
 
 
 @dataclass(frozen=True)
 class Kept:
-    """A table's row."""
+    """A table's row, and the room from which it was asked for."""
 
     id: int
     guild: str
     channel: str
     counter: int
     table: Table
+    room: str = ""
+
+    def viewer(self, person: str = "") -> Viewer:
+        return Viewer(person, self.room)
+
+    def view(self, person: str = "") -> View:
+        """The table as this person knows it here. With no person, as anyone here does."""
+        return view(self.table, self.viewer(person))
+
+
+class UnreadableError(DamageError):
+    """A table's state cannot be read. `kept` is its row, with an empty table in place of that."""
+
+    def __init__(self, kept: Kept, cause: Exception) -> None:
+        super().__init__(f"table {kept.id}, of channel {kept.channel}, cannot be read: {cause}")
+        self.kept = kept
 
 
 def _kept(row: Any) -> Kept:
-    return Kept(row[0], row[1], row[2], row[3], codec.load_table(row[4]))
+    id, guild, channel, counter, state = row[:5]
+    try:
+        return Kept(id, guild, channel, counter, states.load(id, state))
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise UnreadableError(Kept(id, guild, channel, counter, Table()), error) from None
 
 
 async def find(
-    db: Session, guild: str, id: int | None, channel: str, parent: str | None, interaction: str
+    db: Session,
+    guild: str,
+    id: int | None,
+    channel: str,
+    parent: str | None,
+    interaction: str,
+    *,
+    private: bool = False,
 ) -> tuple[Kept | None, bool]:
-    """The table with this id or else at this place, and whether the interaction was applied."""
+    """The table with this id or else at this place, and whether the interaction was applied.
+
+    `private` says that the channel is a private thread.
+    """
     rows = await db.run(
-        f"SELECT {_COLUMNS}, EXISTS (SELECT 1 FROM actions WHERE interaction = ?5)"
+        f"SELECT {_COLUMNS}, EXISTS (SELECT 1 FROM actions WHERE interaction = ?5),"
+        " (SELECT channel FROM places WHERE channel IN (?3, ?4) AND table_id = t.id AND private)"
         " FROM tables t WHERE t.guild = ?1 AND t.id = coalesce(?2,"
         " (SELECT table_id FROM places WHERE channel = ?3),"
         " (SELECT table_id FROM places WHERE channel = ?4))",
         *(guild, id, channel, parent, interaction),
     )
-    return (_kept(rows[0]), bool(rows[0][5])) if rows else (None, False)
+    if not rows:
+        return None, False
+    kept, (repeat, linked_in_private) = _kept(rows[0]), rows[0][5:]
+    # A table's own thread holds all its players, so it is no secret from any of them.
+    room = channel if private and channel != kept.channel else linked_in_private
+    return replace(kept, room=room) if room else kept, bool(repeat)
 
 
 async def get(db: Session, id: int) -> Kept | None:
-    rows = await db.run(f"SELECT {_COLUMNS} FROM tables t WHERE id = ?", id)
+    rows = await db.run(f"SELECT {_COLUMNS} FROM tables t WHERE id = ? AND guild != ''", id)
     return _kept(rows[0]) if rows else None
 
 
 async def of_person(db: Session, guild: str, person: str, *, abandoned: bool = False) -> list[Kept]:
     """A server's tables where someone plays or narrates; or those whose channels are gone."""
-    rows = await db.run(
-        f"SELECT {_COLUMNS} FROM tables t WHERE guild = ? AND instr(state, ?)"
-        f" AND ({_ABANDONED}) = ?",
-        *(guild, f'"{person}"', abandoned),
-    )
-    found = map(_kept, rows)
     return [
-        kept for kept in found if person in kept.table.narrators or kept.table.played_by(person)
+        kept
+        for kept in await ever_of_person(db, guild, person, abandoned=abandoned)
+        if person in kept.table.narrators or kept.table.played_by(person)
     ]
 
 
-async def touched_by(db: Session, person: str) -> list[int]:
+async def ever_of_person(
+    db: Session, guild: str, person: str, *, abandoned: bool = False
+) -> list[Kept]:
+    """An unreadable table is skipped."""
     rows = await db.run(
-        "SELECT id FROM tables WHERE instr(state, ?2) UNION"
-        " SELECT table_id FROM actions WHERE actor = ?1 OR instr(events, ?2)",
-        *(person, f'"{person}"'),
+        f"SELECT {_COLUMNS} FROM people JOIN tables t ON t.id = table_id"
+        f" WHERE person = ? AND guild = ? AND ({_ABANDONED}) = ? ORDER BY table_id",
+        *(person, guild, abandoned),
+    )
+    found = []
+    for row in rows:
+        try:
+            found.append(_kept(row))
+        except UnreadableError as error:
+            log.error("A table was skipped: %s", error)
+    return found
+
+
+async def touched_by(db: Session, person: str) -> list[int]:
+    # One step through the index for each table, and not one for each action.
+    rows = await db.run(
+        "WITH RECURSIVE acted(id) AS (SELECT 0 UNION ALL"
+        " SELECT (SELECT min(table_id) FROM actions WHERE actor = ?1 AND table_id > id)"
+        " FROM acted WHERE id NOT NULL)"
+        " SELECT id FROM tables WHERE guild != '' AND id IN"
+        " (SELECT id FROM acted UNION SELECT table_id FROM people WHERE person = ?1)",
+        person,
     )
     return [id for (id,) in rows]
 
 
-async def create(db: Session, guild: str, channel: str, parent: str | None) -> Kept:
-    state = codec.dump_table(Table())
-    await db.run(
-        "INSERT INTO tables (guild, channel, state) VALUES (?, ?, ?)", guild, channel, state
-    )
-    ((id,),) = await db.run("SELECT last_insert_rowid()")
+def add_people(db: Session, id: int, people: Iterable[str]) -> None:
+    for person in people:
+        db.queue("INSERT OR IGNORE INTO people VALUES (?, ?)", person, id)
+
+
+async def remove_person(db: Session, id: int, person: str) -> None:
+    await db.run("DELETE FROM people WHERE person = ? AND table_id = ?", person, id)
+
+
+async def create(db: Session, guild: str, channel: str, parent: str | None, id: int = 0) -> Kept:
+    """With an `id`, it is the table that was prepared offstage."""
+    id = id or await offstage.create(db, 0)
+    await offstage.bring_on(db, id, guild, channel)
     await link(db, id, channel, parent)
     return Kept(id, guild, channel, 0, Table())
 
 
+def _row(id: int, table: Table, counter: int, now: int) -> tuple[object, ...]:
+    wake = now if (table.awaited or table.rounds) and table.settings.remind_after else None
+    return states.dump(id, table), counter, wake, id
+
+
 def save(db: Session, id: int, table: Table, counter: int, now: int) -> None:
-    wake = now if table.awaited and table.settings.remind_after else None
     db.queue(
         "UPDATE tables SET state = ?, counter = ?, wake = ? WHERE id = ?",
-        *(codec.dump_table(table), counter, wake, id),
+        *_row(id, table, counter, now),
+    )
+
+
+def record(
+    db: Session, before: Table, after: Kept, entry: Entry, interaction: str, *, undoable: bool
+) -> None:
+    """Log an action and save the table that it led to, in one statement."""
+    fillers = list(range(entry.id + 1, after.counter + 1))
+    db.queue(
+        f"INSERT INTO moves VALUES (?{', ?' * 21})",
+        *_row(after.id, after.table, after.counter, entry.time),
+        *(*actions.row_of(entry), interaction or None, undoable),
+        *(codec.encoder.encode(x).decode() for x in (fillers, after.table.people - before.people)),
     )
 
 
@@ -90,16 +178,17 @@ async def delete(db: Session, id: int) -> None:
     await erasure.mark(db)
 
 
-async def succeed(db: Session, old: Kept) -> Kept:
-    """A new, empty table in all the places of an old one, which is deleted."""
-    places = await db.run("SELECT channel, parent, deleted FROM places WHERE table_id = ?", old.id)
-    await delete(db, old.id)
-    new = await create(db, old.guild, old.channel, None)
+async def succeed(db: Session, old: Kept, id: int = 0) -> Kept:
+    """A new table in all the places of an old one, which is discarded."""
+    columns = "channel, parent, deleted, private"
+    places = await db.run(f"SELECT {columns} FROM places WHERE table_id = ?", old.id)
+    await offstage.discard(db, old.id)
+    new = await create(db, old.guild, old.channel, None, id)
     await db.run_many(
-        "REPLACE INTO places (channel, parent, deleted, table_id) VALUES (?, ?, ?, ?)",
+        f"REPLACE INTO places ({columns}, table_id) VALUES (?, ?, ?, ?, ?)",
         [(*place, new.id) for place in places],
     )
-    return new
+    return replace(new, room=old.room)
 
 
 async def table_at(db: Session, channel: str) -> int | None:
@@ -111,6 +200,13 @@ async def link(db: Session, id: int, channel: str, parent: str | None) -> None:
     await db.run(
         "INSERT INTO places (channel, parent, table_id) VALUES (?, ?, ?)", channel, parent, id
     )
+
+
+async def set_private(db: Session, channel: str, *, private: bool) -> bool:
+    """Say whether that was a change."""
+    was = await db.run("SELECT private FROM places WHERE channel = ?", channel)
+    await db.run("UPDATE places SET private = ? WHERE channel = ?", private, channel)
+    return was != [(private,)]
 
 
 async def unlink(db: Session, channel: str) -> None:

@@ -9,8 +9,9 @@ from bot.rules.errors import RuleError
 from bot.rules.hands import Ask, Opponent
 from bot.rules.judge import Outcome, Quality
 from bot.rules.odds import Draw, Odds, odds
-from bot.rules.sheets import Antagonist, Protagonist, Sheet
-from bot.rules.table import Settings, Table
+from bot.rules.sheets import Antagonist, Character, Protagonist, Sheet
+from bot.rules.table import Settings
+from bot.rules.views import View
 from bot.text import hands, lookup, reading
 from bot.text.asking import Options
 from bot.text.markup import count, dotted, escape, percent
@@ -32,6 +33,10 @@ class Question:
     bought: int = 0
     earns: bool = True
     secret: bool = False  # it touches what only narrators may see
+    unknown: bool = False  # it is opposed, by a rank not yet known
+    as_seen: bool = False  # the opponent may have a rating that players have not seen
+    holding: bool = False  # a hand is open, and these odds are not for it
+    owner: int = 0
 
     @property
     def quality(self) -> Quality:
@@ -43,7 +48,7 @@ class Question:
 
 
 def question(
-    table: Table, person: str, options: Options, rating: str | None, as_: str | None
+    table: View, person: str, options: Options, rating: str | None, as_: str | None
 ) -> Question:
     nobody = as_ is None and not table.played_by(person)
     if nobody and rating is None:
@@ -51,12 +56,21 @@ def question(
     who = None if nobody else lookup.character(table, person, as_)
     if isinstance(who, Antagonist):
         table.require_narrator(person)
-    sheet = who.sheet if who else Sheet("")
-    ask = options.ask(table, person, sheet)
+    ask = replace(options, posted=False).ask(table, person, who.sheet if who else Sheet(""))
+    return question_of(table, person, who, ask, None if rating is None else reading.rating(rating))
+
+
+def question_of(
+    table: View, person: str, who: Character | None, ask: Ask, rating: int | None
+) -> Question:
+    sheet, narrates = who.sheet if who else Sheet(""), person in table.narrators
     ask.check()
     opponent = opponents.facing(table, ask)
+    as_seen = bool(opponent and opponent.unrated and not narrates)
+    if opponent and as_seen:
+        opponent = replace(opponent, unrated=False)
     ask = replace(ask, opponent=opponent if opponent and opponent.ready else None)
-    rated = sheet.rating(ask.suit) if rating is None else reading.rating(rating)
+    rated = rating or sheet.rating(ask.suit)
     if rated is None:
         raise RuleError("{} has no rating in that Quality. Type a `rating`.", sheet.name)
     filed = table.antagonist(opponent.antagonist) if opponent else None
@@ -67,7 +81,10 @@ def question(
         table.settings.hand_size(ask.level_on(sheet), ask.extra),
         sheet.name,
         earns=not isinstance(who, Antagonist),
-        secret=isinstance(who, Antagonist) or bool(filed and not filed.known),
+        secret=isinstance(who, Antagonist) or bool(narrates and filed and _untold(filed, ask)),
+        unknown=bool(opponent and not opponent.ready),
+        as_seen=as_seen,
+        owner=who.id if who else 0,
     )
     story = table.story
     if story is None:
@@ -81,7 +98,16 @@ def question(
         shuffled=without(PACK, opened.hand if opened and opened.awaited else ()),
         narrator_deck=story.deck,
         earns=story.pool > 0,
+        holding=opened is not None,
     )
+
+
+def _untold(filed: Antagonist, ask: Ask) -> bool:
+    sighting, opponent = filed.sighting(), ask.opponent
+    if sighting is None or opponent is None or sighting.shown.name != filed.name:
+        return True
+    by_contest = opponent.contest is not None or opponent.unrated
+    return by_contest or not (opponent.typed or sighting.shown.rank == opponent.rank)
 
 
 def chart(asked: Question) -> dict[int, Chances]:
@@ -95,24 +121,33 @@ def word(asked: Question) -> list[str]:
     win, draw, loss = counted.chances(asked.bought, ask.risk).values()
     earning = Draw.of(asked.deck, asked.cards).chance_of_any(asked.quality.earns)
     whose = f"**{escape(asked.who)}**'s odds" if asked.who else "Odds"
+    whose += " for the next draw, not the open hand" if asked.holding else ""
+    heading = f"{whose}: {hands.ask(asked.settings, ask, asked.rating)}"
+    earns = f"Chance of earning Fortune: {percent(earning if asked.earns else Fraction(0))}."
+    basis = f"-# Exact, for {count(asked.cards, 'card')} from a deck of {len(asked.deck)}."
+    basis += " It may answer by contest, with a rating not yet seen." if asked.as_seen else ""
+    if asked.unknown:
+        return [f"{heading}, against a rank not yet known", earns, basis]
     lines = [
-        f"{whose}: {hands.ask(asked.settings, ask, asked.rating)}"
-        + ("" if ask.opponent else ", unopposed"),
+        heading + ("" if ask.opponent else ", unopposed"),
         dotted(
             f"**Win {percent(win)}**",
             ask.opponent and f"draw {percent(draw)}",
             f"lose {percent(loss)}",
         ),
         f"With one more success bought: win {percent(counted.to_win(asked.bought + 1, ask.risk))}.",
-        f"Chance of earning Fortune: {percent(earning if asked.earns else Fraction(0))}.",
+        earns,
     ]
     if set(asked.deck) == set(asked.shuffled):
         lines.append("A shuffle would change nothing.")
     else:
         after = asked.count(ask.opponent, asked.shuffled).to_win(asked.bought, ask.risk)
-        effect = "help" if after > win else "hurt" if after < win else "not help"
-        lines.append(f"A shuffle would {effect}: win {percent(after)}.")
-    return [*lines, f"-# Exact, for {count(asked.cards, 'card')} from a deck of {len(asked.deck)}."]
+        if percent(after) == percent(win):
+            lines.append("A shuffle would change that by less than 1%.")
+        else:
+            effect = "help" if after > win else "hurt"
+            lines.append(f"A shuffle would {effect}: win {percent(after)}.")
+    return [*lines, basis]
 
 
 def word_chart(chances: dict[int, Chances]) -> list[str]:

@@ -1,33 +1,32 @@
 """A sheet as the five fields of a form, and back."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import TypeVar
 from zlib import crc32
 
 from bot.rules import limits
 from bot.rules.cards import SUITS, Suit, face
 from bot.rules.errors import RuleError
-from bot.rules.names import check_name, fold, tidy
+from bot.rules.names import check_distinct, check_new, fold, tidy
 from bot.rules.sheets import Gift, Ratings, Sheet, Skill
 from bot.rules.table import Settings
-from bot.text import reading
+from bot.text import entries, markup, outline, pieces, scores
+from bot.text.entries import skill_or_none as skill_or_none
+from bot.text.outline import Field, Line
+from bot.text.scores import suit_or_none as suit_or_none
 
 T = TypeVar("T")
+E = TypeVar("E", Skill, Gift)
 Fields = Sequence[str]
 
-_BULLET = re.compile(r"^(?:[•·◦▪‣●–—-]+ ?|[*+>] |\d{1,2}[.)] )+")
-# Possessive, so that a ruled line of dashes cannot set the pattern backtracking.
-_GAP = r"(?:[ :=,(\[–—]|- |(?<=\w)-(?=\w)|(?<=\w)\+(?=\d))++"
-_LEVEL = rf"(?:level |lvl )?([-+]?\d{{1,9}}|{reading.any_of(reading.LEVELS)})"
-_LEVEL_FIRST = re.compile(rf"{_GAP}{_LEVEL}(?![\w]|[.,]\d)[)\]]?", re.I)
-_COST = re.compile(
-    rf"(.+?){_GAP}(?:costs?:? )?([-+]?\d{{1,9}}|free)(?: (?:fortune|doom|tokens?))?[)\].]*", re.I
-)
-# Only when set apart, since "Breaking hearts 3" names no Quality.
-_QUALITY_FIRST = re.compile(r"(.+?)(?: ?[(\[]|[,:] | (?=[♣♦♥♠]))(.+?)[)\]]?")
-_RATING = r"(\d{1,9}|[tjqka]|jack|queen|king|ace)"
-_EDGES = " :=,()[].-–—"
+_QUOTED_NAME = re.compile(r'^("(?:[^"]|"")+")(?=: \d+(?: [a-z]+)?$)')
+# What the faults may take of a message, leaving room to list the lines that do not fit.
+_ROOM = 1450
+# Far more than a full sheet needs. Every table waits while one is read.
+_MOST_LINES, _MOST_PIECES = 120, 700
 
 
 class ConflictError(RuleError):
@@ -48,18 +47,44 @@ def labels(*, antagonist: bool) -> Fields:
 
 def write(settings: Settings, sheet: Sheet) -> Fields:
     ratings = zip(settings.qualities, sheet.ratings, strict=True)
+    grit = str(sheet.grit) if sheet.grit_max is None else f"{sheet.grit}/{sheet.grit_max}"
     return (
         sheet.name,
         "\n".join(f"{name}: {face(rating)}" for name, rating in ratings if rating),
-        "\n".join(f"{s.name}: {s.level} {s.suit or ''}".strip() for s in sheet.skills),
-        "\n".join(f"{gift.name}: {gift.cost}" for gift in sheet.gifts),
-        str(sheet.rank or sheet.grit),
+        "\n".join(_written(settings, skill) for skill in sheet.skills),
+        "\n".join(_written(settings, gift) for gift in sheet.gifts),
+        str(sheet.rank or grit),
     )
+
+
+def _written(settings: Settings, entry: Skill | Gift) -> str:
+    """Its line in the form. A name that would not read back as itself is put in quotes."""
+    if isinstance(entry, Skill):
+        field, value = Field.SKILLS, f"{entry.level} {entry.suit or ''}".strip()
+    else:
+        field, value = Field.GIFTS, str(entry.cost)
+    plain = f"{entry.name}: {value}"
+    try:
+        lines = outline.lines(settings, Sheet(""), field, plain)
+        read = [_on(settings, line) for line in lines if line.about is field]
+    except RuleError:
+        read = []
+    # Quotes inside are doubled, and a name made of them would outgrow the field.
+    as_it_is = read == [[entry]] or entry.name.count('"') > 10
+    return plain if as_it_is else f"{pieces.quote(entry.name)}: {value}"
 
 
 def marks(fields: Fields) -> list[int]:
     """A checksum of each field. A form carries them, to tell later who changed what."""
-    return [crc32("\n".join(filter(None, map(tidy, f.splitlines()))).encode()) for f in fields]
+
+    def mark(place: int, text: str) -> int:
+        lines = [line for line in map(tidy, text.splitlines()) if line]
+        if place in (Field.SKILLS, Field.GIFTS):
+            # Without the quotes that `write` adds, which a form that is already open may lack.
+            lines = [_QUOTED_NAME.sub(lambda name: pieces.unquote(name[0]), each) for each in lines]
+        return crc32("\n".join(lines).encode())
+
+    return [mark(place, text) for place, text in enumerate(fields)]
 
 
 def merge(settings: Settings, sheet: Sheet, typed: Fields, opened: Sequence[int]) -> Sheet:
@@ -72,104 +97,167 @@ def merge(settings: Settings, sheet: Sheet, typed: Fields, opened: Sequence[int]
     if clashes := [i for i in range(5) if edited[i] and now[i] != opened[i]]:
         seen = [now[i] if i in clashes else opened[i] for i in range(5)]
         raise ConflictError([names[i] for i in clashes], seen)
-
-    def read_skill(line: str) -> Skill:
-        return _skill(settings, line)
-
-    last = _count(typed[4], names[4]) if edited[4] else sheet.rank or sheet.grit
-    return Sheet(
-        check_name(typed[0]) if edited[0] else sheet.name,
-        _ratings(settings, typed[1]) if edited[1] else sheet.ratings,
-        _lines(typed[2], names[2], read_skill) if edited[2] else sheet.skills,
-        _lines(typed[3], names[3], _gift) if edited[3] else sheet.gifts,
-        grit=0 if antagonist else last,
-        rank=last if antagonist else None,
-    )
+    return _Reader(settings, sheet).read({field: typed[field] for field in Field if edited[field]})
 
 
-def _count(text: str, label: str) -> int:
-    number = reading.number(re.sub(rf"(?i){label}:?", "", text).strip() or "0")
-    if number is None:
-        raise RuleError(f"{label} is a whole number, and “{{}}” is not. Type one.", tidy(text))
-    return number
+def _on(settings: Settings, line: Line) -> Sequence[object]:
+    """The ratings, skills or Gifts on a line."""
+    if line.about is Field.QUALITIES:
+        return scores.ratings(settings, line.body)
+    if line.about is Field.SKILLS:
+        return entries.skills(settings, line.body, line.suit)
+    return entries.gifts(line.body)
 
 
-def _lines(text: str, label: str, read: Callable[[str], T]) -> tuple[T, ...]:
-    found: list[T] = []
-    for number, raw in enumerate(text.splitlines(), 1):
-        line = _BULLET.sub("", tidy(raw)).rstrip(",; ")
+def _too_long(text: str) -> bool:
+    lines = [line for line in text.splitlines() if line.strip()]
+    return len(lines) > _MOST_LINES or sum(len(pieces.cut(each)) for each in lines) > _MOST_PIECES
+
+
+class _Reader:
+    """Reads the edited fields over a sheet, going on past a bad line so as to report them all."""
+
+    def __init__(self, settings: Settings, sheet: Sheet) -> None:
+        self.settings, self.sheet = settings, sheet
+        self.labels = labels(antagonist=sheet.rank is not None)
+        self.faults: list[tuple[Field, Line | None, RuleError]] = []
+
+    def read(self, typed: dict[Field, str]) -> Sheet:
+        strays = []
+        for field, text in typed.items():
+            if _too_long(text):
+                self.faults.append(
+                    (field, None, RuleError("This is more than a sheet can hold. Drop some."))
+                )
+                continue
+            lines = outline.lines(self.settings, self.sheet, field, text)
+            self.take(field, [line for line in lines if line.about is field])
+            strays += [(field, line) for line in lines if line.about is not field]
+        # A whole sheet may be pasted in one field, so long as no part of it would be lost.
+        for field, line in strays:
+            with self.noting(field, line):
+                if line.about is None:
+                    raise RuleError("The form has no field for this. Delete it.")
+                if not self.holds(line):
+                    raise RuleError(f"This belongs in the {self.labels[line.about]} field.")
+        if self.faults:
+            self.note_unrated()
+            raise self.refusal()
+        return self.sheet
+
+    @contextmanager
+    def noting(self, field: Field, line: Line | None = None) -> Iterator[None]:
         try:
-            found += [read(part) for part in _several(line) if part]
+            yield
         except RuleError as error:
-            lead = f"{label}, line {number}, “{{}}”: "
-            raise RuleError(lead + error.template, line, *error.typed) from None
-    return tuple(found)
+            self.faults.append((field, line, error))
 
+    def take(self, field: Field, lines: list[Line]) -> None:
+        settings, sheet = self.settings, self.sheet
+        if field is Field.QUALITIES:
+            self.sheet = replace(sheet, ratings=self.ratings(lines))
+        elif field is Field.SKILLS:
+            skills = self.each(field, lines, lambda x: entries.skills(settings, x.body, x.suit))
+            self.sheet = replace(sheet, skills=self.named(field, skills, sheet.skills))
+        elif field is Field.GIFTS:
+            gifts = self.each(field, lines, lambda line: entries.gifts(line.body))
+            self.sheet = replace(sheet, gifts=self.named(field, gifts, sheet.gifts))
+        else:
+            with self.noting(field, lines[0]):
+                self.sheet = self.with_short(lines[0])
 
-def _several(line: str) -> list[str]:
-    """ "Lore 1, Weaponry 2" is two entries; "Lore, old: 1" and "Lore, 1, hearts" are one."""
-    parts = [part.strip() for part in re.split(r"[,;](?!\d)", line)]
-    return parts if all(_LEVEL_FIRST.search(part[:200]) for part in parts) else [line]
+    def with_short(self, line: Line) -> Sheet:
+        """The sheet with this name, Grit or rank."""
+        if line.about is Field.NAME:
+            return replace(self.sheet, name=check_new(line.body, (), "characters"))
+        if self.sheet.rank is not None:
+            return replace(self.sheet, rank=scores.rank(line.body))
+        grit, most = scores.grit(line.body, self.sheet.grit_max)
+        return replace(self.sheet, grit=grit, grit_max=most)
 
+    def holds(self, line: Line) -> bool:
+        sheet = self.sheet
+        if line.about is Field.NAME:
+            return fold(line.body) == fold(sheet.name)
+        if line.about is Field.LAST:
+            return self.with_short(line) == sheet
+        held = (*zip(SUITS, sheet.ratings, strict=True), *sheet.skills, *sheet.gifts)
+        return all(each in held for each in _on(self.settings, line))
 
-def suit_or_none(settings: Settings, text: str) -> Suit | None:
-    """A suit, or the table's name for it, or both as in "Corpus ♣"."""
-    names = {fold(name): suit for name, suit in zip(settings.qualities, SUITS, strict=True)}
-    text = fold(text)
-    if suit := names.get(text) or reading.suit_or_none(text):
-        return suit
-    name, _, sign = text.rpartition(" ")
-    suit = reading.suit_or_none(sign.strip("()"))
-    return suit if suit and names.get(name) is suit else None
+    def each(
+        self, field: Field, lines: list[Line], read: Callable[[Line], list[T]]
+    ) -> list[tuple[Line, T]]:
+        found = []
+        for line in lines:
+            with self.noting(field, line):
+                if line.perhaps_heading:
+                    raise RuleError("If this is a heading, delete it. If not, give it a number.")
+                found += [(line, each) for each in read(line)]
+        return found
 
+    def ratings(self, lines: list[Line]) -> Ratings:
+        field = Field.QUALITIES
+        if len(lines) > 1 and all(scores.only_ratings(line.body) for line in lines):
+            lines = [replace(lines[0], body=" ".join(line.body for line in lines))]
+        rated: dict[Suit, int] = {}
+        for line, (suit, rating) in self.each(
+            field, lines, lambda line: scores.ratings(self.settings, line.body)
+        ):
+            if suit in rated:
+                twice = RuleError("A Quality is rated twice. Keep one of the two.")
+                self.faults.append((field, line, twice))
+            rated[suit] = rating
+        clubs, diamonds, hearts, spades = map(rated.get, SUITS)
+        return clubs, diamonds, hearts, spades
 
-def skill_or_none(settings: Settings, line: str) -> Skill | None:
-    """A name, then a level and perhaps a Quality, in either order."""
-    line = tidy(line)
-    for level in reversed(list(_LEVEL_FIRST.finditer(line[:200]))):
-        name, rest = line[: level.start()], line[level.end() :].strip(_EDGES)
-        suit = suit_or_none(settings, rest)
-        if not rest and (inner := _QUALITY_FIRST.fullmatch(name)):
-            suit = suit_or_none(settings, inner[2])
-            name = inner[1] if suit else name
-        if name and (suit or not rest):
-            return Skill(name, reading.number(level[1], reading.LEVELS) or 0, suit)
-    return None
+    def named(self, field: Field, found: list[tuple[Line, E]], old: Sequence[E]) -> tuple[E, ...]:
+        """The skills or Gifts, noting those too many and those that share a name."""
+        what, most = ("skills", limits.SKILLS) if field is Field.SKILLS else ("Gifts", limits.GIFTS)
+        if len(found) > most:
+            many = RuleError(f"A sheet holds {most} {what}, and this has {len(found)}. Drop some.")
+            self.faults.append((field, None, many))
+            return ()
+        stored = {each.name for each in old}
+        taken: list[str] = []
+        # Stored names go first, and are held only to the rule that they were saved under.
+        for line, entry in sorted(found, key=lambda pair: pair[1].name not in stored):
+            with self.noting(field, line):
+                if entry.name in stored:
+                    check_distinct([*taken, entry.name], what)
+                else:
+                    check_new(entry.name, taken, what)
+                taken.append(entry.name)
+        return tuple(entry for _, entry in found)
 
+    def note_unrated(self) -> None:
+        """The rules would refuse this next, and one trip back to the form should do."""
+        unread = any(field is Field.QUALITIES for field, _, _ in self.faults)
+        if self.sheet.rank is None and None in self.sheet.ratings and not unread:
+            lacking = RuleError("A protagonist needs a rating in all four. Add the rest.")
+            self.faults.append((Field.QUALITIES, None, lacking))
 
-def _skill(settings: Settings, line: str) -> Skill:
-    skill = skill_or_none(settings, line)
-    if skill is None:
-        raise RuleError("Write a name, a level, and if you like a Quality: `Weaponry 2 clubs`.")
-    return Skill(check_name(skill.name), limits.LEVEL.check(skill.level), skill.suit)
-
-
-def _gift(line: str) -> Gift:
-    if priced := _COST.fullmatch(line[:200]):
-        return Gift(check_name(priced[1]), limits.COST.check(reading.number(priced[2]) or 0))
-    if _LEVEL_FIRST.search(line[:200]) and re.search(r"\d", line):
-        raise RuleError("Write a name, then its cost as the last thing on the line.")
-    return Gift(check_name(line), 1)
-
-
-def _ratings(settings: Settings, text: str) -> Ratings:
-    def read(line: str) -> list[tuple[Suit, int]]:
-        whole = re.fullmatch(rf"(?i)(.+?){_GAP}{_RATING}[)\].]?", line)
-        if whole and (suit := suit_or_none(settings, whole[1])):
-            return [(suit, reading.rating(whole[2]))]
-        pairs = re.split(rf"(?i)[ :=]*(?<![a-z]){_RATING}\b[,;/·| ]*", line)
-        suits = [suit_or_none(settings, name) for name in pairs[:-1:2]]
-        if pairs[-1] or not all(suits):
-            raise RuleError("Write a Quality or its suit, then a rating: `clubs 6`.")
-        return list(zip(filter(None, suits), map(reading.rating, pairs[1::2]), strict=True))
-
-    bare = re.split(r"[\s,;/]+", text.strip())
-    if len(bare) == len(SUITS) and all(re.fullmatch(_RATING, word, re.I) for word in bare):
-        found = list(zip(SUITS, map(reading.rating, bare), strict=True))
-    else:
-        found = [pair for pairs in _lines(text, "Qualities", read) for pair in pairs]
-    rated = dict(found)
-    if len(rated) < len(found):
-        raise RuleError("A Quality is rated twice. Keep one of the two.")
-    clubs, diamonds, hearts, spades = map(rated.get, SUITS)
-    return clubs, diamonds, hearts, spades
+    def refusal(self) -> RuleError:
+        """Every fault, one to a line, and then the places of those that would not fit."""
+        first = {
+            (field, line.number if line else 0): (line, error)
+            for field, line, error in reversed(self.faults)
+        }
+        told: list[RuleError] = []
+        untold: dict[Field, list[str]] = {}
+        room, last = _ROOM, ""
+        for (field, number), (line, error) in sorted(first.items()):
+            place = f"{self.labels[field]}, line {number}" if number else self.labels[field]
+            shown = [markup.clip(line.typed, 60)] if line and line.typed else []
+            reason = "The same." if error.template == last and not error.typed else error.template
+            fault = RuleError(f"{place}{', “{}”' * len(shown)}: {reason}", *shown, *error.typed)
+            room -= markup.size(fault.word(markup.escape)) + 1
+            if room < 0:
+                untold.setdefault(field, []).append(str(number or 1))
+            else:
+                told.append(fault)
+                last = error.template
+        templates = [fault.template for fault in told]
+        if untold:
+            places = "; ".join(f"{self.labels[f]} {', '.join(n)}" for f, n in untold.items())
+            templates.append(markup.clip(f"These lines need mending too: {places}.", 200))
+        return RuleError("\n".join(templates), *(text for fault in told for text in fault.typed))

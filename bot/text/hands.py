@@ -1,10 +1,13 @@
 """The wording of a test: who tried what, the cards, and how it came out."""
 
+from dataclasses import replace
+
 from bot.rules.cards import Card, Cards, Suit, face, low_to_high, without
 from bot.rules.events import AntagonistTested
 from bot.rules.hands import Ask, Opponent, Stage, Test
 from bot.rules.judge import Foils, Outcome, Quality, Verdict, judge
-from bot.rules.table import Settings, Table
+from bot.rules.table import Settings
+from bot.rules.views import View
 from bot.text import markup
 from bot.text.markup import card, cards, count, dotted, escape
 
@@ -21,8 +24,9 @@ def opponent(settings: Settings, opponent: Opponent, *, drawn: bool = False) -> 
         strength = quality(settings, used.suit, used.rating) if drawn else "by contest"
     elif opponent.rank:
         strength = f"rank {opponent.rank}"
+        strength += ", by foils: it has no rating in that Quality" if opponent.unrated else ""
     else:
-        return "the narrator"
+        return f"**{escape(opponent.name)}**" if opponent.name else "the narrator"
     strength += ", typed" if opponent.typed else ""
     if opponent.name:
         return f"**{escape(opponent.name)}** ({strength})"
@@ -80,12 +84,8 @@ def result(who: str, verdict: Verdict, risk: int, rival: str | None = None) -> s
         return f"**{who} fails: {net} of the {risk} needed.**" if risk > 1 else f"**{who} fails.**"
     if verdict.outcome is Outcome.FAILURE:
         return f"**{who} loses: {rival or 'the opposition'} has {net}.**"
-    short = (
-        f"{who} has {net} of the {risk} needed"
-        if verdict.net
-        else "neither side has a success left"
-    )
-    return f"**A draw: {short}.**"
+    short = f"{net} of the {risk} needed" if verdict.net else "neither side has a success left"
+    return f"**{who} ties: {short}.**"  # "draws" would read as the Draw button
 
 
 def judged(who: str, drawn: Cards, verdict: Verdict, risk: int, rival: str | None) -> list[str]:
@@ -94,43 +94,89 @@ def judged(who: str, drawn: Cards, verdict: Verdict, risk: int, rival: str | Non
     lines = [f"Hand: {hand(drawn, verdict, bought)}"]
     if verdict.foils:
         lines.append(f"Foils: {foils(verdict.foils, counted=verdict.spare_foils_count)}")
-    if cancelled := min(bought, max(0, -verdict.card_result)):
-        lines.append(f"The opposition cancels {count(cancelled, 'bought success')}.")
+    if verdict.cancelled:
+        lines.append(f"The opposition cancels {count(verdict.cancelled, 'bought success')}.")
     return [*lines, result(who, verdict, risk, rival)]
 
 
-def test(table: Table, test: Test) -> list[str]:
-    who, settings = markup.name(table, test.who), table.settings
-    asked = ask(settings, test.ask, test.rating, drawn=test.answer is not None)
-    if test.stage is Stage.VOID:
-        return [
-            f"**{who}**'s {'test' if test.hand else 'call'} #{test.id} is void: {asked}",
-            *_moved(test),
-        ]
-    if test.stage is Stage.CALLED:
-        return [f"**{who}** is called to test {asked} · #{test.id}"]
-    against = test.ask.opponent
-    rival = escape(against.name) if against else None
-    lines = judged(who, test.hand, test.verdict, test.ask.risk, rival)
-    if against and test.answer is None:
-        so_far = count(test.verdict.net, "success")
-        played = test.stage is Stage.WAITING
-        lines[-1] = f"**{who} {f'plays {so_far}' if played else f'has {so_far} so far'}.**"
+def deed(settings: Settings, ask: Ask) -> str:
+    """What is tested, in a word or two."""
+    return escape(ask.skill or settings.quality(ask.suit))
+
+
+def headline(table: View, test: Test) -> str:
+    """Who did what and how it went. It is all that a notification shows."""
+    who, against = markup.name(table, test.who), test.ask.opponent
+    what = deed(table.settings, test.ask)
+    if against is None:
+        return f"{result(who, test.verdict, test.ask.risk)} Testing {what}"
+    call = table.call(test.id)
+    what = f"Defending with {what}" if call and call.round else what
+    what += f" against {opponent(table.settings, against, drawn=test.answer is not None)}"
+    if test.answer is not None:
+        return f"{result(who, test.verdict, test.ask.risk, escape(against.name))} {what}"
+    so_far, played = count(test.verdict.net, "success"), test.stage is Stage.WAITING
+    return f"**{who} {f'plays {so_far}' if played else f'has {so_far} so far'}.** {what}"
+
+
+def cards_of(table: View, test: Test) -> list[str]:
+    """The cards of a test that has been drawn."""
+    verdict, against = test.verdict, test.ask.opponent
+    skill = "" if test.ask.level is None else test.ask.skill
+    asked = ask(table.settings, replace(test.ask, skill=skill, opponent=None), test.rating)
+    lines = [dotted(asked, f"Hand: {hand(test.hand, verdict, test.bought)}")]
+    cancelled = verdict.cancelled and f"{count(verdict.cancelled, 'bought success')} cancelled"
+    if verdict.foils:
+        drawn = foils(verdict.foils, counted=verdict.spare_foils_count)
+        lines.append(dotted(f"Foils: {drawn}", cancelled))
     elif against and against.contest and test.answer:
-        lines.insert(1, f"Opposing hand: {_alone(against.contest.quality, test.answer)}")
-    return [f"**{who}** tests {asked}", *lines]
+        drawn = _alone(against.contest.quality, test.answer)
+        lines.append(dotted(f"Opposing hand: {drawn}", cancelled))
+    return lines
 
 
-def _moved(test: Test) -> list[str]:
+def test(table: View, test: Test, small: str = "-# ", *, numbered: bool = True) -> list[str]:
+    """`small` goes before each line of small print."""
+    if test.hand and test.stage is not Stage.VOID:
+        return [headline(table, test), *(small + line for line in cards_of(table, test))]
+    who = markup.name(table, test.who)
+    asked = ask(table.settings, test.ask, test.rating, drawn=test.answer is not None)
+    if test.stage is Stage.CALLED:
+        return [dotted(f"**{who}** is called to test {asked}", numbered and f"#{test.id}")]
+    stay = moved(test) and f"{small}Its tokens stay where they went: {moved(test)}"
+    kind = ("test" if test.hand else "call") + (f" #{test.id}" if numbered else "")
+    return [f"**{who}**'s {kind} is void: {asked}", *filter(None, [stay])]
+
+
+def moved(test: Test) -> str:
+    """Where a test's tokens went."""
     tally = test.tally
-    moved = dotted(
-        tally.earned and f"{tally.earned} Fortune earned",
+    forfeit = f", {tally.forfeit} from the pool to Doom" if tally.forfeit else ""
+    return dotted(
+        tally.earned and f"✦ {tally.earned} Fortune earned",
         tally.fresh and f"{tally.fresh} fresh Fortune back to the pool",
         tally.held and f"{tally.held} Fortune to Doom",
-        tally.borrowed and f"{tally.borrowed} borrowed",
+        tally.borrowed and f"{tally.borrowed} borrowed{forfeit}",
         tally.doom and f"{tally.doom} Doom spent",
+        tally.grit and f"{tally.grit} Grit spent",
     )
-    return [f"Its tokens stay where they went: {moved}." if moved else "It had moved no tokens."]
+
+
+def outcome(test: Test) -> str:
+    """How a test stands, in a few words that follow a name."""
+    if test.stage is Stage.VOID:
+        return "cancelled"
+    if test.awaited:
+        waits = {Stage.CALLED: "to draw", Stage.OPEN: "to play the hand"}
+        return waits.get(test.stage, "waits for the narrator")
+    verdict = test.verdict
+    if verdict.outcome is Outcome.DRAW:
+        return "ties"
+    if verdict.outcome is Outcome.SUCCESS:
+        return f"{'succeeds' if test.answer is None else 'wins'} with {verdict.net}"
+    if test.answer is not None:
+        return f"loses by {-verdict.net}"
+    return f"fails with {verdict.net} of {test.ask.risk}" if verdict.net else "fails"
 
 
 def _alone(used: Quality, drawn: Cards) -> str:
@@ -138,20 +184,20 @@ def _alone(used: Quality, drawn: Cards) -> str:
     return hand(drawn, judge(used, drawn)).replace("✦", "")
 
 
-def antagonist_test(settings: Settings, event: AntagonistTested) -> list[str]:
+def antagonist_test(settings: Settings, event: AntagonistTested, small: str = "-# ") -> list[str]:
     who, used = escape(event.who), event.quality
     asked = ask(settings, Ask(used.suit, risk=event.risk), used.rating)
+    drawn = hand(event.hand, event.verdict).replace("✦", "")
     return [
-        f"**{who}** tests {asked}" + (" (skill typed)" if event.typed else ""),
-        f"Hand: {_alone(used, event.hand)}",
-        result(who, judge(used, event.hand, risk=event.risk), event.risk),
+        f"{result(who, event.verdict, event.risk)} Testing {escape(settings.quality(used.suit))}",
+        f"{small}{asked}{' (skill typed)' if event.typed else ''} · Hand: {drawn}",
     ]
 
 
-def call(table: Table, calls: list[Test]) -> list[str]:
+def call(table: View, calls: list[Test]) -> list[str]:
     """One call, to one protagonist or to several."""
     if len(calls) == 1:
-        return test(table, calls[0])
+        return test(table, replace(calls[0], stage=Stage.CALLED, hand=(), rating=0, answer=None))
     asked: dict[str, list[str]] = {}
     for each in calls:
         asked.setdefault(ask(table.settings, each.ask), []).append(markup.name(table, each.who))
@@ -161,9 +207,9 @@ def call(table: Table, calls: list[Test]) -> list[str]:
     return [f"**The narrator calls for a test** · #{calls[0].id}", *lines]
 
 
-def awaiting(table: Table, test: Test) -> str:
+def awaiting(table: View, test: Test) -> str:
     """One line on a live test, and what it waits for."""
-    lead = f"**{markup.name(table, test.who)}** #{test.id}"
+    lead = f"**{markup.name(table, test.who)}** #{test.id}" + (" (private)" if test.room else "")
     asked = ask(table.settings, test.ask, test.rating)
     if test.stage is Stage.CALLED:
         return f"{lead} is to draw: {asked}"

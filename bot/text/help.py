@@ -1,7 +1,8 @@
 """The help pages."""
 
+from bot.rules import legal
 from bot.rules.hands import Stage
-from bot.rules.table import Table
+from bot.rules.views import View
 
 PAGES = {
     "Start": """\
@@ -11,15 +12,17 @@ I keep the cards, Fortune and Doom. You tell the story.
 2. Each player takes a seat with `/join`, and adds skills with `/sheet edit`.
 3. `/test` draws a hand. The narrator can ask for one with `/call`.
 4. Add `rank` or `against` to make it opposed, or the narrator answers with `/foil`.
-`/status` shows where things stand. Buttons never expire.""",
+5. For a fight, the narrator opens a `/round`, and the players press its buttons.
+`/status` shows where things stand, with fresh buttons. `/my turns` shows what waits for you.""",
     "Rules": """\
 ### The rules in brief
 - You draw 2 cards, plus your skill's level. A card **succeeds** if it is at most your rating, \
 or of the Quality's suit. One that is both also earns **Fortune** ✦.
 - **Risk** is how many successes you need.
 - An opponent draws cards equal to its rank. Those of the Quality's colour are **foils**, and \
-each covers a success of equal or lower value. If none of yours stands, spare foils are its \
-successes.
+each covers a success of equal or lower value. Foils lower than all your successes are discarded, \
+unless the table counts them. If no success of yours stands, spare foils are its successes.
+- A point of **Grit** buys one more card for an open hand, or takes off one level of damage.
 - Fortune spent on the hand that earned it returns to the pool. Spent any other way, it becomes \
 **Doom**. With none, you can borrow, at 2 Doom a token.
 - When the pool runs out, **Doom falls**, and each fall is worse.
@@ -35,23 +38,31 @@ successes.
 ### Narrators
 `/story` `/table` `/antagonist`: running the game
 `/call` `/foil` `/contest` `/doom`: pressing the protagonists
+`/round` `/track`: keeping count in a scene
 `/cancel` `/undo`: mending mistakes
 A narrator can act for anyone, with `as` or with their buttons.""",
     "Privacy": """\
 ### Privacy
 I store Discord ids, sheets, notes, and the log of play, on my host's machine. I cannot read your \
 messages and I send no DMs.
-A note shows only where it was written, and in a narrator's export.
+A note shows only where it was written, and in a narrator's export. What happens in a private \
+thread stays there, but pools, decks, sheets and conditions are the whole table's.
 `/my forget` erases you from every table, and `/table delete` erases a table. Neither reaches \
 messages already posted, exports already taken, or my host's backups.""",
 }
 
 
-def next_step(table: Table | None, person: str) -> str:
+def next_step(table: View | None, person: str) -> str:
     if table is None:
         return "There is no table here yet. `/story start` makes one, with you as narrator."
     if table.story is None:
         return "No story is running. A narrator begins one with `/story start`."
+    own = {each.id for each in table.played_by(person)}
+    for round in table.rounds:
+        if own.intersection(legal.to_move(table, round)):
+            return f"Round {round.number} waits for you. `/status` has its buttons."
+        if round.finished and person in table.narrators:
+            return f"Round {round.number} is done. `/round` opens the next."
     for test in table.awaited:
         if person in table.waits_on(test):
             return {

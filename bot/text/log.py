@@ -1,79 +1,64 @@
-"""The record of play, and its wording as pages, a recap and a transcript."""
+"""The wording of the log: its entries, its pages, and what someone missed."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from bot.rules import events as e
-from bot.rules.hands import Stage, Test
-from bot.rules.judge import Outcome
+from bot.rules.hands import Stage
+from bot.rules.record import Entry as Entry
+from bot.rules.record import tests_of as tests_of
 from bot.rules.table import Table
-from bot.text import events, markup
-from bot.text.markup import count, dotted, escape, mention
-
-_VERBS = {Outcome.SUCCESS: "won", Outcome.DRAW: "drew", Outcome.FAILURE: "lost"}
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One action: who, where and when, and what came of it."""
-
-    id: int
-    actor: str
-    guild: str
-    channel: str
-    message: str
-    time: int
-    note: str
-    undone: bool
-    events: e.Events
-
-    @property
-    def link(self) -> str:
-        path = "/".join(filter(None, (self.guild, self.channel, self.message)))
-        return f"https://discord.com/channels/{path}"
+from bot.rules.views import Seen, View
+from bot.text import events, hands, markup
+from bot.text.markup import dotted, escape, mention
+from bot.text.recaps import Recap
+from bot.text.transcribing import Transcriber
+from bot.text.transcripts import IN_PRIVATE
 
 
-def note(entry: Entry, here: str) -> list[str]:
+def note(entry: Seen, here: str) -> list[str]:
     """A note shows only where it was written, so that a private scene stays private."""
     if not entry.note:
         return []
-    return [
-        f"*“{escape(entry.note)}”*"
-        if entry.channel == here
-        else f"-# With a [note](<{entry.link}>)"
-    ]
+    if here in (entry.channel, entry.note_at or None):
+        return [f"*“{escape(entry.note)}”*"]
+    return [f"-# With a [note](<{entry.link}>)"]
 
 
-def entry(table: Table, entry: Entry, here: str, limit: int = 1700) -> list[str]:
+def entry(table: View, entry: Seen, here: str, limit: int = 1700) -> list[str]:
     heading = dotted(
         f"-# #{entry.id}",
         f"<t:{entry.time}:f>",
-        mention(entry.actor),
-        f"[jump](<{entry.link}>)",
+        entry.channel and mention(entry.actor),
+        entry.channel and f"[jump](<{entry.link}>)",
+        entry.events and e.is_secret(entry.events) and "**secret**",
         entry.undone and "**undone**",
     )
-    lines = [
-        heading,
-        *note(entry, here),
-        *(_flat(line) for line in events.word(table, entry.events)),
-    ]
+    worded = events.word(table, in_brief(entry.events), flat=True) or [IN_PRIVATE]
+    lines = [heading, *note(entry, here), *worded]
     kept = markup.first_lines(lines, limit)
     return kept if kept == lines else [*kept, "…"]
 
 
-def _flat(line: str) -> str:
-    return f"**{line.lstrip('# ')}**" if line.startswith("##") else line
+def taken_back(table: View, undone: Seen) -> list[str]:
+    lines = events.word(table, in_brief(undone.events), flat=True)
+    return [f"-# {line}" for line in markup.first_lines(lines, 1000)]
 
 
-def taken_back(table: Table, undone: Entry) -> list[str]:
-    return [
-        f"-# {_flat(line)}" for line in markup.first_lines(events.word(table, undone.events), 1000)
-    ]
+def in_brief(happened: e.Events) -> e.Events:
+    """What makes or drops a round's calls comes first, and those calls are left to the board."""
+    turning: e.Events = tuple(x for x in happened if isinstance(x, e.RoundOpened | e.FightEnded))
+    turning = turning or tuple(x for x in happened if isinstance(x, e.Exited | e.MarkedAway))
+    rest = (x for x in happened if x not in turning and not isinstance(x, e.Tested))
+    return (*turning, *rest) if turning else happened
 
 
-def page(table: Table, entries: Sequence[Entry], here: str) -> tuple[list[str], int]:
+def gist(table: View, entry: Seen) -> str:
+    """An action in one line, for a message that has been overtaken."""
+    lines = events.word(table, in_brief(entry.events), flat=True)
+    return lines[0] if lines else f"Action #{entry.id}"
+
+
+def page(table: View, entries: Sequence[Seen], here: str) -> tuple[list[str], int]:
     """As many entries as one message holds, and how many that was."""
     blocks = markup.first_lines(
         ("\n".join(entry(table, each, here)) + "\n" for each in entries), 1900
@@ -81,60 +66,39 @@ def page(table: Table, entries: Sequence[Entry], here: str) -> tuple[list[str], 
     return blocks or ["Nothing is in the log."], len(blocks)
 
 
-def transcript(table: Table, entries: Iterable[Entry]) -> str:
-    blocks = []
+def missed(table: View, entries: Iterable[Seen]) -> list[str]:
+    """A line for each test as it last stood, and for each other thing of note, oldest first."""
+    lines: dict[object, str] = {}
     for each in entries:
-        time = datetime.fromtimestamp(each.time, UTC).strftime("%Y-%m-%d %H:%M UTC")
-        lines = [*note(each, each.channel), *events.word(table, each.events)]
-        heading = dotted(f"#{each.id}", time, each.undone and "UNDONE")
-        blocks.append(heading + "\n" + markup.plain("\n".join(lines)) + "\n")
-    return "\n".join(blocks)
+        if each.undone:
+            continue
+        link = f" · [jump](<{each.link}>)" if each.channel else ""
+        for test in e.tests_in(each.events):
+            if test.hand and test.stage is not Stage.VOID:
+                lines[test.key] = f"• {hands.headline(table, test)}{link}"
+            else:
+                lines.pop(test.key, None)
+        rest = (x for x in events.beside_tests(each.events) if not isinstance(x, _ROUTINE))
+        if others := [told[0] for x in rest if (told := events.word(table, (x,), flat=True))]:
+            lines[each.id] = f"• {dotted(*others[:3], others[3:] and '…')}{link}"
+        elif not each.events:
+            lines[each.id] = f"• {IN_PRIVATE}"
+    return list(lines.values())
 
 
-def tests_of(entries: Iterable[Entry]) -> list[Test]:
-    """Each hand that was drawn, as it last stood, oldest first."""
-    standing = (test for each in entries if not each.undone for test in e.tests_in(each.events))
-    return list({test.key: test for test in standing if test.hand}.values())
+_ROUTINE = e.StoodIn | e.Drew | e.Undone | e.Passed | e.Revealed
 
 
-def recap(table: Table, entries: Sequence[Entry]) -> list[str]:
-    """How a story went, from its part of the log."""
-    tests = [t for t in tests_of(entries) if t.stage is not Stage.VOID and not t.awaited]
-    tally: dict[int, Counter[str]] = defaultdict(Counter)
-    luck: dict[int, float] = defaultdict(float)
-    falls = doom = 0
-    for test in tests:
-        tally[test.who][test.verdict.outcome] += 1
-    for event in (event for each in entries if not each.undone for event in each.events):
-        match event:
-            case e.Earned(who, _, taken):
-                tally[who]["earned"] += taken
-            case e.FortuneSpent(who, _, fresh, held, borrowed):
-                tally[who].update(spent=fresh + held, borrowed=borrowed)
-            case e.Drew(int(who), cards, hits, left, good) if left and not event.refilled:
-                luck[who] += hits - len(cards) * good / left
-            case e.DoomSpent(amount=amount):
-                doom += amount
-            case e.DoomFell():
-                falls += 1
-    days = (entries[-1].time - entries[0].time) // 86400 + 1
-    fell = f"Doom fell {markup.times(falls)}" if falls else "Doom never fell"
-    lines = [
-        dotted(count(days, "day"), count(len(tests), "test"), fell, doom and f"{doom} Doom spent")
-    ]
-    for who, did in tally.items():
-        results = ", ".join(
-            f"{verb} {did[outcome]}" for outcome, verb in _VERBS.items() if did[outcome]
-        )
-        tokens = ", ".join(
-            f"{did[use]} {use}" for use in ("earned", "spent", "borrowed") if did[use]
-        )
-        lucky = who in luck and f"luck {luck[who]:+.1f}"
-        lines.append(
-            dotted(
-                f"• **{markup.name(table, who)}**", results, tokens and f"Fortune {tokens}", lucky
-            )
-        )
-    if luck:
-        lines.append("-# Luck is success cards drawn, less the number the deck made likely.")
-    return lines
+def transcript(table: Table, entries: Iterable[Entry], home: str = "") -> str:
+    """What a player who was in no private room may read. `home` is the table's own channel."""
+    transcriber = Transcriber(table, home)
+    transcriber.add(entries)
+    return transcriber.transcript.text()
+
+
+def recap(table: View, entries: Sequence[Seen], until: int = 0) -> list[str]:
+    """How a story went, from its part of the log. It lasted `until` then, or its last action."""
+    recap = Recap()
+    for each in entries:
+        recap.add(each)
+    return recap.lines(table, until)

@@ -7,12 +7,13 @@ from fractions import Fraction
 from bot.rules.cards import Card, Suit, face
 from bot.rules.table import Table
 
-# The black suits ask to be drawn as text: as emoji they vanish on a dark theme.
-SIGNS = dict(zip(Suit, ("♣\ufe0e", "♦", "♥", "♠\ufe0e"), strict=True))
+# Each asks to be drawn as text: as emoji the black suits vanish on a dark theme.
+SIGNS = {suit: sign + "\ufe0e" for suit, sign in zip(Suit, "♣♦♥♠", strict=True)}
 
 _SPECIAL = re.compile(
     r"(<a?:\w{2,32}:\d{1,20}>)"  # a custom emoji, left alone
     r"|[\\*_~|`\[\]<>#@]|:(?=//)|&(?=#?\w+;)|^[-+]|(?<=\d)[.)](?= )"
+    r"|(?<=\w)\.(?=[^\W\d_]{2})"  # the dot of a bare link or invite
 )
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff]")
 _MARKUP = re.compile(

@@ -1,13 +1,14 @@
 """Cards, numbers and files, as people really type and save them."""
 
-import codecs
 import re
 from collections import Counter
+from collections.abc import Iterable
 
+from bot.decoding import decode as decode
 from bot.rules import limits
 from bot.rules.cards import Card, Cards, Suit
 from bot.rules.errors import RuleError
-from bot.rules.names import fold
+from bot.rules.names import LONGEST, fold, tidy
 from bot.text import markup
 
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
@@ -24,20 +25,26 @@ _FACES = {
     "king": 13,
     "ace": 14,
 }
-_VALUES = NUMBERS | _FACES
-_SUITS = {
+VALUES = NUMBERS | _FACES | {"deuce": 2, "knave": 11}
+SUIT_WORDS = {
     word: suit
     for suit, signs in zip(Suit, ("♣♧", "♦♢", "♥♡❤", "♠♤"), strict=True)
     for word in (suit.value, suit[:-1], suit[0], *signs)
 }
 
 
-def any_of(words: dict[str, int] | dict[str, Suit]) -> str:
-    return "|".join(sorted(words, key=len, reverse=True))
+def any_of(words: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
 
 
-_CARD = re.compile(rf"(\d{{1,2}}|{any_of(_VALUES)}) ?(?:of |[-:])?({any_of(_SUITS)})")
-_GAP = re.compile(r"""(?:and\b|[\s,;:.&+/|*~·✦'"()\[\]-])*""")
+_VALUE = rf"(?P<value>\d{{1,2}}|{any_of(VALUES)})"
+_SUIT = rf"(?P<suit>{any_of(SUIT_WORDS)})"
+# The article is tried first, or "a six" would begin with the ace of spades.
+_CARD = re.compile(rf"(?:(?:an?|the) )?{_VALUE} ?(?:-?of[ -]?|[-:])?{_SUIT}")
+_SUIT_FIRST = re.compile(rf"{_SUIT}[ :-]?{_VALUE}(?!\d)")
+_GAP = re.compile(
+    r"""(?:(?:and|plus|then|missed)(?![a-z])|[\s,;:.!&+/\\|*~_`·•✦'"()\[\]{}‐-―−-])*"""
+)
 _WAIT = re.compile(r"(\d{1,6}(?:[.,]\d)?|an?|one) ?(h|hrs?|hours?|d|days?|w|weeks?|)")
 
 
@@ -47,28 +54,39 @@ def number(text: str, words: dict[str, int] = NUMBERS) -> int | None:
 
 
 def rating(text: str) -> int:
-    value = number(text, _VALUES)
+    value = number(text, VALUES)
     if value is None:
         raise RuleError("“{}” is not a rating. Type 2 to 14, or J, Q, K or A.", text)
     return limits.RATING.check(value)
 
 
 def suit_or_none(text: str) -> Suit | None:
-    return _SUITS.get(fold(text).strip(":"))
+    return SUIT_WORDS.get(fold(text).strip(":"))
+
+
+def _dealt(rest: str, pattern: re.Pattern[str]) -> tuple[list[Card], str]:
+    """The cards at the start of the text, and what is left of it."""
+    found = []
+    while match := pattern.match(rest := _GAP.sub("", rest, count=1)):
+        value = number(match["value"], VALUES) or 0
+        if not 2 <= value <= 14:
+            break
+        found.append(Card.of(value, SUIT_WORDS[match["suit"]]))
+        rest = rest[match.end() :]
+    return found, rest
 
 
 def cards(text: str, what: str) -> Cards:
-    rest, found = fold(text), []
-    while rest := _GAP.sub("", rest, count=1):
-        match = _CARD.match(rest)
-        value = number(match[1], _VALUES) if match else None
-        if not match or value is None or not 2 <= value <= 14:
-            raise RuleError(
-                f"“{{}}” in the {what} is not a card. Type cards like 3D, 10♣ or jack of hearts.",
-                re.split(r"[,;]", rest)[0],
-            )
-        found.append(Card.of(value, _SUITS[match[2]]))
-        rest = rest[match.end() :]
+    """Cards written all one way round: as in 3♦, or as in ♦3."""
+    if len(tidy(text)) > LONGEST:
+        raise RuleError(f"That is too long for the {what}. Type cards like 3D or 10♣.")
+    readings = (_dealt(fold(text), pattern) for pattern in (_CARD, _SUIT_FIRST))
+    found, rest = min(readings, key=lambda reading: len(reading[1]))
+    if rest:
+        raise RuleError(
+            f"“{{}}” in the {what} is not a card. Type cards like 3D, 10♣ or jack of hearts.",
+            re.split(r"[,;]", rest)[0],
+        )
     for card, times in Counter(found).items():
         if times > 1:
             raise RuleError(f"{markup.card(card)} is in the {what} twice. A deck has only one.")
@@ -85,14 +103,3 @@ def hours(text: str) -> int:
         if total == int(total):
             return limits.REMIND_AFTER.check(int(total))
     raise RuleError("“{}” is not a wait in whole hours. Try `48 hours`, `3 days` or `off`.", text)
-
-
-def decode(data: bytes) -> str:
-    """A text file in UTF-8, or in UTF-16 as Windows saves it, with or without a mark."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8"
-    return data.decode(encoding).lstrip("\ufeff")

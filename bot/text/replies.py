@@ -1,16 +1,18 @@
 """The end of a reply, which lets it stand alone: who acts next, and the pools now."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from bot.rules import events as e
 from bot.rules.hands import Stage, Test
 from bot.rules.odds import Draw, odds
 from bot.rules.pings import newly_awaited
-from bot.rules.table import Table
-from bot.text.markup import count, dotted, listing, mention, name, percent
+from bot.rules.scenes import Round
+from bot.rules.views import View
+from bot.text import events as wording
+from bot.text.markup import dotted, listing, mention, name, percent
 
 
-def chance_to_win(table: Table, test: Test) -> list[str]:
+def chance_to_win(table: View, test: Test) -> list[str]:
     opponent = test.ask.opponent
     if test.stage is not Stage.OPEN or not opponent or not opponent.ready:
         return []
@@ -20,12 +22,12 @@ def chance_to_win(table: Table, test: Test) -> list[str]:
     return [f"Chance to win: {now} as it stands, {more} with one more success."]
 
 
-def still_out(table: Table, call: int) -> str:
+def still_out(table: View, call: int) -> str:
     out = [name(table, test.who) for test in table.still_out(call)]
     return f"Still to draw: {listing(out)}." if out else "Nobody is left to draw."
 
 
-def _next_steps(before: Table, table: Table, events: e.Events) -> list[str]:
+def _next_steps(before: View, table: View, events: e.Events) -> list[str]:
     tests = {t.key: t for t in (*newly_awaited(before, table), *e.tests_in(events)) if t.awaited}
     steps = []
     for stage, step in (
@@ -41,6 +43,8 @@ def _next_steps(before: Table, table: Table, events: e.Events) -> list[str]:
         match event:
             case e.DoomFell():
                 steps.append("the narrator to say what befalls")
+            case e.CallFinished():
+                steps.append("back to the narrator")
             case e.Answered(who):
                 steps.append(f"back to {name(table, who)}")
             case e.DoomSpent(who, turned=True):
@@ -48,32 +52,64 @@ def _next_steps(before: Table, table: Table, events: e.Events) -> list[str]:
     return steps
 
 
-def ending(before: Table, table: Table, events: e.Events, pinged: Sequence[str]) -> list[str]:
-    lines = []
-    if steps := _next_steps(before, table, events):
-        lines.append(" ".join([f"Next: {'; '.join(steps)}.", *map(mention, pinged)]))
-    return lines + footer(table, e.protagonists_in(events))
+def ending(before: View, table: View, events: e.Events, pinged: Sequence[str]) -> list[str]:
+    """Who is next, if anyone must be told; then the pools, if they moved."""
+    moved = footer(table, e.protagonists_in(events)) if pools_moved(before, table) else []
+    return [*hand_off(before, table, events, pinged), *moved]
 
 
-def footer(table: Table, involved: Sequence[int] = ()) -> list[str]:
+def hand_off(before: View, table: View, events: e.Events, pinged: Sequence[str]) -> list[str]:
+    if not pinged:
+        return []
+    steps = _next_steps(before, table, events)
+    return [" ".join([*([f"Next: {'; '.join(steps)}."] if steps else []), *map(mention, pinged)])]
+
+
+def pools_moved(before: View, table: View) -> bool:
+    def tokens(table: View) -> object:
+        story = table.story
+        return story and (story.pool, story.doom, [seat.fortune for seat in story.seats])
+
+    return tokens(before) != tokens(table)
+
+
+def pools(table: View, involved: Sequence[int] = ()) -> str:
     story = table.story
     if story is None:
-        return []
-    parts = [f"-# Pool {story.pool}", f"Doom {story.doom}"]
+        return ""
     seated = [each.id for each in table.seated if each.id in involved]
-    for who in seated if len(seated) <= 2 else ():
-        parts.append(f"{name(table, who)}'s Fortune {story.seat(who).fortune}")
-    if len(seated) == 1:
-        parts.append(f"{count(len(story.seat(seated[0]).deck), 'card')} left")
-    return [dotted(*parts)]
+    held = (f"{name(table, who)}'s Fortune {story.seat(who).fortune}" for who in seated)
+    return dotted(f"Pool {story.pool}", f"Doom {story.doom}", *(held if len(seated) <= 2 else ()))
 
 
-def stood_in(table: Table, events: e.Events, actor: str) -> list[str]:
+def footer(table: View, involved: Sequence[int] = ()) -> list[str]:
+    return [f"-# {pools(table, involved)}"] if table.story else []
+
+
+def stood_in(table: View, events: e.Events, actor: str) -> list[str]:
     """Discord does not show who pressed a button, so say when it was not the player."""
-    if any(isinstance(event, e.Answered | e.DoomSpent) for event in events):
-        return []
-    for test in e.tests_in(events):
-        played = test.hand and test.stage is not Stage.VOID
-        if played and table.protagonist(test.who).player != actor:
-            return [f"-# A narrator acted for {name(table, test.who)}."]
+    return wording.word(table, tuple(each for each in events if isinstance(each, e.StoodIn)))
+
+
+def shared_state(events: e.Events) -> list[str]:
+    """For an action in private that changes what the whole table can look up."""
+    if any(
+        isinstance(event, e.Joined | e.SheetChanged | e.ConditionChanged | e.GritSpent)
+        for event in events
+    ):
+        return [
+            "-# Sheets and conditions are the table's, so this change can show outside here too."
+        ]
     return []
+
+
+def cut_short(round: Round | None) -> list[str]:
+    """For the round before a new one."""
+    if round is None or round.finished:
+        return []
+    return [f"-# Round {round.number} was not finished. `/undo` goes back to it."]
+
+
+def skipped(table: View, away: Collection[str]) -> list[str]:
+    names = [name(table, each.id) for each in table.seated if each.player in away]
+    return [f"-# Skipped, being away: {listing(names)}."] if names else []

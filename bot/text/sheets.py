@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from bot.rules.cards import SUITS, face
 from bot.rules.sheets import Antagonist, Character, Sheet
-from bot.rules.table import Settings, Table
+from bot.rules.table import Settings
+from bot.rules.views import View
 from bot.text import hands
 from bot.text.markup import SIGNS, count, dotted, escape
 
@@ -29,14 +30,20 @@ def _gifts(sheet: Sheet) -> dict[str, str]:
     return {escape(each.name): f"(costs {each.cost})" for each in sheet.gifts}
 
 
+def grit(sheet: Sheet) -> str:
+    return str(sheet.grit) if sheet.grit_max is None else f"{sheet.grit}/{sheet.grit_max}"
+
+
 def sheet(settings: Settings, character: Character) -> list[str]:
-    sheet, hostile = character.sheet, isinstance(character, Antagonist)
-    lines = [
-        dotted(
-            f"**{escape(sheet.name)}**", f"rank {sheet.rank}" if hostile else f"Grit {sheet.grit}"
-        ),
-        ratings(settings, sheet),
-    ]
+    sheet = character.sheet
+    strength = f"rank {sheet.rank}" if isinstance(character, Antagonist) else f"Grit {grit(sheet)}"
+    hurt = [f"Conditions: {conditions(character)}"] if character.conditions else []
+    return [dotted(f"**{escape(sheet.name)}**", strength), *entries(settings, sheet), *hurt]
+
+
+def entries(settings: Settings, sheet: Sheet) -> list[str]:
+    """A sheet's ratings, skills and Gifts."""
+    lines, hostile = [ratings(settings, sheet)], sheet.rank is not None
     for title, entries in (
         ("Skills", _skills(sheet)),
         ("Dark Gifts" if hostile else "Cabal Gifts", _gifts(sheet)),
@@ -47,17 +54,39 @@ def sheet(settings: Settings, character: Character) -> list[str]:
             ("" if i else f"{title}: ") + dotted(*listed[i : i + 8])
             for i in range(0, len(listed), 8)
         ]
-    if character.conditions:
-        lines.append(f"Conditions: {conditions(character)}")
     return [line for line in lines if line]
 
 
-def antagonists(table: Table) -> list[str]:
+def as_seen(antagonist: Antagonist) -> str:
+    """For a narrator: what players know of it, if that is not what its sheet says."""
+    sighting = antagonist.sighting()
+    if sighting is None:
+        return ""
+    shown = sighting.shown
+    if shown.name == antagonist.name and shown.rank in (None, antagonist.sheet.rank):
+        return ""
+    return f"known to players as {escape(shown.name)}" + (
+        f", rank {shown.rank}" if shown.rank else ""
+    )
+
+
+def edited_unseen(antagonist: Antagonist) -> list[str]:
+    if not antagonist.known:
+        return []
+    known = as_seen(antagonist)
+    return [
+        f"-# {f'It is still {known}. ' if known else ''}Players face it as it was until you next "
+        "use it in a test, or `/antagonist enter` it."
+    ]
+
+
+def antagonists(table: View) -> list[str]:
     lines = [
         dotted(
             f"**{escape(each.name)}**",
             f"rank {each.sheet.rank}",
-            "" if each.known else "not yet seen",
+            as_seen(each) or ("" if each.known else "not yet seen"),
+            each.on_stage() and "on stage",
             conditions(each),
         )
         for each in table.antagonists
@@ -79,7 +108,7 @@ def _differences(before: Mapping[str, str], after: Mapping[str, str]) -> list[st
 def sheet_changes(settings: Settings, before: Sheet, after: Sheet) -> list[str]:
     def basics(sheet: Sheet) -> dict[str, str]:
         rated = {hands.quality(settings, suit): face(sheet.rating(suit) or 0) for suit in SUITS}
-        return {"Name": escape(sheet.name), **rated, "Grit": str(sheet.grit)}
+        return {"Name": escape(sheet.name), **rated, "Grit": grit(sheet)}
 
     return [
         line

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import discord
 from discord import ButtonStyle
@@ -10,7 +10,7 @@ from discord import ButtonStyle
 from bot.text.markup import clip
 
 MOST = 25
-_ID = re.compile(r"n1:([a-z-]+)((?::\d{1,18})+)", re.ASCII)
+_ID = re.compile(r"n1:([a-z-]+)((?::\d{1,18})+)(?:@(\d{1,20})/(\d{0,20}))?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -20,15 +20,17 @@ class Press:
     verb: str
     table: int = 0
     ids: tuple[int, ...] = ()
+    at: tuple[str, str] | None = None  # the scene and room to act in, wherever it is pressed
 
     def __str__(self) -> str:
-        return ":".join(["n1", self.verb, *(f"{id:d}" for id in (self.table, *self.ids))])
+        ids = ":".join(["n1", self.verb, *(f"{id:d}" for id in (self.table, *self.ids))])
+        return f"{ids}@{'/'.join(self.at)}" if self.at else ids
 
 
 def parse(custom_id: str) -> Press | None:
     if match := _ID.fullmatch(custom_id):
         table, *ids = map(int, match[2][1:].split(":"))
-        return Press(match[1], table, tuple(ids))
+        return Press(match[1], table, tuple(ids), (match[3], match[4]) if match[3] else None)
     return None
 
 
@@ -38,8 +40,11 @@ class Button:
     press: Press
     style: ButtonStyle = ButtonStyle.secondary
 
+    def at(self, scene: str, room: str) -> "Button":
+        return replace(self, press=replace(self.press, at=(scene, room)))
 
-SHARE = Button("Share", Press("share"))
+
+SHARE = Button("Share", Press("share"))  # no longer offered: see `verbs.Repost`
 
 
 def on(message: discord.Message) -> list[Button]:

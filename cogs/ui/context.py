@@ -1,5 +1,6 @@
 """From an interaction to the plain facts that the service needs."""
 
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -20,21 +21,26 @@ def data(interaction: Interaction) -> dict[str, Any]:
 
 
 def custom_id(interaction: Interaction) -> str:
-    return str(data(interaction).get("custom_id", ""))
+    """Its own, or that of the refused form which it is carrying out again."""
+    return str(interaction.extras.get("form") or data(interaction).get("custom_id", ""))
 
 
 def origin(interaction: Interaction) -> Origin:
     channel = interaction.channel
     thread = channel if isinstance(channel, discord.Thread) else None
     pressed = buttons.parse(custom_id(interaction))
-    return Origin(
+    here = Origin(
         guild=str(interaction.guild_id or ""),
         channel=str(interaction.channel_id),
         person=str(interaction.user.id),
         time=now(),
-        interaction=str(interaction.id),
+        interaction=interaction.extras.get("once") or str(interaction.id),
         parent=str(thread.parent_id) if thread else None,
         post=bool(thread and isinstance(thread.parent, discord.ForumChannel)),
         manager=interaction.permissions.manage_channels,
         table=(pressed.table or None) if pressed else None,
+        private=bool(thread and thread.is_private()),
     )
+    if pressed and pressed.at:
+        return replace(here, channel=pressed.at[0], parent=None, room=pressed.at[1])
+    return here

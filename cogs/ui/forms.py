@@ -1,6 +1,7 @@
 """Forms. Like buttons they hold only ids, and a draft that fails lives on in its refusal."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -10,12 +11,13 @@ from bot.rules.sheets import Antagonist, Character
 from bot.rules.turn import Move
 from bot.store.files import StoreError
 from bot.store.tables import Kept
-from bot.text import forms, markup
-from cogs.ui import reply
-from cogs.ui.announce import act
+from bot.text import forms, markup, sheets
+from bot.text.acting import Menu
+from cogs.ui import buttons, reply, verbs
+from cogs.ui.announce import announce
 from cogs.ui.boundary import database_failed, require_running
 from cogs.ui.buttons import Button, Press
-from cogs.ui.context import Interaction, data, origin
+from cogs.ui.context import Interaction, custom_id, data, origin
 from cogs.ui.reply import Reply
 
 # Together they fit the 6,000 characters of embeds that carry a draft.
@@ -27,29 +29,70 @@ _OPEN, _CLOSE = "```\n", "\n```"
 async def show(
     interaction: Interaction, title: str, press: Press, *fields: discord.ui.Item[Any]
 ) -> None:
+    """A form acts where its button would have, and holds a draft if one is being reopened."""
+    pressed = buttons.parse(custom_id(interaction))
+    press = replace(press, at=pressed.at) if pressed else press
     form = discord.ui.Modal(title=markup.clip(title, 45), custom_id=str(press))
     for field in fields:
+        _fill(field, interaction.extras.get("draft", {}))
         form.add_item(field)
     form.stop()  # as with buttons, so that it outlives a restart
     await interaction.response.send_modal(form)
 
 
-def field(place: int, label: str, **details: Any) -> discord.ui.Item[Any]:
-    return discord.ui.Label(
-        text=label, component=discord.ui.TextInput(custom_id=str(place), **details)
+def _fill(field: discord.ui.Item[Any], draft: dict[str, Any]) -> None:
+    inner = field.component if isinstance(field, discord.ui.Label) else field
+    if isinstance(inner, discord.ui.TextInput) and inner.custom_id in draft:
+        inner.default = draft[inner.custom_id] or None
+    elif isinstance(inner, discord.ui.Select) and inner.custom_id in draft:
+        for option in inner.options:
+            option.default = option.value in draft[inner.custom_id]
+
+
+def field(place: int, label: str, hint: str | None = None, **details: Any) -> discord.ui.Item[Any]:
+    box: discord.ui.Item[Any] = discord.ui.TextInput(custom_id=str(place), **details)
+    return discord.ui.Label(text=label, description=hint, component=box)
+
+
+def menu(
+    place: int, label: str, menu: Menu, *, several: bool = False, required: bool = True
+) -> discord.ui.Item[Any]:
+    options = [
+        discord.SelectOption(
+            label=markup.clip(text, 100), value=value, default=value == menu.chosen
+        )
+        for value, text in menu.labels.items()
+    ]
+    select: discord.ui.Item[Any] = discord.ui.Select(
+        custom_id=str(place),
+        options=options,
+        required=required,
+        min_values=int(required),
+        max_values=len(options) if several else 1,
     )
+    return discord.ui.Label(text=label, component=select)
 
 
-def typed(interaction: Interaction) -> list[str]:
+def values(interaction: Interaction) -> dict[str, Any]:
+    """By each field's place: its text, or the list of what was chosen."""
+
     def inputs(parts: Any) -> Iterator[Any]:
         for part in parts:
             inner = [part["component"]] if "component" in part else part.get("components")
             yield from inputs(inner) if inner else [part]
 
-    values = {
-        part["custom_id"]: part.get("value") for part in inputs(data(interaction)["components"])
+    if "form" in interaction.extras:
+        return dict(interaction.extras["draft"])
+    return {
+        part["custom_id"]: part["values"] if "values" in part else part.get("value") or ""
+        for part in inputs(data(interaction)["components"])
     }
-    return [values.get(str(place)) or "" for place in range(5)]
+
+
+def typed(interaction: Interaction) -> list[str]:
+    """Each field's text, or its one choice."""
+    given = (values(interaction).get(str(place)) or "" for place in range(5))
+    return [each if isinstance(each, str) else each[0] for each in given]
 
 
 async def show_sheet(
@@ -74,7 +117,7 @@ async def show_sheet(
         )
         for place in range(5)
     ]
-    press = Press("save", kept.id, (character.id, hostile, *(marks or forms.marks(texts))))
+    press = verbs.SaveSheet(character.id, hostile, *(marks or forms.marks(texts))).press(kept.id)
     await show(interaction, character.name, press, *fields)
 
 
@@ -97,7 +140,9 @@ async def save_sheet(
 ) -> None:
     try:
         require_running(interaction)
-        await act(interaction, move)
+        done = await interaction.client.service.play.act(origin(interaction), move)
+        foe = done.kept.view(done.entry.actor).antagonist(id)
+        await announce(interaction, done, sheets.edited_unseen(foe) if foe else ())
         return
     except RuleError as error:
         problem = error.word(markup.escape)
@@ -111,7 +156,7 @@ async def save_sheet(
         )
         if text.strip()
     ]
-    press = Press("redraft", origin(interaction).table or 0, (id, *marks))
+    press = verbs.Redraft(id, *marks).press(origin(interaction).table or 0)
     again = Button("Back to my form", press, discord.ButtonStyle.primary)
     await reply.send(
         interaction, Reply([problem, "What you typed is kept below."], [again], embeds=embeds)

@@ -1,66 +1,87 @@
-"""The buttons that a table's state calls for."""
+"""The buttons for what the rules say can be done now."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from typing import assert_never
 
 from discord import ButtonStyle
 
-from bot.rules import limits
+from bot.rules import legal
 from bot.rules.events import Purpose
-from bot.rules.hands import Stage, Test
-from bot.rules.sheets import Character, Condition, Protagonist
+from bot.rules.hands import Test
+from bot.rules.legal import Relief, Step
+from bot.rules.scenes import Round
+from bot.rules.sheets import Character, Condition
 from bot.rules.tokens import Price, Source, price
 from bot.store.tables import Kept
 from bot.text.markup import clip
+from cogs.ui import verbs
 from cogs.ui.buttons import Button, Press
 
-# The ids of these verbs begin with a test's key.
-ABOUT_A_TEST = ("draw", "play", "buy", "grit", "answer")
+ABOUT_A_TEST = tuple(word for word, verb in verbs.VERBS.items() if issubclass(verb, verbs.OnTest))
 _SOURCES = (Source.FRESH, Source.HELD, Source.BORROWED)  # posted buttons hold these positions
 _PRICES = ("fresh Fortune", "1 Fortune, becomes Doom", "borrow: 2 Doom")
+# A phone cuts a label's end, so the warning leads, and the price after it is short.
+_FALLS, _SHORT_PRICES = "⚠ Doom falls: ", ("fresh", "1 Fortune", "borrow")
 
 
 def shown_price(source: int, falls: int) -> Price:
     return Price(_SOURCES[source], bool(falls))
 
 
-def _priced(label: str, press: Press, cost: Price) -> Button:
-    source = _SOURCES.index(cost.source)
-    return Button(
-        f"{label} ({_PRICES[source]})" + (" ⚠ Doom falls" if cost.falls else ""),
-        Press(press.verb, press.table, (*press.ids, source, cost.falls)),
-        ButtonStyle.danger if cost.falls else ButtonStyle.secondary,
-    )
+def _priced(kept: Kept, label: str, verb: verbs.Buy | verbs.ReduceByFortune) -> Button:
+    if verb.falls:
+        warned = f"{_FALLS}{label} ({_SHORT_PRICES[verb.source]})"
+        return verb.button(warned, kept.id, ButtonStyle.danger)
+    return verb.button(f"{label} ({_PRICES[verb.source]})", kept.id)
 
 
-def _draws(verb: str, kept: Kept, *ids: int) -> list[Button]:
-    return [
-        Button("Draw", Press(verb, kept.id, (*ids, False)), ButtonStyle.primary),
-        Button("Draw and play", Press(verb, kept.id, (*ids, True))),
-    ]
+def _price(kept: Kept, who: int, purpose: Purpose) -> tuple[int, int]:
+    cost = price(kept.table.running_story(), who, purpose)
+    return _SOURCES.index(cost.source), cost.falls
+
+
+def named(name: str, button: Button) -> Button:
+    """A warning stays first, and takes the price's room, so that a phone shows all of it."""
+    verb = verbs.read(button.press)
+    if isinstance(verb, verbs.Buy | verbs.ReduceByFortune) and verb.falls:
+        deed = "+1 success" if isinstance(verb, verbs.Buy) else "Reduce"
+        return replace(button, label=f"{_FALLS}{clip(name, 22 - len(deed))}: {deed}")
+    return replace(button, label=f"{name}: {button.label}")
 
 
 def for_party(kept: Kept, call: int) -> list[Button]:
-    return _draws("party", kept, call) if kept.table.still_out(call) else []
+    if not kept.table.still_out(call):
+        return []
+    return [
+        verbs.DrawInParty(call, False).button("Draw", kept.id, ButtonStyle.primary),
+        verbs.DrawInParty(call, True).button("Draw and play", kept.id),
+    ]
+
+
+def _for_step(kept: Kept, test: Test, step: Step) -> list[Button]:
+    ids, first = (*test.key, test.revision), ButtonStyle.primary
+    match step:
+        case Step.DRAW:
+            return [
+                verbs.Draw(*test.key, False).button("Draw", kept.id, first),
+                verbs.Draw(*test.key, True).button("Draw and play", kept.id),
+            ]
+        case Step.PLAY:
+            return [verbs.PlayHand(*ids).button("Play hand", kept.id, first)]
+        case Step.BUY:
+            cost = _price(kept, test.who, Purpose.SUCCESS)
+            return [_priced(kept, "+1 success", verbs.Buy(*ids, *cost))]
+        case Step.GRIT:
+            return [verbs.GritCard(*ids).button("+1 card (1 Grit)", kept.id)]
+        case Step.ANSWER:
+            return [verbs.Answer(*ids).button("Answer this hand", kept.id, first)]
+        case _:
+            assert_never(step)
 
 
 def for_test(kept: Kept, test: Test) -> list[Button]:
-    def press(verb: str) -> Press:
-        return Press(verb, kept.id, (*test.key, test.revision))
-
-    if test not in kept.table.tests:
-        return []
-    if test.stage is Stage.CALLED:
-        return _draws("draw", kept, *test.key)
-    if test.stage is Stage.WAITING:
-        return [Button("Answer this hand", press("answer"), ButtonStyle.primary)]
-    if test.stage is not Stage.OPEN:
-        return []
-    found = [Button("Play hand", press("play"), ButtonStyle.primary)] if test.awaited else []
-    cost = price(kept.table.running_story(), test.who, Purpose.SUCCESS)
-    found.append(_priced("+1 success", press("buy"), cost))
-    if kept.table.protagonist(test.who).sheet.grit and len(test.hand) < limits.HAND.high:
-        found.append(Button("+1 card (1 Grit)", press("grit")))
-    return found
+    return [each for step in legal.steps(kept.table, test) for each in _for_step(kept, test, step)]
 
 
 def for_tests(kept: Kept, tests: Iterable[Test]) -> list[Button]:
@@ -72,7 +93,32 @@ def for_tests(kept: Kept, tests: Iterable[Test]) -> list[Button]:
     ]
     if len(offered) > 12:
         offered.sort(key=lambda offer: offer[0])
-    return [Button(f"{name}: {each.label}", each.press, each.style) for _, name, each in offered]
+    return [named(name, each) for _, name, each in offered]
+
+
+def for_round(kept: Kept, round: Round) -> list[Button]:
+    """The players' buttons, which work for whoever presses them."""
+    found = []
+    if legal.to_act(round):
+        found += [
+            verbs.Act(round.id, 0).button("Act", kept.id, ButtonStyle.primary),
+            verbs.SameAgain(round.id, 0).button("Same again", kept.id),
+            verbs.Pass(round.id, 0).button("Done", kept.id),
+        ]
+    if legal.to_defend(kept.table, round):
+        found += [
+            verbs.Defend(round.id, 0, False).button("Defend", kept.id),
+            verbs.Defend(round.id, 0, True).button("Defend and play", kept.id, ButtonStyle.primary),
+        ]
+    return found
+
+
+def to_move_on(kept: Kept, round: Round) -> list[Button]:
+    style = ButtonStyle.primary if round.finished else ButtonStyle.secondary
+    return [
+        verbs.MoveOn(round.id, False).button("Next round", kept.id, style),
+        verbs.MoveOn(round.id, True).button("End fight", kept.id),
+    ]
 
 
 def confirming(label: str, verb: str, kept: Kept) -> Button:
@@ -81,15 +127,58 @@ def confirming(label: str, verb: str, kept: Kept) -> Button:
 
 
 def for_fall(kept: Kept, fall: int) -> Button:
-    press = Press("omen", kept.id, (kept.table.running_story().id, fall))
-    return Button("An idea for the narrator", press, ButtonStyle.danger)
+    omen = verbs.Omen(kept.table.running_story().id, fall)
+    return omen.button("An idea for the narrator", kept.id, ButtonStyle.danger)
+
+
+def _for_relief(kept: Kept, ids: tuple[int, int], relief: Relief) -> Button:
+    match relief:
+        case Relief.FORTUNE:
+            cost = _price(kept, ids[0], Purpose.DAMAGE)
+            return _priced(kept, "Reduce", verbs.ReduceByFortune(*ids, *cost))
+        case Relief.GRIT:
+            return verbs.ReduceByGrit(*ids).button("Reduce (1 Grit)", kept.id)
+        case Relief.DOOM:
+            return verbs.ReduceByDoom(*ids).button("Reduce (1 Doom)", kept.id)
+        case _:
+            assert_never(relief)
 
 
 def for_condition(kept: Kept, character: Character, condition: Condition) -> list[Button]:
-    story, ids = kept.table.story, (character.id, condition.revision)
-    if story is None:
-        return []
-    if isinstance(character, Protagonist):
-        cost = price(story, character.id, Purpose.DAMAGE)
-        return [_priced("Reduce", Press("mend", kept.id, ids), cost)]
-    return [Button("Reduce (1 Doom)", Press("rally", kept.id, ids))]
+    ids = (character.id, condition.revision)
+    return [_for_relief(kept, ids, relief) for relief in legal.reliefs(kept.table, character)]
+
+
+def for_conditions(kept: Kept, characters: Iterable[Character], since: int = 0) -> list[Button]:
+    """For each condition changed `since` an action. They say which, unless only one is new."""
+    hurt = [(who, each) for who in characters for each in who.conditions if each.revision >= since]
+    several = len({who.id for who, _ in hurt}) > 1
+    if since and len(hurt) == 1:
+        return for_condition(kept, *hurt[0])
+    return [
+        named(f"{clip(who.name, 12)}'s " * several + clip(each.name, 12), button)
+        for who, each in hurt
+        for button in for_condition(kept, who, each)
+    ]
+
+
+def is_spent(kept: Kept, press: Press) -> bool:
+    """Whether a posted button can no longer do anything."""
+    table = kept.table
+    match verb := verbs.read(press):
+        case verbs.OnTest():
+            test = table.story.test(verb.test, verb.who) if table.story else None
+            current = [each.press for each in for_test(kept, test)] if test else []
+            return not any(
+                each.verb == press.verb and each.ids[:3] == press.ids[:3] for each in current
+            )
+        case verbs.OnCondition():
+            bearers = (c for c in (*table.protagonists, *table.antagonists) if c.id == verb.who)
+            return not any(each.revision == verb.revision for c in bearers for each in c.conditions)
+        case verbs.InRound() | verbs.MoveOn():
+            return table.round(verb.round) is None
+        case verbs.RestoreGrit():
+            return not table.short_of_grit
+        case verbs.Confirm():
+            return verb.counter != kept.counter
+    return False

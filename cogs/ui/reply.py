@@ -2,7 +2,9 @@
 
 import io
 import logging
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,10 +20,12 @@ log = logging.getLogger(__name__)
 
 CONTENT = 2000
 UPLOAD = 10 * 2**20
-# Pictures are dropped with more replies than this under way, or this many seconds into one.
-CROWDED, LATE = 8, 1.0
+# Pictures are dropped with more interactions than this unanswered, or this many seconds into one.
+CROWDED, LATE = 50, 1.0
 ALREADY_ANSWERED, EXPIRED = 40060, 10062
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
+_COMMAND = re.compile(r"(?<!\\)`/([a-z][a-z -]*)`")  # in users' text, backticks are escaped
+_NOT_DONE = "-# That did not go through."
 _OVERFLOW = "-# The rest is in the attached file."
 
 
@@ -47,6 +51,13 @@ class Reply:
     files: Sequence[tuple[str, bytes]] = ()
     embeds: Sequence[discord.Embed] = ()
     public: bool = False
+
+
+def tappable(reply: Reply, mentions: Mapping[str, str]) -> Reply:
+    """The reply with the commands that it names as mentions, if it has room for them."""
+    lines = [_COMMAND.sub(lambda m: mentions.get(m[1], m[0]), line) for line in reply.lines]
+    fits = lines != reply.lines and markup.size("\n".join([*lines, *reply.ending])) <= CONTENT
+    return replace(reply, lines=lines) if fits else reply
 
 
 def cause(error: Exception) -> str:
@@ -89,35 +100,103 @@ def message(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
     return {"content": text, "allowed_mentions": mentions} | {k: v for k, v in parts.items() if v}
 
 
+def edit(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
+    """The arguments that put a reply in place of a message, picture and buttons included."""
+    parts = message(reply, extras=extras)
+    return {"view": None, "attachments": parts.pop("files", []), **parts}
+
+
+def _answered(interaction: Interaction) -> bool:
+    """discord.py does not know of a first answer that arrived but whose receipt was lost."""
+    return interaction.response.is_done() or "answered" in interaction.extras
+
+
 def _under_pressure(interaction: Interaction) -> bool:
-    if interaction.response.is_done():  # deferred, so there is no deadline to miss
+    if _answered(interaction):  # deferred, so there is no deadline to miss
         return False
     late = interaction.client.loop.time() - interaction.extras["began"] > LATE
-    return late or interaction.client.under_way > CROWDED
+    return late or len(interaction.client.unanswered) > CROWDED
 
 
-async def send(interaction: Interaction, reply: Reply) -> int | None:
-    """Answer an interaction, and give the message's id."""
+def _dropped(error: Exception) -> bool:
+    """Discord gave no answer, so the request may or may not have arrived."""
+    return not isinstance(error, discord.HTTPException)
+
+
+async def _again(interaction: Interaction, request: Awaitable[int | None]) -> int | None:
+    """Discord takes one first answer only, so it refuses a repeat of one that did arrive."""
+    try:
+        return await request
+    except discord.HTTPException as error:
+        if error.code != ALREADY_ANSWERED:
+            raise
+    interaction.extras["answered"] = True
+    with suppress(*UNDELIVERED):
+        return (await interaction.original_response()).id
+    return None
+
+
+async def send(interaction: Interaction, reply: Reply, *, in_place: bool = False) -> int | None:
+    """Answer an interaction, and give the message's id.
+
+    With `in_place`, the reply replaces the message whose button was pressed.
+    """
+    reply = tappable(reply, interaction.client.listing.mentions)
     if reply.picture and _under_pressure(interaction):
         reply = replace(reply, picture=None)
-    parts = message(reply)
+    interaction.client.unanswered.discard(interaction.id)
+    deferred = interaction.extras.get("deferred")
+    if deferred and not reply.public:
+        # The first message after a public defer is public whatever its flag, so spend that one.
+        await send(interaction, Reply([_NOT_DONE], public=True))
+    editing = in_place or deferred == reply.public
+    repeatable = editing or not _answered(interaction)  # a follow-up would be posted twice
+    prepare = edit if editing else message
+    parts = prepare(reply)
     try:
-        return await _send(interaction, parts, public=reply.public)
+        id = await _send(interaction, parts, public=reply.public)
     except UNDELIVERED as error:
-        spent = getattr(error, "code", 0) in (ALREADY_ANSWERED, EXPIRED)
-        if spent or len(parts.get("files", ())) == len(reply.files):
+        uploads = len(parts.get("files") or parts.get("attachments") or ()) > len(reply.files)
+        worth_it = uploads or (repeatable and _dropped(error))
+        if getattr(error, "code", 0) in (ALREADY_ANSWERED, EXPIRED) or not worth_it:
             raise
-        log.warning("An upload failed, so the text goes alone: %s", cause(error))
-        return await _send(interaction, message(reply, extras=False), public=reply.public)
+        log.warning("A reply failed, so its text is sent again: %s", cause(error))
+        text = prepare(reply, extras=False)
+        id = await _again(interaction, _send(interaction, text, public=reply.public))
+    interaction.extras.pop("deferred", None)
+    return id
 
 
 async def _send(interaction: Interaction, parts: dict[str, Any], *, public: bool) -> int | None:
-    if not interaction.response.is_done():
-        return (await interaction.response.send_message(**parts, ephemeral=not public)).message_id
+    response, editing = interaction.response, "attachments" in parts
+    if editing and _answered(interaction):
+        return (await interaction.edit_original_response(**parts)).id
+    if editing:
+        await response.edit_message(**parts)
+        return interaction.message.id if interaction.message else None
+    if not _answered(interaction):
+        return (await response.send_message(**parts, ephemeral=not public)).message_id
     sent: discord.WebhookMessage = await interaction.followup.send(
         **parts, ephemeral=not public, wait=True
     )
     return sent.id
+
+
+async def confirm(interaction: Interaction, reply: Reply) -> None:
+    """Report what is already done. It never raises, or they would be told that it failed."""
+    for _ in range(2):
+        try:
+            await send(interaction, reply)
+        except UNDELIVERED as error:
+            log.warning("Discord did not take a confirmation: %s", cause(error))
+            if getattr(error, "code", 0) == ALREADY_ANSWERED:
+                return
+        else:
+            return
+    if reply.public:
+        channel = interaction.client.get_partial_messageable(interaction.channel_id or 0)
+        with suppress(*UNDELIVERED):
+            await channel.send(**message(reply, extras=False))
 
 
 async def tell(interaction: Interaction, lines: Sequence[str], *offered: Button) -> None:
@@ -127,10 +206,20 @@ async def tell(interaction: Interaction, lines: Sequence[str], *offered: Button)
 
 async def turn_page(interaction: Interaction, page: Reply) -> None:
     """Put a reply in place of the one whose button was pressed."""
-    parts = message(page, extras=False)
-    await interaction.response.edit_message(view=parts.pop("view", None), **parts)
+    await send(interaction, page, in_place=True)
 
 
-async def defer(interaction: Interaction) -> None:
-    """For slow work, and always in private."""
-    await interaction.response.defer(ephemeral=True, thinking=True)
+async def defer(interaction: Interaction, *, public: bool = False) -> None:
+    """For slow work. It fixes who sees the reply, which cannot then ping anyone."""
+
+    async def request() -> None:
+        await interaction.response.defer(ephemeral=not public, thinking=True)
+
+    interaction.client.unanswered.discard(interaction.id)
+    try:
+        await request()
+    except UNDELIVERED as error:
+        if not _dropped(error):
+            raise
+        await _again(interaction, request())
+    interaction.extras["deferred"] = public

@@ -1,4 +1,4 @@
-"""What autocomplete offers for each option. Secrets pass through the table's own filter."""
+"""What autocomplete offers for each option. It is handed only a view."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -7,13 +7,13 @@ from bot.rules.cards import SUITS, VALUES, face
 from bot.rules.errors import RuleError
 from bot.rules.hands import Stage, Test
 from bot.rules.sheets import Character
-from bot.rules.table import Table
-from bot.text import hands, lookup, markup, matching, spending
+from bot.rules.views import View
+from bot.text import choosing, foes, hands, lookup, markup, matching, spending
 
 
 @dataclass(frozen=True)
 class Typing:
-    table: Table
+    table: View
     person: str
     text: str
     filled: dict[str, str]
@@ -33,8 +33,8 @@ class Typing:
     def villains(self) -> list[Character]:
         if not self.narrating:
             return []
-        named = matching.fitting(self.filled.get("who", ""), lookup.by_name(self.table.antagonists))
-        return [each for each in self.table.antagonists if each.name in named]
+        who = self.filled.get("who", "")
+        return [a for a in self.table.antagonists if matching.fitting(who, (a.name, a.seen_as()))]
 
 
 Choices = dict[str, str]  # what is shown, and what is sent
@@ -85,11 +85,11 @@ def controlled(typing: Typing) -> Choices:
 
 
 def either_side(typing: Typing) -> Choices:
-    return (
-        _plain(lookup.characters(typing.table, typing.person))
-        if typing.narrating
-        else controlled(typing)
-    )
+    if not typing.narrating:
+        return controlled(typing)
+    names = lookup.characters(typing.table, typing.person)
+    marked = {name: shown for shown, name in antagonists(typing).items()}
+    return {marked.get(name, name): name for name in names}
 
 
 def sheets(typing: Typing) -> Choices:
@@ -101,17 +101,62 @@ def decks(typing: Typing) -> Choices:
 
 
 def antagonists(typing: Typing) -> Choices:
-    return _plain(lookup.by_name(typing.table.antagonists_seen_by(typing.person)))
+    """Those on stage, and for a narrator the rest of the file, marked if naming it reveals it."""
+    table, staged = typing.table, _plain(foes.on_stage(typing.table))
+    if not typing.narrating:
+        return staged
+    hidden = foes.hidden(table, typing.person)
+    masked = [name for name, each in hidden.items() if foes.is_masked(each)]
+    unseen = {f"{name} (not yet seen)": name for name in hidden if name not in masked}
+    return staged | _plain(foes.met(table)) | unseen | _plain(masked)
 
 
 def opponents(typing: Typing) -> Choices:
     return _plain(["narrator"]) | antagonists(typing)
 
 
-def party(typing: Typing) -> Choices:
+def _several(typing: Typing, choices: Choices, *whole: str) -> Choices:
+    """The names typed so far, then each that could come next."""
     done, comma, _ = typing.text.rpartition(",")
-    names = [name for name in protagonists(typing) if name not in map(str.strip, done.split(","))]
-    return _plain([f"{done}, {name}" for name in names] if comma else ["everyone", *names])
+    if not comma or matching.fitting(typing.text, choices.values()):
+        return _plain(whole) | choices
+    named = choosing.split(done, list(choices.values()))
+    return {f"{done}, {k}": f"{done}, {v}" for k, v in choices.items() if v not in named}
+
+
+def party(typing: Typing) -> Choices:
+    return _several(typing, protagonists(typing), "everyone")
+
+
+def several_foes(typing: Typing) -> Choices:
+    return _several(typing, _plain(foes.plurals(typing.table)) | antagonists(typing))
+
+
+def staged(typing: Typing) -> Choices:
+    names = [*foes.plurals(typing.table), *foes.on_stage(typing.table)]
+    return _several(typing, _plain(names), "everyone")
+
+
+def several_sides(typing: Typing) -> Choices:
+    return _several(typing, either_side(typing))
+
+
+def defences(typing: Typing) -> Choices:
+    named = _plain(skill.name for each in typing.table.seated for skill in each.sheet.skills)
+    return named | qualities(typing)
+
+
+def any_protagonists(typing: Typing) -> Choices:
+    return _plain(lookup.by_name(typing.table.protagonists))
+
+
+def left_behind(typing: Typing) -> Choices:
+    own = (each for each in typing.table.protagonists if each.player == typing.person)
+    return _plain(each.name for each in own if not each.seated)
+
+
+def tracks(typing: Typing) -> Choices:
+    return _plain(track.name for track in typing.table.tracks)
 
 
 def piles(typing: Typing) -> Choices:
@@ -142,7 +187,7 @@ def _conditions(characters: Iterable[Character]) -> Choices:
     return _plain(condition.name for each in characters for condition in each.conditions)
 
 
-def _tests(table: Table, tests: Iterable[Test]) -> Choices:
+def _tests(table: View, tests: Iterable[Test]) -> Choices:
     labelled = {table.label(test): hands.ask(table.settings, test.ask) for test in tests}
     return {f"{label}: {markup.plain(asked)}": label for label, asked in labelled.items()}
 
@@ -154,13 +199,16 @@ def calls(typing: Typing) -> Choices:
 
 
 def any_tests(typing: Typing) -> Choices:
-    return _tests(typing.table, reversed(typing.table.tests))
+    table = typing.table
+    parties = (call for call in table.calls if call.out and call.tests[1:])
+    whole = {f"#{call.id}: the whole call": f"#{call.id}" for call in parties}
+    return whole | _tests(table, reversed(table.tests)) if typing.narrating else {}
 
 
 def answerable(typing: Typing) -> Choices:
     waiting = [test for test in typing.table.tests if test.stage is Stage.WAITING]
     static = [test for test in typing.table.tests if test.hand and not test.ask.opponent]
-    return _tests(typing.table, waiting + static)
+    return _tests(typing.table, waiting + static) if typing.narrating else {}
 
 
 def at_risk(typing: Typing) -> Choices:

@@ -1,96 +1,110 @@
 """The conversations that carry a table out, bring one in, or erase one."""
 
 import asyncio
+from functools import partial
 
 import discord
 
 from bot.rules.errors import RuleError
-from bot.service.origin import MovedOnError, require_server
+from bot.service.origin import MovedOnError
 from bot.store import exports
+from bot.store.exporting import Parcel
+from bot.store.tables import Kept
 from bot.text import markup, status
-from cogs.ui import offers, reply
+from cogs.ui import glance, offers, reply, slow, verbs
 from cogs.ui.context import Interaction, origin
 from cogs.ui.reply import Reply
 
 _MOVED_ON = "Someone has acted since I asked."
+_NO_UNDOING = "That cannot be undone, so `/table export` it first if you may want it."
+
+
+def _write(parcel: Parcel, data: bytes) -> None:
+    parcel.write(data)
+    if parcel.size > reply.UPLOAD - 2**17:  # which leaves room for what gzip still holds
+        raise RuleError("This table is too large to send. Ask the bot's host for a backup.")
 
 
 async def export(interaction: Interaction) -> None:
-    records = interaction.client.service.records
-    kept = await records.to_export(origin(interaction))
-    await reply.defer(interaction)
-    data, transcript = await records.export(kept.id)
+    service = interaction.client.service
+    kept = await service.records.to_export(origin(interaction))
     stem = f"nevermore-{discord.utils.utcnow():%Y-%m-%d}"
-    files = await asyncio.to_thread(
-        lambda: [exports.pack(f"{stem}.json", data), exports.pack(f"{stem}.txt", transcript)]
-    )
-    if any(len(packed) > reply.UPLOAD for _, packed in files):
-        raise RuleError("This table is too large to send. Ask the bot's host for a backup.")
+    data, transcript = (Parcel(f"{stem}.{kind}", exports.PACK_PAST) for kind in ("json", "txt"))
     lines = [
         f"The table of <#{kept.channel}>, and its transcript. `/table import` loads the first.",
-        "-# They hold every note, and the first holds your antagonists, so share them with care.",
+        "-# The first holds every secret and every note, so keep it to narrators. The transcript "
+        "holds only what was played in the open, and is for the players.",
     ]
-    if len(data) > exports.MOST_BYTES:
-        lines.append("⚠ It is too large to import. Only a backup by the bot's host can restore it.")
-    await reply.send(interaction, Reply(lines, files=files))
+    async with slow.queued(interaction, service.jobs):
+        async with service.jobs.turn:
+            await service.records.write_out(
+                kept.id, partial(_write, data), partial(_write, transcript)
+            )
+        if data.unpacked > exports.MOST_BYTES:
+            lines.append(
+                "⚠ It is too large to import. Only a backup by the bot's host can restore it."
+            )
+        await reply.send(interaction, Reply(lines, files=[data.sealed(), transcript.sealed()]))
 
 
 async def restore(
     interaction: Interaction, file: discord.Attachment, replacing: int | None = None
 ) -> None:
     service, here = interaction.client.service, origin(interaction)
-    require_server(here)
-    if old := await service.play.glance(here):
-        old.table.require_narrator(here.person)
+    await service.records.to_replace(here)
     exports.check_size(file.size)
-    await reply.defer(interaction)
-    data = await file.read()
-    arrived = await asyncio.to_thread(exports.read, data)
+    async with slow.queued(interaction, service.jobs):
+        async with service.jobs.turn:
+            outcome = await _import(interaction, await file.read(), replacing)
+        if isinstance(outcome, Reply):
+            await reply.send(interaction, outcome)
+            return
+    kept, actions = outcome
+    imported = f"Imported, with {markup.count(actions, 'action')} in the log."
+    await reply.confirm(interaction, Reply([imported]))
+    lines = ["**A table has been imported here.**", *status.status(kept.view(), (), here.channel)]
+    offered = glance.buttons(kept, "", here.channel)
+    await reply.confirm(interaction, Reply(lines, offered, public=True))
+
+
+async def _import(
+    interaction: Interaction, data: bytes, replacing: int | None
+) -> tuple[Kept, int] | Reply:
+    """The new table and the length of its log, or else the question to ask first."""
+    records = interaction.client.service.records
+    arrived = await asyncio.to_thread(exports.load, data)
     try:
-        kept = await service.records.restore(here, arrived, replacing)
+        return await records.restore(origin(interaction), arrived, replacing), arrived.counter
     except MovedOnError:
-        await _ask_to_replace(interaction, data, again=replacing is not None)
-        return
-    await reply.tell(
-        interaction, [f"Imported, with {markup.count(len(arrived.log), 'action')} in the log."]
-    )
-    lines = ["**A table has been imported here.**", *status.status(kept.table, ())]
-    await reply.send(
-        interaction, Reply(lines, offers.for_tests(kept, kept.table.tests), public=True)
-    )
-
-
-async def _ask_to_replace(interaction: Interaction, data: bytes, *, again: bool) -> None:
-    """The question carries the file, so its button needs nothing stored and cannot expire."""
-    kept = await interaction.client.service.play.look(origin(interaction))
+        kept = await records.to_remove(origin(interaction))
+    # The question carries the file, so its button needs nothing stored.
     name = "import.json.gz" if data.startswith(exports.PACKED) else "import.json"
     file = await asyncio.to_thread(exports.pack, name, data)
     lines = [
-        *([_MOVED_ON] if again else []),
-        f"Replace the table of <#{kept.channel}> and its log "
-        "with this file? That cannot be undone, so `/table export` it first if you may want it.",
+        *([] if replacing is None else [_MOVED_ON]),
+        f"Replace the table of <#{kept.channel}> and its log with this file? {_NO_UNDOING}",
     ]
-    confirm = offers.confirming("Replace the table", "replace", kept)
-    await reply.send(interaction, Reply(lines, [confirm], files=[file]))
+    confirm = offers.confirming("Replace the table", verbs.ReplaceTable.word, kept)
+    return Reply(lines, [confirm], files=[file])
 
 
 async def ask_to_delete(interaction: Interaction, *lead: str) -> None:
-    kept = await interaction.client.service.play.look_as_narrator(origin(interaction))
+    kept = await interaction.client.service.records.to_remove(origin(interaction))
     question = (
-        f"Erase the table of <#{kept.channel}>, with its sheets and its whole log? "
-        "That cannot be undone, so `/table export` it first if you may want it."
+        f"Erase the table of <#{kept.channel}>, with its sheets and its whole log? {_NO_UNDOING}"
     )
-    confirm = offers.confirming("Erase the table", "delete", kept)
+    confirm = offers.confirming("Erase the table", verbs.DeleteTable.word, kept)
     await reply.tell(interaction, [*lead, question], confirm)
 
 
 async def delete(interaction: Interaction, counter: int) -> None:
+    service = interaction.client.service
     try:
-        await interaction.client.service.records.delete(origin(interaction), counter)
+        await service.records.discard(origin(interaction), counter)
     except MovedOnError:
         await ask_to_delete(interaction, _MOVED_ON)
-    else:
-        erased = (
-            f"{interaction.user.mention} has erased this table. `/story start` makes a new one."
-        )
-        await reply.send(interaction, Reply([erased], public=True))
+        return
+    erased = f"{interaction.user.mention} has erased this table. `/story start` makes a new one."
+    await reply.confirm(interaction, Reply([erased], public=True))
+    async with service.jobs.turn:
+        await service.records.clear_up()

@@ -17,23 +17,11 @@ from bot.rules.cards import PACK, Suit
 from bot.rules.hands import Opponent
 from bot.rules.judge import LowFoils, Quality
 from bot.rules.odds import Draw, odds
-from tests.process.loopback import GUILD, NARRATOR, PLAYERS, ROOT, Loopback
+from tests.bench.measures import NUMBERS, PEOPLE, megabytes, processor_seconds, test
+from tests.bench.neighbours import neighbours
+from tests.process.loopback import GUILD, NARRATOR, ROOT, Loopback
 
-TEST = {"quality": "clubs", "skill": "2", "rank": 5, "play": "keep-fortune"}
-PEOPLE = list(PLAYERS)
 WARM_UP, ROUNDS = 300, 1000
-
-
-def test(discord, turn, channel=1, **options):
-    return discord.slash(PEOPLE[turn % 4], channel, "test", **TEST | options)
-
-
-def megabytes(process, field="VmRSS"):
-    return (
-        int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1])
-        * 1024
-        / 1e6
-    )
 
 
 async def count_odds(_):
@@ -50,19 +38,18 @@ async def count_odds(_):
 
 def grow(database):
     """Copy table 1 to 10,000 tables on 100 servers, and its last action to a log of 100,000."""
-    numbers = "WITH RECURSIVE n(i) AS (SELECT {} UNION ALL SELECT i + 1 FROM n WHERE i < {})".format
     copied = "actor, t.guild, t.channel, message, time, note, undone, secret, involved, events"
     kept = "actor, guild, channel, message, time, note, undone, secret, involved, events"
     with closing(sqlite3.connect(database)) as db:
         db.executescript(f"""
             BEGIN;
-            {numbers(3, 10000)} INSERT INTO tables (id, guild, channel, counter, state)
+            {NUMBERS(3, 10000)} INSERT INTO tables (id, guild, channel, counter, state)
                 SELECT i, {GUILD} + (i - 1) / 100, i, counter, state FROM n, tables WHERE id = 1;
             INSERT INTO places (channel, table_id) SELECT channel, id FROM tables WHERE id > 2;
             INSERT INTO actions (table_id, counter, interaction, before, {kept})
                 SELECT id, a.counter, id || '-' || a.counter, before, {copied}
                 FROM tables t, actions a WHERE id > 2 AND table_id = 1;
-            {numbers("counter + 1 FROM tables WHERE id = 1", 100000)}
+            {NUMBERS("counter + 1 FROM tables WHERE id = 1", 100000)}
                 INSERT INTO actions (table_id, counter, interaction, {kept})
                 SELECT 1, i, i, {kept} FROM n, actions
                 WHERE table_id = 1 AND counter = (SELECT counter FROM tables WHERE id = 1);
@@ -121,26 +108,39 @@ async def latency(folder):
         print(f"Large database: {ratio:.2f} x a new one, {megabytes(process):.0f} MB in memory")
 
 
+async def burst(process, commands):
+    """The answers, the slowest's seconds, and the processor's milliseconds for each."""
+    used = processor_seconds(process)
+    answers = await asyncio.gather(*commands)
+    assert not any(answer.private for answer in answers)
+    await asyncio.sleep(0.5)
+    each = (processor_seconds(process) - used) / len(answers) * 1000
+    return answers, max(answer.seconds for answer in answers), each
+
+
 async def bursts(folder):
-    async with Loopback() as discord:
+    async with Loopback() as floor, Loopback() as discord:
+        bare = await floor.start(folder / "floor bursts", "tests.bench.floor")
         process = await discord.start(folder / "bursts")
         await asyncio.gather(*map(discord.seat, range(1, 101)))
-        for size in (500, 1000):
-            answers = await asyncio.gather(
-                *(test(discord, n // 100, n % 100 + 1) for n in range(size))
+        await burst(bare, (floor.slash(NARRATOR, 1, "test") for _ in range(500)))  # as many
+        ratios = []
+        for _ in range(7):
+            _, least, cheapest = await burst(
+                bare, (floor.slash(NARRATOR, 1, "test") for _ in range(1000))
             )
-            assert not any(answer.private for answer in answers)
-            times = [answer.seconds for answer in answers]
+            answers, slowest, cost = await burst(
+                process, (test(discord, n // 100, n % 100 + 1) for n in range(1000))
+            )
+            ratios.append(slowest / least)
             print(
-                f"{size} at once: slowest {max(times):.2f} s, {sum(t > 3 for t in times)} late, "
+                f"1,000 at once: slowest {slowest:.2f} s, floor {least:.2f} s, {ratios[-1]:.1f} x; "
+                f"processor {cost:.2f} ms each, floor {cheapest:.2f}; "
+                f"{sum(answer.seconds > 3 for answer in answers)} late, "
                 f"{sum(answer.picture for answer in answers)} with a picture, "
                 f"peak {megabytes(process, 'VmHWM'):.0f} MB"
             )
-
-        for _ in range(40):  # each is deferred at once, so they queue up behind these tests
-            await discord.slash(NARRATOR, 2, "odds", quality="clubs", rating="A", extra=10, rank=20)
-        times = [(await test(discord, turn)).seconds * 1000 for turn in range(20)]
-        print(f"/test beside the largest odds: {median(times):.0f} ms, slowest {max(times):.0f} ms")
+        print(f"Median: {median(ratios):.1f} x floor")
 
 
 async def memory(folder):
@@ -178,7 +178,7 @@ def main(names):
     print(f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}")
     # Not under /tmp, which is often memory, where a durable write costs nothing.
     with tempfile.TemporaryDirectory(dir=ROOT / "data") as folder:
-        for part in (count_odds, latency, bursts, memory):
+        for part in (count_odds, latency, bursts, neighbours, memory):
             if not names or part.__name__ in names:
                 asyncio.run(part(Path(folder)))
 

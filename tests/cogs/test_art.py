@@ -1,5 +1,6 @@
 import io
 
+import pytest
 from PIL import Image, ImageStat
 
 from bot.rules.cards import PACK
@@ -30,6 +31,15 @@ def test_a_success_is_raised_and_lighter_than_a_miss():
 
     assert light(205, 92, 104) > 150 > 50 > light(345, 92, 104)
     assert light(205, 120, 240) > 1.5 * light(345, 120, 240)
+
+
+def test_a_cancelled_success_is_dimmed_beside_one_that_stands():
+    def bright_coins(foils):
+        grey = picture("clubs", "6", "JD", foils, bought=2).convert("L")
+        return sum(grey.crop((0, 110, 640, 150)).histogram()[170:])
+
+    assert bright_coins("2H") == pytest.approx(bright_coins("2C"), rel=0.2)
+    assert bright_coins("2C 3C") < bright_coins("2H") / 5
 
 
 def test_the_largest_test_fits():

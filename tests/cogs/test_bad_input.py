@@ -17,7 +17,8 @@ REFUSALS = [
     ("ada", "test", {"quality": "clubs", "as_": "Bazil"}, "Did you mean “Basil”"),
     ("ada", "test", {"quality": "corpse"}, "Did you mean “Corpus”"),
     ("ada", "test", {"quality": "{}{0}"}, "no Quality called “{}{0}”"),
-    ("ada", "test", {}, "Which Quality"),
+    ("ada", "test", {"risk": 2}, "Which Quality"),
+    ("ada", "test", {"skill": "\u0301" * 6000}, "`skill` can have 100 characters"),
     ("narrator", "test", {"quality": "clubs"}, "`/join`"),
     ("ada", "play", {}, "no open hand"),
     ("ada", "draw", {}, "Nobody has called on Ada"),
@@ -34,6 +35,17 @@ REFUSALS = [
     ("ada", "table delete", {}, "Only a narrator"),
     ("ada", "table settings", {"base_cards": 3}, "Only a narrator"),
     ("ada", "undo", {}, "Only a narrator"),
+    ("ada", "round", {}, "Only a narrator"),
+    ("ada", "track", {"name": "Ritual"}, "Only a narrator"),
+    ("ada", "test", {"quality": "clubs", "secret": True}, "Only a narrator"),
+    ("ada", "table player", {"who": "Ada", "away": True}, "Only a narrator"),
+    ("ada", "antagonist enter", {"name": "ghul"}, "Only a narrator"),
+    ("ada", "fortune shuffle", {}, "deck is full"),
+    ("narrator", "doom shuffle", {}, "deck is full"),
+    ("narrator", "doom risk", {"who": "Ada"}, "Ada has no such called or open test"),
+    ("narrator", "round", {"end": True}, "No round is open"),
+    ("narrator", "round", {"defend": "clubs"}, "needs a foe"),
+    ("narrator", "antagonist exit", {"name": "everyone"}, "Nobody is on stage"),
     ("ada", "call", {"who": "Basil", "quality": "clubs"}, "Only a narrator"),
     ("ada", "condition", {"who": "Basil", "name": "Cursed", "level": 1}, "Only Basil's player"),
     ("ada", "story start", {}, "already running"),
@@ -65,7 +77,7 @@ REFUSALS = [
 
 async def test_refusals_are_private_name_the_cause_and_change_nothing(p):
     for who, command, options, saying in REFUSALS:
-        await p.refused(getattr(p, who), command, saying, **options)
+        await p.unchanged(p.unchecked(getattr(p, who), command, **options), saying)
 
 
 async def test_no_table_and_no_story(p):

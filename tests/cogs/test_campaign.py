@@ -26,10 +26,10 @@ async def test_a_month_of_play_with_a_restart_between_every_two_steps(p):
         played = await next_day(await p.press(p.ada, bought, "Play hand"))
         assert played.pings == {p.narrator.id}
         foiled = await next_day(await p.do(p.narrator, "foil", rank=3))
-        assert foiled.text.startswith("*“Steps below”*\n")
+        assert ("Steps below" in called.text, "Steps below" in foiled.text) == (True, False)
     summary = await p.summary()
     assert [(test["bought"], len(test["foils"])) for test in summary["tests"]] == [(1, 3)] * 6
-    assert "30 days · 6 tests" in (await p.confirm(p.narrator, "story end")).text
+    assert "31 days · 6 tests" in (await p.confirm(p.narrator, "story end")).text
 
 
 async def test_a_party_call_is_one_message_that_shows_who_is_out(p):
@@ -40,18 +40,19 @@ async def test_a_party_call_is_one_message_that_shows_who_is_out(p):
     assert (call.pings, call.labels) == ({p.ada.id, p.basil.id}, ["Draw", "Draw and play"])
     await p.unchanged(p.press(p.cora, call, "Draw"), "not waiting for you")
     assert "48 cards left" in (await p.press(p.ada, call, "Draw")).text
-    assert p.now_showing(call).content.endswith("Still to draw: Basil.")
+    assert p.text_now(call).endswith(f"Still out: Basil. {p.basil.mention}")
     await p.unchanged(p.press(p.ada, call, "Draw"), "not waiting for you")
     await p.restart()
     assert "50 cards left" in (await p.do(p.basil, "draw")).text
-    assert p.now_showing(call).content.endswith("Nobody is left to draw.")
+    assert "Still out" not in p.text_now(call)
     assert labels(p.now_showing(call)) == []
     undone = await p.confirm(p.narrator, "undo")
     assert undone.pings == {p.basil.id}
     assert labels(p.now_showing(call)) == ["Draw", "Draw and play"]
     for _ in range(2):
         await p.confirm(p.narrator, "undo")
-    assert p.now_showing(call).content.endswith("This call was undone.")
+    assert "~~ · undone" in p.text_now(call)
+    assert labels(p.now_showing(call)) == []
 
 
 async def test_names_in_a_call(p):
@@ -97,7 +98,7 @@ async def test_the_table_outlives_a_player_and_then_its_only_narrator(p):
 
 async def test_nobody_acts_as_the_wrong_protagonist(p):
     async def tester(person, **options):
-        return (await p.do(person, "test", quality="clubs", **options)).text.split("**")[1]
+        return (await p.do(person, "test", quality="clubs", **options)).text.split()[0].strip("*")
 
     other = p.guild.create_text_channel("other")
     await p.do(p.ada, "story start", at=other)
@@ -115,8 +116,8 @@ async def test_nobody_acts_as_the_wrong_protagonist(p):
     call = await p.do(p.narrator, "call", who="everyone", quality="clubs")
     asked = await p.unchanged(p.press(p.ada, call, "Draw"), "for whom")
     assert {label.split()[0] for label in asked.labels} == {"Ada", "Twin"}
-    assert "**Twin** tests" in (await p.press(p.ada, asked, "Twin #12: Draw and play")).text
-    assert "**Ada** tests" in (await p.press(p.ada, call, "Draw")).text
+    assert (await p.press(p.ada, asked, "Twin #12: Draw and play")).text.startswith("**Twin ")
+    assert (await p.press(p.ada, call, "Draw")).text.startswith("**Ada ")
     await p.unchanged(p.press(p.ada, call, "Draw"), "for whom")
 
 
@@ -154,8 +155,8 @@ async def test_forum_posts_share_only_when_the_forum_is_linked(p):
     await p.refused(p.ada, "status", "no table", at=two)
 
 
-async def test_a_private_threads_notes_show_nowhere_else(p):
-    cellar = await p.thread("cellar", private=True)
+async def test_a_threads_notes_show_nowhere_else(p):
+    cellar = await p.thread("cellar")
     called = await p.do(
         p.narrator, "call", at=cellar, who="Ada", quality="clubs", rank=1, note="SECRET"
     )
@@ -166,12 +167,12 @@ async def test_a_private_threads_notes_show_nowhere_else(p):
         await p.ask(p.ada, "my turns"),
         await p.ask(p.basil, "status"),
         await p.do(p.ada, "draw"),
-        await p.do(p.ada, "play"),
         await p.ask(p.basil, "log"),
     ]
     for answer in elsewhere:
         assert "SECRET" not in str(answer.posted)
         assert f"/{cellar.id}/{called.posted.id}" in answer.text
+    assert "SECRET" not in (await p.do(p.ada, "play")).text
     assert b"SECRET" in await p.export()
 
 
@@ -211,7 +212,7 @@ async def test_undo_goes_ten_deep_and_keeps_the_log(p):
 async def test_undo_shows_the_hand_it_brings_back_with_its_buttons(p):
     await p.press(p.ada, await p.do(p.ada, "test", quality="clubs", rank=2), "+1 success")
     undone = await p.confirm(p.narrator, "undo")
-    assert not undone.pings
+    assert undone.pings == {p.ada.id}
     assert "bought" not in (await p.press(p.ada, undone, "Play hand")).text
 
 

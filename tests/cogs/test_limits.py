@@ -36,7 +36,7 @@ async def test_every_reply_and_form_fits_at_the_limits(bare: Parlour):
         await p.prepare(long(n + 12), 20, **(sheet if n == 38 else {}))
     for n in range(limits.CONDITIONS):
         for who in (names[0], foe):
-            await p.do(p.narrator, "condition", who=who, name=long(n), level=20)
+            await p.do(p.narrator, "condition", who=who, name="=" + long(n), level=20)
     await p.refused(p.narrator, "antagonist add", "keeps 50", name="more", rank=1)
     await p.unchanged(p.edit(first, **sheet | {"skills": sheet["skills"] + "\nMore 1"}), "holds 40")
     brim = {
@@ -100,6 +100,10 @@ async def test_the_command_tree_is_within_the_limits_that_simcord_skips(bare):
         assert max(len(options), len(choices)) <= 25
         required = [option.get("required", False) for option in options]
         assert required == sorted(required, reverse=True)
+        if node.get("type") == 4:
+            assert node["min_value"] < node["max_value"]
+        if node.get("type") == 3 and not choices:
+            assert 0 < node["max_length"] <= 1000
         assert not (choices and node.get("autocomplete"))
         own = len(node["name"] + node["description"]) + sum(
             len(c["name"] + c["value"]) for c in choices
@@ -111,5 +115,5 @@ async def test_the_command_tree_is_within_the_limits_that_simcord_skips(bare):
     assert max(sizes.values()) <= 8000
     assert " ".join(sorted(sizes)) == (
         "antagonist call cancel condition contest deck doom draw foil fortune grit help join "
-        "judge leave log my odds play sheet status story table test undo"
+        "judge leave log my odds play round sheet status story table test track undo"
     )

@@ -14,10 +14,8 @@ async def test_published_example_1(p):
     p.rng.stack(HAND)
     drawn = await p.do(p.ada, "test", **EXPERT)
     assert drawn.text == (
-        "**Ada** tests Corpus ♣ 6, skill 2 (typed)\n"
-        "Hand: **3♦** **5♥** **10♣** · missed: J♦\n"
-        "**Ada succeeds with 3 successes.**\n"
-        "-# Pool 9 · Doom 3 · Ada's Fortune 1 · 48 cards left"
+        "**Ada succeeds with 3 successes.** Testing Corpus\n"
+        "-# Corpus ♣ 6, skill 2 (typed) · Hand: **3♦** **5♥** **10♣** · missed: J♦ · 48 cards left"
     )
     assert not drawn.pings
     assert Image.open(io.BytesIO(drawn.file(".png"))).width == 640
@@ -28,10 +26,10 @@ async def test_published_example_2(p):
     p.rng.stack(HAND, "2C 4C 9S 10H QD")
     await p.do(p.ada, "test", **EXPERT)
     foiled = await p.do(p.narrator, "foil", rank=5)
-    assert foiled.text.splitlines()[1:4] == [
-        "Hand: ~~3♦~~ ~~5♥~~ **10♣** · missed: J♦",
-        "Foils: 4♣ covers 3♦, 9♠ covers 5♥ · too low: 2♣ · wrong colour: 10♥ Q♦",
-        "**Ada wins with 1 success.**",
+    assert foiled.text.splitlines()[:3] == [
+        "**Ada wins with 1 success.** Corpus against rank 5",
+        "-# Corpus ♣ 6, skill 2 (typed) · Hand: ~~3♦~~ ~~5♥~~ **10♣** · missed: J♦",
+        "-# Foils: 4♣ covers 3♦, 9♠ covers 5♥ · too low: 2♣ · wrong colour: 10♥ Q♦",
     ]
     assert foiled.pings == {p.ada.id}
     summary = await p.summary()
@@ -61,7 +59,7 @@ async def test_published_example_3_by_buttons(p):
 async def test_a_story_until_doom_has_fallen_twice_with_a_restart_mid_test(p):
     p.rng.stack("2C 3C 4C 9D")
     drawn = await p.do(p.ada, "test", **EXPERT, rank=2)
-    assert "Ada earns 3 Fortune" in drawn.text
+    assert "3 Fortune earned" in drawn.text
     await p.restart()
     bought = await p.press(p.ada, drawn, "+1 success (fresh Fortune)")
     assert await p.pools() == (7, 3, 0)
@@ -117,14 +115,15 @@ async def test_a_press_never_costs_more_than_its_label(p):
     dearer = await p.unchanged(p.press(p.ada, drawn, "+1 success"), "price has changed")
     await p.do(p.narrator, "table tokens", from_="pool", to="doom", amount=7)
     warned = await p.unchanged(p.press(p.ada, dearer, "(borrow: 2 Doom)"), "price has changed")
+    assert warned.labels == ["⚠ Doom falls: +1 success (borrow)"]
     assert "Doom falls for" in (await p.press(p.ada, warned, "⚠ Doom falls")).text
 
 
 async def test_playing_decided_in_advance(p):
     p.rng.stack("2C 9D", "AS KS")
     spent = await p.do(p.ada, "test", quality="clubs", rank=2, play="spend-fortune")
-    assert "The opposition cancels 1 bought success." in spent.text
-    assert "A draw" in spent.text
+    assert "1 bought success cancelled" in spent.text
+    assert "Ada ties" in spent.text
     assert await p.pools() == (9, 3, 0)
     p.rng.stack("3C 9H", "2H")
     kept = await p.do(p.ada, "test", quality="clubs", rank=1, play="keep-fortune")
@@ -132,10 +131,10 @@ async def test_playing_decided_in_advance(p):
     assert kept.labels == []
 
 
-async def test_raised_risk_pings_only_when_the_result_changes(p):
+async def test_raised_risk_pings_its_player(p):
     p.rng.stack(HAND)
     await p.do(p.ada, "test", **EXPERT)
-    assert not (await p.do(p.narrator, "doom risk", amount=2)).pings
+    assert (await p.do(p.narrator, "doom risk", amount=2)).pings == {p.ada.id}
     turned = await p.do(p.narrator, "doom risk", who="ada")
     assert turned.pings == {p.ada.id}
     assert "fails: 3 successes of the 4 needed" in turned.text
@@ -148,7 +147,7 @@ async def test_raised_risk_pings_only_when_the_result_changes(p):
     ("who", "command", "options", "saying", "pools"),
     [
         ("ada", "fortune shuffle", {}, "shuffles the deck: 1 Fortune becomes Doom", (9, 4)),
-        ("ada", "fortune damage", {"note": "ow"}, "*“ow”*\nAda reduces damage", (9, 4)),
+        ("ada", "fortune damage", {"note": "ow"}, "becomes Doom.\n*“ow”*", (9, 4)),
         ("ada", "fortune gift", {"name": "Sight", "amount": 2, "borrow": 1}, "**Sight**", (7, 6)),
         ("ada", "fortune gift", {"amount": 0}, "it costs nothing", (9, 3)),
         ("ada", "fortune survival", {}, "survives", (9, 4)),
@@ -163,9 +162,12 @@ async def test_raised_risk_pings_only_when_the_result_changes(p):
     ],
 )
 async def test_every_purpose(p, who, command, options, saying, pools):
+    p.rng.stack("KH QH")
+    await p.do(p.ada, "test", quality="clubs", rank=1, play="keep-fortune")
     answer = await p.do(getattr(p, who), command, **options)
     assert saying in answer.text
-    assert "-# Pool {} · Doom {}".format(*pools) in answer.text
+    assert (await p.pools())[:2] == pools
+    assert ("-# Pool {} · Doom {}".format(*pools) in answer.text) == ("nothing" not in saying)
     assert not answer.pings
 
 
@@ -202,7 +204,7 @@ async def test_settings_apply_to_new_tests_only(p):
         remind_after="2 weeks",
     )
     assert "`remind_after` 48 hours → 336 hours" in changed.text
-    assert "A draw" in (await p.do(p.ada, "play")).text
+    assert "Ada ties" in (await p.do(p.ada, "play")).text
     drawn = await p.do(p.ada, "test", quality="anima")
     assert "Anima ♥ 6" in drawn.text
     assert "47 cards left" in drawn.text

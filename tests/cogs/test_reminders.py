@@ -19,7 +19,10 @@ async def test_one_ping_then_the_narrator_once_then_silence(p):
     (second,) = await p.wait(1)
     assert set(second.ping_user_ids) == {p.narrator.id}
     assert await p.wait(500) == []
-    assert "**Ada** tests" in (await p.press(p.narrator, second, "Ada #5: Draw and play")).text
+    assert (
+        "A narrator acted for Ada"
+        in (await p.press(p.narrator, second, "Ada #5: Draw and play")).text
+    )
 
 
 async def test_the_loop_itself_sends_them(p):
@@ -97,7 +100,7 @@ async def test_an_archived_thread_gets_its_reminder(p):
     (sent,) = await p.wait(48)
     assert sent.channel_id == scene.id
     p.env.inject_error("PATCH", "/channels/*/messages/*", status=400, code=50083)
-    assert "**Ada** tests" in (await p.press(p.ada, sent, "Draw and play")).text
+    assert "Hand:" in (await p.press(p.ada, sent, "Draw and play")).text
 
 
 @pytest.mark.parametrize("fate", ["locked", "deleted"])
@@ -115,9 +118,12 @@ async def test_a_thread_that_refuses_is_tried_once_and_harms_nothing(p, fate):
         assert [message.channel_id for message in await p.wait(48)] == [p.channel.id]
     assert len([r for r in sends(p) if str(scene.id) in r.path]) == 1
     assert "Reminders stopped" in (await p.ask(p.ada, "status")).text
-    await p.do(p.ada, "draw")
     await p.do(p.narrator, "table settings", remind_after="48")
     assert "Reminders stopped" not in (await p.ask(p.ada, "status")).text
+    await p.wait(0.1)
+    tried = [r for r in sends(p) if str(scene.id) in r.path]
+    assert (len(tried), p.ada.mention in tried[-1].json["content"]) == (2, True)
+    await p.do(p.ada, "draw")
 
 
 async def test_a_reminder_is_tried_again_after_an_outage(p):

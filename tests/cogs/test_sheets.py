@@ -129,7 +129,7 @@ async def test_a_used_antagonist_shows_its_name_and_never_its_sheet(p):
 async def test_a_fight(p, opposition, answer, line, result):
     await p.do(p.narrator, "table settings", opposition=opposition)
     called = await p.do(p.narrator, "call", who="Ada", skill="Weaponry", against="ghul")
-    await p.do(p.narrator, "call", who="Ada", skill="Lore", against="sallow", doom=1)
+    await p.do(p.narrator, "call", who="Ada", skill="Lore", against="mr sallow", doom=1)
     p.rng.stack("3D 5H 10C JD", "KC", answer)
     drawn = await p.press(p.ada, called, "Draw")
     assert "Chance to win: " in drawn.text
@@ -138,7 +138,7 @@ async def test_a_fight(p, opposition, answer, line, result):
     played = await p.press(p.ada, gritted, "Play hand")
     assert line in played.text
     assert result in played.text
-    assert not played.pings
+    assert played.pings == {p.narrator.id}
 
     hurt = await p.do(p.narrator, "condition", who="ghul", name="Wounded", level=2)
     await p.unchanged(p.press(p.ada, hurt, "Reduce"), "Only a narrator")
@@ -177,7 +177,9 @@ async def test_contest_by_command(p):
     assert "**a footpad** (Hearts ♥ J)" in await contest(
         "5H 6H", against="a footpad", rating="j", quality="hearts"
     )
-    assert "**Mr Sallow** (rank 2)" in await contest("7H 8H", against="sallow")
+    assert "**Mr Sallow** (rank 2, by foils: it has no rating in that Quality)" in await contest(
+        "7H 8H", against="mr sallow"
+    )
     assert len((await p.table()).story.deck) == 45
 
 

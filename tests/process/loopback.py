@@ -4,10 +4,11 @@ import asyncio
 import itertools
 import json
 import os
+import re
 import sys
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from aiohttp import web
@@ -17,6 +18,7 @@ TOKEN = "loopback.not-a-real.token"
 GUILD, NARRATOR = 5000, 100
 PLAYERS = {101: "Ada", 102: "Basil", 103: "Cora", 104: "Dunstan"}
 RATED = {"clubs": "6", "diamonds": "7", "hearts": "8", "spades": "9"}
+LOADING = 128  # the flag of a deferred answer
 _TIME = "2026-01-01T00:00:00+00:00"
 
 
@@ -26,6 +28,34 @@ def _user(id):
 
 def _channel(id):
     return {"id": str(id), "type": 0, "name": "c", "position": 0, "permission_overwrites": []}
+
+
+def _thread(id, parent, private):
+    metadata = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": _TIME}
+    return {
+        "id": str(id),
+        "type": 12 if private else 11,
+        "name": "t",
+        "guild_id": str(GUILD),
+        "parent_id": str(parent),
+        "owner_id": str(NARRATOR),
+        "message_count": 0,
+        "member_count": 1,
+        "thread_metadata": metadata,
+    }
+
+
+async def _sent(request):
+    """A request's JSON, and its files by name."""
+    if not request.content_type.startswith("multipart/"):
+        return await request.json(), {}
+    payload, files = {}, {}
+    async for part in await request.multipart():
+        if part.filename:
+            files[part.filename] = bytes(await part.read())
+        else:
+            payload = json.loads(await part.text())
+    return payload, files
 
 
 def _json(body, status=200, **headers):
@@ -42,6 +72,7 @@ class Answer:
     message: dict
     picture: bool
     seconds: float
+    followups: list = field(default_factory=list)
 
     @property
     def text(self):
@@ -53,8 +84,23 @@ class Answer:
 
 
 class Loopback:
-    def __init__(self, guilds=None):
-        self.guilds = guilds or {GUILD: range(1, 101)}
+    def __init__(self, guilds=None, tls=None):
+        # Where the bot is a member. Commands come from GUILD whether it is one of them or not.
+        self.guilds = {GUILD: range(1, 101)} if guilds is None else guilds
+        self.commands = {}  # by server, with None for those offered everywhere
+        # A pattern for "METHOD /path", and a status, "silence", "half a body", "drop" (before it
+        # is acted on) or "lose the receipt" (after); or a list of those, each used once.
+        self.broken = {}
+        self.messages = {}  # by id, as they now stand
+        self.posts = []  # those sent as ordinary messages
+        self.files = {}  # by the id of their attachment
+        self.threads = {}  # by id: its parent, and whether it is private. The bot caches none
+        self.shut_out = set()  # private threads that the bot has not been added to
+        self.managers = set()  # people with Manage Channels
+        self.edit_delay = lambda: 0  # seconds before the next edit of a message is applied
+        self.editing = 0  # edits under way
+        self._answered = {}
+        self._tls = tls
         self.faults = []  # statuses to give the next callbacks
         self.faulted = asyncio.Event()
         self.connected = asyncio.Event()
@@ -64,15 +110,21 @@ class Loopback:
         self._processes = []
 
     async def __aenter__(self):
-        app = web.Application()
+        app = web.Application(middlewares=[self._break], client_max_size=2**26)
         app.router.add_get("/ws", self._gateway)
         app.router.add_get("/ws/", self._gateway)
         app.router.add_post("/interactions/{id}/{token}/callback", self._callback)
+        app.router.add_route("*", "/webhooks/1/t{id}/messages/@original", self._original)
+        app.router.add_post("/webhooks/1/t{id:\\d+}", self._follow_up)
+        app.router.add_get("/channels/{channel}", self._get_channel)
+        app.router.add_post("/channels/{channel}/messages", self._post)
+        app.router.add_patch("/channels/{channel}/messages/{message}", self._edit)
+        app.router.add_get("/attachments/{id}", self._download)
         app.router.add_route("*", "/{path:.*}", self._rest)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=2048).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=2048, ssl_context=self._tls).start()
+        self.url = f"{'https' if self._tls else 'http'}://127.0.0.1:{self._runner.addresses[0][1]}"
         self._gateway_url = self.url.replace("http", "ws") + "/ws"
         return self
 
@@ -104,16 +156,110 @@ class Loopback:
         await asyncio.wait_for(self.connected.wait(), 60)
         return process
 
+    @web.middleware
+    async def _break(self, request, handler):
+        asked = f"{request.method} {request.path}"
+        way = next((way for p, way in self.broken.items() if re.search(p, asked)), None)
+        if isinstance(way, list):
+            way = way.pop(0) if way else None
+        if int(request.match_info.get("channel", 0)) in self.shut_out:
+            return _json({"message": "Missing Access", "code": 50001}, 403)
+        if way is None:
+            try:
+                return await handler(request)
+            except ConnectionResetError:  # the bot was killed part-way through its request
+                return _json({})
+        self.faulted.set()
+        if way in ("drop", "lose the receipt"):
+            await (request.read() if way == "drop" else handler(request))
+            request.transport.abort()
+            return _json({})
+        if isinstance(way, int):
+            return _json({"message": "fault", "code": 0}, way)
+        if way == "half a body":
+            response = web.StreamResponse(headers={"Content-Length": "4"})
+            await response.prepare(request)
+            await response.write(b"{}")
+        await asyncio.Event().wait()
+        return None
+
+    async def _commands(self, request, guild):
+        if request.method == "PUT":
+            self.syncs += 1
+            self.commands[guild] = [
+                each | {"id": str(next(self._ids)), "application_id": "1"}
+                for each in await request.json()
+            ]
+        return _json(self.commands.get(guild, []))
+
+    def shown(self, name):
+        """How many times a person in GUILD sees a command."""
+        both = self.commands.get(None, []) + self.commands.get(GUILD, [])
+        return sum(each["name"] == name for each in both)
+
+    async def remove_bot(self):
+        del self.guilds[GUILD]
+        await self._dispatch("GUILD_DELETE", {"id": str(GUILD)})
+
+    def _place(self, id):
+        return _thread(id, *self.threads[int(id)]) if int(id) in self.threads else _channel(id)
+
+    async def _get_channel(self, request):
+        return _json(self._place(request.match_info["channel"]) | {"guild_id": str(GUILD)})
+
+    async def _post(self, request):
+        self.posts.append(self._message(request.match_info["channel"], *await _sent(request)))
+        return _json(self.posts[-1])
+
+    async def _edit(self, request):
+        self.editing += 1
+        try:
+            sent = await _sent(request)
+            await asyncio.sleep(self.edit_delay())
+            return _json(self._write(self.messages[request.match_info["message"]], *sent))
+        finally:
+            self.editing -= 1
+
+    async def _original(self, request):
+        message = self._answered[request.match_info["id"]].message
+        if request.method == "PATCH":
+            self._write(message, *await _sent(request))
+        return _json(message)
+
+    async def _follow_up(self, request):
+        answer, (data, files) = self._answered[request.match_info["id"]], await _sent(request)
+        answer.followups.append(message := self._message(answer.message["channel_id"], data, files))
+        if answer.message["flags"] & LOADING:  # it takes the defer's place, and its privacy
+            message["flags"] = self._write(answer.message, data, files)["flags"]
+        return _json(message)
+
+    async def _download(self, request):
+        return web.Response(body=self.files[request.match_info["id"]])
+
+    def _attach(self, name, data):
+        id = str(next(self._ids))
+        self.files[id], url = data, f"{self.url}/attachments/{id}"
+        return {"id": id, "filename": name, "size": len(data), "url": url, "proxy_url": url}
+
+    def file(self, answer, part):
+        """The attachment with this in its name."""
+        attached = answer.message["attachments"]
+        return next(self.files[each["id"]] for each in attached if part in each["filename"])
+
+    async def finished(self, answer):
+        """Wait for a deferred answer to be written."""
+        async with asyncio.timeout(600):
+            while answer.message["flags"] & LOADING:  # noqa: ASYNC110
+                await asyncio.sleep(0.02)
+        return answer
+
     async def _rest(self, request):
         if request.path.startswith("/webhooks/"):
             return _json(self._message(1, {}))
         if request.headers.get("Authorization") != f"Bot {TOKEN}":
             return _json({"message": "401: Unauthorized", "code": 0}, 401)
-        if request.method == "PUT":
-            self.syncs += 1
-            return _json([])
-        if request.method == "PATCH":
-            return _json(self._message(1, await request.json()))
+        if scope := re.fullmatch(r"/applications/1(?:/guilds/(\d+))?/commands", request.path):
+            return await self._commands(request, scope[1] and int(scope[1]))
         app = {
             "id": "1",
             "name": "n",
@@ -177,20 +323,24 @@ class Loopback:
         self._socket = None
         self._transport.abort()
 
-    def _message(self, channel, data):
+    def _message(self, channel, data, files=None):
         empty = {
             key: [] for key in ("attachments", "embeds", "mentions", "mention_roles", "components")
         }
         flags = {"type": 0, "tts": False, "pinned": False, "mention_everyone": False, "flags": 0}
         stamps = {"timestamp": _TIME, "edited_timestamp": None, "content": ""}
-        sent = {key: data[key] for key in ("content", "components", "flags") if key in data}
-        return (
-            {"id": str(next(self._ids)), "channel_id": str(channel), "author": _user(1)}
-            | empty
-            | flags
-            | stamps
-            | sent
-        )
+        ids = {"id": str(next(self._ids)), "channel_id": str(channel), "author": _user(1)}
+        message = ids | empty | flags | stamps | {"flags": data.get("flags", 0)}
+        self.messages[message["id"]] = message
+        return self._write(message, data, files or {})
+
+    def _write(self, message, data, files):
+        message |= {key: data[key] for key in ("content", "components") if key in data}
+        message["flags"] &= ~LOADING
+        if "attachments" in data:
+            kept = {name: file for name, file in files.items() if not name.endswith(".png")}
+            message["attachments"] = [self._attach(*each) for each in kept.items()]
+        return message
 
     async def _callback(self, request):
         body, id = await request.read(), request.match_info["id"]
@@ -201,12 +351,16 @@ class Loopback:
         if id not in self._waiting:
             self.answers.append(None)
             return _json({"message": "already acknowledged", "code": 40060}, 400)
-        channel, began, future = self._waiting.pop(id)
+        channel, began, future, pressed = self._waiting.pop(id)
         payload, _ = json.JSONDecoder().raw_decode(
             body[body.index(b"{") :].decode(errors="replace")
         )
-        message = self._message(channel, payload.get("data", {}))
-        answer = Answer(id, message, b"\x89PNG" in body, arrived - began)
+        if payload["type"] == 7:  # it is written over the message that was pressed
+            message = self._write(self.messages[pressed["id"]], payload["data"], {})
+        else:
+            message = self._message(channel, payload.get("data", {}))
+            message["flags"] |= LOADING if payload["type"] == 5 else 0
+        answer = self._answered[id] = Answer(id, message, b"\x89PNG" in body, arrived - began)
         self.answers.append(answer)
         if not future.done():
             future.set_result(answer)
@@ -220,7 +374,7 @@ class Loopback:
             "roles": [],
             "joined_at": _TIME,
             "flags": 0,
-            "permissions": "0",
+            "permissions": "16" if person in self.managers else "0",
         }
         payload |= {
             "id": id,
@@ -229,8 +383,12 @@ class Loopback:
             "version": 1,
             "member": member,
         }
-        payload |= {"guild_id": str(GUILD), "channel": _channel(channel), "app_permissions": "3072"}
-        self._waiting[id] = channel, time.perf_counter(), future
+        payload |= {
+            "guild_id": str(GUILD),
+            "channel": self._place(channel),
+            "app_permissions": "3072",
+        }
+        self._waiting[id] = channel, time.perf_counter(), future, payload.get("message")
         for _ in range(deliveries):
             await self._dispatch(
                 "INTERACTION_CREATE", payload | {"attachment_size_limit": 10 * 2**20}
@@ -238,15 +396,21 @@ class Loopback:
         async with asyncio.timeout(60):
             return await future
 
-    async def slash(self, person, channel, command, deliveries=1, **options):
-        kinds = {str: 3, int: 4, bool: 5}
-        given = [
-            {"name": k.rstrip("_"), "type": kinds[type(v)], "value": v} for k, v in options.items()
-        ]
+    async def slash(self, person, channel, command, /, deliveries=1, **options):
+        given, resolved = [], {}
+        for name, value in options.items():
+            kind = {str: 3, int: 4, bool: 5, bytes: 11}[type(value)]
+            if isinstance(value, bytes):
+                attached = self._attach("table.json", value)
+                value, resolved = attached["id"], {"attachments": {attached["id"]: attached}}
+            elif name == "channel":
+                place = self._place(value) | {"permissions": str(2**38 | 3072)}
+                kind, value, resolved = 7, str(value), {"channels": {str(value): place}}
+            given.append({"name": name.rstrip("_"), "type": kind, "value": value})
         name, _, inner = command.partition(" ")
         if inner:
             given = [{"name": inner, "type": 1, "options": given}]
-        data = {"id": "2", "name": name, "type": 1, "options": given}
+        data = {"id": "2", "name": name, "type": 1, "options": given, "resolved": resolved}
         return await self._interact(person, channel, {"type": 2, "data": data}, deliveries)
 
     async def press(self, person, answer, label):

@@ -1,12 +1,15 @@
+import asyncio
 import sqlite3
 from contextlib import closing
+from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
-from bot.store import database, files
+from bot.store import database, erasure, files, meta
 from bot.store.database import Database
 from bot.store.files import StoreError
 from tests.helpers import FIXTURES
+from tests.store.damage import zero_a_page
 
 
 @pytest.fixture
@@ -89,3 +92,149 @@ def test_a_backup_never_overwrites_and_never_invents(path, tmp_path):
         files.back_up(tmp_path / "missing", tmp_path / "copy")
     assert path.read_bytes() == before
     assert [each.name for each in tmp_path.iterdir()] == ["data"]
+
+
+@pytest.fixture
+async def opened(path):
+    kept = Database(path)
+    await kept.open()
+    yield kept
+    await kept.close()
+
+
+async def test_commits_are_flushed_as_macos_needs(opened):
+    async with opened.session() as db:
+        assert await db.run("PRAGMA fullfsync") == [(1,)]
+        assert await db.run("PRAGMA synchronous") == [(2,)]
+
+
+async def test_a_failing_or_cancelled_session_takes_no_neighbour_along(opened, path):
+    async def act(n):
+        async with opened.session() as db:
+            db.queue("INSERT INTO meta VALUES (?, 'lit')", f"candle {n}")
+            if n % 3 == 1:
+                db.queue("SELECT nonsense")
+            if n % 3 == 2:
+                asyncio.get_running_loop().call_soon(asyncio.current_task().cancel)
+                await db.run("SELECT 1")
+
+    await asyncio.gather(*map(act, range(9)), return_exceptions=True)
+    lit = run(path, "SELECT key FROM meta WHERE value = 'lit' ORDER BY key")
+    assert lit == [("candle 0",), ("candle 3",), ("candle 6",)]
+
+
+async def test_sharers_overlap_but_never_meet_a_transaction(opened, path):
+    candles, together = "SELECT key FROM meta WHERE value = 'lit' ORDER BY 1", asyncio.Barrier(2)
+
+    async def share(key):
+        async with opened.sharing() as db:
+            await together.wait()
+            seen = await db.run(candles)
+            db.queue("INSERT INTO meta VALUES (?, 'lit')", key)
+        return seen
+
+    async def fail():
+        async with opened.session() as db:
+            await meta.put(db, "never", "lit")
+            await db.run("SELECT nonsense")
+
+    async with asyncio.timeout(30):
+        ends = await asyncio.gather(fail(), share("a"), share("b"), fail(), return_exceptions=True)
+    assert (ends[1:3], run(path, candles)) == ([[], []], [("a",), ("b",)])
+    with pytest.raises(RuntimeError, match="session of its own"):
+        async with opened.sharing() as db:
+            await meta.put(db, "c", "lit")
+
+
+async def test_reading_sees_one_moment_and_holds_nobody_up(opened):
+    count = "SELECT count(*) FROM actions"
+    async with opened.reading() as earlier:
+        async with opened.session() as db:
+            await db.run("DELETE FROM actions")
+            async with opened.reading() as meanwhile:
+                assert await meanwhile.run(count) == [(30,)]
+        assert await earlier.run(count) == [(30,)]
+    async with opened.reading() as later:
+        assert await later.run(count) == [(0,)]
+    with pytest.raises(StoreError, match="readonly"):
+        async with opened.reading() as db:
+            db.queue("DELETE FROM tables")
+
+
+async def test_reading_works_on_a_full_disk(opened):
+    resource = pytest.importorskip("resource")
+    unlimited = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, unlimited[1]))
+    try:
+        with pytest.raises(StoreError, match="disk"):
+            async with opened.session() as db:
+                await meta.put(db, "candle", "lit")
+        async with opened.reading() as db:
+            rows = await db.run("SELECT zeroblob(200000) FROM actions ORDER BY events")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, unlimited)
+    assert len(rows) == 30
+
+
+async def test_a_corrupt_page_is_a_store_error_and_never_fails_a_shred(opened, path, caplog):
+    await opened.close()
+    zero_a_page(path, "actions")
+    await opened.open()
+    for way in (opened.session, opened.reading):
+        with pytest.raises(StoreError, match="malformed"):
+            async with way() as db:
+                await db.run("SELECT events FROM actions")
+    async with opened.session() as db:
+        await erasure.mark(db)
+    await erasure.shred(opened)
+    assert "cleared from the file later" in caplog.text
+    assert path.with_name(f"{path.name}-wal").stat().st_size == 0
+
+
+@pytest.mark.parametrize(
+    ("erased", "limit", "rebuilt"), [(True, 2**23, True), (False, 2**23, False), (True, 0, False)]
+)
+async def test_only_a_small_file_is_rebuilt_live_and_only_after_erasing(
+    opened, path, monkeypatch, erased, limit, rebuilt
+):
+    monkeypatch.setattr(erasure, "REBUILD_LIVE", limit)
+    async with opened.session() as db:
+        await db.run("DELETE FROM actions")
+        if erased:
+            await erasure.mark(db)
+    await erasure.shred(opened)
+    assert (run(path, "PRAGMA freelist_count") == [(0,)]) == rebuilt
+
+
+@pytest.mark.parametrize(
+    ("place", "uri"),
+    [
+        (PureWindowsPath(r"\\nas\games\n.db"), "file:////nas/games/n.db?mode=ro"),
+        (PureWindowsPath(r"C:\O'Brien\n.db"), "file:///C:/O%27Brien/n.db?mode=ro"),
+        (PurePosixPath("/why?/n#.db"), "file:///why%3F/n%23.db?mode=ro"),
+    ],
+)
+def test_any_path_can_be_opened_to_read(place, uri):
+    assert files.read_only_uri(place) == uri
+
+
+async def test_the_newest_actions_of_a_moved_database_are_kept(path):
+    live, wal = Database(path), path.with_name(path.name + "-wal")
+    await live.open()
+    async with live.session() as db:
+        db.queue("INSERT INTO meta VALUES ('candle', 'lit')")
+    moved, newest = path.with_name("moved"), wal.read_bytes()
+    moved.write_bytes(path.read_bytes())
+    await live.close()
+    path.unlink()
+    wal.write_bytes(newest)  # as a kill, and then moving the one file, leaves things
+    await live.open()
+    await live.close()
+    (orphan,) = path.parent.glob("*.orphan.1-wal")
+    orphan.rename(path.with_name("moved-wal"))
+    assert run(moved, "SELECT value FROM meta WHERE key = 'candle'") == [("lit",)]
+
+
+def test_a_backup_to_a_folder_says_so(path, tmp_path):
+    with pytest.raises(StoreError, match="is a folder"):
+        files.back_up(path, tmp_path)

@@ -48,7 +48,16 @@ def test_skills_without_a_quality(typed, skills):
 
 
 @pytest.mark.parametrize(
-    "line", ["Weaponry", "Weaponry 9", "Weaponry -2", "Weaponry 2 swords", "Weaponry 1.5", "2"]
+    "line",
+    [
+        "Weaponry exprt",
+        "Weaponry clbs",
+        "Weaponry 9",
+        "Weaponry -2",
+        "Weaponry 2 swords",
+        "Weaponry 1.5",
+        "2",
+    ],
 )
 def test_a_line_that_cannot_be_read_is_named(line):
     with pytest.raises(RuleError, match=f"Skills, line 3, “{line}”"):

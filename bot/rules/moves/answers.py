@@ -1,16 +1,16 @@
 """The narrator's side of a test: foils, contests, and an antagonist's own hand."""
 
-from dataclasses import replace
-
 from bot.rules import limits, opponents
 from bot.rules.cards import Suit
 from bot.rules.decks import draw_from
-from bot.rules.errors import RuleError
+from bot.rules.errors import Mend, RuleError
 from bot.rules.events import Answered, AntagonistTested
 from bot.rules.hands import Ask, Contest, Opponent, Stage, Test
 from bot.rules.judge import Quality
+from bot.rules.moves import stage
 from bot.rules.sheets import Sheet
 from bot.rules.turn import Turn
+from bot.rules.values import replace
 
 
 def oppose(turn: Turn, test: Test, opponent: Opponent) -> None:
@@ -18,6 +18,7 @@ def oppose(turn: Turn, test: Test, opponent: Opponent) -> None:
         cards = draw_from(turn, None, contest.cards, contest.quality.succeeds)
     else:
         cards = draw_from(turn, None, opponent.rank or 0, test.quality.foiled_by)
+    stage.show_strength(turn, opponent)
     ask = replace(test.ask, opponent=opponent)
     turn.put_test(replace(test, ask=ask, answer=cards, stage=Stage.CLOSED, since=turn.id, fresh=0))
 
@@ -31,14 +32,21 @@ def answerable(turn: Turn, who: int | None = None, id: int | None = None) -> Tes
     if len(waiting) > 1:
         raise which_of(turn, "Several hands are waiting", waiting)
     if waiting:
-        return waiting[0]
+        return turn.take_up(waiting[0])
+    unplayed = [test for test in near if test.awaited]
     if near and not near[-1].ask.opponent:
-        return near[-1]
-    if near and near[-1].stage is Stage.OPEN:
+        # Answering a static hand can take its success away, so it must be the only one meant.
+        rivals = [t for t in near[:-1] if t.since > near[-1].since or t.id == near[-1].id]
+        if who is None and (unplayed or rivals):
+            static = [test for test in near if not test.ask.opponent]
+            lead = "No hand here is waiting, and answering a static one can change its result"
+            raise which_of(turn, lead, static[::-1])
+        return turn.take_up(near[-1])
+    if unplayed:
         raise RuleError(
             "{} has not played that hand yet, and the player goes first. "
             "Wait, or play it for them with `/play as:`.",
-            turn.table.protagonist(near[-1].who).name,
+            turn.table.protagonist(unplayed[-1].who).name,
         )
     if elsewhere := [test for test in hands if test.stage is Stage.WAITING]:
         raise which_of(turn, "Only other hands are waiting", elsewhere)
@@ -48,17 +56,22 @@ def answerable(turn: Turn, who: int | None = None, id: int | None = None) -> Tes
 def which_of(turn: Turn, lead: str, tests: list[Test]) -> RuleError:
     labels = [turn.table.label(test) for test in tests[:8]]
     listed = ", ".join("{}" for _ in labels) + (" and more" if tests[8:] else "")
-    return RuleError(f"{lead}: {listed}. Say which with `who`.", *labels)
+    error = RuleError(f"{lead}: {listed}. Say which with `who`.", *labels)
+    return error.offering(*(Mend(label, {"who": label}) for label in labels))
 
 
-def _filed(turn: Turn, opponent: Opponent) -> tuple[Opponent, Sheet]:
-    sheet = Sheet("") if opponent.antagonist is None else turn.reveal(opponent.antagonist).sheet
-    return opponents.as_filed(turn.table, opponent), sheet
+def _filed(turn: Turn, opponent: Opponent, test: Test) -> tuple[Opponent, Sheet]:
+    """The opponent on stage, and its sheet. One with no name takes the name that was waiting."""
+    if not opponent.name and opponent.antagonist is None and test.ask.opponent:
+        opponent = replace(opponent, name=test.ask.opponent.name)
+    met = stage.bring(turn, opponent)
+    filed = met.antagonist(opponent.antagonist)
+    return opponents.as_filed(met, opponent), filed.sheet if filed else Sheet("")
 
 
 def foil(turn: Turn, opponent: Opponent, who: int | None = None, id: int | None = None) -> None:
     test = answerable(turn, who, id)
-    opponent, _ = _filed(turn, opponent)
+    opponent, _ = _filed(turn, opponent, test)
     if not opponent.rank:
         raise RuleError("How strong is the opposition? Give a `rank`, or `against` an antagonist.")
     oppose(turn, test, opponent)
@@ -77,7 +90,7 @@ def contest(
     level: int | None = None,
 ) -> None:
     test = answerable(turn, who, id)
-    opponent, sheet = _filed(turn, opponent)
+    opponent, sheet = _filed(turn, opponent, test)
     suit = suit or test.ask.suit
     typed = opponent.antagonist is not None and (rating, level) != (None, None)
     if level is None:
@@ -90,6 +103,8 @@ def contest(
         opponent = replace(opponent, contest=hand, typed=typed)
     elif not opponent.rank:
         raise RuleError("What does it test with? Give a `rating`, or `against` an antagonist.")
+    else:
+        opponent = replace(opponent, unrated=True)
     oppose(turn, test, opponent)
     turn.events.append(Answered(test.who))
 
@@ -98,14 +113,14 @@ def answer(turn: Turn, opponent: Opponent, who: int, id: int) -> None:
     """Answer a hand in whichever way the table's setting has this opponent answer."""
     ask = replace(answerable(turn, who, id).ask, opponent=opponent)
     facing = opponents.facing(turn.table, ask)
-    (contest if facing and facing.contest else foil)(turn, opponent, who, id)
+    (contest if facing and (facing.contest or facing.unrated) else foil)(turn, opponent, who, id)
 
 
-def test_alone(turn: Turn, id: int, ask: Ask) -> None:
-    """An antagonist's static test. Its cards earn nothing, so it closes at once."""
+def own_hand(turn: Turn, id: int, ask: Ask) -> tuple[Quality, int]:
+    """The Quality and the number of cards of an antagonist's static test."""
     turn.require_narrator()
     ask.check()
-    antagonist = turn.reveal(id)
+    antagonist = turn.filed(id)
     if ask.opponent:
         raise RuleError(
             "The player always goes first, even when attacked. Use `/call` with `against`."
@@ -117,8 +132,14 @@ def test_alone(turn: Turn, id: int, ask: Ask) -> None:
             antagonist.name,
             turn.table.settings.quality(ask.suit),
         )
-    quality = Quality(ask.suit, rating)
     size = turn.table.settings.hand_size(ask.level_on(antagonist.sheet), ask.extra)
+    return Quality(ask.suit, rating), size
+
+
+def test_alone(turn: Turn, id: int, ask: Ask) -> None:
+    """An antagonist's static test. Its cards earn nothing, so it closes at once."""
+    quality, size = own_hand(turn, id, ask)
+    name = turn.reveal(id).seen_as(turn.actor.room)
     hand = draw_from(turn, None, size, quality.succeeds)
-    typed = ask.level is not None
-    turn.events.append(AntagonistTested(antagonist.name, quality, hand, ask.risk, typed))
+    tested = AntagonistTested(name, quality, hand, ask.risk, ask.level is not None, id)
+    turn.events.append(tested.announce(tested.verdict))

@@ -4,9 +4,18 @@ from dataclasses import replace
 
 from bot.rules import limits, tokens
 from bot.rules.errors import RuleError
-from bot.rules.events import Joined, Left, NarratorChanged, Pile, Prepared, SheetChanged
-from bot.rules.moves import testing
-from bot.rules.names import check_distinct, check_name, fold
+from bot.rules.events import (
+    Joined,
+    Left,
+    MarkedAway,
+    NarratorChanged,
+    Pile,
+    PlayerChanged,
+    Prepared,
+    SheetChanged,
+)
+from bot.rules.moves import rounds, testing
+from bot.rules.names import check_name, check_new, fold
 from bot.rules.sheets import Antagonist, Protagonist, Ratings, Sheet, check_sheet
 from bot.rules.turn import Turn
 
@@ -14,24 +23,39 @@ from bot.rules.turn import Turn
 def _put(turn: Turn, character: Protagonist | Antagonist) -> None:
     hostile = isinstance(character, Antagonist)
     check_sheet(character.sheet, antagonist=hostile)
-    turn.put_character(character)
     # Each side has its own names: a clash across them would give a hidden antagonist away.
-    side = turn.table.antagonists if hostile else turn.table.protagonists
-    check_distinct((each.name for each in side), "antagonists" if hostile else "protagonists")
+    side = turn.table.originals if hostile else turn.table.protagonists
+    names = {each.id: each.name for each in side}
+    is_copy = isinstance(character, Antagonist) and character.copy
+    if not is_copy and names.pop(character.id, None) != character.name:
+        check_new(character.name, names.values(), "antagonists" if hostile else "protagonists")
+    turn.put_character(character)
 
 
 def join(turn: Turn, name: str, ratings: Ratings) -> None:
-    table, person, name = turn.table, turn.actor.person, check_name(name)
-    known = next((each for each in table.protagonists if fold(each.name) == fold(name)), None)
+    """A rating left out is taken from the sheet that the player left here under this name."""
+    bring(turn, Sheet(check_name(name), ratings))
+
+
+def bring(turn: Turn, sheet: Sheet) -> None:
+    """Seat a protagonist with a whole sheet, unless one of that name is kept here."""
+    table, person = turn.table, turn.actor.person
+    known = next((p for p in table.protagonists if fold(p.name) == fold(sheet.name)), None)
+    if known and known.player != person and not known.seated:
+        raise RuleError(
+            "{} is another player's sheet. A narrator can hand it to you with `/table player`.",
+            known.name,
+        )
     if known and known.player == person:
         if known.seated:
             raise RuleError("{} is already here. `/sheet edit` changes the sheet.", known.name)
-        sheet = replace(known.sheet, ratings=ratings)
+        c, d, h, s = (a or b for a, b in zip(sheet.ratings, known.sheet.ratings, strict=True))
+        sheet = replace(known.sheet, ratings=(c, d, h, s))
         joining = replace(known, sheet=sheet, seated=True, used=turn.id)
     elif len(table.protagonists) >= limits.SHEETS_KEPT:
         raise RuleError(f"This table keeps {limits.SHEETS_KEPT} sheets. Bring an old one back.")
     else:
-        joining = Protagonist(turn.id, Sheet(name, ratings), player=person, used=turn.id)
+        joining = Protagonist(turn.id, sheet, player=person, used=turn.id)
     story = table.story
     places = [seat.who for seat in story.seats] if story else [each.id for each in table.seated]
     if joining.id not in places and len(places) >= limits.PROTAGONISTS:
@@ -43,7 +67,7 @@ def join(turn: Turn, name: str, ratings: Ratings) -> None:
     dealt = story is not None and joining.id not in places
     if dealt:
         tokens.deal(turn, joining.id)
-    turn.events.append(Joined(joining.id, Sheet(joining.name, ratings), dealt))
+    turn.events.append(Joined(joining.id, sheet, dealt))
 
 
 def leave(turn: Turn, who: int) -> None:
@@ -55,6 +79,8 @@ def leave(turn: Turn, who: int) -> None:
             if test.live:
                 testing.void(turn, test)
         turn.story = replace(turn.story, tests=tuple(t for t in turn.story.tests if t.who != who))
+        for round in turn.story.rounds:
+            turn.put_round(replace(round, parts=tuple(p for p in round.parts if p.who != who)))
         returned = turn.story.seat(who).fortune
         tokens.shift(turn, who, Pile.POOL, returned)
     turn.put_character(replace(protagonist, seated=False))
@@ -62,10 +88,12 @@ def leave(turn: Turn, who: int) -> None:
 
 
 def forget(turn: Turn) -> None:
-    """The actor goes, sheets and all. Their seats stay, so the tokens still add up."""
+    """Remove the actor and their sheets. Their seats stay, so that the tokens still add up."""
     person = turn.actor.person
     for protagonist in turn.table.played_by(person):
         leave(turn, protagonist.id)
+    if turn.table.story:
+        _forget_calls(turn, {each.id for each in turn.table.protagonists if each.player == person})
     if person in turn.table.narrators:
         turn.events.append(NarratorChanged("", removed=True))
     turn.table = replace(
@@ -73,6 +101,35 @@ def forget(turn: Turn) -> None:
         narrators=tuple(each for each in turn.table.narrators if each != person),
         protagonists=tuple(each for each in turn.table.protagonists if each.player != person),
     )
+
+
+def _forget_calls(turn: Turn, theirs: set[int]) -> None:
+    person, calls = turn.actor.person, []
+    for call in turn.story.calls:
+        if tests := tuple(test for test in call.tests if test.who not in theirs):
+            caller = "" if call.caller == person else call.caller
+            calls.append(replace(call, tests=tests, caller=caller))
+    uncalled = (replace(r, caller="") if r.caller == person else r for r in turn.story.rounds)
+    turn.story = replace(turn.story, calls=tuple(calls), rounds=tuple(uncalled))
+
+
+def hand_over(turn: Turn, who: int, person: str) -> None:
+    """The protagonist need not be seated."""
+    turn.require_narrator()
+    protagonist = turn.table.protagonist(who)
+    if protagonist.player == person:
+        raise RuleError("They already play {}, so nothing changed.", protagonist.name)
+    turn.put_character(replace(protagonist, player=person))
+    turn.events.append(PlayerChanged(who, person))
+
+
+def mark_away(turn: Turn, who: int, *, away: bool) -> None:
+    """Who is away is kept outside the table, where undo cannot reach. This only tells of it."""
+    turn.require_narrator()
+    player = turn.table.protagonist(who).player
+    for each in turn.table.played_by(player) if away else ():
+        rounds.excuse(turn, each.id)
+    turn.events.append(MarkedAway(who, away))
 
 
 def edit(turn: Turn, id: int, sheet: Sheet) -> None:
@@ -86,19 +143,22 @@ def edit(turn: Turn, id: int, sheet: Sheet) -> None:
 
 
 def add_antagonist(turn: Turn, name: str, rank: int) -> None:
+    file_antagonist(turn, Sheet(check_name(name), rank=rank))
+
+
+def file_antagonist(turn: Turn, sheet: Sheet) -> None:
     turn.require_narrator()
-    if len(turn.table.antagonists) >= limits.ANTAGONISTS:
+    if len(turn.table.originals) >= limits.ANTAGONISTS:
         raise RuleError(
             f"A table keeps {limits.ANTAGONISTS} antagonists. Make room with `/antagonist remove`."
         )
-    sheet = Sheet(check_name(name), rank=rank)
     _put(turn, Antagonist(turn.id, sheet))
     turn.events.append(Prepared(sheet.name, "added"))
 
 
 def remove_antagonist(turn: Turn, id: int) -> None:
     turn.require_narrator()
-    removed = turn.reveal(id)
+    removed = turn.filed(id)
     kept = tuple(each for each in turn.table.antagonists if each.id != id)
     turn.table = replace(turn.table, antagonists=kept)
     turn.events.append(Prepared(removed.name, "removed"))

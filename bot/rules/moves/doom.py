@@ -18,7 +18,7 @@ Villain = int | str
 def _pay(turn: Turn, cost: int, villain: Villain = "") -> str:
     turn.require_narrator()
     tokens.pay_doom(turn, cost)
-    return villain if isinstance(villain, str) else turn.reveal(villain).name
+    return villain if isinstance(villain, str) else turn.reveal(villain).seen_as(turn.actor.room)
 
 
 def _at_risk(turn: Turn, who: int | None, id: int | None) -> Test:
@@ -31,12 +31,18 @@ def _at_risk(turn: Turn, who: int | None, id: int | None) -> Test:
     ]
     if len(tests) > 1:
         raise answers.which_of(turn, "Several tests are called or open", tests)
+    if not tests and who is not None:
+        raise RuleError(
+            "{} has no such called or open test, and Doom can raise the Risk of no other. "
+            "Use `/call` with `doom`.",
+            turn.table.protagonist(who).name,
+        )
     if not tests:
         raise RuleError(
             "Doom raises the Risk of a called or open test, and there is none here. "
             "Name one with `who`, or use `/call` with `doom`."
         )
-    return tests[0]
+    return turn.take_up(tests[0])
 
 
 def raise_risk(turn: Turn, amount: int = 1, who: int | None = None, id: int | None = None) -> None:
@@ -51,6 +57,8 @@ def raise_risk(turn: Turn, amount: int = 1, who: int | None = None, id: int | No
 
 def shuffle(turn: Turn) -> None:
     _pay(turn, 1)
+    if len(turn.story.deck) == len(PACK):
+        raise RuleError("Your deck is full, so a shuffle would change nothing. No Doom was spent.")
     turn.story = replace(turn.story, deck=PACK)
     turn.events.append(DoomSpent("", Purpose.SHUFFLE, 1))
 

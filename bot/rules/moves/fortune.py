@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.rules import limits, tokens
 from bot.rules.cards import PACK, without
 from bot.rules.errors import RuleError, StaleError
-from bot.rules.events import GritSpent, Purpose
+from bot.rules.events import GritRestored, GritSpent, Purpose
 from bot.rules.moves import conditions, testing
 from bot.rules.sheets import Gift
 from bot.rules.turn import Turn
@@ -20,17 +20,23 @@ def buy_at(turn: Turn, who: int, shown: tokens.Price) -> None:
 
 
 def spend(turn: Turn, who: int, purpose: Purpose, amount: int = 1, borrow: int = 0) -> None:
-    """Pay for something that happens only in the telling: survival, time, a follow-up."""
+    """Pay for something that the bot only announces: survival, time or a follow-up."""
     turn.act_for(who)
     tokens.pay(turn, who, purpose, limits.AMOUNT.check(amount), borrow)
 
 
 def shuffle(turn: Turn, who: int, borrow: int = 0) -> None:
-    turn.act_for(who)
+    protagonist = turn.act_for(who)
     testing.close_static(turn, who)
-    tokens.pay(turn, who, Purpose.SHUFFLE, 1, borrow)
     test = turn.story.open_test(who)
-    turn.put_seat(replace(turn.story.seat(who), deck=without(PACK, test.hand if test else ())))
+    deck = without(PACK, test.hand if test else ())
+    if len(deck) == len(turn.story.seat(who).deck):
+        raise RuleError(
+            "{}'s deck is full, so a shuffle would change nothing. No Fortune was spent.",
+            protagonist.name,
+        )
+    tokens.pay(turn, who, Purpose.SHUFFLE, 1, borrow)
+    turn.put_seat(replace(turn.story.seat(who), deck=deck))
 
 
 def use_gift(turn: Turn, who: int, gift: Gift, borrow: int = 0) -> None:
@@ -71,10 +77,28 @@ def grit_card(turn: Turn, who: int, amount: int = 1) -> None:
             f"A hand holds {limits.HAND.high} cards at most, and this one has {len(test.hand)}. "
             "Fortune can still buy a success."
         )
-    testing.add_cards(turn, test, amount)
+    tally = replace(test.tally, grit=test.tally.grit + amount)
+    testing.add_cards(turn, replace(test, tally=tally), amount)
 
 
 def grit_damage(turn: Turn, who: int, name: str = "", amount: int = 1) -> None:
     turn.table.running_story()
     _pay_grit(turn, who, Purpose.DAMAGE, amount)
     conditions.reduce(turn, turn.table.protagonist(who), name, amount)
+
+
+def grit_damage_at(turn: Turn, who: int, revision: int) -> None:
+    grit_damage(turn, who, conditions.require_unchanged(turn.act_for(who), revision).name)
+
+
+def restore_grit(turn: Turn, story: int) -> None:
+    """Everyone with a maximum goes back to it, if this is still the story that offered it."""
+    turn.require_narrator()
+    if turn.story.id != story:
+        raise RuleError("That button is from an earlier story. `/sheet edit` sets Grit.")
+    if not turn.table.short_of_grit:
+        raise RuleError("Nobody's Grit is under its maximum, so nothing changed.")
+    for each in turn.table.short_of_grit:
+        sheet = replace(each.sheet, grit=each.sheet.grit_max or 0)
+        turn.put_character(replace(each, sheet=sheet))
+        turn.events.append(GritRestored(each.id, each.sheet.grit, sheet.grit))

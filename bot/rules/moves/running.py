@@ -6,6 +6,7 @@ from bot.rules import limits, tokens
 from bot.rules.cards import SUITS
 from bot.rules.errors import RuleError
 from bot.rules.events import NarratorChanged, SettingsChanged, StoryEnded, StoryStarted
+from bot.rules.moves import stage
 from bot.rules.names import check_distinct, check_name, check_text, fold
 from bot.rules.table import Settings, Story
 from bot.rules.turn import Turn
@@ -19,6 +20,7 @@ def start_story(turn: Turn, title: str = "") -> None:
     if _vacant(turn):
         appoint(turn, turn.actor.person)
     turn.require_narrator()
+    stage.clear(turn)
     turn.story = Story(turn.id, check_text(title, "A title", limits.TITLE))
     for protagonist in turn.table.seated:
         tokens.deal(turn, protagonist.id)
@@ -28,12 +30,14 @@ def start_story(turn: Turn, title: str = "") -> None:
 def end_story(turn: Turn) -> None:
     turn.require_narrator()
     story = turn.story
-    turn.events.append(StoryEnded(story.id, story.title, story.falls, len(turn.table.awaited)))
+    dropped = sum(not test.room for test in turn.table.awaited)  # private ones go untold
+    turn.events.append(StoryEnded(story.id, story.title, story.falls, dropped))
+    stage.clear(turn)
     turn.table = replace(turn.table, story=None)
 
 
 def _vacant(turn: Turn) -> bool:
-    """With no narrator left, any player may step up; with no players either, anyone."""
+    """Whether the actor may step up: no narrator is left, and they play here or nobody does."""
     table = turn.table
     return not table.narrators and bool(table.played_by(turn.actor.person) or not table.seated)
 

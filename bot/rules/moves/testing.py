@@ -1,37 +1,47 @@
 """The protagonist's side of a test: called, drawn, played, or cancelled."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from bot.rules import limits, opponents, tokens
 from bot.rules.cards import low_to_high
 from bot.rules.decks import draw_from
-from bot.rules.errors import RuleError, StaleError
+from bot.rules.errors import Mend, RuleError, StaleError
 from bot.rules.events import DoomSpent, Purpose
 from bot.rules.hands import Ask, Play, Stage, Tally, Test
-from bot.rules.moves import answers
+from bot.rules.moves import answers, stage
+from bot.rules.scenes import Call, Habit, Part
 from bot.rules.turn import Move, Turn
+from bot.rules.values import replace
+
+_ACTIONS_KEPT = 3  # of one protagonist in one round
 
 
-def _begin(turn: Turn, who: int, ask: Ask) -> Test:
+def _begin(turn: Turn, who: int, ask: Ask, id: int) -> Test:
     ask.check()
-    if ask.opponent:
-        if ask.opponent.antagonist is not None:
-            turn.reveal(ask.opponent.antagonist)
-        ask = replace(ask, opponent=opponents.facing(turn.table, ask))
-    return Test(turn.id, who, ask, Stage.CALLED, turn.actor.scene, since=turn.id)
+    scene, room = turn.actor.scene, turn.actor.room
+    return Test(id, who, stage.face(turn, ask), Stage.CALLED, scene, since=turn.id, room=room)
 
 
 def test(turn: Turn, who: int, ask: Ask, decided: Play | None = None) -> None:
+    """In a scene with a round, it counts as the protagonist's action."""
     turn.act_for(who)
-    _draw(turn, _begin(turn, who, ask), decided)
+    begun = _begin(turn, who, ask, turn.id)
+    if round := turn.table.round_at(turn.actor.scene):
+        part = round.part(who) or Part(who)
+        actions = (*part.actions, begun)[-_ACTIONS_KEPT:]
+        turn.put_round(
+            round.with_part(replace(part, actions=actions, habit=Habit(begun.ask, decided)))
+        )
+    _draw(turn, begun, decided)
 
 
 def call(turn: Turn, asks: Mapping[int, Ask], doom: int = 0) -> None:
+    """In a scene with a round, it joins the round."""
     turn.require_narrator()
     if not asks:
         raise RuleError("Nobody is here to call. Players sit down with `/join`.")
     tokens.pay_doom(turn, limits.COST.check(doom) * len(asks))
+    id, tests = turn.number() if turn.table.call(turn.id) else turn.id, []
     for who, ask in asks.items():
         protagonist = turn.table.protagonist(who)
         if not protagonist.seated:
@@ -42,22 +52,39 @@ def call(turn: Turn, asks: Mapping[int, Ask], doom: int = 0) -> None:
                 protagonist.name,
             )
         close_static(turn, who)
-        called = _begin(turn, who, ask)
+        called = _begin(turn, who, ask, id)
         raised = replace(called.ask, risk=ask.risk + doom)
-        turn.put_test(replace(called, ask=raised, party=len(asks) > 1, tally=Tally(doom=doom)))
+        called = replace(called, ask=raised, party=len(asks) > 1, tally=Tally(doom=doom))
+        tests.append(turn.put_test(called))
+    actor, round = turn.actor, turn.table.round_at(turn.actor.scene)
+    made = Call(id, actor.person, actor.scene, actor.room, tuple(tests), round.id if round else 0)
+    turn.story = replace(turn.story, calls=(*turn.story.calls, made))
+    if round:
+        drawn_in = (Part(who) for who in asks if not round.part(who))
+        turn.put_round(replace(round, parts=(*round.parts, *drawn_in), finished=0))
     if doom:
         target = next(iter(asks)) if len(asks) == 1 else ""
         turn.events.append(DoomSpent(target, Purpose.RISK, doom * len(asks)))
 
 
 def draw(turn: Turn, who: int, id: int | None = None, decided: Play | None = None) -> None:
-    """Answer a call: the oldest, unless an id names one."""
+    """Answer a call: the oldest in this scene, unless an id names one."""
     protagonist = turn.act_for(who)
-    for called in turn.story.tests_of(who, Stage.CALLED):
-        if id in (None, called.id):
-            ask = replace(called.ask, opponent=opponents.facing(turn.table, called.ask))
-            _draw(turn, replace(called, ask=ask), decided)
-            return
+    calls = [test for test in turn.story.tests_of(who, Stage.CALLED) if id in (None, test.id)]
+    here = [test for test in calls if test.scene == turn.actor.scene]
+    near = here or list(filter(turn.reaches, calls))
+    if len({test.scene for test in near}) > 1:
+        labels = list(map(turn.table.label, near))
+        raise RuleError(
+            "{} is not called here, but is in several other places. Say which with `call`.",
+            protagonist.name,
+        ).offering(*(Mend(label, {"call": label}) for label in labels))
+    if calls:
+        called = turn.take_up((near or calls)[0])
+        met = stage.as_met(turn, called.ask.antagonist)
+        ask = replace(called.ask, opponent=opponents.facing(met, called.ask))
+        _draw(turn, replace(called, ask=ask), decided)
+        return
     if id is not None:
         raise StaleError("That call is no longer waiting for a draw.", id, who)
     raise RuleError(
@@ -70,8 +97,10 @@ def _draw(turn: Turn, called: Test, decided: Play | None) -> None:
     who, ask, settings = called.who, called.ask, turn.table.settings
     sheet = turn.table.protagonist(who).sheet
     close_static(turn, who)
-    if turn.story.open_test(who):
-        raise RuleError("{} still holds an opposed hand. Play it first with `/play`.", sheet.name)
+    if held := turn.story.open_test(who):
+        where = "" if turn.reaches(held) else f", at <#{held.scene}>"
+        reason = f"{{}} still holds an opposed hand{where}. Play it first."
+        raise StaleError(reason, held.id, who, sheet.name)
     waiting = len(turn.story.tests_of(who, Stage.WAITING))
     if ask.opponent and not ask.opponent.ready and waiting >= limits.PENDING:
         raise RuleError(
@@ -106,7 +135,7 @@ def add_cards(turn: Turn, test: Test, count: int, *, latest: bool = False) -> Te
 def open_hand(turn: Turn, who: int) -> Test:
     protagonist = turn.act_for(who)
     if test := turn.story.open_test(who):
-        return test
+        return turn.take_up(test)
     raise RuleError("{} has no open hand. Draw one with `/test` or `/draw`.", protagonist.name)
 
 
@@ -130,6 +159,7 @@ def buy(turn: Turn, who: int, amount: int = 1, borrow: int = 0) -> None:
         fresh=test.tally.fresh + spent.fresh,
         held=test.tally.held + spent.held,
         borrowed=test.tally.borrowed + spent.borrowed,
+        forfeit=test.tally.forfeit + spent.forfeit,
     )
     fresh = test.fresh - spent.fresh
     turn.put_test(replace(test, bought=bought, fresh=fresh, tally=tally, since=turn.id))
@@ -159,7 +189,30 @@ def cancel(turn: Turn, who: int, id: int | None = None) -> None:
             "{} has no such test or call to cancel. `/status` lists them.",
             turn.table.protagonist(who).name,
         )
-    void(turn, tests[-1])
+    test, seat = tests[-1], turn.story.seat(who)
+    if id is None and test.since < seat.cancelled:
+        label = turn.table.label(test)
+        raise RuleError(
+            "Their latest test is already cancelled. To cancel the one before it, name it: {}.",
+            label,
+        ).offering(Mend(f"Cancel {label}", {"who": label}))
+    turn.put_seat(replace(seat, cancelled=turn.id))
+    void(turn, test)
+    for round in turn.table.rounds:
+        if round.finished and who in turn.table.out_of(round):
+            turn.put_round(replace(round, finished=0))
+
+
+def cancel_call(turn: Turn, id: int) -> None:
+    """Void all that is still out of a call. Its finished hands stand."""
+    turn.require_narrator()
+    out = [test for test in turn.story.tests if test.id == id and test.awaited]
+    if not out:
+        raise RuleError(
+            f"Nothing of #{id} is still out. To void a finished hand, put its name first."
+        )
+    for test in out:
+        cancel(turn, test.who, id)
 
 
 def void(turn: Turn, test: Test) -> None:

@@ -92,10 +92,22 @@ def seal() -> Sprite:
 @cache
 def coin(bought: int) -> Sprite:
     """Bought successes, which stand in the hand like a card that nothing can cover."""
-    sketch, text, middle = Sketch(WIDTH, HEIGHT), f"+{bought}", WIDTH / 2
-    for radius, colour in ((46, p.GOLD), (41, p.BRASS), (39, p.GOLD)):
-        sketch.disc(middle, 72, radius, colour)
-    height = 36 if bought < 10 else 26
-    pen.write(sketch, text, middle - pen.width(text, height) / 2, 72 - height / 2, height, p.INK)
-    pen.write(sketch, "BOUGHT", middle - pen.width("BOUGHT", 18) / 2, 134, 18, p.GOLD)
+    return _coin(bought, "BOUGHT", 18, p.GOLD, p.BRASS).sprite()
+
+
+@cache
+def cancelled_coin(cancelled: int) -> Sprite:
+    sketch = _coin(cancelled, "CANCELLED", 13, p.ASH, p.SHADE)
+    sketch.line([(14, 110), (WIDTH - 14, 34)], p.EMBER, 5)
     return sketch.sprite()
+
+
+def _coin(number: int, caption: str, size: int, metal: Colour, rim: Colour) -> Sketch:
+    sketch, text, middle = Sketch(WIDTH, HEIGHT), f"+{number}", WIDTH / 2
+    for radius, colour in ((46, metal), (41, rim), (39, metal)):
+        sketch.disc(middle, 72, radius, colour)
+    height = 36 if number < 10 else 26
+    pen.write(sketch, text, middle - pen.width(text, height) / 2, 72 - height / 2, height, p.INK)
+    ink = p.GOLD if metal is p.GOLD else p.MIST
+    pen.write(sketch, caption, middle - pen.width(caption, size) / 2, 134, size, ink)
+    return sketch

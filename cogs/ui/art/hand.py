@@ -6,7 +6,7 @@ from math import ceil
 from bot.rules.cards import Card, Cards, low_to_high, without
 from bot.rules.events import AntagonistTested
 from bot.rules.hands import Test
-from bot.rules.judge import Outcome, Quality, Verdict, judge
+from bot.rules.judge import Outcome, Quality, Verdict
 from cogs.ui.art import cards, frame, pen
 from cogs.ui.art import paint as p
 from cogs.ui.art.cards import Look
@@ -46,16 +46,15 @@ def of_test(test: Test) -> bytes:
 
 
 def of_antagonist(event: AntagonistTested) -> bytes:
-    verdict = judge(event.quality, event.hand, risk=event.risk)
+    verdict = event.verdict
     hand = list(_hand(event.hand, verdict, ()))
     return _picture(_heading(verdict), event.quality, event.risk, hand, [])
 
 
 def _heading(verdict: Verdict) -> tuple[str, p.Colour]:
     shown = verdict.outcome is Outcome.SUCCESS or verdict.net < 0
-    return verdict.outcome.upper() + (f"  {verdict.net:+}" if shown else ""), _COLOURS[
-        verdict.outcome
-    ]
+    word = "TIED" if verdict.outcome is Outcome.DRAW else verdict.outcome.upper()
+    return word + (f"  {verdict.net:+}" if shown else ""), _COLOURS[verdict.outcome]
 
 
 def _group(caption: str, drawn: Cards, look: Look) -> Group:
@@ -75,8 +74,10 @@ def _hand(hand: Cards, verdict: Verdict, fortune: Cards) -> Iterator[list[Placed
         if card in fortune:
             place.append((cards.seal(), cards.WIDTH / 2 - 20, cards.HEIGHT - 16))
         yield place
-    if verdict.bought:
-        yield [(cards.coin(verdict.bought), 0, 0)]
+    if standing := verdict.bought - verdict.cancelled:
+        yield [(cards.coin(standing), 0, 0)]
+    if verdict.cancelled:
+        yield [(cards.cancelled_coin(verdict.cancelled), 0, _RAISE)]
     for card in low_to_high(without(hand, verdict.successes)):
         yield [(cards.upright(card, cards.DIM), 0, _RAISE)]
 

@@ -1,15 +1,15 @@
-"""What happened. Replies, the log and the transcript are all worded from these.
+"""The kinds of event.
 
-Class and field names are part of the stored format. A `who` is a protagonist's id or an
-antagonist's name, so a protagonist's name is kept only on sheets.
+Field names are part of the stored format. A `who` is a protagonist's id or the name that an
+antagonist was shown by, so a protagonist's name is kept only on sheets.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.rules.cards import Cards
 from bot.rules.hands import Test
-from bot.rules.judge import Quality
+from bot.rules.judge import Judged, Quality, Verdict, judge
 from bot.rules.sheets import Sheet
 from bot.rules.table import Settings
 
@@ -61,6 +61,7 @@ class SettingsChanged:
 class Linked:
     channel: str
     removed: bool
+    private: bool = False
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,10 @@ class ConditionChanged:
 
 @dataclass(frozen=True)
 class Drew:
-    """`who` is None for the narrator's deck. Of the `left` cards, `good` would have served."""
+    """A draw from a deck of `left` cards, `good` of them successes or foils.
+
+    `who` is None for the narrator's deck.
+    """
 
     who: int | None
     cards: Cards
@@ -123,18 +127,24 @@ class Tested:
 
 @dataclass(frozen=True)
 class Answered:
-    """A narrator answered a hand, which hands play back to its player."""
+    """A narrator answered a hand, so its player is told."""
 
     who: int
 
 
 @dataclass(frozen=True)
-class AntagonistTested:
+class AntagonistTested(Judged):
     who: str
     quality: Quality
     hand: Cards
     risk: int
     typed: bool
+    antagonist: int | None = None
+    secret: bool = False
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.announced or judge(self.quality, self.hand, risk=self.risk)
 
 
 @dataclass(frozen=True)
@@ -195,6 +205,108 @@ class DoomFell:
 class Undone:
     action: int
     secret: bool
+    room: str = ""
+
+
+@dataclass(frozen=True)
+class SecretlyTested:
+    """A test that moved no card or token. It is logged a second time when it is `revealed`."""
+
+    test: Test
+    revealed: bool = False
+
+
+@dataclass(frozen=True)
+class Revealed:
+    action: int
+
+
+@dataclass(frozen=True)
+class Entered:
+    """`was` is the name that players knew it by until now."""
+
+    names: tuple[str, ...]
+    rank: int | None
+    was: str = ""
+
+
+@dataclass(frozen=True)
+class Exited:
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class StoodIn:
+    """A narrator acted for a protagonist who is someone else's."""
+
+    who: int
+
+
+@dataclass(frozen=True)
+class CallFinished:
+    call: int
+    room: str
+
+
+@dataclass(frozen=True)
+class RoundOpened:
+    number: int
+    foes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Passed:
+    """A turn taken with no test."""
+
+    who: int
+
+
+@dataclass(frozen=True)
+class RoundFinished:
+    round: int
+    number: int
+    room: str
+
+
+@dataclass(frozen=True)
+class FightEnded:
+    rounds: int
+    foes: bool
+
+
+@dataclass(frozen=True)
+class TrackChanged:
+    name: str
+    before: int
+    after: int
+    of: int
+    removed: bool
+
+
+@dataclass(frozen=True)
+class GritRestored:
+    who: int
+    before: int
+    after: int
+
+
+@dataclass(frozen=True)
+class PlayerChanged:
+    who: int
+    person: str
+
+
+@dataclass(frozen=True)
+class MarkedAway:
+    who: int
+    away: bool
+
+
+@dataclass(frozen=True)
+class Numbered:
+    """The action used the numbers after its own, up to `last`, as ids for what it made."""
+
+    last: int
 
 
 Event = (
@@ -219,39 +331,20 @@ Event = (
     | TokensMoved
     | DoomFell
     | Undone
+    | SecretlyTested
+    | Revealed
+    | Entered
+    | Exited
+    | StoodIn
+    | CallFinished
+    | RoundOpened
+    | Passed
+    | RoundFinished
+    | FightEnded
+    | TrackChanged
+    | GritRestored
+    | PlayerChanged
+    | MarkedAway
+    | Numbered
 )
 Events = tuple[Event, ...]
-
-
-def is_secret(events: Events) -> bool:
-    return any(isinstance(e, Prepared) or (isinstance(e, Undone) and e.secret) for e in events)
-
-
-def tests_in(events: Events) -> list[Test]:
-    return [event.test for event in events if isinstance(event, Tested)]
-
-
-def protagonists_in(events: Events) -> list[int]:
-    named: list[object] = [test.who for test in tests_in(events)]
-    for event in events:
-        named += (getattr(event, field, None) for field in ("who", "source", "target"))
-    return list(dict.fromkeys(who for who in named if isinstance(who, int)))
-
-
-def anonymous(event: Event, person: str, theirs: set[int]) -> Event:
-    """The event with no trace of a person, nor of any words about their protagonists."""
-    match event:
-        case NarratorChanged() if event.person == person:
-            return replace(event, person="")
-        case Joined() if event.who in theirs:
-            return replace(event, sheet=Sheet(""))
-        case SheetChanged() if event.who in theirs:
-            return replace(event, before=Sheet(""), after=Sheet(""))
-        case FortuneSpent() | ConditionChanged() if event.who in theirs:
-            return replace(event, name="")
-        case Tested(test) if test.who in theirs:
-            opponent = test.ask.opponent
-            if opponent and opponent.antagonist is None:
-                opponent = replace(opponent, name="")
-            return Tested(replace(test, ask=replace(test.ask, skill="", opponent=opponent)))
-    return event

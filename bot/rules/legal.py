@@ -1,0 +1,80 @@
+"""What can be done now. Buttons are offered from these answers, and decide nothing themselves."""
+
+from enum import Enum, auto
+
+from bot.rules import limits
+from bot.rules.hands import Stage, Test
+from bot.rules.scenes import Round
+from bot.rules.sheets import Character, Protagonist
+from bot.rules.table import Table
+
+
+class Step(Enum):
+    """What can be done with a test."""
+
+    DRAW = auto()
+    PLAY = auto()
+    BUY = auto()
+    GRIT = auto()
+    ANSWER = auto()
+
+
+class Relief(Enum):
+    """What can pay to reduce a condition."""
+
+    FORTUNE = auto()
+    GRIT = auto()
+    DOOM = auto()
+
+
+def steps(table: Table, test: Test) -> list[Step]:
+    """A static hand can be played too, but that only closes it, so it is left out."""
+    if test not in table.tests:
+        return []
+    if test.stage is not Stage.OPEN:
+        return {Stage.CALLED: [Step.DRAW], Stage.WAITING: [Step.ANSWER]}.get(test.stage, [])
+    grit = table.protagonist(test.who).sheet.grit
+    possible = {
+        Step.PLAY: test.awaited,
+        Step.BUY: test.bought < limits.BOUGHT.high,
+        Step.GRIT: grit > 0 and len(test.hand) < limits.HAND.high,
+    }
+    return [step for step, can in possible.items() if can]
+
+
+def reliefs(table: Table, character: Character) -> list[Relief]:
+    if table.story is None:
+        return []
+    if not isinstance(character, Protagonist):
+        return [Relief.DOOM] if table.story.doom else []
+    if not character.seated:
+        return []
+    return [Relief.FORTUNE, Relief.GRIT] if character.sheet.grit else [Relief.FORTUNE]
+
+
+def to_defend(table: Table, round: Round) -> list[Test]:
+    return [test for test in table.defences(round) if test.stage is Stage.CALLED]
+
+
+def to_act(round: Round) -> list[int]:
+    return [part.who for part in round.parts if not part.acted]
+
+
+def to_move(table: Table, round: Round) -> list[int]:
+    """The protagonists whose players the round waits for. A waiting hand is the narrator's."""
+    unplayed = {t.who for t in table.tests_in(round) if t.awaited and t.stage is not Stage.WAITING}
+    return [part.who for part in round.parts if not part.acted or part.who in unplayed]
+
+
+def movers(
+    table: Table, round: Round, person: str, *, defending: bool
+) -> tuple[list[int], list[int]]:
+    """Of those who can act or defend: the person's own, and those they may stand in for."""
+    able = (
+        list(dict.fromkeys(t.who for t in to_defend(table, round))) if defending else to_act(round)
+    )
+    played = [each.id for each in table.played_by(person)]
+    own = [who for who in played if who in able]
+    if not defending and not any(map(round.part, played)):
+        own = played  # they were not in the round, and acting brings them in
+    return own, [who for who in able if who not in own and person in table.narrators]

@@ -1,0 +1,86 @@
+"""Secret tests. They draw from copies of the decks, so nothing that a player can see moves."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from bot.rules import opponents
+from bot.rules.cards import draw
+from bot.rules.errors import RuleError
+from bot.rules.events import AntagonistTested, Events, Revealed, SecretlyTested
+from bot.rules.hands import Ask, Opponent, Stage, Test
+from bot.rules.moves import answers, stage
+from bot.rules.turn import Turn
+
+
+def _named(turn: Turn, opponent: Opponent | None) -> Opponent | None:
+    """Under the name that a reveal would post."""
+    if opponent is None or opponent.antagonist is None:
+        return opponent
+    return replace(opponent, name=turn.sighting(opponent.antagonist).shown.name)
+
+
+def test(turn: Turn, asks: Mapping[int, Ask]) -> None:
+    turn.require_narrator()
+    if not asks:
+        raise RuleError("Nobody is here to test. Players sit down with `/join`.")
+    settings, theirs = turn.table.settings, turn.story.deck
+    for who, ask in asks.items():
+        ask.check()
+        sheet = turn.in_play(who).sheet
+        opponent, level = _named(turn, opponents.facing(turn.table, ask)), ask.level_on(sheet)
+        if opponent and not opponent.ready:
+            raise RuleError("A secret test is answered at once. Give its opponent's `rank`.")
+        hand, _ = draw(turn.story.seat(who).deck, settings.hand_size(level, ask.extra), turn.rng)
+        answer = None
+        if opponent:
+            count = opponent.contest.cards if opponent.contest else opponent.rank or 0
+            answer, theirs = draw(theirs, count, turn.rng)
+        made = Test(
+            *(turn.id, who, replace(ask, opponent=opponent), Stage.CLOSED, turn.actor.scene),
+            since=turn.id,
+            rating=sheet.rating(ask.suit) or 0,
+            level=level,
+            low_foils=settings.low_foils,
+            hand=hand,
+            answer=answer,
+        )
+        turn.events.append(SecretlyTested(made.announce(made.verdict)))
+
+
+def test_alone(turn: Turn, id: int, ask: Ask) -> None:
+    quality, size = answers.own_hand(turn, id, ask)
+    hand, _ = draw(turn.story.deck, size, turn.rng)
+    name, typed = turn.sighting(id).shown.name, ask.level is not None
+    tested = AntagonistTested(name, quality, hand, ask.risk, typed, id, secret=True)
+    turn.events.append(tested.announce(tested.verdict))
+
+
+def reveal(turn: Turn, action: int, events: Events) -> None:
+    """Tell the room of the secret tests among an action's events."""
+    turn.require_narrator()
+    turn.events.append(Revealed(action))
+    for event in events:
+        match event:
+            case SecretlyTested(test):
+                if opponent := test.ask.opponent:
+                    name = _bring_on(turn, opponent.antagonist, opponent.name)
+                    stage.show_strength(turn, opponent)
+                    ask = replace(test.ask, opponent=replace(opponent, name=name))
+                    test = replace(test, ask=ask).announce(test.announced)
+                turn.events.append(SecretlyTested(test, revealed=True))
+            case AntagonistTested():
+                told = replace(
+                    event, who=_bring_on(turn, event.antagonist, event.who), secret=False
+                )
+                turn.events.append(told.announce(event.announced))
+
+
+def _bring_on(turn: Turn, id: int | None, name: str) -> str:
+    """Give the name to tell: the one that the room knows by now, or else the one in the test."""
+    antagonist = turn.table.antagonist(id)
+    if antagonist is None:
+        return name
+    if not antagonist.sighting(turn.actor.room):
+        first = turn.sighting(antagonist.id)
+        turn.put_sighting(antagonist.id, replace(first, shown=replace(first.shown, name=name)))
+    return turn.reveal(antagonist.id).seen_as(turn.actor.room)

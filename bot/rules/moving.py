@@ -1,0 +1,44 @@
+"""Moving an imported table to its new channel, since its old ones may be gone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.rules.hands import Test
+from bot.rules.record import Entry
+from bot.rules.table import Table
+
+
+def is_open(entry: Entry, home: str) -> bool:
+    """Whether its note was for all. Format 1 can vouch only for the table's own channel."""
+    return entry.room == "" or (entry.room is None and entry.channel == home)
+
+
+def move_notes(log: Sequence[Entry], home: str, scene: str) -> list[Entry]:
+    moving = (each.note and (each.note_at or is_open(each, home)) for each in log)
+    return [replace(e, note_at=scene) if moves else e for e, moves in zip(log, moving, strict=True)]
+
+
+def move_table(table: Table, scene: str) -> Table:
+    """What is private stays where it was. A scene holds one round, so only the newest moves."""
+    story = table.story
+    if story is None:
+        return table
+
+    def moved(tests: tuple[Test, ...]) -> tuple[Test, ...]:
+        return tuple(t if t.room else replace(t, scene=scene).announce(t.announced) for t in tests)
+
+    rounds = [
+        replace(r, scene=scene, parts=tuple(replace(p, actions=moved(p.actions)) for p in r.parts))
+        for r in sorted((r for r in story.rounds if not r.room), key=lambda r: r.id)[-1:]
+    ]
+    calls = (
+        replace(
+            call,
+            scene=call.scene if call.room else scene,
+            tests=moved(call.tests),
+            round=call.round if call.round in [r.id for r in rounds] else 0,
+        )
+        for call in story.calls
+    )
+    story = replace(story, tests=moved(story.tests), calls=tuple(calls), rounds=tuple(rounds))
+    return replace(table, story=story)

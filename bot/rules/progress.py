@@ -1,0 +1,67 @@
+"""Keeping calls and rounds in step with their tests, so that the turn always comes back."""
+
+from bot.rules.events import CallFinished, Event, RoundFinished
+from bot.rules.hands import Stage, Test
+from bot.rules.scenes import Call, Round
+from bot.rules.table import Story, Table
+from bot.rules.values import replace
+
+
+def follow(story: Story, test: Test) -> Story:
+    """The story with this test in place of the older copy in its call or its round."""
+    if not story.calls and not story.rounds:
+        return story
+
+    def newest(tests: tuple[Test, ...]) -> tuple[Test, ...]:
+        return tuple(test if each.key == test.key else each for each in tests)
+
+    calls = (replace(c, tests=newest(c.tests)) if c.id == test.id else c for c in story.calls)
+    rounds = (
+        replace(r, parts=tuple(replace(p, actions=newest(p.actions)) for p in r.parts))
+        for r in story.rounds
+    )
+    return replace(story, calls=tuple(calls), rounds=tuple(rounds))
+
+
+def tidied(table: Table) -> Table:
+    """Without the calls that can no longer change, so that the state does not grow with play."""
+    if not table.story or not table.calls:
+        return table
+    current = {each.id for each in table.tests} | {each.id for each in table.rounds}
+    calls = (c for c in table.calls if c.unread or c.id in current or c.round in current)
+    return replace(table, story=replace(table.story, calls=tuple(calls)))
+
+
+def read_by(table: Table, person: str) -> Table:
+    """A narrator who acts has seen the results that waited for them."""
+    read = [c for c in table.calls if c.unread and person in table.reports_to(c.caller)]
+    if not table.story or not read:
+        return table
+    calls = (replace(call, unread=False) if call in read else call for call in table.calls)
+    return replace(table, story=replace(table.story, calls=tuple(calls)))
+
+
+def settled(table: Table, actor: str, action: int) -> tuple[Table, list[Event]]:
+    """Mark each call and round that an action has finished, once."""
+    table = read_by(table, actor)
+    if not table.story or not (table.calls or table.rounds):
+        return table, []
+    events: list[Event] = []
+
+    def settle_call(call: Call) -> Call:
+        if call.finished or call.out:
+            return call
+        theirs = actor in table.reports_to(call.caller)
+        withdrawn = theirs and all(test.stage is Stage.VOID for test in call.tests)
+        if not call.round and not withdrawn:
+            events.append(CallFinished(call.id, call.room))
+        return replace(call, finished=action, unread=not call.round and not theirs)
+
+    def settle_round(round: Round) -> Round:
+        if round.finished or table.out_of(round):
+            return round
+        events.append(RoundFinished(round.id, round.number, round.room))
+        return replace(round, finished=action)
+
+    calls, rounds = tuple(map(settle_call, table.calls)), tuple(map(settle_round, table.rounds))
+    return replace(table, story=replace(table.story, calls=calls, rounds=rounds)), events

@@ -1,0 +1,36 @@
+"""The record of play: one entry for each action."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.rules.events import Events, tests_in
+from bot.rules.hands import Test
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One action: who, where and when, and what came of it."""
+
+    id: int
+    actor: str
+    guild: str
+    channel: str  # empty in a view, if the action was in a room that the viewer is not in
+    message: str
+    time: int
+    note: str
+    undone: bool
+    events: Events
+    room: str | None = None  # None if made in format 1, which did not record it
+    report: str = ""  # the message that told a narrator of the call or round that it finished
+    note_at: str = ""  # where an import has moved its note to
+
+    @property
+    def link(self) -> str:
+        path = "/".join(filter(None, (self.guild, self.channel, self.message)))
+        return f"https://discord.com/channels/{path}"
+
+
+def tests_of(entries: Iterable[Entry]) -> list[Test]:
+    """Each hand that was drawn, as it last stood, oldest first."""
+    standing = (test for each in entries if not each.undone for test in tests_in(each.events))
+    return list({test.key: test for test in standing if test.hand}.values())

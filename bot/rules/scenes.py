@@ -1,0 +1,75 @@
+"""What keeps count in a scene: calls, rounds and tracks. None of them forbids anything."""
+
+from dataclasses import dataclass, replace
+
+from bot.rules.hands import Ask, Play, Stage, Test
+
+
+@dataclass(frozen=True)
+class Call:
+    """One call and its tests as they stand, kept for as long as any of them can change."""
+
+    id: int
+    caller: str  # empty if unknown, and then it is every narrator's
+    scene: str
+    room: str
+    tests: tuple[Test, ...]
+    round: int = 0  # the round that it joined
+    finished: int = 0  # the action that finished its last hand
+    unread: bool = False  # its caller has not acted since then
+    whole: bool = True  # false if made in format 1, which dropped finished hands
+
+    @property
+    def out(self) -> list[Test]:
+        return [test for test in self.tests if test.awaited]
+
+
+@dataclass(frozen=True)
+class Habit:
+    """An action as it was asked for, so that it can be made again."""
+
+    ask: Ask
+    decided: Play | None
+
+
+@dataclass(frozen=True)
+class Part:
+    """A protagonist's part in a round. Their defences are the tests of its calls."""
+
+    who: int
+    actions: tuple[Test, ...] = ()
+    passed: bool = False
+    habit: Habit | None = None
+
+    @property
+    def acted(self) -> bool:
+        return self.passed or any(test.stage is not Stage.VOID for test in self.actions)
+
+
+@dataclass(frozen=True)
+class Round:
+    """`id` is the action that opened it, whose message is its board."""
+
+    id: int
+    number: int
+    caller: str
+    scene: str
+    room: str
+    parts: tuple[Part, ...]
+    foes: tuple[int, ...] = ()
+    everyone: bool = True  # the next round takes whoever is present then
+    finished: int = 0  # the action that left nobody out
+
+    def part(self, who: int) -> Part | None:
+        return next((part for part in self.parts if part.who == who), None)
+
+    def with_part(self, part: Part) -> "Round":
+        return replace(self, parts=tuple({p.who: p for p in (*self.parts, part)}.values()))
+
+
+@dataclass(frozen=True)
+class Track:
+    name: str
+    count: int = 0
+    of: int = 0  # 0 if it has no end
+    room: str = ""

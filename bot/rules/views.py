@@ -1,0 +1,106 @@
+"""The one filter for secrets: a table, or an entry of its log, as someone in some place knows it.
+
+Whatever words, suggests or draws takes a `View` or a `Seen`. Both have the shape of the whole, so
+only mypy tells them apart, and only this module makes them.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NewType
+
+from bot.rules.events import Events, audience, is_secret, subjects_of
+from bot.rules.record import Entry
+from bot.rules.sheets import Antagonist
+from bot.rules.table import Table
+from bot.rules.values import replace
+
+View = NewType("View", Table)
+Seen = NewType("Seen", Entry)
+NO_TABLE = View(Table())
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """With no `person`, it is anyone in the room: what a public message may say."""
+
+    person: str = ""
+    room: str = ""  # a private thread or channel, or "" for the open
+
+    @property
+    def public(self) -> "Viewer":
+        return Viewer("", self.room)
+
+    def narrates(self, table: Table) -> bool:
+        return self.person in table.narrators
+
+    def hears(self, room: str | None) -> bool:
+        return room in ("", self.room)
+
+
+def view(table: Table, viewer: Viewer) -> View:
+    """In a view, an antagonist's one sighting is the viewer's, so no caller needs the room."""
+    narrates, story = viewer.narrates(table), table.story
+    met = (_met(each, viewer.room, whole=narrates) for each in table.antagonists)
+    if story and not narrates and table.has_rooms:
+        story = replace(
+            story,
+            tests=tuple(each for each in story.tests if viewer.hears(each.room)),
+            calls=tuple(each for each in story.calls if viewer.hears(each.room)),
+            rounds=tuple(each for each in story.rounds if viewer.hears(each.room)),
+            tracks=tuple(each for each in story.tracks if viewer.hears(each.room)),
+        )
+    antagonists = list(filter(None, met))
+    if not narrates:
+        antagonists.sort(key=public_order)
+    return View(replace(table, antagonists=tuple(antagonists), story=story))
+
+
+def public_order(antagonist: Antagonist) -> tuple[int, str]:
+    """Copies come as they entered. The order in which the rest were prepared is a secret."""
+    return antagonist.id if antagonist.copy else 0, antagonist.seen_as()
+
+
+def _met(antagonist: Antagonist, room: str, *, whole: bool) -> Antagonist | None:
+    sighting = antagonist.sighting(room)
+    if sighting is None:
+        return replace(antagonist, known=False, seen=()) if whole else None
+    if whole:
+        return replace(antagonist, known=True, seen=(replace(sighting, room=""),))
+    if antagonist.copy and not sighting.on_stage:
+        return None
+    told = replace(sighting, faced=sighting.shown, room="", masked=False)
+    return replace(antagonist, sheet=sighting.shown, known=True, seen=(told,))
+
+
+def seen(table: Table, entry: Entry, viewer: Viewer) -> Seen | None:
+    """None if the viewer may not know that it happened.
+
+    Of an action in another room, only what belongs to the whole table is left, and no `channel`.
+    """
+    if viewer.narrates(table):
+        return Seen(entry) if entry.events else None
+    if is_secret(entry.events):
+        return None
+    room = entry.room or ""
+    events = tuple(event for event in entry.events if viewer.hears(audience(event, room)))
+    if entry.undone and _names_the_unknown(table, events, viewer.room):
+        return Seen(Entry(entry.id, "", entry.guild, "", "", entry.time, "", True, (), ""))
+    if events and viewer.hears(room):
+        return Seen(entry if len(events) == len(entry.events) else replace(entry, events=events))
+    undone = entry.undone and bool(events)
+    return Seen(Entry(entry.id, "", entry.guild, "", "", entry.time, "", undone, events, ""))
+
+
+def _names_the_unknown(table: Table, events: Events, room: str) -> bool:
+    """Undoing a reveal hides it again, for those who had not yet read it."""
+    known = {each.seen_as(room) for each in table.antagonists if each.sighting(room)}
+    return any(name not in known for event in events for name in subjects_of(event).antagonists)
+
+
+def all_seen(table: Table, entries: Iterable[Entry], viewer: Viewer) -> list[Seen]:
+    """A run of private actions reads as one, so that its length tells nothing."""
+    kept: list[Seen] = []
+    for each in filter(None, (seen(table, entry, viewer) for entry in entries)):
+        if each.events or not kept or kept[-1].events:
+            kept.append(each)
+    return kept

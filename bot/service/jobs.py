@@ -1,0 +1,34 @@
+"""Slow work, which runs one job at a time so that play keeps its share of the process."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bot.rules.errors import RuleError
+
+MOST = 8  # jobs in a queue, counting the one that is running
+
+
+class Queue:
+    def __init__(self, what: str) -> None:
+        self._what = what
+        self._people: set[str] = set()
+        self.turn = asyncio.Lock()  # held by the job that is running
+
+    @contextmanager
+    def place(self, person: str) -> Iterator[None]:
+        """Hold someone's one place in the queue, or refuse at once."""
+        if person in self._people:
+            raise RuleError(
+                f"I am still working on your last {self._what}, so this one was not begun. "
+                "Try again once that is answered."
+            )
+        if len(self._people) >= MOST:
+            raise RuleError(
+                f"I have {MOST} such jobs waiting, so yours was not begun. Try again in a minute."
+            )
+        self._people.add(person)
+        try:
+            yield
+        finally:
+            self._people.remove(person)

@@ -1,0 +1,38 @@
+"""The daily copies."""
+
+import re
+from datetime import date
+from pathlib import Path
+
+from bot.store import files
+
+KEPT = 7
+_NAME = re.compile(r"nevermore-\d{4}-\d\d-\d\d-(?P<series>[0-9a-f]{8})\.sqlite3")
+
+
+def copies(folder: Path, series: str | None = None) -> list[Path]:
+    """The daily copies in a folder, oldest first: one database's, or with no series all."""
+    return [
+        path
+        for path in sorted(folder.glob("nevermore-*"))
+        if (name := _NAME.fullmatch(path.name)) and series in (None, name["series"])
+    ]
+
+
+def keep_daily(database: Path, folder: Path, series: str, today: date) -> Path | None:
+    """Make today's copy unless it is there, and give it.
+
+    Each database has its own `series`, so that a new one never pushes out a lost one's copies.
+    """
+    target = folder / f"nevermore-{today}-{series}.sqlite3"
+    try:
+        if target.exists():
+            files.clear_partials(folder)
+            return None
+        files.back_up(database, target)
+        older = [path for path in copies(folder, series) if path != target]
+        for path in older[: 1 - KEPT]:
+            path.unlink()
+    except OSError as error:
+        raise files.StoreError(f"Could not keep {folder}: {files.reason(error)}.") from error
+    return target

@@ -1,0 +1,53 @@
+"""Refused commands and forms, kept so that a button can carry one out with its mend."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import msgspec
+
+from bot.rules.errors import Mend
+from bot.store.database import Session
+
+KEPT_EACH = 20
+LIFETIME = 30 * 86400
+
+
+@dataclass(frozen=True)
+class Draft:
+    command: str  # a command's full name, or a form's id
+    options: Mapping[str, object]
+    once: str  # the interaction first refused, whose id all its mends share so that one applies
+    mends: tuple[Mend, ...] = ()
+
+
+async def put(
+    db: Session, id: int, person: str, table: int | None, time: int, draft: Draft
+) -> None:
+    text = msgspec.json.encode(draft).decode()
+    await db.run("REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)", id, person, table, time, text)
+    await db.run(
+        "DELETE FROM drafts WHERE id IN"
+        " (SELECT id FROM drafts WHERE person = ? ORDER BY time DESC, id DESC LIMIT -1 OFFSET ?)",
+        *(person, KEPT_EACH),
+    )
+
+
+async def get(db: Session, id: int, person: str) -> Draft | None:
+    rows = await db.run("SELECT draft FROM drafts WHERE id = ? AND person = ?", id, person)
+    return msgspec.json.decode(rows[0][0], type=Draft) if rows else None
+
+
+async def erase_old(db: Session, now: int) -> None:
+    if await db.run("SELECT 1 FROM drafts WHERE time <= ? LIMIT 1", now - LIFETIME):
+        await db.run("DELETE FROM drafts WHERE time <= ?", now - LIFETIME)
+
+
+async def has_any(db: Session, person: str) -> bool:
+    return bool(await db.run("SELECT 1 FROM drafts WHERE person = ? LIMIT 1", person))
+
+
+async def erase_person(db: Session, person: str) -> bool:
+    """Say whether there were any."""
+    had = await has_any(db, person)
+    await db.run("DELETE FROM drafts WHERE person = ?", person)
+    return had

@@ -1,0 +1,40 @@
+"""A call as it stands: on its own message, and in the report to whoever made it."""
+
+from bot.rules.hands import Stage, Test
+from bot.rules.scenes import Call
+from bot.rules.views import View
+from bot.text import hands
+from bot.text.markup import count, listing, mention, name
+
+
+def _result(table: View, test: Test) -> str:
+    lead = f"• **{name(table, test.who)}**"
+    if test.stage is not Stage.VOID:
+        return f"{lead} {hands.outcome(test)}"
+    seated = any(each.id == test.who for each in table.seated)
+    return f"{lead}: cancelled" if seated else f"{lead} has left the table"
+
+
+def results(table: View, call: Call) -> list[str]:
+    """A line for each test that has been drawn or cancelled, and at the end a party's total."""
+    lines = [_result(table, test) for test in call.tests if test.stage is not Stage.CALLED]
+    standing = [test for test in call.tests if test.stage is not Stage.VOID]
+    if call.whole and call.tests[1:] and standing and not call.out:
+        total = sum(max(0, test.verdict.net) for test in standing)
+        lines.append(f"In all: **{count(total, 'success')}**.")
+    return lines
+
+
+def waited_for(call: Call) -> list[int]:
+    return [test.who for test in call.out if test.stage is not Stage.WAITING]
+
+
+def still_out(table: View, out: list[int], *, names: bool = True) -> list[str]:
+    """With each player's mention, so that the message stays marked for them."""
+    players = dict.fromkeys(mention(table.protagonist(who).player) for who in out)
+    named = f"{listing(name(table, who) for who in out)}. " if names and len(out) < 5 else ""
+    return [f"Still out: {named}{' '.join(players)}"] if out else []
+
+
+def heading(table: View, call: Call) -> str:
+    return f"**Call #{call.id} is answered.** {hands.deed(table.settings, call.tests[0].ask)}"

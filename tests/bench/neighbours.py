@@ -1,0 +1,151 @@
+"""One table's /test, and the process's memory, while others do their worst."""
+
+import asyncio
+import gzip
+import sqlite3
+import time
+from contextlib import closing
+from statistics import median
+
+from bot.store import exports
+from tests.bench.measures import NUMBERS, megabytes, test
+from tests.campaign import campaign
+from tests.process.host import sql, stop
+from tests.process.loopback import GUILD, NARRATOR, Loopback
+
+# Ids as long as Discord's, since they count towards a file's size.
+CAST = {str(10**18 + n): name for n, name in enumerate(("Ada", "Basil", "Cora", "Dunstan"))}
+LONG = 20_000
+SIZES = {3: 40_000, 4: 70_000, 5: 100_000}  # by channel
+COPIED = "actor, guild, channel, message, time, note, undone, secret, involved, room"
+
+
+def grow(database):
+    """Repeat table 2's tests to make longer logs, and add 1,000 tables of 2,000 short actions."""
+    with closing(sqlite3.connect(database)) as db, db:
+        for id, size in [*SIZES.items(), *((id, 2000) for id in range(1000, 2000))]:
+            db.execute(
+                "INSERT INTO tables (id, guild, channel, counter, state)"
+                " SELECT ?1, guild, ?1, ?2, state FROM tables WHERE id = 2",
+                (id, size),
+            )
+            db.execute("INSERT INTO places (channel, table_id) VALUES (?1, ?1)", (id,))
+        for id, size in SIZES.items():
+            db.execute(
+                f"{NUMBERS(1, size)} INSERT INTO actions (table_id, counter, events, {COPIED})"
+                f" SELECT {id}, i, json_replace(events, '$[0].Tested.test.id', i),"
+                f" {COPIED.replace('actor', '0')} FROM n CROSS JOIN actions"
+                f" WHERE table_id = 2 AND counter = iif(i <= 5, i, 6 + i % {LONG - 5})"
+            )
+        db.execute(
+            f"{NUMBERS(1, 2000)} INSERT INTO actions (table_id, counter, events, {COPIED})"
+            """ SELECT id, i, '[{"StoodIn":{"who":2}}]', id * 10 + i % 5, guild, channel, '', 0,"""
+            " '', 0, 0, ' 2 ', '' FROM tables CROSS JOIN n WHERE id >= 1000"
+        )
+
+
+def cases(discord, file):
+    async def ask(person, channel, command, **options):
+        return await discord.finished(await discord.slash(person, channel, command, **options))
+
+    async def confirm(person, channel, command, label):
+        question = await ask(person, channel, command)
+        return (await discord.finished(await discord.press(person, question, label))).text
+
+    async def nothing():
+        await asyncio.sleep(3)
+        return ""
+
+    async def marks():
+        return (await ask(101, 2, "test", skill="e" + "\u0301" * 5999)).text
+
+    async def imports():
+        async def one(n):
+            await asyncio.sleep(n)
+            return (await ask(200 + n, 20 + n, "table import", file=file)).text
+
+        texts = await asyncio.gather(*map(one, range(12)))
+        done, refused = (sum(x in text for text in texts) for x in ("Imported", "not begun"))
+        return f"{done} imported, {refused} told to wait"
+
+    async def export(channel):
+        answer = await ask(NARRATOR, channel, "table export")
+        sizes = [f"{each['size'] / 2**20:.1f} MiB" for each in answer.message["attachments"]]
+        return " and ".join(sizes) or answer.text
+
+    async def round_trip():
+        exported = discord.file(await ask(NARRATOR, 2, "table export"), ".json")
+        return (await ask(NARRATOR, 10, "table import", file=exported)).text
+
+    async def replace():
+        question = await ask(NARRATOR, 2, "table import", file=file)
+        return (await discord.finished(await discord.press(NARRATOR, question, "Replace"))).text
+
+    async def delete():
+        told = await confirm(NARRATOR, 5, "table delete", "Erase")
+        await ask(NARRATOR, 40, "table export")  # which waits its turn behind the log's clearing
+        return told
+
+    async def hung_edits():
+        discord.broken["PATCH /channels/"] = "silence"
+        for channel in range(40, 48):
+            await discord.seat(channel)
+            await ask(NARRATOR, channel, "call", who="everyone", quality="clubs")
+            await ask(101, channel, "draw")
+        await asyncio.sleep(3)
+        discord.broken.clear()
+        return ""
+
+    async def odds():
+        largest = {"quality": "clubs", "rating": "A", "extra": 10, "rank": 20}
+        answers = await asyncio.gather(*(ask(n, 2, "odds", **largest) for n in range(300, 340)))
+        return f"{sum('%' in each.text for each in answers)} counted"
+
+    return {
+        "Nothing else": nothing,
+        "/my forget by a stranger": lambda: confirm(999, 2, "my forget", "Erase"),
+        "6,000 combining marks": marks,
+        "Twelve imports of 20,000": imports,
+        "Export of 20,000": lambda: export(2),
+        "Export of 20,000, imported": round_trip,
+        "Export of 70,000": lambda: export(4),
+        "Export of 100,000": lambda: export(5),
+        "/story end at 40,000": lambda: confirm(NARRATOR, 3, "story end", "End"),
+        "/my forget by a player": lambda: confirm(int(min(CAST)), 2, "my forget", "Erase"),
+        "Replace 20,000 with 20,000": replace,
+        "Eight hung edits": hung_edits,
+        "40 of the largest /odds": odds,
+        "/table delete at 100,000": delete,
+    }
+
+
+async def beside(discord, process, name, case):
+    began, running, answers = time.perf_counter(), asyncio.create_task(case()), []
+    while not running.done():
+        answers.append(await test(discord, len(answers)))
+        await asyncio.wait([running], timeout=0.05)
+    times = [answer.seconds * 1000 for answer in answers]
+    print(
+        f"{name}: {time.perf_counter() - began:.2f} s; /test {median(times):.0f} ms,"
+        f" slowest {max(times):.0f} ms, {sum(a.picture for a in answers)} of {len(answers)} with a"
+        f" picture; peak {megabytes(process, 'VmHWM'):.0f} MB; {running.result()[:50]!r}"
+    )
+
+
+async def neighbours(folder):
+    plain = exports.write(campaign(LONG, str(10**18), str(2 * 10**18), CAST))
+    file, path = gzip.compress(plain, 6), folder / "neighbours"
+    print(f"{LONG:,} tests: {len(plain) / 2**20:.1f} MiB, or {len(file) / 2**20:.1f} packed")
+    async with Loopback({GUILD: range(1, 2000)}) as discord:
+        process = await discord.start(path)
+        await discord.seat(1)
+        await discord.finished(await discord.slash(NARRATOR, 2, "table import", file=file))
+        await stop(process)
+        grow(path)
+        print(f"{sql(path, 'SELECT count(*) FROM actions')[0][0]:,} actions in the database")
+        for name, case in cases(discord, file).items():
+            process = await discord.start(path)  # afresh, so that each peak is its own
+            for turn in range(200):
+                await test(discord, turn)
+            await beside(discord, process, name, case)
+            await stop(process)

@@ -1,0 +1,243 @@
+"""What a narrator hides, and each way to show it on purpose."""
+
+import re
+
+import pytest
+
+from tests.parlour import readable
+
+HOLT = "Guard Captain Holt, the traitor"
+
+
+@pytest.fixture
+async def p(p):
+    await p.prepare(HOLT, 7, qualities="clubs 9", gifts="Honeyed lie 2")
+    return p
+
+
+def posted(p, at=None):
+    return readable("\n".join(each.content for each in p.public(at)))
+
+
+async def what_a_player_can_look_up(p):
+    asked = [await p.ask(p.basil, each) for each in ("status", "log", "my turns")]
+    suggested = await p.suggested(p.basil, "test", "against")
+    transcript = (await p.ask(p.narrator, "table export")).file(".txt").decode()
+    return "\n".join([*(each.text for each in asked), *suggested, transcript])
+
+
+NEAR_MISSES = [
+    ("call", {"who": "Ada", "quality": "clubs", "against": "a guard"}),
+    ("call", {"who": "Ada", "quality": "clubs", "against": "a guard", "rank": 2}),
+    ("test", {"as_": "Ada", "quality": "clubs", "against": "holt"}),
+    ("test", {"as_": "captain", "quality": "clubs"}),
+    ("foil", {"against": "guard"}),
+    ("foil", {"against": f"a man ({HOLT})", "rank": 3}),
+    ("contest", {"against": "a guard", "rating": "5"}),
+    ("condition", {"who": "guard", "name": "Hurt", "level": 1}),
+    ("doom survival", {"who": "a guard"}),
+    ("doom damage", {"who": "the traitor"}),
+    ("doom gift", {"name": "Honeyed lie"}),
+    ("antagonist enter", {"name": "guard"}),
+    ("round", {"against": "a guard"}),
+]
+
+
+async def test_a_near_match_asks_in_every_command_and_each_answer_is_carried_out(p):
+    await p.do(p.cora, "test", quality="clubs", against="narrator", play="keep-fortune")
+    for command, options in NEAR_MISSES:
+        asked = await p.refused(p.narrator, command, "othing was posted", **options)
+        assert "Holt" in (await p.press(p.narrator, asked, "Reveal")).text
+        await p.confirm(p.narrator, "undo")
+        asked = await p.refused(p.narrator, command, "othing was posted", **options)
+        if asked.labels[1:]:
+            nameless = await p.press(p.narrator, asked, asked.labels[1])
+            assert "Holt" not in nameless.text or nameless.private or HOLT in str(options)
+            if not nameless.private:
+                await p.confirm(p.narrator, "undo")
+        assert not (await p.table()).antagonists[0].known
+
+
+async def test_the_answer_form_asks_too(p):
+    waiting = await p.do(p.ada, "test", quality="clubs", against="narrator", play="keep-fortune")
+    form = await p.press(p.narrator, waiting, "Answer")
+    asked = await p.unchanged(p.submit(p.narrator, form, name="a guard, rank 2"), "othing was")
+    assert "**a guard** (rank 2)" in (await p.press(p.narrator, asked, "not on file")).text
+
+
+async def test_a_private_edit_stays_private_until_the_narrator_shows_it(p):
+    await p.prepare("the stranger", 2)
+    await p.do(p.narrator, "antagonist enter", name="the stranger")
+    odds = (await p.ask(p.ada, "odds", quality="clubs", against="stranger")).text
+    form = await p.ask(p.narrator, "antagonist edit", name="the stranger")
+    saved = await p.submit(p.narrator, form, name="Lord Ashby", last="9")
+    assert "still known to players as the stranger, rank 2" in saved.text
+    assert (await p.ask(p.ada, "odds", quality="clubs", against="stranger")).text == odds
+    assert "Ashby" not in (await p.ask(p.ada, "odds", quality="clubs", against="Lord Ashbe")).text
+    assert "(rank 2)" in (await p.do(p.ada, "test", quality="clubs", against="stranger")).text
+    await p.do(p.narrator, "condition", who="stranger", name="Hurt", level=1)
+    assert "Ashby" not in posted(p) + await what_a_player_can_look_up(p)
+    called = await p.do(p.narrator, "call", who="Basil", quality="clubs", against="Lord Ashby")
+    assert "**Lord Ashby** (rank 9)" in called.text
+    assert await p.suggested(p.ada, "test", "against") == ["narrator", "Lord Ashby"]
+
+
+async def test_a_mask_stays_on_until_it_is_taken_off(p):
+    await p.do(p.narrator, "antagonist enter", name="holt", as_="a masked man")
+    await p.do(p.narrator, "call", who="Ada", quality="clubs", against=HOLT)
+    await p.do(p.narrator, "doom gift", name="honeyed")
+    await p.do(p.narrator, "antagonist exit", name="holt")
+    asked = await p.refused(p.narrator, "antagonist enter", "Which name", name=HOLT)
+    assert "Holt" not in posted(p) + await what_a_player_can_look_up(p)
+    assert "**a masked man** is now known as" in (await p.press(p.narrator, asked, "Reveal")).text
+
+
+async def test_undoing_a_reveal_hides_it_again(p):
+    await p.do(p.narrator, "round", against=HOLT, defend="clubs")
+    assert (await p.confirm(p.narrator, "undo")).pings == {p.ada.id, p.basil.id, p.cora.id}
+    assert "Holt" not in posted(p) + await what_a_player_can_look_up(p)
+
+
+async def test_the_true_name_of_masked_copies_reveals_nothing(p):
+    await p.prepare("Wolf", 3)
+    await p.do(p.narrator, "antagonist enter", name="Wolf", as_="a shadow", count=2)
+    await p.refused(p.narrator, "condition", "othing was posted", who="Wolf 2", name="Cut", add=1)
+    which = await p.refused(p.narrator, "condition", "has copies", who="Wolf", name="Cut", add=1)
+    await p.press(p.narrator, which, "shadow 2")
+    await p.refused(p.narrator, "condition", "no character", who="Ada 2", name="Cut", add=1)
+    assert "Wolf" not in posted(p)
+
+
+async def test_copies_have_their_own_conditions_and_go_when_they_exit(p):
+    async def staged():
+        return (await p.suggested(p.ada, "test", "against"))[1:]
+
+    await p.prepare("a thug", 2)
+    await p.do(p.narrator, "antagonist enter", name="thug", count=3)
+    await p.do(p.narrator, "condition", who="thug 2", name="Hurt", level=1)
+    await p.do(p.narrator, "call", who="Ada", quality="clubs", against=HOLT)
+    assert await staged() == [HOLT, "thug 1", "thug 2", "thug 3"]
+    assert "**thug 1**\n• **thug 2** · Hurt 1\n" in (await p.ask(p.ada, "status")).text
+    await p.do(p.narrator, "antagonist exit", name=f"thug 1, {HOLT} and thug 3")
+    assert await staged() == ["thug 2"]
+    await p.refused(p.basil, "test", "no antagonist", quality="clubs", against="thug 1")
+    await p.do(p.basil, "test", quality="clubs", against="holt")
+    assert await staged() == [HOLT, "thug 2"]
+    await p.confirm(p.narrator, "story end")
+    assert await staged() == []
+    assert [each.name for each in (await p.table()).antagonists] == [HOLT, "a thug"]
+
+
+async def test_a_secret_test_moves_nothing_and_is_revealed_once(p):
+    before, looked_up = await p.table(), await what_a_player_can_look_up(p)
+    p.rng.stack("2C 3C", "AC KC QC JC 10C 9C 8C")
+    secret = await p.ask(
+        p.narrator,
+        "call",
+        who="Ada, Basil",
+        quality="clubs",
+        against="holt",
+        secret=True,
+        note="Sly",
+    )
+    assert (secret.private, secret.pings, await p.table()) == (True, set(), before)
+    assert await what_a_player_can_look_up(p) == looked_up
+    await p.restart()
+    log = await p.ask(p.narrator, "log")
+    revealed = await p.press(p.narrator, log, "Reveal")
+    assert not revealed.private
+    assert revealed.text.splitlines()[:-1] == secret.text.splitlines()[:-1]
+    assert (await p.table()).story == before.story
+    await p.unchanged(p.press(p.narrator, secret, "Reveal"), "already revealed")
+    assert "Holt" in await what_a_player_can_look_up(p)
+
+
+async def test_a_reveal_keeps_a_mask_put_on_since(p):
+    secrets = [
+        await p.ask(p.narrator, "test", as_="holt", quality="clubs", secret=True),
+        await p.ask(p.narrator, "call", who="Ada", quality="clubs", against=HOLT, secret=True),
+    ]
+    await p.do(p.narrator, "antagonist enter", name=HOLT, as_="the stranger")
+    for secret in secrets:
+        assert "the stranger" in (await p.press(p.narrator, secret, "Reveal")).text
+    assert "Holt" not in posted(p) + await what_a_player_can_look_up(p)
+
+
+async def test_a_private_round_leaves_its_foes_behind_when_its_channel_is_opened(p):
+    cellar = p.guild.create_text_channel("cellar")
+    await p.do(p.narrator, "table link", channel=cellar, private=True)
+    await p.do(p.narrator, "round", at=cellar, against=HOLT, defend="clubs")
+    await p.do(p.narrator, "table link", channel=cellar, private=False)
+    await p.do(p.narrator, "round", at=cellar)
+    assert "Holt" not in await what_a_player_can_look_up(p)
+
+
+async def test_a_secret_test_made_in_private_is_revealed_only_there(p):
+    cellar = await p.thread("cellar", private=True)
+    secret = await p.ask(p.narrator, "test", at=cellar, as_="holt", quality="clubs", secret=True)
+    await p.unchanged(p.press(p.narrator, await p.ask(p.narrator, "log"), "Reveal"), "in private")
+    assert "Holt" in (await p.press(p.narrator, secret, "Reveal")).text
+    assert not any("Reveal" in label for label in (await p.ask(p.narrator, "log")).labels)
+    assert "Holt" not in await what_a_player_can_look_up(p)
+
+
+async def test_an_antagonist_tests_in_secret(p):
+    secret = await p.ask(p.narrator, "test", as_="holt", quality="clubs", secret=True)
+    assert (secret.private, len((await p.table()).story.deck)) == (True, 52)
+    assert (await p.press(p.narrator, secret, "Reveal")).text.startswith(f"**{HOLT} ")
+
+
+@pytest.mark.parametrize("kind", ["thread", "channel"])
+async def test_what_happens_in_private_stays_there(p, kind):
+    if kind == "thread":
+        cellar = await p.thread("cellar", private=True)
+    else:
+        cellar = p.guild.create_text_channel("cellar")
+        await p.do(p.narrator, "table link", channel=cellar, private=True)
+    await p.do(
+        p.narrator, "call", at=cellar, who="Ada", quality="spades", against=HOLT, note="Psst"
+    )
+    await p.refused(p.ada, "draw", f"in private, at <#{cellar.id}>")
+    assert "Something waits for you in private" in (await p.ask(p.ada, "my turns")).text
+    await p.do(p.ada, "draw", at=cellar)
+    hurt = await p.do(p.narrator, "condition", at=cellar, who="Ada", name="Shaken", level=1)
+    assert "show outside here too" in hurt.text
+    assert "Holt" in (await p.ask(p.ada, "status", at=cellar)).text
+    (reminder,) = await p.wait(48)
+    assert (reminder.channel_id, "Holt" in reminder.content) == (cellar.id, True)
+    await p.press(p.narrator, await p.ask(p.narrator, "log", who="Ada"), "Share")
+    await p.press(p.narrator, await p.ask(p.narrator, "status"), "Share")
+    assert (await p.ask(p.narrator, "cancel", who="Ada")).private
+    assert (await p.confirm(p.narrator, "undo")).private
+    outside = await what_a_player_can_look_up(p)
+    await p.confirm(p.narrator, "story end")
+    assert not re.search("Holt|Psst|Spades ♠(?! 6 ·|( 6)?\n)|Dropped", outside + posted(p))
+    assert ("Something happened in private" in outside, "Shaken 1" in outside) == (True, True)
+
+
+async def test_share_words_the_public_view_as_it_is_now(p):
+    await p.do(p.narrator, "antagonist enter", name=HOLT)
+    odds = await p.ask(p.ada, "odds", quality="clubs", against="holt")
+    log, deck = await p.ask(p.ada, "log"), await p.ask(p.ada, "deck")
+    assert (await p.press(p.ada, odds, "Share")).text == odds.text
+    await p.confirm(p.narrator, "undo")
+    await p.unchanged(p.press(p.ada, odds, "Share"), "do not know that opponent")
+    await p.do(p.ada, "test", quality="clubs")
+    assert "50 cards left" in (await p.press(p.ada, deck, "Share")).text
+    assert "Hand:" in (await p.press(p.ada, log, "Share")).text
+
+
+async def test_the_transcript_is_for_the_players(p):
+    p.rng.stack("2C KH")
+    await p.do(p.narrator, "call", who="Ada", quality="clubs", rank=1, note="The door")
+    for command in ("draw", "fortune success", "play"):
+        await p.do(p.ada, command)
+    await p.do(p.narrator, "table narrator", user=p.ada)
+    await p.confirm(p.narrator, "story end")
+    await p.do(p.narrator, "story start", title="Next")
+    text = (await p.ask(p.narrator, "table export")).file(".txt").decode()
+    (test,) = (block for block in text.split("\n\n") if "Hand:" in block)
+    assert "“The door”" in test
+    assert test.endswith("1 fresh Fortune back to the pool\nPool 9 · Doom 3")
+    assert "1 day · 1 test · Doom never fell\n• Ada · won 1" in text
+    assert not re.search(r"Holt|\d{9}|is called", text)

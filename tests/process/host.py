@@ -1,0 +1,33 @@
+"""What a host does with the process and its files."""
+
+import asyncio
+import sqlite3
+from contextlib import closing
+
+HASTY = "tests.process.hasty"
+
+
+def sql(path, query, *values):
+    with closing(sqlite3.connect(path)) as db, db:
+        return db.execute(query, values).fetchall()
+
+
+async def until(condition):
+    async with asyncio.timeout(30):
+        while not condition():  # noqa: ASYNC110 (it is another process that is waited for)
+            await asyncio.sleep(0.02)
+
+
+async def stop(process):
+    """Stop the bot, and give its log."""
+    process.terminate()
+    _, log = await asyncio.wait_for(process.communicate(), 60)
+    assert process.returncode == 0
+    return log.decode()
+
+
+async def refusal(process):
+    _, said = await asyncio.wait_for(process.communicate(), 60)
+    assert process.returncode == 1
+    (sentence,) = said.decode().splitlines()
+    return sentence

@@ -1,0 +1,200 @@
+"""Work on a long log comes in pieces, with play going on between them."""
+
+import asyncio
+import random
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+
+from bot.rules.cards import Suit
+from bot.rules.errors import RuleError
+from bot.rules.hands import Ask
+from bot.rules.moves import cast, running, testing
+from bot.service import Service
+from bot.service.origin import MovedOnError, Origin
+from bot.store import actions, exports, offstage
+from bot.store.files import StoreError
+from bot.text import log
+from tests.campaign import campaign
+from tests.helpers import FIXTURES
+
+GONE = "777000777000777000"
+NARRATOR = Origin("5000", "1", "100", 0)
+LONG = campaign(450, players={"101": "Ada", GONE: "Ichabod"})
+ADA, ICHABOD = (each.id for each in LONG.table.protagonists)
+
+
+@pytest.fixture
+async def service(path):
+    service = Service(path, random.Random(1))
+    await service.open()
+    yield service
+    await service.close()
+
+
+@pytest.fixture
+async def kept(service):
+    return await service.records.restore(NARRATOR, exports.load(exports.write(LONG)))
+
+
+async def ask(service, sql):
+    async with service.database.session() as db:
+        return await db.run(sql)
+
+
+def draw(service, who, person="100", **where):
+    origin = replace(NARRATOR, person=person, **where)
+    return service.play.act(origin, lambda turn: testing.test(turn, who, Ask(Suit.CLUBS)), person)
+
+
+async def test_pieces_add_up_to_the_whole(service, kept):
+    data, transcript = await service.records.export(kept.id)
+    assert exports.read(data) == LONG
+    assert transcript.decode("utf-8-sig") == log.transcript(LONG.table, LONG.log, "1")
+    assert await service.records.recap(kept, "", 0) == log.recap(LONG.table, LONG.log)
+
+
+@pytest.mark.parametrize("piece", [1, 2, 7])
+async def test_tests_that_span_pieces_are_told_once(service, monkeypatch, piece):
+    """This log has calls, hands played later, undoing and secrets."""
+    kept = await service.records.restore(
+        NARRATOR, exports.read((FIXTURES / "format-1.json").read_bytes())
+    )
+    for who in [each.id for each in kept.table.seated] * 2:
+        for room in ("9", "9", "1"):
+            with suppress(RuleError):  # some hold an opposed hand
+                await draw(service, who, channel=room, parent="1", private=room == "9")
+    monkeypatch.setattr(actions, "PIECE", piece)
+    data, transcript = await service.records.export(kept.id)
+    whole = exports.read(data)
+    assert data == exports.write(whole)
+    assert transcript.decode("utf-8-sig") == log.transcript(whole.table, whole.log, "1")
+    assert "in private" in transcript.decode()
+
+
+async def test_half_an_import_is_never_seen_and_outlasts_housekeeping(service, monkeypatch):
+    monkeypatch.setattr(actions, "PIECE", 10)
+    importing, looks = asyncio.create_task(service.records.restore(NARRATOR, LONG)), set()
+    while not importing.done():
+        await service.upkeep.sweep(0, None)
+        ((rows,),) = await ask(service, "SELECT count(*) FROM actions")
+        if rows < LONG.counter:
+            looks.add(rows)
+            guilds, seen = await service.upkeep.guilds(), await service.play.glance(NARRATOR)
+            assert seen.counter == LONG.counter if seen else not guilds
+    assert len(looks) > 2
+    assert exports.read((await service.records.export(importing.result().id))[0]) == LONG
+
+
+async def test_a_move_during_an_import_keeps_the_old_table(service, kept):
+    importing = asyncio.create_task(service.records.restore(NARRATOR, LONG, kept.counter))
+    await asyncio.sleep(0)
+    await draw(service, ADA)
+    with pytest.raises(MovedOnError):
+        await importing
+    assert await ask(service, "SELECT table_id, count(*) FROM actions GROUP BY 1") == [(1, 451)]
+    assert await ask(service, "SELECT id FROM tables") == [(1,)]
+
+
+async def test_a_discarded_table_leaves_no_row_anywhere(service, kept):
+    owned = await ask(
+        service,
+        "SELECT m.name FROM sqlite_master m, pragma_foreign_key_list(m.name) k"
+        " WHERE k.\"table\" = 'tables'",
+    )
+    assert {name for (name,) in owned} == {"actions", *offstage._BELONGINGS}
+    await service.records.discard(NARRATOR, kept.counter)
+    await service.close()
+    await service.open()
+    assert await ask(service, "SELECT id FROM tables UNION SELECT table_id FROM actions") == []
+
+
+async def test_a_remembered_table_gives_way_to_what_is_stored(service, kept):
+    with pytest.raises(LookupError):
+        async with service.database.session() as db:
+            await service.play.commit(db, kept, NARRATOR, running.end_story)
+            raise LookupError
+    assert await service.play.look(NARRATOR) == kept
+    await ask(service, "UPDATE tables SET state = replace(state, 'Ada', 'Ida')")
+    assert (await service.play.look(NARRATOR)).table.protagonist(ADA).name == "Ida"
+
+
+async def test_overlapping_actions_at_one_table_each_build_on_the_last(service, kept):
+    async def later(ticks):
+        for _ in range(ticks):
+            await asyncio.sleep(0)
+        return await draw(service, ADA)
+
+    done = await asyncio.gather(*(later(n * n) for n in range(60)))
+    done.sort(key=lambda each: each.entry.id)
+    assert [each.entry.id for each in done] == list(range(451, 511))
+    assert [each.before for each in done[1:]] == [each.kept.table for each in done[:-1]]
+
+
+def traces(path):
+    disk = b"".join(file.read_bytes() for file in path.parent.iterdir())
+    return [each for each in (GONE, "Ichabod") if each.encode() in disk]
+
+
+@pytest.mark.parametrize("step", ["anonymise", "drop_undo", "disown"])
+async def test_an_erasure_that_is_cut_short_is_finished_by_asking_again(
+    service, kept, path, monkeypatch, step
+):
+    real, calls = getattr(actions, step), []
+
+    async def failing(*arguments):
+        calls.append(arguments)
+        if len(calls) == 2 or step == "drop_undo":
+            raise StoreError("disk I/O error")
+        return await real(*arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(StoreError):
+        patch.setattr(actions, step, failing)
+        await service.records.forget(replace(NARRATOR, person=GONE))
+    assert GONE in traces(path)
+    assert await service.records.forget(replace(NARRATOR, person=GONE)) == 1
+    assert traces(path) == []
+
+
+async def test_what_someone_does_while_being_erased_goes_too(service, kept, path):
+    them = replace(NARRATOR, person=GONE)
+    erasing = asyncio.create_task(service.records.forget(them))
+    while await ask(service, "SELECT 1 FROM actions WHERE instr(events, 'Ichabod')"):
+        pass
+    await service.play.act(them, lambda turn: cast.join(turn, "Ichabod's son", (6,) * 4))
+    await draw(service, ICHABOD, GONE)
+    await erasing
+    assert traces(path) == []
+    exports.read((await service.records.export(kept.id))[0])
+
+
+async def test_forgetting_a_stranger_writes_nothing(service, kept, path):
+    before = {file: file.read_bytes() for file in path.parent.iterdir() if "shm" not in file.name}
+    assert await service.records.forget(replace(NARRATOR, person="999")) == 0
+    assert {file: file.read_bytes() for file in before} == before
+
+
+async def test_a_page_stops_in_a_long_private_run_and_can_go_on(service, kept):
+    await ask(
+        service,
+        "WITH RECURSIVE n(i) AS (SELECT 451 UNION ALL SELECT i + 1 FROM n WHERE i < 1200)"
+        " INSERT INTO actions (table_id, counter, actor, guild, channel, message, time, note,"
+        " undone, secret, involved, events, room) SELECT 1, i, actor, guild, '9', '', 0, '', 0, 0,"
+        ' involved, replace(events, \'"room":""\', \'"room":"9"\'), \'9\''
+        " FROM n, actions WHERE counter = 450",
+    )
+    kept = replace(kept, counter=1200)
+    first = await service.records.search(kept, "101", 3)
+    assert ([each.events for each in first.entries], first.resume > 450) == ([()], True)
+    second = await service.records.search(kept, "101", 3, first.resume)
+    assert ([each.id for each in second.entries[1:]], second.resume) == ([450, 449], 0)
+
+
+async def test_a_test_is_found_near_its_start_or_among_the_newest(service, kept, monkeypatch):
+    monkeypatch.setattr(actions, "REACH", 20)
+    for entry in (LONG.log[10], LONG.log[-5]):
+        test = entry.events[0].test
+        assert (await service.play.test_now(NARRATOR, *test.key))[1] == test
+    ichabods = await service.records.page(kept, "", 30, 300, ICHABOD)
+    assert [each.id for each in ichabods] == list(range(298, 238, -2))
