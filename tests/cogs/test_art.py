@@ -6,7 +6,7 @@ from PIL import Image, ImageStat
 from bot.rules.cards import PACK
 from bot.rules.table import Settings
 from bot.text.judging import Typed
-from cogs.ui.art import cards, hand
+from cogs.ui.art import cards, hand, paint
 
 
 def picture(*typed, **options):
@@ -40,6 +40,17 @@ def test_a_cancelled_success_is_dimmed_beside_one_that_stands():
 
     assert bright_coins("2H") == pytest.approx(bright_coins("2C"), rel=0.2)
     assert bright_coins("2C 3C") < bright_coins("2H") / 5
+
+
+@pytest.mark.parametrize("mode", ["P", "RGB"])
+def test_a_picture_is_saved_pixel_for_pixel(mode):
+    image = paint.canvas(131, 207)
+    cards.upright(PACK[0], cards.LIT).put(image, 0, 0)
+    saved = paint.png(image.convert(mode))
+    Image.open(io.BytesIO(saved)).verify()  # the checksums
+    opened = Image.open(io.BytesIO(saved))
+    assert (opened.mode, opened.size) == (mode, image.size)
+    assert opened.convert("RGB").tobytes() == image.convert("RGB").tobytes()
 
 
 def test_the_largest_test_fits():
