@@ -91,6 +91,8 @@ def _path(setting: str, typed: str, folder: Path, filed: Mapping[str, str]) -> P
         for literal in (typed, typed.replace("\\\\", "\\")):
             if os.path.isfile(path := base / os.path.expanduser(literal)):
                 return path.resolve()
+        if setting == "NEVERMORE_DATABASE" and typed.endswith(("/", os.sep)):
+            raise ConfigError(f"{setting} names a folder; add a file, such as nevermore.sqlite3.")
         return (base / _expand(setting, typed, filed)).resolve()
     except (OSError, ValueError, RuntimeError) as error:
         raise ConfigError(f"{setting} is not a path that can be used ({error}).") from None

@@ -109,7 +109,9 @@ def test_a_database_already_at_the_unexpanded_path_stays_in_use(folder):
     assert database_from(folder, "${HOME}/n.db") == folder / "${HOME}" / "n.db"
 
 
-@pytest.mark.parametrize("typed", ["$CRYPT/n.db", "%CRYPT%/n.db", "${CRYPT:-data}/n.db", "a\0b"])
+@pytest.mark.parametrize(
+    "typed", ["$CRYPT/n.db", "%CRYPT%/n.db", "${CRYPT:-data}/n.db", "a\0b", "games/"]
+)
 def test_a_path_that_cannot_be_read_is_refused(folder, typed):
     with pytest.raises(config.ConfigError, match=r"^NEVERMORE_DATABASE"):
         database_from(folder, typed)
