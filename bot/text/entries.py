@@ -5,6 +5,7 @@ name, unless it still looks like more than a name.
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -30,14 +31,18 @@ _AFTER_COST = ("fortune", "doom", "token", "tokens", "point", "points", "pt", "p
 # Levels in other games' words, which have no number here.
 _OTHER_GRADES = re.compile(
     "novice|beginner|amateur|basic|apprentice|trained|skilled|unskilled|competent|proficient|adept"
-    "|intermediate|advanced|veteran|master|poor|fair|average|good|great|i{1,3}|iv|v"
+    "|intermediate|advanced|veteran|master|journeyman|professional|elite|exp|pro|poor|fair|average"
+    "|good|great|i{1,3}|iv|v"
 )
+# What else a sheet counts. Beside a number, these are no skill or Gift.
+_TALLIES = re.compile("level|lvl|rank|costs?|fortune|doom|grit|wounds|health|hp|xp|age|total")
 # A suit is plain English after "of" or "'s", and in these phrases.
 _PHRASE = re.compile(
     r"(?:of|the|and|&|\S+'s) \S+|(?:breaking|broken|winning|lonely) hearts"
     r"|(?:night|golf|social) clubs|(?:cutting|rough) diamonds"
 )
 _HEADING = re.compile(r"(?:skills|(?:cabal |dark )?gifts)(?: .*)?|(?:cabal|dark) gift")
+_SKILL_ADVICE = "Write a name, a level from 0 to 5, and a Quality if you like, one skill a line."
 _QUOTE_IT = 'If that is its name, put it in quotes: `"Area 51" 2`.'
 
 
@@ -111,13 +116,13 @@ def _last_suit(qualities: dict[str, Suit], rest: Pieces) -> _Entry | None:
 
 
 def _peel_skill(qualities: dict[str, Suit], rest: Pieces) -> _Entry:
-    entry = _Entry(rest)
+    entry, graded = _Entry(rest), rest[-1].word in _GRADES if rest else False
     while entry.name:
         rest = entry.name
         level = _last_number(rest, reading.LEVELS, _BEFORE_LEVEL, _AFTER_LEVEL)
         quality = _last_suit(qualities, rest)
         # Either may be said twice, as in "expert (2)" and "Corpus ♣".
-        again = level and level.number == entry.number and rest[-1].word in _GRADES
+        again = level and level.number == entry.number and (graded or rest[-1].word in _GRADES)
         if level and (entry.number is None or again):
             entry = replace(entry, name=level.name, number=level.number)
         elif quality and (
@@ -165,12 +170,15 @@ def _doubts(entry: _Entry) -> Iterator[bool]:
     """Each way in which what is left may be more than a name."""
     name, text = entry.name, pieces.text(entry.name)
     yield bool(pieces.depth(text)) or len(pieces.split(name)) > 1
-    yield bool(_HEADING.fullmatch(pieces.words(name)))
+    yield any(each.fullmatch(pieces.words(name)) for each in (_HEADING, _TALLIES))
+    yield all(unicodedata.category(each)[0] in "PZ" for each in text)
     for piece in name:
         # No level is as high as the 51 of "Area 51 lore", or runs into a letter as in "3D".
         alone = piece.after or piece is name[-1]
         yield bool(piece.kind is Kind.NUMBER and alone and (_number(piece, {}) or 0) <= 20)
     if entry.number is None:
+        yield len(name) > 3 and "." in name[-1].after  # a sentence
+        yield bool(re.search("[-–—]", name[-1].after))  # a dash in place of the number
         yield len(name) > 6 or bool(re.search(r"[:=/●○•★☆*`+]| [-–—?]|\w{4}\. ", text))
         yield any(each.kind is Kind.NUMBER for each in name)
         yield not any(map(str.isalpha, text))
@@ -184,6 +192,7 @@ def _skill_doubts(entry: _Entry) -> Iterator[bool]:
     if entry.number is None:
         yield any(_OTHER_GRADES.fullmatch(each.word) for each in (name[0], name[-1]))
         yield name[-1].word in ("skills", *_BEFORE_LEVEL)
+        yield unicodedata.category(name[-1].text.rstrip("\ufe0f")[-1:] or " ") == "So"  # pips
         yield len(name) > 1 and bool(matching.misspelt(name[-1].word, [*_GRADES, *SUITS]))
 
 
@@ -244,7 +253,7 @@ def skills(settings: Settings, line: str, suit: Suit | None = None) -> list[Skil
     """The line's skills. `suit` is the Quality of those that name none."""
     found: list[Skill] = []
     for entry in _entries(line, partial(_peel_skill, _qualities(settings.qualities))):
-        name = _name(entry, _skill_doubts, "Write a name, a level, and a Quality if you like.")
+        name = _name(entry, _skill_doubts, _SKILL_ADVICE)
         if found and entry.number is None and matching.misspelt(name, settings.qualities + SUITS):
             raise RuleError("“{}” is not a Quality. Mend it, or give it its own line.", name)
         level = LEVEL if entry.number is None else limits.LEVEL.check(entry.number)
@@ -260,6 +269,12 @@ def gifts(line: str) -> list[Gift]:
         )
         for entry in _entries(line, _peel_gift)
     ]
+
+
+def in_quality(settings: Settings, line: str) -> Skill | None:
+    """A name and then a Quality, with no level."""
+    entry = _last_suit(_qualities(settings.qualities), pieces.cut(line))
+    return Skill(pieces.name(entry.name), 0, entry.suit) if entry and entry.name else None
 
 
 def skill_or_none(settings: Settings, line: str) -> Skill | None:

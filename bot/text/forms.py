@@ -14,6 +14,7 @@ from bot.rules.names import check_distinct, check_new, fold, tidy
 from bot.rules.sheets import Gift, Ratings, Sheet, Skill
 from bot.rules.table import Settings
 from bot.text import entries, markup, outline, pieces, scores
+from bot.text.entries import in_quality as in_quality
 from bot.text.entries import skill_or_none as skill_or_none
 from bot.text.outline import Field, Line
 from bot.text.scores import suit_or_none as suit_or_none
@@ -192,6 +193,10 @@ class _Reader:
             with self.noting(field, line):
                 if line.perhaps_heading:
                     raise RuleError("If this is a heading, delete it. If not, give it a number.")
+                if line.perhaps_aside:
+                    raise RuleError(
+                        "If this is a description, delete it. If not, give it a number."
+                    )
                 found += [(line, each) for each in read(line)]
         return found
 

@@ -30,6 +30,7 @@ class Line:
     about: Field | None  # None for what the form has no field for
     suit: Suit | None = None  # from a heading that is a Quality
     perhaps_heading: bool = False
+    perhaps_aside: bool = False  # it may describe the entry above it
 
 
 _BULLET = re.compile(
@@ -96,6 +97,26 @@ def _unbulleted(line: str) -> str:
     return line[bullet.end() :] if bullet else line
 
 
+def _body(line: str, count: int) -> tuple[str, int]:
+    """A line without its marks, and how far its list has counted.
+
+    A number out of its order may be a level, so it stays.
+    """
+    line = re.sub(r"^-?#+ ", "", line)
+    numbered = re.match(r"(\d\d?)[.)] (\D*$)?", line)
+    if numbered and numbered[2] and int(numbered[1]) not in (1, count + 1):
+        return line, count
+    return _unbulleted(line), int(numbered[1]) if numbered else count
+
+
+def _hangs_from(above: str, line: str) -> bool:
+    """Whether a line with no number is set under an entry that has one."""
+    indent, own_indent = (len(each) - len(each.lstrip()) for each in (above, line))
+    above, line = above.strip(), line.strip()
+    under = own_indent > indent or bool(_BULLET.match(line) and not _BULLET.match(above))
+    return under and bool(re.search(r"\d", _unbulleted(above))) and not re.search(r"\d", line)
+
+
 def _stands_out(above: str, line: str, below: str) -> bool:
     """Whether a line is set off from the one below it, as a heading is."""
     if not below.strip():
@@ -125,6 +146,7 @@ def _under(settings: Settings, heading: Line, label: str) -> Line | None:
             return replace(heading, about=about, suit=None)
     if re.fullmatch(_ANY_HEADING, words):
         return replace(heading, suit=None)
+    words = words.removesuffix(" skills")
     suit = scores.suit_or_none(settings, words if len(words) > 1 else label.strip("*_# "))
     return replace(heading, suit=suit) if suit and heading.about is Field.SKILLS else None
 
@@ -142,7 +164,7 @@ def _alone(settings: Settings, sheet: Sheet, line: Line) -> list[Line] | None:
             return [replace(line, about=Field.QUALITIES, body=rated)]
     if body.startswith("Conditions: "):
         return []  # shown with a sheet, and no part of it
-    if re.fullmatch(r"(?:grit|rank)(?: \d+| of)+", _label(body)):
+    if re.fullmatch(rf"{'rank' if sheet.rank else 'grit'}(?: \d+| of)+", _label(body)):
         return [replace(line, about=Field.LAST, body=markup.plain(body))]
     if named_as := re.fullmatch(r"(?i)\**name\**:\** (.+)", body):
         return [replace(line, about=Field.NAME, body=named_as[1])]
@@ -177,9 +199,9 @@ def _long(settings: Settings, sheet: Sheet, field: Field, text: str) -> Iterator
     filled = [(number, each) for number, each in enumerate(tidied, 1) if not _RULED.fullmatch(each)]
     # The first line opens a paragraph only if there are others.
     rows = ["" if "" in rows[1:-1] else "-", *rows, ""]
-    heading, protect = Line(0, "", "", field), _protector(sheet)
+    heading, protect, count, entry = Line(0, "", "", field), _protector(sheet), 0, 0
     for (number, typed), (_, following) in pairwise([*filled, (0, "")]):
-        body = _unbulleted(protect(typed))
+        body, count = _body(protect(typed), count)
         line = replace(heading, number=number, typed=typed, body=body)
         if (alone := _alone(settings, sheet, line)) is not None:
             yield from alone
@@ -196,7 +218,9 @@ def _long(settings: Settings, sheet: Sheet, field: Field, text: str) -> Iterator
             heading = replace(heading, suit=None)
             continue
         if not _says_nothing(line.body):
-            yield line
+            aside = entry == number - 1 and _hangs_from(rows[entry], rows[number])
+            entry = number
+            yield replace(line, perhaps_aside=aside)
 
 
 def lines(settings: Settings, sheet: Sheet, field: Field, text: str) -> list[Line]:

@@ -52,6 +52,10 @@ def submitted(sheet, typed, settings=SETTINGS):
         ("Vitamin C 2\nSpirit level: 1", [("Vitamin C", 2), ("Spirit level", 1)]),
         ('"Area 5" 2, “Brawling clubs” 1', [("Area 5", 2), ("Brawling clubs", 1)]),
         ("Skills (name, level)\nLore 1\nRiding 2", BOTH),
+        ("## Lore 1\n1. Riding 2 (Expert)", BOTH),
+        ("1. Lore\n2. Riding", [("Lore", 1), ("Riding", 1)]),
+        ("Corpus skills:\nRiding 2", [("Riding", 2, CLUBS)]),
+        ('"Fortune" 2, Fortune telling 1', [("Fortune", 2), ("Fortune telling", 1)]),
         ("Skills: none", []),
         ("N/A", []),
     ],
@@ -95,11 +99,15 @@ def test_qualities(typed):
         "Weaponry 3 (expert)", "Weaponry 2, Corpsu", "Weaponry clubs hearts 2", '"Lore 1"',
         "Combat: Weaponry 2, Lore 1", "Combat\nWeaponry 2", "Indoors\n  Lore 1", "INDOORS\nLore 1",
         "Indoors\nLore 1\n\nOutdoors\nRiding 2", "Lore:\nRiding: 2", "Gifts: Dread 2", "Corpus 4",
-        "Skills (Lore 1, Riding 2)",
+        "Skills (Lore 1, Riding 2)", "## Expert\nLore", "### Level 2\nLore", "Lore\nLevel: 2",
+        "Lore ⭐⭐⭐", "Lore ◆◆◇", "Law (Journeyman)", "2. Lore\n3. Riding", "Riding: -",
+        "| Riding | - |", "Lore 2\nXP 4", "Lore\nRank 2", "?? 2",
         "Grit 3", "Equipment:\nRope", "Lore 1\nlore 2", "Lore 1\nLo\u2060re 2", "\u3164 1",
     )] + [(GIFTS, each) for each in (
         "Cold Touch: freezes water", "Cold Touch\n- freezes water", "Dread, Smoke and Mirrors",
         "Cold Touch/Dread", "Dread 2 Calm 1", "Dread 1-3", "Weaponry 2 clubs", "Dread, of old",
+        "Dread\nCost: 2", "Dread 2\n  Chills the room", "Dread 2\n- Chills the room",
+        "Dread\nYou can see the dead.",
     )] + [(QUALITIES, each) for each in (
         "6 7 8", "Corpus 6 7 hearts", "Corpus 6\nclubs 7", "Corpus -6", "Corpus 6.5", "Corp 6",
     )] + [(LAST, each) for each in ("+1", "-1", "− 1", "2+1", "1.5", "4/3", "100", "1/lots")]
