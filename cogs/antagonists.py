@@ -47,7 +47,7 @@ class Antagonists(
         self, interaction: Interaction, name: str, count: int | None = None, as_: str | None = None
     ) -> None:
         def move(turn: Turn) -> None:
-            id, alias = foes.to_enter(turn.view, turn.actor.person, name, as_)
+            id, alias = foes.to_enter(turn.view, turn.actor.person, name, as_, count)
             stage.enter(turn, id, count, alias)
 
         await narrate(interaction, move)

@@ -57,7 +57,7 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
         as_: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            user = turn.act_for(who(turn, as_))
+            user = turn.act_for(spending.gifted(turn.view, turn.actor.person, as_, name))
             fortune.use_gift(turn, user.id, spending.gift(user, name, amount), borrow)
 
         await act(interaction, move, note)
@@ -79,7 +79,7 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
         as_: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            hurt = turn.act_for(who(turn, as_))
+            hurt = turn.act_for(spending.hurt(turn.view, turn.actor.person, as_, name))
             fortune.reduce_damage(turn, hurt.id, spending.condition(hurt, name), amount, borrow)
 
         await act(interaction, move, note)

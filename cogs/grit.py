@@ -7,7 +7,7 @@ from bot.rules.moves import fortune
 from bot.rules.turn import Turn
 from bot.text import spending
 from cogs.ui import verbs
-from cogs.ui.announce import act, holder, who
+from cogs.ui.announce import act, holder
 from cogs.ui.context import Interaction
 from cogs.ui.declare import Cog, pressed, slash
 from cogs.ui.options import CONDITION
@@ -27,7 +27,7 @@ class Grit(Cog, commands.GroupCog, group_name="grit", description="Spend Grit"):
         as_: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            hurt = turn.act_for(who(turn, as_))
+            hurt = turn.act_for(spending.hurt(turn.view, turn.actor.person, as_, name))
             fortune.grit_damage(turn, hurt.id, spending.condition(hurt, name), amount)
 
         await act(interaction, move)

@@ -118,7 +118,8 @@ class Rounds(Cog):
 
         def mark(turn: Turn) -> None:
             round = rounds.current(turn.view, id)
-            for wound in damage.read(damage.fighters(turn.view, round), typed, condition):
+            fighters = damage.unmasked(turn.view, damage.fighters(turn.view, round))
+            for wound in damage.read(fighters, typed, condition):
                 conditions.worsen(turn, wound.who, wound.condition, wound.add)
             if gone := [foe.id for foe in turn.table.foes_in(round) if foe.id in leaving]:
                 stage.exit(turn, gone)

@@ -8,14 +8,14 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.client import Bot
-from bot.rules import limits
+from bot.rules import limits, views
 from bot.rules.errors import RuleError
 from bot.rules.judge import LowFoils
 from bot.rules.moves import cast, doom, running
 from bot.rules.names import tidy
 from bot.rules.table import Opposition
 from bot.rules.turn import Turn
-from bot.text import lookup, reading, sheets, spending
+from bot.text import lookup, reading, replies, sheets, spending
 from cogs.ui import reply, suggest, transfer, verbs
 from cogs.ui.announce import act, announce, narrate, narrated
 from cogs.ui.context import Interaction, origin
@@ -108,9 +108,9 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
             if away is not None:
                 cast.mark_away(turn, id, away=away)
 
-        await announce(
-            interaction, await self.service.play.recast(origin(interaction), narrated(move))
-        )
+        done = await self.service.play.recast(origin(interaction), narrated(move))
+        before = views.view(done.before, done.kept.viewer())
+        await announce(interaction, done, replies.excused(before, done.kept.view()))
 
     @slash(
         "narrator",

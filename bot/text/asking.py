@@ -68,6 +68,11 @@ def skill(
     if known := sheet.skill(text):
         return known, False
     skills = {each.name: each for each in sheet.skills}
+    if insisted := choosing.as_typed(text, skills):
+        if known := sheet.skill(insisted):
+            return known, False
+        new = forms.skill_or_none(settings, insisted) or Skill(insisted, 0)
+        return Skill(check_name(new.name), limits.LEVEL.check(new.level), new.suit), True
     _require_unsigned(skills, text, extra)
     if typed := _with_level(settings, text):
         if not typed.name:
@@ -84,6 +89,15 @@ def skill(
     except RuleError as error:
         untrained = Mend(f"{text}, untrained", typed=text, meant=f"{text} 0")
         raise error.offering(*([] if matching.fitting(text, skills) else [untrained])) from None
+
+
+def _as_another(table: View, person: str, sheet: Sheet, text: str) -> list[Mend]:
+    """For a skill that is on the sheet of another of the person's protagonists."""
+    return [
+        Mend(f"As {each.name}", {"as_": each.name})
+        for each in table.played_by(person)
+        if each.sheet != sheet and matching.fitting(text, [s.name for s in each.sheet.skills])
+    ]
 
 
 def _unknown_skill(text: str, names: Sequence[str]) -> str:
@@ -107,7 +121,10 @@ class Options:
         misplaced = self.quality and not self.skill and sheet.skill(self.quality)
         if misplaced and not forms.suit_or_none(settings, self.quality or ""):
             return replace(self, quality=None, skill=self.quality).ask(table, person, sheet)
-        used, typed = skill(table.settings, sheet, self.skill, self.extra)
+        try:
+            used, typed = skill(table.settings, sheet, self.skill, self.extra)
+        except RuleError as error:
+            raise error.offering(*_as_another(table, person, sheet, self.skill or "")) from None
         suit = used.suit if self.quality is None else quality(table.settings, self.quality)
         if suit is None:
             raise RuleError(
@@ -134,6 +151,10 @@ class Options:
             if not typed and (used := _with_quality(table.settings, skills, self.skill)):
                 options = replace(self, skill=used.name or None, quality=self.quality or used.suit)
             elif not typed and (name := _unknown_skill(self.skill, list(skills))):
+                if not self.quality and (split := forms.in_quality(table.settings, name)):
+                    return replace(self, skill=split.name, quality=split.suit).asks(
+                        table, person, party
+                    )
                 shared, options = Sheet("", skills=(Skill(name, 0),)), replace(self, skill=name)
         # A typed level holds for all, even where it is the same as one sheet's.
         common = replace(options.ask(table, person, shared), level=typed.level if typed else None)

@@ -4,7 +4,7 @@ from bot.rules.hands import Stage, Test
 from bot.rules.scenes import Call
 from bot.rules.views import View
 from bot.text import hands
-from bot.text.markup import count, listing, mention, name
+from bot.text.markup import count, escape, listing, mention, name
 
 
 def _result(table: View, test: Test) -> str:
@@ -37,4 +37,6 @@ def still_out(table: View, out: list[int], *, names: bool = True) -> list[str]:
 
 
 def heading(table: View, call: Call) -> str:
-    return f"**Call #{call.id} is answered.** {hands.deed(table.settings, call.tests[0].ask)}"
+    ask = call.tests[0].ask
+    against = f" against {escape(ask.opponent.name)}" if ask.opponent and ask.opponent.name else ""
+    return f"**Call #{call.id} is answered.** {hands.deed(table.settings, ask)}{against}"

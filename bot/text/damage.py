@@ -19,8 +19,9 @@ USUAL = "Wounded"
 _FILLER = re.compile(r"(?i)\b(damage|dmg|levels?( of)?|points?( of)?)\b")
 _PROSE = re.compile(r"(?i)(and|or|from|by|to|for|with|because|each|more)\b")
 _MARGINS = re.compile(r"\(lost by [\d, ]+\)")
+_HARM = re.compile(r"(?i)wound|hurt|injur|damage|harm")
 _AMOUNT = re.compile(
-    rf"(?i)(?<![\w.])([-+−]? ?\d{{1,9}}|{reading.any_of(reading.NUMBERS)}|none)\b(?!\.\d)"
+    rf"(?i)(?<![\w.])([-+−–]? ?\d{{1,9}}|{reading.any_of(reading.NUMBERS)}|none)\b(?!\.\d)"
 )
 
 
@@ -37,6 +38,12 @@ def fighters(table: View, round: Round) -> dict[str, Character]:
         protagonist={(each := table.protagonist(p.who)).name: each for p in round.parts},
         antagonist={name: each for name, each in foes.met(table).items() if each.id in round.foes},
     )
+
+
+def unmasked(table: View, fighters: Mapping[str, Character]) -> dict[str, Character]:
+    """The fighters under their true names too, which the narrator may type."""
+    ids = {each.id for each in fighters.values()}
+    return {**{each.name: each for each in table.antagonists if each.id in ids}, **fighters}
 
 
 def write(table: View, round: Round) -> str:
@@ -56,9 +63,11 @@ def write(table: View, round: Round) -> str:
 
 
 def usual(fighters: Mapping[str, Character]) -> str:
-    """The condition last marked on any of them."""
+    """The table's word for damage, as last marked. One fighter's being Stunned is not that."""
     marked = [each for fighter in fighters.values() for each in fighter.conditions]
-    return max(marked, key=lambda each: each.revision).name if marked else USUAL
+    shared = [each for each in marked if sum(each.name == other.name for other in marked) > 1]
+    likely = [each for each in marked if _HARM.search(each.name)] or shared
+    return max(likely, key=lambda each: each.revision).name if likely else USUAL
 
 
 def read(fighters: Mapping[str, Character], text: str, condition: str) -> list[Wound]:
@@ -88,11 +97,13 @@ def _line(fighters: Mapping[str, Character], line: str, condition: str) -> list[
     name, rest = _parted(line, list(groups))
     if not rest.strip() and ":" not in line and name[-1:].isdigit():
         raise RuleError("“{}” has no damage after it. Write it as in “thug 1: 2”.", line)
+    if ":" not in line and (name.endswith(("-", "–", "—")) or re.match(r" ?([-−–] |—) ?\d", rest)):
+        raise RuleError("Is the dash in “{}” a minus? “Ada: 1” adds, and “Ada: -1” heals.", line)
     first, *others = re.split(r"[,;] +(?=.*\d)", rest) if len(_AMOUNT.findall(rest)) > 1 else [rest]
     for piece in (first, *others):
         if piece is not first and matching.fitting(piece.split()[0].strip(":"), groups):
             name, piece = _parted(piece, list(groups))
-        for who in matching.choose(name, groups, "one in this round"):
+        for who in matching.choose(name.strip(), groups, "one in this round"):
             wounds.append(_wound(who, piece, line, condition))
     return wounds
 
@@ -122,15 +133,17 @@ def _wound(who: Character, rest: str, line: str, condition: str) -> Wound:
         return Wound(who.id, condition, 0)
     if len(amounts) != 1:
         raise RuleError("“{}” needs one number after the name, as in “Ada: 2”.", line)
-    add = limits.CHANGE.check(reading.number(amounts[0][1].replace(" ", "")) or 0)
+    add = limits.CHANGE.check(reading.number(amounts[0][1].replace(" ", "").replace("–", "-")) or 0)
     if add in (10, 20) and amounts[0][1].isdigit():  # a digit typed before the form's 0
         raise RuleError(f"Is that {add // 10} or {add}? Type {add // 10}, or +{add}.")
     words = rest[: amounts[0].start()] + rest[amounts[0].end() :]
-    named = _FILLER.sub("", words).strip(" ,:().") or condition
+    named = _FILLER.sub("", words).strip(" ,:().-–—=") or condition
     if _PROSE.match(named):
         raise RuleError("“{}” is not a condition's name. The note is for narration.", named)
     marked = [each.name for each in who.conditions]
     marked += [condition] if add > 0 and named != condition else []
+    if add and f"({named})" in words and not matching.same(named, [*marked, condition]):
+        raise RuleError("If “{}” is a condition, drop its brackets. If not, delete it.", named)
     if add < 0 and not matching.resembles(named, marked):
         raise RuleError("{} has no condition “{}” to take from.", who.name, named)
     try:

@@ -28,6 +28,14 @@ def word(table: View, events: e.Events, *, flat: bool = False) -> list[str]:
     return lines
 
 
+def in_brief(happened: e.Events) -> e.Events:
+    """What makes or drops a round's calls comes first, and those calls are left to the board."""
+    turning: e.Events = tuple(x for x in happened if isinstance(x, e.RoundOpened | e.FightEnded))
+    turning = turning or tuple(x for x in happened if isinstance(x, e.Exited | e.MarkedAway))
+    rest = (x for x in happened if x not in turning and not isinstance(x, e.Tested))
+    return (*turning, *rest) if turning else happened
+
+
 def beside_tests(events: e.Events) -> e.Events:
     """The events that a test's own wording, with its tokens, does not already tell."""
     if not e.tests_in(events):

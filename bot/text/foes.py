@@ -14,7 +14,7 @@ from bot.rules.hands import Opponent
 from bot.rules.names import check_name, fold, without_article
 from bot.rules.sheets import Antagonist, Character
 from bot.rules.views import View, public_order
-from bot.text import choosing, matching
+from bot.text import choosing, matching, reading
 
 C = TypeVar("C", bound=Character)
 
@@ -63,18 +63,19 @@ def choose(
     """`others` are the readings to offer in which the text names nobody on file."""
     fits = matching.fitting(text, shown) if fold(text) else []
     whole = [] if _whole(text, fits) else _whole(text, list(secret))
-    if len(whole) == 1:
-        original = secret[whole[0]]
+    near = [] if fits or not fold(text) else _near(text, secret)
+    if len(meant := whole or near) == 1:
+        original = secret[meant[0]]
         copies = [name for name, each in shown.items() if _copies(each, original)]
-        if not copies:
-            return original
-        if len(copies) == 1:
-            return shown[copies[0]]
-        raise RuleError(
-            "“{}” has copies on stage. Which one? `/antagonist enter` brings on the original.", text
-        ).offering(*(Mend(name, typed=text, meant=name) for name in copies))
-    near = [] if fits else _near(text, secret)
-    if near and fold(text):
+        if whole and not copies[1:]:
+            return shown[copies[0]] if copies else original
+        if copies:
+            raise RuleError(
+                "{} has copies on stage, so nothing was posted. Which one is “{}”? "
+                "`/antagonist enter` brings on the original.",
+                *(original.name, text),
+            ).offering(*(Mend(name, typed=text, meant=name) for name in copies), *others)
+    if near:
         raise _ask_to_reveal(text, near, secret, others)
     staged = [name for name in fits if not _is_off_stage(shown[name])]
     if len(staged) == 1:
@@ -175,21 +176,56 @@ def kinds_of(antagonists: Iterable[Antagonist]) -> dict[str, list[Antagonist]]:
     return kinds
 
 
+def _true_plurals(table: View) -> dict[str, list[Antagonist]]:
+    """For a narrator's command: `plurals`, and masked copies under their original's name too."""
+    staged = on_stage(table).values()
+    copies = {f"{a.name}s": [c for c in staged if c.original == a.id] for a in table.originals}
+    return {name: each for name, each in copies.items() if each} | plurals(table)
+
+
 def several(table: View, person: str, text: str) -> list[Antagonist]:
-    kinds, found = plurals(table), []
-    for part in choosing.split(text, [*met(table), *hidden(table, person), *kinds]):
-        kind = matching.same(part, kinds)
+    kinds, found = _true_plurals(table), []
+    names = [*met(table), *hidden(table, person), *kinds]
+    for part in choosing.split(text, names):
+        first, _, rest = part.partition(" ")
+        count = reading.number(first) if rest and not matching.fitting(part, names) else None
+        kind = matching.same(rest if count else part, kinds)
+        if count and count != (len(kinds[kind[0]]) if kind else 1):
+            raise RuleError(
+                "“{}” has a count in it. Bring copies on with `count` in `/antagonist enter`, "
+                "then name them as in “thugs” or “thug 2”.",
+                part,
+            )
         advice = "`/antagonist add` prepares one."
         found += kinds[kind[0]] if kind else [antagonist(table, person, part, advice)]
     return list({each.id: each for each in found}.values())
 
 
-def to_enter(table: View, person: str, text: str, alias: str | None) -> tuple[int, str]:
+def _mask(filed: Antagonist, alias: str, count: int | None) -> str:
+    """One who left under a name and comes back under another may be meant to go unrecognised."""
+    names = [filed.name, filed.seen_as()]
+    if (insisted := choosing.as_typed(alias, names)) is not None:
+        return check_name(insisted)
+    if filed.known and not filed.on_stage() and count is None and not matching.same(alias, names):
+        raise RuleError(
+            "Players have met “{}”. May they learn that “{}” is the same? Nothing was posted.",
+            *(filed.seen_as(), alias),
+        ).offering(
+            Mend("No: it enters as a stranger", {"count": 1}),
+            Mend("Yes: tell them", {"as_": choosing.AS_TYPED + alias}),
+        )
+    return check_name(alias)
+
+
+def to_enter(
+    table: View, person: str, text: str, alias: str | None, count: int | None
+) -> tuple[int, str]:
     """Who enters, and the name to show them by if that is not the one they have."""
     originals = {name: each for name, each in met(table).items() if not each.copy}
     secret, advice = hidden(table, person), "`/antagonist add` prepares one."
     if alias is not None:  # its own name will not be posted, so it may be typed loosely
-        return matching.choose(text, originals | secret, "antagonist", advice).id, check_name(alias)
+        id = matching.choose(text, originals | secret, "antagonist", advice).id
+        return id, _mask(next(each for each in table.antagonists if each.id == id), alias, count)
     meant = choose(text, originals, secret, "antagonist", advice)
     if is_masked(meant) and meant.name in secret:
         mask = meant.seen_as()
@@ -202,7 +238,7 @@ def to_enter(table: View, person: str, text: str, alias: str | None) -> tuple[in
 
 def to_exit(table: View, text: str) -> list[int]:
     """Nothing is revealed by leaving, so those on stage may be named by either name."""
-    staged, kinds = {name: each.id for name, each in on_stage(table).items()}, plurals(table)
+    staged, kinds = {name: each.id for name, each in on_stage(table).items()}, _true_plurals(table)
     if fold(text) in choosing.EVERYONE and not matching.same(text, staged):
         return list(staged.values())
     names = {each.name: each.id for each in table.antagonists if each.on_stage()} | staged

@@ -33,28 +33,20 @@ def entry(table: View, entry: Seen, here: str, limit: int = 1700) -> list[str]:
         entry.events and e.is_secret(entry.events) and "**secret**",
         entry.undone and "**undone**",
     )
-    worded = events.word(table, in_brief(entry.events), flat=True) or [IN_PRIVATE]
+    worded = events.word(table, events.in_brief(entry.events), flat=True) or [IN_PRIVATE]
     lines = [heading, *note(entry, here), *worded]
     kept = markup.first_lines(lines, limit)
     return kept if kept == lines else [*kept, "…"]
 
 
 def taken_back(table: View, undone: Seen) -> list[str]:
-    lines = events.word(table, in_brief(undone.events), flat=True)
+    lines = events.word(table, events.in_brief(undone.events), flat=True)
     return [f"-# {line}" for line in markup.first_lines(lines, 1000)]
-
-
-def in_brief(happened: e.Events) -> e.Events:
-    """What makes or drops a round's calls comes first, and those calls are left to the board."""
-    turning: e.Events = tuple(x for x in happened if isinstance(x, e.RoundOpened | e.FightEnded))
-    turning = turning or tuple(x for x in happened if isinstance(x, e.Exited | e.MarkedAway))
-    rest = (x for x in happened if x not in turning and not isinstance(x, e.Tested))
-    return (*turning, *rest) if turning else happened
 
 
 def gist(table: View, entry: Seen) -> str:
     """An action in one line, for a message that has been overtaken."""
-    lines = events.word(table, in_brief(entry.events), flat=True)
+    lines = events.word(table, events.in_brief(entry.events), flat=True)
     return lines[0] if lines else f"Action #{entry.id}"
 
 

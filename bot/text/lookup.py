@@ -1,7 +1,7 @@
 """From the names in a command to the people and things at the table."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import TypeVar
 
 from bot.rules.cards import Cards
@@ -38,9 +38,23 @@ def protagonist(table: View, person: str, text: str | None) -> Protagonist:
         raise RuleError(f"You have no protagonist at this table. Make one with `/join`{other}.")
     options = by_name(table.seated)
     mentioned = re.fullmatch(r"<@!?(\d+)>", text.strip())
-    if mentioned and not matching.same(text, options) and len(table.played_by(mentioned[1])) == 1:
-        return table.played_by(mentioned[1])[0]
+    if mentioned and not matching.same(text, options):
+        theirs = table.played_by(mentioned[1])
+        if len(theirs) == 1:
+            return theirs[0]
+        if theirs:
+            raise RuleError("They play several protagonists. Which one?").offering(
+                *(Mend(each.name, typed=text, meant=each.name) for each in theirs)
+            )
     return matching.choose(text, options, "protagonist", "`/status` lists who is here.")
+
+
+def bearer(
+    table: View, person: str, text: str | None, has: Callable[[Protagonist], object]
+) -> Protagonist:
+    """Like `protagonist`, but by default the person's own that `has` what the command is about."""
+    own = filter(has, table.played_by(person) if text is None else ())
+    return next(own, None) or protagonist(table, person, text)
 
 
 def any_protagonist(table: View, person: str, text: str) -> Protagonist:

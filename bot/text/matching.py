@@ -35,8 +35,9 @@ def _unpunctuated(text: str, gap: str) -> str:
             return f" {character} "
         return gap if kind[0] in "PS" else character
 
-    # The s of "Ada's" is no word.
-    return " ".join("".join(map(spaced, re.sub(r"'(?=s\b)", "", text))).split())
+    # The s of "Ada's" is no word, and the 2 of "thug2" is one.
+    text = re.sub(r"(?<=[^\W\d]{2})(?=\d)", gap, re.sub(r"'(?=s\b)", "", text))
+    return " ".join("".join(map(spaced, text)).split())
 
 
 @lru_cache(maxsize=1024)

@@ -110,6 +110,16 @@ def cut_short(round: Round | None) -> list[str]:
     return [f"-# Round {round.number} was not finished. `/undo` goes back to it."]
 
 
+def excused(before: View, table: View) -> list[str]:
+    """For those whom being marked away took out of a round."""
+    return [
+        f"-# {name(table, part.who)} is out of round {was.number}. Acting there rejoins it."
+        for was in before.rounds
+        for part in was.parts
+        if (round := table.round(was.id)) and not round.part(part.who)
+    ]
+
+
 def skipped(table: View, away: Collection[str]) -> list[str]:
     names = [name(table, each.id) for each in table.seated if each.player in away]
     return [f"-# Skipped, being away: {listing(names)}."] if names else []

@@ -1,14 +1,15 @@
 """From the names in a command to where tokens go, and what they are spent on."""
 
 import re
+from collections.abc import Iterable
 
 from bot.rules.errors import Mend, RuleError
 from bot.rules.events import Pile
 from bot.rules.names import check_name, fold
-from bot.rules.sheets import Antagonist, Character, Gift
+from bot.rules.sheets import Antagonist, Character, Condition, Gift
 from bot.rules.views import View
 from bot.text import choosing, foes, matching
-from bot.text.lookup import by_name
+from bot.text.lookup import bearer, by_name
 
 _COSTED = re.compile(r" \(costs \d+\)$")  # a suggestion may be sent as it was shown
 
@@ -25,6 +26,25 @@ def pile(table: View, text: str) -> Pile | int:
     return matching.choose(text, piles(table), "pool or protagonist")
 
 
+def gifted(table: View, person: str, who: str | None, name: str | None) -> int:
+    """Whose Gift is meant."""
+    name = _COSTED.sub("", name or "")
+    return bearer(
+        table, person, who, lambda each: matching.resembles(name, _names(each.sheet.gifts))
+    ).id
+
+
+def hurt(table: View, person: str, who: str | None, name: str | None) -> int:
+    """Whose damage is meant."""
+    return bearer(
+        table, person, who, lambda each: matching.resembles(name or "", _names(each.conditions))
+    ).id
+
+
+def _names(things: Iterable[Gift | Condition]) -> list[str]:
+    return [each.name for each in things]
+
+
 def gift(character: Character | None, text: str | None, amount: int | None) -> Gift:
     """A Gift from the sheet. One that is not on it needs an amount, unless the sheet has none."""
     gifts = {each.name: each for each in character.sheet.gifts} if character else {}
@@ -36,7 +56,10 @@ def gift(character: Character | None, text: str | None, amount: int | None) -> G
         raise RuleError("Which Gift? Give its `name`.").offering(
             *(Mend(f"{g.name} (costs {g.cost})", {"name": g.name}) for g in gifts.values())
         )
-    if not text or not gifts or (amount is not None and not matching.fitting(text, gifts)):
+    if text and amount is not None and not matching.fitting(text, gifts):
+        near = choosing.as_typed(text) is not None or matching.misspelt(text, gifts)
+        return Gift(choosing.old_or_new(text, gifts, "Gift") if near else check_name(text), amount)
+    if not text or not gifts:
         return Gift(check_name(text) if text else "", 1 if amount is None else amount)
     known = matching.choose(text, gifts, "Gift on that sheet", "Add `amount` to use it anyway.")
     return known if amount is None else Gift(known.name, amount)
@@ -53,8 +76,10 @@ def _which_damage(*marked: Mend) -> RuleError:
 def condition(character: Character | None, text: str | None) -> str:
     """The condition to reduce, or "" for damage that is not yet marked."""
     names = {each.name: each.name for each in character.conditions} if character else {}
-    if text is None and names:
-        raise _which_damage(*(Mend(f"Reduce {name}", {"name": name}) for name in names))
+    if text is None and character and names:
+        raise _which_damage(
+            *(Mend(f"Reduce {name} ({character.name})", {"name": name}) for name in names)
+        )
     if text is None or choosing.as_typed(text, names) == "":
         return ""
     if character is None:
@@ -120,7 +145,7 @@ def _owner(table: View, person: str, has: str) -> Antagonist | None:
 
 
 def _has(antagonist: Antagonist) -> list[str]:
-    return [gift.name for gift in antagonist.sheet.gifts] + [c.name for c in antagonist.conditions]
+    return _names([*antagonist.sheet.gifts, *antagonist.conditions])
 
 
 def level_or_add(name: str, level: int | None, add: int | None) -> int:

@@ -38,7 +38,7 @@ class Transcript:
             self._private = self._private or entry.id
             self._put(self._private, entry, [IN_PRIVATE], pools)
         elif told and entry.undone:
-            self._put(entry.id, entry, [*note, *events.word(self._table, told)])
+            self._put(entry.id, entry, [*note, *events.word(self._table, events.in_brief(told))])
         elif told:
             self._add_standing(entry, told, note, pools)
 

@@ -177,7 +177,7 @@ class _Delivery:
             with suppress(*reply.UNDELIVERED):  # a follow-up needs no permission
                 message = await reply.send(self.interaction, report.reply)
         message = message or await self._post(report.scene, report.reply)
-        if message and len(self.showing.reports) == 1:
+        if message and [each for each in self.showing.reports if each.hands_back] == [report]:
             self.play.reported(self.done, message)
 
     async def _edit(self, refresh: Refresh) -> None:

@@ -85,7 +85,8 @@ def _waiting(desk: Desk, person: str, here: str) -> Iterator[_Item]:
             yield _Item(round.scene, _IN_PRIVATE)
             continue
         state = "is done" if round.finished else "waits for you"
-        found = (offers.to_move_on if round.finished else offers.for_round)(kept, round)
+        found = offers.for_round(kept, round, person)
+        found = offers.to_move_on(kept, round) if round.finished else found
         yield _Item(
             round.scene,
             f"**Round {round.number}** {state} · [jump](<{waiting.link}>)",

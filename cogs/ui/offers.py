@@ -96,16 +96,20 @@ def for_tests(kept: Kept, tests: Iterable[Test]) -> list[Button]:
     return [named(name, each) for _, name, each in offered]
 
 
-def for_round(kept: Kept, round: Round) -> list[Button]:
-    """The players' buttons, which work for whoever presses them."""
+def for_round(kept: Kept, round: Round, person: str = "") -> list[Button]:
+    """The players' buttons, which work for whoever presses them; or those that a person can use."""
+
+    def able(*, defending: bool) -> bool:
+        return not person or any(legal.movers(kept.table, round, person, defending=defending))
+
     found = []
-    if legal.to_act(round):
+    if legal.to_act(round) and able(defending=False):
         found += [
             verbs.Act(round.id, 0).button("Act", kept.id, ButtonStyle.primary),
             verbs.SameAgain(round.id, 0).button("Same again", kept.id),
             verbs.Pass(round.id, 0).button("Done", kept.id),
         ]
-    if legal.to_defend(kept.table, round):
+    if legal.to_defend(kept.table, round) and able(defending=True):
         found += [
             verbs.Defend(round.id, 0, False).button("Defend", kept.id),
             verbs.Defend(round.id, 0, True).button("Defend and play", kept.id, ButtonStyle.primary),

@@ -23,10 +23,11 @@ RECENT = 15 * 60  # seconds for which a hand's message is edited, before talk bu
 
 @dataclass(frozen=True)
 class Report:
-    """A message of its own, which hands play back to a narrator."""
+    """A message of its own, beside the reply."""
 
     scene: str
     reply: Reply
+    hands_back: bool = True  # it gives a narrator results, and is kept up to date
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,8 @@ def present(done: Done, more: Sequence[str] = (), offered: Sequence[Button] = ()
     older = refreshes.of(done)
     told = _Telling.to(kept.viewer(), done)
     if told is None:
-        return Showing(_in_private(done, more, offered), 0, _reports(done, None), older)
+        reports = [*_in_its_room(done), *_reports(done, None)]
+        return Showing(_in_private(done, more, offered), 0, reports, older)
     inline = _answered_call(told)
     reports = _reports(done, inline)
     more = [*more, *(replies.shared_state(told.entry.events) if kept.room else ())]
@@ -145,6 +147,18 @@ def _in_private(done: Done, more: Sequence[str], offered: Sequence[Button]) -> R
     return Reply(lines, offered, picture=_picture(told, lines))
 
 
+def _in_its_room(done: Done) -> list[Report]:
+    """A cancel or an undo made from outside a room is posted there, if anyone must hear of it."""
+    about = done.undid or done.entry
+    places = [(test.room, test.scene) for test in e.tests_in(about.events)]
+    room, scene = places[0] if places else (about.room or "", about.channel)
+    there = replace(done, kept=replace(done.kept, room=room))
+    told = _Telling.to(there.kept.viewer(), there)
+    if told and (reply := _telling(told, (), None)).pings:
+        return [Report(scene, reply, hands_back=False)]
+    return []
+
+
 def _telling(told: _Telling, more: Sequence[str], inline: int | None) -> Reply:
     table, hand = told.table, told.hand
     call = table.call(inline or 0)
@@ -201,7 +215,7 @@ def _words(told: _Telling) -> list[str]:
         ]
     # Who did what comes first, since it is what a notification shows.
     ordered = sorted(happened, key=lambda x: (not isinstance(x, e.Left), isinstance(x, e.Revealed)))
-    lines = events.word(table, log.in_brief(tuple(ordered)))
+    lines = events.word(table, events.in_brief(tuple(ordered)))
     lines[1:1] = own_note
     if undone := _undone(told):
         lines += log.taken_back(told.before, undone)

@@ -34,6 +34,33 @@ async def test_a_draft_goes_with_its_person_and_after_a_month(p):
     assert b"Mandrake" not in p.bytes_on_disk()
 
 
+async def test_of_two_protagonists_the_one_with_the_wound_gift_or_skill_is_meant(p):
+    await p.edit(p.ada, gifts="Second sight 0")
+    await p.join(p.ada, "Meeks")
+    await p.do(p.narrator, "condition", who="Ada", name="Wounded", level=2)
+    asked = await p.refused(p.ada, "grit damage", "already marked")
+    assert "Ada" in (await p.press(p.ada, asked, "Reduce Wounded")).text
+    await p.do(p.ada, "test", quality="clubs", as_="Meeks")
+    asked = await p.refused(p.ada, "test", "no skill", skill="Lore")
+    assert "Ada" in (await p.press(p.ada, asked, "As Ada")).text
+    await p.do(p.ada, "test", quality="clubs", as_="Meeks")
+    assert "Ada" in (await p.do(p.ada, "fortune gift", name="second sight")).text
+    asked = await p.refused(p.narrator, "call", "Which one", who=f"<@{p.ada.id}>", quality="clubs")
+    assert "Meeks" in (await p.press(p.narrator, asked, "Meeks")).text
+
+
+async def test_a_slip_in_a_gift_is_asked_about_even_with_an_amount(p):
+    await p.edit(p.ada, gifts="Second sight 2")
+    slip = {"name": "Second sihgt", "amount": 1, "borrow": 1}
+    asked = await p.refused(p.ada, "fortune gift", "or a new one", **slip)
+    assert "**Second sihgt**" in (await p.press(p.ada, asked, "A new Gift")).text
+
+
+async def test_a_skill_can_be_insisted_on(p):
+    drawn = await p.do(p.ada, "test", skill="=Read 0", quality="clubs")
+    assert "Read 0" in drawn.text
+
+
 async def test_borrowing_is_offered_and_warns_first(p):
     asked = await p.refused(p.ada, "fortune time", "borrow:1", amount=2, note="Run")
     assert (asked.labels, "fall" in asked.text) == (["Borrow 1 (2 Doom)"], False)

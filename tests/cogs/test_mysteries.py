@@ -92,6 +92,40 @@ async def test_a_mask_stays_on_until_it_is_taken_off(p):
     assert "**a masked man** is now known as" in (await p.press(p.narrator, asked, "Reveal")).text
 
 
+@pytest.mark.parametrize(("label", "linked"), [("No", False), ("Yes", True)])
+async def test_one_who_comes_back_masked_is_unmasked_only_on_purpose(p, label, linked):
+    await p.do(p.narrator, "antagonist enter", name=HOLT)
+    await p.do(p.narrator, "antagonist exit", name=HOLT)
+    masked = {"name": "holt", "as_": "a masked man"}
+    asked = await p.refused(p.narrator, "antagonist enter", "is the same?", **masked)
+    entered = await p.press(p.narrator, asked, label)
+    assert "**a masked man**" in entered.text
+    assert ("Holt" in entered.text) == linked
+    await p.do(p.ada, "test", quality="clubs", against="a masked man")
+
+
+async def test_a_narrator_may_call_the_masked_by_their_true_names_in_a_round(p):
+    await p.prepare("cultist", 2)
+    await p.do(p.narrator, "antagonist enter", name="cultist", as_="monk", count=2)
+    await p.do(p.narrator, "antagonist enter", name="holt", as_="a masked man")
+    assert "monk 2" in (await p.do(p.narrator, "round", against=f"cultists, {HOLT}")).text
+    form = await p.press(p.narrator, await p.ask(p.narrator, "status"), "End fight")
+    assert "**a masked man**: Wounded" in (await p.fill(p.narrator, form, damage="Holt: 1")).text
+    await p.do(p.narrator, "antagonist exit", name="cultists")
+    assert not re.search("Holt|cultist", posted(p) + await what_a_player_can_look_up(p))
+
+
+async def test_a_cancel_or_undo_from_outside_is_told_in_the_private_place(p):
+    cellar = await p.thread("cellar", private=True)
+    await p.do(p.narrator, "call", at=cellar, who="Ada", quality="spades", against=HOLT)
+    outside = posted(p)
+    for step in (p.ask(p.narrator, "cancel", who="Ada"), p.confirm(p.narrator, "undo")):
+        before = len(p.public(cellar))
+        assert (await step).private
+        assert [set(each.ping_user_ids) for each in p.public(cellar)[before:]] == [{p.ada.id}]
+    assert posted(p) == outside
+
+
 async def test_undoing_a_reveal_hides_it_again(p):
     await p.do(p.narrator, "round", against=HOLT, defend="clubs")
     assert (await p.confirm(p.narrator, "undo")).pings == {p.ada.id, p.basil.id, p.cora.id}

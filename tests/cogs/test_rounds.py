@@ -162,6 +162,11 @@ async def test_calls_join_the_round_and_attacks_repeat_until_their_foe_leaves(p)
         ("Ada: 1\nZed: 1\nBasil: 1.5", "line 3"),
         ("thug 2", "line 1"),
         ("Ada: -1", "has no condition"),
+        ("Ada: –1", "has no condition"),
+        *((f"Ada{dash}1", "a minus") for dash in (" - ", " – ", " — ", "-")),
+        ("Ada - Stunned 1", {"Ada": [("Stunned", 1)]}),
+        ("Ada: 1 (arm)", "drop its brackets"),
+        ("thug1: 2\nAda: 1", {"Ada": [("Wounded", 1)], "thug 1": [("Wounded", 2)]}),
     ],
 )
 async def test_the_damage_form(p, typed, marked):
@@ -178,6 +183,74 @@ async def test_the_damage_form(p, typed, marked):
     assert {c.name: [(x.name, x.level) for x in c.conditions] for c in hurt} == marked
     assert (table.rounds, ended.pings) == ((), {p.ada.id})
     assert ended.text.startswith("**The fight is over**")
+
+
+@pytest.mark.parametrize(
+    ("typed", "usual"),
+    [
+        ("Ada: 1 Stunned", "Wounded"),
+        ("Ada: 1 Hurt\nCora: 1 Cold", "Hurt"),
+        ("everyone: 1 Cut", "Cut"),
+    ],
+)
+async def test_the_damage_form_comes_with_the_tables_word_for_damage(p, typed, usual):
+    async def form():
+        return await p.press(p.narrator, await p.ask(p.narrator, "status"), "Next round")
+
+    await fight(p)
+    await p.fill(p.narrator, await form(), damage=typed)
+    assert (await form()).fields[1] == usual
+
+
+async def attacked_next(p):
+    await p.do(p.narrator, "round")
+    table = await p.table()
+    return [table.protagonist(test.who).name for test in table.awaited]
+
+
+async def test_an_attack_on_one_never_spreads_to_all(p):
+    await p.do(p.narrator, "round", against="the ghul")
+    await p.do(p.narrator, "call", who="Ada", skill="Dodge", against="the ghul")
+    for _ in range(3):
+        assert await attacked_next(p) == ["Ada"]
+
+
+async def test_an_attack_on_all_comes_again_to_whoever_was_let_off(p):
+    await fight(p)
+    await p.do(p.narrator, "cancel", who="Ada")
+    away = await p.do(p.narrator, "table player", who="Basil", away=True)
+    assert "Basil is out of round 1" in away.text
+    await p.do(p.narrator, "table player", who="Basil", away=False)
+    assert await attacked_next(p) == ["Ada", "Basil", "Cora"]
+    await p.do(p.narrator, "cancel", who="everyone")
+    assert await attacked_next(p) == []
+
+
+async def test_a_lone_defence_that_is_cancelled_comes_again_unless_replaced(p):
+    await fight(p, who="Ada")
+    await p.do(p.narrator, "cancel", who="Ada")
+    assert await attacked_next(p) == ["Ada"]
+    await p.do(p.narrator, "cancel", who="Ada")
+    await p.do(p.narrator, "call", who="Ada", skill="Weaponry", against="the ghul")
+    assert await attacked_next(p) == ["Ada"]
+
+
+async def test_my_turns_offers_only_what_is_left_to_do(p):
+    board = await fight(p)
+    await p.press(p.basil, board, "Done")
+    assert (await p.ask(p.basil, "my turns")).labels == ["Defend", "Defend and play"]
+
+
+async def test_a_defence_that_the_sheets_lack_may_name_its_quality(p):
+    await fight(p, defend="Parry hearts")
+    assert {(t.ask.skill, t.ask.suit) for t in (await p.table()).awaited} == {("Parry", "hearts")}
+
+
+async def test_a_count_of_foes_is_never_dropped(p):
+    await p.refused(p.narrator, "round", "has a count", against="the ghul, 3 thugs")
+    await p.do(p.narrator, "antagonist enter", name="a thug", count=3)
+    await p.refused(p.narrator, "round", "has a count", against="two thugs")
+    assert "thug 3" in (await p.do(p.narrator, "round", against="3 thugs")).text
 
 
 async def test_the_damage_form_shows_the_margins_and_a_result_links_to_its_board(p):

@@ -38,7 +38,9 @@ def begin(
     staying = (
         [foe.id for foe in turn.table.foes_in(last) if foe.on_stage(actor.room)] if last else []
     )
-    attacks = [attack] if attack else _repeated(turn.table, last, party, staying) if last else []
+    others: list[Mapping[int, Ask]] = []
+    if last and not attack:
+        attack, others = _repeated(turn.table, last, party, staying)
     if last:
         _close(turn, last)
     habits = {part.who: part.habit for part in last.parts} if last else {}
@@ -51,8 +53,10 @@ def begin(
     )
     names = tuple(turn.reveal(id).seen_as(actor.room) for id in foes)
     turn.events.append(RoundOpened(number, names))
-    for asks in attacks:
-        testing.call(turn, asks)
+    if attack:  # the attack on all is the one call that has the round's own id
+        testing.call(turn, attack)
+    for asks in others:
+        testing.call(turn, asks, id=turn.number())
 
 
 def _again(ask: Ask, doom: int = 0) -> Ask:
@@ -65,18 +69,22 @@ def _again(ask: Ask, doom: int = 0) -> Ask:
 
 def _repeated(
     table: Table, last: Round, party: Sequence[int], foes: Sequence[int]
-) -> list[Mapping[int, Ask]]:
-    attacks: list[Mapping[int, Ask]] = []
-    for call in table.calls:
-        if call.round != last.id or call.tests[0].ask.antagonist not in foes:
-            continue
-        made = {test.who: test for test in call.tests}
-        if call.id == last.id:  # an attack on all takes in whoever has arrived since
-            made |= {who: call.tests[0] for who in party if who not in made}
-        standing = (who for who in party if who in made and made[who].stage is not Stage.VOID)
-        if asks := {who: _again(made[who].ask, made[who].tally.doom) for who in standing}:
-            attacks.append(asks)
-    return attacks
+) -> tuple[Mapping[int, Ask], list[Mapping[int, Ask]]]:
+    """The round's attack on all, and those that were called besides.
+
+    The attack on all takes in whoever has arrived or was excused, unless it was called off.
+    """
+    calls = [c for c in table.calls if c.round == last.id and c.tests[0].ask.antagonist in foes]
+    on_all: Mapping[int, Ask] = {}
+    others: list[Mapping[int, Ask]] = []
+    for call in calls:
+        asks = {test.who: _again(test.ask, test.tally.doom) for test in call.tests}
+        standing = [test.who for test in call.tests if test.stage is not Stage.VOID]
+        if call.id != last.id:
+            others.append({who: asks[who] for who in party if who in standing})
+        elif standing or len(call.tests) == len(calls) == 1:
+            on_all = {who: asks.get(who, asks[call.tests[0].who]) for who in party}
+    return on_all, list(filter(None, others))
 
 
 def _close(turn: Turn, round: Round) -> None:

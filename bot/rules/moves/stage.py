@@ -137,7 +137,10 @@ def _enter_copies(
     stem = without_article(name)[: limits.NAME - 3].rstrip()
     taken = set(map(fold, _known_names(turn)))
     numbered = (f"{stem} {number}" for number in range(1, 100))
-    names = [each for each in numbered if fold(each) not in taken][:count]
+    # A lone copy under a mask is a disguise, which a number would spoil.
+    plain = [name] if count == 1 and fold(name) != fold(original.name) else []
+    names = [each for each in (*plain, *numbered) if fold(each) not in taken][:count]
+    check_not_reserved(names[0])
     for each in names:
         copy = Antagonist(turn.number(), replace(original.sheet, name=each), original=original.id)
         turn.put_character(copy)

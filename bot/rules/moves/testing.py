@@ -35,13 +35,13 @@ def test(turn: Turn, who: int, ask: Ask, decided: Play | None = None) -> None:
     _draw(turn, begun, decided)
 
 
-def call(turn: Turn, asks: Mapping[int, Ask], doom: int = 0) -> None:
-    """In a scene with a round, it joins the round."""
+def call(turn: Turn, asks: Mapping[int, Ask], doom: int = 0, *, id: int = 0) -> None:
+    """In a scene with a round, it joins the round. By default it has the action's id."""
     turn.require_narrator()
     if not asks:
         raise RuleError("Nobody is here to call. Players sit down with `/join`.")
     tokens.pay_doom(turn, limits.COST.check(doom) * len(asks))
-    id, tests = turn.number() if turn.table.call(turn.id) else turn.id, []
+    id, tests = id or turn.id, []
     for who, ask in asks.items():
         protagonist = turn.table.protagonist(who)
         if not protagonist.seated:
