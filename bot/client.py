@@ -81,6 +81,7 @@ class Bot(commands.AutoShardedBot):
         # long job runs on another thread.
         sys.setswitchinterval(0.0005)
         gc.freeze()  # what is loaded by now stays, so no collection need go through it again
+        gc.set_threshold(10_000)  # a burst's waiting replies are not garbage either
         await super().connect(reconnect=reconnect)
 
     def log_start(self) -> None:

@@ -31,8 +31,10 @@ async def _begun(_: object, request: SimpleNamespace, __: object) -> None:
 async def _uploading(
     _: object, request: SimpleNamespace, sent: aiohttp.TraceRequestChunkSentParams
 ) -> None:
-    if request.waiting and not request.limit.expired():
-        request.limit.reschedule(request.limit.when() + len(sent.chunk) / BYTES_A_SECOND)
+    earned = len(sent.chunk) / BYTES_A_SECOND
+    # A text earns too little to be worth a new timer.
+    if earned > SECONDS / 100 and request.waiting and not request.limit.expired():
+        request.limit.reschedule(request.limit.when() + earned)
 
 
 async def _failed(

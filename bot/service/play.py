@@ -72,11 +72,11 @@ class Play:
     ) -> Done:
         async with self.database.sharing() as db:
             kept = await place.require(db, origin, counter)
-            async with self._turns.at(kept.id) as behind:
-                if behind:
-                    kept = await place.require(db, origin, counter)
+            async with self._turns.at(kept.id) as line:
+                kept = line.caught_up(kept, origin, counter)
                 done = await self.commit(db, kept, origin, move, note)
                 await db.commit()
+                line.hand_on(done.kept, origin)
         return done
 
     async def begin(self, origin: Origin, move: Move, *, separate: bool) -> Done:

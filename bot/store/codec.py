@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from bot.rules import events as e
-from bot.rules.cards import Card
+from bot.rules.cards import PACK, Card
 from bot.rules.events import Event, Events
 from bot.rules.table import Table
 from bot.store import format1
@@ -57,7 +57,8 @@ def _to_card(kind: type, value: Any) -> Card:
     return Card(value)
 
 
-encoder = msgspec.json.Encoder(enc_hook=str)  # cards are the one type that needs a hook
+# Cards are the one type that needs a hook. A look-up takes half the time of `str`.
+encoder = msgspec.json.Encoder(enc_hook={card: str(card) for card in PACK}.__getitem__)
 _TABLE = msgspec.json.Decoder(Table, dec_hook=_to_card)
 _EVENTS = msgspec.json.Decoder(list[dict[str, msgspec.Raw]])
 _KINDS = {tag: msgspec.json.Decoder(kind, dec_hook=_to_card) for tag, kind in TAGS.items()}

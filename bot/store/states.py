@@ -9,12 +9,13 @@ from bot.store import codec, format1
 
 # Of text, which is about a fifth of the memory that they take.
 _TABLES, _LARGEST = 128, 2**15
-_recent: dict[int, tuple[bytes, Table]] = {}
+# Each table's last two states, since a read can be answered just ahead of a write.
+_recent: dict[int, dict[bytes, Table]] = {}
 
 
 def load(id: int, state: bytes) -> Table:
-    was, table = _recent.get(id, (None, None))
-    if table is None or was != state:
+    table = _recent.get(id, {}).get(state)
+    if table is None:
         table = codec.load_table(state)
         _remember(id, state, table)
     return table
@@ -27,8 +28,8 @@ def dump(id: int, table: Table) -> str:
 
 
 def _remember(id: int, state: bytes, table: Table) -> None:
-    _recent.pop(id, None)
+    before = list(_recent.pop(id, {}).items())[-1:]
     if len(state) <= _LARGEST:
-        _recent[id] = state, table
+        _recent[id] = dict([*before, (state, table)])
     if len(_recent) > _TABLES:
         del _recent[next(iter(_recent))]

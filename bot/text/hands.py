@@ -1,12 +1,11 @@
 """The wording of a test: who tried what, the cards, and how it came out."""
 
-from dataclasses import replace
-
 from bot.rules.cards import Card, Cards, Suit, face, low_to_high, without
 from bot.rules.events import AntagonistTested
 from bot.rules.hands import Ask, Opponent, Stage, Test
 from bot.rules.judge import Foils, Outcome, Quality, Verdict, judge
 from bot.rules.table import Settings
+from bot.rules.values import replace
 from bot.rules.views import View
 from bot.text import markup
 from bot.text.markup import card, cards, count, dotted, escape

@@ -1,13 +1,14 @@
 """From a committed action to all that is said of it. Nothing here sends, reads or waits."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 from bot.rules import events as e
 from bot.rules import views
 from bot.rules.hands import Stage, Test
 from bot.rules.pings import players_of, to_ping
+from bot.rules.values import replace
 from bot.rules.views import Seen, View, Viewer
 from bot.service.play import Done
 from bot.text import events, hands, log, replies

@@ -5,12 +5,13 @@ import logging
 import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import aiohttp
 import discord
 
+from bot.rules.values import replace
 from bot.text import markup
 from cogs.ui import buttons
 from cogs.ui.buttons import Button
