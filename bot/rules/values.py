@@ -10,20 +10,23 @@ from typing import TYPE_CHECKING, Any
 
 
 @cache
-def _given(kind: type) -> frozenset[str]:
-    return frozenset(field.name for field in fields(kind) if field.init)
+def _shape(kind: type) -> tuple[frozenset[str], Any]:
+    """The fields that its constructor takes, and what checks them."""
+    given = frozenset(field.name for field in fields(kind) if field.init)
+    return given, getattr(kind, "__post_init__", None)
 
 
 def _replace(value: Any, /, **changes: Any) -> Any:
     """What was worked out from the old fields, such as a verdict, is left behind."""
     kind: Any = type(value)
-    new, given = object.__new__(kind), _given(kind)
-    kept = vars(new)
-    kept.update(vars(value), **changes)
-    for name in kept.keys() - given:
-        del kept[name]
-    if hasattr(new, "__post_init__"):
-        new.__post_init__()
+    new, (given, check) = object.__new__(kind), _shape(kind)
+    kept = value.__dict__ | changes
+    if len(kept) > len(given):
+        for name in kept.keys() - given:
+            del kept[name]
+    object.__setattr__(new, "__dict__", kept)
+    if check:
+        check(new)
     return new
 
 

@@ -13,6 +13,7 @@ from typing import Any
 import aiosqlite
 
 from bot.store import files
+from bot.store.batches import Batches
 from bot.store.files import DamageError, StoreError
 
 log = logging.getLogger(__name__)
@@ -88,6 +89,15 @@ class Session:
 
 
 class _Shared(Session):
+    def __init__(self, connection: aiosqlite.Connection, batches: Batches) -> None:
+        super().__init__(connection, [])
+        self._batches = batches
+
+    async def commit(self) -> None:
+        if len(self._queued) == 1:
+            await self._batches.insert(*self._queued.pop())
+        await super().commit()
+
     async def _begin(self) -> None:
         raise RuntimeError("A transaction needs a session of its own")
 
@@ -96,6 +106,7 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
         self._connection: aiosqlite.Connection | None = None
+        self._batches: Batches  # of that connection
         # Coroutines on one connection share its transaction, so even reads wait for one to end.
         self._lock = asyncio.Lock()
         self._sharers = 0
@@ -136,6 +147,7 @@ class Database:
         db = self._connection = await aiosqlite.connect(
             self.path, timeout=BUSY, isolation_level=None
         )
+        self._batches = Batches(db)
         await db.executescript(_SETTINGS)
         for number, script in enumerate(scripts[version:], version + 1):
             await db.executescript(
@@ -174,11 +186,11 @@ class Database:
 
     @asynccontextmanager
     async def sharing(self) -> AsyncIterator[Session]:
-        """For reads, and one queued write at most. That needs no transaction, so many may be under
+        """For reads, and one queued insert at most. That needs no transaction, so many may be under
         way at once, and Python works on one while SQLite syncs another.
         """
         async with self._lock:
-            session = _Shared(self._require_open(), [])
+            session = _Shared(self._require_open(), self._batches)
             self._sharers += 1
             self._unshared.clear()
         try:

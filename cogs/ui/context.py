@@ -25,6 +25,11 @@ def custom_id(interaction: Interaction) -> str:
     return str(interaction.extras.get("form") or data(interaction).get("custom_id", ""))
 
 
+def once(interaction: Interaction) -> str:
+    """The id that it applies once under: its own, or that of the refusal which it mends."""
+    return interaction.extras.get("once") or str(interaction.id)
+
+
 def origin(interaction: Interaction) -> Origin:
     channel = interaction.channel
     thread = channel if isinstance(channel, discord.Thread) else None
@@ -34,7 +39,7 @@ def origin(interaction: Interaction) -> Origin:
         channel=str(interaction.channel_id),
         person=str(interaction.user.id),
         time=now(),
-        interaction=interaction.extras.get("once") or str(interaction.id),
+        interaction=once(interaction),
         parent=str(thread.parent_id) if thread else None,
         post=bool(thread and isinstance(thread.parent, discord.ForumChannel)),
         manager=interaction.permissions.manage_channels,

@@ -11,7 +11,7 @@ from bot.store.drafts import Draft
 from bot.store.files import StoreError
 from cogs.ui import buttons, verbs
 from cogs.ui.buttons import Button
-from cogs.ui.context import Interaction, origin
+from cogs.ui.context import Interaction, once, origin
 
 MOST = 12
 
@@ -19,7 +19,7 @@ MOST = 12
 def remember(interaction: Interaction, command: str, options: Mapping[str, object]) -> None:
     """Note what was asked, in case it is refused. A person, channel or file cannot be kept."""
     if all(isinstance(value, str | int | list | None) for value in options.values()):
-        interaction.extras["asked"] = Draft(command, options, origin(interaction).interaction)
+        interaction.extras["asked"] = Draft(command, options, once(interaction))
 
 
 def asked(interaction: Interaction) -> Draft:
