@@ -150,7 +150,8 @@ def opponent_in_private(
     table: View, person: str, against: str | None, rank: int | None
 ) -> Opponent | None:
     """Where nothing is posted, a hidden name may be typed as loosely as any other."""
-    if against and rank is None and matching.fitting(against, foes.hidden(table, person)):
+    unmet = against and not matching.same(against, foes.met(table))
+    if against and unmet and rank is None and matching.fitting(against, foes.hidden(table, person)):
         return foes.of(antagonist(table, person, against))
     return opponent(table, person, against, rank)
 

@@ -38,7 +38,7 @@ def _on_board(table: Table, round: Round) -> object:
     return (
         round,
         table.defences(round),
-        table.tracks,
+        [each for each in table.tracks if each.room in ("", round.room)],
         marks,
         seen,
         [each.player for each in table.protagonists],

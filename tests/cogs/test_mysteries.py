@@ -126,6 +126,20 @@ async def test_a_cancel_or_undo_from_outside_is_told_in_the_private_place(p):
     assert posted(p) == outside
 
 
+async def test_a_private_track_does_not_touch_the_open_board(p):
+    cellar = await p.thread("cellar", private=True)
+    board = await p.do(p.narrator, "round")
+    await p.do(p.narrator, "track", at=cellar, name="Ritual", add=1)
+    assert p.now_showing(board).edited_timestamp is None
+
+
+async def test_a_secret_test_takes_a_mask_to_mean_its_wearer(p):
+    await p.prepare("the stranger", 2)
+    await p.do(p.narrator, "antagonist enter", name="holt", as_="the stranger")
+    asked = {"who": "Ada", "quality": "clubs", "against": "the stranger", "secret": True}
+    assert "(rank 7)" in (await p.ask(p.narrator, "call", **asked)).text
+
+
 async def test_undoing_a_reveal_hides_it_again(p):
     await p.do(p.narrator, "round", against=HOLT, defend="clubs")
     assert (await p.confirm(p.narrator, "undo")).pings == {p.ada.id, p.basil.id, p.cora.id}

@@ -228,6 +228,21 @@ class Mystery:
             mask = f"the {secret.choice(['monk', 'nun'])}"
             await p.ask(p.narrator, "antagonist enter", at=at, name=foe, as_=mask)
             await p.ask(p.narrator, "track", at=at, name=f"Ritual of {foe}", add=1)
+        if not made.private and secret.random() < 0.5:
+            await self._fight_in_private(at, foe)
+
+    async def _fight_in_private(self, at, foe):
+        """Nobody draws, since the decks are everyone's. The round may be left open."""
+        p, secret = self.p, self.secret
+        fight = {"at": at, "who": "Ada", "against": foe, "note": f"Down with {foe}"}
+        board = await p.ask(p.narrator, "round", defend=secret.choice(QUALITIES), **fight)
+        if board.private:
+            return
+        await p.press(p.ada, board, "Done")
+        defence = (await p.table()).round_at(str(at.id)).id
+        assert (await p.ask(p.narrator, "cancel", who=f"Ada #{defence}")).private
+        if secret.random() < 0.5:
+            await p.ask(p.narrator, "round", at=at, end=True)
 
     # Open play.
 
