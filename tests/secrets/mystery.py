@@ -234,6 +234,8 @@ class Mystery:
     async def _fight_in_private(self, at, foe):
         """Nobody draws, since the decks are everyone's. The round may be left open."""
         p, secret = self.p, self.secret
+        if any(test.scene == str(at.id) and not test.hand for test in (await p.table()).awaited):
+            return  # it might lapse, and then Ada would draw for it in only one of the games
         fight = {"at": at, "who": "Ada", "against": foe, "note": f"Down with {foe}"}
         board = await p.ask(p.narrator, "round", defend=secret.choice(QUALITIES), **fight)
         if board.private:

@@ -12,6 +12,7 @@ NUMBERS = {
     r"<t:\d+": "<t:TIME",
     r"\d{4}-\d\d-\d\d( \d\d:\d\d)?": "TIME",
     r"\bn(\d):([a-z-]+)[^'\s]*": r"n\1:\2",  # a button's id holds action numbers
+    r"(name='[^']{90})[^']*": r"\1",  # where a long suggestion is cut depends on their digits
 }
 
 
