@@ -47,8 +47,9 @@ class Batches:
         try:
             await self._connection.execute_fetchall(sql, [v for each in batch for v in each.values])
         except Exception as error:
-            # A locked or full disk is everyone's trouble. Any other fault may be one table's.
-            if batch[1:] and not isinstance(error, sqlite3.OperationalError):
+            # Each would wait out another program's lock anew. Any other fault may be one table's.
+            locked = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+            if batch[1:] and not locked:
                 for each in batch:
                     await self._send([each])
             else:
