@@ -50,11 +50,14 @@ def protagonist(table: View, person: str, text: str | None) -> Protagonist:
 
 
 def bearer(
-    table: View, person: str, text: str | None, has: Callable[[Protagonist], object]
+    table: View,
+    person: str,
+    text: str | None,
+    claim: Callable[[Protagonist], bool | tuple[bool, ...]],
 ) -> Protagonist:
-    """Like `protagonist`, but by default the person's own that `has` what the command is about."""
-    own = filter(has, table.played_by(person) if text is None else ())
-    return next(own, None) or protagonist(table, person, text)
+    """Like `protagonist`, but by default the person's own with the best `claim` to be meant."""
+    own = table.played_by(person) if text is None else ()
+    return max(own, key=claim, default=None) or protagonist(table, person, text)
 
 
 def any_protagonist(table: View, person: str, text: str) -> Protagonist:
@@ -66,14 +69,12 @@ def any_protagonist(table: View, person: str, text: str) -> Protagonist:
 
 def holder(table: View, person: str, text: str | None, stage: Stage, scene: str) -> Protagonist:
     """Like `protagonist`, but by default the person's own that has a test at this stage."""
-    if text is not None:
-        return protagonist(table, person, text)
 
     def claim(each: Protagonist) -> tuple[bool, ...]:
         held = (test for test in table.tests if test.who == each.id and test.stage is stage)
         return max(((test.scene == scene, test.awaited) for test in held), default=())
 
-    return max(table.played_by(person), key=claim, default=None) or protagonist(table, person, None)
+    return bearer(table, person, text, claim)
 
 
 def _filed(table: View, person: str) -> dict[str, Antagonist]:

@@ -109,29 +109,30 @@ def _body(line: str, count: int) -> tuple[str, int]:
     return _unbulleted(line), int(numbered[1]) if numbered else count
 
 
+def _is_set_under(above: str, line: str) -> bool:
+    """Whether a line is indented further than the one above it, or alone has a bullet."""
+    indent, own_indent = (len(each) - len(each.lstrip()) for each in (above, line))
+    bullet, own_bullet = (_BULLET.match(each.strip()) for each in (above, line))
+    return own_indent > indent or bool(own_bullet and not bullet)
+
+
 def _hangs_from(above: str, line: str) -> bool:
     """Whether a line with no number is set under an entry that has one."""
-    indent, own_indent = (len(each) - len(each.lstrip()) for each in (above, line))
-    above, line = above.strip(), line.strip()
-    under = own_indent > indent or bool(_BULLET.match(line) and not _BULLET.match(above))
-    return under and bool(re.search(r"\d", _unbulleted(above))) and not re.search(r"\d", line)
+    numbered = bool(re.search(r"\d", _unbulleted(above.strip())))
+    return numbered and not re.search(r"\d", line) and _is_set_under(above, line)
 
 
 def _stands_out(above: str, line: str, below: str) -> bool:
     """Whether a line is set off from the one below it, as a heading is."""
     if not below.strip():
         return False
-    indent, next_indent = (len(each) - len(each.lstrip()) for each in (line, below))
+    if _is_set_under(line, below):
+        return True
     line, below = line.strip(), below.strip()
     opens = not above.strip() or bool(_GROUPS.fullmatch(fold(line)))
-    return (
-        next_indent > indent
-        or (opens and not _BULLET.match(line) and bool(re.search(r"\d", _unbulleted(below))))
-        or any(
-            style(line) and not style(below)
-            for style in (str.isupper, _EMPHASISED.fullmatch, lambda text: not _BULLET.match(text))
-        )
-    )
+    if opens and not _BULLET.match(line) and re.search(r"\d", _unbulleted(below)):
+        return True
+    return any(style(line) and not style(below) for style in (str.isupper, _EMPHASISED.fullmatch))
 
 
 def _under(settings: Settings, heading: Line, label: str) -> Line | None:

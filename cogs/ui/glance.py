@@ -84,9 +84,10 @@ def _waiting(desk: Desk, person: str, here: str) -> Iterator[_Item]:
         if not table.round(round.id):
             yield _Item(round.scene, _IN_PRIVATE)
             continue
-        state = "is done" if round.finished else "waits for you"
-        found = offers.for_round(kept, round, person)
-        found = offers.to_move_on(kept, round) if round.finished else found
+        if round.finished:
+            state, found = "is done", offers.to_move_on(kept, round)
+        else:
+            state, found = "waits for you", offers.for_round(kept, round, person)
         yield _Item(
             round.scene,
             f"**Round {round.number}** {state} · [jump](<{waiting.link}>)",
