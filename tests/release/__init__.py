@@ -1,0 +1,1 @@
+RELEASES = ("1", "1.1")  # as their fixtures are named

@@ -11,8 +11,17 @@ def read(parameters):
     return signature(eval(f"lambda {parameters}: None", {"__builtins__": {}}))
 
 
+def _named_as(then, now):
+    """`now`, with the old name for each parameter that no caller could ever name."""
+    pairs = zip(then.parameters.values(), now.parameters.values(), strict=False)
+    names = {n.name: o.name for o, n in pairs if o.kind is n.kind is Parameter.POSITIONAL_ONLY}
+    renamed = (each.replace(name=names.get(name, name)) for name, each in now.parameters.items())
+    return now.replace(parameters=list(renamed))
+
+
 def breaks(then, now):
     """Each way in which `now` refuses or misreads a call that `then` took."""
+    now = _named_as(then, now)
     places, kinds = list(now.parameters), {each.kind for each in now.parameters.values()}
     had_rest = any(each.kind is Parameter.VAR_POSITIONAL for each in then.parameters.values())
     for place, old in enumerate(then.parameters.values()):

@@ -1,4 +1,4 @@
-"""What the bot and its command line offer, in the shape of release-1-commands.json."""
+"""What the bot and its command line offer, in the shape of release-*-commands.json."""
 
 import argparse
 

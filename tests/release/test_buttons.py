@@ -19,34 +19,19 @@ The three tables in it differ only in their tokens:
 """
 
 import pytest
-import pytest_asyncio
 
 from bot.rules.hands import Stage
 from bot.text.help import PAGES
 from bot.text.omens import omen
 from tests.helpers import FIXTURES
-from tests.release.posted import Server
+from tests.release.posted import levels, tokens
 
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+RELEASE = "1"
 ADA, BASIL, CORA, DORA, EDGAR, FLORA, GHUL = 3, 4, 5, 6, 7, 8, 10
 IDS = {"ada": ADA, "basil": BASIL, "cora": CORA}
 QUALITIES = "Corpus: 6\nDiamonds: 6\nHearts: 6\nSpades: 6"
-
-
-@pytest_asyncio.fixture
-async def s(simcord_env, tmp_path, rng):
-    server = Server(simcord_env)
-    await server.open(tmp_path / "release-1.sqlite3", rng)
-    yield server
-    await simcord_env.bot.close()
-
-
-def tokens(table, who):
-    story = table.story
-    return story.pool, story.doom, story.falls, story.seat(who).fortune
-
-
-def levels(character):
-    return {each.name: each.level for each in character.conditions}
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,18 @@
-"""Every command, option, choice, flag and setting of release 1 is still offered."""
+"""Every command, option, choice, flag and setting of each release is still offered."""
 
 import json
+
+import pytest
 
 from bot import config
 from bot.__main__ import _parser
 from tests.helpers import FIXTURES
-from tests.release import offered
+from tests.release import RELEASES, offered
 
-RELEASED = json.loads((FIXTURES / "release-1-commands.json").read_text("utf-8"))
+RELEASED = {
+    release: json.loads((FIXTURES / f"release-{release}-commands.json").read_text("utf-8"))
+    for release in RELEASES
+}
 
 
 def breaks(then, now):
@@ -31,11 +36,14 @@ def breaks(then, now):
 
 
 async def test_slash_commands(bare):
-    assert list(breaks(RELEASED["slash"], offered.slash_commands(bare.env.bot.tree))) == []
+    now = offered.slash_commands(bare.env.bot.tree)
+    for release, then in RELEASED.items():
+        assert list(breaks(then["slash"], now)) == [], release
 
 
-def test_the_command_line():
-    assert list(breaks(RELEASED["command line"], offered.command_line(_parser()))) == []
+@pytest.mark.parametrize("release", RELEASES)
+def test_the_command_line(release):
+    assert list(breaks(RELEASED[release]["command line"], offered.command_line(_parser()))) == []
 
 
 def test_settings_are_read_by_their_released_names(monkeypatch, tmp_path):
@@ -43,6 +51,9 @@ def test_settings_are_read_by_their_released_names(monkeypatch, tmp_path):
     monkeypatch.setenv("DISCORD_TOKEN", "a.token")
     monkeypatch.setenv("NEVERMORE_DATABASE", "kept.sqlite3")
     monkeypatch.setenv("NEVERMORE_GUILD", "42")
+    monkeypatch.setenv("NEVERMORE_BACKUPS", "copies")
     loaded = config.load()
+    assert set(RELEASED["1.1"]["settings"]) <= set(config.NAMES)
     assert (loaded.token, loaded.guild) == ("a.token", 42)
     assert loaded.database == (tmp_path / "kept.sqlite3").resolve()
+    assert loaded.backups == (tmp_path / "copies").resolve()

@@ -1,4 +1,4 @@
-"""Every public name of release 1 is still in its module, and takes the calls that it took."""
+"""Every name that a release promised is still in its module, and takes the calls that it took."""
 
 import importlib
 import inspect
@@ -9,14 +9,15 @@ import pytest
 from discord import app_commands
 
 from tests.helpers import FIXTURES
-from tests.release import calls
+from tests.release import RELEASES, calls
 
-LINE = re.compile(r"(\S+) (\w+)(?: ([\w.]+)(?:\((.*)\))?)?")
+LINE = re.compile(r"(\S+) (\w+)(?: ([\w.]+)(?:\((.*)\)| = (.+))?)?")
 RELEASED = defaultdict(list)
-for line in (FIXTURES / "release-1-names.txt").read_text("utf-8").splitlines():
-    if not line.startswith("#"):
-        module, *described = LINE.fullmatch(line).groups()
-        RELEASED[module].append(described)
+for release in RELEASES:
+    for line in (FIXTURES / f"release-{release}-names.txt").read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            module, *described = LINE.fullmatch(line).groups()
+            RELEASED[release, module].append(described)
 
 
 def on_instances(cls, name):
@@ -28,7 +29,7 @@ def on_instances(cls, name):
     return False
 
 
-def breaks(module, kind, path, parameters):
+def breaks(module, kind, path, parameters, value):
     *outer, name = path.split(".")
     owner = module
     for each in outer:
@@ -41,6 +42,8 @@ def breaks(module, kind, path, parameters):
         return ["it is now a method"]
     if kind == "class" and not inspect.isclass(found):
         return ["it is no longer a class"]
+    if value is not None and repr(found.value) != value:
+        return [f"its value is now {found.value!r}"]
     if parameters is None:
         return []
     if isinstance(found, app_commands.Command):
@@ -54,14 +57,14 @@ def breaks(module, kind, path, parameters):
     return calls.breaks(calls.read(parameters), inspect.signature(found))
 
 
-@pytest.mark.parametrize("name", RELEASED)
-def test_a_released_module_keeps_its_names(name):
+@pytest.mark.parametrize(("release", "name"), RELEASED)
+def test_a_released_module_keeps_its_names(release, name):
     module = importlib.import_module(name)
     broken = [
         f"{path}: {how}"
-        for kind, path, parameters in RELEASED[name]
+        for kind, path, *details in RELEASED[release, name]
         if kind != "module"
-        for how in breaks(module, kind, path, parameters)
+        for how in breaks(module, kind, path, *details)
     ]
     assert not broken, "\n".join(broken)
 
@@ -74,6 +77,9 @@ def test_a_released_module_keeps_its_names(name):
         ("a=...", "a=5", True),
         ("a, *rest", "a, *others, b=1", True),
         ("*, a, b", "*, b, a", True),
+        ("a, /, **rest", "b, /, **rest", True),
+        ("a, /", "a, b, /", False),
+        ("a, b, /", "a, /", False),
         ("a, b", "a, c", False),
         ("a, b", "b, a", False),
         ("a, b=1", "a, c=1, b=1", False),
