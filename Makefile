@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Three workers keep two cores busy, since tests of a real process spend time waiting.
+PYTEST := $(BIN)/pytest -q -n 3 --maxschedchunk 1
 
-.PHONY: demo run test lint bench
+.PHONY: demo run test soak lint bench
 
 demo: .venv/.demo
 	$(BIN)/nevermore demo
@@ -10,7 +12,10 @@ run: .venv/.run .env
 	$(BIN)/nevermore
 
 test: .venv/.dev
-	$(BIN)/pytest -q
+	$(PYTEST)
+
+soak: .venv/.dev
+	$(PYTEST) --soak
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

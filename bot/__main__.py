@@ -9,13 +9,15 @@ from importlib.metadata import version
 from pathlib import Path
 
 from bot import config
+from bot.parse import cards_and_numbers, test_options
+from bot.parse.judge_options import JudgeOptions
 from bot.rules import limits
 from bot.rules.errors import RuleError
 from bot.rules.hands import Ask, Opponent
 from bot.rules.judge import LowFoils
 from bot.rules.table import Settings
 from bot.store import files
-from bot.text import asking, forecasts, judging, markup, reading
+from bot.text import judged, markup, odds
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -32,8 +34,8 @@ def _parser() -> argparse.ArgumentParser:
     demo.set_defaults(run=_demo)
 
     judge = commands.add_parser("judge", help="judge typed cards")
-    odds = commands.add_parser("odds", help="exact odds, from full decks")
-    for each in (judge, odds):
+    chances = commands.add_parser("odds", help="exact odds, from full decks")
+    for each in (judge, chances):
         each.add_argument("--quality", required=True, help="a suit")
         each.add_argument("--rating", required=True, help="2 to 14, or J, Q, K, A")
         each.add_argument("--bought", type=int, default=0, help="successes bought")
@@ -45,9 +47,9 @@ def _parser() -> argparse.ArgumentParser:
     judge.add_argument("--hand", required=True, nargs="+", help='such as "3D 5H 10C JD"')
     judge.add_argument("--foils", nargs="+", help="all the cards that the narrator drew")
     judge.set_defaults(run=_judge)
-    odds.add_argument("--cards", required=True, type=int, help="cards drawn")
-    odds.add_argument("--rank", type=int, help="the opponent's rank")
-    odds.set_defaults(run=_odds)
+    chances.add_argument("--cards", required=True, type=int, help="cards drawn")
+    chances.add_argument("--rank", type=int, help="the opponent's rank")
+    chances.set_defaults(run=_odds)
 
     backup = commands.add_parser("backup", help="copy the database, even while the bot runs")
     backup.add_argument("file", type=Path, metavar="FILE", help="a file that does not exist yet")
@@ -74,7 +76,7 @@ def _demo(args: argparse.Namespace) -> None:
 def _judge(args: argparse.Namespace) -> None:
     settings = Settings(low_foils=LowFoils(args.low_foils))
     foils = " ".join(args.foils) if args.foils else None
-    typed = judging.Typed(
+    typed = JudgeOptions(
         args.quality, args.rating, " ".join(args.hand), foils, args.bought, args.risk
     )
     test = typed.read(settings)
@@ -83,24 +85,24 @@ def _judge(args: argparse.Namespace) -> None:
         counts = {"successes": len(verdict.successes), "fortune": len(verdict.fortune)}
         print(json.dumps({**counts, "net": verdict.net, "outcome": verdict.outcome}))
     else:
-        print(markup.plain("\n".join(judging.word(settings, test))))
+        print(markup.plain("\n".join(judged.word(settings, test))))
 
 
 def _odds(args: argparse.Namespace) -> None:
     settings = Settings(low_foils=LowFoils(args.low_foils))
-    ask = Ask(asking.quality(settings, args.quality), risk=limits.RAISED_RISK.check(args.risk))
+    ask = Ask(
+        test_options.quality(settings, args.quality), risk=limits.RAISED_RISK.check(args.risk)
+    )
     if args.rank is not None:
         ask = replace(ask, opponent=Opponent(rank=limits.RANK.check(args.rank)))
-    rating, cards = reading.rating(args.rating), limits.HAND.check(args.cards)
-    asked = forecasts.Question(
-        settings, ask, rating, cards, bought=limits.BOUGHT.check(args.bought)
-    )
+    rating, cards = cards_and_numbers.rating(args.rating), limits.HAND.check(args.cards)
+    asked = odds.Question(settings, ask, rating, cards, bought=limits.BOUGHT.check(args.bought))
     if args.json:
         chances = asked.count(ask.opponent, asked.deck).chances(asked.bought, ask.risk)
         print(json.dumps({outcome: str(chance) for outcome, chance in chances.items()}))
     else:
-        chart = [] if ask.opponent else forecasts.word_chart(forecasts.chart(asked))
-        print(markup.plain("\n".join([*forecasts.word(asked), *chart])))
+        chart = [] if ask.opponent else odds.word_chart(odds.chart(asked))
+        print(markup.plain("\n".join([*odds.word(asked), *chart])))
 
 
 def _backup(args: argparse.Namespace) -> None:

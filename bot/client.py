@@ -8,15 +8,17 @@ import random
 import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot import time_limits
-from bot.edits import Edits
-from bot.listing import EVERYWHERE, Listing
+from bot import http_timeout
+from bot.command_sync import EVERYWHERE, CommandSync
+from bot.edit_queue import EditQueue
 from bot.service import Service
 
 log = logging.getLogger(__name__)
@@ -44,7 +46,7 @@ class Bot(commands.AutoShardedBot):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            http_trace=time_limits.trace(),
+            http_trace=http_timeout.trace(),
             # Left unsaid, a new application also lets a person carry the commands into any server.
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             allowed_contexts=app_commands.AppCommandContext(
@@ -54,9 +56,10 @@ class Bot(commands.AutoShardedBot):
         self.service = service
         self.guild = guild
         self.backups = backups
-        self.listing = Listing(self.tree, service.upkeep, guild or EVERYWHERE)
-        self.presses: dict[str, Callable[..., Awaitable[None]]] = {}
-        self.edits = Edits()
+        self.command_sync = CommandSync(self.tree, service.upkeep, guild or EVERYWHERE)
+        # By the class of each verb, what to call with the interaction and the verb's value.
+        self.handlers: dict[Any, Callable[[Any, Any], Awaitable[None]]] = {}
+        self.edits = EditQueue()
         self.under_way = 0
         self.unanswered: set[int] = set()  # interactions whose first answer is not yet on its way
         self.stopping = False
@@ -67,7 +70,7 @@ class Bot(commands.AutoShardedBot):
         return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
 
     def is_member(self, guild_id: int) -> bool:
-        """Whether the bot's user is in a server. Its commands can be there without it."""
+        """Return whether the bot's user is in a server. Its commands can be there without it."""
         return self.get_guild(guild_id) is not None
 
     async def setup_hook(self) -> None:
@@ -93,11 +96,11 @@ class Bot(commands.AutoShardedBot):
             await self.sync()
 
     async def sync(self) -> None:
-        await self.listing.sync()
+        await self.command_sync.sync()
 
     @contextmanager
     def working(self) -> Iterator[None]:
-        """Work that a stop must wait for."""
+        """Count the block as work under way, which a stop waits for."""
         self.under_way += 1
         try:
             yield
@@ -118,6 +121,15 @@ class Bot(commands.AutoShardedBot):
         finally:
             await self.service.close()
 
+    # Kept only for code written against version 1.0.0.
+
+    @property
+    def presses(self) -> dict[str, Callable[..., Awaitable[None]]]:
+        async def press(verb: Any, interaction: object, *ids: int) -> None:
+            await self.handlers[verb](interaction, verb(*ids))
+
+        return {verb.word: partial(press, verb) for verb in self.handlers}
+
 
 def create_bot(
     database: Path,
@@ -126,5 +138,5 @@ def create_bot(
     guild: int | None = None,
     backups: Path | None = None,
 ) -> Bot:
-    """The bot, not yet started. With a `guild`, its commands are offered only there."""
+    """Return the bot, not yet started. With a `guild`, its commands are offered only there."""
     return Bot(Service(database, rng or random.SystemRandom()), guild, backups)

@@ -11,7 +11,7 @@ from pathlib import Path
 from dotenv import find_dotenv
 from dotenv.parser import parse_stream
 
-from bot.text.reading import decode
+from bot.decoding import decode
 
 NAMES = ("DISCORD_TOKEN", "NEVERMORE_DATABASE", "NEVERMORE_GUILD", "NEVERMORE_BACKUPS")
 _QUOTES = "\"'‘’“”"
@@ -60,7 +60,7 @@ def _read(path: Path) -> dict[str, str]:
         if binding.error or (binding.key and binding.value is None):
             blank = binding.original.string.removesuffix(binding.original.string.lstrip())
             line = binding.original.line + blank.count("\n")
-            raise ConfigError(f"Line {line} of {path} is not NAME=value; mend it or remove it.")
+            raise ConfigError(f"Line {line} of {path} is not NAME=value; fix it or remove it.")
         if binding.key:
             values[binding.key.upper()] = binding.value or ""
     return values
@@ -110,7 +110,7 @@ def load() -> Config:
     )
     if guild and not re.fullmatch(r"[0-9]{1,20}", guild):
         raise ConfigError(
-            "NEVERMORE_GUILD must be a server's id, all digits; mend it or leave it empty."
+            "NEVERMORE_GUILD must be a server's id, all digits; fix it or leave it empty."
         )
     return Config(
         re.sub(r"(?i)^bot +", "", token),

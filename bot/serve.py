@@ -15,8 +15,8 @@ from bot.store import backups, files
 log = logging.getLogger(__name__)
 
 PATIENCE = 20  # seconds that a stop waits for replies under way
-START = 60  # seconds that a start waits for Discord
-_NETWORK = (
+START_TIMEOUT = 60  # seconds that a start waits for Discord
+_NETWORK_ERRORS = (
     aiohttp.ClientError,
     OSError,
     discord.HTTPException,
@@ -36,16 +36,16 @@ class Redacting(logging.Formatter):
         return super().format(record).replace(self._secret, "[token]")
 
 
-class Starting(logging.Filter):
+class StartupFilter(logging.Filter):
     """Holds back discord.py's lines until it connects, so that a failed start is one sentence."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.over = False
+        self.connected = False
         self.failure: BaseException | None = None  # the last that discord.py meant to retry
 
     def filter(self, record: logging.LogRecord) -> bool:
-        if self.over or not record.name.startswith("discord"):
+        if self.connected or not record.name.startswith("discord"):
             return True
         if record.exc_info:
             self.failure = record.exc_info[1]
@@ -58,8 +58,8 @@ def silence_voice_warnings() -> None:
 
 def serve(config: Config) -> None:
     token = config.require_token()
-    handler, starting = logging.StreamHandler(), Starting()
-    handler.addFilter(starting)
+    handler, startup = logging.StreamHandler(), StartupFilter()
+    handler.addFilter(startup)
     handler.setFormatter(Redacting(token))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for name in ("bot", "cogs", "discord.gateway"):
@@ -67,16 +67,17 @@ def serve(config: Config) -> None:
     silence_voice_warnings()
     with files.claim(config.database):
         try:
-            asyncio.run(_serve(config, token, starting))
+            asyncio.run(_serve(config, token, startup))
         except files.StoreError:
             raise
         except Exception as error:
-            if starting.over and not isinstance(error, _NETWORK):
+            if startup.connected and not isinstance(error, _NETWORK_ERRORS):
                 log.exception("The bot stopped")
             raise ConfigError(_explain(error, token)) from None
 
 
 def _explain(error: Exception, token: str) -> str:
+    """Return one sentence that tells the host why the bot stopped, and what to do."""
     cause = " ".join(str(error).replace(token, "[token]").split())[:200] or type(error).__name__
     if isinstance(error, discord.LoginFailure):
         return "Discord refused DISCORD_TOKEN; reset it on the Bot page of the developer portal."
@@ -88,12 +89,12 @@ def _explain(error: Exception, token: str) -> str:
         )
     if isinstance(error, TimeoutError):
         return "Could not connect to Discord (it did not answer in time); try again later."
-    if isinstance(error, _NETWORK):
+    if isinstance(error, _NETWORK_ERRORS):
         return f"Could not connect to Discord ({cause}); try again later."
     return f"The bot could not run ({cause}); reinstall it, and report this if it goes on."
 
 
-async def _serve(config: Config, token: str, starting: Starting) -> None:
+async def _serve(config: Config, token: str, startup: StartupFilter) -> None:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         try:
@@ -103,8 +104,8 @@ async def _serve(config: Config, token: str, starting: Starting) -> None:
     bot = create_bot(config.database, guild=config.guild, backups=config.backups)
     try:
         async with bot:
-            await _open(bot, config)  # before logging in, which is rationed
-            running = asyncio.create_task(_run(bot, token, starting))
+            await _open_database(bot, config)  # before logging in, which Discord rate-limits
+            running = asyncio.create_task(_run(bot, token, startup))
             stopped = asyncio.create_task(stop.wait())
             await asyncio.wait((running, stopped), return_when=asyncio.FIRST_COMPLETED)
             await bot.finish(PATIENCE)
@@ -115,29 +116,29 @@ async def _serve(config: Config, token: str, starting: Starting) -> None:
         await bot.close()  # an open database would keep the process from exiting
 
 
-async def _open(bot: Bot, config: Config) -> None:
+async def _open_database(bot: Bot, config: Config) -> None:
     path = config.database
     if files.is_empty(path) and (
         files.was_in_use(path) or (config.backups and backups.copies(config.backups))
     ):
         log.warning(
-            "The database at %s is empty or missing, though there was one, so a new one is begun;"
+            "The database at %s is empty or missing, though there was one, so a new one is started;"
             " to get its tables back, stop the bot and restore a backup",
             path,
         )
     files.clear_partials(path.parent)
     await bot.service.open()
-    files.note_in_use(path)
+    files.mark_in_use(path)
 
 
-async def _run(bot: Bot, token: str, starting: Starting) -> None:
-    """discord.py retries the gateway for ever, which is right only once it has worked."""
-    limit = asyncio.timeout(START)
+async def _run(bot: Bot, token: str, startup: StartupFilter) -> None:
+    """Run the bot, with a time limit on its first connection: discord.py would retry for ever."""
+    limit = asyncio.timeout(START_TIMEOUT)
 
     @bot.listen()
     async def on_connect() -> None:
-        if not starting.over and not limit.expired():
-            starting.over = True
+        if not startup.connected and not limit.expired():
+            startup.connected = True
             limit.reschedule(None)
             bot.log_start()
 
@@ -145,4 +146,4 @@ async def _run(bot: Bot, token: str, starting: Starting) -> None:
         async with limit:
             await bot.start(token)
     except TimeoutError as error:
-        raise starting.failure or error from None
+        raise startup.failure or error from None

@@ -1,15 +1,17 @@
 """The narrator's answers: /foil and /contest."""
 
 from bot.client import Bot
+from bot.parse import cards_and_numbers, characters, test_options
 from bot.rules.hands import Opponent
 from bot.rules.moves import answers, testing
 from bot.rules.sheets import Sheet
 from bot.rules.turn import Turn
-from bot.text import asking, lookup, reading
-from cogs.ui import forms, suggest, verbs
+from cogs.ui import suggest
 from cogs.ui.announce import narrate
+from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
-from cogs.ui.declare import Cog, pressed, slash
+from cogs.ui.declare import Cog, handles, slash
+from cogs.ui.forms import modal
 from cogs.ui.options import Option
 
 _AGAINST = Option("An antagonist", suggest.antagonists)
@@ -27,8 +29,8 @@ class Answers(Cog):
     ) -> None:
         def move(turn: Turn) -> None:
             table, person = turn.view, turn.actor.person
-            opponent = lookup.opponent(table, person, against, rank) or Opponent()
-            answers.foil(turn, opponent, *lookup.which_test(table, person, who))
+            opponent = characters.opponent(table, person, against, rank) or Opponent()
+            answers.foil(turn, opponent, *characters.which_test(table, person, who))
 
         await narrate(interaction, move)
 
@@ -51,42 +53,52 @@ class Answers(Cog):
     ) -> None:
         def move(turn: Turn) -> None:
             table, person = turn.view, turn.actor.person
-            opponent = lookup.stranger_or_opponent(table, person, against)
+            opponent = characters.stranger_or_opponent(table, person, against)
             filed = table.antagonist(opponent.antagonist)
-            used, typed = asking.skill(table.settings, filed.sheet if filed else Sheet(""), skill)
+            used, typed = test_options.skill(
+                table.settings, filed.sheet if filed else Sheet(""), skill
+            )
             answers.contest(
                 turn,
                 opponent,
-                *lookup.which_test(table, person, who),
-                suit=asking.quality(table.settings, quality) if quality else None,
-                rating=reading.rating(rating) if rating else None,
+                *characters.which_test(table, person, who),
+                suit=test_options.quality(table.settings, quality) if quality else None,
+                rating=cards_and_numbers.rating(rating) if rating else None,
                 skill=used.name,
                 level=used.level if typed else None,
             )
 
         await narrate(interaction, move)
 
-    @pressed(verbs.Answer)
+    @handles(verbs.Answer)
+    async def press_answer(self, interaction: Interaction, verb: verbs.Answer) -> None:
+        here = origin(interaction)
+        kept = await self.service.play.look_as_narrator(here)
+        table = kept.view(here.person)
+        table.require_unchanged(verb.test, verb.who, verb.revision)
+        field = modal.field(0, "A rank, or an antagonist's name", max_length=100)
+        press = verbs.Answered(verb.test, verb.who, verb.revision).press(kept.id)
+        await modal.show(interaction, f"Answer {table.protagonist(verb.who).name}", press, field)
+
+    @handles(verbs.Answered)
+    async def submit_answer(self, interaction: Interaction, verb: verbs.Answered) -> None:
+        typed = modal.typed(interaction)[0]
+
+        def move(turn: Turn) -> None:
+            opponent = characters.rank_or_opponent(turn.view, turn.actor.person, typed)
+            answers.answer(turn, opponent, verb.who, verb.test)
+
+        await narrate(interaction, testing.unchanged(verb.test, verb.who, verb.revision, move))
+
+    # Kept only for code written against version 1.0.0.
+
     async def answer_pressed(
         self, interaction: Interaction, id: int, who: int, revision: int
     ) -> None:
-        kept = await self.service.play.look_as_narrator(origin(interaction))
-        kept.table.require_unchanged(id, who, revision)
-        asked = forms.field(0, "A rank, or an antagonist's name", max_length=100)
-        title = f"Answer {kept.table.protagonist(who).name}"
-        await forms.show(
-            interaction, title, verbs.Answered(id, who, revision).press(kept.id), asked
-        )
+        await self.press_answer(interaction, verbs.Answer(id, who, revision))
 
-    @pressed(verbs.Answered)
     async def answered(self, interaction: Interaction, id: int, who: int, revision: int) -> None:
-        typed = forms.typed(interaction)[0]
-
-        def move(turn: Turn) -> None:
-            opponent = lookup.rank_or_opponent(turn.view, turn.actor.person, typed)
-            answers.answer(turn, opponent, who, id)
-
-        await narrate(interaction, testing.unchanged(id, who, revision, move))
+        await self.submit_answer(interaction, verbs.Answered(id, who, revision))
 
 
 async def setup(bot: Bot) -> None:

@@ -3,14 +3,17 @@
 from discord.ext import commands
 
 from bot.client import Bot
+from bot.parse import antagonists, characters
 from bot.rules import limits
 from bot.rules.moves import cast, stage
 from bot.rules.turn import Turn
-from bot.text import foes, lookup, sheets
-from cogs.ui import arrivals, forms, reply, suggest, verbs
-from cogs.ui.announce import announce, narrate, narrated
+from bot.text import sheets
+from cogs.ui import new_sheets, reply, suggest
+from cogs.ui.announce import announce, narrate, narrator_only
+from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
-from cogs.ui.declare import Cog, pressed, slash
+from cogs.ui.declare import Cog, handles, slash
+from cogs.ui.forms.sheet import show_sheet
 from cogs.ui.options import LIST, Option
 
 _NAME = Option("Which antagonist", suggest.antagonists)
@@ -29,12 +32,12 @@ class Antagonists(
     )
     async def add(self, interaction: Interaction, name: str, rank: int | None = None) -> None:
         if rank is None:
-            await arrivals.by_name(interaction, name, hostile=True)
+            await new_sheets.bring_antagonist(interaction, name)
             return
         done = await self.service.play.act(
             origin(interaction), lambda turn: cast.add_antagonist(turn, name, rank)
         )
-        await arrivals.filed(interaction, done)
+        await new_sheets.announce_filed(interaction, done)
 
     @slash(
         "enter",
@@ -47,7 +50,7 @@ class Antagonists(
         self, interaction: Interaction, name: str, count: int | None = None, as_: str | None = None
     ) -> None:
         def move(turn: Turn) -> None:
-            id, alias = foes.to_enter(turn.view, turn.actor.person, name, as_, count)
+            id, alias = antagonists.to_enter(turn.view, turn.actor.person, name, as_, count)
             stage.enter(turn, id, count, alias)
 
         await narrate(interaction, move)
@@ -58,40 +61,47 @@ class Antagonists(
         name=Option("Names, or everyone", suggest.staged, length=LIST),
     )
     async def exit(self, interaction: Interaction, name: str) -> None:
-        await narrate(interaction, lambda turn: stage.exit(turn, foes.to_exit(turn.view, name)))
+        await narrate(
+            interaction, lambda turn: stage.exit(turn, antagonists.to_exit(turn.view, name))
+        )
 
     @slash("edit", "Narrator: edit rank, Qualities, skills and Dark Gifts", name=_NAME)
     async def edit(self, interaction: Interaction, name: str) -> None:
         here = origin(interaction)
         kept = await self.service.play.look_as_narrator(here)
-        found = lookup.antagonist(kept.view(here.person), here.person, name)
-        await forms.show_sheet(interaction, kept, found)
+        found = characters.antagonist(kept.view(here.person), here.person, name)
+        await show_sheet(interaction, kept, found)
 
-    @pressed(verbs.EditSheet)
-    async def edit_pressed(self, interaction: Interaction, id: int) -> None:
+    @handles(verbs.EditSheet)
+    async def press_edit(self, interaction: Interaction, verb: verbs.EditSheet) -> None:
         here = origin(interaction)
         kept = await self.service.play.look(here)
-        await forms.show_sheet(interaction, kept, kept.view(here.person).editable(here.person, id))
+        character = kept.view(here.person).editable(here.person, verb.character)
+        await show_sheet(interaction, kept, character)
 
     @slash("remove", "Narrator: take an antagonist off the file", name=_NAME)
     async def remove(self, interaction: Interaction, name: str) -> None:
-        def move(turn: Turn) -> None:
-            cast.remove_antagonist(
-                turn, lookup.antagonist_to_remove(turn.view, turn.actor.person, name).id
-            )
+        warning = []
 
-        done = await self.service.play.act(origin(interaction), narrated(move))
-        met = any(
-            each.seen for each in done.before.antagonists if not done.kept.table.antagonist(each.id)
-        )
-        told = ["-# Players had met it, and will find it gone from `/status`."]
-        await announce(interaction, done, told if met else ())
+        def move(turn: Turn) -> None:
+            id = characters.antagonist_to_remove(turn.view, turn.actor.person, name).id
+            if turn.filed(id).seen:  # in any room
+                warning.append("-# Players had met it, and will find it gone from `/status`.")
+            cast.remove_antagonist(turn, id)
+
+        done = await self.service.play.act(origin(interaction), narrator_only(move))
+        await announce(interaction, done, warning)
 
     @slash("list", "Narrator: see your antagonists, in private")
     async def list_(self, interaction: Interaction) -> None:
         here = origin(interaction)
         kept = await self.service.play.look_as_narrator(here)
         await reply.tell(interaction, sheets.antagonists(kept.view(here.person)))
+
+    # Kept only for code written against version 1.0.0.
+
+    async def edit_pressed(self, interaction: Interaction, id: int) -> None:
+        await self.press_edit(interaction, verbs.EditSheet(id))
 
 
 async def setup(bot: Bot) -> None:

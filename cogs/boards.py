@@ -1,27 +1,32 @@
 """The buttons on a round's board, which work for whoever presses them."""
 
-from dataclasses import replace
-
 from bot.client import Bot
+from bot.parse import act_form
 from bot.rules import legal
 from bot.rules.errors import RuleError
 from bot.rules.hands import Play
 from bot.rules.moves import rounds, testing
 from bot.rules.turn import Turn
+from bot.service.views import table_view
 from bot.store.tables import Kept
-from bot.text import acting, markup
-from cogs.ui import act_form, forms, reply, verbs
+from cogs.ui import reply
 from cogs.ui.announce import act
+from cogs.ui.buttons import offers, verbs
 from cogs.ui.context import Interaction, origin
-from cogs.ui.declare import Cog, pressed
+from cogs.ui.declare import Cog, handles
+from cogs.ui.forms import modal
+from cogs.ui.forms.act import show_act_form
 
 
 class Boards(Cog):
-    async def _for_whom(self, interaction: Interaction, verb: verbs.InRound) -> tuple[Kept, int]:
-        """The protagonist that a press is for. If it could be several, ask, and give 0."""
+    async def _for_whom(
+        self, interaction: Interaction, verb: verbs.InRound
+    ) -> tuple[Kept, int | None]:
+        """Return the table and the protagonist that a press is for, or None after asking which."""
         here = origin(interaction)
         kept = await self.service.play.look(here)
-        table = kept.view(here.person)
+        view = table_view(kept, here.person)
+        table = view.table
         if verb.who:
             return kept, table.require_control(here.person, verb.who).id
         round, defending = rounds.current(table, verb.round), isinstance(verb, verbs.Defend)
@@ -30,62 +35,57 @@ class Boards(Cog):
             return kept, own[0]
         if not own and not others:
             raise RuleError(_nothing_to_do(bool(table.played_by(here.person)), defending=defending))
-        names = {who: markup.clip(table.protagonist(who).name, 38) for who in own or others}
-        offered = (replace(verb, who=who).button(name, kept.id) for who, name in names.items())
-        await reply.tell(
-            interaction, ["For whom?"], *(b.at(round.scene, round.room) for b in offered)
-        )
-        return kept, 0
+        offered = offers.for_whom(view, round, verb, own or others)
+        await reply.tell(interaction, ["For whom?"], *offered)
+        return kept, None
 
-    @pressed(verbs.Act)
-    async def act_pressed(self, interaction: Interaction, round: int, who: int) -> None:
-        kept, who = await self._for_whom(interaction, verbs.Act(round, who))
+    @handles(verbs.Act)
+    async def press_act(self, interaction: Interaction, verb: verbs.Act) -> None:
+        kept, who = await self._for_whom(interaction, verb)
         if who:
-            await act_form.show(interaction, kept, who, round)
+            await show_act_form(interaction, table_view(kept), who, verb.round)
 
-    @pressed(verbs.Acted)
-    async def acted(self, interaction: Interaction, round: int, who: int) -> None:
-        skill, against, play, note, quality = forms.typed(interaction)
+    @handles(verbs.Acted)
+    async def submit_act(self, interaction: Interaction, verb: verbs.Acted) -> None:
+        skill, against, play, note, quality = modal.typed(interaction)
 
         def move(turn: Turn) -> None:
-            sheet = turn.in_play(who).sheet
-            if round:
-                rounds.to_act(turn.table, round, who)
-            ask = acting.ask(turn.view, sheet, skill, against, quality)
-            testing.test(turn, who, ask, acting.decided(play))
+            sheet = turn.in_play(verb.who).sheet
+            if verb.round:
+                rounds.to_act(turn.table, verb.round, verb.who)  # refuses if they have acted
+            ask = act_form.ask(turn.view, sheet, skill, against, quality)
+            testing.test(turn, verb.who, ask, act_form.decided(play))
 
         await act(interaction, move, note)
 
-    @pressed(verbs.SameAgain)
-    async def again_pressed(self, interaction: Interaction, round: int, who: int) -> None:
+    @handles(verbs.SameAgain)
+    async def press_same_again(self, interaction: Interaction, verb: verbs.SameAgain) -> None:
         """With nothing to repeat, it opens the form instead."""
-        kept, who = await self._for_whom(interaction, verbs.SameAgain(round, who))
-        if who and rounds.can_repeat(kept.table, round, who):
-            await act(interaction, lambda turn: rounds.repeat(turn, round, who))
+        kept, who = await self._for_whom(interaction, verb)
+        if who and rounds.can_repeat(kept.view(origin(interaction).person), verb.round, who):
+            await act(interaction, lambda turn: rounds.repeat(turn, verb.round, who))
         elif who:
-            await act_form.show(interaction, kept, who, round)
+            await show_act_form(interaction, table_view(kept), who, verb.round)
 
-    @pressed(verbs.Pass)
-    async def pass_pressed(self, interaction: Interaction, round: int, who: int) -> None:
-        _, who = await self._for_whom(interaction, verbs.Pass(round, who))
+    @handles(verbs.Pass)
+    async def press_pass(self, interaction: Interaction, verb: verbs.Pass) -> None:
+        _, who = await self._for_whom(interaction, verb)
         if who:
-            await act(interaction, lambda turn: rounds.pass_turn(turn, round, who))
+            await act(interaction, lambda turn: rounds.pass_turn(turn, verb.round, who))
 
-    @pressed(verbs.Defend)
-    async def defend_pressed(
-        self, interaction: Interaction, round: int, who: int, play: int
-    ) -> None:
-        _, who = await self._for_whom(interaction, verbs.Defend(round, who, play))
-        decided = Play.KEEP_FORTUNE if play else None
+    @handles(verbs.Defend)
+    async def press_defend(self, interaction: Interaction, verb: verbs.Defend) -> None:
+        _, who = await self._for_whom(interaction, verb)
+        decided = Play.KEEP_FORTUNE if verb.play else None
         if who:
-            await act(interaction, lambda turn: rounds.defend(turn, round, who, decided))
+            await act(interaction, lambda turn: rounds.defend(turn, verb.round, who, decided))
 
 
 def _nothing_to_do(seated: bool, *, defending: bool) -> str:
     if not seated:
         return "This round is not waiting for you, so nothing changed. `/join` seats a protagonist."
     if defending:
-        return "No attack waits for your draw, so nothing changed. `/status` shows any hand."
+        return "You have no attack to defend against, so nothing changed. See `/status`."
     return "You have had your turn in this round, so nothing changed. `/test` draws another hand."
 
 

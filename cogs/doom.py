@@ -3,22 +3,25 @@
 from discord.ext import commands
 
 from bot.client import Bot
+from bot.parse import characters, spend_options
 from bot.rules.moves import doom
 from bot.rules.sheets import Antagonist
 from bot.rules.turn import Turn
-from bot.text import lookup, omens, spending
-from cogs.ui import reply, suggest, verbs
-from cogs.ui.announce import narrate, to_post
+from bot.text import omens
+from cogs.ui import reply, suggest, targets
+from cogs.ui.announce import narrate
+from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
-from cogs.ui.declare import Cog, pressed, slash
+from cogs.ui.declare import Cog, handles, slash
 from cogs.ui.options import CONDITION, COST, Option
 
 _WHO = Option("Which antagonist", suggest.antagonists)
 
 
-def _villain(turn: Turn, who: str | None, has: str | None) -> tuple[int | str, Antagonist | None]:
-    villain, filed = spending.villain(turn.view, turn.actor.person, who, has)
-    return to_post(turn, filed) if filed else villain, filed
+def _spent_for(turn: Turn, who: str | None, has: str | None) -> tuple[int | str, Antagonist | None]:
+    """Return whom Doom is spent for: an id and its antagonist, or just a name if not on file."""
+    name, filed = spend_options.doom_user(turn.view, turn.actor.person, who, has)
+    return (targets.shown_as_typed(turn, filed), filed) if filed else (name, None)
 
 
 class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
@@ -35,7 +38,7 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         note: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            doom.raise_risk(turn, amount, *lookup.which_test(turn.view, turn.actor.person, who))
+            doom.raise_risk(turn, amount, *characters.which_test(turn.view, turn.actor.person, who))
 
         await narrate(interaction, move, note)
 
@@ -55,8 +58,8 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         note: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            villain, filed = _villain(turn, who, name)
-            doom.use_gift(turn, villain, spending.gift(filed, name, amount))
+            user, filed = _spent_for(turn, who, name)
+            doom.use_gift(turn, user, spend_options.gift(filed, name, amount))
 
         await narrate(interaction, move, note)
 
@@ -68,7 +71,7 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         "damage",
         "Narrator: reduce an antagonist's damage",
         who=_WHO,
-        name=Option(CONDITION.description, suggest.villain_conditions),
+        name=Option(CONDITION.description, suggest.antagonist_conditions),
     )
     async def damage(
         self,
@@ -79,9 +82,9 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         note: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            spending.require_whose_damage(turn.view, who, name)
-            villain, filed = _villain(turn, who, name)
-            doom.reduce_damage(turn, villain, spending.condition(filed, name), amount)
+            spend_options.require_whose_damage(turn.view, who, name)
+            user, filed = _spent_for(turn, who, name)
+            doom.reduce_damage(turn, user, spend_options.condition(filed, name), amount)
 
         await narrate(interaction, move, note)
 
@@ -94,18 +97,28 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         note: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            doom.survive(turn, _villain(turn, who, None)[0], amount)
+            doom.survive(turn, _spent_for(turn, who, None)[0], amount)
 
         await narrate(interaction, move, note)
 
-    @pressed(verbs.ReduceByDoom)
-    async def rally_pressed(self, interaction: Interaction, id: int, revision: int) -> None:
-        await narrate(interaction, lambda turn: doom.reduce_damage_at(turn, id, revision))
+    @handles(verbs.ReduceByDoom)
+    async def press_reduce(self, interaction: Interaction, verb: verbs.ReduceByDoom) -> None:
+        await narrate(
+            interaction, lambda turn: doom.reduce_damage_at(turn, verb.who, verb.revision)
+        )
 
-    @pressed(verbs.Omen)
-    async def omen_pressed(self, interaction: Interaction, story: int, fall: int) -> None:
+    @handles(verbs.Omen)
+    async def press_omen(self, interaction: Interaction, verb: verbs.Omen) -> None:
         kept = await self.service.play.look_as_narrator(origin(interaction))
-        await reply.tell(interaction, omens.omen(kept.id + story, fall))
+        await reply.tell(interaction, omens.omen(kept.id + verb.story, verb.fall))
+
+    # Kept only for code written against version 1.0.0.
+
+    async def rally_pressed(self, interaction: Interaction, id: int, revision: int) -> None:
+        await self.press_reduce(interaction, verbs.ReduceByDoom(id, revision))
+
+    async def omen_pressed(self, interaction: Interaction, story: int, fall: int) -> None:
+        await self.press_omen(interaction, verbs.Omen(story, fall))
 
 
 async def setup(bot: Bot) -> None:

@@ -3,19 +3,26 @@
 from discord.ext import commands
 
 from bot.client import Bot
+from bot.parse import spend_options
 from bot.rules.events import Purpose
 from bot.rules.moves import fortune, testing
-from bot.rules.turn import Turn
-from bot.text import spending
-from cogs.ui import mending, offers, suggest, verbs
-from cogs.ui.announce import act, holder, who
+from bot.rules.turn import Move, Turn
+from cogs.ui import suggest, targets
+from cogs.ui.announce import act
+from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction
-from cogs.ui.declare import Cog, pressed, slash
+from cogs.ui.declare import Cog, handles, slash
 from cogs.ui.options import CONDITION, COST, Option
 
 
+def _spend(purpose: Purpose, amount: int, borrow: int, as_: str | None) -> Move:
+    """Return the move that pays for something which the bot only announces and logs."""
+    return lambda turn: fortune.spend(turn, targets.protagonist(turn, as_), purpose, amount, borrow)
+
+
 class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend Fortune"):
-    async def _told(
+    @slash("survival", "Survive by a miracle")
+    async def survival(
         self,
         interaction: Interaction,
         amount: int = 1,
@@ -23,23 +30,38 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
         note: str | None = None,
         as_: str | None = None,
     ) -> None:
-        """A purpose that is only announced and logged. The command's name says which."""
-        purpose = Purpose(mending.asked(interaction).command.split()[-1])
-        await act(
-            interaction,
-            lambda turn: fortune.spend(turn, who(turn, as_), purpose, amount, borrow),
-            note,
-        )
+        await act(interaction, _spend(Purpose.SURVIVAL, amount, borrow, as_), note)
 
-    survival = slash("survival", "Survive by a miracle")(_told)
-    time = slash("time", "Make a task take less time")(_told)
-    follow_up = slash("follow-up", "Take a follow-up action")(_told)
+    @slash("time", "Make a task take less time")
+    async def time(
+        self,
+        interaction: Interaction,
+        amount: int = 1,
+        borrow: int = 0,
+        note: str | None = None,
+        as_: str | None = None,
+    ) -> None:
+        await act(interaction, _spend(Purpose.TIME, amount, borrow, as_), note)
+
+    @slash("follow-up", "Take a follow-up action")
+    async def follow_up(
+        self,
+        interaction: Interaction,
+        amount: int = 1,
+        borrow: int = 0,
+        note: str | None = None,
+        as_: str | None = None,
+    ) -> None:
+        await act(interaction, _spend(Purpose.FOLLOW_UP, amount, borrow, as_), note)
 
     @slash("success", "Buy successes for your open hand")
     async def success(
         self, interaction: Interaction, amount: int = 1, borrow: int = 0, as_: str | None = None
     ) -> None:
-        await act(interaction, lambda turn: testing.buy(turn, holder(turn, as_), amount, borrow))
+        await act(
+            interaction,
+            lambda turn: testing.buy(turn, targets.hand_holder(turn, as_), amount, borrow),
+        )
 
     @slash(
         "gift",
@@ -57,8 +79,8 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
         as_: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            user = turn.act_for(spending.gifted(turn.view, turn.actor.person, as_, name))
-            fortune.use_gift(turn, user.id, spending.gift(user, name, amount), borrow)
+            user = turn.act_for(spend_options.gift_user(turn.view, turn.actor.person, as_, name))
+            fortune.use_gift(turn, user.id, spend_options.gift(user, name, amount), borrow)
 
         await act(interaction, move, note)
 
@@ -66,7 +88,9 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
     async def shuffle(
         self, interaction: Interaction, borrow: int = 0, as_: str | None = None
     ) -> None:
-        await act(interaction, lambda turn: fortune.shuffle(turn, who(turn, as_), borrow))
+        await act(
+            interaction, lambda turn: fortune.shuffle(turn, targets.protagonist(turn, as_), borrow)
+        )
 
     @slash("damage", "Reduce incoming damage", name=CONDITION)
     async def damage(
@@ -79,17 +103,26 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
         as_: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            hurt = turn.act_for(spending.hurt(turn.view, turn.actor.person, as_, name))
-            fortune.reduce_damage(turn, hurt.id, spending.condition(hurt, name), amount, borrow)
+            hurt = turn.act_for(spend_options.damage_taker(turn.view, turn.actor.person, as_, name))
+            fortune.reduce_damage(
+                turn, hurt.id, spend_options.condition(hurt, name), amount, borrow
+            )
 
         await act(interaction, move, note)
 
-    @pressed(verbs.ReduceByFortune)
+    @handles(verbs.ReduceByFortune)
+    async def press_reduce(self, interaction: Interaction, verb: verbs.ReduceByFortune) -> None:
+        await act(
+            interaction,
+            lambda turn: fortune.reduce_damage_at(turn, verb.who, verb.revision, verb.price),
+        )
+
+    # Kept only for code written against version 1.0.0.
+
     async def mend_pressed(
         self, interaction: Interaction, id: int, revision: int, *price: int
     ) -> None:
-        shown = offers.shown_price(*price)
-        await act(interaction, lambda turn: fortune.reduce_damage_at(turn, id, revision, shown))
+        await self.press_reduce(interaction, verbs.ReduceByFortune(id, revision, *price))
 
 
 async def setup(bot: Bot) -> None:

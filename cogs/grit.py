@@ -3,20 +3,24 @@
 from discord.ext import commands
 
 from bot.client import Bot
+from bot.parse import spend_options
 from bot.rules.moves import fortune
 from bot.rules.turn import Turn
-from bot.text import spending
-from cogs.ui import verbs
-from cogs.ui.announce import act, holder
+from cogs.ui import targets
+from cogs.ui.announce import act
+from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction
-from cogs.ui.declare import Cog, pressed, slash
+from cogs.ui.declare import Cog, handles, slash
 from cogs.ui.options import CONDITION
 
 
 class Grit(Cog, commands.GroupCog, group_name="grit", description="Spend Grit"):
     @slash("card", "Draw one more card for your open hand")
     async def card(self, interaction: Interaction, amount: int = 1, as_: str | None = None) -> None:
-        await act(interaction, lambda turn: fortune.grit_card(turn, holder(turn, as_), amount))
+        await act(
+            interaction,
+            lambda turn: fortune.grit_card(turn, targets.hand_holder(turn, as_), amount),
+        )
 
     @slash("damage", "Avoid damage", name=CONDITION)
     async def damage(
@@ -27,18 +31,18 @@ class Grit(Cog, commands.GroupCog, group_name="grit", description="Spend Grit"):
         as_: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            hurt = turn.act_for(spending.hurt(turn.view, turn.actor.person, as_, name))
-            fortune.grit_damage(turn, hurt.id, spending.condition(hurt, name), amount)
+            hurt = turn.act_for(spend_options.damage_taker(turn.view, turn.actor.person, as_, name))
+            fortune.grit_damage(turn, hurt.id, spend_options.condition(hurt, name), amount)
 
         await act(interaction, move)
 
-    @pressed(verbs.ReduceByGrit)
-    async def endure_pressed(self, interaction: Interaction, id: int, revision: int) -> None:
-        await act(interaction, lambda turn: fortune.grit_damage_at(turn, id, revision))
+    @handles(verbs.ReduceByGrit)
+    async def press_reduce(self, interaction: Interaction, verb: verbs.ReduceByGrit) -> None:
+        await act(interaction, lambda turn: fortune.grit_damage_at(turn, verb.who, verb.revision))
 
-    @pressed(verbs.RestoreGrit)
-    async def rest_pressed(self, interaction: Interaction, story: int) -> None:
-        await act(interaction, lambda turn: fortune.restore_grit(turn, story))
+    @handles(verbs.RestoreGrit)
+    async def press_restore(self, interaction: Interaction, verb: verbs.RestoreGrit) -> None:
+        await act(interaction, lambda turn: fortune.restore_grit(turn, verb.story))
 
 
 async def setup(bot: Bot) -> None:

@@ -6,25 +6,29 @@ from functools import partial
 from discord import ButtonStyle
 
 from bot.client import Bot
+from bot.parse import characters
+from bot.parse.judge_options import JudgeOptions
 from bot.rules import limits
 from bot.rules.hands import Test
 from bot.rules.table import Settings
+from bot.service.views import table_view
 from bot.store.tables import Kept
-from bot.text import help, judging, log, lookup, status
-from cogs.ui import glance, offers, reply, sharing, suggest, verbs
+from bot.text import help, judged, log, status
+from cogs.ui import buttons, reply, suggest
 from cogs.ui.art import hand as art
+from cogs.ui.buttons import offers, share_ids, verbs
 from cogs.ui.context import Interaction, origin
-from cogs.ui.declare import Cog, pressed, slash
+from cogs.ui.declare import Cog, handles, slash
 from cogs.ui.options import Option
 from cogs.ui.reply import Picture, Reply
 
 
 def _settings(kept: Kept | None) -> Settings:
-    return kept.table.settings if kept else Settings()
+    return kept.view().settings if kept else Settings()
 
 
 def _judged(settings: Settings, test: Test) -> Reply:
-    lines = judging.word(settings, test)
+    lines = judged.word(settings, test)
     picture = Picture.of(lines, partial(art.of_test, test)) if settings.pictures else None
     return Reply(lines, picture=picture)
 
@@ -34,25 +38,27 @@ class Lookups(Cog):
     async def status(self, interaction: Interaction) -> None:
         await self._status(interaction, public=False)
 
-    @pressed(verbs.ShareStatus)
-    async def status_shared(self, interaction: Interaction) -> None:
+    @handles(verbs.ShareStatus)
+    async def share_status(self, interaction: Interaction, _: verbs.ShareStatus) -> None:
         await self._status(interaction, public=True)
 
     async def _status(self, interaction: Interaction, *, public: bool) -> None:
-        here = origin(interaction)
+        here, reminders = origin(interaction), self.service.reminders
         kept = await self.service.play.look(here)
-        person, reminders = "" if public else here.person, self.service.reminders
-        table, story = kept.view(person), kept.table.story
+        person = "" if public else here.person
+        view = table_view(kept, person)
+        table, story = view.table, view.table.story
         lines = status.status(table, await reminders.away(kept.guild, kept.id), here.channel)
         # A private thread that is not this one is not for everyone to hear of.
-        refusing = await reminders.refusing(kept)
-        lines += status.refusing(refusing & status.scenes(table, kept.channel, here.channel))
+        known = status.scenes(table, kept.channel, here.channel)
+        lines += status.refusing(await reminders.refusing(kept) & known)
         for entry in await self.service.records.page(kept, "", 1):
             lines += ["**Last action**", *log.entry(table, entry, here.channel)]
-        own = [] if public else [verbs.ShareStatus().button("Share", kept.id)]
+        offered = offers.for_scene(view, person, here.channel)[: buttons.MOST - 2]  # two follow
+        if not public:
+            offered.append(verbs.ShareStatus().button("Share", view.id))
         if story and story.falls and person in table.narrators:
-            own.append(offers.for_fall(kept, story.falls))
-        offered = glance.buttons(kept, person, here.channel)[:23] + own
+            offered.append(offers.for_fall(view, story.falls))
         await reply.send(interaction, Reply(lines, offered, public=public))
 
     @slash(
@@ -61,14 +67,14 @@ class Lookups(Cog):
     async def deck(self, interaction: Interaction, who: str | None = None) -> None:
         here = origin(interaction)
         kept = await self.service.play.look(here)
-        owner = lookup.deck_owner(kept.view(here.person), here.person, who)
+        owner = characters.deck_owner(kept.view(here.person), here.person, who)
         share = verbs.ShareDeck(owner or 0).button("Share", kept.id)
-        await reply.tell(interaction, status.deck(*lookup.deck_of(kept.view(), owner)), share)
+        await reply.tell(interaction, status.deck(*characters.deck_of(kept.view(), owner)), share)
 
-    @pressed(verbs.ShareDeck)
-    async def deck_shared(self, interaction: Interaction, who: int) -> None:
+    @handles(verbs.ShareDeck)
+    async def share_deck(self, interaction: Interaction, verb: verbs.ShareDeck) -> None:
         table = (await self.service.play.look(origin(interaction))).view()
-        lines = status.deck(*lookup.deck_of(table, who or None))
+        lines = status.deck(*characters.deck_of(table, verb.who or None))
         await reply.send(interaction, Reply(lines, public=True))
 
     @slash(
@@ -89,34 +95,34 @@ class Lookups(Cog):
         bought: int = 0,
         risk: int = 1,
     ) -> None:
-        settings = _settings(await self.service.play.glance(origin(interaction)))
-        test = judging.Typed(quality, rating, hand, foils, bought, risk).read(settings)
-        share = sharing.of_judged(test).button("Share")
+        settings = _settings(await self.service.play.find(origin(interaction)))
+        test = JudgeOptions(quality, rating, hand, foils, bought, risk).read(settings)
+        share = share_ids.from_judged(test).button("Share")
         await reply.send(interaction, replace(_judged(settings, test), buttons=[share]))
 
-    @pressed(verbs.ShareJudged)
-    async def judge_shared(self, interaction: Interaction, *ids: int) -> None:
-        settings = _settings(await self.service.play.glance(origin(interaction)))
-        test = sharing.judged(verbs.ShareJudged(*ids)).read(settings)
+    @handles(verbs.ShareJudged)
+    async def share_judged(self, interaction: Interaction, verb: verbs.ShareJudged) -> None:
+        settings = _settings(await self.service.play.find(origin(interaction)))
+        test = share_ids.to_judge(verb).read(settings)
         await reply.send(interaction, replace(_judged(settings, test), public=True))
 
     @slash("help", "How to start, what to do next, the rules in brief, privacy")
     async def help(self, interaction: Interaction) -> None:
         await reply.send(interaction, await self._help(interaction, 0))
 
-    @pressed(verbs.HelpPage)
-    async def help_pressed(self, interaction: Interaction, page: int) -> None:
-        await reply.turn_page(interaction, await self._help(interaction, page))
+    @handles(verbs.HelpPage)
+    async def press_help(self, interaction: Interaction, verb: verbs.HelpPage) -> None:
+        await reply.send(interaction, await self._help(interaction, verb.page), in_place=True)
 
-    @pressed(verbs.ShareHelp)
-    async def help_shared(self, interaction: Interaction, page: int) -> None:
-        await reply.send(interaction, Reply([list(help.PAGES.values())[page]], public=True))
+    @handles(verbs.ShareHelp)
+    async def share_help(self, interaction: Interaction, verb: verbs.ShareHelp) -> None:
+        await reply.send(interaction, Reply([list(help.PAGES.values())[verb.page]], public=True))
 
     async def _help(self, interaction: Interaction, page: int) -> Reply:
         here = origin(interaction)
         lines = [list(help.PAGES.values())[page]]
         if page == 0 and here.guild:
-            kept = await self.service.play.glance(here)
+            kept = await self.service.play.find(here)
             step = help.next_step(kept.view(here.person) if kept else None, here.person)
             lines.append(f"**Next, here:** {step}")
         tabs = [
@@ -126,6 +132,14 @@ class Lookups(Cog):
             for n, title in enumerate(help.PAGES)
         ]
         return Reply(lines, [*tabs, verbs.ShareHelp(page).button("Share")])
+
+    # Kept only for code written against version 1.0.0.
+
+    async def status_shared(self, interaction: Interaction) -> None:
+        await self.share_status(interaction, verbs.ShareStatus())
+
+    async def help_pressed(self, interaction: Interaction, page: int) -> None:
+        await self.press_help(interaction, verbs.HelpPage(page))
 
 
 async def setup(bot: Bot) -> None:

@@ -5,45 +5,48 @@ from discord.ext import commands
 
 from bot.client import Bot
 from bot.text import markup
-from cogs.ui import glance, reply, slow, verbs
+from cogs.ui import queued, reply
+from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
-from cogs.ui.declare import Cog, pressed, slash
+from cogs.ui.declare import Cog, handles, slash
+from cogs.ui.present import my_turns
 
 
 class My(Cog, commands.GroupCog, group_name="my", description="Your turns, absence and data"):
     async def _turns(self, interaction: Interaction, *lead: str) -> reply.Reply:
         here = origin(interaction)
-        return glance.turns(await self.service.desks.of(here), here.person, here.channel, *lead)
+        tables = await self.service.my_turns.find(here)
+        return my_turns.present(tables, here.person, here.channel, *lead)
 
     @slash("turns", "See what waits for you on this server, and what you missed")
     async def turns(self, interaction: Interaction) -> None:
         await reply.send(interaction, await self._turns(interaction))
 
-    @pressed(verbs.Dismiss)
-    async def dismiss_pressed(self, interaction: Interaction, call: int) -> None:
-        await self.service.desks.dismiss(origin(interaction), call)
-        await reply.turn_page(interaction, await self._turns(interaction))
+    @handles(verbs.Dismiss)
+    async def press_dismiss(self, interaction: Interaction, verb: verbs.Dismiss) -> None:
+        await self.service.my_turns.dismiss(origin(interaction), verb.call)
+        await reply.send(interaction, await self._turns(interaction), in_place=True)
 
     @slash("away", "Skip party calls and reminders. Use it again when you are back")
     async def away(self, interaction: Interaction) -> None:
         await self._set_away(interaction, None)
 
-    @pressed(verbs.ComeBack)
-    async def back_pressed(self, interaction: Interaction) -> None:
+    @handles(verbs.ComeBack)
+    async def press_back(self, interaction: Interaction, _: verbs.ComeBack) -> None:
         await self._set_away(interaction, False)
 
     async def _set_away(self, interaction: Interaction, away: bool | None) -> None:
-        if await self.service.reminders.set_away(origin(interaction), away):
-            told = "You are away: new rounds, party calls and reminders skip you until you act."
-            waiting, back = (
-                await self._turns(interaction, told),
-                verbs.ComeBack().button("I am back"),
-            )
-            # What already waits for them would hold the others up.
-            lines = waiting.lines if waiting.buttons else [told]
-            await reply.tell(interaction, lines, back, *waiting.buttons)
-        else:
+        """With None, it switches between away and back."""
+        if not await self.service.reminders.set_away(origin(interaction), away):
             await reply.send(interaction, await self._turns(interaction, "Welcome back."))
+            return
+        lead = "You are away: new rounds, party calls and reminders skip you until you act."
+        # What already waits for them would hold the others up, so it is shown.
+        waiting = await self._turns(interaction, lead)
+        back = verbs.ComeBack().button("I am back")
+        await reply.tell(
+            interaction, waiting.lines if waiting.buttons else [lead], back, *waiting.buttons
+        )
 
     @slash("forget", "Erase your data from every table")
     async def forget(self, interaction: Interaction) -> None:
@@ -56,21 +59,31 @@ class My(Cog, commands.GroupCog, group_name="my", description="Your turns, absen
             interaction, [question], verbs.Forget().button("Erase my data", 0, ButtonStyle.danger)
         )
 
-    @pressed(verbs.Forget)
-    async def forget_pressed(self, interaction: Interaction) -> None:
+    @handles(verbs.Forget)
+    async def press_forget(self, interaction: Interaction, _: verbs.Forget) -> None:
         here, records, jobs = origin(interaction), self.service.records, self.service.jobs
-        if await records.knows(here.person):
-            async with slow.queued(interaction, jobs), jobs.turn:
+        if await records.has_data_on(here.person):
+            async with queued.job(interaction, jobs), jobs.lock:
                 forgotten = await records.erase(here)
         else:
             forgotten = await records.erase(here)
-        lines = [f"You are forgotten, at {markup.count(forgotten.tables, 'table')}."]
+        erased = f"Your data is erased from {markup.count(forgotten.tables, 'table')}."
+        nothing_found = not forgotten.tables and not forgotten.unreadable
+        lines = ["No table has any data of yours." if nothing_found else erased]
         if forgotten.unreadable:
             lines.append(
                 f"⚠ I had to skip {markup.count(forgotten.unreadable, 'damaged table')}. "
-                "Ask the bot's host to mend or delete what the log names, and then ask me again."
+                "Ask the bot's host to fix or delete what the log names, and then ask me again."
             )
         await reply.tell(interaction, lines)
+
+    # Kept only for code written against version 1.0.0.
+
+    async def back_pressed(self, interaction: Interaction) -> None:
+        await self.press_back(interaction, verbs.ComeBack())
+
+    async def forget_pressed(self, interaction: Interaction) -> None:
+        await self.press_forget(interaction, verbs.Forget())
 
 
 async def setup(bot: Bot) -> None:

@@ -5,35 +5,35 @@ from dataclasses import replace
 from functools import partial
 
 from bot.client import Bot
+from bot.parse import odds_options
+from bot.parse.test_options import TestOptions
 from bot.rules.views import NO_TABLE
-from bot.service.jobs import Queue
-from bot.text import forecasts
-from bot.text.asking import Options
-from cogs.ui import reply, sharing, slow, suggest, verbs
+from bot.service.jobs import JobQueue
+from bot.text import odds
+from bot.text.odds import Question
+from cogs.ui import queued, reply, suggest
 from cogs.ui.art import chart
+from cogs.ui.buttons import share_ids, verbs
 from cogs.ui.context import Interaction, origin
-from cogs.ui.declare import Cog, pressed, slash
+from cogs.ui.declare import Cog, handles, slash
 from cogs.ui.options import Option
 from cogs.ui.reply import Picture, Reply
 
 
-def _answer(asked: forecasts.Question) -> Reply:
-    lines, picture = forecasts.word(asked), None
-    if asked.ask.opponent is None:
-        chances = forecasts.chart(asked)
-        by_rank = forecasts.word_chart(chances)
-        lines[-1:-1] = by_rank
-        if asked.settings.pictures:
-            picture = Picture.of(
-                by_rank, partial(chart.of_ranks, asked.quality, asked.ask.risk, chances)
-            )
-    return Reply(lines, picture=picture)
+def _answer(asked: Question) -> Reply:
+    """With no opponent, the answer also charts the odds against each rank."""
+    if asked.ask.opponent:
+        return Reply(odds.word(asked))
+    chances = odds.chart(asked)
+    by_rank = odds.word_chart(chances)
+    picture = Picture.of(by_rank, partial(chart.of_ranks, asked.quality, asked.ask.risk, chances))
+    return Reply(odds.word(asked, by_rank), picture=picture if asked.settings.pictures else None)
 
 
 class Odds(Cog):
     def __init__(self, bot: Bot) -> None:
         super().__init__(bot)
-        self._queue = Queue("`/odds`")  # its own, so that they do not wait for a long export
+        self._queue = JobQueue("`/odds`")  # its own, so that they do not wait for a long export
 
     @slash(
         "odds",
@@ -56,25 +56,25 @@ class Odds(Cog):
         as_: str | None = None,
     ) -> None:
         here, play = origin(interaction), self.service.play
-        kept = await (play.glance(here) if rating else play.look(here))
-        options = Options(quality, skill, extra, risk, against, rank)
+        kept = await (play.find(here) if rating else play.look(here))
+        options = TestOptions(quality, skill, extra, risk, against, rank)
         table = kept.view(here.person) if kept else NO_TABLE
-        asked = forecasts.question(table, here.person, options, rating, as_)
-        share = sharing.of_odds(asked, rating_typed=rating is not None).button("Share")
+        asked = odds_options.read(table, here.person, options, rating, as_)
+        share = share_ids.from_odds(asked, rating_typed=rating is not None).button("Share")
         answer = await self._count(interaction, asked)
         await reply.send(interaction, replace(answer, buttons=[] if asked.secret else [share]))
 
-    @pressed(verbs.ShareOdds)
-    async def odds_shared(self, interaction: Interaction, *ids: int) -> None:
-        kept = await self.service.play.glance(origin(interaction))
-        asked = sharing.odds(kept.view() if kept else NO_TABLE, verbs.ShareOdds(*ids))
+    @handles(verbs.ShareOdds)
+    async def share_odds(self, interaction: Interaction, verb: verbs.ShareOdds) -> None:
+        kept = await self.service.play.find(origin(interaction))
+        asked = share_ids.to_odds(kept.view() if kept else NO_TABLE, verb)
         answer = await self._count(interaction, asked, public=True)
         await reply.send(interaction, replace(answer, public=True))
 
     async def _count(
-        self, interaction: Interaction, asked: forecasts.Question, *, public: bool = False
+        self, interaction: Interaction, asked: Question, *, public: bool = False
     ) -> Reply:
-        async with slow.queued(interaction, self._queue, public=public), self._queue.turn:
+        async with queued.job(interaction, self._queue, public=public), self._queue.lock:
             return await asyncio.to_thread(_answer, asked)
 
 

@@ -6,12 +6,15 @@ from typing import Any
 
 from bot.client import Bot
 from bot.rules.errors import RuleError
-from cogs.ui import buttons, forms, mending, reply, verbs
+from cogs.ui import buttons, reply
 from cogs.ui.announce import announce
 from cogs.ui.boundary import guard, require_running
-from cogs.ui.context import Interaction, custom_id, origin
-from cogs.ui.declare import Cog, pressed
-from cogs.ui.reply import Reply
+from cogs.ui.buttons import retry, verbs
+from cogs.ui.context import Interaction, custom_id, origin, request_id
+from cogs.ui.declare import Cog, handles
+from cogs.ui.forms import modal
+from cogs.ui.reply import Picture, Reply
+from cogs.ui.state import ReplayedForm, state_of
 
 
 class Presses(Cog):
@@ -23,55 +26,60 @@ class Presses(Cog):
     async def _route(self, interaction: Interaction) -> None:
         press = buttons.parse(custom_id(interaction))
         verb = verbs.read(press) if press else None
-        if press is None or verb is None:
+        if verb is None:
             raise RuleError("I do not know that button. `/status` has fresh ones.")
         if isinstance(verb, verbs.Form):
-            mending.remember(interaction, str(press), forms.values(interaction))
+            request = retry.draft_of(str(press), modal.values(interaction), request_id(interaction))
+            state_of(interaction).request = request
         if not isinstance(verb, verbs.SaveSheet):  # which hands the sheet back with its refusal
             require_running(interaction)
-        await self.bot.presses[verb.word](interaction, *press.ids)
+        await self.bot.handlers[type(verb)](interaction, verb)
 
-    @pressed(verbs.Retry)
-    async def retry(self, interaction: Interaction, id: int, place: int) -> None:
-        here = origin(interaction)
-        draft = await self.service.drafts.recall(here, id)
-        mend, linked = draft.mends[place], None
-        if mend.table:
-            there = replace(here, table=mend.table)
+    @handles(verbs.Retry)
+    async def press_retry(self, interaction: Interaction, verb: verbs.Retry) -> None:
+        here, state = origin(interaction), state_of(interaction)
+        draft = await self.service.drafts.recall(here, verb.draft)
+        fix, linked = draft.mends[verb.mend], None
+        if fix.table:
+            there = replace(here, table=fix.table)
             linked = await self.service.play.link(there, here.channel, here.parent, remove=False)
-        interaction.extras["once"] = draft.once
+        state.retry_of = draft.once
         if buttons.parse(draft.command):
-            interaction.extras.update(form=draft.command, draft=mend.options)
+            state.form = ReplayedForm(draft.command, fix.options)
             await self._route(interaction)
         else:
             commands = {each.qualified_name: each for each in self.bot.tree.walk_commands()}
             command: Any = commands[draft.command]
-            await command.callback(command.binding, interaction, **mend.options)
+            await command.callback(command.binding, interaction, **fix.options)
         if linked:
             await announce(interaction, linked)
 
-    @pressed(verbs.Reopen)
-    async def reopen(self, interaction: Interaction, id: int) -> None:
-        draft = await self.service.drafts.recall(origin(interaction), id)
+    @handles(verbs.Reopen)
+    async def press_reopen(self, interaction: Interaction, verb: verbs.Reopen) -> None:
+        draft = await self.service.drafts.recall(origin(interaction), verb.draft)
         press = buttons.parse(draft.command)
         if press and isinstance(form := verbs.read(press), verbs.Form):
             opener = replace(form.opener().press(press.table), at=press.at)
-            interaction.extras.update(form=str(opener), draft=draft.options)
+            state_of(interaction).form = ReplayedForm(str(opener), draft.options)
             await self._route(interaction)
 
-    @pressed(verbs.Repost)
+    @handles(verbs.Repost)
+    async def press_repost(self, interaction: Interaction, _: verbs.Repost) -> None:
+        if interaction.message is None:
+            return
+        copy = Reply([interaction.message.content], public=True)
+        for attachment in interaction.message.attachments:
+            data = await attachment.read()
+            if attachment.description:  # only a picture has alt text
+                copy = replace(copy, picture=Picture(partial(bytes, data), attachment.description))
+            else:
+                copy = replace(copy, files=[(attachment.filename, data)])
+        await reply.send(interaction, copy)
+
+    # Kept only for code written against version 1.0.0.
+
     async def share(self, interaction: Interaction) -> None:
-        if shown := interaction.message:
-            told = Reply([shown.content], public=True)
-            for attachment in shown.attachments:
-                data = await attachment.read()
-                if attachment.description:
-                    told = replace(
-                        told, picture=reply.Picture(partial(bytes, data), attachment.description)
-                    )
-                else:
-                    told = replace(told, files=[(attachment.filename, data)])
-            await reply.send(interaction, told)
+        await self.press_repost(interaction, verbs.Repost())
 
 
 async def setup(bot: Bot) -> None:

@@ -1,14 +1,16 @@
 """Protagonists: /join, /leave and /condition."""
 
 from bot.client import Bot
+from bot.parse import cards_and_numbers, characters, spend_options
 from bot.rules import limits
 from bot.rules.moves import cast, conditions
 from bot.rules.turn import Turn
-from bot.text import lookup, reading, spending
-from cogs.ui import arrivals, offers, reply, suggest, verbs
-from cogs.ui.announce import act, announce, to_post, who
+from bot.service.views import table_view
+from cogs.ui import new_sheets, reply, suggest, targets
+from cogs.ui.announce import act, announce
+from cogs.ui.buttons import offers, verbs
 from cogs.ui.context import Interaction, origin
-from cogs.ui.declare import Cog, pressed, slash
+from cogs.ui.declare import Cog, handles, slash
 from cogs.ui.options import LIST, Option
 
 _RATINGS = {
@@ -35,26 +37,25 @@ class Protagonists(Cog):
     ) -> None:
         typed = (clubs, diamonds, hearts, spades)
         if not any(typed):
-            await arrivals.by_name(interaction, name, hostile=False)
+            await new_sheets.bring_protagonist(interaction, name)
             return
-        c, d, h, s = (reading.rating(each) if each else None for each in typed)
+        c, d, h, s = (cards_and_numbers.rating(each) if each else None for each in typed)
         done = await self.service.play.act(
             origin(interaction), lambda turn: cast.join(turn, name, (c, d, h, s))
         )
-        await arrivals.joined(interaction, done)
+        await new_sheets.announce_joined(interaction, done)
 
-    @pressed(verbs.Bring)
-    async def bring_pressed(self, interaction: Interaction, source: int, id: int) -> None:
-        await arrivals.chosen(interaction, source, id)
+    @handles(verbs.Bring)
+    async def press_bring(self, interaction: Interaction, verb: verbs.Bring) -> None:
+        await new_sheets.bring_chosen(interaction, verb)
 
     @slash("leave", "Take a protagonist out of play. The sheet is kept")
     async def leave(self, interaction: Interaction, as_: str | None = None) -> None:
         done = await self.service.play.act(
-            origin(interaction), lambda turn: cast.leave(turn, who(turn, as_))
+            origin(interaction), lambda turn: cast.leave(turn, targets.protagonist(turn, as_))
         )
-        await announce(
-            interaction, done, (), [offers.confirming("Undo", verbs.Undo.word, done.kept)]
-        )
+        undo = verbs.Undo(done.kept.counter).confirm("Undo", done.kept.id)
+        await announce(interaction, done, offered=[undo])
 
     @slash(
         "condition",
@@ -73,24 +74,25 @@ class Protagonists(Cog):
         add: int | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            bearers = lookup.characters_to_post(turn.view, turn.actor.person, who)
-            amount = spending.level_or_add(name, level, add)
+            bearers = characters.characters_to_post(turn.view, turn.actor.person, who)
+            amount = spend_options.level_or_add(name, level, add)
             change = conditions.worsen if level is None else conditions.inflict
             for each in bearers:
-                meant = spending.condition_to_set(each, name, lessening=amount <= 0)
-                change(turn, to_post(turn, each), meant, amount)
+                meant = spend_options.condition_to_set(each, name, lessening=amount <= 0)
+                change(turn, targets.shown_as_typed(turn, each), meant, amount)
 
         await act(interaction, move)
 
-    @pressed(verbs.Wounds)
-    async def wounds_pressed(self, interaction: Interaction) -> None:
+    @handles(verbs.Wounds)
+    async def press_wounds(self, interaction: Interaction, _: verbs.Wounds) -> None:
         here = origin(interaction)
-        kept = await self.service.play.look(here)
-        table = kept.view(here.person)
-        stood_for = table.seated if here.person in table.narrators else []
-        found = offers.for_conditions(kept, table.played_by(here.person) or stood_for)
-        told = "Take off one level:" if found else "You have no condition to reduce."
-        await reply.tell(interaction, [told], *found)
+        view = table_view(await self.service.play.look(here), here.person)
+        whose = view.table.played_by(here.person)
+        if not whose and here.person in view.table.narrators:
+            whose = view.table.seated
+        offered = offers.for_conditions(view, whose)
+        lead = "Take off one level:" if offered else "You have no condition to reduce."
+        await reply.tell(interaction, [lead], *offered)
 
 
 async def setup(bot: Bot) -> None:

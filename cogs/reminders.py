@@ -3,18 +3,19 @@
 import asyncio
 import logging
 from dataclasses import replace
+from typing import Any
 
 import discord
 from discord.ext import tasks
 
 from bot.client import Bot
-from bot.rules.hands import Stage
-from bot.service.reminders import MESSAGES_A_ROUND, Reminder
+from bot.service.reminders import MESSAGES_PER_CHECK, Reminder
+from bot.service.views import table_view
 from bot.store.files import DamageError, StoreError
-from bot.text import boards, hands, markup
-from cogs.ui import offers, reply
+from cogs.ui import reply
 from cogs.ui.context import now
 from cogs.ui.declare import Cog
+from cogs.ui.present import reminders
 from cogs.ui.reply import Reply
 
 log = logging.getLogger(__name__)
@@ -24,40 +25,21 @@ PATIENCE = 40  # seconds for one reminder, waits for rate limits included
 
 
 def _reply(reminder: Reminder) -> Reply:
+    """One channel's waits are in the open, in its own private room, or in both."""
     rooms = [*(w.test.room for w in reminder.overdue), *(w.round.room for w in reminder.rounds)]
-    kept = replace(reminder.kept, room=max(rooms))
-    table, tests = kept.view(), [each.test for each in reminder.overdue]
-    lines = ["**The story is waiting.**"]
-    lines += (
-        f"• {hands.awaiting(table, each.test)} · [jump](<{each.link}>)" for each in reminder.overdue
-    )
-    offered = []
-    for each in reminder.rounds:
-        round = each.round
-        state = "is done" if round.finished else "is not done"
-        lines += [
-            f"**Round {round.number}** {state} · [jump](<{each.link}>)",
-            *boards.results(table, round),
-        ]
-        offered += offers.for_round(kept, round)
-        offered += offers.to_move_on(kept, round) if round.finished or each.wait.sent else []
-        tests += (t for t in table.tests_in(round) if t.awaited and t.stage is Stage.OPEN)
-    ending = [" ".join(map(markup.mention, reminder.people))]
-    if any(wait.sent for wait in reminder.waits):
-        ending[0] += " A narrator can act for them with these buttons, or `/cancel` the test."
-    offered += offers.for_tests(kept, tests)
-    return Reply(lines, offered, ending, reminder.people)
+    view = table_view(replace(reminder.kept, room=max(rooms)))
+    return reminders.present(view, reminder.overdue, reminder.rounds, reminder.people)
 
 
 class Reminders(Cog):
     async def cog_load(self) -> None:
-        self.rounds.start()
+        self.every_minute.start()
 
     async def cog_unload(self) -> None:
-        self.rounds.cancel()
+        self.every_minute.cancel()
 
     @tasks.loop(minutes=1)
-    async def rounds(self) -> None:
+    async def every_minute(self) -> None:
         # An error that left the loop would end reminders until the next restart.
         try:
             if self.bot.is_ready() and not self.bot.stopping:
@@ -65,25 +47,26 @@ class Reminders(Cog):
         except StoreError as error:
             log.error("Reminders must wait for the database: %s", error)
         except Exception:
-            log.exception("A round of reminders failed")
+            log.exception("A check for reminders failed")
 
     async def remind(self) -> None:
-        """They are sent side by side, so that one which hangs holds up no other."""
+        """Send what is due, side by side, so that one which hangs holds up no other."""
         await self.service.play.save_posted()
         await self.service.drafts.erase_old(now())
         sending: list[asyncio.Task[None]] = []
         with self.bot.working():
             try:
                 for table in await self.service.reminders.awake(now()):
-                    if len(sending) >= MESSAGES_A_ROUND or self.bot.stopping:
+                    if len(sending) >= MESSAGES_PER_CHECK or self.bot.stopping:
                         break
                     sending += (asyncio.create_task(self._send(r)) for r in await self._due(table))
             finally:
-                ends = await asyncio.gather(*sending, return_exceptions=True)
-        for error in filter(None, ends):
+                results = await asyncio.gather(*sending, return_exceptions=True)
+        for error in filter(None, results):
             log.error("A reminder failed", exc_info=error)
 
     async def _due(self, table: int) -> list[Reminder]:
+        """Return a table's due reminders. One that cannot be read is put off, and has none."""
         try:
             return await self.service.reminders.take_due(table, now())
         except DamageError as error:
@@ -109,7 +92,10 @@ class Reminders(Cog):
                 await self.service.reminders.put_back(reminder, now() + RETRY)
 
     async def _is_linked(self, reminder: Reminder) -> bool:
-        """A thread goes with its parent. We keep no parents, and an idle thread is not cached."""
+        """Return whether the channel still plays at its table.
+
+        A thread goes with its parent. We keep no parents, and an idle thread is not cached.
+        """
         table, id = reminder.kept.id, int(reminder.channel)
         linked = await self.service.reminders.plays_at(table, reminder.channel)
         if linked is None:
@@ -120,6 +106,12 @@ class Reminders(Cog):
             if isinstance(channel, discord.Thread):
                 linked = await self.service.reminders.plays_at(table, str(channel.parent_id))
         return bool(linked)
+
+    # Kept only for code written against version 1.0.0.
+
+    @property
+    def rounds(self) -> "tasks.Loop[Any]":
+        return self.every_minute
 
 
 async def setup(bot: Bot) -> None:

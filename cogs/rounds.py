@@ -2,37 +2,48 @@
 
 from collections.abc import Collection
 
-import discord
-
 from bot.client import Bot
+from bot.parse import damage_form, spend_options
+from bot.parse.round_options import RoundOptions
 from bot.rules import limits
 from bot.rules.moves import conditions, rounds, stage, tracks
 from bot.rules.turn import Move, Turn
-from bot.text import damage, replies, spending
-from bot.text.acting import MOST, Menu
-from bot.text.rounds import Options
-from cogs.ui import forms, suggest, verbs
-from cogs.ui.announce import announce, narrate, narrated, to_post
+from bot.service.views import table_view, view_before
+from bot.text import replies
+from cogs.ui import suggest, targets
+from cogs.ui.announce import announce, narrate, narrator_only
+from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
-from cogs.ui.declare import Cog, pressed, slash
+from cogs.ui.declare import Cog, handles, slash
+from cogs.ui.forms.next_round import NextRoundForm, read_next_round_form, show_next_round_form
 from cogs.ui.options import LIST, Option
 
 
-def _begin(turn: Turn, options: Options, away: Collection[str]) -> None:
+def _begin(turn: Turn, options: RoundOptions, away: Collection[str]) -> None:
     plan = options.plan(turn.view, turn.actor.person, turn.actor.scene, away)
-    foes = [to_post(turn, each) for each in plan.named]
+    foes = [targets.shown_as_typed(turn, each) for each in plan.named]
     rounds.begin(turn, plan.party, foes, plan.attack, everyone=plan.everyone)
+
+
+def _apply_form(turn: Turn, round_id: int, form: NextRoundForm) -> None:
+    """Mark the form's damage, and take its leaving foes off the stage."""
+    round = rounds.current(turn.view, round_id)
+    fighters = damage_form.with_true_names(turn.view, damage_form.fighters(turn.view, round))
+    for wound in damage_form.read(fighters, form.damage, form.condition):
+        conditions.worsen(turn, wound.who, wound.condition, wound.add)
+    if leaving := [foe.id for foe in turn.table.foes_in(round) if foe.id in form.leaving]:
+        stage.exit(turn, leaving)
 
 
 class Rounds(Cog):
     async def _move_on(
         self,
         interaction: Interaction,
-        options: Options | None,
+        options: RoundOptions | None,
         note: str,
         first: Move | None = None,
     ) -> None:
-        """Open the next round, or with no `options` end the fight."""
+        """Make the move `first`, then open the next round, or with no `options` end the fight."""
         here = origin(interaction)
         away = await self.service.reminders.away_at(here)
 
@@ -44,11 +55,11 @@ class Rounds(Cog):
             else:
                 rounds.end(turn)
 
-        done = await self.service.play.act(here, narrated(move), note)
-        round, more = done.kept.table.round(done.entry.id), []
-        if round:
-            more += replies.cut_short(done.before.round_at(here.channel))
-            more += replies.skipped(done.kept.view(), away if round.everyone else ())
+        done = await self.service.play.act(here, narrator_only(move), note)
+        table, more = done.kept.view(), []
+        if round := table.round(done.entry.id):
+            more += replies.cut_short(view_before(done, here.person).round_at(here.channel))
+            more += replies.skipped(table, away if round.everyone else ())
         await announce(interaction, done, more)
 
     @slash(
@@ -70,61 +81,23 @@ class Rounds(Cog):
         note: str | None = None,
         end: bool = False,
     ) -> None:
-        await self._move_on(interaction, None if end else Options(against, defend, who), note or "")
+        await self._move_on(
+            interaction, None if end else RoundOptions(against, defend, who), note or ""
+        )
 
-    @pressed(verbs.MoveOn)
-    async def move_on_pressed(self, interaction: Interaction, id: int, end: int) -> None:
+    @handles(verbs.MoveOn)
+    async def press_move_on(self, interaction: Interaction, verb: verbs.MoveOn) -> None:
         here = origin(interaction)
         kept = await self.service.play.look_as_narrator(here)
-        table = kept.view(here.person)
-        round = rounds.current(table, id)
-        fighters = damage.fighters(table, round)
-        foes = {str(each.id): each.seen_as() for each in table.foes_in(round)[:MOST]}
-        long, hint = (
-            discord.TextStyle.long,
-            "Levels to add, as in “Ada: 2”. For another condition: “Ada: 1 Stunned”.",
+        await show_next_round_form(interaction, table_view(kept, here.person), verb)
+
+    @handles(verbs.MovedOn)
+    async def submit_move_on(self, interaction: Interaction, verb: verbs.MovedOn) -> None:
+        form = read_next_round_form(interaction)
+        options = None if verb.end else RoundOptions()
+        await self._move_on(
+            interaction, options, form.note, lambda turn: _apply_form(turn, verb.round, form)
         )
-        fields = [
-            forms.field(
-                0,
-                "Damage",
-                hint,
-                default=damage.write(table, round),
-                style=long,
-                required=False,
-                max_length=4000,
-            ),
-            forms.field(
-                1,
-                "Condition",
-                default=damage.usual(fighters),
-                required=False,
-                max_length=limits.NAME,
-            ),
-            *(
-                [forms.menu(2, "Foes who leave", Menu(foes, ""), several=True, required=False)]
-                if foes
-                else []
-            ),
-            forms.field(3, "Note", style=long, required=False, max_length=limits.NOTE),
-        ]
-        title = "End the fight" if end else f"On to round {round.number + 1}"
-        await forms.show(interaction, title, verbs.MovedOn(id, end).press(kept.id), *fields)
-
-    @pressed(verbs.MovedOn)
-    async def moved_on(self, interaction: Interaction, id: int, end: int) -> None:
-        typed, condition, _, note, _ = forms.typed(interaction)
-        leaving = [int(each) for each in forms.values(interaction).get("2", ())]
-
-        def mark(turn: Turn) -> None:
-            round = rounds.current(turn.view, id)
-            fighters = damage.unmasked(turn.view, damage.fighters(turn.view, round))
-            for wound in damage.read(fighters, typed, condition):
-                conditions.worsen(turn, wound.who, wound.condition, wound.add)
-            if gone := [foe.id for foe in turn.table.foes_in(round) if foe.id in leaving]:
-                stage.exit(turn, gone)
-
-        await self._move_on(interaction, None if end else Options(), note, mark)
 
     @slash(
         "track",
@@ -142,7 +115,7 @@ class Rounds(Cog):
         remove: bool = False,
     ) -> None:
         def move(turn: Turn) -> None:
-            meant = spending.track(turn.view, turn.actor.room, name, removing=remove)
+            meant = spend_options.track(turn.view, turn.actor.room, name, removing=remove)
             if remove:
                 tracks.remove(turn, meant)
             else:

@@ -3,14 +3,18 @@
 from discord.ext import commands
 
 from bot.client import Bot
+from bot.parse import characters
+from bot.parse.sheet import form
 from bot.rules.moves import cast
 from bot.rules.sheets import Antagonist
 from bot.rules.turn import Turn
-from bot.text import forms, lookup, sheets
-from cogs.ui import forms as modal
-from cogs.ui import reply, suggest, verbs
+from bot.text import sheets
+from cogs.ui import reply, suggest
+from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
-from cogs.ui.declare import Cog, pressed, slash
+from cogs.ui.declare import Cog, handles, slash
+from cogs.ui.forms import modal
+from cogs.ui.forms.sheet import draft_in, save_sheet, show_sheet
 from cogs.ui.options import Option
 
 
@@ -20,44 +24,52 @@ class Sheets(Cog, commands.GroupCog, group_name="sheet", description="Protagonis
         here = origin(interaction)
         kept = await self.service.play.look(here)
         table = kept.view(here.person)
-        character = lookup.character(table, here.person, who)
+        character = characters.character(table, here.person, who)
         offered = [verbs.ShareSheet(character.id).button("Share", kept.id)]
         if isinstance(character, Antagonist):
             table.require_narrator(here.person)
             offered = []
         await reply.tell(interaction, sheets.sheet(table.settings, character), *offered)
 
-    @pressed(verbs.ShareSheet)
-    async def shared(self, interaction: Interaction, who: int) -> None:
+    @handles(verbs.ShareSheet)
+    async def share_sheet(self, interaction: Interaction, verb: verbs.ShareSheet) -> None:
         table = (await self.service.play.look(origin(interaction))).view()
-        lines = sheets.sheet(table.settings, table.protagonist(who))
+        lines = sheets.sheet(table.settings, table.protagonist(verb.who))
         await reply.send(interaction, reply.Reply(lines, public=True))
 
     @slash("edit", "Edit name, Qualities, skills, Gifts and Grit")
     async def edit(self, interaction: Interaction, as_: str | None = None) -> None:
         here = origin(interaction)
         kept = await self.service.play.look(here)
-        id = lookup.protagonist(kept.view(here.person), here.person, as_).id
-        await modal.show_sheet(interaction, kept, kept.table.editable(here.person, id))
+        table = kept.view(here.person)
+        id = characters.protagonist(table, here.person, as_).id
+        await show_sheet(interaction, kept, table.editable(here.person, id))
 
-    @pressed(verbs.Redraft)
-    async def redraft(self, interaction: Interaction, id: int, *marks: int) -> None:
+    @handles(verbs.Redraft)
+    async def press_redraft(self, interaction: Interaction, verb: verbs.Redraft) -> None:
         here = origin(interaction)
         kept = await self.service.play.look(here)
-        draft = modal.draft_in(interaction.message)
-        await modal.show_sheet(
-            interaction, kept, kept.table.editable(here.person, id), draft, marks
-        )
+        character = kept.view(here.person).editable(here.person, verb.character)
+        await show_sheet(interaction, kept, character, draft_in(interaction.message), verb.marks)
 
-    @pressed(verbs.SaveSheet)
-    async def save(self, interaction: Interaction, id: int, hostile: int, *marks: int) -> None:
+    @handles(verbs.SaveSheet)
+    async def submit_sheet(self, interaction: Interaction, verb: verbs.SaveSheet) -> None:
         typed = modal.typed(interaction)
 
         def move(turn: Turn) -> None:
-            sheet = turn.table.editable(turn.actor.person, id).sheet
-            cast.edit(turn, id, forms.merge(turn.table.settings, sheet, typed, marks))
+            sheet = turn.table.editable(turn.actor.person, verb.character).sheet
+            merged = form.merge(turn.table.settings, sheet, typed, verb.marks)
+            cast.edit(turn, verb.character, merged)
 
-        await modal.save_sheet(interaction, move, id, hostile, marks)
+        await save_sheet(interaction, move, verb.character, verb.hostile, verb.marks)
+
+    # Kept only for code written against version 1.0.0.
+
+    async def redraft(self, interaction: Interaction, id: int, *marks: int) -> None:
+        await self.press_redraft(interaction, verbs.Redraft(id, *marks))
+
+    async def save(self, interaction: Interaction, id: int, hostile: int, *marks: int) -> None:
+        await self.submit_sheet(interaction, verbs.SaveSheet(id, hostile, *marks))
 
 
 async def setup(bot: Bot) -> None:

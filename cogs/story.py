@@ -12,10 +12,11 @@ from bot.service.origin import MovedOnError
 from bot.store.files import DamageError
 from bot.store.tables import Kept
 from bot.text import hands, markup
-from cogs.ui import offers, reply, slow, verbs
+from cogs.ui import queued, reply
 from cogs.ui.announce import announce
+from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
-from cogs.ui.declare import Cog, pressed, slash
+from cogs.ui.declare import Cog, handles, slash
 from cogs.ui.options import Option
 from cogs.ui.reply import Reply
 
@@ -25,8 +26,8 @@ log = logging.getLogger(__name__)
 def _reminder_warning(interaction: Interaction) -> list[str]:
     if not interaction.client.is_member(interaction.guild_id or 0):
         return [
-            "⚠ This server has my commands but not me, so I cannot send reminders or keep boards "
-            f"and calls up to date. Play works. To mend it, "
+            "⚠ I am not a member of this server, so I cannot send reminders or keep boards "
+            f"and calls up to date. Play works. To fix it, "
             f"[invite me](<{interaction.client.invite}>)."
         ]
     may, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
@@ -50,14 +51,14 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
             origin(interaction), lambda turn: running.start_story(turn, title), separate=separate
         )
         rest = verbs.RestoreGrit(done.entry.id).button("Restore everyone's Grit", done.kept.id)
-        offered = [rest] if done.kept.table.short_of_grit else []
+        offered = [rest] if done.kept.view().short_of_grit else []
         await announce(interaction, done, _reminder_warning(interaction), offered)
 
     @slash("end", "Narrator: end the story, with a recap")
     async def end(self, interaction: Interaction) -> None:
-        await self._ask(interaction)
+        await self._ask_to_end(interaction)
 
-    async def _ask(self, interaction: Interaction, *lead: str) -> None:
+    async def _ask_to_end(self, interaction: Interaction, *lead: str) -> None:
         here = origin(interaction)
         kept = await self.service.play.look_as_narrator(here)
         table = kept.view(here.person)
@@ -68,28 +69,33 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
             if live := [test for test in story.tests if test.live and test.awaited == awaited]:
                 lines += [heading, *(f"• {hands.awaiting(table, test)}" for test in live)]
         lines += (f"Round {each.number} in <#{each.scene}> will end." for each in table.rounds)
-        confirm = offers.confirming("End the story", verbs.EndStory.word, kept)
+        confirm = verbs.EndStory(kept.counter).confirm("End the story", kept.id)
         await reply.send(interaction, Reply(lines, [confirm]))
 
-    @pressed(verbs.EndStory)
-    async def confirmed(self, interaction: Interaction, counter: int) -> None:
+    @handles(verbs.EndStory)
+    async def press_end(self, interaction: Interaction, verb: verbs.EndStory) -> None:
         # The recap is read first, so that nothing can fail between the commit and its reply.
         here = origin(interaction)
         kept = await self.service.play.look_as_narrator(here)
-        recap = await self._recap(interaction, kept) if kept.counter == counter else []
+        recap = await self._recap(interaction, kept) if kept.counter == verb.counter else []
         try:
-            done = await self.service.play.act(here, running.end_story, counter=counter)
+            done = await self.service.play.act(here, running.end_story, counter=verb.counter)
         except MovedOnError:
-            await self._ask(interaction, "Someone has acted since I asked.")
+            await self._ask_to_end(interaction, "Someone has acted since I asked.")
         else:
             await announce(interaction, done, recap)
 
     async def _recap(self, interaction: Interaction, kept: Kept) -> list[str]:
         try:
-            return await slow.recap(interaction, kept, public=True)
+            return await queued.recap(interaction, kept, public=True)
         except DamageError as error:
             log.error("Table %d has no recap: %s", kept.id, error)
             return ["-# There is no recap, since part of the log is damaged."]
+
+    # Kept only for code written against version 1.0.0.
+
+    async def confirmed(self, interaction: Interaction, counter: int) -> None:
+        await self.press_end(interaction, verbs.EndStory(counter))
 
 
 async def setup(bot: Bot) -> None:

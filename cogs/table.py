@@ -8,18 +8,21 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.client import Bot
-from bot.rules import limits, views
+from bot.parse import cards_and_numbers, characters, spend_options
+from bot.rules import limits
 from bot.rules.errors import RuleError
 from bot.rules.judge import LowFoils
 from bot.rules.moves import cast, doom, running
 from bot.rules.names import tidy
 from bot.rules.table import Opposition
 from bot.rules.turn import Turn
-from bot.text import lookup, reading, replies, sheets, spending
-from cogs.ui import reply, suggest, transfer, verbs
-from cogs.ui.announce import act, announce, narrate, narrated
+from bot.service.views import view_before
+from bot.text import replies, sheets
+from cogs.ui import reply, suggest, transfer
+from cogs.ui.announce import act, announce, narrate, narrator_only
+from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
-from cogs.ui.declare import Cog, pressed, slash
+from cogs.ui.declare import Cog, handles, slash
 from cogs.ui.options import Option
 
 Place = app_commands.AppCommandChannel | app_commands.AppCommandThread
@@ -59,7 +62,7 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
             "base_cards": base_cards,
             "low_foils": low_foils and LowFoils(low_foils),
             "opposition": opposition and Opposition(opposition),
-            "remind_after": remind_after and reading.hours(remind_after),
+            "remind_after": remind_after and cards_and_numbers.hours(remind_after),
             "pictures": pictures,
         }
         changes = {name: value for name, value in given.items() if value is not None}
@@ -76,10 +79,10 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
         else:
             kept = await self.service.play.look(origin(interaction))
             share = verbs.ShareSettings().button("Share", kept.id)
-            await reply.tell(interaction, sheets.settings(kept.table.settings), share)
+            await reply.tell(interaction, sheets.settings(kept.view().settings), share)
 
-    @pressed(verbs.ShareSettings)
-    async def settings_shared(self, interaction: Interaction) -> None:
+    @handles(verbs.ShareSettings)
+    async def share_settings(self, interaction: Interaction, _: verbs.ShareSettings) -> None:
         table = (await self.service.play.look(origin(interaction))).view()
         await reply.send(interaction, reply.Reply(sheets.settings(table.settings), public=True))
 
@@ -98,7 +101,7 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
         away: bool | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            id = lookup.any_protagonist(turn.view, turn.actor.person, who).id
+            id = characters.any_protagonist(turn.view, turn.actor.person, who).id
             if user is None and away is None:
                 raise RuleError("Give the `user` who is to play them, or set `away`.")
             if user and user.bot:
@@ -108,9 +111,8 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
             if away is not None:
                 cast.mark_away(turn, id, away=away)
 
-        done = await self.service.play.recast(origin(interaction), narrated(move))
-        before = views.view(done.before, done.kept.viewer())
-        await announce(interaction, done, replies.excused(before, done.kept.view()))
+        done = await self.service.play.change_player(origin(interaction), narrator_only(move))
+        await announce(interaction, done, replies.excused(view_before(done), done.kept.view()))
 
     @slash(
         "narrator",
@@ -151,7 +153,7 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
             here, str(channel.id), parent, remove=remove, private=private
         )
         exposed = here.private and here.channel == done.kept.channel and not remove
-        warning = ["⚠ This thread is the table's own, so its play can be looked up from there."]
+        warning = ["⚠ This table lives in a private thread. That channel can now read its log."]
         await announce(interaction, done, warning if exposed else ())
 
     @slash(
@@ -164,7 +166,10 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
     async def tokens(self, interaction: Interaction, from_: str, to: str, amount: int) -> None:
         def move(turn: Turn) -> None:
             doom.move_tokens(
-                turn, spending.pile(turn.view, from_), spending.pile(turn.view, to), amount
+                turn,
+                spend_options.pile(turn.view, from_),
+                spend_options.pile(turn.view, to),
+                amount,
             )
 
         await narrate(interaction, move)
@@ -179,18 +184,26 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
     async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
         await transfer.restore(interaction, file)
 
-    @pressed(verbs.ReplaceTable)
-    async def replace_pressed(self, interaction: Interaction, counter: int) -> None:
+    @handles(verbs.ReplaceTable)
+    async def press_replace(self, interaction: Interaction, verb: verbs.ReplaceTable) -> None:
         for file in interaction.message.attachments if interaction.message else ():
-            await transfer.restore(interaction, file, counter)
+            await transfer.restore(interaction, file, verb.counter)
 
     @slash("delete", "Narrator: erase this table and its log for good")
     async def delete(self, interaction: Interaction) -> None:
         await transfer.ask_to_delete(interaction)
 
-    @pressed(verbs.DeleteTable)
+    @handles(verbs.DeleteTable)
+    async def press_delete(self, interaction: Interaction, verb: verbs.DeleteTable) -> None:
+        await transfer.delete(interaction, verb.counter)
+
+    # Kept only for code written against version 1.0.0.
+
+    async def replace_pressed(self, interaction: Interaction, counter: int) -> None:
+        await self.press_replace(interaction, verbs.ReplaceTable(counter))
+
     async def delete_pressed(self, interaction: Interaction, counter: int) -> None:
-        await transfer.delete(interaction, counter)
+        await self.press_delete(interaction, verbs.DeleteTable(counter))
 
 
 async def setup(bot: Bot) -> None:

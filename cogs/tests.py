@@ -3,42 +3,51 @@
 from typing import Literal
 
 from bot.client import Bot
+from bot.parse import characters
+from bot.parse.test_options import TestOptions
 from bot.rules import limits
 from bot.rules.errors import RuleError
 from bot.rules.hands import Play
 from bot.rules.moves import answers, fortune, secrets, testing
 from bot.rules.sheets import Antagonist
-from bot.rules.turn import Turn
-from bot.text import lookup, replies
-from bot.text.asking import Options
-from cogs.ui import act_form, offers, reply, suggest, verbs
-from cogs.ui.announce import act, announce, holder, narrate, narrated, to_post
+from bot.rules.turn import Move, Turn
+from bot.service.views import table_view
+from bot.text import replies
+from cogs.ui import reply, suggest, targets
+from cogs.ui.announce import act, announce, narrate, narrator_only
+from cogs.ui.buttons import offers, verbs
 from cogs.ui.context import Interaction, origin
-from cogs.ui.declare import Cog, pressed, slash
+from cogs.ui.declare import Cog, handles, slash
+from cogs.ui.forms.act import show_act_form
 from cogs.ui.options import LIST, Option
 
 Decided = Literal["keep-fortune", "spend-fortune"] | None
 
 
-def _test(turn: Turn, options: Options, play: Decided, as_: str | None) -> None:
+def _test(turn: Turn, options: TestOptions, play: Decided, as_: str | None) -> None:
     table, person = turn.view, turn.actor.person
     table.running_story()
-    tester = lookup.character_to_post(table, person, as_)
+    tester = characters.character_to_post(table, person, as_)
     ask = options.ask(table, person, table.editable(person, tester.id).sheet)
     if isinstance(tester, Antagonist):
-        answers.test_alone(turn, to_post(turn, tester), ask)
+        answers.test_alone(turn, targets.shown_as_typed(turn, tester), ask)
     else:
         testing.test(turn, tester.id, ask, Play(play) if play else None)
 
 
-def _test_in_secret(turn: Turn, options: Options, as_: str | None) -> None:
+def _test_in_secret(turn: Turn, options: TestOptions, as_: str | None) -> None:
     table, person = turn.view, turn.actor.person
-    tester = lookup.character(table, person, as_)
+    tester = characters.character(table, person, as_)
     ask = options.ask(table, person, tester.sheet)
     if isinstance(tester, Antagonist):
         secrets.test_alone(turn, tester.id, ask)
     else:
         secrets.test(turn, {tester.id: ask})
+
+
+def _if_unchanged(verb: verbs.OnHand, move: Move) -> Move:
+    """Return the move, made only if the hand is still as its button showed it."""
+    return testing.unchanged(verb.test, verb.who, verb.revision, move)
 
 
 class Tests(Cog):
@@ -61,28 +70,26 @@ class Tests(Cog):
         as_: str | None = None,
         secret: bool = False,
     ) -> None:
-        options = Options(quality, skill, extra, risk, against, rank, posted=not secret)
-        if (
-            options == Options()
-            and (play, note) == (None, None)
-            and await self._form(interaction, as_)
-        ):
+        options = TestOptions(quality, skill, extra, risk, against, rank, posted=not secret)
+        nothing_typed = options == TestOptions() and (play, note) == (None, None)
+        if nothing_typed and await self._show_form(interaction, as_):
             return
         if secret:
             await narrate(interaction, lambda turn: _test_in_secret(turn, options, as_), note)
         else:
             await act(interaction, lambda turn: _test(turn, options, play, as_), note)
 
-    async def _form(self, interaction: Interaction, as_: str | None) -> bool:
-        """Show the form, unless it is an antagonist who tests."""
+    async def _show_form(self, interaction: Interaction, as_: str | None) -> bool:
+        """Return whether the form was shown. An antagonist who tests has none."""
         here = origin(interaction)
         kept = await self.service.play.look(here)
         table = kept.view(here.person)
         table.running_story()
-        tester = table.editable(here.person, lookup.character(table, here.person, as_).id)
-        if not isinstance(tester, Antagonist):
-            await act_form.show(interaction, kept, tester.id)
-        return not isinstance(tester, Antagonist)
+        tester = table.editable(here.person, characters.character(table, here.person, as_).id)
+        if isinstance(tester, Antagonist):
+            return False
+        await show_act_form(interaction, table_view(kept), tester.id)
+        return True
 
     @slash(
         "call",
@@ -107,10 +114,10 @@ class Tests(Cog):
     ) -> None:
         here = origin(interaction)
         away = () if secret else await self.service.reminders.away_at(here)
-        options = Options(quality, skill, extra, risk, against, rank, posted=not secret)
+        options = TestOptions(quality, skill, extra, risk, against, rank, posted=not secret)
 
         def move(turn: Turn) -> None:
-            party = lookup.party(turn.view, turn.actor.person, who, away)
+            party = characters.party(turn.view, turn.actor.person, who, away)
             asks = options.asks(turn.view, turn.actor.person, party)
             if secret and doom:
                 raise RuleError(
@@ -121,17 +128,16 @@ class Tests(Cog):
             else:
                 testing.call(turn, asks, doom)
 
-        done = await self.service.play.act(here, narrated(move), note or "")
+        done = await self.service.play.act(here, narrator_only(move), note or "")
         table = done.kept.view()
-        await announce(
-            interaction,
-            done,
-            replies.skipped(table, away) if lookup.is_everyone(table, who) else (),
-        )
+        skipped = replies.skipped(table, away) if characters.is_everyone(table, who) else []
+        await announce(interaction, done, skipped)
 
-    @pressed(verbs.Reveal)
-    async def reveal_pressed(self, interaction: Interaction, action: int) -> None:
-        await announce(interaction, await self.service.play.reveal(origin(interaction), action))
+    @handles(verbs.Reveal)
+    async def press_reveal(self, interaction: Interaction, verb: verbs.Reveal) -> None:
+        await announce(
+            interaction, await self.service.play.reveal(origin(interaction), verb.action)
+        )
 
     @slash(
         "draw", "Answer a call", call=Option("Which call (default: the oldest here)", suggest.calls)
@@ -146,7 +152,7 @@ class Tests(Cog):
         def move(turn: Turn) -> None:
             testing.draw(
                 turn,
-                *lookup.call(turn.view, turn.actor.person, call, as_, turn.actor.scene),
+                *characters.call(turn.view, turn.actor.person, call, as_, turn.actor.scene),
                 Play(play) if play else None,
             )
 
@@ -154,7 +160,7 @@ class Tests(Cog):
 
     @slash("play", "Play your open hand")
     async def play(self, interaction: Interaction, as_: str | None = None) -> None:
-        await act(interaction, lambda turn: testing.play(turn, holder(turn, as_)))
+        await act(interaction, lambda turn: testing.play(turn, targets.hand_holder(turn, as_)))
 
     @slash(
         "cancel",
@@ -163,64 +169,71 @@ class Tests(Cog):
     )
     async def cancel(self, interaction: Interaction, who: str) -> None:
         def move(turn: Turn) -> None:
-            if call := lookup.whole_call(turn.view, who, turn.actor.scene):
+            if call := characters.whole_call(turn.view, who, turn.actor.scene):
                 testing.cancel_call(turn, call)
             else:
-                testing.cancel(turn, *lookup.test(turn.view, turn.actor.person, who))
+                testing.cancel(turn, *characters.test(turn.view, turn.actor.person, who))
 
         await narrate(interaction, move)
 
-    @pressed(verbs.Draw)
-    async def draw_pressed(self, interaction: Interaction, id: int, who: int, play: int) -> None:
-        await act(
-            interaction,
-            lambda turn: testing.draw(turn, who, id, Play.KEEP_FORTUNE if play else None),
-        )
+    @handles(verbs.Draw)
+    async def press_draw(self, interaction: Interaction, verb: verbs.Draw) -> None:
+        decided = Play.KEEP_FORTUNE if verb.play else None
+        await act(interaction, lambda turn: testing.draw(turn, verb.who, verb.test, decided))
 
-    @pressed(verbs.DrawInParty)
-    async def party_pressed(self, interaction: Interaction, id: int, play: int) -> None:
-        """Draws for whoever presses it. Where that could be several protagonists, it asks."""
+    @handles(verbs.DrawInParty)
+    async def press_draw_in_party(self, interaction: Interaction, verb: verbs.DrawInParty) -> None:
+        """Draw for whoever pressed. Where that could be several protagonists, ask which."""
         here = origin(interaction)
-        kept = await self.service.play.look(here)
-        own, others = kept.view(here.person).calls_open_to(here.person, id)
+        view = table_view(await self.service.play.look(here), here.person)
+        own, others = view.table.calls_open_to(here.person, verb.call)
         if len(own) == 1:
-            await self.draw_pressed(interaction, id, own[0].who, play)
+            await self.press_draw(interaction, verbs.Draw(verb.call, own[0].who, verb.play))
         elif own or others:
             await reply.tell(
-                interaction, ["Draw for whom?"], *offers.for_tests(kept, own or others)
+                interaction, ["Draw for whom?"], *offers.for_tests(view, own or others)
             )
         else:
-            out = replies.still_out(kept.view(here.person), id)
-            await reply.tell(
-                interaction, [f"This call is not waiting for you, so nothing changed. {out}"]
-            )
+            lead = "This call is not waiting for you, so nothing changed."
+            await reply.tell(interaction, [f"{lead} {replies.left_to_draw(view.table, verb.call)}"])
 
-    @pressed(verbs.PlayHand)
+    @handles(verbs.PlayHand)
+    async def press_play(self, interaction: Interaction, verb: verbs.PlayHand) -> None:
+        await act(interaction, _if_unchanged(verb, lambda turn: testing.play(turn, verb.who)))
+
+    @handles(verbs.Buy)
+    async def press_buy(self, interaction: Interaction, verb: verbs.Buy) -> None:
+        await act(
+            interaction,
+            _if_unchanged(verb, lambda turn: fortune.buy_at(turn, verb.who, verb.price)),
+        )
+
+    @handles(verbs.GritCard)
+    async def press_grit_card(self, interaction: Interaction, verb: verbs.GritCard) -> None:
+        await act(interaction, _if_unchanged(verb, lambda turn: fortune.grit_card(turn, verb.who)))
+
+    # Kept only for code written against version 1.0.0.
+
+    async def draw_pressed(self, interaction: Interaction, id: int, who: int, play: int) -> None:
+        await self.press_draw(interaction, verbs.Draw(id, who, play))
+
+    async def party_pressed(self, interaction: Interaction, id: int, play: int) -> None:
+        await self.press_draw_in_party(interaction, verbs.DrawInParty(id, play))
+
     async def play_pressed(
         self, interaction: Interaction, id: int, who: int, revision: int
     ) -> None:
-        await act(
-            interaction, testing.unchanged(id, who, revision, lambda turn: testing.play(turn, who))
-        )
+        await self.press_play(interaction, verbs.PlayHand(id, who, revision))
 
-    @pressed(verbs.Buy)
     async def buy_pressed(
         self, interaction: Interaction, id: int, who: int, revision: int, *price: int
     ) -> None:
-        shown = offers.shown_price(*price)
-        await act(
-            interaction,
-            testing.unchanged(id, who, revision, lambda turn: fortune.buy_at(turn, who, shown)),
-        )
+        await self.press_buy(interaction, verbs.Buy(id, who, revision, *price))
 
-    @pressed(verbs.GritCard)
     async def grit_pressed(
         self, interaction: Interaction, id: int, who: int, revision: int
     ) -> None:
-        await act(
-            interaction,
-            testing.unchanged(id, who, revision, lambda turn: fortune.grit_card(turn, who)),
-        )
+        await self.press_grit_card(interaction, verbs.GritCard(id, who, revision))
 
 
 async def setup(bot: Bot) -> None:

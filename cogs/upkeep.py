@@ -1,8 +1,9 @@
-"""The hourly round: noticing what has gone, erasing it after a month, and the daily copy."""
+"""Hourly chores: noticing what has gone, erasing it after a month, and the daily backup."""
 
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import discord
 from discord.ext import tasks
@@ -18,7 +19,7 @@ UNKNOWN_CHANNEL = 10003
 
 @contextmanager
 def _chore(name: str) -> Iterator[None]:
-    """A chore that fails stops neither the others nor the next round."""
+    """A chore that fails stops neither the others nor the next hour's."""
     try:
         yield
     except StoreError as error:
@@ -29,13 +30,13 @@ def _chore(name: str) -> Iterator[None]:
 
 class Upkeep(Cog):
     async def cog_load(self) -> None:
-        self.rounds.start()
+        self.every_hour.start()
 
     async def cog_unload(self) -> None:
-        self.rounds.cancel()
+        self.every_hour.cancel()
 
     @tasks.loop(hours=1)
-    async def rounds(self) -> None:
+    async def every_hour(self) -> None:
         if self.bot.is_ready():
             await self.sweep()
 
@@ -53,7 +54,7 @@ class Upkeep(Cog):
             if self.bot.backups and (copy := await upkeep.back_up(self.bot.backups, now())):
                 log.info("Backed up to %s", copy)
         with _chore("Withdrawing old commands"):
-            await self.bot.listing.withdraw_strays(servers)
+            await self.bot.command_sync.remove_from_other_scopes(servers)
 
     async def _look_at(self, server: int) -> None:
         if guild := self.bot.get_guild(server):
@@ -62,7 +63,7 @@ class Upkeep(Cog):
             await self.service.upkeep.absent_from(str(server), now())
 
     async def _exists(self, channel: str) -> bool:
-        """Only Discord's own word that a channel is unknown counts as no."""
+        """Return False only if Discord itself says that the channel is unknown."""
         try:
             await self.bot.fetch_channel(int(channel))
         except discord.HTTPException as error:
@@ -91,6 +92,12 @@ class Upkeep(Cog):
     @Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         await self.service.upkeep.channel_deleted(str(event.thread_id), now())
+
+    # Kept only for code written against version 1.0.0.
+
+    @property
+    def rounds(self) -> "tasks.Loop[Any]":
+        return self.every_hour
 
 
 async def setup(bot: Bot) -> None:

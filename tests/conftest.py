@@ -1,10 +1,16 @@
+import gc
+import importlib
 import logging
+import os
+import sys
 
 import pytest
 import pytest_asyncio
+import simcord
 from hypothesis import settings
 
-from bot.client import create_bot
+from bot.client import Bot, create_bot
+from cogs.ui import reply
 from tests.helpers import Stacked
 
 pytest.register_assert_rewrite("tests.parlour")
@@ -12,13 +18,52 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+# Many containers turn bytecode off, and then each of a hundred processes compiles the bot again.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--soak", action="store_true", help="run only the random searches, at their full counts"
+    )
+
+
 def pytest_configure(config):
     config.addinivalue_line("markers", "logs_errors: the test provokes a logged error")
 
 
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("soak"):
+        config.hook.pytest_deselected(items=[x for x in items if "soak" not in x.fixturenames])
+        items[:] = [item for item in items if "soak" in item.fixturenames]
+    if hasattr(config, "workerinput"):  # the slow ones first, so that the workers end together
+        items.sort(key=lambda item: item.path.parent.name != "process")
     for item in items:
         item.add_marker(pytest.mark.simcord(shard_count=1, settle_timeout=30))
+
+
+@pytest.fixture
+def soak(pytestconfig):
+    """Whether to search at full length. `--soak` runs the tests that ask."""
+    return pytestconfig.getoption("soak")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def brisk():
+    async def load_once(bot, name):
+        await importlib.import_module(name).setup(bot)
+
+    gc.freeze()  # as the bot does when it connects, which it never does under simcord
+    gc.set_threshold(10_000)
+    with pytest.MonkeyPatch.context() as patch:
+        # discord.py runs each cog's module afresh for every bot. The process tests still do.
+        patch.setattr(Bot, "load_extension", load_once)
+        # simcord sleeps 50 ms between its checks that the bot has finished.
+        patch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.001)
+        patch.setattr(simcord.Env.settle, "__defaults__", (None, 0.001))
+        patch.setattr(reply, "LATE", 60)  # or a busy machine would cost a reply its picture
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,7 @@
+import io
 import json
 import random
+from dataclasses import replace
 from pathlib import Path
 
 from bot.rules.cards import Card
@@ -7,6 +9,9 @@ from bot.rules.checks import check_table
 from bot.rules.moves import cast, running
 from bot.rules.table import Table
 from bot.rules.turn import Actor, apply
+from bot.store import exports
+from bot.store.export_writer import ExportWriter
+from bot.text.transcripts import Transcriber
 
 FIXTURES = Path(__file__).parent / "fixtures"
 CASES = json.loads((FIXTURES / "cases.json").read_text())
@@ -15,6 +20,34 @@ NARRATOR = "100"
 
 def cards(text):
     return tuple(map(Card, text.split()))
+
+
+def as_file(export):
+    file = io.BytesIO()
+    writer = ExportWriter(file.write, export.table, export.counter, export.home)
+    writer.add(export.log)
+    writer.finish()
+    return file.getvalue()
+
+
+def from_file(data):
+    """With its whole log decoded, so that two can be compared."""
+    export = exports.load(data)
+    return replace(export, log=list(export.log))
+
+
+def transcript_of(export, home=""):
+    """Written at one go, where the service writes it in pieces."""
+    transcriber = Transcriber(export.table, home)
+    transcriber.add(export.log)
+    return transcriber.transcript.text()
+
+
+async def exported(service, id):
+    """A table's file and its transcript."""
+    data, transcript = io.BytesIO(), io.BytesIO()
+    await service.records.write_export(id, data.write, transcript.write)
+    return data.getvalue(), transcript.getvalue()
 
 
 class Stacked(random.Random):

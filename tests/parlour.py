@@ -229,15 +229,15 @@ class Parlour:
         return next(each for each in forum.threads if each.id == made.thread.id)
 
     async def wait(self, hours):
-        """Jump ahead, run one round of each loop, and give the messages that this sent."""
+        """Jump ahead, run each loop once, and give the messages that this sent."""
         reminders, upkeep = map(self.env.bot.get_cog, ("Reminders", "Upkeep"))
-        reminders.rounds.cancel()
-        upkeep.rounds.cancel()
+        reminders.every_minute.cancel()
+        upkeep.every_hour.cancel()
         await self.env.settle()
         seen = self._messages()
         await self.env.advance_time(hours * 3600)
-        await reminders.rounds()
-        await upkeep.rounds()
+        await reminders.every_minute()
+        await upkeep.every_hour()
         return [deepcopy(each) for id, each in self._messages().items() if id not in seen]
 
     def _messages(self):

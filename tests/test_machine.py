@@ -40,10 +40,11 @@ from bot.rules.table import Opposition, Settings, Table
 from bot.rules.turn import Actor, apply
 from bot.service import Service
 from bot.service.origin import Origin
-from bot.store import exports
+from bot.store import actions
 from bot.text import events, markup, status
 from cogs.ui import reply
-from cogs.ui.present import present
+from tests.helpers import as_file, exported, from_file
+from tests.presenting import Presenter
 
 NARRATOR, PEOPLE = "100", ("100", "1", "2")
 THREADS = ("12", "13")  # the second is private
@@ -155,7 +156,7 @@ class Machine(RuleBasedStateMachine):
         self.runner = asyncio.Runner()
         self.run = self.runner.run
         self.service = Service(Path(self.folder.name) / "db", random.Random(1))
-        self.play = self.service.play
+        self.play, self.presenter = self.service.play, Presenter(self.service)
         self.run(self.service.database.open())
         self.run(self.play.begin(self.origin(), running.start_story, separate=False))
         for person, name in (("1", "Ada"), ("2", "Basil")):
@@ -173,6 +174,10 @@ class Machine(RuleBasedStateMachine):
     def look(self):
         return self.run(self.play.look(self.origin()))
 
+    async def newest(self, kept):
+        async with self.service.database.session() as db:
+            return await actions.newest(db, kept.id, 1, secrets=True)
+
     @rule(seed=st.integers(0, 2**32))
     def some_moves(self, seed):
         r = random.Random(seed)
@@ -185,26 +190,26 @@ class Machine(RuleBasedStateMachine):
             if move in (rounds.pass_turn, rounds.repeat, rounds.defend) and args[0]:
                 here = self.origin(person, before.table.round(args[0]).scene)
             try:
-                done = self.run(self.play.act(here, lambda t, m=move, a=args: m(t, *a)))
+                said = self.run(self.presenter.act(here, lambda t, m=move, a=args: m(t, *a)))
             except RuleError:
                 assert self.look() == before, "a refused move changed something"
                 SEEN["refused"] += 1
                 continue
             SEEN[move] += 1
-            if undoing.is_undoable(done.entry.events):
-                self.history = [*self.history[-9:], (before.table, self.out, done.entry)]
-            self.check(before.table, done, person)
+            if undoing.is_undoable(said.done.entry.events):
+                self.history = [*self.history[-9:], (before.table, self.out, said.done.entry)]
+            self.check(before.table, said.done)
+            self.check_what_is_said(said.done, said.presentation, person)
             for _ in range(r.choices((0, 1, 10), (80, 19, 1))[0]):
                 self.undo()
 
-    def check(self, before, done, person):
+    def check(self, before, done):
         table, happened = done.kept.table, done.entry.events
         assert self.look().table == table, "the state did not survive being stored"
-        assert self.run(self.service.records.newest(done.kept, 1, secrets=True)) == [done.entry]
+        assert self.run(self.newest(done.kept)) == [done.entry]
         check_table(table, done.kept.counter)
         assert events.word(table, happened)
         assert status.status(table, ())
-        self.check_what_is_said(done, person)
         self.check_what_is_offered(table, done.kept.counter)
         self.check_the_turn_comes_back(before, table, happened)
         falls = sum(isinstance(event, e.DoomFell) for event in happened)
@@ -216,9 +221,8 @@ class Machine(RuleBasedStateMachine):
             )
             self.follow_the_cards(before, story, happened)
 
-    def check_what_is_said(self, done, person):
-        showing = present(done)
-        for told in (showing.reply, *(report.reply for report in showing.reports)):
+    def check_what_is_said(self, done, presentation, person):
+        for told in (presentation.reply, *(report.reply for report in presentation.reports)):
             text = reply.message(told, extras=False)["content"]
             assert 0 < markup.size(text) <= 2000
             assert person not in told.pings
@@ -226,9 +230,9 @@ class Machine(RuleBasedStateMachine):
         if seen := views.seen(done.kept.table, done.entry, done.kept.viewer()):
             before = views.view(done.before, done.kept.viewer())
             needed = to_ping(before, done.kept.view(), seen.events, person)
-            assert set(needed) <= set(showing.reply.pings)
+            assert set(needed) <= set(presentation.reply.pings)
         else:
-            assert not (showing.reply.public or showing.refreshes or showing.reports)
+            assert not (presentation.reply.public or presentation.refreshes or presentation.reports)
             for room in ("", "13"):
                 anyone = views.Viewer("", room)
                 old, new = (views.view(t, anyone) for t in (done.before, done.kept.table))
@@ -277,43 +281,47 @@ class Machine(RuleBasedStateMachine):
     def undo(self):
         if self.history:
             (table, self.out, entry), now = self.history.pop(), self.look()
-            done, _ = self.run(self.play.undo(self.origin(), now.counter))
+            said = self.run(self.presenter.undo(self.origin(), now.counter))
             after = self.look().table
             assert settled(after) == settled(table), "undo did not restore the state before"
             assert after.narrators == now.table.narrators
             players = {each.id: each.player for each in now.table.protagonists}
             assert all(players.get(p.id, p.player) == p.player for p in after.protagonists)
-            check_table(after, done.kept.counter)
+            check_table(after, said.done.kept.counter)
             seen = views.seen(after, entry, views.Viewer())
-            assert present(done).reply.public == bool(seen and seen.events)
+            assert said.reply.public == bool(seen and seen.events)
             SEEN["undo"] += 1
 
     def teardown(self):
         try:
             records, there = self.service.records, self.origin(channel="11")
-            first, _ = self.run(records.export(self.look().id))
-            export, pools = exports.read(first), None
-            assert exports.write(export) == first
+            first, _ = self.run(exported(self.service, self.look().id))
+            export, pools = from_file(first), None
+            assert as_file(export) == first
             for entry in export.log:
                 pools = pools if entry.undone else ledger.after(pools, entry.events)
             story = export.table.story
             assert pools == (story and ledger.Pools(story.pool, story.doom))
             copy = self.run(records.restore(there, export))
-            moved = exports.read(self.run(records.export(copy.id))[0])
+            moved = from_file(self.run(exported(self.service, copy.id))[0])
             assert moved.log == export.log
             assert {test.scene for test in moved.table.tests if not test.room} <= {"11"}
-            self.run(records.forget(self.origin("1")))
-            forgotten, _ = self.run(records.export(copy.id))
-            assert all(each.player != "1" for each in exports.read(forgotten).table.protagonists)
+            self.run(records.erase(self.origin("1")))
+            forgotten, _ = self.run(exported(self.service, copy.id))
+            assert all(each.player != "1" for each in from_file(forgotten).table.protagonists)
         finally:
             self.run(self.service.database.close())
             self.runner.close()
             self.folder.cleanup()
 
 
-def test_the_state_machine():
-    unshrunk = settings(max_examples=12, stateful_step_count=25, phases=[Phase.generate])
+def test_the_state_machine(soak):
+    examples, steps = (12, 25) if soak else (4, 10)
+    unshrunk = settings(max_examples=examples, stateful_step_count=steps, phases=[Phase.generate])
     run_state_machine_as_test(Machine, settings=unshrunk)  # seeds do not shrink to anything plainer
     wanted = {move for _, move, *_ in moves(Table(), random.Random(0))}
     reached = {"refused", "falls", "refills", "undo", "rounds finished", "calls finished"}
-    assert wanted | reached == set(+SEEN)
+    if soak:
+        assert wanted | reached == set(+SEEN)
+    else:
+        assert len(wanted & set(SEEN)) > len(wanted) / 2

@@ -14,11 +14,11 @@ from bot.text import markup
 
 class Visitor(simcord.MemberActor):
     def __init__(
-        self, env: simcord.Env, member: simcord.MemberActor, company: Sequence[simcord.MemberActor]
+        self, env: simcord.Env, member: simcord.MemberActor, people: Sequence[simcord.MemberActor]
     ) -> None:
         super().__init__(env, member.guild, member.user)
         self.env = env
-        self.company = company
+        self.people = people
 
     async def send(
         self,
@@ -28,7 +28,7 @@ class Visitor(simcord.MemberActor):
         reply_to: MessageLike | None = None,
         attachments: Sequence[tuple[str, bytes]] = (),
     ) -> discord.Message:
-        """Post chat as it is. For a command, give the answer to it."""
+        """Post chat as it is, or run a typed command. Return the message or the answer."""
         if not typed.is_command(content):
             return await super().send(channel, content, reply_to=reply_to, attachments=attachments)
         try:
@@ -36,12 +36,13 @@ class Visitor(simcord.MemberActor):
         except RuleError as error:
             # The page empties its box, so the text comes back to be copied.
             echo = markup.clip(content.replace("`", "").strip(), 1200)
-            answer = self._tell(channel, f"{error.word(markup.escape)}\n```\n{echo}\n```")
+            refusal = f"{error.word(markup.escape)}\n```\n{echo}\n```"
+            answer = self._reply_privately(channel, refusal)
         self._scroll_to(answer)
         return answer
 
     def _scroll_to(self, message: discord.Message) -> None:
-        """A page stops following the channel once a picture loads late, and would hide the answer.
+        """Scroll to a message, since a page stops following the channel if a picture loads late.
 
         simcord has no public way to move a browser's page.
         """
@@ -70,12 +71,12 @@ class Visitor(simcord.MemberActor):
         assert isinstance(bot, commands.AutoShardedBot)
         return typed.Server.of(
             bot.tree,
-            {person.name: person for person in self.company},
+            {person.name: person for person in self.people},
             {str(each.name): each for each in (*self.guild.channels.values(), *channel.threads)},
         )
 
-    def _tell(self, channel: simcord.ChannelHandle, text: str) -> discord.Message:
-        """A private reply, made directly since there is no interaction for the bot to answer."""
+    def _reply_privately(self, channel: simcord.ChannelHandle, text: str) -> discord.Message:
+        """Create a private reply directly, since there is no interaction for the bot to answer."""
         backend = self.env.backend
         user = {"id": str(self.id), "username": self.name, "discriminator": "0", "avatar": None}
         message = backend.create_message(

@@ -28,6 +28,7 @@ _RED = {Suit.DIAMONDS, Suit.HEARTS}
 
 
 def face(value: int) -> str:
+    """Return a card value as it is written: 2 to 10, J, Q, K or A."""
     return "JQKA"[value - 11] if value > 10 else str(value)
 
 
@@ -68,7 +69,7 @@ def without(deck: Cards, cards: Collection[Card]) -> Cards:
 
 
 def draw(deck: Cards, count: int, rng: Random, held: Cards = ()) -> tuple[Cards, Cards]:
-    """The cards drawn, and the deck after. A deck that runs out is refilled but for the hand."""
+    """Return the cards drawn, and the deck after. An empty deck is refilled but for the hand."""
     drawn = tuple(rng.sample(deck, min(count, len(deck))))
     if count > len(deck):
         deck = without(PACK, held + drawn)

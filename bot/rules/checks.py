@@ -14,8 +14,9 @@ from bot.rules.hands import Ask, Stage, Test
 from bot.rules.judge import Verdict
 from bot.rules.moves.running import check_settings
 from bot.rules.names import check_distinct, check_name, check_text, tidy
-from bot.rules.sheets import Antagonist, Sheet, check_sheet
-from bot.rules.table import Story, Table
+from bot.rules.scenes import Round
+from bot.rules.sheets import Antagonist, Character, Sheet, check_sheet
+from bot.rules.table import Seat, Story, Table
 
 
 def require(holds: object, fault: str) -> None:
@@ -23,7 +24,7 @@ def require(holds: object, fault: str) -> None:
         raise RuleError(fault)
 
 
-def _once(things: Iterable[object], fault: str) -> None:
+def _require_unique(things: Iterable[object], fault: str) -> None:
     require(max(Counter(things).values(), default=0) <= 1, fault)
 
 
@@ -33,7 +34,7 @@ def _no_card_twice(cards: Cards, where: str) -> None:
 
 
 def _check_values(value: object) -> None:
-    """No text that tidying would change, and no number too long to show, at any depth."""
+    """Refuse, at any depth, text that tidying would change or a number too long to show."""
     if type(value) is str:
         if len(value) > limits.TITLE or value != tidy(value):
             raise RuleError("The text {} is too long, or has stray spacing.", repr(value[:60]))
@@ -90,7 +91,7 @@ def _check_unless_erased(sheet: Sheet) -> None:
 
 
 def _check_verdict(verdict: Verdict, hand: Cards, answer: Cards) -> None:
-    """It is not judged again, since it may be from other rules. It must fit its cards."""
+    """Check that a verdict fits its cards. It is not judged again: the rules may have changed."""
     foils = verdict.foils
     used = (*dict(foils.covers).values(), *foils.spare, *foils.low) if foils else ()
     used += foils.wrong_colour if foils else ()
@@ -100,10 +101,21 @@ def _check_verdict(verdict: Verdict, hand: Cards, answer: Cards) -> None:
 
 
 def check_table(table: Table, counter: int) -> None:
-    """`counter` is the table's last action: ids beyond it would be handed out again."""
+    """Refuse a table that legal moves could not have reached in `counter` actions."""
     _check_values(table)
     check_settings(table.settings)
-    _once(table.narrators, "A narrator is listed twice.")
+    _require_unique(table.narrators, "A narrator is listed twice.")
+    _check_counts(table)
+    _check_cast(table)
+    ids = _cast_ids(table)
+    if story := table.story:
+        _check_story(story, {each.id for each in table.seated})
+        ids += _story_ids(story)
+    # An id beyond the counter would be handed out again.
+    require(all(0 < id <= counter for id in ids), "It refers to an action that never happened.")
+
+
+def _check_counts(table: Table) -> None:
     for what, count, most in (
         ("narrators", len(table.narrators), limits.NARRATORS),
         ("protagonists", len(table.seated), limits.PROTAGONISTS),
@@ -114,36 +126,52 @@ def check_table(table: Table, counter: int) -> None:
         ("tracks", len(table.tracks), limits.TRACKS),
     ):
         require(count <= most, f"It has {count} {what}, and a table can have {most}.")
+
+
+def _check_cast(table: Table) -> None:
     cast = (*table.protagonists, *table.antagonists)
-    _once((each.id for each in cast), "Two characters share an id.")
+    _require_unique((each.id for each in cast), "Two characters share an id.")
     check_distinct((each.name for each in table.protagonists), "protagonists")
     check_distinct((each.name for each in table.originals), "antagonists")
     for antagonist in table.antagonists:
         _check_sightings(antagonist)
-    ids = [each.id for each in cast] + [each.used or 1 for each in table.protagonists]
     for character in cast:
-        hostile = isinstance(character, Antagonist)
-        require(hostile or character.sheet.rank is None, "A protagonist has a rank.")
-        check_sheet(character.sheet, antagonist=hostile)
-        require(len(character.conditions) <= limits.CONDITIONS, "A sheet has too many conditions.")
-        check_distinct((check_name(each.name) for each in character.conditions), "conditions")
-        for condition in character.conditions:
-            require(limits.CONDITION.check(condition.level), "A condition is at level 0.")
-            ids.append(condition.revision)
-    if story := table.story:
-        _check_story(story, {each.id for each in table.seated})
-        ids += [story.id, *(seat.who for seat in story.seats)]
-        ids += (id for test in story.tests for id in (test.id, test.since, test.revision))
-        for call in story.calls:
-            ids += [call.id, call.finished or 1]
-        for round in story.rounds:
-            ids += [round.id, round.finished or 1]
-    require(all(0 < id <= counter for id in ids), "It refers to an action that never happened.")
+        _check_character(character)
+
+
+def _check_character(character: Character) -> None:
+    is_antagonist = isinstance(character, Antagonist)
+    require(is_antagonist or character.sheet.rank is None, "A protagonist has a rank.")
+    check_sheet(character.sheet, antagonist=is_antagonist)
+    require(len(character.conditions) <= limits.CONDITIONS, "A sheet has too many conditions.")
+    check_distinct((check_name(each.name) for each in character.conditions), "conditions")
+    for condition in character.conditions:
+        require(limits.CONDITION.check(condition.level), "A condition is at level 0.")
+
+
+def _cast_ids(table: Table) -> list[int]:
+    """Return the action ids that the characters refer to."""
+    ids = [each.used for each in table.protagonists if each.used]
+    for character in (*table.protagonists, *table.antagonists):
+        ids += [character.id, *(condition.revision for condition in character.conditions)]
+    return ids
+
+
+def _story_ids(story: Story) -> list[int]:
+    """Return the action ids that a story refers to."""
+    ids = [story.id, *(seat.who for seat in story.seats)]
+    for test in story.tests:
+        ids += [test.id, test.since, test.revision]
+    for call in story.calls:
+        ids += [call.id, call.finished] if call.finished else [call.id]
+    for round in story.rounds:
+        ids += [round.id, round.finished] if round.finished else [round.id]
+    return ids
 
 
 def _check_sightings(antagonist: Antagonist) -> None:
     rooms = [each.room for each in antagonist.seen]
-    _once(rooms, "An antagonist was first seen twice in one room.")
+    _require_unique(rooms, "An antagonist was first seen twice in one room.")
     require(antagonist.known == ("" in rooms), "An antagonist is both hidden and seen.")
     for each in antagonist.seen:
         check_sheet(each.faced, antagonist=True)
@@ -153,53 +181,74 @@ def _check_sightings(antagonist: Antagonist) -> None:
             limits.RATING.check(2 if rating is None else rating)
 
 
-def _check_scenes(story: Story, seated: set[int]) -> None:
-    _once((call.id for call in story.calls), "A call is listed twice.")
-    _once((round.scene for round in story.rounds), "A scene has two rounds.")
-    copies = [test for call in story.calls for test in call.tests]
+def _check_story(story: Story, seated: set[int]) -> None:
+    check_text(story.title, "A title", limits.TITLE)
+    _check_tokens(story)
+    require(len(story.seats) <= limits.PROTAGONISTS, "The story has too many protagonists.")
+    _require_unique((seat.who for seat in story.seats), "A protagonist was dealt in twice.")
+    require(seated <= {seat.who for seat in story.seats}, "A protagonist was never dealt in.")
+    _no_card_twice(story.deck, "the narrator's deck")
+    _check_calls_and_rounds(story, seated)
+    _check_copied_tests(story)
+    _check_tracks(story)
+    _require_unique((test.key for test in story.tests), "A test is listed twice.")
+    for test in story.tests:
+        require(test.who in seated, "A test belongs to nobody at the table.")
+        require(test.stage is not Stage.VOID, "A void test is still in play.")
+        check_test(test)
+    for seat in story.seats:
+        _check_seat(story, seat, seated)
+
+
+def _check_tokens(story: Story) -> None:
+    piles = [story.pool, story.doom, *(seat.fortune for seat in story.seats)]
+    dealt = tokens.PER_SEAT * len(story.seats)
+    require(min(*piles, story.falls) >= 0, "A count of tokens or falls is below zero.")
+    require(sum(piles) == dealt, f"The tokens add up to {sum(piles)}, and {dealt} were dealt.")
+    require(story.pool or not story.doom, "The pool is empty, and Doom has not fallen.")
+
+
+def _check_calls_and_rounds(story: Story, seated: set[int]) -> None:
+    _require_unique((call.id for call in story.calls), "A call is listed twice.")
+    _require_unique((round.scene for round in story.rounds), "A scene has two rounds.")
     for call in story.calls:
         require({test.id for test in call.tests} == {call.id}, "A call holds another's tests.")
     for round in story.rounds:
-        _once((part.who for part in round.parts), "A protagonist is in a round twice.")
-        for part in round.parts:
-            require(part.who in seated, "A round has someone who is not at the table.")
-            copies += part.actions
-            if part.habit:
-                _check_ask(part.habit.ask)
-    for test in copies:
+        _check_round(round, seated)
+
+
+def _check_round(round: Round, seated: set[int]) -> None:
+    _require_unique((part.who for part in round.parts), "A protagonist is in a round twice.")
+    for part in round.parts:
+        require(part.who in seated, "A round has someone who is not at the table.")
+        if part.habit:
+            _check_ask(part.habit.ask)
+
+
+def _check_copied_tests(story: Story) -> None:
+    """Check the copies of tests that calls and rounds keep."""
+    in_calls = [test for call in story.calls for test in call.tests]
+    in_rounds = [test for round in story.rounds for part in round.parts for test in part.actions]
+    for test in in_calls + in_rounds:
         check_test(test)
         require(not test.awaited or test in story.tests, "A call or round waits for a lost test.")
+
+
+def _check_tracks(story: Story) -> None:
     for track in story.tracks:
         check_name(track.name)
         limits.TRACK.check(track.count)
         limits.TRACK.check(track.of)
 
 
-def _check_story(story: Story, seated: set[int]) -> None:
-    check_text(story.title, "A title", limits.TITLE)
-    piles = [story.pool, story.doom, *(seat.fortune for seat in story.seats)]
-    dealt = tokens.PER_SEAT * len(story.seats)
-    require(min(*piles, story.falls) >= 0, "A count of tokens or falls is below zero.")
-    require(sum(piles) == dealt, f"The tokens add up to {sum(piles)}, and {dealt} were dealt.")
-    require(story.pool or not story.doom, "The pool is empty, and Doom has not fallen.")
-    require(len(story.seats) <= limits.PROTAGONISTS, "The story has too many protagonists.")
-    _once((seat.who for seat in story.seats), "A protagonist was dealt in twice.")
-    require(seated <= {seat.who for seat in story.seats}, "A protagonist was never dealt in.")
-    _no_card_twice(story.deck, "the narrator's deck")
-    _check_scenes(story, seated)
-    _once((test.key for test in story.tests), "A test is listed twice.")
-    for test in story.tests:
-        require(test.who in seated, "A test belongs to nobody at the table.")
-        require(test.stage is not Stage.VOID, "A void test is still in play.")
-        check_test(test)
-    for seat in story.seats:
-        stages = Counter(test.stage for test in story.tests_of(seat.who))
-        require(max(stages.values(), default=0) <= limits.PENDING, "Too many tests are pending.")
-        require(stages[Stage.OPEN] <= 1, "A protagonist has two open hands.")
-        require(seat.who in seated or not seat.fortune, "Someone who left still holds Fortune.")
-        opened = story.open_test(seat.who)
-        _no_card_twice(seat.deck + (opened.hand if opened else ()), "a protagonist's cards")
-        require(not opened or opened.fresh <= seat.fortune, "Fresh Fortune exceeds what is held.")
+def _check_seat(story: Story, seat: Seat, seated: set[int]) -> None:
+    stages = Counter(test.stage for test in story.tests_of(seat.who))
+    require(max(stages.values(), default=0) <= limits.PENDING, "Too many tests are pending.")
+    require(stages[Stage.OPEN] <= 1, "A protagonist has two open hands.")
+    require(seat.who in seated or not seat.fortune, "Someone who left still holds Fortune.")
+    opened = story.open_test(seat.who)
+    _no_card_twice(seat.deck + (opened.hand if opened else ()), "a protagonist's cards")
+    require(not opened or opened.fresh <= seat.fortune, "Fresh Fortune exceeds what is held.")
 
 
 def _check_ask(ask: Ask) -> None:
@@ -216,13 +265,17 @@ def _check_ask(ask: Ask) -> None:
 
 
 def check_test(test: Test) -> None:
-    opponent = test.ask.opponent
     _check_ask(test.ask)
     limits.LEVEL.check(test.level)
     limits.BOUGHT.check(test.bought)
     require(
         test.fresh == 0 or (test.fresh > 0 and test.stage is Stage.OPEN), "Stray fresh Fortune."
     )
+    _check_hand(test)
+    _check_answer(test)
+
+
+def _check_hand(test: Test) -> None:
     if test.stage is Stage.CALLED:
         require(not test.hand and not test.bought, "A call already has a hand.")
     elif test.hand or test.stage is not Stage.VOID:
@@ -230,11 +283,15 @@ def check_test(test: Test) -> None:
     if test.hand or test.rating:
         limits.RATING.check(test.rating)
     _no_card_twice(test.hand, "one hand")
-    _no_card_twice(test.answer or (), "the narrator's draw")
+
+
+def _check_answer(test: Test) -> None:
+    opponent, answer = test.ask.opponent, test.answer or ()
+    _no_card_twice(answer, "the narrator's draw")
     if test.announced:
-        _check_verdict(test.announced, test.hand, test.answer or ())
+        _check_verdict(test.announced, test.hand, answer)
     require(opponent or test.stage is not Stage.WAITING, "A static test waits for an answer.")
     if test.stage is not Stage.VOID:
         answered = bool(opponent) and test.stage is Stage.CLOSED
         require(answered == (test.answer is not None), "A test and its answer do not match.")
-    require(len(test.answer or ()) <= limits.RANK.high, "The narrator drew too many cards.")
+    require(len(answer) <= limits.RANK.high, "The narrator drew too many cards.")

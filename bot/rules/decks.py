@@ -1,17 +1,17 @@
 """Drawing from a table's decks."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from bot.rules.cards import Card, Cards, draw
 from bot.rules.events import Drew
 from bot.rules.turn import Turn
-from bot.rules.values import replace
 
 
 def draw_from(
     turn: Turn, who: int | None, count: int, good: Callable[[Card], bool], held: Cards = ()
 ) -> Cards:
-    """Draw from a protagonist's deck, or for None from the narrator's."""
+    """Draw and return cards from a protagonist's deck, or if `who` is None from the narrator's."""
     deck = turn.story.deck if who is None else turn.story.seat(who).deck
     cards, left = draw(deck, count, turn.rng, held)
     if who is None:

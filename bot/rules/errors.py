@@ -7,7 +7,7 @@ from typing import Self
 
 @dataclass(frozen=True)
 class Mend:
-    """A change that would let a refused command through.
+    """A fix: a change that would let a refused command through. It is offered as a button.
 
     It sets `options`, puts what was `meant` in place of what was `typed`, or first links the
     channel to a `table`.
@@ -18,6 +18,7 @@ class Mend:
     typed: str = ""
     meant: str = ""
     table: int = 0
+    dangerous: bool = field(default=False, compare=False)  # its button is red
 
 
 class RuleError(Exception):
@@ -34,10 +35,12 @@ class RuleError(Exception):
         super().__init__(self.word(str))
 
     def offering(self, *mends: Mend) -> Self:
+        """Add fixes, and return the error itself."""
         self.mends += mends
         return self
 
     def word(self, escape: Callable[[str], str]) -> str:
+        """Return the message, with `escape` applied to what was typed."""
         return self.template.format(*map(escape, self.typed))
 
 

@@ -33,7 +33,7 @@ class Contest:
 
 @dataclass(frozen=True)
 class Opponent:
-    """It answers by `contest` if that is set, else by `rank` foils, else waits for a narrator."""
+    """Who opposes one test. It answers by `contest`, else by `rank` foils, else a narrator must."""
 
     name: str = ""
     rank: int | None = None
@@ -68,6 +68,7 @@ class Ask:
         limits.LEVEL.check(self.level or 0)
 
     def level_on(self, sheet: Sheet) -> int:
+        """Return the skill level that was typed, or else the sheet's, or else 0."""
         if self.level is not None:
             return self.level
         skill = sheet.skill(self.skill) if self.skill else None
@@ -93,7 +94,7 @@ class Tally:
 
 @dataclass(frozen=True)
 class Test(Judged):
-    """`id` is the action that began it, so the tests of a party call differ only by `who`."""
+    """One protagonist's test. `id` is the action that began it, shared by a party call's tests."""
 
     id: int
     who: int

@@ -66,7 +66,7 @@ class Verdict:
 
     @property
     def spare_foils_count(self) -> bool:
-        """They do only when no success card stands."""
+        """Whether spare foils count against the hand, as they do if no success card stands."""
         return self.card_result <= 0
 
 
@@ -80,7 +80,7 @@ class Judged:
     announced: Verdict | None = field(default=None, init=False, compare=False, repr=False)
 
     def announce(self, verdict: Verdict | None) -> Self:
-        """Call it only on a value that has just been made."""
+        """Store the verdict and return self. Call it only on a value that has just been made."""
         object.__setattr__(self, "announced", verdict)
         return self
 
@@ -92,6 +92,7 @@ def outcome_of(net: int, risk: int, *, opposed: bool) -> Outcome:
 
 
 def cover(quality: Quality, successes: Cards, drawn: Cards, low_foils: LowFoils) -> Foils:
+    """Return where each drawn card goes. From the lowest, a success takes the lowest able foil."""
     drawn, successes = low_to_high(drawn), low_to_high(successes)
     foils = tuple(filter(quality.foiled_by, drawn))
     low: Cards = ()
@@ -116,7 +117,7 @@ def judge(
     risk: int = 1,
     low_foils: LowFoils = LowFoils.DISCARD,
 ) -> Verdict:
-    """`answer` is the narrator's whole draw: foils, or the hand of a `rival` in a contest."""
+    """Return the verdict. `answer` is the narrator's whole draw: foils, or a `rival`'s hand."""
     successes = quality.successes(hand)
     result, foils = len(successes), None
     if answer is not None and rival:

@@ -1,6 +1,7 @@
 """The pools after any action, worked out from the log. They are the whole table's to know."""
 
 from dataclasses import dataclass
+from typing import assert_never
 
 from bot.rules import events as e
 from bot.rules.events import Pile
@@ -13,7 +14,7 @@ class Pools:
 
 
 def after(pools: Pools | None, events: e.Events) -> Pools | None:
-    """None between stories. Leave out the actions that were undone."""
+    """Return the pools after these events, or None between stories. Leave out undone actions."""
     for event in events:
         if isinstance(event, e.StoryStarted):
             pools = Pools()
@@ -26,6 +27,7 @@ def after(pools: Pools | None, events: e.Events) -> Pools | None:
 
 
 def _change(event: e.Event) -> tuple[int, int]:
+    """Return what an event adds to the pool, and to Doom."""
     match event:
         case e.StoryStarted() | e.Joined():
             return 3 * event.dealt, event.dealt
@@ -40,4 +42,15 @@ def _change(event: e.Event) -> tuple[int, int]:
         case e.TokensMoved(source, target, amount):
             pool, doom = (amount * ((target is pile) - (source is pile)) for pile in Pile)
             return pool, doom
-    return 0, 0
+        case (
+            e.StoryEnded() | e.NarratorChanged() | e.SettingsChanged() | e.Linked()
+            | e.SheetChanged() | e.Prepared() | e.ConditionChanged() | e.Drew() | e.Tested()
+            | e.Answered() | e.AntagonistTested() | e.GritSpent() | e.Undone()
+            | e.SecretlyTested() | e.Revealed() | e.Entered() | e.Exited() | e.StoodIn()
+            | e.CallFinished() | e.RoundOpened() | e.Passed() | e.RoundFinished()
+            | e.FightEnded() | e.TrackChanged() | e.GritRestored() | e.PlayerChanged()
+            | e.MarkedAway() | e.Numbered()
+        ):  # fmt: skip
+            return 0, 0
+        case _:
+            assert_never(event)

@@ -28,7 +28,7 @@ class Relief(Enum):
 
 
 def steps(table: Table, test: Test) -> list[Step]:
-    """A static hand can be played too, but that only closes it, so it is left out."""
+    """Return what can be done with a test. Playing a static hand only closes it, so is left out."""
     if test not in table.tests:
         return []
     if test.stage is not Stage.OPEN:
@@ -43,6 +43,7 @@ def steps(table: Table, test: Test) -> list[Step]:
 
 
 def reliefs(table: Table, character: Character) -> list[Relief]:
+    """Return what could pay to reduce one of this character's conditions."""
     if table.story is None:
         return []
     if not isinstance(character, Protagonist):
@@ -53,26 +54,30 @@ def reliefs(table: Table, character: Character) -> list[Relief]:
 
 
 def to_defend(table: Table, round: Round) -> list[Test]:
+    """Return the round's defences that have yet to be drawn."""
     return [test for test in table.defences(round) if test.stage is Stage.CALLED]
 
 
 def to_act(round: Round) -> list[int]:
+    """Return the protagonists who have yet to act in a round."""
     return [part.who for part in round.parts if not part.acted]
 
 
 def to_move(table: Table, round: Round) -> list[int]:
-    """The protagonists whose players the round waits for. A waiting hand is the narrator's."""
+    """Return the protagonists whose players the round waits for, leaving out played hands."""
     unplayed = {t.who for t in table.tests_in(round) if t.awaited and t.stage is not Stage.WAITING}
     return [part.who for part in round.parts if not part.acted or part.who in unplayed]
+
+
+def _defenders(table: Table, round: Round) -> list[int]:
+    return list(dict.fromkeys(test.who for test in to_defend(table, round)))
 
 
 def movers(
     table: Table, round: Round, person: str, *, defending: bool
 ) -> tuple[list[int], list[int]]:
-    """Of those who can act or defend: the person's own, and those they may stand in for."""
-    able = (
-        list(dict.fromkeys(t.who for t in to_defend(table, round))) if defending else to_act(round)
-    )
+    """Return who can act or defend: the person's own, and those that they may stand in for."""
+    able = _defenders(table, round) if defending else to_act(round)
     played = [each.id for each in table.played_by(person)]
     own = [who for who in played if who in able]
     if not defending and not any(map(round.part, played)):

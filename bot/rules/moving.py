@@ -9,17 +9,21 @@ from bot.rules.table import Table
 
 
 def is_open(entry: Entry, home: str) -> bool:
-    """Whether its note was for all. Format 1 can vouch only for the table's own channel."""
+    """Return whether an entry's note was public. In format 1, only those made at `home` count."""
     return entry.room == "" or (entry.room is None and entry.channel == home)
 
 
 def move_notes(log: Sequence[Entry], home: str, scene: str) -> list[Entry]:
+    """Return the log with its public notes moved from the channel `home` to `scene`."""
     moving = (each.note and (each.note_at or is_open(each, home)) for each in log)
     return [replace(e, note_at=scene) if moves else e for e, moves in zip(log, moving, strict=True)]
 
 
 def move_table(table: Table, scene: str) -> Table:
-    """What is private stays where it was. A scene holds one round, so only the newest moves."""
+    """Return the table with its public tests and calls, and its newest public round, in `scene`.
+
+    Private tests and calls stay where they were. A scene holds one round, so the rest are dropped.
+    """
     story = table.story
     if story is None:
         return table

@@ -27,12 +27,12 @@ LONGEST = 500
 
 
 def tidy(text: str) -> str:
-    """The text on one line, single-spaced, with nothing invisible."""
+    """Return the text on one line, single-spaced, with nothing invisible."""
     return " ".join(_UNSEEN.sub("", text).split())
 
 
 def fold(text: str) -> str:
-    """The text without the differences that people do not mean: case, accents, quotes.
+    """Return the text without the differences that people do not mean: case, accents, quotes.
 
     Text too long to be a name is cut short, and ends in dots so that it equals no name.
     """
@@ -52,7 +52,7 @@ def _fold(text: str) -> str:
 
 
 def visible(text: str, blank: str = " ") -> str:
-    """The folded text without what cannot be seen, and with `blank` for what looks like a space."""
+    """Return the folded text without what cannot be seen, and `blank` for what looks blank."""
     return fold(_BLANKS.sub(blank, _HIDDEN.sub(lambda found: found[1] or "", fold(text))))
 
 
@@ -61,6 +61,7 @@ def without_article(text: str) -> str:
 
 
 def check_text(text: str, what: str, limit: int = limits.NAME) -> str:
+    """Return the text tidied, or refuse it if it is too long."""
     text = tidy(text)
     if len(text) > limit:
         raise RuleError(
@@ -84,7 +85,7 @@ def check_distinct(names: Iterable[str], what: str) -> None:
 
 
 def check_new(name: str, taken: Iterable[str], what: str) -> str:
-    """A name for something new, tidied. `what` is a plural, such as "protagonists".
+    """Return a name for something new, tidied. `what` is a plural, such as "protagonists".
 
     Stricter than `check_name` and `check_distinct`, which stored names must go on passing.
     """

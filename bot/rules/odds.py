@@ -26,7 +26,7 @@ class Draw:
         return Draw(deck, without(PACK, deck), count - len(deck))
 
     def spread(self, good: Callable[[Card], bool]) -> dict[int, int]:
-        """For each number of good cards, the ways to draw that many."""
+        """Return, for each number of good cards, the ways to draw that many."""
         sure, there = sum(map(good, self.certain)), sum(map(good, self.deck))
         return {
             sure + n: comb(there, n) * comb(len(self.deck) - there, self.count - n)

@@ -11,14 +11,14 @@ from bot.rules.table import Opposition, Table
 
 
 def level_against(sheet: Sheet, suit: Suit, skill: str) -> int:
-    """Its skill of the same name as the protagonist's, else its best in that Quality."""
+    """Return the level of the sheet's skill of this name, or else of its best in this Quality."""
     if same := sheet.skill(skill):
         return same.level
     return max((each.level for each in sheet.skills if each.suit is suit), default=0)
 
 
 def as_filed(table: Table, opponent: Opponent) -> Opponent:
-    """The opponent under its present name and rank, unless a rank was typed."""
+    """Return the opponent with its antagonist's present name and rank. A typed rank stays."""
     if opponent.rank is not None:
         limits.RANK.check(opponent.rank)
     antagonist = table.antagonist(opponent.antagonist)
@@ -29,7 +29,7 @@ def as_filed(table: Table, opponent: Opponent) -> Opponent:
 
 
 def facing(table: Table, ask: Ask) -> Opponent | None:
-    """The opponent as it would answer this test now, by the table's setting."""
+    """Return the opponent as it would answer this test now, by the table's setting."""
     if ask.opponent is None:
         return None
     opponent = as_filed(table, ask.opponent)

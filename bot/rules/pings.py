@@ -1,5 +1,7 @@
 """Who must act next, or must be told, because of an action."""
 
+from typing import assert_never
+
 from bot.rules import events as e
 from bot.rules.events import Events, Purpose
 from bot.rules.hands import Stage, Test
@@ -17,28 +19,52 @@ def players_of(table: Table, protagonists: list[int]) -> list[str]:
 
 
 def to_ping(before: Table, after: Table, events: Events, actor: str) -> list[str]:
-    """Each of them once, and never the actor, who is already looking.
+    """Return the people to ping, once each. The actor is already looking, and is left out.
 
     The report of a finished call or round has its own message, and pings for itself.
     """
     people = [person for test in newly_awaited(before, after) for person in after.waits_on(test)]
-    told = []
-    # An attack that lapses asks nothing of anyone.
-    lapsing = any(
-        isinstance(x, e.RoundOpened | e.FightEnded | e.Exited | e.MarkedAway) for x in events
-    )
-    for event in events:
-        match event:
-            case e.DoomFell():
-                people += after.narrators
-            case e.Answered(who) | e.DoomSpent(int(who), Purpose.RISK) | e.PlayerChanged(who):
-                told.append(who)
-            case e.ConditionChanged(int(who)) if event.after > event.before:
-                told.append(who)
-            case e.Tested(test) if test.stage is Stage.VOID and not lapsing:
-                told.append(test.who)
-            case e.RoundOpened():
-                opened = (round for round in after.rounds if not before.round(round.id))
-                told += (part.who for round in opened for part in round.parts)
+    # Not in `_to_tell`, which names protagonists: this ping is for the narrators.
+    if any(isinstance(event, e.DoomFell) for event in events):
+        people += after.narrators
+    told = [who for event in events for who in _to_tell(event, before, after, events)]
     people += players_of(after, told)
     return [person for person in dict.fromkeys(people) if person != actor]
+
+
+def _to_tell(event: e.Event, before: Table, after: Table, events: Events) -> list[int]:
+    """Return the protagonists whose players must hear of one of an action's `events`."""
+    match event:
+        case e.Answered() | e.PlayerChanged():
+            return [event.who]
+        case e.DoomSpent(who, purpose):
+            return [who] if purpose is Purpose.RISK and isinstance(who, int) else []
+        case e.ConditionChanged(who):
+            return [who] if event.after > event.before and isinstance(who, int) else []
+        case e.Tested(test):
+            return [test.who] if test.stage is Stage.VOID and not _attacks_lapse(events) else []
+        case e.RoundOpened():
+            return _in_new_rounds(before, after)
+        case (
+            e.StoryStarted() | e.StoryEnded() | e.NarratorChanged() | e.SettingsChanged()
+            | e.Linked() | e.Joined() | e.Left() | e.SheetChanged() | e.Prepared() | e.Drew()
+            | e.AntagonistTested() | e.Earned() | e.FortuneSpent() | e.GritSpent()
+            | e.TokensMoved() | e.DoomFell() | e.Undone() | e.SecretlyTested() | e.Revealed()
+            | e.Entered() | e.Exited() | e.StoodIn() | e.CallFinished() | e.Passed()
+            | e.RoundFinished() | e.FightEnded() | e.TrackChanged() | e.GritRestored()
+            | e.MarkedAway() | e.Numbered()
+        ):  # fmt: skip
+            return []
+        case _:
+            assert_never(event)
+
+
+def _attacks_lapse(events: Events) -> bool:
+    """An attack that lapses, unlike one that is cancelled, asks nothing of anyone."""
+    lapsing = e.RoundOpened | e.FightEnded | e.Exited | e.MarkedAway
+    return any(isinstance(event, lapsing) for event in events)
+
+
+def _in_new_rounds(before: Table, after: Table) -> list[int]:
+    opened = (round for round in after.rounds if not before.round(round.id))
+    return [part.who for round in opened for part in round.parts]

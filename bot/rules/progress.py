@@ -1,14 +1,15 @@
-"""Keeping calls and rounds in step with their tests, so that the turn always comes back."""
+"""Keeping calls and rounds in step with their tests, so that play always passes to someone."""
+
+from dataclasses import replace
 
 from bot.rules.events import CallFinished, Event, RoundFinished
 from bot.rules.hands import Stage, Test
 from bot.rules.scenes import Call, Round
 from bot.rules.table import Story, Table
-from bot.rules.values import replace
 
 
 def follow(story: Story, test: Test) -> Story:
-    """The story with this test in place of the older copy in its call or its round."""
+    """Return the story with this test in place of the older copy in its call or its round."""
     if not story.calls and not story.rounds:
         return story
 
@@ -24,7 +25,7 @@ def follow(story: Story, test: Test) -> Story:
 
 
 def tidied(table: Table) -> Table:
-    """Without the calls that can no longer change, so that the state does not grow with play."""
+    """Return the table without the calls that can no longer change, so that it does not grow."""
     if not table.story or not table.calls:
         return table
     current = {each.id for each in table.tests} | {each.id for each in table.rounds}
@@ -33,7 +34,7 @@ def tidied(table: Table) -> Table:
 
 
 def read_by(table: Table, person: str) -> Table:
-    """A narrator who acts has seen the results that waited for them."""
+    """Return the table with this person's finished calls marked as read, since they have acted."""
     read = [c for c in table.calls if c.unread and person in table.reports_to(c.caller)]
     if not table.story or not read:
         return table
@@ -42,7 +43,7 @@ def read_by(table: Table, person: str) -> Table:
 
 
 def settled(table: Table, actor: str, action: int) -> tuple[Table, list[Event]]:
-    """Mark each call and round that an action has finished, once."""
+    """Mark the calls and rounds that an action has finished. Return the table, and the events."""
     table = read_by(table, actor)
     if not table.story or not (table.calls or table.rounds):
         return table, []

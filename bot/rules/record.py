@@ -30,7 +30,10 @@ class Entry:
         return f"https://discord.com/channels/{path}"
 
 
+# Kept only for code written against version 1.1.0.
+
+
 def tests_of(entries: Iterable[Entry]) -> list[Test]:
-    """Each hand that was drawn, as it last stood, oldest first."""
+    """Return each hand that was drawn, as it last stood, oldest first."""
     standing = (test for each in entries if not each.undone for test in tests_in(each.events))
     return list({test.key: test for test in standing if test.hand}.values())

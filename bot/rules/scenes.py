@@ -21,12 +21,13 @@ class Call:
 
     @property
     def out(self) -> list[Test]:
+        """The tests that play still waits for."""
         return [test for test in self.tests if test.awaited]
 
 
 @dataclass(frozen=True)
 class Habit:
-    """An action as it was asked for, so that it can be made again."""
+    """A protagonist's last action in a round as they asked for it, so that it can be repeated."""
 
     ask: Ask
     decided: Play | None
@@ -48,7 +49,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Round:
-    """`id` is the action that opened it, whose message is its board."""
+    """One round in a scene. `id` is the action that opened it, whose message is its board."""
 
     id: int
     number: int

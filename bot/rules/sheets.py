@@ -100,7 +100,7 @@ class Antagonist(Character):
         return self.original != 0
 
     def sighting(self, room: str = "") -> Sighting | None:
-        """How it was met in this room, or else in the open."""
+        """Return how it was met in this room, or else in the open, or None if it was not."""
         by_room = {each.room: each for each in self.seen}
         return by_room.get(room) or by_room.get("")
 
@@ -109,13 +109,13 @@ class Antagonist(Character):
         return sighting is not None and sighting.on_stage
 
     def seen_as(self, room: str = "") -> str:
-        """The name that players know it by, or its own if they have not met it."""
+        """Return the name that players know it by, or its own if they have not met it."""
         sighting = self.sighting(room)
         return sighting.shown.name if sighting else self.name
 
 
 def check_not_reserved(name: str) -> None:
-    """For any name that an antagonist may go by."""
+    """Refuse a name that no antagonist may go by."""
     if fold(name) == "narrator":
         raise RuleError("`against:narrator` already has a meaning. Pick another name.")
 
@@ -133,14 +133,19 @@ def check_sheet(sheet: Sheet, *, antagonist: bool) -> None:
     limits.GRIT.check(sheet.grit)
     if sheet.grit_max is not None and sheet.grit > limits.GRIT.check(sheet.grit_max):
         raise RuleError(f"Grit is {sheet.grit}, over its maximum of {sheet.grit_max}. Change one.")
-    for what, names, most in (
-        ("skills", [skill.name for skill in sheet.skills], limits.SKILLS),
-        ("Gifts", [gift.name for gift in sheet.gifts], limits.GIFTS),
-    ):
-        if len(names) > most:
-            raise RuleError(f"A sheet holds {most} {what}, and this has {len(names)}. Drop some.")
-        check_distinct(map(check_name, names), what)
+    _check_skills_and_gifts(sheet)
+
+
+def _check_skills_and_gifts(sheet: Sheet) -> None:
+    _check_names([skill.name for skill in sheet.skills], "skills", limits.SKILLS)
+    _check_names([gift.name for gift in sheet.gifts], "Gifts", limits.GIFTS)
     for skill in sheet.skills:
         limits.LEVEL.check(skill.level)
     for gift in sheet.gifts:
         limits.COST.check(gift.cost)
+
+
+def _check_names(names: list[str], what: str, most: int) -> None:
+    if len(names) > most:
+        raise RuleError(f"A sheet holds {most} {what}, and this has {len(names)}. Drop some.")
+    check_distinct(map(check_name, names), what)

@@ -88,6 +88,7 @@ class Table:
 
     @property
     def originals(self) -> list[Antagonist]:
+        """The antagonists on file, without the copies made for the stage."""
         return [each for each in self.antagonists if not each.copy]
 
     @property
@@ -131,7 +132,7 @@ class Table:
         return next((round for round in self.rounds if round.scene == scene), None)
 
     def defences(self, round: Round) -> list[Test]:
-        """The tests of every call that joined a round."""
+        """Return the tests of every call that joined a round."""
         return [test for call in self.calls if call.round == round.id for test in call.tests]
 
     def foes_in(self, round: Round) -> list[Antagonist]:
@@ -141,12 +142,12 @@ class Table:
         return [*(test for part in round.parts for test in part.actions), *self.defences(round)]
 
     def out_of(self, round: Round) -> list[int]:
-        """The protagonists who have yet to act, or whose hand is not finished."""
+        """Return the protagonists who have yet to act in a round, or whose hand is not finished."""
         unfinished = {test.who for test in self.tests_in(round) if test.awaited}
         return [part.who for part in round.parts if not part.acted or part.who in unfinished]
 
     def reports_to(self, caller: str) -> tuple[str, ...]:
-        """Who hears that a call or a round is finished."""
+        """Return who is told when a call or round finishes: its caller, or else every narrator."""
         return (caller,) if caller in self.narrators else self.narrators
 
     def running_story(self) -> Story:
@@ -164,11 +165,11 @@ class Table:
         return next((each for each in self.antagonists if each.id == id), None)
 
     def antagonists_seen_by(self, person: str) -> list[Antagonist]:
-        """Those whom a person may name. Only a view also hides their true names and sheets."""
+        """Return those whom a person may name. Only a view also hides true names and sheets."""
         return [each for each in self.antagonists if each.known or person in self.narrators]
 
     def played_by(self, person: str) -> list[Protagonist]:
-        """Their seated protagonists, the one they last used first."""
+        """Return a person's seated protagonists, the one they last used first."""
         own = [each for each in self.seated if each.player == person]
         return sorted(own, key=lambda each: -each.used)
 
@@ -176,20 +177,21 @@ class Table:
         return person in self.narrators or self.protagonist(who).player == person
 
     def waits_on(self, test: Test) -> tuple[str, ...]:
+        """Return the people whom a test waits for."""
         if test.stage is Stage.WAITING:
             return self.narrators
         return (self.protagonist(test.who).player,)
 
     def label(self, test: Test) -> str:
-        """How people name a test in a command."""
+        """Return a test's name as people type it in a command, such as "Ada #12"."""
         return f"{self.protagonist(test.who).name} #{test.id}"
 
     def still_out(self, call: int) -> list[Test]:
-        """The tests of one call that have yet to be drawn."""
+        """Return the tests of one call that have yet to be drawn."""
         return [test for test in self.tests if test.id == call and test.stage is Stage.CALLED]
 
     def calls_open_to(self, person: str, id: int) -> tuple[list[Test], list[Test]]:
-        """Of one call's draws still out: the person's own, and those they may stand in for."""
+        """Return a call's undrawn tests: the person's own, and those they may stand in for."""
         out = self.still_out(id)
         own = [test for test in out if person in self.waits_on(test)]
         return own, [test for test in out if test not in own and person in self.narrators]
@@ -197,7 +199,7 @@ class Table:
     def require_unchanged(self, id: int, who: int, revision: int) -> None:
         test = self.story.test(id, who) if self.story else None
         if test is None or test.revision != revision:
-            raise StaleError("That test has moved on since this button was made.", id, who)
+            raise StaleError("That button is out of date.", id, who)
 
     def require_narrator(self, person: str) -> None:
         if person not in self.narrators:
@@ -207,6 +209,7 @@ class Table:
             )
 
     def editable(self, person: str, id: int) -> Protagonist | Antagonist:
+        """Return the character with this id, or refuse a person who may not edit it."""
         if antagonist := self.antagonist(id):
             self.require_narrator(person)
             return antagonist

@@ -1,6 +1,6 @@
 """The token economy. Tokens only ever move: pool + Doom + all held is five for each seat."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bot.rules import limits
@@ -8,7 +8,6 @@ from bot.rules.errors import Mend, RuleError
 from bot.rules.events import Earned, FortuneSpent, Pile, Purpose
 from bot.rules.table import Seat, Story
 from bot.rules.turn import Turn
-from bot.rules.values import replace
 
 PER_SEAT = 5
 
@@ -27,6 +26,7 @@ class Price:
     falls: bool
 
     def within(self, shown: "Price") -> bool:
+        """Return whether this is paid as a button showed, with no fall that it did not warn of."""
         return self.source is shown.source and (shown.falls or not self.falls)
 
     @property
@@ -78,7 +78,7 @@ def deal(turn: Turn, who: int) -> None:
 
 
 def earn(turn: Turn, who: int, due: int) -> int:
-    """Take what the pool can give, across a fall if need be, and say how much that was."""
+    """Take what the pool can give, across a fall if need be. Return how much that was."""
     if not due:
         return 0
     place = len(turn.events)
@@ -135,7 +135,8 @@ def _check_means(turn: Turn, who: int, purpose: Purpose, cost: int, borrow: int)
         advice = f"Add `borrow:{short}` to take the rest from the pool, at 2 Doom a token."
         warning = " ⚠ That would empty the pool, and Doom would fall." if falls else ""
         label = f"⚠ Doom falls: borrow {short}" if falls else f"Borrow {short} ({2 * short} Doom)"
-        raise RuleError(f"{lead} {advice}{warning}", name).offering(Mend(label, {"borrow": short}))
+        borrowing = Mend(label, {"borrow": short}, dangerous=falls)
+        raise RuleError(f"{lead} {advice}{warning}", name).offering(borrowing)
     if borrow > most:
         raise RuleError(f"A pool of {pool} can lend {most} at most. Lower `borrow`.")
 

@@ -1,7 +1,7 @@
 """One action at a table. `apply` is the pure function; a Turn is its scratch paper."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 from random import Random
 from typing import TypeVar
 
@@ -12,7 +12,6 @@ from bot.rules.hands import Stage, Test
 from bot.rules.scenes import Round
 from bot.rules.sheets import Antagonist, Character, Protagonist, Sheet, Sighting
 from bot.rules.table import Seat, Story, Table
-from bot.rules.values import replace
 from bot.rules.views import View, Viewer, view
 
 C = TypeVar("C", bound=Character)
@@ -46,7 +45,7 @@ class Turn:
         return self.actor.person in self.table.narrators
 
     def number(self) -> int:
-        """A new id, for an action that makes several things of a kind."""
+        """Return a new id, for an action that makes several things of a kind."""
         self.last += 1
         return self.last
 
@@ -62,13 +61,14 @@ class Turn:
         self.table.require_narrator(self.actor.person)
 
     def in_play(self, who: int) -> Protagonist:
-        """A seated protagonist whom the actor controls."""
+        """Return a protagonist, or refuse unless they are seated and the actor controls them."""
         protagonist = self.table.require_control(self.actor.person, who)
         if not protagonist.seated:
             raise RuleError("{} has left the table. `/join` brings them back.", protagonist.name)
         return protagonist
 
     def act_for(self, who: int) -> Protagonist:
+        """Like `in_play`, and record that their player used them or that a narrator stood in."""
         protagonist = self.in_play(who)
         if protagonist.player == self.actor.person:
             protagonist = replace(protagonist, used=self.id)
@@ -78,28 +78,29 @@ class Turn:
         return protagonist
 
     def reaches(self, test: Test) -> bool:
+        """Return whether a test can be played from where the actor is."""
         return test.room == self.actor.room or test.scene == self.actor.scene
 
     def take_up(self, test: Test) -> Test:
-        """A test is played only in its own room, so that nothing crosses between rooms."""
+        """Return the test to play here. Refuse one from another room, so that nothing leaks."""
         if not self.reaches(test):
             raise RuleError(
                 f"That test is {'in private' if test.room else 'in the open'}, at <#{{}}>. "
-                "Go on with it there. If that place is gone, a narrator can `/cancel` it.",
+                "Continue it there. If that place is gone, a narrator can `/cancel` it.",
                 test.scene,
             )
         # Its scene may have been made private since, or format 1 may not have recorded that.
         return test if test.room or not self.actor.room else replace(test, room=self.actor.room)
 
     def filed(self, id: int) -> Antagonist:
-        """An antagonist whom the actor may name."""
+        """Return an antagonist, or refuse if the actor may not name it."""
         antagonist = self.table.antagonist(id)
         if antagonist is None or not (self.narrating or antagonist.sighting(self.actor.room)):
             raise RuleError("That antagonist is not on file. `/antagonist list` shows who is.")
         return antagonist
 
     def sighting(self, id: int) -> Sighting:
-        """How it has been met here, or else how it would first be."""
+        """Return how an antagonist has been met here, or else how it would first be."""
         antagonist = self.filed(id)
         first = Sighting(antagonist.sheet, Sheet(antagonist.name))
         return antagonist.sighting(self.actor.room) or first
@@ -135,28 +136,37 @@ class Turn:
         self.story = replace(self.story, seats=seats)
 
     def put_test(self, test: Test, *, latest: bool = False, show: bool = True) -> Test:
+        """Store a test with its verdict, and return it as stored.
+
+        `latest` makes it the protagonist's newest, and `show` puts it among the action's events.
+        """
         test = replace(test, revision=self.id, shown=self.id if show else test.shown)
         test.announce(test.verdict if test.hand else None)
         tests = {each.key: each for each in self.story.tests}
         if latest:
             tests.pop(test.key, None)
         tests[test.key] = test
-        # Older closed tests live only in the log, so the state does not grow with play.
-        last = {each.who: each for each in tests.values() if each.hand}
-        kept = (
-            t for t in tests.values() if t.live or (t.stage is Stage.CLOSED and t is last[t.who])
-        )
-        self.story = progress.follow(replace(self.story, tests=tuple(kept)), test)
+        kept = _still_needed(tests.values())
+        self.story = progress.follow(replace(self.story, tests=kept), test)
         if show:
             self.shown[test.key] = test
         return test
 
     def doom_falls(self) -> None:
-        """The pool has run out. One action brings Doom down at most once."""
+        """Turn Doom into the new pool, which has run out. It happens at most once in an action."""
         if not any(isinstance(event, DoomFell) for event in self.events):
             story = self.story
             self.story = replace(story, pool=story.doom, doom=0, falls=story.falls + 1)
             self.events.append(DoomFell(story.falls + 1, story.doom))
+
+
+def _still_needed(tests: Collection[Test]) -> tuple[Test, ...]:
+    """Return the live tests, and each protagonist's latest hand if it is closed.
+
+    Older ones live only in the log, so that the state does not grow with play.
+    """
+    last = {each.who: each for each in tests if each.hand}
+    return tuple(t for t in tests if t.live or (t.stage is Stage.CLOSED and t is last[t.who]))
 
 
 def _put(characters: tuple[C, ...], character: C) -> tuple[C, ...]:
@@ -167,7 +177,7 @@ Move = Callable[[Turn], None]
 
 
 def apply(table: Table, actor: Actor, id: int, rng: Random, move: Move) -> tuple[Table, Events]:
-    """The table after a move, and what happened.
+    """Return the table after a move, and what happened.
 
     `id` must exceed every earlier one, and the `last` of every earlier `Numbered` event.
     """

@@ -5,14 +5,13 @@ only mypy tells them apart, and only this module makes them.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NewType
 
 from bot.rules.events import Events, audience, is_secret, subjects_of
 from bot.rules.record import Entry
 from bot.rules.sheets import Antagonist
-from bot.rules.table import Table
-from bot.rules.values import replace
+from bot.rules.table import Story, Table
 
 View = NewType("View", Table)
 Seen = NewType("Seen", Entry)
@@ -21,7 +20,7 @@ NO_TABLE = View(Table())
 
 @dataclass(frozen=True)
 class Viewer:
-    """With no `person`, it is anyone in the room: what a public message may say."""
+    """Who is looking, and from which room. With no `person`, it is anyone in that room."""
 
     person: str = ""
     room: str = ""  # a private thread or channel, or "" for the open
@@ -34,33 +33,42 @@ class Viewer:
         return self.person in table.narrators
 
     def hears(self, room: str | None) -> bool:
+        """Return whether the viewer may know what happens in a room."""
         return room in ("", self.room)
 
 
 def view(table: Table, viewer: Viewer) -> View:
-    """In a view, an antagonist's one sighting is the viewer's, so no caller needs the room."""
+    """Return the table as the viewer knows it.
+
+    Each antagonist keeps only the viewer's sighting of it, so no caller needs the room.
+    """
     narrates, story = viewer.narrates(table), table.story
-    met = (_met(each, viewer.room, whole=narrates) for each in table.antagonists)
+    met = (_as_known(each, viewer.room, whole=narrates) for each in table.antagonists)
     if story and not narrates and table.has_rooms:
-        story = replace(
-            story,
-            tests=tuple(each for each in story.tests if viewer.hears(each.room)),
-            calls=tuple(each for each in story.calls if viewer.hears(each.room)),
-            rounds=tuple(each for each in story.rounds if viewer.hears(each.room)),
-            tracks=tuple(each for each in story.tracks if viewer.hears(each.room)),
-        )
+        story = _without_other_rooms(story, viewer)
     antagonists = list(filter(None, met))
     if not narrates:
         antagonists.sort(key=public_order)
     return View(replace(table, antagonists=tuple(antagonists), story=story))
 
 
+def _without_other_rooms(story: Story, viewer: Viewer) -> Story:
+    return replace(
+        story,
+        tests=tuple(each for each in story.tests if viewer.hears(each.room)),
+        calls=tuple(each for each in story.calls if viewer.hears(each.room)),
+        rounds=tuple(each for each in story.rounds if viewer.hears(each.room)),
+        tracks=tuple(each for each in story.tracks if viewer.hears(each.room)),
+    )
+
+
 def public_order(antagonist: Antagonist) -> tuple[int, str]:
-    """Copies come as they entered. The order in which the rest were prepared is a secret."""
+    """Return a sort key that hides the order of preparation. Copies sort as they entered."""
     return antagonist.id if antagonist.copy else 0, antagonist.seen_as()
 
 
-def _met(antagonist: Antagonist, room: str, *, whole: bool) -> Antagonist | None:
+def _as_known(antagonist: Antagonist, room: str, *, whole: bool) -> Antagonist | None:
+    """Return an antagonist as a room knows it, or None. With `whole`, as a narrator there does."""
     sighting = antagonist.sighting(room)
     if sighting is None:
         return replace(antagonist, known=False, seen=()) if whole else None
@@ -73,7 +81,7 @@ def _met(antagonist: Antagonist, room: str, *, whole: bool) -> Antagonist | None
 
 
 def seen(table: Table, entry: Entry, viewer: Viewer) -> Seen | None:
-    """None if the viewer may not know that it happened.
+    """Return an entry as the viewer knows it, or None if they may not know that it happened.
 
     Of an action in another room, only what belongs to the whole table is left, and no `channel`.
     """
@@ -81,24 +89,32 @@ def seen(table: Table, entry: Entry, viewer: Viewer) -> Seen | None:
         return Seen(entry) if entry.events else None
     if is_secret(entry.events):
         return None
+    return _seen_by_player(table, entry, viewer)
+
+
+def _seen_by_player(table: Table, entry: Entry, viewer: Viewer) -> Seen:
     room = entry.room or ""
     events = tuple(event for event in entry.events if viewer.hears(audience(event, room)))
     if entry.undone and _names_the_unknown(table, events, viewer.room):
-        return Seen(Entry(entry.id, "", entry.guild, "", "", entry.time, "", True, (), ""))
+        return _redacted(entry, (), undone=True)
     if events and viewer.hears(room):
         return Seen(entry if len(events) == len(entry.events) else replace(entry, events=events))
-    undone = entry.undone and bool(events)
+    return _redacted(entry, events, undone=entry.undone and bool(events))
+
+
+def _redacted(entry: Entry, events: Events, *, undone: bool) -> Seen:
+    """Return the entry with only these events, and without its actor, place or note."""
     return Seen(Entry(entry.id, "", entry.guild, "", "", entry.time, "", undone, events, ""))
 
 
 def _names_the_unknown(table: Table, events: Events, room: str) -> bool:
-    """Undoing a reveal hides it again, for those who had not yet read it."""
+    """Return whether the events name an antagonist unknown here, as after a reveal is undone."""
     known = {each.seen_as(room) for each in table.antagonists if each.sighting(room)}
     return any(name not in known for event in events for name in subjects_of(event).antagonists)
 
 
 def all_seen(table: Table, entries: Iterable[Entry], viewer: Viewer) -> list[Seen]:
-    """A run of private actions reads as one, so that its length tells nothing."""
+    """Return the entries as seen. A run of private ones becomes one, to hide its length."""
     kept: list[Seen] = []
     for each in filter(None, (seen(table, entry, viewer) for entry in entries)):
         if each.events or not kept or kept[-1].events:

@@ -4,14 +4,14 @@ import logging
 from pathlib import Path
 from random import Random
 
-from bot.service.desks import Desks
 from bot.service.drafts import Drafts
-from bot.service.jobs import Queue
+from bot.service.jobs import JobQueue
+from bot.service.my_turns import MyTurnsFinder
 from bot.service.play import Play
 from bot.service.records import Records
 from bot.service.reminders import Reminders
 from bot.service.upkeep import Upkeep
-from bot.store import erasure, offstage
+from bot.store import erasure, staging
 from bot.store.database import Database
 from bot.store.files import StoreError
 
@@ -24,15 +24,16 @@ class Service:
         self.play = Play(self.database, rng)
         self.records = Records(self.play)
         self.reminders = Reminders(self.play)
-        self.desks = Desks(self.play, self.reminders)
+        self.my_turns = MyTurnsFinder(self.play, self.reminders)
         self.drafts = Drafts(self.database)
         self.upkeep = Upkeep(self.database)
-        self.jobs = Queue("import, export, recap or erasure")  # whatever goes through a whole log
+        # For whatever goes through a whole log.
+        self.jobs = JobQueue("import, export, recap or erasure")
 
     async def open(self) -> None:
         if not self.database.is_open:  # a process opens it before the bot's own set-up does
             await self.database.open()
-            await offstage.clear(self.database, starting=True)
+            await staging.clear(self.database, starting=True)
             await erasure.shred(self.database, starting=True)
 
     async def close(self) -> None:

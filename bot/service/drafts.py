@@ -1,15 +1,14 @@
-"""Keeping what someone typed while they choose how to mend it."""
+"""Keeping what someone typed while they choose how to fix it."""
 
 from dataclasses import replace
 
 from bot.rules.errors import RuleError
-from bot.service import origin as place
-from bot.service.origin import Origin
+from bot.service.origin import Origin, find_table
 from bot.store import drafts
 from bot.store.database import Database
 from bot.store.drafts import Draft
 
-_IDS = 10**18  # a button holds 18 digits
+_ID_LIMIT = 10**18  # a button holds 18 digits
 
 
 class Drafts:
@@ -17,14 +16,15 @@ class Drafts:
         self._database = database
 
     async def keep(self, origin: Origin, interaction: int, draft: Draft) -> int:
-        """Give the id for its buttons."""
+        """Store a draft, and return the id for its buttons."""
         async with self._database.session() as db:
-            kept = await place.find(db, replace(origin, interaction=""))
-            id = interaction % _IDS
+            kept = await find_table(db, replace(origin, interaction=""))
+            id = interaction % _ID_LIMIT
             await drafts.put(db, id, origin.person, kept.id if kept else None, origin.time, draft)
         return id
 
     async def recall(self, origin: Origin, id: int) -> Draft:
+        """Return one of this person's drafts, or refuse if it is gone."""
         async with self._database.session() as db:
             if draft := await drafts.get(db, id, origin.person):
                 return draft

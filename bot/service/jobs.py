@@ -9,23 +9,23 @@ from bot.rules.errors import RuleError
 MOST = 8  # jobs in a queue, counting the one that is running
 
 
-class Queue:
+class JobQueue:
     def __init__(self, what: str) -> None:
         self._what = what
         self._people: set[str] = set()
-        self.turn = asyncio.Lock()  # held by the job that is running
+        self.lock = asyncio.Lock()  # held by the job that is running
 
     @contextmanager
-    def place(self, person: str) -> Iterator[None]:
-        """Hold someone's one place in the queue, or refuse at once."""
+    def reserve(self, person: str) -> Iterator[None]:
+        """Reserve a person's one place in the queue, or refuse at once."""
         if person in self._people:
             raise RuleError(
-                f"I am still working on your last {self._what}, so this one was not begun. "
+                f"I am still working on your last {self._what}, so I did not start this one. "
                 "Try again once that is answered."
             )
         if len(self._people) >= MOST:
             raise RuleError(
-                f"I have {MOST} such jobs waiting, so yours was not begun. Try again in a minute."
+                f"I have {MOST} such jobs waiting, so I did not start yours. Try again in a minute."
             )
         self._people.add(person)
         try:

@@ -1,10 +1,9 @@
 """Where a request comes from, and which table that means."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.rules.errors import Mend, RuleError
 from bot.rules.turn import Actor
-from bot.rules.values import replace
 from bot.store import tables
 from bot.store.database import Session
 from bot.store.tables import Kept, UnreadableError
@@ -30,14 +29,15 @@ class Origin:
 
 
 class RepeatError(Exception):
-    """This interaction was applied before. Its first delivery answers it."""
+    """This interaction was already applied, and its first delivery sends the reply."""
 
 
 class MovedOnError(Exception):
-    """Someone acted between a question and its answer."""
+    """Someone acted at the table between a question and its answer."""
 
 
-async def find(db: Session, origin: Origin) -> Kept | None:
+async def find_table(db: Session, origin: Origin) -> Kept | None:
+    """Return the table that a request means, if any. Raise RepeatError if it was applied before."""
     kept, repeat = await tables.find(
         *(db, origin.guild, origin.table, origin.channel, origin.parent, origin.interaction),
         private=origin.private,
@@ -52,31 +52,43 @@ def require_server(origin: Origin) -> None:
         raise RuleError("Tables live in server channels, not DMs. Use this where your group plays.")
 
 
-async def require(db: Session, origin: Origin, counter: int | None = None) -> Kept:
-    """The table meant. With a `counter`, only if that is still its last action."""
+async def require_table(db: Session, origin: Origin, counter: int | None = None) -> Kept:
+    """Return the table that a request means, or refuse.
+
+    With a `counter`, raise MovedOnError unless that is still the table's last action.
+    """
     require_server(origin)
-    if kept := await find(db, origin):
+    if kept := await find_table(db, origin):
         if counter not in (None, kept.counter):
             raise MovedOnError
         return kept
     if origin.table is not None:
         raise RuleError("That button's table was deleted or replaced. Try `/status`.")
-    theirs = await tables.of_person(db, origin.guild, origin.person)
+    raise _no_table_here(await tables.of_person(db, origin.guild, origin.person), origin.person)
+
+
+def _no_table_here(theirs: list[Kept], person: str) -> RuleError:
+    """Return the refusal, which offers a narrator of one or two tables to link this channel."""
     places = ", ".join(f"<#{each.channel}>" for each in theirs[:10])
     advice = f"You play at {places}. To make another here" if theirs else "To make one"
-    narrated = [each for each in theirs if origin.person in each.table.narrators]
-    raise RuleError(f"There is no table in this channel. {advice}, use `/story start`.").offering(
-        *(Mend(_link_label(each), table=each.id) for each in narrated[:2] if not narrated[2:])
-    )
+    narrated = [each for each in theirs if person in each.table.narrators]
+    offered = narrated if len(narrated) <= 2 else []
+    error = RuleError(f"There is no table in this channel. {advice}, use `/story start`.")
+    return error.offering(*(Mend(_link_label(each), table=each.id) for each in offered))
 
 
-async def removable(db: Session, origin: Origin) -> Kept | None:
-    """The table here, if this person may replace or delete it.
+def _link_label(kept: Kept) -> str:
+    title = kept.table.story and kept.table.story.title
+    return f"Link this channel to {title or 'my table'}"
 
-    An unreadable one has no narrators that we know of, so Manage Channels stands in for that.
+
+async def find_removable(db: Session, origin: Origin) -> Kept | None:
+    """Return the table here, if any. Refuse a person who may not replace or delete it.
+
+    An unreadable table has no narrators that we know of, so Manage Channels is enough.
     """
     try:
-        kept = await find(db, origin)
+        kept = await find_table(db, origin)
     except UnreadableError as error:
         if origin.manager:
             return error.kept
@@ -88,26 +100,28 @@ async def removable(db: Session, origin: Origin) -> Kept | None:
 
 async def require_removable(db: Session, origin: Origin, counter: int | None = None) -> Kept:
     require_server(origin)
-    kept = await removable(db, origin) or await require(db, origin)
+    kept = await find_removable(db, origin) or await require_table(db, origin)
     if counter not in (None, kept.counter):
         raise MovedOnError
     return kept
 
 
-def _link_label(kept: Kept) -> str:
-    title = kept.table.story and kept.table.story.title
-    return f"Link this channel to {title or 'my table'}"
-
-
 def home_for(origin: Origin, *, separate: bool = False) -> str:
-    """A thread makes a table for its channel, but a forum post for itself."""
+    """Return the channel that a new table would belong to.
+
+    In a thread that is the parent, unless it is a forum post or `separate` is set.
+    """
     return origin.parent if origin.parent and not origin.post and not separate else origin.channel
 
 
-async def found(db: Session, origin: Origin, *, separate: bool = False, id: int = 0) -> Kept:
-    """Make a table, or with an `id` bring on one that was prepared offstage."""
+async def create_table(db: Session, origin: Origin, *, separate: bool = False, id: int = 0) -> Kept:
+    """Create a table here, or with an `id` activate that staged table."""
     require_server(origin)
     if (home := home_for(origin, separate=separate)) != origin.channel:
         kept = await tables.create(db, origin.guild, home, None, id)
         return replace(kept, room=origin.channel if origin.private else "")
     return await tables.create(db, origin.guild, origin.channel, origin.parent, id)
+
+
+# Kept only for code written against version 1.0.0.
+find, require, found = find_table, require_table, create_table

@@ -1,4 +1,4 @@
-"""A table's record: reading it, carrying it elsewhere, and erasing it."""
+"""A table's record: reading, exporting, importing and erasing it."""
 
 import asyncio
 import io
@@ -8,25 +8,37 @@ from bot.rules import views
 from bot.rules.events import protagonists_in
 from bot.rules.record import Entry
 from bot.rules.views import Seen
-from bot.service import carrying, forgetting
-from bot.service import origin as place
-from bot.service.forgetting import Forgotten
-from bot.service.origin import Origin
+from bot.service import erase_person, import_export
+from bot.service.erase_person import ErasureResult
+from bot.service.origin import (
+    Origin,
+    find_removable,
+    find_table,
+    require_removable,
+    require_server,
+    require_table,
+)
 from bot.service.play import Play
-from bot.store import actions, drafts, erasure, offstage, tables
-from bot.store.exporting import Write
+from bot.store import actions, drafts, erasure, staging, tables
+from bot.store.export_writer import Write
 from bot.store.exports import Export
 from bot.store.tables import Kept
 from bot.text.recaps import Recap
 
-# How far one page of the log looks: at actions that may be for it, and at any.
-_DECODED, _SEARCHED = 5 * actions.PIECE, 20 * actions.REACH
+# The most actions that are decoded, and that are searched, for one page of the log.
+_MOST_DECODED = 5 * actions.PIECE
+_MOST_SEARCHED = 20 * actions.REACH
 
 
 @dataclass(frozen=True)
 class Page:
     entries: list[Seen]
-    resume: int = 0  # if the search stopped short, the `before` that goes on with it
+    resume: int = 0  # if the search stopped short, the `before` from which to continue
+
+
+def _involving(who: int, entries: list[Seen]) -> list[Seen]:
+    """Return the entries that involve a protagonist, or all of them if `who` is 0."""
+    return [each for each in entries if not who or who in protagonists_in(each.events)]
 
 
 class Records:
@@ -34,28 +46,20 @@ class Records:
         self._play = play
         self._database = play.database
 
-    async def newest(
-        self, kept: Kept, count: int, before: int = 0, who: int = 0, *, secrets: bool = False
-    ) -> list[Entry]:
-        async with self._database.session() as db:
-            found = await actions.newest(
-                db, kept.id, count, before or actions.NEWEST, who, secrets=secrets
-            )
-        return [self._play.linked(kept.id, entry) for entry in found]
-
     async def page(
         self, kept: Kept, person: str, count: int, before: int = 0, who: int = 0
     ) -> list[Seen]:
+        """Like `search`, but return only the entries."""
         return (await self.search(kept, person, count, before, who)).entries
 
     async def search(
         self, kept: Kept, person: str, count: int, before: int = 0, who: int = 0
     ) -> Page:
-        """The newest entries as a person here may see them, looking past the private ones."""
+        """Return the newest entries that this person may see here, skipping the private ones."""
         viewer, entries, seen = kept.viewer(person), list[Entry](), list[Seen]()
         start = before = min(before or actions.NEWEST, kept.counter + 1)
         while len(seen) < count and before > 1:
-            if len(entries) >= _DECODED or start - before >= _SEARCHED:
+            if len(entries) >= _MOST_DECODED or start - before >= _MOST_SEARCHED:
                 return Page(seen, before)
             after = max(before - actions.REACH - 1, 0)
             wanted = actions.PIECE if entries else count
@@ -67,93 +71,105 @@ class Records:
                 )
             before = more[-1].id if len(more) == wanted else after + 1
             entries += (self._play.linked(kept.id, entry) for entry in more)
-            seen = views.all_seen(kept.table, entries, viewer)
-            seen = [each for each in seen if not who or who in protagonists_in(each.events)]
+            seen = _involving(who, views.all_seen(kept.table, entries, viewer))
         return Page(seen[:count])
 
     async def recap(self, kept: Kept, person: str, now: int) -> list[str]:
-        """The running story's, of what a person here may see."""
+        """Return the recap of the running story, as this person may see it here."""
         recap, viewer = Recap(), kept.viewer(person)
 
         def add(rows: list[actions.Row]) -> None:
             for seen in views.all_seen(kept.table, map(actions.entry_of, rows), viewer):
                 recap.add(seen)
 
-        async with self._database.reading() as db:
+        async with self._database.snapshot() as db:
             for piece in actions.pieces(kept.table.running_story().id, kept.counter):
                 await asyncio.to_thread(add, await actions.rows_between(db, kept.id, *piece))
         return await asyncio.to_thread(recap.lines, kept.view(person), now)
 
-    async def since(self, kept: Kept, first: int) -> list[Entry]:
-        async with self._database.reading() as db:
-            rows = await actions.rows_between(db, kept.id, first, kept.counter)
-        return await asyncio.to_thread(lambda: [actions.entry_of(row) for row in rows])
-
-    async def theirs(self, origin: Origin) -> list[Kept]:
-        """The tables on this server at which a person has ever played or narrated."""
+    async def tables_of(self, origin: Origin) -> list[Kept]:
+        """Return the tables on this server at which a person has ever played or narrated."""
         async with self._database.session() as db:
-            return await tables.ever_of_person(db, origin.guild, origin.person)
+            return await tables.ever_joined_by(db, origin.guild, origin.person)
 
     async def to_export(self, origin: Origin) -> Kept:
-        """The narrator's table here, or else one of theirs whose channel was deleted."""
+        """Return the narrator's table here, or else one of theirs whose channel was deleted."""
         async with self._database.session() as db:
-            if origin.guild and not await place.find(db, origin):
+            if origin.guild and not await find_table(db, origin):
                 for kept in reversed(
                     await tables.of_person(db, origin.guild, origin.person, abandoned=True)
                 ):
                     if origin.person in kept.table.narrators:
                         return kept
-            kept = await place.require(db, origin)
+            kept = await require_table(db, origin)
         kept.table.require_narrator(origin.person)
         return kept
 
-    async def write_out(self, id: int, data: Write, transcript: Write) -> None:
-        await carrying.write_out(self._play, id, data, transcript)
+    async def write_export(self, id: int, data: Write, transcript: Write) -> None:
+        await import_export.export_table(self._play, id, data, transcript)
 
-    async def export(self, id: int) -> tuple[bytes, bytes]:
-        """The table as JSON, and its transcript, whole."""
-        data, transcript = io.BytesIO(), io.BytesIO()
-        await self.write_out(id, data.write, transcript.write)
-        return data.getvalue(), transcript.getvalue()
-
-    async def to_replace(self, origin: Origin) -> Kept | None:
-        """The table here, if there is one. It refuses anyone who may not remove that."""
-        place.require_server(origin)
+    async def table_to_replace(self, origin: Origin) -> Kept | None:
+        """Return the table that an import would replace, if any. Refuse anyone who may not."""
+        require_server(origin)
         async with self._database.session() as db:
-            return await place.removable(db, origin)
+            return await find_removable(db, origin)
 
-    async def to_remove(self, origin: Origin) -> Kept:
+    async def table_to_remove(self, origin: Origin) -> Kept:
+        """Return the table here, or refuse if there is none that this person may delete."""
         async with self._database.session() as db:
-            return await place.require_removable(db, origin)
+            return await require_removable(db, origin)
 
     async def restore(self, origin: Origin, export: Export, replacing: int | None = None) -> Kept:
-        """Load an export as a new table. One here goes only if `replacing` is its counter."""
-        kept = await carrying.bring_in(self._play, origin, export, replacing)
-        await offstage.clear(self._database)
+        """Import a table. It replaces the one here only if `replacing` is that one's counter."""
+        kept = await import_export.import_table(self._play, origin, export, replacing)
+        await staging.clear(self._database)
         return kept
 
     async def discard(self, origin: Origin, counter: int) -> None:
-        """Delete a table, which is quick. `clear_up` then gets its log off the disk."""
+        """Take a table out of play, which is quick. `purge` then deletes its log."""
         async with self._database.session() as db:
-            await offstage.discard(db, (await place.require_removable(db, origin, counter)).id)
+            await staging.discard(db, (await require_removable(db, origin, counter)).id)
 
-    async def clear_up(self) -> None:
-        await offstage.clear(self._database)
+    async def purge(self) -> None:
+        """Delete the discarded tables, and clear what was erased from the disk."""
+        await staging.clear(self._database)
         await erasure.shred(self._database)
 
-    async def delete(self, origin: Origin, counter: int) -> None:
-        await self.discard(origin, counter)
-        await self.clear_up()
-
-    async def knows(self, person: str) -> bool:
-        """Whether there is anything of theirs to get off the disk."""
+    async def has_data_on(self, person: str) -> bool:
+        """Return whether any table or draft holds something of this person's."""
         async with self._database.session() as db:
             return bool(await tables.touched_by(db, person)) or await drafts.has_any(db, person)
 
-    async def erase(self, origin: Origin) -> Forgotten:
+    async def erase(self, origin: Origin) -> ErasureResult:
         """Erase a person from every table of every server."""
-        return await forgetting.forget(self._play, origin)
+        return await erase_person.erase(self._play, origin)
+
+    # Kept only for code written against version 1.0.0.
+
+    async def newest(
+        self, kept: Kept, count: int, before: int = 0, who: int = 0, *, secrets: bool = False
+    ) -> list[Entry]:
+        async with self._database.session() as db:
+            found = await actions.newest(
+                db, kept.id, count, before or actions.NEWEST, who, secrets=secrets
+            )
+        return [self._play.linked(kept.id, entry) for entry in found]
+
+    async def since(self, kept: Kept, first: int) -> list[Entry]:
+        async with self._database.snapshot() as db:
+            rows = await actions.rows_between(db, kept.id, first, kept.counter)
+        return await asyncio.to_thread(lambda: [actions.entry_of(row) for row in rows])
+
+    async def export(self, id: int) -> tuple[bytes, bytes]:
+        """Return the table's JSON and its transcript."""
+        data, transcript = io.BytesIO(), io.BytesIO()
+        await self.write_export(id, data.write, transcript.write)
+        return data.getvalue(), transcript.getvalue()
+
+    async def delete(self, origin: Origin, counter: int) -> None:
+        await self.discard(origin, counter)
+        await self.purge()
 
     async def forget(self, origin: Origin) -> int:
-        """Like `erase`, and say how many tables that was."""
+        """Like `erase`, but return only the number of tables."""
         return (await self.erase(origin)).tables

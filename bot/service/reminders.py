@@ -8,37 +8,40 @@ from bot.rules.pings import players_of
 from bot.rules.record import Entry
 from bot.rules.scenes import Round
 from bot.rules.table import Table
-from bot.service import origin as place
-from bot.service.origin import Origin
+from bot.service.origin import Origin, require_server, require_table
 from bot.service.play import Play
 from bot.store import reminders, tables
 from bot.store.database import Session
 from bot.store.reminders import Wait
 from bot.store.tables import Kept
 
-TABLES_A_ROUND = 500
-MESSAGES_A_ROUND = 30  # so that a long outage ends in a trickle
+# The most that one periodic check for reminders handles.
+TABLES_PER_CHECK = 500
+MESSAGES_PER_CHECK = 30  # so that a long outage ends in a trickle
 
 
 @dataclass(frozen=True)
 class Waiting:
+    """A test that waits for someone."""
+
     test: Test
     wait: Wait
     link: str
 
     @property
     def over(self) -> bool:
-        """A hand that waits for the narrator has nobody further to tell."""
+        """Whether every reminder has been sent. A hand that waits for the narrator gets one."""
         return self.wait.sent >= (1 if self.test.stage is Stage.WAITING else 2)
 
     def to_tell(self, table: Table) -> list[str]:
+        """Return who the next reminder is for: first whoever is waited on, then the narrators."""
         waited = table.waits_on(self.test)
         return [n for n in table.narrators if n not in waited] if self.wait.sent else list(waited)
 
 
 @dataclass(frozen=True)
 class RoundWaiting:
-    """A round waits as one: for whoever is still out, and once it is finished for its narrator."""
+    """A round that waits: for whoever has yet to move, and once finished for its narrator."""
 
     round: Round
     wait: Wait
@@ -75,12 +78,33 @@ class Reminder:
         return [*(each.wait for each in self.overdue), *(each.wait for each in self.rounds)]
 
 
-def _wait(kept: Kept, entry: Entry, stored: Wait | None, who: int, scene: str) -> tuple[Wait, str]:
-    """A wait that began with an action, and a link to it. It is in the scene of what waits."""
+def _wait_and_link(
+    kept: Kept, entry: Entry, stored: Wait | None, who: int, scene: str
+) -> tuple[Wait, str]:
+    """Return the wait that an action began, and a link to it in the wait's own channel."""
     wait = stored or Wait(entry.id, who, scene, 0, entry.time)
     if wait.channel != entry.channel:
         entry = replace(entry, guild=kept.guild, channel=wait.channel, message="")
     return wait, entry.link
+
+
+def _group_by_channel(
+    kept: Kept, overdue: list[Waiting | RoundWaiting], away: set[str]
+) -> list[Reminder]:
+    """Return one reminder for each channel, leaving out waits with nobody present to tell."""
+    by_channel: dict[str, Reminder] = {}
+    for waiting in overdue:
+        people = [person for person in waiting.to_tell(kept.table) if person not in away]
+        if not people:
+            continue
+        channel = waiting.wait.channel
+        reminder = by_channel.setdefault(channel, Reminder(kept, channel))
+        if isinstance(waiting, Waiting):
+            reminder.overdue.append(waiting)
+        else:
+            reminder.rounds.append(waiting)
+        reminder.people.extend(person for person in people if person not in reminder.people)
+    return list(by_channel.values())
 
 
 class Reminders:
@@ -89,13 +113,14 @@ class Reminders:
         self._database = play.database
 
     async def waiting(self, db: Session, kept: Kept) -> tuple[list[Waiting], list[RoundWaiting]]:
+        """Return the tests and the rounds that wait for someone at a table."""
         table = kept.table
         since = {t.since for t in table.awaited} | {r.finished or r.id for r in table.rounds}
         waits = await reminders.waits(db, kept.id, since)
         entries = await self._play.entries(db, kept.id, since)
 
         def wait(since: int, who: int, scene: str) -> tuple[Wait, str]:
-            return _wait(kept, entries[since], waits.get((since, who)), who, scene)
+            return _wait_and_link(kept, entries[since], waits.get((since, who)), who, scene)
 
         return (
             [Waiting(t, *wait(t.since, t.who, t.scene)) for t in table.awaited],
@@ -103,7 +128,7 @@ class Reminders:
         )
 
     async def _to_remind(self, db: Session, kept: Kept) -> list[Waiting | RoundWaiting]:
-        """A round speaks for its own tests, but for those that wait for the narrator."""
+        """Return the waits to remind of. A round covers its tests, unless the narrator is due."""
         tests, rounds = await self.waiting(db, kept)
         table = kept.table
         covered = [t for r in table.rounds if not r.finished for t in table.tests_in(r)]
@@ -113,11 +138,12 @@ class Reminders:
         ]
 
     async def awake(self, now: int) -> list[int]:
+        """Return the ids of the tables that are due to be checked."""
         async with self._database.session() as db:
-            return await reminders.awake(db, now, TABLES_A_ROUND)
+            return await reminders.awake(db, now, TABLES_PER_CHECK)
 
     async def take_due(self, table: int, now: int) -> list[Reminder]:
-        """A table's reminders, marked as sent first: a crash may lose one, never double it."""
+        """Return the due reminders, already marked sent: a crash may lose one, never repeat it."""
         async with self._database.session() as db:
             kept = await tables.get(db, table)
             if kept is None:
@@ -125,50 +151,45 @@ class Reminders:
             period = kept.table.settings.remind_after * 3600
             refusing = await reminders.refusals(db, table)
             away = await reminders.away(db, kept.guild, table)
-            due: dict[str, Reminder] = {}
-            wakes, sent = [], []
-            for waiting in await self._to_remind(db, kept) if period else ():
+            pending = await self._to_remind(db, kept) if period else []
+            overdue, sent, wakes = [], [], []
+            for waiting in pending:
                 wait = waiting.wait
                 if waiting.over or wait.channel in refusing:
                     continue
                 if wait.time + period <= now:
-                    if people := [p for p in waiting.to_tell(kept.table) if p not in away]:
-                        reminder = due.setdefault(wait.channel, Reminder(kept, wait.channel))
-                        if isinstance(waiting, Waiting):
-                            reminder.overdue.append(waiting)
-                        else:
-                            reminder.rounds.append(waiting)
-                        reminder.people.extend(p for p in people if p not in reminder.people)
+                    overdue.append(waiting)
                     wait = replace(wait, sent=wait.sent + 1, time=now)
                     sent.append(wait)
                 wakes.append(wait.time + period)
             await reminders.put_waits(db, table, sent)
             await reminders.set_wake(db, table, min(wakes, default=None))
-            return list(due.values())
+            return _group_by_channel(kept, overdue, away)
 
     async def postpone(self, table: int, time: int) -> None:
         async with self._database.session() as db:
             await reminders.set_wake(db, table, time)
 
     async def plays_at(self, table: int, channel: str) -> bool | None:
-        """Whether a channel is one of a table's places. None if it is no table's."""
+        """Return whether a channel belongs to this table, or None if it belongs to no table."""
         async with self._database.session() as db:
             there = await tables.table_at(db, channel)
         return None if there is None else there == table
 
     async def put_back(self, reminder: Reminder, time: int) -> None:
-        """Discord was down, so try this one again at `time`."""
+        """Retry a reminder at `time`, since Discord was down."""
         async with self._database.session() as db:
             await reminders.put_waits(db, reminder.kept.id, reminder.waits)
             await reminders.set_wake(db, reminder.kept.id, time)
 
     async def refused(self, reminder: Reminder) -> None:
-        """It was not sent, so it is due again as soon as the channel is tried again."""
+        """Record that a channel refused a reminder, which is due once the channel is retried."""
         async with self._database.session() as db:
             await reminders.put_waits(db, reminder.kept.id, reminder.waits)
             await reminders.add_refusal(db, reminder.kept.id, reminder.channel)
 
     async def refusing(self, kept: Kept) -> set[str]:
+        """Return the channels that have refused this table's reminders."""
         async with self._database.session() as db:
             return await reminders.refusals(db, kept.id)
 
@@ -178,11 +199,11 @@ class Reminders:
 
     async def away_at(self, origin: Origin) -> set[str]:
         async with self._database.session() as db:
-            return await reminders.away(db, origin.guild, (await place.require(db, origin)).id)
+            return await reminders.away(db, origin.guild, (await require_table(db, origin)).id)
 
     async def set_away(self, origin: Origin, away: bool | None) -> bool:
-        """With `away=None`, toggle. Say whether they are now away."""
-        place.require_server(origin)
+        """Mark a person as away or back, or toggle with None. Return whether they are now away."""
+        require_server(origin)
         async with self._database.session() as db:
             was = await reminders.end_absences(db, origin.guild, origin.person)
             away = not was if away is None else away
@@ -190,9 +211,11 @@ class Reminders:
                 await reminders.set_away(db, origin.guild, origin.person, away=True)
         return away
 
+    # Kept only for code written against version 1.0.0.
+
     async def turns(self, origin: Origin) -> list[tuple[Kept, Waiting]]:
-        """The tests that wait for a person across a server."""
-        place.require_server(origin)
+        """Return the tests that wait for a person across a server."""
+        require_server(origin)
         async with self._database.session() as db:
             return [
                 (kept, waiting)
@@ -200,3 +223,7 @@ class Reminders:
                 for waiting in (await self.waiting(db, kept))[0]
                 if origin.person in kept.table.waits_on(waiting.test)
             ]
+
+
+# Kept only for code written against version 1.0.0.
+TABLES_A_ROUND, MESSAGES_A_ROUND = TABLES_PER_CHECK, MESSAGES_PER_CHECK

@@ -1,4 +1,4 @@
-"""Housekeeping: erasing what has been gone for a month, daily copies, and the bot's own notes."""
+"""Housekeeping: erasing what has been gone for a month, daily backups, and the bot's own state."""
 
 import asyncio
 import secrets
@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Collection
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bot.store import absences, backups, erasure, meta, offstage, servers
+from bot.store import absences, backups, erasure, meta, servers, staging
 from bot.store.database import Database
 
 GRACE = 30 * 86400
@@ -15,26 +15,26 @@ GRACE = 30 * 86400
 class Upkeep:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._copying = asyncio.Lock()
+        self._backup_lock = asyncio.Lock()
 
     async def guilds(self) -> set[str]:
-        """The servers that have tables, or that the bot was last seen in."""
+        """Return the servers that have tables, or that the bot was last seen in."""
         async with self._database.session() as db:
             return await absences.guilds(db) | await servers.known(db)
 
     async def removed_from(self, guild: str, now: int) -> None:
         async with self._database.session() as db:
-            await absences.note_removed(db, guild, now)
+            await absences.record_removed(db, guild, now)
 
     async def absent_from(self, guild: str, now: int) -> None:
-        """The bot is not in this server, and may never have been."""
+        """Record that the bot is not in this server, and may never have been."""
         async with self._database.session() as db:
-            await absences.note_absent(db, guild, now)
+            await absences.record_absent(db, guild, now)
 
     async def present_in(self, guild: str, channels: Collection[str] | None, now: int) -> None:
-        """The bot is in this server, which has these channels (None during an outage)."""
+        """Record that the bot is in this server, which has these channels (None in an outage)."""
         async with self._database.session() as db:
-            await absences.note_member(db, guild, now)
+            await absences.record_member(db, guild, now)
             if channels is not None:
                 for channel in await absences.channels(db, guild) - set(channels):
                     await absences.set_deleted(db, channel, now)
@@ -44,21 +44,21 @@ class Upkeep:
             await absences.set_deleted(db, channel, now)
 
     async def sweep(self, now: int, exists: Callable[[str], Awaitable[bool]]) -> None:
-        """Erase what is past its grace. Each channel is asked after first: erasing is for good."""
+        """Erase what has been gone for `GRACE`. That is final, so check each channel first."""
         async with self._database.session() as db:
-            doubted = await absences.deleted_before(db, now - GRACE)
-        gone = [channel for channel in doubted if not await exists(channel)]
+            marked = await absences.deleted_before(db, now - GRACE)
+        gone = [channel for channel in marked if not await exists(channel)]
         async with self._database.session() as db:
-            for channel in set(doubted) - set(gone):
+            for channel in set(marked) - set(gone):
                 await absences.set_found(db, channel)
             await absences.erase_before(db, now - GRACE, gone)
-        # Every time, since a backup under way may have held off an earlier one.
-        await offstage.clear(self._database)
+        # Every time, since a running backup may have blocked an earlier attempt.
+        await staging.clear(self._database)
         await erasure.shred(self._database)
 
     async def back_up(self, folder: Path, now: int) -> Path | None:
-        """Make today's copy unless it is there, and give it."""
-        async with self._copying:
+        """Make today's backup and return its path, or None if it already existed."""
+        async with self._backup_lock:
             if not (series := await self.recall("backups")):
                 await self.remember("backups", series := secrets.token_hex(4))
             today = datetime.fromtimestamp(now, UTC).date()
@@ -67,6 +67,7 @@ class Upkeep:
             )
 
     async def recall(self, key: str) -> str:
+        """Return what `remember` stored under a key, or "" if nothing."""
         async with self._database.session() as db:
             return await meta.get(db, key)
 

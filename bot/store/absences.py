@@ -1,50 +1,52 @@
 """Servers that removed the bot and channels that were deleted, and since when."""
 
-from bot.store import erasure, offstage, servers
+from bot.store import erasure, servers, staging
 from bot.store.database import Session
-from bot.store.servers import Standing
+from bot.store.servers import Membership
 
 
 async def guilds(db: Session) -> set[str]:
+    """Return the servers that have tables."""
     return {row[0] for row in await db.run("SELECT DISTINCT guild FROM tables WHERE guild != ''")}
 
 
 async def set_removed(db: Session, guild: str, time: int | None) -> None:
-    """Note the first time that the bot was found removed, or with None that it is back."""
+    """Record when the bot was first found removed from a server. None clears the mark."""
     await db.run(
         "UPDATE tables SET removed = ?1 WHERE guild = ?2 AND (removed IS NULL) != (?1 IS NULL)",
         *(time, guild),
     )
 
 
-async def note_member(db: Session, guild: str, time: int) -> None:
-    was = await servers.standing(db, guild)
+async def record_member(db: Session, guild: str, time: int) -> None:
+    """Record that the bot is in a server, and retry its reminders if it has just come back."""
+    was = await servers.membership(db, guild)
     await set_removed(db, guild, None)
-    if was in (Standing.OUTSIDE, Standing.REMOVED):
+    if was in (Membership.OUTSIDE, Membership.REMOVED):
         # Its channels refused reminders only because the bot was not there.
         ids = await db.run("SELECT id FROM tables WHERE guild = ?", guild)
         await db.run_many("DELETE FROM refusals WHERE table_id = ?", ids)
         await db.run("UPDATE tables SET wake = ? WHERE guild = ?", time, guild)
-    if was is not Standing.MEMBER:
-        await servers.set_standing(db, guild, Standing.MEMBER)
+    if was is not Membership.MEMBER:
+        await servers.set_membership(db, guild, Membership.MEMBER)
 
 
-async def note_removed(db: Session, guild: str, time: int) -> None:
+async def record_removed(db: Session, guild: str, time: int) -> None:
     await set_removed(db, guild, time)
-    await servers.set_standing(db, guild, Standing.REMOVED)
-    await _review(db, guild)
+    await servers.set_membership(db, guild, Membership.REMOVED)
+    await _clear_unproven_removal(db, guild)
 
 
-async def note_absent(db: Session, guild: str, time: int) -> None:
-    """The bot is not in this server. That is a removal only if it was seen there before."""
-    if await servers.standing(db, guild) is Standing.MEMBER:
-        await note_removed(db, guild, time)
+async def record_absent(db: Session, guild: str, time: int) -> None:
+    """Record that the bot is not in a server. It counts as removed only if it was a member."""
+    if await servers.membership(db, guild) is Membership.MEMBER:
+        await record_removed(db, guild, time)
     else:
-        await _review(db, guild)
+        await _clear_unproven_removal(db, guild)
 
 
-async def _review(db: Session, guild: str) -> None:
-    """Lift a server's marks, unless the bot was seen to be removed and nobody has played since.
+async def _clear_unproven_removal(db: Session, guild: str) -> None:
+    """Clear a server's removal marks, unless we saw the removal and nobody has played since.
 
     The first release also marked servers that the bot was never in, so a mark alone proves nothing.
     """
@@ -54,17 +56,17 @@ async def _review(db: Session, guild: str) -> None:
         guild,
     )
     in_use = any(removed is None or (played or 0) > removed for removed, played in tables)
-    standing = await servers.standing(db, guild)
+    membership = await servers.membership(db, guild)
     if not tables:
-        await servers.set_standing(db, guild, Standing.UNKNOWN)
-    elif in_use or standing is not Standing.REMOVED:
+        await servers.set_membership(db, guild, Membership.UNKNOWN)
+    elif in_use or membership is not Membership.REMOVED:
         await set_removed(db, guild, None)
-        if standing in (Standing.UNKNOWN, Standing.REMOVED):
-            await servers.set_standing(db, guild, Standing.OUTSIDE)
+        if membership in (Membership.UNKNOWN, Membership.REMOVED):
+            await servers.set_membership(db, guild, Membership.OUTSIDE)
 
 
 async def channels(db: Session, guild: str) -> set[str]:
-    """The channels that a server's tables stand on. A thread stands on its parent."""
+    """Return the channels that a server's tables depend on. For a thread, that is its parent."""
     rows = await db.run(
         "SELECT coalesce(p.parent, p.channel) FROM tables t JOIN places p ON p.table_id = t.id"
         " WHERE t.guild = ? AND p.deleted IS NULL",
@@ -74,6 +76,7 @@ async def channels(db: Session, guild: str) -> set[str]:
 
 
 async def set_deleted(db: Session, channel: str, time: int) -> None:
+    """Mark a channel and its threads as deleted."""
     where = "WHERE ?1 IN (channel, parent) AND deleted IS NULL"
     if not await db.run(f"SELECT 1 FROM places {where}", channel):
         return
@@ -88,21 +91,24 @@ async def set_deleted(db: Session, channel: str, time: int) -> None:
 
 
 async def set_found(db: Session, channel: str) -> None:
+    """Clear the mark on a channel that was thought to be deleted."""
     await db.run("UPDATE places SET deleted = NULL WHERE channel = ?", channel)
 
 
 async def deleted_before(db: Session, time: int) -> list[str]:
+    """Return the channels that were marked as deleted by this time."""
     return [row[0] for row in await db.run("SELECT channel FROM places WHERE deleted <= ?", time)]
 
 
 async def erase_before(db: Session, time: int, channels: list[str]) -> None:
-    """Erase these places. Discard tables left with none, and servers gone since `time`."""
+    """Erase these channels. Discard tables left with none, and those of servers left by `time`."""
     marked = "SELECT DISTINCT guild FROM tables WHERE removed <= ?"
     for (guild,) in await db.run(marked, time):
-        await _review(db, guild)  # in this transaction, so that no move can slip in between
+        # In this transaction, so that no move can slip in between.
+        await _clear_unproven_removal(db, guild)
     gone = await db.run(marked, time)
     for (guild,) in gone:
-        await servers.set_standing(db, guild, Standing.UNKNOWN)
+        await servers.set_membership(db, guild, Membership.UNKNOWN)
     await db.run_many("DELETE FROM away WHERE guild = ?", gone)
     await db.run_many("DELETE FROM places WHERE channel = ?", [(each,) for each in channels])
     if gone or channels:
@@ -111,5 +117,5 @@ async def erase_before(db: Session, time: int, channels: list[str]) -> None:
             " AND (removed <= ? OR id NOT IN (SELECT table_id FROM places))",
             time,
         ):
-            await offstage.discard(db, id)
+            await staging.discard(db, id)
         await erasure.mark(db)

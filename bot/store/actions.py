@@ -13,10 +13,9 @@ from bot.store.database import Session
 from bot.store.files import DamageError
 
 NEWEST = 2**62
-# So that no long log holds up play: the actions that are decoded or written at one go,
-PIECE = 100
-# and those that one query may search.
-REACH = 1000
+# A long log is handled in pieces, so that it never holds up play.
+PIECE = 100  # the most actions decoded or written at once
+REACH = 1000  # the most actions that one query searches
 _COLUMNS = (
     "counter, actor, guild, channel, message, time, note, undone, events, room, report, note_at"
 )
@@ -25,17 +24,21 @@ _INSERT = (
     f"INSERT INTO actions (table_id, {_COLUMNS}, secret, involved, interaction, before)"
     f" VALUES ({'?, ' * 16} (SELECT state FROM tables WHERE id = ?1 AND ?))"
 )
-# An action with an event that meets a condition. The event is `value`.
-_HAS = "EXISTS (SELECT 1 FROM json_each(events) WHERE {})".format
 Row = tuple[object, ...]
 
 
+def _has_event_where(condition: str) -> str:
+    """Return SQL that tests whether any event of an action, named `value`, meets a condition."""
+    return f"EXISTS (SELECT 1 FROM json_each(events) WHERE {condition})"
+
+
 def pieces(first: int, last: int) -> Iterator[tuple[int, int]]:
-    """The first and last id of each piece of a stretch of log."""
+    """Split a range of action ids into pieces, and return the first and last id of each."""
     return ((start, min(start + PIECE - 1, last)) for start in range(first, last + 1, PIECE))
 
 
 def entry_of(row: Any) -> Entry:
+    """Decode a row of the log."""
     id, actor, guild, channel, message, time, note, undone, events, *later = row
     try:
         happened = codec.load_events(events)
@@ -45,17 +48,13 @@ def entry_of(row: Any) -> Entry:
 
 
 def row_of(entry: Entry) -> Row:
+    """Encode an entry as a row, with the `secret` and `involved` columns that searches use."""
     return (
         *(entry.id, entry.actor, entry.guild, entry.channel, entry.message, entry.time),
         *(entry.note, entry.undone, codec.dump_events(entry.events)),
         *(entry.room, entry.report, entry.note_at, e.is_secret(entry.events)),
         "".join(f" {who} " for who in e.protagonists_in(entry.events)),
     )
-
-
-def append(db: Session, table: int, entry: Entry, interaction: str, *, undoable: bool) -> None:
-    """Call it before saving the table: the state now in its row is kept as the state before."""
-    db.queue(_INSERT, table, *row_of(entry), interaction or None, undoable)
 
 
 async def append_rows(db: Session, table: int, rows: list[Row]) -> None:
@@ -78,7 +77,7 @@ async def get(db: Session, table: int, ids: Collection[int]) -> dict[int, Entry]
 
 
 async def was_played_here(db: Session, table: int, id: int) -> bool:
-    """An imported action's message belongs to the table that it was exported from."""
+    """Return whether an action was made at this table, and not imported from another."""
     return bool(
         await db.run(
             "SELECT 1 FROM actions WHERE table_id = ? AND counter = ? AND interaction NOT NULL",
@@ -97,6 +96,10 @@ async def newest(
     secrets: bool = False,
     after: int = 0,
 ) -> list[Entry]:
+    """Return up to `count` actions between `after` and `before`, newest first.
+
+    With `who`, only those that involve this protagonist.
+    """
     rows = await db.run(
         f"{_SELECT} AND counter > ? AND counter < ? AND secret <= ? AND instr(involved, ?)"
         " AND events != '[]'"
@@ -107,14 +110,14 @@ async def newest(
 
 
 async def rows_between(db: Session, table: int, first: int, last: int) -> list[Row]:
-    """Undecoded, so that a long log can be decoded outside the lock."""
+    """Return the rows undecoded, so that a long log can be decoded outside the lock."""
     return await db.run(
         f"{_SELECT} AND counter BETWEEN ? AND ? ORDER BY counter", table, first, last
     )
 
 
 async def oldest_test(db: Session, table: int, first: int, last: int) -> int:
-    """The id of the oldest test in a stretch of log, or `NEWEST` if it has none."""
+    """Return the id of the oldest test in a range of actions, or `NEWEST` if it has none."""
     ((id,),) = await db.run(
         "SELECT min(json_extract(value, '$.Tested.test.id')) FROM actions, json_each(events)"
         " WHERE table_id = ? AND counter BETWEEN ? AND ?",
@@ -124,16 +127,19 @@ async def oldest_test(db: Session, table: int, first: int, last: int) -> int:
 
 
 async def last_about(db: Session, table: int, test: int, who: int) -> Entry | None:
-    """It is looked for among the newest actions, and then among those just after the test began."""
-    about = _HAS(
+    """Return the last action that showed a test.
+
+    It searches only the newest actions, and then those just after the test began.
+    """
+    about = _has_event_where(
         "json_extract(value, '$.Tested.test.id', '$.Tested.test.who') = json_array(?2, ?3)"
     )
-    for stretch in (
+    for id_range in (
         "counter >= max(?2, (SELECT counter FROM tables WHERE id = ?1) - ?4)",
         "counter BETWEEN ?2 AND ?2 + ?4",
     ):
         if rows := await db.run(
-            f"{_SELECT} AND {stretch} AND NOT undone AND instr(involved, ' ' || ?3 || ' ')"
+            f"{_SELECT} AND {id_range} AND NOT undone AND instr(involved, ' ' || ?3 || ' ')"
             f" AND {about} ORDER BY counter DESC LIMIT 1",
             *(table, test, who, REACH),
         ):
@@ -142,7 +148,7 @@ async def last_about(db: Session, table: int, test: int, who: int) -> Entry | No
 
 
 async def last_in(db: Session, table: int, channel: str, first: int, last: int) -> Entry | None:
-    """The last that players saw happen in a channel, between two actions, if it is recent."""
+    """Return a channel's last action that is not secret, in a range of ids, if it is recent."""
     rows = await db.run(
         f"{_SELECT} AND counter BETWEEN ? AND ? AND channel = ? AND NOT secret"
         " ORDER BY counter DESC LIMIT 1",
@@ -152,6 +158,7 @@ async def last_in(db: Session, table: int, channel: str, first: int, last: int) 
 
 
 async def last_by(db: Session, table: int, person: str) -> int:
+    """Return the id of a person's last action at a table, or 0."""
     ((last,),) = await db.run(
         "SELECT max(counter) FROM actions WHERE actor = ? AND table_id = ?", person, table
     )
@@ -159,6 +166,7 @@ async def last_by(db: Session, table: int, person: str) -> int:
 
 
 async def was_revealed(db: Session, table: int, id: int) -> bool:
+    """Return whether the secret test of this action has been revealed."""
     return bool(
         await db.run(
             "SELECT 1 FROM actions INDEXED BY actions_revealing"
@@ -173,6 +181,7 @@ async def was_revealed(db: Session, table: int, id: int) -> bool:
 async def last_undoable(
     db: Session, table: int, *, secrets: bool = True
 ) -> tuple[Entry, Table] | None:
+    """Return the last action that can be undone, and the table as it was before."""
     rows = await db.run(
         f"SELECT {_COLUMNS}, before FROM actions INDEXED BY actions_to_undo"
         " WHERE table_id = ? AND before IS NOT NULL AND secret <= ? ORDER BY counter DESC LIMIT 1",
@@ -190,9 +199,12 @@ async def mark_undone(db: Session, table: int, id: int) -> None:
     )
 
 
-async def made_by(db: Session, table: int, person: str) -> set[int]:
-    """A join that was undone made a protagonist who is in the log and nowhere else."""
-    joining = _HAS("json_type(value, '$.Joined') IS NOT NULL")
+async def protagonists_made_by(db: Session, table: int, person: str) -> set[int]:
+    """Return the protagonists that a person ever joined with.
+
+    If the join was undone, the protagonist is in the log and nowhere else.
+    """
+    joining = _has_event_where("json_type(value, '$.Joined') IS NOT NULL")
     joins = await db.run(f"{_SELECT} AND actor = ? AND {joining}", table, person)
     events = (event for row in joins for event in entry_of(row).events)
     return {event.who for event in events if isinstance(event, e.Joined)}
@@ -201,9 +213,9 @@ async def made_by(db: Session, table: int, person: str) -> set[int]:
 async def anonymise(
     db: Session, table: int, person: str, theirs: set[int], first: int, last: int
 ) -> None:
-    """Take a person and their protagonists out of the events of a stretch of log."""
+    """Remove a person and their protagonists from the events of a range of actions."""
     about = "".join(f"instr(involved, ' {who:d} ') OR " for who in theirs)
-    naming = _HAS(
+    naming = _has_event_where(
         "?2 IN (json_extract(value, '$.NarratorChanged.person'),"
         " json_extract(value, '$.PlayerChanged.person'))"
     )
@@ -217,8 +229,8 @@ async def anonymise(
     await db.run_many("UPDATE actions SET events = ? WHERE table_id = ? AND counter = ?", changed)
 
 
-async def disown(db: Session, table: int, person: str) -> bool:
-    """Take a person's id and notes off a piece of their actions. Say whether any are left."""
+async def remove_actor(db: Session, table: int, person: str) -> bool:
+    """Remove a person's id and notes from one piece of their actions. Return whether any remain."""
     theirs = "SELECT rowid FROM actions WHERE actor = ? AND table_id = ? LIMIT ?"
     await db.run(
         f"UPDATE actions SET actor = '', note = '', message = '' WHERE rowid IN ({theirs})",
@@ -228,6 +240,7 @@ async def disown(db: Session, table: int, person: str) -> bool:
 
 
 async def drop_undo(db: Session, table: int) -> None:
+    """Delete the saved states that undo returns to."""
     await db.run(
         "UPDATE actions INDEXED BY actions_to_undo SET before = NULL"
         " WHERE table_id = ? AND before IS NOT NULL",
@@ -235,9 +248,18 @@ async def drop_undo(db: Session, table: int) -> None:
     )
 
 
+# Kept only for code written against version 1.0.0.
+
+
+def append(db: Session, table: int, entry: Entry, interaction: str, *, undoable: bool) -> None:
+    """Queue an action. Call it before saving the table, whose old row becomes the undo state."""
+    db.queue(_INSERT, table, *row_of(entry), interaction or None, undoable)
+
+
 async def erase_person(db: Session, table: int, person: str, protagonists: set[int]) -> None:
-    """Take a person out of a whole log at one go, and drop the undo history with their sheets."""
-    await anonymise(db, table, person, protagonists | await made_by(db, table, person), 1, NEWEST)
-    while await disown(db, table, person):
+    """Remove a person from a whole log at once, and drop the undo states that hold their sheets."""
+    theirs = protagonists | await protagonists_made_by(db, table, person)
+    await anonymise(db, table, person, theirs, 1, NEWEST)
+    while await remove_actor(db, table, person):
         pass
     await drop_undo(db, table)

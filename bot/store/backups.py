@@ -1,4 +1,4 @@
-"""The daily copies."""
+"""The daily backups."""
 
 import re
 from datetime import date
@@ -11,7 +11,7 @@ _NAME = re.compile(r"nevermore-\d{4}-\d\d-\d\d-(?P<series>[0-9a-f]{8})\.sqlite3"
 
 
 def copies(folder: Path, series: str | None = None) -> list[Path]:
-    """The daily copies in a folder, oldest first: one database's, or with no series all."""
+    """Return the daily backups in a folder, oldest first: those of one `series`, or else all."""
     return [
         path
         for path in sorted(folder.glob("nevermore-*"))
@@ -20,9 +20,9 @@ def copies(folder: Path, series: str | None = None) -> list[Path]:
 
 
 def keep_daily(database: Path, folder: Path, series: str, today: date) -> Path | None:
-    """Make today's copy unless it is there, and give it.
+    """Make today's backup and delete old ones. Return its path, or None if it already existed.
 
-    Each database has its own `series`, so that a new one never pushes out a lost one's copies.
+    Each database has its own `series`, so that a new one never pushes out a lost one's backups.
     """
     target = folder / f"nevermore-{today}-{series}.sqlite3"
     try:

@@ -74,6 +74,7 @@ def load_table(text: str | bytes | msgspec.Raw) -> Table:
 
 
 def tagged(events: Events) -> list[dict[str, Event]]:
+    """Return each event as a dict of one item, keyed by its tag."""
     return [{_TAG_OF[type(event)]: event} for event in events]
 
 

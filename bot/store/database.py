@@ -13,8 +13,8 @@ from typing import Any
 import aiosqlite
 
 from bot.store import files
-from bot.store.batches import Batches
 from bot.store.files import DamageError, StoreError
+from bot.store.group_commit import GroupCommit
 
 log = logging.getLogger(__name__)
 
@@ -32,15 +32,24 @@ _SETTINGS = """
 
 
 def migrations() -> list[str]:
-    """The scripts in order. The nth takes a database to format n."""
+    """Return the migration scripts in order. The nth takes a database to format n."""
     folder = resources.files(__package__) / "migrations"
     scripts = sorted((f for f in folder.iterdir() if f.name.endswith(".sql")), key=lambda f: f.name)
     return [script.read_text("utf-8") for script in scripts]
 
 
+async def _migrate(db: aiosqlite.Connection, scripts: list[str], version: int) -> None:
+    """Run each script after the database's `version`, in a transaction of its own."""
+    for number, script in enumerate(scripts[version:], version + 1):
+        await db.executescript(
+            f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number};"
+            f" PRAGMA application_id = {files.APPLICATION_ID}; COMMIT;"
+        )
+
+
 @contextmanager
 def _as_store_errors() -> Iterator[None]:
-    """Faults of the disk or the file. A broken constraint is a bug, and stays what it is."""
+    """Raise faults of the disk or file as StoreError, but not a broken constraint: it is a bug."""
     try:
         yield
     except sqlite3.DatabaseError as error:
@@ -52,17 +61,18 @@ def _as_store_errors() -> Iterator[None]:
 
 
 class Session:
-    """A connection, for whoever holds it. Its first write begins a transaction."""
+    """One caller's use of a connection. Its first write begins a transaction."""
 
     def __init__(self, connection: aiosqlite.Connection, queued: list[Statement]) -> None:
         self._connection = connection
         self._queued = queued
 
     def queue(self, sql: str, *values: object) -> None:
-        """A write that keeps its place in order, but waits for the next statement or the commit."""
+        """Queue a write, to be sent in order before the next statement or the commit."""
         self._queued.append((sql, values))
 
     async def run(self, sql: str, *values: object) -> list[Any]:
+        """Run a statement, and return its rows."""
         with _as_store_errors():
             if self._queued or sql.startswith(_WRITES):
                 await self._begin()
@@ -81,21 +91,23 @@ class Session:
             await self._connection.execute_fetchall(*self._queued.pop())
 
     async def _begin(self) -> None:
-        """Be in a transaction, with all that was queued sent."""
+        """Begin a transaction unless one is open, and send the queued writes."""
         if not self._connection.in_transaction:
             await self._connection.execute_fetchall("BEGIN IMMEDIATE")
         while self._queued:
             await self._connection.execute_fetchall(*self._queued.pop(0))
 
 
-class _Shared(Session):
-    def __init__(self, connection: aiosqlite.Connection, batches: Batches) -> None:
+class _SharedSession(Session):
+    """A session that overlaps with others, so it can never begin a transaction."""
+
+    def __init__(self, connection: aiosqlite.Connection, group_commit: GroupCommit) -> None:
         super().__init__(connection, [])
-        self._batches = batches
+        self._group_commit = group_commit
 
     async def commit(self) -> None:
         if len(self._queued) == 1:
-            await self._batches.insert(*self._queued.pop())
+            await self._group_commit.insert(*self._queued.pop())
         await super().commit()
 
     async def _begin(self) -> None:
@@ -106,12 +118,12 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
         self._connection: aiosqlite.Connection | None = None
-        self._batches: Batches  # of that connection
+        self._group_commit: GroupCommit  # set with the connection
         # Coroutines on one connection share its transaction, so even reads wait for one to end.
         self._lock = asyncio.Lock()
-        self._sharers = 0
-        self._unshared = asyncio.Event()
-        self._unshared.set()
+        self._shared_sessions = 0
+        self._no_shared_sessions = asyncio.Event()
+        self._no_shared_sessions.set()
 
     @property
     def is_open(self) -> bool:
@@ -134,32 +146,34 @@ class Database:
                 f"up to {len(scripts)}), so it was left untouched; upgrade the bot."
             )
         if 0 < version < len(scripts):
-            names = (f"{self.path}.format-{version}.{n}.bak" for n in count(1))
-            copy = next(path for path in map(Path, names) if not path.exists())
-            files.back_up(self.path, copy)
-            log.info("Backed up to %s before upgrading the database", copy)
+            self._back_up_before_upgrade(version)
+        self._create_file_if_new()
+        db = self._connection = await aiosqlite.connect(
+            self.path, timeout=BUSY, isolation_level=None
+        )
+        self._group_commit = GroupCommit(db)
+        await db.executescript(_SETTINGS)
+        await _migrate(db, scripts, version)
+        # The write finds a read-only file now, and not at somebody's first move.
+        await db.executescript(f"PRAGMA foreign_keys = ON; PRAGMA user_version = {len(scripts)};")
+
+    def _back_up_before_upgrade(self, version: int) -> None:
+        names = (f"{self.path}.format-{version}.{n}.bak" for n in count(1))
+        copy = next(path for path in map(Path, names) if not path.exists())
+        files.back_up(self.path, copy)
+        log.info("Backed up to %s before upgrading the database", copy)
+
+    def _create_file_if_new(self) -> None:
         is_new = not self.path.exists() or not self.path.stat().st_size
-        if is_new and (orphan := files.set_aside_orphan(self.path)):
+        if is_new and (orphan := files.keep_orphaned_wal(self.path)):
             log.warning("The lost database's newest actions may be in %s, so it is kept", orphan)
         self.path.parent.mkdir(parents=True, exist_ok=True)
         if not self.path.exists():
             self.path.touch(mode=0o600)
-        db = self._connection = await aiosqlite.connect(
-            self.path, timeout=BUSY, isolation_level=None
-        )
-        self._batches = Batches(db)
-        await db.executescript(_SETTINGS)
-        for number, script in enumerate(scripts[version:], version + 1):
-            await db.executescript(
-                f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number};"
-                f" PRAGMA application_id = {files.APPLICATION_ID}; COMMIT;"
-            )
-        # The write finds a read-only file now, and not at somebody's first move.
-        await db.executescript(f"PRAGMA foreign_keys = ON; PRAGMA user_version = {len(scripts)};")
 
     async def close(self) -> None:
         async with self._lock:
-            await self._unshared.wait()
+            await self._no_shared_sessions.wait()
             if self._connection:
                 await self._connection.close()
                 self._connection = None
@@ -171,9 +185,9 @@ class Database:
 
     @asynccontextmanager
     async def session(self) -> AsyncIterator[Session]:
-        """Everything written inside is committed together, or not at all."""
+        """Lock the database for one transaction: all its writes are committed, or none."""
         async with self._lock:
-            await self._unshared.wait()
+            await self._no_shared_sessions.wait()
             connection = self._require_open()
             session = Session(connection, [])
             with _as_store_errors():
@@ -185,30 +199,32 @@ class Database:
                     raise
 
     @asynccontextmanager
-    async def sharing(self) -> AsyncIterator[Session]:
-        """For reads, and one queued insert at most. That needs no transaction, so many may be under
-        way at once, and Python works on one while SQLite syncs another.
+    async def shared_session(self) -> AsyncIterator[Session]:
+        """Open a session for reads and at most one queued insert.
+
+        That needs no transaction, so many can overlap: Python works on one while SQLite syncs
+        another.
         """
         async with self._lock:
-            session = _Shared(self._require_open(), self._batches)
-            self._sharers += 1
-            self._unshared.clear()
+            session = _SharedSession(self._require_open(), self._group_commit)
+            self._shared_sessions += 1
+            self._no_shared_sessions.clear()
         try:
             with _as_store_errors():
                 yield session
                 await session.commit()
         finally:
-            self._sharers -= 1
-            if not self._sharers:
-                self._unshared.set()
+            self._shared_sessions -= 1
+            if not self._shared_sessions:
+                self._no_shared_sessions.set()
 
     @asynccontextmanager
-    async def reading(self) -> AsyncIterator[Session]:
-        """The database as it is now, however long the reading takes. Play goes on meanwhile."""
+    async def snapshot(self) -> AsyncIterator[Session]:
+        """Open a read-only snapshot on a connection of its own, so that play goes on meanwhile."""
         self._require_open()
         with _as_store_errors():
             async with aiosqlite.connect(files.read_only_uri(self.path), uri=True) as connection:
-                # Sorting in memory needs no room on the disk. The first read fixes the snapshot.
+                # Sorting in memory needs no room on the disk. The first read takes the snapshot.
                 await connection.executescript(
                     "PRAGMA temp_store = MEMORY; BEGIN; SELECT count(*) FROM sqlite_master"
                 )

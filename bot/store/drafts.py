@@ -1,11 +1,10 @@
-"""Refused commands and forms, kept so that a button can carry one out with its mend."""
+"""Refused commands and forms, kept so that a button can run one again with a fix."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import msgspec
 
-from bot.rules.errors import Mend
 from bot.store.database import Session
 
 KEPT_EACH = 20
@@ -13,11 +12,20 @@ LIFETIME = 30 * 86400
 
 
 @dataclass(frozen=True)
+class Fix:
+    """A refused request's options with one fix made."""
+
+    label: str
+    options: Mapping[str, object]
+    table: int = 0  # one to link the channel to first
+
+
+@dataclass(frozen=True)
 class Draft:
     command: str  # a command's full name, or a form's id
     options: Mapping[str, object]
-    once: str  # the interaction first refused, whose id all its mends share so that one applies
-    mends: tuple[Mend, ...] = ()
+    once: str  # the interaction first refused, whose id all its fixes share so that one applies
+    mends: tuple[Fix, ...] = ()
 
 
 async def put(
@@ -47,7 +55,7 @@ async def has_any(db: Session, person: str) -> bool:
 
 
 async def erase_person(db: Session, person: str) -> bool:
-    """Say whether there were any."""
+    """Delete a person's drafts. Return whether there were any."""
     had = await has_any(db, person)
     await db.run("DELETE FROM drafts WHERE person = ?", person)
     return had

@@ -17,12 +17,18 @@ REBUILD_LIVE = 8 * 2**20
 
 
 async def mark(db: Session) -> None:
-    """Call it in the transaction that erases, so that a crash cannot skip the rebuild."""
+    """Record that the file needs a rebuild.
+
+    Call it in the transaction that erases, so that a crash cannot skip the rebuild.
+    """
     await meta.put(db, "erased", "yes")
 
 
 async def shred(database: Database, *, starting: bool = False) -> None:
-    """Never fails: the erasing is already committed, and what is left is tried again."""
+    """Clear erased rows from the file and its write-ahead log.
+
+    A failure is only logged: the erasure is already committed, and the next call tries again.
+    """
     try:
         async with database.session() as db:
             await _rebuild(db, starting=starting)
@@ -30,7 +36,7 @@ async def shred(database: Database, *, starting: bool = False) -> None:
         log.warning("Erased rows will be cleared from the file later: %s", error)
     try:
         async with database.session() as db:
-            await _empty_log(db)
+            await _truncate_wal(db)
     except StoreError as error:
         log.warning("Erased rows will be cleared from the write-ahead log later: %s", error)
 
@@ -47,8 +53,8 @@ async def _rebuild(db: Session, *, starting: bool) -> None:
         await meta.put(db, "erased", "")
 
 
-async def _empty_log(db: Session) -> None:
-    """A backup or a long read holds the log. Give up at once, since play is waiting."""
+async def _truncate_wal(db: Session) -> None:
+    """Empty the write-ahead log. If a backup or a long read holds it, give up so play can go on."""
     await db.run("PRAGMA busy_timeout = 0")
     try:
         await db.run("PRAGMA wal_checkpoint(TRUNCATE)")

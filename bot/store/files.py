@@ -1,4 +1,4 @@
-"""The database as a file: its version, its backups, and the claim of one process on it."""
+"""The database as a file: its version, its backups, and the lock that keeps it to one process."""
 
 import os
 import shutil
@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 import filelock
 
 APPLICATION_ID = 0x4E766D72  # "Nvmr", which marks a SQLite file as ours
-_PARTIAL = ".nevermore-partial-"  # a folder, in which a copy is made
+_PARTIAL_PREFIX = ".nevermore-partial-"  # of the folder in which a backup is written
 
 
 class StoreError(Exception):
@@ -24,7 +24,7 @@ class DamageError(StoreError):
 
 
 def read_only_uri(path: PurePath) -> str:
-    """For an absolute path. SQLite takes no host, so a UNC path's goes in the path."""
+    """Return SQLite's URI for an absolute path. SQLite takes no host, so it goes in the path."""
     uri = path.as_uri()
     if not uri.startswith("file:///"):
         uri = uri.replace("file://", "file:////", 1)
@@ -36,7 +36,7 @@ def _read_only(path: Path) -> closing[sqlite3.Connection]:
 
 
 def version_of(path: Path) -> int:
-    """The format of the database, read without writing to it. A new one is 0."""
+    """Return the database's format, or 0 for a new one, without writing to it."""
     if not path.exists() or not path.stat().st_size:
         return 0
     with _read_only(path) as db:
@@ -65,7 +65,7 @@ def back_up(path: Path, target: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         clear_partials(target.parent)
         with (
-            tempfile.TemporaryDirectory(prefix=_PARTIAL, dir=target.parent) as folder,
+            tempfile.TemporaryDirectory(prefix=_PARTIAL_PREFIX, dir=target.parent) as folder,
             filelock.FileLock(Path(folder, "lock")),
         ):
             partial = Path(folder, "copy")
@@ -80,21 +80,21 @@ def back_up(path: Path, target: Path) -> None:
 
 
 def clear_partials(folder: Path) -> None:
-    """Delete what stopped backups left. One that is still running holds its lock."""
-    for left in folder.glob(f"{_PARTIAL}*"):
+    """Delete what interrupted backups left. A running backup holds its lock, and is skipped."""
+    for left in folder.glob(f"{_PARTIAL_PREFIX}*"):
         with suppress(OSError):  # filelock.Timeout is one
             with filelock.FileLock(left / "lock", timeout=0):
                 pass
             shutil.rmtree(left)
     for left in folder.glob("*.partial"):  # as the first release named them
         with suppress(OSError):
-            if _is_marked_ours(left):
+            if _has_our_application_id(left):
                 left.unlink()
                 Path(f"{left}-journal").unlink(missing_ok=True)
 
 
-def _is_marked_ours(path: Path) -> bool:
-    """From the header alone, since SQLite cannot open half a file."""
+def _has_our_application_id(path: Path) -> bool:
+    """Read the header directly, since SQLite cannot open half a file."""
     with path.open("rb") as file:
         return file.read(72)[68:] == APPLICATION_ID.to_bytes(4)
 
@@ -110,6 +110,7 @@ def _copy(path: Path, target: Path) -> None:
 
 
 def reason(error: Exception) -> str:
+    """Return an error's cause in lower case, to go inside a sentence."""
     return str(getattr(error, "strerror", None) or error).lower()
 
 
@@ -118,6 +119,7 @@ def is_damage(error: Exception) -> bool:
 
 
 def unusable(path: Path, error: Exception) -> StoreError:
+    """Return the error that tells the host why the database cannot be opened, and what to do."""
     if is_damage(error):
         return StoreError(
             f"The database at {path} is damaged ({reason(error)}); move it away with its -wal "
@@ -125,12 +127,12 @@ def unusable(path: Path, error: Exception) -> StoreError:
         )
     return StoreError(
         f"Cannot use the database at {path} ({reason(error)}); "
-        "mend that, or point NEVERMORE_DATABASE at a place that can be written."
+        "fix that, or point NEVERMORE_DATABASE at a place that can be written."
     )
 
 
-def set_aside_orphan(path: Path) -> Path | None:
-    """Keep the write-ahead log of a database that has gone, since a new one would overwrite it."""
+def keep_orphaned_wal(path: Path) -> Path | None:
+    """Move a lost database's write-ahead log out of a new one's way, and return its new path."""
     orphan = Path(f"{path}-wal")
     if not orphan.is_file() or not orphan.stat().st_size:
         return None
@@ -145,8 +147,8 @@ def is_empty(path: Path) -> bool:
         raise unusable(path, error) from error
 
 
-def note_in_use(path: Path) -> None:
-    """Leave a sign beside the database, by which its loss can be told from a first run."""
+def mark_in_use(path: Path) -> None:
+    """Leave a marker file beside the database, so that its loss can be told from a first run."""
     with suppress(OSError):
         Path(f"{path}.used").touch()
 
@@ -157,7 +159,7 @@ def was_in_use(path: Path) -> bool:
 
 @contextmanager
 def claim(path: Path) -> Iterator[None]:
-    """Keep other processes out. SQLite's own exclusive mode would block live backups too."""
+    """Lock other processes out. SQLite's own exclusive mode would block live backups too."""
     lock = filelock.FileLock(f"{path}.lock", timeout=0)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

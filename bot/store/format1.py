@@ -37,42 +37,66 @@ def _foils(quality: Quality, hits: Cards, answer: Cards, *, keep_low: bool) -> F
     return Foils(tuple(covers), tuple(spare), tuple(low), tuple(wrong))
 
 
-def _verdict(quality: Quality, hand: Cards, risk: int, test: Test | None = None) -> Verdict:
-    hits, foils = _hits(quality, hand), None
-    result, answer = len(hits), test.answer if test else None
-    contest = test and test.ask.opponent and test.ask.opponent.contest
-    if contest and answer is not None:
-        result -= len(_hits(contest.quality, answer))
-    elif test and answer is not None:
-        foils = _foils(quality, hits, answer, keep_low=test.low_foils == "count")
-        result = len(hits) - len(foils.covers) or -len(foils.spare)
-    net = result + (test.bought if test else 0)
-    short = Outcome.DRAW if answer is not None and net >= 0 else Outcome.FAILURE
-    fortune = tuple(c for c in hand if c.value <= quality.rating and c.suit is quality.suit)
-    return Verdict(hits, fortune, foils, result, net, Outcome.SUCCESS if net >= risk else short)
+def _card_result(test: Test, hits: Cards) -> tuple[int, Foils | None]:
+    """Return what the cards alone come to, and where the foils went if any were drawn."""
+    if test.answer is None:
+        return len(hits), None
+    if contest := test.ask.opponent and test.ask.opponent.contest:
+        return len(hits) - len(_hits(contest.quality, test.answer)), None
+    foils = _foils(test.quality, hits, test.answer, keep_low=test.low_foils == "count")
+    return len(hits) - len(foils.covers) or -len(foils.spare), foils
 
 
-def _judge(test: Test) -> None:
+def _outcome(net: int, risk: int, *, opposed: bool) -> Outcome:
+    if net >= risk:
+        return Outcome.SUCCESS
+    return Outcome.DRAW if opposed and net >= 0 else Outcome.FAILURE
+
+
+def _fortune(quality: Quality, hand: Cards) -> Cards:
+    return tuple(c for c in hand if c.value <= quality.rating and c.suit is quality.suit)
+
+
+def _test_verdict(test: Test) -> Verdict:
+    hits = _hits(test.quality, test.hand)
+    result, foils = _card_result(test, hits)
+    net = result + test.bought
+    outcome = _outcome(net, test.ask.risk, opposed=test.answer is not None)
+    return Verdict(hits, _fortune(test.quality, test.hand), foils, result, net, outcome)
+
+
+def _antagonist_verdict(tested: e.AntagonistTested) -> Verdict:
+    hits = _hits(tested.quality, tested.hand)
+    outcome = _outcome(len(hits), tested.risk, opposed=False)
+    return Verdict(hits, _fortune(tested.quality, tested.hand), None, len(hits), len(hits), outcome)
+
+
+def _fill_in_verdict(test: Test) -> None:
     if test.hand and not test.announced:
-        test.announce(_verdict(test.quality, test.hand, test.ask.risk, test))
+        test.announce(_test_verdict(test))
 
 
 def event(event: e.Event) -> e.Event:
+    """Return the event, with its verdict filled in if it was stored without one."""
     if isinstance(event, e.Tested):
-        _judge(event.test)
+        _fill_in_verdict(event.test)
     elif isinstance(event, e.AntagonistTested) and not event.announced:
-        event.announce(_verdict(event.quality, event.hand, event.risk))
+        event.announce(_antagonist_verdict(event))
     return event
 
 
+def _belongs_to_a_call(test: Test) -> bool:
+    return test.awaited and (test.party or not test.hand)
+
+
 def table(table: Table) -> Table:
-    """Its calls were only their tests, and did not say who made them."""
+    """Return the table with its verdicts and calls filled in. Format 1 did not record callers."""
     if table.story is None:
         return table
     calls = {call.id: call for call in table.calls}
     for test in table.tests:
-        _judge(test)
-        if test.awaited and (test.party or not test.hand) and test.id not in calls:
+        _fill_in_verdict(test)
+        if _belongs_to_a_call(test) and test.id not in calls:
             tests = tuple(each for each in table.tests if each.id == test.id)
             calls[test.id] = Call(test.id, "", test.scene, test.room, tests, whole=False)
     if len(calls) == len(table.calls):

@@ -1,4 +1,4 @@
-"""The bot's own notes to itself."""
+"""A key-value store for the bot's own state."""
 
 from bot.store.database import Session
 

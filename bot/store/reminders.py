@@ -7,6 +7,12 @@ from bot.store.database import Session
 
 @dataclass(frozen=True)
 class Wait:
+    """How far the reminders have got for one test or round.
+
+    `since` is the action that began the wait, and `who` is 0 for a round. `sent` counts the
+    reminders, and `time` is that of the last one, or else of the action.
+    """
+
     since: int
     who: int
     channel: str
@@ -15,6 +21,7 @@ class Wait:
 
 
 async def awake(db: Session, now: int, most: int) -> list[int]:
+    """Return the tables that are due to be checked for reminders, the most overdue first."""
     rows = await db.run(
         "SELECT id FROM tables WHERE wake <= ? AND removed IS NULL ORDER BY wake LIMIT ?", now, most
     )
@@ -22,10 +29,12 @@ async def awake(db: Session, now: int, most: int) -> list[int]:
 
 
 async def set_wake(db: Session, table: int, time: int | None) -> None:
+    """Set when a table is next checked for reminders. None means never."""
     await db.run("UPDATE tables SET wake = ? WHERE id = ?", time, table)
 
 
 async def waits(db: Session, table: int, since: set[int]) -> dict[tuple[int, int], Wait]:
+    """Return the stored waits that these actions began, keyed by `since` and `who`."""
     rows = await db.run(
         "SELECT since, who, channel, sent, time FROM reminders"
         f" WHERE table_id = ? AND since IN ({', '.join('?' for _ in since)})",
@@ -43,6 +52,7 @@ async def put_waits(db: Session, table: int, waits: list[Wait]) -> None:
 
 
 async def refusals(db: Session, table: int) -> set[str]:
+    """Return the channels in which Discord refused a table's reminder."""
     return {
         row[0] for row in await db.run("SELECT channel FROM refusals WHERE table_id = ?", table)
     }
@@ -57,7 +67,7 @@ async def clear_refusals(db: Session, table: int) -> None:
 
 
 async def away(db: Session, guild: str, table: int | None = None) -> set[str]:
-    """Who is away from a server, or has been marked away at this table of it."""
+    """Return who is away from a server, or was marked away at this table of it."""
     rows = await db.run(
         "SELECT person FROM away WHERE guild = ?"
         " UNION SELECT person FROM absent WHERE table_id = ?",
@@ -67,11 +77,12 @@ async def away(db: Session, guild: str, table: int | None = None) -> set[str]:
 
 
 async def set_absent(db: Session, table: int, person: str) -> None:
+    """Mark a person as away at one table."""
     await db.run("REPLACE INTO absent VALUES (?, ?)", table, person)
 
 
 async def end_absences(db: Session, guild: str, person: str) -> bool:
-    """Bring someone back to a server and all its tables, and say whether they had been away."""
+    """Mark a person as back at a server and all its tables. Return whether they were away."""
     at_tables = "absent WHERE person = ?2 AND table_id IN (SELECT id FROM tables WHERE guild = ?1)"
     was = await db.run(
         f"SELECT 1 FROM {at_tables} UNION SELECT 1 FROM away WHERE guild = ?1 AND person = ?2",

@@ -2,16 +2,15 @@
 
 import logging
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
 
 from bot.rules.record import Entry
 from bot.rules.table import Table
-from bot.rules.values import replace
 from bot.rules.views import View, Viewer, view
-from bot.store import actions, codec, erasure, offstage, states
+from bot.store import actions, codec, erasure, staging, state_cache
 from bot.store.database import Session
 from bot.store.files import DamageError
 
@@ -36,7 +35,7 @@ class Kept:
         return Viewer(person, self.room)
 
     def view(self, person: str = "") -> View:
-        """The table as this person knows it here. With no person, as anyone here does."""
+        """Return the table as this person knows it here, or with no person as anyone here does."""
         return view(self.table, self.viewer(person))
 
 
@@ -48,10 +47,10 @@ class UnreadableError(DamageError):
         self.kept = kept
 
 
-def _kept(row: Any) -> Kept:
+def _decode_row(row: Any) -> Kept:
     id, guild, channel, counter, state = row[:5]
     try:
-        return Kept(id, guild, channel, counter, states.load(id, state))
+        return Kept(id, guild, channel, counter, state_cache.load(id, state))
     except (msgspec.DecodeError, UnicodeError) as error:
         raise UnreadableError(Kept(id, guild, channel, counter, Table()), error) from None
 
@@ -66,7 +65,7 @@ async def find(
     *,
     private: bool = False,
 ) -> tuple[Kept | None, bool]:
-    """The table with this id or else at this place, and whether the interaction was applied.
+    """Return the table with this id or else at this place, and whether the interaction is a repeat.
 
     `private` says that the channel is a private thread.
     """
@@ -80,7 +79,7 @@ async def find(
     )
     if not rows:
         return None, False
-    kept, (repeat, linked_in_private) = _kept(rows[0]), rows[0][5:]
+    kept, (repeat, linked_in_private) = _decode_row(rows[0]), rows[0][5:]
     # A table's own thread holds all its players, so it is no secret from any of them.
     room = channel if private and channel != kept.channel else linked_in_private
     return replace(kept, room=room) if room else kept, bool(repeat)
@@ -88,22 +87,25 @@ async def find(
 
 async def get(db: Session, id: int) -> Kept | None:
     rows = await db.run(f"SELECT {_COLUMNS} FROM tables t WHERE id = ? AND guild != ''", id)
-    return _kept(rows[0]) if rows else None
+    return _decode_row(rows[0]) if rows else None
 
 
 async def of_person(db: Session, guild: str, person: str, *, abandoned: bool = False) -> list[Kept]:
-    """A server's tables where someone plays or narrates; or those whose channels are gone."""
+    """Return a server's tables where a person now plays or narrates.
+
+    With `abandoned`, only those whose channels are all deleted; without it, only the others.
+    """
     return [
         kept
-        for kept in await ever_of_person(db, guild, person, abandoned=abandoned)
+        for kept in await ever_joined_by(db, guild, person, abandoned=abandoned)
         if person in kept.table.narrators or kept.table.played_by(person)
     ]
 
 
-async def ever_of_person(
+async def ever_joined_by(
     db: Session, guild: str, person: str, *, abandoned: bool = False
 ) -> list[Kept]:
-    """An unreadable table is skipped."""
+    """Return a server's tables where a person has ever played or narrated, if they can be read."""
     rows = await db.run(
         f"SELECT {_COLUMNS} FROM people JOIN tables t ON t.id = table_id"
         f" WHERE person = ? AND guild = ? AND ({_ABANDONED}) = ? ORDER BY table_id",
@@ -112,13 +114,14 @@ async def ever_of_person(
     found = []
     for row in rows:
         try:
-            found.append(_kept(row))
+            found.append(_decode_row(row))
         except UnreadableError as error:
             log.error("A table was skipped: %s", error)
     return found
 
 
 async def touched_by(db: Session, person: str) -> list[int]:
+    """Return the ids of the tables, on any server, that hold anything of a person's."""
     # One step through the index for each table, and not one for each action.
     rows = await db.run(
         "WITH RECURSIVE acted(id) AS (SELECT 0 UNION ALL"
@@ -141,22 +144,23 @@ async def remove_person(db: Session, id: int, person: str) -> None:
 
 
 async def create(db: Session, guild: str, channel: str, parent: str | None, id: int = 0) -> Kept:
-    """With an `id`, it is the table that was prepared offstage."""
-    id = id or await offstage.create(db, 0)
-    await offstage.bring_on(db, id, guild, channel)
+    """Create a table in a channel, or with an `id` activate that staged table there."""
+    id = id or await staging.create(db, 0)
+    await staging.activate(db, id, guild, channel)
     await link(db, id, channel, parent)
     return Kept(id, guild, channel, 0, Table())
 
 
-def _row(id: int, table: Table, counter: int, now: int) -> tuple[object, ...]:
+def _state_values(id: int, table: Table, counter: int, now: int) -> tuple[object, ...]:
+    """Return the values for `state`, `counter`, `wake` and `id`."""
     wake = now if (table.awaited or table.rounds) and table.settings.remind_after else None
-    return states.dump(id, table), counter, wake, id
+    return state_cache.dump(id, table), counter, wake, id
 
 
 def save(db: Session, id: int, table: Table, counter: int, now: int) -> None:
     db.queue(
         "UPDATE tables SET state = ?, counter = ?, wake = ? WHERE id = ?",
-        *_row(id, table, counter, now),
+        *_state_values(id, table, counter, now),
     )
 
 
@@ -167,22 +171,17 @@ def record(
     fillers = list(range(entry.id + 1, after.counter + 1))
     db.queue(
         f"INSERT INTO moves VALUES (?{', ?' * 21})",
-        *_row(after.id, after.table, after.counter, entry.time),
+        *_state_values(after.id, after.table, after.counter, entry.time),
         *(*actions.row_of(entry), interaction or None, undoable),
         *(codec.encoder.encode(x).decode() for x in (fillers, after.table.people - before.people)),
     )
 
 
-async def delete(db: Session, id: int) -> None:
-    await db.run("DELETE FROM tables WHERE id = ?", id)
-    await erasure.mark(db)
-
-
 async def succeed(db: Session, old: Kept, id: int = 0) -> Kept:
-    """A new table in all the places of an old one, which is discarded."""
+    """Discard a table, and return a new one in all its places. `id` names a staged one to use."""
     columns = "channel, parent, deleted, private"
     places = await db.run(f"SELECT {columns} FROM places WHERE table_id = ?", old.id)
-    await offstage.discard(db, old.id)
+    await staging.discard(db, old.id)
     new = await create(db, old.guild, old.channel, None, id)
     await db.run_many(
         f"REPLACE INTO places ({columns}, table_id) VALUES (?, ?, ?, ?, ?)",
@@ -192,6 +191,7 @@ async def succeed(db: Session, old: Kept, id: int = 0) -> Kept:
 
 
 async def table_at(db: Session, channel: str) -> int | None:
+    """Return the id of the table that a channel belongs to."""
     rows = await db.run("SELECT table_id FROM places WHERE channel = ?", channel)
     return rows[0][0] if rows else None
 
@@ -203,7 +203,7 @@ async def link(db: Session, id: int, channel: str, parent: str | None) -> None:
 
 
 async def set_private(db: Session, channel: str, *, private: bool) -> bool:
-    """Say whether that was a change."""
+    """Set whether a linked channel is private. Return whether that changed it."""
     was = await db.run("SELECT private FROM places WHERE channel = ?", channel)
     await db.run("UPDATE places SET private = ? WHERE channel = ?", private, channel)
     return was != [(private,)]
@@ -211,3 +211,11 @@ async def set_private(db: Session, channel: str, *, private: bool) -> bool:
 
 async def unlink(db: Session, channel: str) -> None:
     await db.run("DELETE FROM places WHERE channel = ?", channel)
+
+
+# Kept only for code written against version 1.0.0.
+
+
+async def delete(db: Session, id: int) -> None:
+    await db.run("DELETE FROM tables WHERE id = ?", id)
+    await erasure.mark(db)

@@ -1,1 +1,1 @@
-"""Reading what people type, and wording what happened. Nothing here talks to Discord."""
+"""From values to the words that people read. Nothing here parses, or talks to Discord."""

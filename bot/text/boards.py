@@ -14,6 +14,8 @@ from bot.text.markup import dotted, escape, listing, size
 
 @dataclass(frozen=True)
 class _Detail:
+    """How much a board shows."""
+
     letters: int  # of a name
     deeds: bool  # what each test was, as well as how it went
     conditions: int  # for each character
@@ -31,8 +33,8 @@ _DETAILS = (
 )
 
 
-def _short(name: str, detail: _Detail) -> str:
-    """Cut in the middle, since copies differ only at the end."""
+def _shortened(name: str, detail: _Detail) -> str:
+    """Return a name cut in the middle, since copies differ only at the end."""
     return escape(
         name if len(name) <= detail.letters else f"{name[: detail.letters - 3]}…{name[-2:]}"
     )
@@ -40,19 +42,19 @@ def _short(name: str, detail: _Detail) -> str:
 
 def _conditions(character: Character, detail: _Detail) -> str:
     shown = character.conditions[: detail.conditions]
-    listed = ", ".join(f"{_short(each.name, detail)} {each.level}" for each in shown)
+    listed = ", ".join(f"{_shortened(each.name, detail)} {each.level}" for each in shown)
     return listed + ("…" if shown != character.conditions else "")
 
 
-def _foe_of(test: Test, detail: _Detail) -> str:
-    return _short(test.ask.opponent.name, detail) if test.ask.opponent else ""
+def _opponent_name(test: Test, detail: _Detail) -> str:
+    return _shortened(test.ask.opponent.name, detail) if test.ask.opponent else ""
 
 
 def _action(table: View, test: Test, detail: _Detail) -> str:
     if not detail.deeds:
         return hands.outcome(test)
-    foe = _foe_of(test, detail)
-    deed = _short(test.ask.skill or table.settings.quality(test.ask.suit), detail)
+    foe = _opponent_name(test, detail)
+    deed = _shortened(test.ask.skill or table.settings.quality(test.ask.suit), detail)
     return f"{deed}{f' at {foe}' if foe else ''}: {hands.outcome(test)}"
 
 
@@ -60,7 +62,9 @@ def _defence(table: View, test: Test, detail: _Detail, *, named: bool) -> str:
     if test.ask.opponent is None:
         return _action(table, test, detail)
     foe = (
-        f" from {_foe_of(test, detail)}" if named and detail.deeds and _foe_of(test, detail) else ""
+        f" from {_opponent_name(test, detail)}"
+        if named and detail.deeds and _opponent_name(test, detail)
+        else ""
     )
     risk = f" (Risk {test.ask.risk})" if test.ask.risk > 1 and test.at_risk else ""
     if test.stage is Stage.CALLED:
@@ -68,13 +72,13 @@ def _defence(table: View, test: Test, detail: _Detail, *, named: bool) -> str:
     return f"defence{foe}: {hands.outcome(test)}{risk}"
 
 
-def _line(table: View, round: Round, part: Part, detail: _Detail) -> str:
+def _protagonist_line(table: View, round: Round, part: Part, detail: _Detail) -> str:
     protagonist, defences = table.protagonist(part.who), table.defences(round)
-    named = len({_foe_of(test, detail) for test in defences if test.ask.opponent}) > 1
+    named = len({_opponent_name(test, detail) for test in defences if test.ask.opponent}) > 1
     own = [_defence(table, t, detail, named=named) for t in defences if t.who == part.who]
     actions = [_action(table, test, detail) for test in part.actions]
     return dotted(
-        f"**{_short(protagonist.name, detail)}**",
+        f"**{_shortened(protagonist.name, detail)}**",
         *(actions if detail.deeds else actions[-1:]),
         "to act" if not part.acted else part.passed and "done",
         *(own if detail.conditions else own[:1]),
@@ -88,7 +92,7 @@ def _foe(foe: Antagonist, detail: _Detail) -> str:
         f"rank {sighting.shown.rank}" if sighting and sighting.shown.rank and detail.deeds else ""
     )
     about = ", ".join(filter(None, (rank, _conditions(foe, detail))))
-    return f"**{_short(foe.seen_as(), detail)}**" + (f" ({about})" if about else "")
+    return f"**{_shortened(foe.seen_as(), detail)}**" + (f" ({about})" if about else "")
 
 
 def _foes(table: View, round: Round, detail: _Detail) -> list[str]:
@@ -100,41 +104,42 @@ def _foes(table: View, round: Round, detail: _Detail) -> list[str]:
 
 def _attacks(table: View, round: Round, detail: _Detail) -> list[str]:
     attacks = dict.fromkeys(
-        f"{_foe_of(test, detail)} attacks: defend with {hands.deed(table.settings, test.ask)}"
+        f"{attacker} attacks: defend with {hands.deed(table.settings, test.ask)}"
         for test in legal.to_defend(table, round)
-        if _foe_of(test, detail)
+        if (attacker := _opponent_name(test, detail))
     )
     return [f"-# {dotted(*attacks)}"] if attacks and detail.deeds else []
 
 
 def tracks(tracks: Sequence[Track], detail: _Detail = _DETAILS[0]) -> list[str]:
     listed = [
-        f"{_short(each.name, detail)} **{each.count}**" + (f" of {each.of}" if each.of else "")
+        f"{_shortened(each.name, detail)} **{each.count}**" + (f" of {each.of}" if each.of else "")
         for each in tracks
     ]
     return [dotted(*listed)] if listed else []
 
 
-def lines(table: View, round: Round, room: int = 1500) -> list[str]:
-    """All but the heading and who is still out, in the fullest form that fits the `room`."""
+def lines(table: View, round: Round, space: int = 1500) -> list[str]:
+    """Return a board between its heading and its last line, as fully as fits `space`."""
     for detail in _DETAILS:
         found = [
-            *(_line(table, round, part, detail) for part in round.parts),
+            *(_protagonist_line(table, round, part, detail) for part in round.parts),
             *_foes(table, round, detail),
             *_attacks(table, round, detail),
             *tracks([t for t in table.tracks if t.room in ("", round.room)], detail),
         ]
-        if size("\n".join(found)) <= room:
+        if size("\n".join(found)) <= space:
             break
     return found
 
 
 def results(table: View, round: Round) -> list[str]:
-    """Only the protagonists' lines."""
+    """Return only the protagonists' lines."""
     return lines(table, round, 1700)[: len(round.parts)]
 
 
-def still_out(table: View, round: Round) -> list[str]:
+def waiting_line(table: View, round: Round) -> list[str]:
+    """Return the last line of a board: who the round waits for."""
     if out := legal.to_move(table, round):
-        return calls.still_out(table, out)
+        return calls.waiting_line(table, out)
     return ["-# All are done." if round.finished else "-# Waiting for the narrator's answer."]

@@ -16,7 +16,7 @@ def _result(table: View, test: Test) -> str:
 
 
 def results(table: View, call: Call) -> list[str]:
-    """A line for each test that has been drawn or cancelled, and at the end a party's total."""
+    """Return a line for each test that has been drawn or cancelled, then a party's total."""
     lines = [_result(table, test) for test in call.tests if test.stage is not Stage.CALLED]
     standing = [test for test in call.tests if test.stage is not Stage.VOID]
     if call.whole and call.tests[1:] and standing and not call.out:
@@ -26,11 +26,12 @@ def results(table: View, call: Call) -> list[str]:
 
 
 def waited_for(call: Call) -> list[int]:
+    """Return the protagonists who have yet to draw or to play."""
     return [test.who for test in call.out if test.stage is not Stage.WAITING]
 
 
-def still_out(table: View, out: list[int], *, names: bool = True) -> list[str]:
-    """With each player's mention, so that the message stays marked for them."""
+def waiting_line(table: View, out: list[int], *, names: bool = True) -> list[str]:
+    """Return who is waited on, with mentions so that the message stays marked for them."""
     players = dict.fromkeys(mention(table.protagonist(who).player) for who in out)
     named = f"{listing(name(table, who) for who in out)}. " if names and len(out) < 5 else ""
     return [f"Still out: {named}{' '.join(players)}"] if out else []

@@ -3,23 +3,18 @@
 from typing import assert_never
 
 from bot.rules import events as e
-from bot.rules.events import Pile, Purpose
+from bot.rules.events import Purpose
 from bot.rules.hands import Stage
 from bot.rules.views import View
-from bot.text import hands, sheets
+from bot.text import hands, sheets, tokens
 from bot.text.markup import count, escape, listing, mention, name, ordinal
-
-_FORTUNE_BUYS = {
-    Purpose.SHUFFLE: "shuffles the deck",
-    Purpose.DAMAGE: "reduces damage",
-    Purpose.SURVIVAL: "survives, by a miracle",
-    Purpose.TIME: "makes a task take less time",
-    Purpose.FOLLOW_UP: "takes a follow-up action",
-}
 
 
 def word(table: View, events: e.Events, *, flat: bool = False) -> list[str]:
-    """With `flat`, there are no headings or small print, so the lines can stand inside others."""
+    """Return the lines that tell these events.
+
+    With `flat`, there are no headings or small print, so the lines can stand inside others.
+    """
     calls = [test for test in e.tests_in(events) if test.stage is Stage.CALLED]
     lines = hands.call(table, calls) if calls else []
     for event in events:
@@ -28,28 +23,28 @@ def word(table: View, events: e.Events, *, flat: bool = False) -> list[str]:
     return lines
 
 
-def in_brief(happened: e.Events) -> e.Events:
-    """What makes or drops a round's calls comes first, and those calls are left to the board."""
-    turning: e.Events = tuple(x for x in happened if isinstance(x, e.RoundOpened | e.FightEnded))
-    turning = turning or tuple(x for x in happened if isinstance(x, e.Exited | e.MarkedAway))
-    rest = (x for x in happened if x not in turning and not isinstance(x, e.Tested))
-    return (*turning, *rest) if turning else happened
+def in_brief(events: e.Events) -> e.Events:
+    """Return the events with whatever made or dropped a round's attacks first, and not those."""
+    causes: e.Events = tuple(x for x in events if isinstance(x, e.RoundOpened | e.FightEnded))
+    causes = causes or tuple(x for x in events if isinstance(x, e.Exited | e.MarkedAway))
+    rest = (x for x in events if x not in causes and not isinstance(x, e.Tested))
+    return (*causes, *rest) if causes else events
 
 
 def beside_tests(events: e.Events) -> e.Events:
-    """The events that a test's own wording, with its tokens, does not already tell."""
+    """Return the events that a test's own wording, with its tokens, does not already tell."""
     if not e.tests_in(events):
         return events
+    return tuple(event for event in events if not _is_told_with_test(event))
 
-    def told(event: e.Event) -> bool:
-        match event:
-            case e.Earned(_, due, taken):
-                return taken == due
-            case e.FortuneSpent() | e.GritSpent():
-                return event.purpose in (Purpose.SUCCESS, Purpose.CARD)
-        return isinstance(event, e.Tested)
 
-    return tuple(event for event in events if not told(event))
+def _is_told_with_test(event: e.Event) -> bool:
+    match event:
+        case e.Earned():
+            return event.taken == event.due
+        case e.FortuneSpent() | e.GritSpent():
+            return event.purpose in (Purpose.SUCCESS, Purpose.CARD)
+    return isinstance(event, e.Tested)
 
 
 def stood_in(table: View, event: e.StoodIn) -> str:
@@ -57,158 +52,174 @@ def stood_in(table: View, event: e.StoodIn) -> str:
 
 
 def _word(table: View, event: e.Event, *, flat: bool) -> list[str]:
-    def heading(level: int, text: str) -> str:
-        return f"**{text}**" if flat else f"{'#' * level} {text}"
-
     small = "" if flat else "-# "
     match event:
         case e.Tested(test) | e.SecretlyTested(test):
             return hands.test(table, test, small)
         case e.AntagonistTested():
             return hands.antagonist_test(table.settings, event, small)
-        case e.Drew(who):
-            whose = "The narrator" if who is None else name(table, who)
-            return [f"{whose}'s deck ran out and was refilled."] if event.refilled else []
+        case e.Drew():
+            return _refilled(table, event)
         case e.Revealed():
             return [f"{small}The narrator reveals a test made in secret. It moved nothing."]
-        case e.Answered() | e.Numbered() | e.CallFinished() | e.RoundFinished():
-            return []
         case e.StoodIn():
             return [f"{small}{stood_in(table, event)}."]
-        case e.Entered(names, rank, was):
-            entering = _bold(names) + (f" (rank {rank})" if rank else "")
-            if was:
-                return [f"**{escape(was)}** is now known as {entering}."]
-            return [f"{entering} {'enter' if names[1:] else 'enters'}."]
-        case e.Exited(names):
-            return [f"{_bold(names)} {'leave' if names[1:] else 'leaves'} the scene."]
-        case e.RoundOpened(number, foes):
-            return [heading(3, f"Round {number}"), *([f"Against {_bold(foes)}."] if foes else [])]
+        case e.Entered() | e.Exited():
+            return [f"{clause(table, event)}."]
+        case e.ConditionChanged():
+            return [clause(table, event) + ("" if event.after else ".")]
+        case e.RoundOpened():
+            return _round_opened(event, flat=flat)
         case e.Passed(who):
             return [f"**{name(table, who)}** is done for this round."]
-        case e.FightEnded(rounds, foes_):
-            what = "The fight is over" if foes_ else "The rounds are over"
-            return [f"**{what}**, after {count(rounds, 'round')}."]
-        case e.TrackChanged(track, before, after, of, removed):
-            if removed:
-                return [f"The track **{escape(track)}** is put away."]
-            change = f"{before} → {after}" if before != after else str(after)
-            full = ", and is full" if 0 < of <= after else ""
-            return [f"**{escape(track)}**: {change}{f' of {of}' if of else ''}{full}"]
+        case e.FightEnded():
+            return [_fight_ended(event)]
+        case e.TrackChanged():
+            return [_track_changed(event)]
+        case e.Earned():
+            return [tokens.earned(table, event)]
+        case e.FortuneSpent():
+            return [tokens.fortune_spent(table, event)]
+        case e.DoomSpent():
+            return [tokens.doom_spent(table, event)]
+        case e.GritSpent():
+            return [tokens.grit_spent(table, event)]
         case e.GritRestored(who, before, after):
             return [f"**{name(table, who)}**: Grit {before} → {after}"]
+        case e.TokensMoved():
+            return [tokens.moved_by_hand(table, event)]
+        case e.DoomFell():
+            return _doom_fell(event, flat=flat)
+        case e.StoryStarted():
+            return _story_started(event, flat=flat)
+        case e.StoryEnded():
+            return _story_ended(event, flat=flat)
+        case e.Joined():
+            return _joined(table, event)
+        case e.Left():
+            return [_left(table, event)]
+        case e.SheetChanged():
+            return _sheet_changed(table, event)
+        case e.Prepared(antagonist, change):
+            return [f"Antagonist {escape(change)}: **{escape(antagonist)}**."]
         case e.PlayerChanged(who, person):
             return [f"**{name(table, who)}** is now played by {mention(person)}."]
         case e.MarkedAway(who, away):
             state = "away, so calls to everyone and reminders skip them" if away else "back"
             return [f"**{name(table, who)}**'s player is {state}."]
-        case e.Earned(who, due, taken):
-            short = f", and the pool had no more of the {due} due" if taken < due else ""
-            return [f"✦ {name(table, who)} earns {taken} Fortune from the pool{short}."]
-        case e.FortuneSpent():
-            return [_fortune_spent(table, event)]
-        case e.DoomSpent(amount=amount):
-            cost = f"{amount} Doom returns to the pool" if amount else "it costs nothing"
-            return [f"{_doom_buys(table, event)}: {cost}."]
-        case e.GritSpent(who, purpose, amount, left):
-            use = (
-                f"draw {count(amount, 'more card')}" if purpose is Purpose.CARD else "avoid damage"
-            )
-            return [f"{name(table, who)} spends {amount} Grit to {use}, and has {left} left."]
-        case e.TokensMoved(source, target, amount):
-            route = f"from {_pile(table, source)} to {_pile(table, target)}"
-            return [f"The narrator moves {count(amount, 'token')} {route}."]
-        case e.DoomFell(fall, returned):
-            return [
-                heading(3, f"Doom falls for the {ordinal(fall)} time"),
-                f"The pool ran out, and {returned} Doom returns to it."
-                + (" This fall is worse than the last." if fall > 1 else ""),
-            ]
-        case e.ConditionChanged(who, condition, before, after):
-            lead, condition = f"**{name(table, who)}**", escape(condition) or "a condition"
-            if not after:
-                return [f"{lead} is rid of {condition}."]
-            return [f"{lead}: {condition} " + (f"{before} → {after}" if before else str(after))]
-        case e.StoryStarted(title, dealt):
-            deal = f"Dealt in: {count(dealt, 'protagonist')}, with 1 Fortune each and fresh decks."
-            return [
-                heading(2, escape(title) or "A new story"),
-                deal if dealt else "The story begins. Players, take a seat with `/join`.",
-            ]
-        case e.StoryEnded(title=title, dropped=dropped):
-            unfinished = [f"Dropped unfinished: {count(dropped, 'test')}."] if dropped else []
-            return [heading(2, f"{escape(title) or 'The story'} has ended"), *unfinished]
-        case e.Joined(who, sheet, dealt):
-            return [
-                f"**{escape(sheet.name) or name(table, who)}** joins the table.",
-                *sheets.entries(table.settings, sheet),
-                *(["Five tokens come too: 3 to the pool, 1 held, 1 to Doom."] if dealt else []),
-            ]
-        case e.Left(who, returned):
-            tokens = f" {returned} Fortune returns to the pool." if returned else ""
-            return [f"**{name(table, who)}** leaves the table.{tokens}"]
-        case e.SheetChanged(who, before_, after_):
-            changes = sheets.sheet_changes(table.settings, before_, after_)
-            return [
-                f"**{name(table, who)}**'s sheet is saved{':' if changes else ', unchanged.'}",
-                *changes,
-            ]
-        case e.Prepared(antagonist, change):
-            return [f"Antagonist {escape(change)}: **{escape(antagonist)}**."]
         case e.SettingsChanged():
             changes = sheets.settings_changes(event.before, event.after)
             return ["**The table's settings are saved.**", *changes]
         case e.NarratorChanged(person, removed):
             return [f"{mention(person)} is {'no longer' if removed else 'now'} a narrator."]
-        case e.Linked(channel, removed, private):
-            how = ", and what happens there stays there" if private else ""
-            shares = "no longer shares" if removed else "now shares"
-            return [f"<#{channel}> {shares} this table{how}."]
+        case e.Linked():
+            return [_linked(event)]
         case e.Undone(action):
             return [f"**Action #{action} is undone.** Tokens and decks are as they were."]
+        case e.Answered() | e.Numbered() | e.CallFinished() | e.RoundFinished():
+            return []
         case _:
             assert_never(event)
 
 
+def clause(table: View, event: e.ConditionChanged | e.Entered | e.Exited) -> str:
+    """Return a change to the scene with no full stop, so that a board can put several on a line."""
+    match event:
+        case e.Entered(names, rank, was):
+            entering = _bold(names) + (f" (rank {rank})" if rank else "")
+            if was:
+                return f"**{escape(was)}** is now known as {entering}"
+            return f"{entering} {'enter' if len(names) > 1 else 'enters'}"
+        case e.Exited(names):
+            return f"{_bold(names)} {'leave' if len(names) > 1 else 'leaves'} the scene"
+        case e.ConditionChanged():
+            return _condition_changed(table, event)
+
+
+def _condition_changed(table: View, event: e.ConditionChanged) -> str:
+    who, condition = f"**{name(table, event.who)}**", escape(event.name) or "a condition"
+    if not event.after:
+        return f"{who} no longer has {condition}"
+    if not event.before:
+        return f"{who}: {condition} {event.after}"
+    return f"{who}: {condition} {event.before} → {event.after}"
+
+
+def _heading(level: int, text: str, *, flat: bool) -> str:
+    return f"**{text}**" if flat else f"{'#' * level} {text}"
+
+
+def _refilled(table: View, event: e.Drew) -> list[str]:
+    whose = "The narrator" if event.who is None else name(table, event.who)
+    return [f"{whose}'s deck ran out and was refilled."] if event.refilled else []
+
+
+def _round_opened(event: e.RoundOpened, *, flat: bool) -> list[str]:
+    against = [f"Against {_bold(event.foes)}."] if event.foes else []
+    return [_heading(3, f"Round {event.number}", flat=flat), *against]
+
+
+def _fight_ended(event: e.FightEnded) -> str:
+    what = "The fight is over" if event.foes else "The rounds are over"
+    return f"**{what}**, after {count(event.rounds, 'round')}."
+
+
+def _track_changed(event: e.TrackChanged) -> str:
+    track = f"**{escape(event.name)}**"
+    if event.removed:
+        return f"The track {track} is removed."
+    change = f"{event.before} → {event.after}" if event.before != event.after else event.after
+    of = f" of {event.of}" if event.of else ""
+    full = ", and is full" if 0 < event.of <= event.after else ""
+    return f"{track}: {change}{of}{full}"
+
+
+def _doom_fell(event: e.DoomFell, *, flat: bool) -> list[str]:
+    worse = " This fall is worse than the last." if event.fall > 1 else ""
+    return [
+        _heading(3, f"Doom falls for the {ordinal(event.fall)} time", flat=flat),
+        f"The pool ran out, and {event.returned} Doom returns to it.{worse}",
+    ]
+
+
+def _story_started(event: e.StoryStarted, *, flat: bool) -> list[str]:
+    deal = f"Dealt in: {count(event.dealt, 'protagonist')}, with 1 Fortune each and fresh decks."
+    return [
+        _heading(2, escape(event.title) or "A new story", flat=flat),
+        deal if event.dealt else "The story begins. Players, take a seat with `/join`.",
+    ]
+
+
+def _story_ended(event: e.StoryEnded, *, flat: bool) -> list[str]:
+    dropped = [f"Dropped unfinished: {count(event.dropped, 'test')}."] if event.dropped else []
+    return [_heading(2, f"{escape(event.title) or 'The story'} has ended", flat=flat), *dropped]
+
+
+def _joined(table: View, event: e.Joined) -> list[str]:
+    dealt = ["They get 1 Fortune. The pool gains 3, and Doom gains 1."] if event.dealt else []
+    return [
+        f"**{escape(event.sheet.name) or name(table, event.who)}** joins the table.",
+        *sheets.entries(table.settings, event.sheet),
+        *dealt,
+    ]
+
+
+def _left(table: View, event: e.Left) -> str:
+    returned = f" {event.returned} Fortune returns to the pool." if event.returned else ""
+    return f"**{name(table, event.who)}** leaves the table.{returned}"
+
+
+def _sheet_changed(table: View, event: e.SheetChanged) -> list[str]:
+    changes = sheets.sheet_changes(table.settings, event.before, event.after)
+    saved = f"**{name(table, event.who)}**'s sheet is saved"
+    return [f"{saved}:", *changes] if changes else [f"{saved}, unchanged."]
+
+
+def _linked(event: e.Linked) -> str:
+    shares = "no longer shares" if event.removed else "now shares"
+    how = ", and what happens there stays there" if event.private else ""
+    return f"<#{event.channel}> {shares} this table{how}."
+
+
 def _bold(names: tuple[str, ...]) -> str:
     return listing(f"**{escape(each)}**" for each in names)
-
-
-def _pile(table: View, pile: Pile | int) -> str:
-    if isinstance(pile, Pile):
-        return "the pool" if pile is Pile.POOL else "Doom"
-    return name(table, pile)
-
-
-def _gift(kind: str, gift: str, *, typed: bool) -> str:
-    used = f"uses the {kind} Gift **{escape(gift)}**" if gift else f"uses a {kind} Gift"
-    return used + (" (cost typed)" if typed else "")
-
-
-def _fortune_spent(table: View, spent: e.FortuneSpent) -> str:
-    if spent.purpose is Purpose.SUCCESS:
-        deed = f"buys {count(spent.fresh + spent.held + spent.borrowed, 'success')}"
-    else:
-        deed = _FORTUNE_BUYS.get(spent.purpose) or _gift("Cabal", spent.name, typed=spent.typed)
-    payments = (
-        (spent.fresh, f"{spent.fresh} fresh Fortune returns to the pool"),
-        (spent.held, f"{spent.held} Fortune becomes Doom"),
-        (spent.borrowed, f"borrowing {spent.borrowed} moves {spent.forfeit} from the pool to Doom"),
-    )
-    paid = listing(words for amount, words in payments if amount) or "it costs nothing"
-    return f"{name(table, spent.who)} {deed}: {paid}."
-
-
-def _doom_buys(table: View, spent: e.DoomSpent) -> str:
-    who = name(table, spent.who)
-    villain = f"**{who}**" if who else "An antagonist"
-    match spent.purpose:
-        case Purpose.RISK:
-            turned = ", which changes the result" if spent.turned else ""
-            return f"The narrator raises the Risk{f' for {who}' if who else ''}{turned}"
-        case Purpose.SHUFFLE:
-            return "The narrator shuffles the deck"
-        case Purpose.GIFT:
-            return f"{villain} {_gift('Dark', spent.name, typed=spent.typed)}"
-        case _:
-            return f"{villain} {_FORTUNE_BUYS.get(spent.purpose, 'acts')}"

@@ -1,11 +1,12 @@
 """The wording of a test: who tried what, the cards, and how it came out."""
 
+from dataclasses import replace
+
 from bot.rules.cards import Card, Cards, Suit, face, low_to_high, without
 from bot.rules.events import AntagonistTested
 from bot.rules.hands import Ask, Opponent, Stage, Test
-from bot.rules.judge import Foils, Outcome, Quality, Verdict, judge
+from bot.rules.judge import Foils, Outcome, Verdict, judge
 from bot.rules.table import Settings
-from bot.rules.values import replace
 from bot.rules.views import View
 from bot.text import markup
 from bot.text.markup import card, cards, count, dotted, escape
@@ -17,7 +18,7 @@ def quality(settings: Settings, suit: Suit, rating: int | None = None) -> str:
 
 
 def opponent(settings: Settings, opponent: Opponent, *, drawn: bool = False) -> str:
-    """A contest's rating is part of the sheet, so it shows only once it has been drawn on."""
+    """Return an opponent's name and strength. A contest's rating is secret until `drawn` on."""
     if contest := opponent.contest:
         used = contest.quality
         strength = quality(settings, used.suit, used.rating) if drawn else "by contest"
@@ -33,6 +34,7 @@ def opponent(settings: Settings, opponent: Opponent, *, drawn: bool = False) -> 
 
 
 def ask(settings: Settings, ask: Ask, rating: int | None = None, *, drawn: bool = False) -> str:
+    """Return what is tested: Quality, skill, extra cards, Risk and opponent."""
     parts = [quality(settings, ask.suit, rating)]
     if ask.level is not None:
         parts.append(f"{escape(ask.skill) or 'skill'} {ask.level} (typed)")
@@ -47,12 +49,13 @@ def ask(settings: Settings, ask: Ask, rating: int | None = None, *, drawn: bool 
     return ", ".join(parts)
 
 
-def hand(hand: Cards, verdict: Verdict, bought: int = 0) -> str:
+def hand(hand: Cards, verdict: Verdict, bought: int = 0, *, earns: bool = True) -> str:
+    """Return a hand's cards, successes first. Only a hand that `earns` Fortune marks it."""
     covered = dict(verdict.foils.covers) if verdict.foils else {}
 
     def success(each: Card) -> str:
         mark = "~~" if each in covered else "**"
-        return mark + card(each) + mark + ("✦" if each in verdict.fortune else "")
+        return mark + card(each) + mark + ("✦" if earns and each in verdict.fortune else "")
 
     missed = low_to_high(without(hand, verdict.successes))
     return dotted(
@@ -63,6 +66,7 @@ def hand(hand: Cards, verdict: Verdict, bought: int = 0) -> str:
 
 
 def foils(foils: Foils, *, counted: bool) -> str:
+    """Return where each of the narrator's cards went. Spare ones may have `counted` against."""
     return (
         dotted(
             ", ".join(f"{card(foil)} covers {card(success)}" for success, foil in foils.covers),
@@ -75,7 +79,7 @@ def foils(foils: Foils, *, counted: bool) -> str:
 
 
 def result(who: str, verdict: Verdict, risk: int, rival: str | None = None) -> str:
-    """`rival` is None for a static test."""
+    """Return the outcome as a bold sentence. `rival` is None for a static test."""
     net = count(abs(verdict.net), "success")
     if verdict.outcome is Outcome.SUCCESS:
         return f"**{who} {'succeeds' if rival is None else 'wins'} with {net}.**"
@@ -88,7 +92,7 @@ def result(who: str, verdict: Verdict, risk: int, rival: str | None = None) -> s
 
 
 def judged(who: str, drawn: Cards, verdict: Verdict, risk: int, rival: str | None) -> list[str]:
-    """The lines under a test's heading. A contest's own hand is for the caller to add."""
+    """Return the lines for a hand judged apart from any table: its cards, foils and result."""
     bought = verdict.bought
     lines = [f"Hand: {hand(drawn, verdict, bought)}"]
     if verdict.foils:
@@ -99,12 +103,12 @@ def judged(who: str, drawn: Cards, verdict: Verdict, risk: int, rival: str | Non
 
 
 def deed(settings: Settings, ask: Ask) -> str:
-    """What is tested, in a word or two."""
+    """Return what is tested, in a word or two."""
     return escape(ask.skill or settings.quality(ask.suit))
 
 
 def headline(table: View, test: Test) -> str:
-    """Who did what and how it went. It is all that a notification shows."""
+    """Return who did what and how it went. It is all that a notification shows."""
     who, against = markup.name(table, test.who), test.ask.opponent
     what = deed(table.settings, test.ask)
     if against is None:
@@ -119,7 +123,7 @@ def headline(table: View, test: Test) -> str:
 
 
 def cards_of(table: View, test: Test) -> list[str]:
-    """The cards of a test that has been drawn."""
+    """Return a line for a drawn test's hand, and one for the narrator's cards if there are any."""
     verdict, against = test.verdict, test.ask.opponent
     skill = "" if test.ask.level is None else test.ask.skill
     asked = ask(table.settings, replace(test.ask, skill=skill, opponent=None), test.rating)
@@ -129,13 +133,13 @@ def cards_of(table: View, test: Test) -> list[str]:
         drawn = foils(verdict.foils, counted=verdict.spare_foils_count)
         lines.append(dotted(f"Foils: {drawn}", cancelled))
     elif against and against.contest and test.answer:
-        drawn = _alone(against.contest.quality, test.answer)
+        drawn = hand(test.answer, judge(against.contest.quality, test.answer), earns=False)
         lines.append(dotted(f"Opposing hand: {drawn}", cancelled))
     return lines
 
 
 def test(table: View, test: Test, small: str = "-# ", *, numbered: bool = True) -> list[str]:
-    """`small` goes before each line of small print."""
+    """Return a test at any stage. `small` goes before each line of small print."""
     if test.hand and test.stage is not Stage.VOID:
         return [headline(table, test), *(small + line for line in cards_of(table, test))]
     who = markup.name(table, test.who)
@@ -148,7 +152,7 @@ def test(table: View, test: Test, small: str = "-# ", *, numbered: bool = True) 
 
 
 def moved(test: Test) -> str:
-    """Where a test's tokens went."""
+    """Return where a test's tokens went."""
     tally = test.tally
     forfeit = f", {tally.forfeit} from the pool to Doom" if tally.forfeit else ""
     return dotted(
@@ -162,7 +166,7 @@ def moved(test: Test) -> str:
 
 
 def outcome(test: Test) -> str:
-    """How a test stands, in a few words that follow a name."""
+    """Return how a test stands, in a few words that follow a name."""
     if test.stage is Stage.VOID:
         return "cancelled"
     if test.awaited:
@@ -178,15 +182,10 @@ def outcome(test: Test) -> str:
     return f"fails with {verdict.net} of {test.ask.risk}" if verdict.net else "fails"
 
 
-def _alone(used: Quality, drawn: Cards) -> str:
-    """An antagonist's hand, whose cards earn no Fortune."""
-    return hand(drawn, judge(used, drawn)).replace("✦", "")
-
-
 def antagonist_test(settings: Settings, event: AntagonistTested, small: str = "-# ") -> list[str]:
     who, used = escape(event.who), event.quality
     asked = ask(settings, Ask(used.suit, risk=event.risk), used.rating)
-    drawn = hand(event.hand, event.verdict).replace("✦", "")
+    drawn = hand(event.hand, event.verdict, earns=False)
     return [
         f"{result(who, event.verdict, event.risk)} Testing {escape(settings.quality(used.suit))}",
         f"{small}{asked}{' (skill typed)' if event.typed else ''} · Hand: {drawn}",
@@ -194,7 +193,7 @@ def antagonist_test(settings: Settings, event: AntagonistTested, small: str = "-
 
 
 def call(table: View, calls: list[Test]) -> list[str]:
-    """One call, to one protagonist or to several."""
+    """Return one call as it was made, to one protagonist or to several."""
     if len(calls) == 1:
         return test(table, replace(calls[0], stage=Stage.CALLED, hand=(), rating=0, answer=None))
     asked: dict[str, list[str]] = {}
@@ -207,7 +206,7 @@ def call(table: View, calls: list[Test]) -> list[str]:
 
 
 def awaiting(table: View, test: Test) -> str:
-    """One line on a live test, and what it waits for."""
+    """Return one line on a live test, and what it waits for."""
     lead = f"**{markup.name(table, test.who)}** #{test.id}" + (" (private)" if test.room else "")
     asked = ask(table.settings, test.ask, test.rating)
     if test.stage is Stage.CALLED:

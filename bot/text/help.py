@@ -1,5 +1,7 @@
 """The help pages."""
 
+from collections.abc import Iterator
+
 from bot.rules import legal
 from bot.rules.hands import Stage
 from bot.rules.views import View
@@ -37,9 +39,9 @@ unless the table counts them. If no success of yours stands, spare foils are its
 `/my turns` `/my away` `/my forget`: you
 ### Narrators
 `/story` `/table` `/antagonist`: running the game
-`/call` `/foil` `/contest` `/doom`: pressing the protagonists
+`/call` `/foil` `/contest` `/doom`: testing the protagonists
 `/round` `/track`: keeping count in a scene
-`/cancel` `/undo`: mending mistakes
+`/cancel` `/undo`: fixing mistakes
 A narrator can act for anyone, with `as` or with their buttons.""",
     "Privacy": """\
 ### Privacy
@@ -50,27 +52,35 @@ thread stays there, but pools, decks, sheets and conditions are the whole table'
 `/my forget` erases you from every table, and `/table delete` erases a table. Neither reaches \
 messages already posted, exports already taken, or my host's backups.""",
 }
+_STEPS = {
+    Stage.CALLED: "You are called to a test: `/draw`.",
+    Stage.OPEN: "Your hand is open: buy successes if you like, then `/play`.",
+    Stage.WAITING: "A hand waits for your answer: `/foil` or `/contest`.",
+}
 
 
 def next_step(table: View | None, person: str) -> str:
+    """Return the one thing that this person should do next here."""
     if table is None:
         return "There is no table here yet. `/story start` makes one, with you as narrator."
     if table.story is None:
         return "No story is running. A narrator begins one with `/story start`."
-    own = {each.id for each in table.played_by(person)}
-    for round in table.rounds:
-        if own.intersection(legal.to_move(table, round)):
-            return f"Round {round.number} waits for you. `/status` has its buttons."
-        if round.finished and person in table.narrators:
-            return f"Round {round.number} is done. `/round` opens the next."
-    for test in table.awaited:
-        if person in table.waits_on(test):
-            return {
-                Stage.CALLED: "You are called to a test: `/draw`.",
-                Stage.OPEN: "Your hand is open: buy successes if you like, then `/play`.",
-            }.get(test.stage, "A hand waits for your answer: `/foil` or `/contest`.")
+    if step := next(_waiting_for(table, person), None):
+        return step
     if table.played_by(person):
         return "Nothing waits for you. `/test` when the story calls for it."
     if person in table.narrators and table.seated:
         return "Nothing waits for you. `/call` for a test when the story needs one."
     return "Players take a seat with `/join`."
+
+
+def _waiting_for(table: View, person: str) -> Iterator[str]:
+    own = {each.id for each in table.played_by(person)}
+    for round in table.rounds:
+        if own.intersection(legal.to_move(table, round)):
+            yield f"Round {round.number} waits for you. `/status` has its buttons."
+        if round.finished and person in table.narrators:
+            yield f"Round {round.number} is done. `/round` opens the next."
+    for test in table.awaited:
+        if person in table.waits_on(test):
+            yield _STEPS[test.stage]

@@ -3,20 +3,21 @@
 from collections.abc import Iterable, Sequence
 
 from bot.rules import events as e
+from bot.rules import record
 from bot.rules.hands import Stage
 from bot.rules.record import Entry as Entry
-from bot.rules.record import tests_of as tests_of
 from bot.rules.table import Table
 from bot.rules.views import Seen, View
 from bot.text import events, hands, markup
 from bot.text.markup import dotted, escape, mention
 from bot.text.recaps import Recap
-from bot.text.transcribing import Transcriber
-from bot.text.transcripts import IN_PRIVATE
+from bot.text.transcripts import IN_PRIVATE, Transcriber
+
+_ROUTINE = e.StoodIn | e.Drew | e.Undone | e.Passed | e.Revealed
 
 
 def note(entry: Seen, here: str) -> list[str]:
-    """A note shows only where it was written, so that a private scene stays private."""
+    """Return an action's note where it was written, and elsewhere only a link to it."""
     if not entry.note:
         return []
     if here in (entry.channel, entry.note_at or None):
@@ -25,6 +26,7 @@ def note(entry: Seen, here: str) -> list[str]:
 
 
 def entry(table: View, entry: Seen, here: str, limit: int = 1700) -> list[str]:
+    """Return an action as `/log` shows it, in at most `limit` characters."""
     heading = dotted(
         f"-# #{entry.id}",
         f"<t:{entry.time}:f>",
@@ -40,18 +42,19 @@ def entry(table: View, entry: Seen, here: str, limit: int = 1700) -> list[str]:
 
 
 def taken_back(table: View, undone: Seen) -> list[str]:
+    """Return in small print what an undone action had done."""
     lines = events.word(table, events.in_brief(undone.events), flat=True)
     return [f"-# {line}" for line in markup.first_lines(lines, 1000)]
 
 
 def gist(table: View, entry: Seen) -> str:
-    """An action in one line, for a message that has been overtaken."""
+    """Return an action in one line, for its message to shrink to."""
     lines = events.word(table, events.in_brief(entry.events), flat=True)
     return lines[0] if lines else f"Action #{entry.id}"
 
 
 def page(table: View, entries: Sequence[Seen], here: str) -> tuple[list[str], int]:
-    """As many entries as one message holds, and how many that was."""
+    """Return as many entries as one message holds, and how many that was."""
     blocks = markup.first_lines(
         ("\n".join(entry(table, each, here)) + "\n" for each in entries), 1900
     )
@@ -59,37 +62,43 @@ def page(table: View, entries: Sequence[Seen], here: str) -> tuple[list[str], in
 
 
 def missed(table: View, entries: Iterable[Seen]) -> list[str]:
-    """A line for each test as it last stood, and for each other thing of note, oldest first."""
+    """Return a line for each test as it last stood, and each other thing of note, oldest first."""
     lines: dict[object, str] = {}
     for each in entries:
         if each.undone:
             continue
-        link = f" · [jump](<{each.link}>)" if each.channel else ""
+        link = each.channel and f"[jump](<{each.link}>)"
         for test in e.tests_in(each.events):
             if test.hand and test.stage is not Stage.VOID:
-                lines[test.key] = f"• {hands.headline(table, test)}{link}"
+                lines[test.key] = dotted(hands.headline(table, test), link)
             else:
                 lines.pop(test.key, None)
-        rest = (x for x in events.beside_tests(each.events) if not isinstance(x, _ROUTINE))
-        if others := [told[0] for x in rest if (told := events.word(table, (x,), flat=True))]:
-            lines[each.id] = f"• {dotted(*others[:3], others[3:] and '…')}{link}"
+        if summary := _beside_tests(table, each):
+            lines[each.id] = dotted(summary, link)
         elif not each.events:
-            lines[each.id] = f"• {IN_PRIVATE}"
-    return list(lines.values())
+            lines[each.id] = IN_PRIVATE
+    return [f"• {line}" for line in lines.values()]
 
 
-_ROUTINE = e.StoodIn | e.Drew | e.Undone | e.Passed | e.Revealed
+def _beside_tests(table: View, entry: Seen) -> str:
+    """Return the first few things of note that an action did, other than its tests."""
+    notable = (x for x in events.beside_tests(entry.events) if not isinstance(x, _ROUTINE))
+    worded = (events.word(table, (event,), flat=True) for event in notable)
+    firsts = [lines[0] for lines in worded if lines]
+    return dotted(*firsts[:3], len(firsts) > 3 and "…")
+
+
+# Kept only for code written against version 1.0.0.
+tests_of = record.tests_of
 
 
 def transcript(table: Table, entries: Iterable[Entry], home: str = "") -> str:
-    """What a player who was in no private room may read. `home` is the table's own channel."""
     transcriber = Transcriber(table, home)
     transcriber.add(entries)
     return transcriber.transcript.text()
 
 
 def recap(table: View, entries: Sequence[Seen], until: int = 0) -> list[str]:
-    """How a story went, from its part of the log. It lasted `until` then, or its last action."""
     recap = Recap()
     for each in entries:
         recap.add(each)

@@ -29,12 +29,12 @@ def escape(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """A reply without its markup, for files, terminals and alt text."""
+    """Return a reply without its markup, for files, terminals and alt text."""
     return _MARKUP.sub(lambda m: f"{m[3]} ({m[4]})" if m[3] else m[1] or m[2] or "", text)
 
 
 def size(text: str) -> int:
-    """Length in UTF-16 units, the stricter of the ways that a limit may be counted."""
+    """Return the length in UTF-16 units, the stricter of the ways that a limit may be counted."""
     return len(text.encode("utf-16-le")) // 2
 
 
@@ -45,7 +45,7 @@ def clip(text: str, limit: int) -> str:
 
 
 def first_lines(lines: Iterable[str], limit: int) -> list[str]:
-    """As many whole lines as fit, so that no cut falls inside markup."""
+    """Return as many whole lines as fit, so that no cut falls inside markup."""
     kept = []
     for line in lines:
         limit -= size(line) + 1
@@ -60,7 +60,7 @@ def mention(person: str) -> str:
 
 
 def name(table: Table, who: int | str) -> str:
-    """A protagonist's name by id, or an antagonist's as given, escaped."""
+    """Return a protagonist's name by id, or an antagonist's as given, escaped."""
     if isinstance(who, str):
         return escape(who)
     return next((escape(each.name) for each in table.protagonists if each.id == who), "Someone")
@@ -75,6 +75,7 @@ def cards(cards: Iterable[Card]) -> str:
 
 
 def count(number: int, noun: str) -> str:
+    """Return a number and its noun, as in "1 card" or "2 successes"."""
     return f"{number} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
 
 
@@ -83,11 +84,13 @@ def times(number: int) -> str:
 
 
 def listing(items: Iterable[str]) -> str:
+    """Join the items as in "a, b and c"."""
     *rest, last = list(items) or [""]
     return f"{', '.join(rest)} and {last}" if rest else last
 
 
 def dotted(*parts: object) -> str:
+    """Join the parts with dots, leaving out those that are empty or false."""
     return " · ".join(str(part) for part in parts if part)
 
 
@@ -99,7 +102,7 @@ def ordinal(number: int) -> str:
 
 
 def percent(chance: Fraction) -> str:
-    """Rounded, but never to a certainty that is not one."""
+    """Return a chance rounded, but never to a certainty that is not one."""
     rounded = round(chance * 100)
     if rounded == 0 and chance > 0:
         return "<1%"

@@ -21,41 +21,52 @@ class Recap:
         self._first: int | None = None
 
     def add(self, entry: Seen) -> None:
-        self._first, self._last = entry.time if self._first is None else self._first, entry.time
-        for event in () if entry.undone else entry.events:
-            match event:
-                case e.Tested(test) if test.awaited or test.stage is Stage.VOID:
-                    self._outcomes.pop(test.key, None)
-                case e.Tested(test):
-                    self._outcomes[test.key] = test.verdict.outcome
-                case e.Earned(who, _, taken):
-                    self._tokens[who]["earned"] += taken
-                case e.FortuneSpent(who, _, fresh, held, borrowed):
-                    self._tokens[who].update(spent=fresh + held, borrowed=borrowed)
-                case e.Drew(int(who), cards, hits, left, good) if left and not event.refilled:
-                    self._luck[who] += hits - len(cards) * good / left
-                case e.DoomSpent(amount=amount):
-                    self._doom += amount
-                case e.DoomFell():
-                    self._falls += 1
+        if self._first is None:
+            self._first = entry.time
+        self._last = entry.time
+        if not entry.undone:
+            for event in entry.events:
+                self._count(event)
+
+    def _count(self, event: e.Event) -> None:
+        match event:
+            case e.Tested(test) if test.awaited or test.stage is Stage.VOID:
+                self._outcomes.pop(test.key, None)
+            case e.Tested(test):
+                self._outcomes[test.key] = test.verdict.outcome
+            case e.Earned(who, _, taken):
+                self._tokens[who]["earned"] += taken
+            case e.FortuneSpent(who, _, fresh, held, borrowed):
+                self._tokens[who].update(spent=fresh + held, borrowed=borrowed)
+            case e.Drew(int(who), cards, hits, left, good) if left and not event.refilled:
+                self._luck[who] += hits - len(cards) * good / left
+            case e.DoomSpent(amount=amount):
+                self._doom += amount
+            case e.DoomFell():
+                self._falls += 1
 
     def lines(self, table: View, until: int = 0) -> list[str]:
+        """Return the recap of a story that lasted `until` that time, or until its last action."""
         days = (max(until, self._last) - (self._first or 0)) // 86400 + 1
         fell = f"Doom fell {markup.times(self._falls)}" if self._falls else "Doom never fell"
         spent = self._doom and f"{self._doom} Doom spent"
         lines = [dotted(count(days, "day"), count(len(self._outcomes), "test"), fell, spent)]
-        did = Counter((who, outcome) for (_, who), outcome in self._outcomes.items())
-        for who in dict.fromkeys([*(who for who, _ in did), *self._tokens, *self._luck]):
-            used = self._tokens.get(who, Counter())
-            results = ", ".join(
-                f"{v} {did[who, each]}" for each, v in _VERBS.items() if did[who, each]
-            )
-            tokens = ", ".join(
-                f"{used[use]} {use}" for use in ("earned", "spent", "borrowed") if used[use]
-            )
-            lucky = who in self._luck and f"luck {self._luck[who]:+.1f}"
-            name = f"• **{markup.name(table, who)}**"
-            lines.append(dotted(name, results, tokens and f"Fortune {tokens}", lucky))
+        outcomes: dict[int, Counter[Outcome]] = defaultdict(Counter)
+        for (_, who), outcome in self._outcomes.items():
+            outcomes[who][outcome] += 1
+        for who in dict.fromkeys([*outcomes, *self._tokens, *self._luck]):
+            lines.append(self._protagonist_line(table, who, outcomes[who]))
         if self._luck:
             lines.append("-# Luck is success cards drawn, less the number the deck made likely.")
         return lines
+
+    def _protagonist_line(self, table: View, who: int, outcomes: Counter[Outcome]) -> str:
+        used = self._tokens.get(who, Counter())
+        results = [f"{verb} {outcomes[each]}" for each, verb in _VERBS.items() if outcomes[each]]
+        tokens = [f"{used[use]} {use}" for use in ("earned", "spent", "borrowed") if used[use]]
+        return dotted(
+            f"• **{markup.name(table, who)}**",
+            ", ".join(results),
+            tokens and f"Fortune {', '.join(tokens)}",
+            who in self._luck and f"luck {self._luck[who]:+.1f}",
+        )

@@ -1,6 +1,6 @@
 """The end of a reply, which lets it stand alone: who acts next, and the pools now."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from bot.rules import events as e
 from bot.rules.hands import Stage, Test
@@ -13,6 +13,7 @@ from bot.text.markup import dotted, listing, mention, name, percent
 
 
 def chance_to_win(table: View, test: Test) -> list[str]:
+    """Return an open hand's odds against a known opponent, or nothing."""
     opponent = test.ask.opponent
     if test.stage is not Stage.OPEN or not opponent or not opponent.ready:
         return []
@@ -22,47 +23,45 @@ def chance_to_win(table: View, test: Test) -> list[str]:
     return [f"Chance to win: {now} as it stands, {more} with one more success."]
 
 
-def still_out(table: View, call: int) -> str:
+def left_to_draw(table: View, call: int) -> str:
     out = [name(table, test.who) for test in table.still_out(call)]
     return f"Still to draw: {listing(out)}." if out else "Nobody is left to draw."
 
 
-def _next_steps(before: View, table: View, events: e.Events) -> list[str]:
+_PROMPTS = {
+    Stage.CALLED: "{}, draw your cards.",
+    Stage.OPEN: "{}, play your hand.",
+    Stage.WAITING: "Narrator, answer {}.",
+}
+
+
+def _prompts_for_tests(before: View, table: View, events: e.Events) -> Iterator[str]:
     tests = {t.key: t for t in (*newly_awaited(before, table), *e.tests_in(events)) if t.awaited}
-    steps = []
-    for stage, step in (
-        (Stage.CALLED, "{} to draw"),
-        (Stage.OPEN, "{} to play the hand"),
-        (Stage.WAITING, "the narrator to answer {}"),
-    ):
-        if names := dict.fromkeys(name(table, t.who) for t in tests.values() if t.stage is stage):
-            steps.append(
-                step.format(listing(names) if len(names) < 5 else f"{len(names)} protagonists")
-            )
+    for stage, prompt in _PROMPTS.items():
+        names = dict.fromkeys(name(table, t.who) for t in tests.values() if t.stage is stage)
+        if names:
+            yield prompt.format(listing(names) if len(names) < 5 else f"{len(names)} protagonists")
+
+
+def _prompts_for_events(table: View, events: e.Events) -> Iterator[str]:
     for event in events:
         match event:
             case e.DoomFell():
-                steps.append("the narrator to say what befalls")
+                yield "Narrator, say what happens."
             case e.CallFinished():
-                steps.append("back to the narrator")
+                yield "Back to the narrator."
             case e.Answered(who):
-                steps.append(f"back to {name(table, who)}")
+                yield f"Back to {name(table, who)}."
             case e.DoomSpent(who, turned=True):
-                steps.append(f"{name(table, who)} may buy successes")
-    return steps
-
-
-def ending(before: View, table: View, events: e.Events, pinged: Sequence[str]) -> list[str]:
-    """Who is next, if anyone must be told; then the pools, if they moved."""
-    moved = footer(table, e.protagonists_in(events)) if pools_moved(before, table) else []
-    return [*hand_off(before, table, events, pinged), *moved]
+                yield f"{name(table, who)}, you may buy successes."
 
 
 def hand_off(before: View, table: View, events: e.Events, pinged: Sequence[str]) -> list[str]:
+    """Return the line that says what to do next and mentions the people pinged, if any are."""
     if not pinged:
         return []
-    steps = _next_steps(before, table, events)
-    return [" ".join([*([f"Next: {'; '.join(steps)}."] if steps else []), *map(mention, pinged)])]
+    prompts = [*_prompts_for_tests(before, table, events), *_prompts_for_events(table, events)]
+    return [" ".join([*prompts, *map(mention, pinged)])]
 
 
 def pools_moved(before: View, table: View) -> bool:
@@ -74,6 +73,7 @@ def pools_moved(before: View, table: View) -> bool:
 
 
 def pools(table: View, involved: Sequence[int] = ()) -> str:
+    """Return the pool and Doom, and the Fortune of those `involved` if they are one or two."""
     story = table.story
     if story is None:
         return ""
@@ -86,32 +86,25 @@ def footer(table: View, involved: Sequence[int] = ()) -> list[str]:
     return [f"-# {pools(table, involved)}"] if table.story else []
 
 
-def stood_in(table: View, events: e.Events, actor: str) -> list[str]:
-    """Discord does not show who pressed a button, so say when it was not the player."""
-    return wording.word(table, tuple(each for each in events if isinstance(each, e.StoodIn)))
-
-
 def shared_state(events: e.Events) -> list[str]:
-    """For an action in private that changes what the whole table can look up."""
+    """Return a warning if an action in private changes what the whole table can look up."""
     if any(
         isinstance(event, e.Joined | e.SheetChanged | e.ConditionChanged | e.GritSpent)
         for event in events
     ):
-        return [
-            "-# Sheets and conditions are the table's, so this change can show outside here too."
-        ]
+        return ["-# The whole table shares sheets and conditions, so others can see this change."]
     return []
 
 
 def cut_short(round: Round | None) -> list[str]:
-    """For the round before a new one."""
+    """Return a warning if the round that a new one replaces was not finished."""
     if round is None or round.finished:
         return []
     return [f"-# Round {round.number} was not finished. `/undo` goes back to it."]
 
 
 def excused(before: View, table: View) -> list[str]:
-    """For those whom being marked away took out of a round."""
+    """Return a line for each protagonist whom being marked away took out of a round."""
     return [
         f"-# {name(table, part.who)} is out of round {was.number}. Acting there rejoins it."
         for was in before.rounds
@@ -122,4 +115,17 @@ def excused(before: View, table: View) -> list[str]:
 
 def skipped(table: View, away: Collection[str]) -> list[str]:
     names = [name(table, each.id) for each in table.seated if each.player in away]
-    return [f"-# Skipped, being away: {listing(names)}."] if names else []
+    return [f"-# Away, so skipped: {listing(names)}."] if names else []
+
+
+# Kept only for code written against version 1.0.0.
+still_out = left_to_draw
+
+
+def ending(before: View, table: View, events: e.Events, pinged: Sequence[str]) -> list[str]:
+    moved = footer(table, e.protagonists_in(events)) if pools_moved(before, table) else []
+    return [*hand_off(before, table, events, pinged), *moved]
+
+
+def stood_in(table: View, events: e.Events, actor: str) -> list[str]:
+    return wording.word(table, tuple(each for each in events if isinstance(each, e.StoodIn)))

@@ -42,7 +42,7 @@ def sheet(settings: Settings, character: Character) -> list[str]:
 
 
 def entries(settings: Settings, sheet: Sheet) -> list[str]:
-    """A sheet's ratings, skills and Gifts."""
+    """Return a sheet's ratings, skills and Gifts."""
     lines, hostile = [ratings(settings, sheet)], sheet.rank is not None
     for title, entries in (
         ("Skills", _skills(sheet)),
@@ -58,7 +58,7 @@ def entries(settings: Settings, sheet: Sheet) -> list[str]:
 
 
 def as_seen(antagonist: Antagonist) -> str:
-    """For a narrator: what players know of it, if that is not what its sheet says."""
+    """Return, for a narrator, what players know of an antagonist if that differs from its sheet."""
     sighting = antagonist.sighting()
     if sighting is None:
         return ""
@@ -71,6 +71,7 @@ def as_seen(antagonist: Antagonist) -> str:
 
 
 def edited_unseen(antagonist: Antagonist) -> list[str]:
+    """Return a reminder that players who have met an antagonist do not see its edits yet."""
     if not antagonist.known:
         return []
     known = as_seen(antagonist)

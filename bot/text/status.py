@@ -1,63 +1,92 @@
 """The table at a glance, and a deck's cards."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from bot.rules import legal
 from bot.rules.cards import SUITS, Cards, face
-from bot.rules.views import View
-from bot.text import boards, foes, hands, sheets
+from bot.rules.hands import Test
+from bot.rules.sheets import Protagonist
+from bot.rules.table import Story
+from bot.rules.views import View, public_order
+from bot.text import boards, hands, sheets
 from bot.text.markup import SIGNS, count, dotted, escape, listing, mention, times
 
 
 def status(table: View, away: Collection[str], here: str = "") -> list[str]:
-    story = table.story
-    lines = ["**Between stories.** A narrator begins the next with `/story start`."]
-    if story:
-        fallen = story.falls and f"Doom has fallen {times(story.falls)}"
-        pools = dotted(f"Pool **{story.pool}**", f"Doom **{story.doom}**", fallen)
-        lines = [f"### {escape(story.title) or 'The story so far'}", pools]
-    for each in table.seated:
-        seat = story.seat(each.id) if story else None
-        lines.append(
-            dotted(
-                f"**{escape(each.name)}** {mention(each.player)}",
-                each.player in away and "away",
-                seat and f"Fortune {seat.fortune}",
-                (each.sheet.grit or each.sheet.grit_max) and f"Grit {sheets.grit(each.sheet)}",
-                seat and count(len(seat.deck), "card"),
-                sheets.conditions(each),
-            )
-        )
-    narrators = listing(map(mention, table.narrators)) or "none; step up with `/table narrator`"
-    lines.append(dotted(f"Narrator: {narrators}", story and count(len(story.deck), "card")))
-    if staged := foes.on_stage(table).values():
-        lines.append("**On stage**")
-        lines += [dotted(f"• **{escape(each.name)}**", sheets.conditions(each)) for each in staged]
-    lines += boards.tracks(table.tracks)
+    """Return `/status`. Only the round in the scene `here` is shown in full."""
+    return [
+        *_heading(table.story),
+        *(_protagonist(table.story, each, away) for each in table.seated),
+        _narrators(table),
+        *_stage(table),
+        *boards.tracks(table.tracks),
+        *_rounds(table, here),
+        *(_live_tests(table, here) if table.story else ()),
+    ]
+
+
+def _heading(story: Story | None) -> list[str]:
+    if story is None:
+        return ["**Between stories.** A narrator begins the next with `/story start`."]
+    fallen = story.falls and f"Doom has fallen {times(story.falls)}"
+    pools = dotted(f"Pool **{story.pool}**", f"Doom **{story.doom}**", fallen)
+    return [f"### {escape(story.title) or 'The story so far'}", pools]
+
+
+def _protagonist(story: Story | None, protagonist: Protagonist, away: Collection[str]) -> str:
+    seat, sheet = story.seat(protagonist.id) if story else None, protagonist.sheet
+    return dotted(
+        f"**{escape(sheet.name)}** {mention(protagonist.player)}",
+        protagonist.player in away and "away",
+        seat and f"Fortune {seat.fortune}",
+        (sheet.grit or sheet.grit_max) and f"Grit {sheets.grit(sheet)}",
+        seat and count(len(seat.deck), "card"),
+        sheets.conditions(protagonist),
+    )
+
+
+def _narrators(table: View) -> str:
+    names = listing(map(mention, table.narrators)) or "none; become one with `/table narrator`"
+    return dotted(f"Narrator: {names}", table.story and count(len(table.story.deck), "card"))
+
+
+def _stage(table: View) -> list[str]:
+    foes = sorted((each for each in table.antagonists if each.on_stage()), key=public_order)
+    lines = [dotted(f"• **{escape(foe.seen_as())}**", sheets.conditions(foe)) for foe in foes]
+    return ["**On stage**", *lines] if lines else []
+
+
+def _rounds(table: View, here: str) -> Iterator[str]:
     for round in table.rounds:
-        lines.append(f"**Round {round.number}** in <#{round.scene}>")
-        lines += boards.results(table, round) if round.scene == here else []
-        lines += boards.still_out(table, round)
-    if story:
-        board = table.round_at(here)
-        told = legal.to_defend(table, board) if board else []
-        live = [test for test in story.tests if test.live and test not in told]
-        if live or not table.rounds:
-            lines.append(
-                "**Waiting on**" if table.awaited or table.rounds else "Nobody is waited on."
-            )
-        lines += [
-            f"• {hands.awaiting(table, t)}" for t in sorted(live, key=lambda t: not t.awaited)
-        ]
-    return lines
+        yield f"**Round {round.number}** in <#{round.scene}>"
+        if round.scene == here:
+            yield from boards.results(table, round)
+        yield from boards.waiting_line(table, round)
+
+
+def _live_tests(table: View, here: str) -> list[str]:
+    """Return the live tests, those that hold up play first, but for the attacks of this round."""
+    round = table.round_at(here)
+    on_board = legal.to_defend(table, round) if round else []
+    live = [test for test in table.tests if test.live and test not in on_board]
+    if table.rounds and not live:
+        return []
+    heading = "**Waiting on**" if table.awaited or table.rounds else "Nobody needs to act."
+    return [heading, *_awaiting(table, live)]
+
+
+def _awaiting(table: View, tests: list[Test]) -> list[str]:
+    ordered = sorted(tests, key=lambda test: not test.awaited)
+    return [f"• {hands.awaiting(table, test)}" for test in ordered]
 
 
 def scenes(table: View, *known: str) -> set[str]:
-    """Where something waits, as far as the viewer knows."""
+    """Return the `known` scenes, and those where the viewer can see that something waits."""
     return {*known, *(test.scene for test in table.awaited), *(r.scene for r in table.rounds)}
 
 
 def refusing(channels: Collection[str]) -> list[str]:
+    """Return a warning about the channels that have refused a reminder."""
     if not channels:
         return []
     where = listing(f"<#{channel}>" for channel in sorted(channels)[:10])

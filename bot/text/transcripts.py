@@ -1,13 +1,18 @@
 """The transcript: the file that a narrator can hand to the players."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import takewhile
 
 from bot.rules import events as e
+from bot.rules import ledger, views
 from bot.rules.hands import Stage, Test
 from bot.rules.ledger import Pools
-from bot.rules.views import Seen, View
+from bot.rules.moving import is_open
+from bot.rules.record import Entry
+from bot.rules.table import Table
+from bot.rules.views import Seen, View, Viewer
 from bot.text import events, hands, markup
 from bot.text.markup import dotted, escape
 from bot.text.recaps import Recap
@@ -28,37 +33,49 @@ class Transcript:
         self._private: Key | None = None  # the last block, if it stands for what was private
 
     def add(self, entry: Seen, pools: Pools | None, *, with_note: bool) -> None:
+        """`pools` are those after the action."""
+        self._add_to_recap(entry)
         note = [f"*“{escape(entry.note)}”*"] if entry.note and with_note else []
         told = tuple(filter(None, map(_without_ids, entry.events)))
-        if not entry.undone and any(isinstance(event, e.StoryStarted) for event in told):
-            self._recap = Recap()
-        if self._recap:
-            self._recap.add(entry)
         if not entry.events:
             self._private = self._private or entry.id
             self._put(self._private, entry, [IN_PRIVATE], pools)
-        elif told and entry.undone:
+        elif entry.undone and told:
             self._put(entry.id, entry, [*note, *events.word(self._table, events.in_brief(told))])
+        elif _has(told, e.RoundOpened):
+            self._put(entry.id, entry, [*note, *self._word(events.beside_tests(told))])
+            self._put_tests(entry, pools)
         elif told:
-            self._add_standing(entry, told, note, pools)
+            self._add_action(entry, told, note, pools)
 
-    def _add_standing(
+    def _add_to_recap(self, entry: Seen) -> None:
+        if not entry.undone and _has(entry.events, e.StoryStarted):
+            self._recap = Recap()
+        if self._recap:
+            self._recap.add(entry)
+
+    def _add_action(
         self, entry: Seen, told: e.Events, note: list[str], pools: Pools | None
     ) -> None:
-        tests, rest = e.tests_in(told), events.beside_tests(told)
-        opens = any(isinstance(event, e.RoundOpened) for event in rest)
-        if tests and not opens:
-            self._notes[tests[0].id] = self._notes.get(tests[0].id, []) + note
+        rest = events.beside_tests(told)
+        if tests := e.tests_in(told):  # the note and the spends then go with the test
+            self._notes.setdefault(tests[0].id, []).extend(note)
             rest, note = tuple(x for x in rest if not isinstance(x, e.DoomSpent | e.StoodIn)), []
-        lines = [*note, *events.word(self._table, rest)]
-        if self._recap and any(isinstance(event, e.StoryEnded) for event in rest):
-            lines, self._recap = lines + self._recap.lines(self._table), None
-        if opens:
-            self._put(entry.id, entry, lines)
-        for test in tests:
-            self._put(test.key, entry, self._test(test), pools if test.hand else None)
-        if lines and not opens:
+        self._put_tests(entry, pools)
+        if lines := [*note, *self._word(rest)]:
             self._put(entry.id, entry, lines, pools if pools != self._pools else None)
+
+    def _word(self, told: e.Events) -> list[str]:
+        """Return the events' lines, and after the end of a story its recap."""
+        lines = events.word(self._table, told)
+        if self._recap and _has(told, e.StoryEnded):
+            lines += self._recap.lines(self._table)
+            self._recap = None
+        return lines
+
+    def _put_tests(self, entry: Seen, pools: Pools | None) -> None:
+        for test in e.tests_in(entry.events):
+            self._put(test.key, entry, self._test(test), pools if test.hand else None)
 
     def _test(self, test: Test) -> list[str]:
         moved = hands.moved(test) if test.stage is not Stage.VOID else ""
@@ -76,7 +93,7 @@ class Transcript:
         )
 
     def take(self, oldest: int) -> str:
-        """Give up the text that is settled, if no test older than `oldest` will come up again."""
+        """Remove and return the text that is final, given that no test before `oldest` recurs."""
 
         def settled(key: Key) -> bool:
             return key[0] < oldest if isinstance(key, tuple) else key != self._private
@@ -86,12 +103,35 @@ class Transcript:
         return "".join(self._blocks.pop(key) + "\n" for key in keys)
 
     def text(self) -> str:
+        """Return all that has not been taken, and the recap of a story still running."""
         so_far = ["The story so far", *self._recap.lines(self._table), ""] if self._recap else []
         return "\n".join([*self._blocks.values(), markup.plain("\n".join(so_far))])
 
 
+def _has(happened: e.Events, kind: type[e.Event]) -> bool:
+    return any(isinstance(event, kind) for event in happened)
+
+
 def _without_ids(event: e.Event) -> e.Event | None:
-    """We keep no usernames, and a Discord id means nothing on paper."""
+    """Return the event as the transcript tells it, or None. A Discord id means nothing on paper."""
     if isinstance(event, e.PlayerChanged):
         return replace(event, person="")
     return None if isinstance(event, e.NarratorChanged | e.Linked | e.Undone) else event
+
+
+class Transcriber:
+    """Feeds a table's whole log to a transcript, as a player in no private room may read it."""
+
+    def __init__(self, table: Table, home: str) -> None:
+        """`home` is the table's own channel."""
+        self.transcript = Transcript(views.view(table, Viewer()))
+        self._table, self._home = table, home
+        self._pools: ledger.Pools | None = None
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        for each in entries:
+            if not each.undone:
+                self._pools = ledger.after(self._pools, each.events)
+            if seen := views.seen(self._table, each, Viewer()):
+                with_note = is_open(each, self._home) or bool(each.note_at)
+                self.transcript.add(seen, self._pools, with_note=with_note)

@@ -5,12 +5,15 @@ from collections.abc import Awaitable, Callable
 
 from bot.rules.errors import RuleError, StaleError
 from bot.service.origin import RepeatError
+from bot.service.views import table_view
 from bot.store.files import DamageError, StoreError
 from bot.store.tables import UnreadableError
 from bot.text import hands, markup, replies
-from cogs.ui import mending, offers, reply
+from cogs.ui import reply
+from cogs.ui.buttons import Button, offers, retry
 from cogs.ui.context import Interaction, origin
 from cogs.ui.reply import Reply
+from cogs.ui.state import state_of
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +24,7 @@ def require_running(interaction: Interaction) -> None:
 
 
 async def guard(interaction: Interaction, handle: Callable[[], Awaitable[None]]) -> None:
-    interaction.extras.setdefault("began", interaction.client.loop.time())
+    """Run a handler, and turn whatever it raises into a private reply."""
     interaction.client.unanswered.add(interaction.id)
     with interaction.client.working():
         try:
@@ -36,16 +39,17 @@ async def guard(interaction: Interaction, handle: Callable[[], Awaitable[None]])
 
 
 async def _attempt(interaction: Interaction, handle: Callable[[], Awaitable[None]]) -> Reply | None:
+    """Return the refusal to send, or None if there is nothing more to say."""
     try:
         try:
             await handle()
         except StaleError as error:
             return await _as_it_stands(interaction, error)
     except RepeatError:
-        if "once" in interaction.extras:  # a mend, which shares its id with the others
+        if state_of(interaction).retry_of:  # another fix of the same refusal was pressed first
             return Reply(["That has been done already, so nothing changed."])
     except RuleError as error:
-        return Reply([error.word(markup.escape)], await mending.offer(interaction, error))
+        return Reply([error.word(markup.escape)], await _fixes(interaction, error))
     except StoreError as error:
         return Reply([database_failed(error)])
     except reply.UNDELIVERED as error:
@@ -58,7 +62,15 @@ async def _attempt(interaction: Interaction, handle: Callable[[], Awaitable[None
     return None
 
 
+async def _fixes(interaction: Interaction, error: RuleError) -> list[Button]:
+    request, drafts = state_of(interaction).request, interaction.client.service.drafts
+    if request is None:
+        return []
+    return await retry.offer(drafts, origin(interaction), interaction.id, request, error)
+
+
 def database_failed(error: StoreError) -> str:
+    """Log the error, and return what to tell the person."""
     log.error("The database failed: %s", error)
     if isinstance(error, UnreadableError):
         return (
@@ -79,12 +91,14 @@ def database_failed(error: StoreError) -> str:
 
 
 async def _as_it_stands(interaction: Interaction, error: StaleError) -> Reply:
+    """Return a refusal that shows a stale button's test as it is now."""
     here, reason = origin(interaction), error.word(markup.escape)
     kept, test = await interaction.client.service.play.test_now(here, error.test, error.who)
     if test is None:
         return Reply([f"{reason} Nothing changed. `/status` shows what is live now."])
-    table, offered = kept.view(), offers.for_test(kept, test)
+    view = table_view(kept)
+    table, offered = view.table, offers.for_test(view, test)
     if test.room != kept.room or here.channel != str(interaction.channel_id):
         offered = [button.at(test.scene, test.room) for button in offered]
-    lines = [f"{reason} Nothing changed. This is how it stands:", *hands.test(table, test)]
+    lines = [f"{reason} Nothing changed. Here is the test now:", *hands.test(table, test)]
     return Reply(lines, offered, replies.footer(table, [test.who]))

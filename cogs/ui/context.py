@@ -8,6 +8,7 @@ import discord
 from bot.client import Bot
 from bot.service.origin import Origin
 from cogs.ui import buttons
+from cogs.ui.state import state_of
 
 Interaction = discord.Interaction[Bot]
 
@@ -21,16 +22,18 @@ def data(interaction: Interaction) -> dict[str, Any]:
 
 
 def custom_id(interaction: Interaction) -> str:
-    """Its own, or that of the refused form which it is carrying out again."""
-    return str(interaction.extras.get("form") or data(interaction).get("custom_id", ""))
+    """Return the id of the button or form, or of the refused form that it replays; else ""."""
+    replayed = state_of(interaction).form
+    return replayed.custom_id if replayed else str(data(interaction).get("custom_id", ""))
 
 
-def once(interaction: Interaction) -> str:
-    """The id that it applies once under: its own, or that of the refusal which it mends."""
-    return interaction.extras.get("once") or str(interaction.id)
+def request_id(interaction: Interaction) -> str:
+    """Return the id under which it is applied once: its own, or that of the refusal it retries."""
+    return state_of(interaction).retry_of or str(interaction.id)
 
 
 def origin(interaction: Interaction) -> Origin:
+    """Return who asks, where and when. A button may name another table or scene."""
     channel = interaction.channel
     thread = channel if isinstance(channel, discord.Thread) else None
     pressed = buttons.parse(custom_id(interaction))
@@ -39,7 +42,7 @@ def origin(interaction: Interaction) -> Origin:
         channel=str(interaction.channel_id),
         person=str(interaction.user.id),
         time=now(),
-        interaction=once(interaction),
+        interaction=request_id(interaction),
         parent=str(thread.parent_id) if thread else None,
         post=bool(thread and isinstance(thread.parent, discord.ForumChannel)),
         manager=interaction.permissions.manage_channels,

@@ -2,56 +2,66 @@
 
 import inspect
 from collections.abc import Callable, Coroutine
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, TypeVar, get_args
 
 from discord import app_commands
 from discord.ext import commands
 
 from bot.client import Bot
+from bot.parse import matching
 from bot.rules.errors import RuleError
 from bot.rules.views import NO_TABLE
 from bot.store.files import StoreError
-from bot.text import markup, matching
-from cogs.ui import mending
+from bot.text import markup
 from cogs.ui.boundary import guard, require_running
-from cogs.ui.context import Interaction, origin
+from cogs.ui.buttons import retry
+from cogs.ui.buttons.verbs import VERBS, Verb
+from cogs.ui.context import Interaction, origin, request_id
 from cogs.ui.options import SHARED, Option
-from cogs.ui.suggest import Suggester, Typing
-from cogs.ui.verbs import Verb
+from cogs.ui.state import state_of
+from cogs.ui.suggest import Choices, Suggester, Typing
 
 Handler = Callable[..., Coroutine[Any, Any, None]]
 Command = app_commands.Command[Any, ..., None]
-H = TypeVar("H", bound=Handler)
 
 
 class Cog(commands.Cog):
+    """A cog whose `handles` methods are routed to while it is loaded."""
+
     def __init__(self, bot: Bot) -> None:
         self.bot = bot
         self.service = bot.service
-        for name, method in vars(type(self)).items():
-            if verb := getattr(method, "verb", None):
-                if verb in bot.presses:
-                    raise TypeError(f"The verb {verb!r} has two handlers")
-                bot.presses[verb] = getattr(self, name)
+        for verb, handler in self._routes():
+            if verb in bot.handlers:
+                raise TypeError(f"The verb {verb.word!r} has two handlers")
+            bot.handlers[verb] = partial(handler, self)
 
     async def cog_unload(self) -> None:
-        for method in vars(type(self)).values():
-            self.bot.presses.pop(getattr(method, "verb", ""), None)
+        for verb, _ in self._routes():
+            self.bot.handlers.pop(verb, None)
+
+    def _routes(self) -> list[tuple[type[Verb], Handler]]:
+        return [each.route for each in vars(type(self)).values() if hasattr(each, "route")]
 
 
-def pressed(verb: type[Verb] | str) -> Callable[[H], H]:
-    """Handle the buttons or forms of this verb. Its fields arrive as the arguments."""
+C = TypeVar("C", bound=Cog)
+V = TypeVar("V", bound=Verb)
+VerbHandler = Callable[[C, Interaction, V], Coroutine[Any, Any, None]]
 
-    def mark(handler: H) -> H:
-        vars(handler)["verb"] = verb if isinstance(verb, str) else verb.word
+
+def handles(verb: type[V]) -> Callable[[VerbHandler[C, V]], VerbHandler[C, V]]:
+    """Route this verb's buttons or forms to a method, which is given the verb's value."""
+
+    def mark(handler: VerbHandler[C, V]) -> VerbHandler[C, V]:
+        vars(handler)["route"] = (verb, handler)
         return handler
 
     return mark
 
 
 def slash(name: str, summary: str, /, **own: Option | str) -> Callable[[Handler], Command]:
-    """A slash command. Options that are not described here are described in `SHARED`."""
+    """Declare a slash command. An option not described here must be in `options.SHARED`."""
 
     def declare(handler: Handler) -> Command:
         signature = inspect.signature(handler)
@@ -63,10 +73,11 @@ def slash(name: str, summary: str, /, **own: Option | str) -> Callable[[Handler]
             async def handle() -> None:
                 require_running(interaction)
                 _check_lengths(options, described)
-                mending.remember(interaction, f"{group.name} {name}" if group else name, options)
+                command = f"{cog.app_command.name} {name}" if cog.app_command else name
+                request = retry.draft_of(command, options, request_id(interaction))
+                state_of(interaction).request = request
                 await handler(cog, interaction, **options)
 
-            group = cog.app_command
             await guard(interaction, handle)
 
         bounded = [_bounded(p, described.get(p.name)) for p in signature.parameters.values()]
@@ -84,7 +95,7 @@ def slash(name: str, summary: str, /, **own: Option | str) -> Callable[[Handler]
 
 
 def _bounded(parameter: inspect.Parameter, option: Option | None) -> inspect.Parameter:
-    """The parameter with its range or length, which is how discord.py learns of them."""
+    """Return the parameter with its range or length, which is how discord.py learns of them."""
     kinds = get_args(parameter.annotation) or (parameter.annotation,)
     ranged: Any = app_commands.Range
     if option and option.span:
@@ -95,7 +106,7 @@ def _bounded(parameter: inspect.Parameter, option: Option | None) -> inspect.Par
 
 
 def _check_lengths(options: dict[str, Any], described: dict[str, Option]) -> None:
-    """Discord should have, but an old list of commands does not, and long text is slow to read."""
+    """Refuse long text, which is slow to parse. A client with old commands may send it."""
     for name, value in options.items():
         if isinstance(value, str) and len(value) > described[name].length:
             raise RuleError(
@@ -105,10 +116,12 @@ def _check_lengths(options: dict[str, Any], described: dict[str, Option]) -> Non
 
 
 def _completer(suggester: Suggester) -> Any:
+    """Return the autocomplete callback for an option."""
+
     async def complete(interaction: Interaction, text: str) -> list[app_commands.Choice[str]]:
         here, text = origin(interaction), text[:100]
         try:
-            kept = await interaction.client.service.play.glance(here)
+            kept = await interaction.client.service.play.find(here)
         except StoreError:
             return []
         filled = {
@@ -117,16 +130,40 @@ def _completer(suggester: Suggester) -> Any:
             if value and isinstance(value, str)
         }
         table = kept.view(here.person) if kept else NO_TABLE
-        choices = suggester(Typing(table, here.person, text, filled))
-        sent = matching.suggestions(text, choices.values()) if text.strip() else []
-        shown = [
-            *matching.suggestions(text, choices),
-            *(k for k, v in choices.items() if v in sent),
-        ]
-        fit = [each for each in dict.fromkeys(shown) if len(choices[each]) <= 100]
-        return [
-            app_commands.Choice(name=markup.clip(each, 100), value=str(choices[each]))
-            for each in fit[:25]
-        ]
+        return _best_choices(text, suggester(Typing(table, here.person, text, filled)))
 
     return complete
+
+
+def _best_choices(text: str, choices: Choices) -> list[app_commands.Choice[str]]:
+    """Return those whose label matches the text, then those whose value does."""
+    values = matching.suggestions(text, choices.values()) if text.strip() else []
+    by_value = [label for label, value in choices.items() if value in values]
+    labels = dict.fromkeys([*matching.suggestions(text, choices), *by_value])
+    sendable = [label for label in labels if len(choices[label]) <= 100]
+    return [
+        app_commands.Choice(name=markup.clip(label, 100), value=str(choices[label]))
+        for label in sendable[:25]
+    ]
+
+
+# Kept only for code written against version 1.0.0.
+H = TypeVar("H", bound=Handler)
+
+
+def pressed(verb: str) -> Callable[[H], H]:
+    """Like `handles`, for a verb's word and a method that takes its ids."""
+    if verb not in VERBS:
+
+        class Ids(Verb, word=verb):
+            def __init__(self, *ids: int) -> None:
+                vars(self).update({str(place): id for place, id in enumerate(ids)})
+
+    def mark(handler: H) -> H:
+        async def with_ids(cog: Cog, interaction: Interaction, value: Verb) -> None:
+            await handler(cog, interaction, *value.press().ids)
+
+        vars(handler)["route"] = (VERBS[verb], with_ids)
+        return handler
+
+    return mark

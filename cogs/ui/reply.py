@@ -1,21 +1,22 @@
-"""Sending a reply: within Discord's limits, pinging only whom it names, text above all."""
+"""Sending a reply within Discord's limits. It pings only whom it names, and text comes first."""
 
 import io
 import logging
 import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import aiohttp
 import discord
 
-from bot.rules.values import replace
 from bot.text import markup
 from cogs.ui import buttons
 from cogs.ui.buttons import Button
 from cogs.ui.context import Interaction
+from cogs.ui.state import Deferral, state_of
 
 log = logging.getLogger(__name__)
 
@@ -54,122 +55,150 @@ class Reply:
     public: bool = False
 
 
-def tappable(reply: Reply, mentions: Mapping[str, str]) -> Reply:
-    """The reply with the commands that it names as mentions, if it has room for them."""
+def _with_command_mentions(reply: Reply, mentions: Mapping[str, str]) -> Reply:
+    """Return the reply with the commands that it names made tappable, if it has room."""
     lines = [_COMMAND.sub(lambda m: mentions.get(m[1], m[0]), line) for line in reply.lines]
     fits = lines != reply.lines and markup.size("\n".join([*lines, *reply.ending])) <= CONTENT
     return replace(reply, lines=lines) if fits else reply
 
 
 def cause(error: Exception) -> str:
-    """Not the error's own text, which can hold an interaction's token."""
+    """Return an error's type and status. Its own text can hold an interaction's token."""
     return f"{type(error).__name__} {getattr(error, 'status', '')}".strip()
 
 
 def message(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
-    """The arguments for any of discord.py's ways to send. The text stands without the extras."""
+    """Return the arguments for any of discord.py's ways to send.
+
+    Without `extras`, the picture and the overflow file are left out. The text stands alone.
+    """
     text = "\n".join([*reply.lines, *reply.ending])
     files = [discord.File(io.BytesIO(data), name) for name, data in reply.files]
     if markup.size(text) > CONTENT:
         if extras:
-            files.append(
-                discord.File(io.BytesIO(markup.plain(text).encode("utf-8-sig")), "all.txt")
-            )
-        ending = [_OVERFLOW if extras else "…", *reply.ending]
-        kept = markup.first_lines(reply.lines, CONTENT - markup.size("\n".join(ending)))
-        text = "\n".join([*kept, *ending])
+            whole = markup.plain(text).encode("utf-8-sig")
+            files.append(discord.File(io.BytesIO(whole), "all.txt"))
+        text = _cut_to_fit(reply, _OVERFLOW if extras else "…")
     if reply.picture and extras:
-        try:
-            drawn = io.BytesIO(reply.picture.draw())
-            files.insert(
-                0,
-                discord.File(
-                    drawn, "nevermore.png", description=markup.clip(reply.picture.alt, 1024)
-                ),
-            )
-        except Exception:
-            log.exception("A picture could not be drawn")
-    pinged = [discord.Object(int(person)) for person in reply.pings]
-    mentions = discord.AllowedMentions(
-        everyone=False, roles=False, replied_user=False, users=pinged
-    )
-    parts = {
+        files = _drawn(reply.picture) + files
+    optional = {
         "files": files,
         "embeds": reply.embeds,
-        "view": reply.buttons and buttons.view(reply.buttons),
+        "view": buttons.view(reply.buttons) if reply.buttons else None,
     }
-    return {"content": text, "allowed_mentions": mentions} | {k: v for k, v in parts.items() if v}
+    parts = {"content": text, "allowed_mentions": _only_pinging(reply.pings)}
+    return parts | {name: value for name, value in optional.items() if value}
+
+
+def _cut_to_fit(reply: Reply, marker: str) -> str:
+    ending = [marker, *reply.ending]
+    kept = markup.first_lines(reply.lines, CONTENT - markup.size("\n".join(ending)))
+    return "\n".join([*kept, *ending])
+
+
+def _drawn(picture: Picture) -> list[discord.File]:
+    """Return the picture's file, or none if drawing it fails."""
+    try:
+        png = io.BytesIO(picture.draw())
+    except Exception:
+        log.exception("A picture could not be drawn")
+        return []
+    return [discord.File(png, "nevermore.png", description=markup.clip(picture.alt, 1024))]
+
+
+def _only_pinging(people: Sequence[str]) -> discord.AllowedMentions:
+    users = [discord.Object(int(person)) for person in people]
+    return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
 
 
 def edit(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
-    """The arguments that put a reply in place of a message, picture and buttons included."""
+    """Return the arguments that replace a message with a reply, picture and buttons included."""
     parts = message(reply, extras=extras)
     return {"view": None, "attachments": parts.pop("files", []), **parts}
 
 
 def _answered(interaction: Interaction) -> bool:
-    """discord.py does not know of a first answer that arrived but whose receipt was lost."""
-    return interaction.response.is_done() or "answered" in interaction.extras
+    """Return whether Discord has had the first answer."""
+    return interaction.response.is_done() or state_of(interaction).receipt_lost
 
 
-def _under_pressure(interaction: Interaction) -> bool:
+def _is_short_of_time(interaction: Interaction) -> bool:
     if _answered(interaction):  # deferred, so there is no deadline to miss
         return False
-    late = interaction.client.loop.time() - interaction.extras["began"] > LATE
+    late = interaction.client.loop.time() - state_of(interaction).began > LATE
     return late or len(interaction.client.unanswered) > CROWDED
 
 
 def _dropped(error: Exception) -> bool:
-    """Discord gave no answer, so the request may or may not have arrived."""
+    """Return whether Discord gave no answer, so that the request may or may not have arrived."""
     return not isinstance(error, discord.HTTPException)
 
 
-async def _again(interaction: Interaction, request: Awaitable[int | None]) -> int | None:
-    """Discord takes one first answer only, so it refuses a repeat of one that did arrive."""
+async def _retry(interaction: Interaction, request: Awaitable[int | None]) -> int | None:
+    """Make a request a second time, and return the message's id.
+
+    Discord takes one first answer only, so it refuses a repeat of one that did arrive.
+    """
     try:
         return await request
     except discord.HTTPException as error:
         if error.code != ALREADY_ANSWERED:
             raise
-    interaction.extras["answered"] = True
+    state_of(interaction).receipt_lost = True
     with suppress(*UNDELIVERED):
         return (await interaction.original_response()).id
     return None
 
 
 async def send(interaction: Interaction, reply: Reply, *, in_place: bool = False) -> int | None:
-    """Answer an interaction, and give the message's id.
+    """Answer an interaction, and return the message's id.
 
     With `in_place`, the reply replaces the message whose button was pressed.
     """
-    reply = tappable(reply, interaction.client.listing.mentions)
-    if reply.picture and _under_pressure(interaction):
+    state = state_of(interaction)
+    reply = _with_command_mentions(reply, interaction.client.command_sync.mentions)
+    if reply.picture and _is_short_of_time(interaction):
         reply = replace(reply, picture=None)
     interaction.client.unanswered.discard(interaction.id)
-    deferred = interaction.extras.get("deferred")
-    if deferred and not reply.public:
+    if state.deferral is Deferral.PUBLIC and not reply.public:
         # The first message after a public defer is public whatever its flag, so spend that one.
         await send(interaction, Reply([_NOT_DONE], public=True))
-    editing = in_place or deferred == reply.public
-    repeatable = editing or not _answered(interaction)  # a follow-up would be posted twice
-    prepare = edit if editing else message
-    parts = prepare(reply)
-    try:
-        id = await _send(interaction, parts, public=reply.public)
-    except UNDELIVERED as error:
-        uploads = len(parts.get("files") or parts.get("attachments") or ()) > len(reply.files)
-        worth_it = uploads or (repeatable and _dropped(error))
-        if getattr(error, "code", 0) in (ALREADY_ANSWERED, EXPIRED) or not worth_it:
-            raise
-        log.warning("A reply failed, so its text is sent again: %s", cause(error))
-        text = prepare(reply, extras=False)
-        id = await _again(interaction, _send(interaction, text, public=reply.public))
-    interaction.extras.pop("deferred", None)
+        editing = in_place
+    else:
+        editing = in_place or state.deferral is _deferral(public=reply.public)
+    id = await _send_or_send_text(interaction, reply, editing=editing)
+    state.deferral = None
     return id
 
 
-async def _send(interaction: Interaction, parts: dict[str, Any], *, public: bool) -> int | None:
-    response, editing = interaction.response, "attachments" in parts
+def _deferral(*, public: bool) -> Deferral:
+    return Deferral.PUBLIC if public else Deferral.PRIVATE
+
+
+async def _send_or_send_text(
+    interaction: Interaction, reply: Reply, *, editing: bool
+) -> int | None:
+    """Send a reply. If an upload or the connection fails it, send its text again alone."""
+    repeatable = editing or not _answered(interaction)  # a follow-up would be posted twice
+    prepare = edit if editing else message
+    request = partial(_request, interaction, editing=editing, public=reply.public)
+    parts = prepare(reply)
+    try:
+        return await request(parts)
+    except UNDELIVERED as error:
+        has_extras = len(parts.get("attachments" if editing else "files", ())) > len(reply.files)
+        worth_it = has_extras or (repeatable and _dropped(error))
+        if getattr(error, "code", 0) in (ALREADY_ANSWERED, EXPIRED) or not worth_it:
+            raise
+        log.warning("A reply failed, so its text is sent again: %s", cause(error))
+    return await _retry(interaction, request(prepare(reply, extras=False)))
+
+
+async def _request(
+    interaction: Interaction, parts: dict[str, Any], *, editing: bool, public: bool
+) -> int | None:
+    """Make whichever of Discord's four requests fits, and return the message's id."""
+    response = interaction.response
     if editing and _answered(interaction):
         return (await interaction.edit_original_response(**parts)).id
     if editing:
@@ -184,7 +213,7 @@ async def _send(interaction: Interaction, parts: dict[str, Any], *, public: bool
 
 
 async def confirm(interaction: Interaction, reply: Reply) -> None:
-    """Report what is already done. It never raises, or they would be told that it failed."""
+    """Report what is already done. It never raises, or people would be told that it failed."""
     for _ in range(2):
         try:
             await send(interaction, reply)
@@ -205,13 +234,8 @@ async def tell(interaction: Interaction, lines: Sequence[str], *offered: Button)
     await send(interaction, Reply(lines, offered))
 
 
-async def turn_page(interaction: Interaction, page: Reply) -> None:
-    """Put a reply in place of the one whose button was pressed."""
-    await send(interaction, page, in_place=True)
-
-
 async def defer(interaction: Interaction, *, public: bool = False) -> None:
-    """For slow work. It fixes who sees the reply, which cannot then ping anyone."""
+    """Show "thinking" during slow work. This fixes who sees the reply, which cannot then ping."""
 
     async def request() -> None:
         await interaction.response.defer(ephemeral=not public, thinking=True)
@@ -222,5 +246,12 @@ async def defer(interaction: Interaction, *, public: bool = False) -> None:
     except UNDELIVERED as error:
         if not _dropped(error):
             raise
-        await _again(interaction, request())
-    interaction.extras["deferred"] = public
+        await _retry(interaction, request())
+    state_of(interaction).deferral = _deferral(public=public)
+
+
+# Kept only for code written against version 1.0.0.
+
+
+async def turn_page(interaction: Interaction, page: Reply) -> None:
+    await send(interaction, page, in_place=True)

@@ -3,16 +3,20 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from bot.parse import characters, matching, name_lists, spend_options
+from bot.parse.antagonists import hidden, is_masked, met, on_stage, plurals
 from bot.rules.cards import SUITS, VALUES, face
 from bot.rules.errors import RuleError
 from bot.rules.hands import Stage, Test
 from bot.rules.sheets import Character
 from bot.rules.views import View
-from bot.text import choosing, foes, hands, lookup, markup, matching, spending
+from bot.text import hands, markup
 
 
 @dataclass(frozen=True)
 class Typing:
+    """An option being typed: its `text` so far, and the other options already `filled`."""
+
     table: View
     person: str
     text: str
@@ -23,34 +27,38 @@ class Typing:
         return self.person in self.table.narrators
 
     def character(self, option: str) -> list[Character]:
-        """Whom another option names, or by default the person's own protagonist."""
+        """Return the one that another option names, by default the person's own; or none."""
         try:
-            found = lookup.character(self.table, self.person, self.filled.get(option))
+            found = characters.character(self.table, self.person, self.filled.get(option))
         except RuleError:
             return []
         return [found] if self.narrating or found in self.table.protagonists else []
 
-    def villains(self) -> list[Character]:
+    def named_antagonists(self) -> list[Character]:
+        """Return the antagonists that the `who` option may mean. A player gets none."""
         if not self.narrating:
             return []
         who = self.filled.get("who", "")
         return [a for a in self.table.antagonists if matching.fitting(who, (a.name, a.seen_as()))]
+
+    # Kept only for code written against version 1.0.0.
+    villains = named_antagonists
 
 
 Choices = dict[str, str]  # what is shown, and what is sent
 Suggester = Callable[[Typing], Choices]
 
 
-def _plain(names: Iterable[str]) -> Choices:
+def _as_choices(names: Iterable[str]) -> Choices:
     return {name: name for name in names}
 
 
 def ratings(_: Typing) -> Choices:
-    return _plain(map(face, VALUES))
+    return _as_choices(map(face, VALUES))
 
 
 def waits(_: Typing) -> Choices:
-    return _plain(("12 hours", "24 hours", "48 hours", "3 days", "1 week", "off"))
+    return _as_choices(("12 hours", "24 hours", "48 hours", "3 days", "1 week", "off"))
 
 
 def qualities(typing: Typing) -> Choices:
@@ -59,7 +67,7 @@ def qualities(typing: Typing) -> Choices:
 
 
 def _skills(characters: Iterable[Character]) -> Choices:
-    named = _plain(skill.name for each in characters for skill in each.sheet.skills)
+    named = _as_choices(skill.name for each in characters for skill in each.sheet.skills)
     return named | {f"level {level}": str(level) for level in range(6)}
 
 
@@ -76,18 +84,20 @@ def rival_skills(typing: Typing) -> Choices:
 
 
 def protagonists(typing: Typing) -> Choices:
-    return _plain(lookup.by_name(typing.table.seated))
+    return _as_choices(characters.by_name(typing.table.seated))
 
 
 def controlled(typing: Typing) -> Choices:
-    own = _plain(lookup.by_name(typing.table.played_by(typing.person)))
+    """Return the protagonists that the person may act for."""
+    own = _as_choices(characters.by_name(typing.table.played_by(typing.person)))
     return own | protagonists(typing) if typing.narrating else own
 
 
 def either_side(typing: Typing) -> Choices:
+    """Return the protagonists that the person may act for, and for a narrator the antagonists."""
     if not typing.narrating:
         return controlled(typing)
-    names = lookup.characters(typing.table, typing.person)
+    names = characters.characters(typing.table, typing.person)
     marked = {name: shown for shown, name in antagonists(typing).items()}
     return {marked.get(name, name): name for name in names}
 
@@ -97,70 +107,71 @@ def sheets(typing: Typing) -> Choices:
 
 
 def decks(typing: Typing) -> Choices:
-    return protagonists(typing) | _plain(["narrator"])
+    return protagonists(typing) | _as_choices(["narrator"])
 
 
 def antagonists(typing: Typing) -> Choices:
-    """Those on stage, and for a narrator the rest of the file, marked if naming it reveals it."""
-    table, staged = typing.table, _plain(foes.on_stage(typing.table))
+    """Return those on stage. A narrator also gets the rest, marked if naming one reveals it."""
+    table, staged = typing.table, _as_choices(on_stage(typing.table))
     if not typing.narrating:
         return staged
-    hidden = foes.hidden(table, typing.person)
-    masked = [name for name, each in hidden.items() if foes.is_masked(each)]
-    unseen = {f"{name} (not yet seen)": name for name in hidden if name not in masked}
-    return staged | _plain(foes.met(table)) | unseen | _plain(masked)
+    secret = hidden(table, typing.person)
+    masked = [name for name, each in secret.items() if is_masked(each)]
+    unseen = {f"{name} (not yet seen)": name for name in secret if name not in masked}
+    return staged | _as_choices(met(table)) | unseen | _as_choices(masked)
 
 
 def opponents(typing: Typing) -> Choices:
-    return _plain(["narrator"]) | antagonists(typing)
+    return _as_choices(["narrator"]) | antagonists(typing)
 
 
-def _several(typing: Typing, choices: Choices, *whole: str) -> Choices:
-    """The names typed so far, then each that could come next."""
+def _next_in_list(typing: Typing, choices: Choices, *whole: str) -> Choices:
+    """Return the names typed so far, completed by each that could come next."""
     done, comma, _ = typing.text.rpartition(",")
     if not comma or matching.fitting(typing.text, choices.values()):
-        return _plain(whole) | choices
-    named = choosing.split(done, list(choices.values()))
+        return _as_choices(whole) | choices
+    named = name_lists.split(done, list(choices.values()))
     return {f"{done}, {k}": f"{done}, {v}" for k, v in choices.items() if v not in named}
 
 
 def party(typing: Typing) -> Choices:
-    return _several(typing, protagonists(typing), "everyone")
+    return _next_in_list(typing, protagonists(typing), "everyone")
 
 
 def several_foes(typing: Typing) -> Choices:
-    return _several(typing, _plain(foes.plurals(typing.table)) | antagonists(typing))
+    return _next_in_list(typing, _as_choices(plurals(typing.table)) | antagonists(typing))
 
 
 def staged(typing: Typing) -> Choices:
-    names = [*foes.plurals(typing.table), *foes.on_stage(typing.table)]
-    return _several(typing, _plain(names), "everyone")
+    names = [*plurals(typing.table), *on_stage(typing.table)]
+    return _next_in_list(typing, _as_choices(names), "everyone")
 
 
 def several_sides(typing: Typing) -> Choices:
-    return _several(typing, either_side(typing))
+    return _next_in_list(typing, either_side(typing))
 
 
 def defences(typing: Typing) -> Choices:
-    named = _plain(skill.name for each in typing.table.seated for skill in each.sheet.skills)
+    named = _as_choices(skill.name for each in typing.table.seated for skill in each.sheet.skills)
     return named | qualities(typing)
 
 
 def any_protagonists(typing: Typing) -> Choices:
-    return _plain(lookup.by_name(typing.table.protagonists))
+    return _as_choices(characters.by_name(typing.table.protagonists))
 
 
 def left_behind(typing: Typing) -> Choices:
+    """Return the person's own protagonists who have left the table."""
     own = (each for each in typing.table.protagonists if each.player == typing.person)
-    return _plain(each.name for each in own if not each.seated)
+    return _as_choices(each.name for each in own if not each.seated)
 
 
 def tracks(typing: Typing) -> Choices:
-    return _plain(track.name for track in typing.table.tracks)
+    return _as_choices(track.name for track in typing.table.tracks)
 
 
 def piles(typing: Typing) -> Choices:
-    return _plain(spending.piles(typing.table))
+    return _as_choices(spend_options.piles(typing.table))
 
 
 def gifts(typing: Typing) -> Choices:
@@ -168,7 +179,7 @@ def gifts(typing: Typing) -> Choices:
 
 
 def dark_gifts(typing: Typing) -> Choices:
-    return _gifts(typing.villains())
+    return _gifts(typing.named_antagonists())
 
 
 def _gifts(characters: Iterable[Character]) -> Choices:
@@ -179,12 +190,12 @@ def conditions(typing: Typing) -> Choices:
     return _conditions(typing.character("who" if "who" in typing.filled else "as"))
 
 
-def villain_conditions(typing: Typing) -> Choices:
-    return _conditions(typing.villains())
+def antagonist_conditions(typing: Typing) -> Choices:
+    return _conditions(typing.named_antagonists())
 
 
 def _conditions(characters: Iterable[Character]) -> Choices:
-    return _plain(condition.name for each in characters for condition in each.conditions)
+    return _as_choices(condition.name for each in characters for condition in each.conditions)
 
 
 def _tests(table: View, tests: Iterable[Test]) -> Choices:
@@ -213,3 +224,7 @@ def answerable(typing: Typing) -> Choices:
 
 def at_risk(typing: Typing) -> Choices:
     return _tests(typing.table, (test for test in typing.table.tests if test.at_risk))
+
+
+# Kept only for code written against version 1.0.0.
+villain_conditions = antagonist_conditions

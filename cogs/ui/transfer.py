@@ -1,4 +1,4 @@
-"""The conversations that carry a table out, bring one in, or erase one."""
+"""The conversations of /table export, import and delete."""
 
 import asyncio
 from functools import partial
@@ -7,11 +7,13 @@ import discord
 
 from bot.rules.errors import RuleError
 from bot.service.origin import MovedOnError
+from bot.service.views import table_view
 from bot.store import exports
-from bot.store.exporting import Parcel
+from bot.store.export_writer import GzipWhenLarge
 from bot.store.tables import Kept
 from bot.text import markup, status
-from cogs.ui import glance, offers, reply, slow, verbs
+from cogs.ui import queued, reply
+from cogs.ui.buttons import offers, verbs
 from cogs.ui.context import Interaction, origin
 from cogs.ui.reply import Reply
 
@@ -19,9 +21,9 @@ _MOVED_ON = "Someone has acted since I asked."
 _NO_UNDOING = "That cannot be undone, so `/table export` it first if you may want it."
 
 
-def _write(parcel: Parcel, data: bytes) -> None:
-    parcel.write(data)
-    if parcel.size > reply.UPLOAD - 2**17:  # which leaves room for what gzip still holds
+def _write(file: GzipWhenLarge, data: bytes) -> None:
+    file.write(data)
+    if file.size > reply.UPLOAD - 2**17:  # which leaves room for what gzip still holds
         raise RuleError("This table is too large to send. Ask the bot's host for a backup.")
 
 
@@ -29,32 +31,35 @@ async def export(interaction: Interaction) -> None:
     service = interaction.client.service
     kept = await service.records.to_export(origin(interaction))
     stem = f"nevermore-{discord.utils.utcnow():%Y-%m-%d}"
-    data, transcript = (Parcel(f"{stem}.{kind}", exports.PACK_PAST) for kind in ("json", "txt"))
+    data, transcript = (
+        GzipWhenLarge(f"{stem}.{kind}", exports.PACK_PAST) for kind in ("json", "txt")
+    )
     lines = [
         f"The table of <#{kept.channel}>, and its transcript. `/table import` loads the first.",
         "-# The first holds every secret and every note, so keep it to narrators. The transcript "
         "holds only what was played in the open, and is for the players.",
     ]
-    async with slow.queued(interaction, service.jobs):
-        async with service.jobs.turn:
-            await service.records.write_out(
+    async with queued.job(interaction, service.jobs):
+        async with service.jobs.lock:
+            await service.records.write_export(
                 kept.id, partial(_write, data), partial(_write, transcript)
             )
         if data.unpacked > exports.MOST_BYTES:
             lines.append(
                 "⚠ It is too large to import. Only a backup by the bot's host can restore it."
             )
-        await reply.send(interaction, Reply(lines, files=[data.sealed(), transcript.sealed()]))
+        await reply.send(interaction, Reply(lines, files=[data.finish(), transcript.finish()]))
 
 
 async def restore(
     interaction: Interaction, file: discord.Attachment, replacing: int | None = None
 ) -> None:
+    """Import a file. `replacing` is the counter at which the table here was agreed to go."""
     service, here = interaction.client.service, origin(interaction)
-    await service.records.to_replace(here)
+    await service.records.table_to_replace(here)
     exports.check_size(file.size)
-    async with slow.queued(interaction, service.jobs):
-        async with service.jobs.turn:
+    async with queued.job(interaction, service.jobs):
+        async with service.jobs.lock:
             outcome = await _import(interaction, await file.read(), replacing)
         if isinstance(outcome, Reply):
             await reply.send(interaction, outcome)
@@ -63,20 +68,20 @@ async def restore(
     imported = f"Imported, with {markup.count(actions, 'action')} in the log."
     await reply.confirm(interaction, Reply([imported]))
     lines = ["**A table has been imported here.**", *status.status(kept.view(), (), here.channel)]
-    offered = glance.buttons(kept, "", here.channel)
+    offered = offers.for_scene(table_view(kept), "", here.channel)
     await reply.confirm(interaction, Reply(lines, offered, public=True))
 
 
 async def _import(
     interaction: Interaction, data: bytes, replacing: int | None
 ) -> tuple[Kept, int] | Reply:
-    """The new table and the length of its log, or else the question to ask first."""
+    """Return the new table and the length of its log, or the question to ask first."""
     records = interaction.client.service.records
     arrived = await asyncio.to_thread(exports.load, data)
     try:
         return await records.restore(origin(interaction), arrived, replacing), arrived.counter
     except MovedOnError:
-        kept = await records.to_remove(origin(interaction))
+        kept = await records.table_to_remove(origin(interaction))
     # The question carries the file, so its button needs nothing stored.
     name = "import.json.gz" if data.startswith(exports.PACKED) else "import.json"
     file = await asyncio.to_thread(exports.pack, name, data)
@@ -84,16 +89,16 @@ async def _import(
         *([] if replacing is None else [_MOVED_ON]),
         f"Replace the table of <#{kept.channel}> and its log with this file? {_NO_UNDOING}",
     ]
-    confirm = offers.confirming("Replace the table", verbs.ReplaceTable.word, kept)
+    confirm = verbs.ReplaceTable(kept.counter).confirm("Replace the table", kept.id)
     return Reply(lines, [confirm], files=[file])
 
 
 async def ask_to_delete(interaction: Interaction, *lead: str) -> None:
-    kept = await interaction.client.service.records.to_remove(origin(interaction))
+    kept = await interaction.client.service.records.table_to_remove(origin(interaction))
     question = (
         f"Erase the table of <#{kept.channel}>, with its sheets and its whole log? {_NO_UNDOING}"
     )
-    confirm = offers.confirming("Erase the table", verbs.DeleteTable.word, kept)
+    confirm = verbs.DeleteTable(kept.counter).confirm("Erase the table", kept.id)
     await reply.tell(interaction, [*lead, question], confirm)
 
 
@@ -106,5 +111,5 @@ async def delete(interaction: Interaction, counter: int) -> None:
         return
     erased = f"{interaction.user.mention} has erased this table. `/story start` makes a new one."
     await reply.confirm(interaction, Reply([erased], public=True))
-    async with service.jobs.turn:
-        await service.records.clear_up()
+    async with service.jobs.lock:
+        await service.records.purge()

@@ -22,6 +22,12 @@ from tests.bench.neighbours import neighbours
 from tests.process.loopback import GUILD, NARRATOR, ROOT, Loopback
 
 WARM_UP, ROUNDS = 300, 1000
+TEXT_TARGET, PICTURE_TARGET, BURST_TARGET = 2.1, 4, 3.3  # times the floor
+PICTURE_BYTES = 16_000
+
+
+def target(wanted, met):
+    return f"(target {wanted}: {'met' if met else 'MISSED'})"
 
 
 async def count_odds(_):
@@ -58,6 +64,23 @@ def grow(database):
         """)
 
 
+def report(name, answers, ratio):
+    times = sorted(answer.seconds * 1000 for answer in answers)
+    pictures = [answer.picture_size for answer in answers if answer.picture]
+    most = PICTURE_TARGET if pictures else TEXT_TARGET
+    verdict = "" if name == "Floor" else f" {target(f'within {most} x', ratio <= most)}"
+    print(
+        f"{name}: {median(times):.2f} ms, {ratio:.2f} x floor{verdict},"
+        f" p99 {times[len(times) * 99 // 100]:.1f} ms;"
+        f" {median(answer.size for answer in answers):,.0f} bytes a reply"
+    )
+    if pictures:
+        print(
+            f"The picture itself: {max(pictures):,} bytes at most, median {median(pictures):,.0f}",
+            target(f"under {PICTURE_BYTES // 1000} kB", median(pictures) < PICTURE_BYTES),
+        )
+
+
 async def latency(folder):
     async with AsyncExitStack() as stack:
         servers = {GUILD + n: range(100 * n + 1, 100 * n + 101) for n in range(100)}
@@ -90,20 +113,17 @@ async def latency(folder):
             "/test, text, left open with odds and buttons": open_hand,
             "/test, text, large database": lambda turn: test(large, turn),
         }
-        times = {name: [] for name in cases}
+        answers = {name: [] for name in cases}
         for turn in range(WARM_UP + ROUNDS):  # interleaved, so that all share the machine's mood
             for name, case in cases.items():
                 answer = await case(turn)
                 assert not answer.private and answer.picture == ("picture" in name), answer.text
-                times[name].append(answer.seconds * 1000)
+                answers[name].append(answer)
                 await asyncio.sleep(0.002)
-        medians = {name: median(each[WARM_UP:]) for name, each in times.items()}
-        for name, each in times.items():
-            ratio, slow = (
-                medians[name] / medians["Floor"],
-                sorted(each[WARM_UP:])[ROUNDS * 99 // 100],
-            )
-            print(f"{name}: {medians[name]:.2f} ms, {ratio:.2f} x floor, p99 {slow:.1f} ms")
+        answers = {name: each[WARM_UP:] for name, each in answers.items()}
+        medians = {name: median(a.seconds for a in each) for name, each in answers.items()}
+        for name, each in answers.items():
+            report(name, each, medians[name] / medians["Floor"])
         ratio = medians["/test, text, large database"] / medians["/test, text"]
         print(f"Large database: {ratio:.2f} x a new one, {megabytes(process):.0f} MB in memory")
 
@@ -124,7 +144,7 @@ async def bursts(folder):
         process = await discord.start(folder / "bursts")
         await asyncio.gather(*map(discord.seat, range(1, 101)))
         await burst(bare, (floor.slash(NARRATOR, 1, "test") for _ in range(500)))  # as many
-        ratios = []
+        ratios, late = [], []
         for _ in range(7):
             _, least, cheapest = await burst(
                 bare, (floor.slash(NARRATOR, 1, "test") for _ in range(1000))
@@ -133,14 +153,19 @@ async def bursts(folder):
                 process, (test(discord, n // 100, n % 100 + 1) for n in range(1000))
             )
             ratios.append(slowest / least)
+            late.append(sum(answer.seconds > 3 for answer in answers))
             print(
                 f"1,000 at once: slowest {slowest:.2f} s, floor {least:.2f} s, {ratios[-1]:.1f} x; "
                 f"processor {cost:.2f} ms each, floor {cheapest:.2f}; "
-                f"{sum(answer.seconds > 3 for answer in answers)} late, "
+                f"{late[-1]} late, "
                 f"{sum(answer.picture for answer in answers)} with a picture, "
                 f"peak {megabytes(process, 'VmHWM'):.0f} MB"
             )
-        print(f"Median: {median(ratios):.1f} x floor")
+        met = median(ratios) <= BURST_TARGET and not any(late)
+        print(
+            f"Median: {median(ratios):.2f} x floor, {sum(late)} late in all",
+            target(f"within {BURST_TARGET} x, none late", met),
+        )
 
 
 async def memory(folder):

@@ -7,9 +7,9 @@ import time
 from contextlib import closing
 from statistics import median
 
-from bot.store import exports
 from tests.bench.measures import NUMBERS, megabytes, test
 from tests.campaign import campaign
+from tests.helpers import as_file
 from tests.process.host import sql, stop
 from tests.process.loopback import GUILD, NARRATOR, Loopback
 
@@ -65,7 +65,7 @@ def cases(discord, file):
             return (await ask(200 + n, 20 + n, "table import", file=file)).text
 
         texts = await asyncio.gather(*map(one, range(12)))
-        done, refused = (sum(x in text for text in texts) for x in ("Imported", "not begun"))
+        done, refused = (sum(x in text for text in texts) for x in ("Imported", "did not start"))
         return f"{done} imported, {refused} told to wait"
 
     async def export(channel):
@@ -133,7 +133,7 @@ async def beside(discord, process, name, case):
 
 
 async def neighbours(folder):
-    plain = exports.write(campaign(LONG, str(10**18), str(2 * 10**18), CAST))
+    plain = as_file(campaign(LONG, str(10**18), str(2 * 10**18), CAST))
     file, path = gzip.compress(plain, 6), folder / "neighbours"
     print(f"{LONG:,} tests: {len(plain) / 2**20:.1f} MiB, or {len(file) / 2**20:.1f} packed")
     async with Loopback({GUILD: range(1, 2000)}) as discord:

@@ -3,14 +3,14 @@ import io
 import pytest
 from PIL import Image, ImageStat
 
+from bot.parse.judge_options import JudgeOptions
 from bot.rules.cards import PACK
 from bot.rules.table import Settings
-from bot.text.judging import Typed
 from cogs.ui.art import cards, hand, paint
 
 
 def picture(*typed, **options):
-    return Image.open(io.BytesIO(hand.of_test(Typed(*typed, **options).read(Settings()))))
+    return Image.open(io.BytesIO(hand.of_test(JudgeOptions(*typed, **options).read(Settings()))))
 
 
 def test_every_card_is_told_apart_without_colour_at_phone_size():

@@ -69,7 +69,7 @@ REFUSALS = [
     ("narrator", "call", {"who": "Ada, Zed", "quality": "clubs"}, "no protagonist called “Zed”"),
     ("narrator", "cancel", {"who": "Ada"}, "no such test"),
     ("narrator", "table tokens", {"from_": "Ada", "to": "pool", "amount": 2}, "`from` holds 1"),
-    ("narrator", "table settings", {"remind_after": "soon"}, "not a wait"),
+    ("narrator", "table settings", {"remind_after": "soon"}, "not a whole number of hours"),
     ("narrator", "table settings", {"hearts": "Clubs"}, "is another suit"),
     ("narrator", "antagonist add", {"name": "ghul", "rank": 9999999}, "rank runs from 1 to 20"),
 ]

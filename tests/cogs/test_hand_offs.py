@@ -124,7 +124,7 @@ async def test_wounds_ping_and_can_be_paid_for_by_button(p):
     assert [label.split("'")[0] for label in labels(p.now_showing(hurt))] == ["Basil"]
     assert "2 → 1" in (await p.press(p.ada, await p.ask(p.ada, "status"), "Reduce (1 Fortune")).text
     healed = await p.do(p.narrator, "condition", who="Ada, Basil", name="wound", add=-2)
-    assert ("rid of Wounded" in healed.text, healed.pings) == (True, set())
+    assert ("no longer has Wounded" in healed.text, healed.pings) == (True, set())
 
 
 async def test_a_new_story_offers_to_restore_grit(p):
@@ -160,7 +160,7 @@ async def test_away_ends_with_acting_and_is_one_tables_business(p):
     assert "away" not in (await p.ask(p.basil, "status", at=other)).text
     await p.ask(p.cora, "my away")
     call = await p.do(p.narrator, "call", who="everyone", quality="clubs")
-    assert (call.pings, "Skipped, being away: Ada and Cora" in call.text) == ({p.basil.id}, True)
+    assert (call.pings, "Away, so skipped: Ada and Cora" in call.text) == ({p.basil.id}, True)
     for player in (p.ada, p.cora):
         await p.do(player, "fortune time")
     assert len((await p.do(p.narrator, "call", who="everyone", quality="clubs")).pings) == 3

@@ -1,8 +1,10 @@
 """Where a command has two readings the bot asks, and a refusal's buttons carry it out."""
 
+import discord
 import pytest
 
 from tests.cogs.test_bad_input import RATED
+from tests.parlour import buttons
 
 
 @pytest.fixture
@@ -104,7 +106,7 @@ async def test_what_is_like_a_name_is_asked_about(p):
     await p.do(p.ada, "condition", who="Ada", name="Wounded", level=1)
     wound = await p.refused(p.ada, "condition", "or a new one", who="Ada", name="wound", level=2)
     assert "Wounded 1 → 2" in (await p.press(p.ada, wound, "Wounded")).text
-    foe = await p.refused(p.basil, "test", "another foe", quality="clubs", against="ghu", rank=5)
+    foe = await p.refused(p.basil, "test", "someone else", quality="clubs", against="ghu", rank=5)
     assert "**ghu** (rank 5)" in (await p.press(p.basil, foe, "not on file")).text
     signed = await p.refused(p.ada, "test", "or a level", skill="Lore +1")
     await p.press(p.ada, signed, "+1 to the cards")
@@ -232,3 +234,15 @@ async def test_what_is_not_plain_is_asked(p, command, options, label, saying):
     await p.do(p.ada, "condition", who="Ada", name="Wounded", level=1)
     asked = await p.refused(p.narrator, command, "", **options)
     assert saying in (await p.press(p.narrator, asked, label)).text
+
+
+async def test_a_fix_is_red_for_what_it_does_and_not_for_how_it_reads(p):
+    def styles(answer):
+        return [discord.ButtonStyle(button["style"]) for button in buttons(answer.posted)]
+
+    await p.edit(p.ada, gifts='"⚠ Dread" 1\nWard 6')
+    which = await p.refused(p.ada, "fortune gift", "Which Gift?")
+    assert which.labels[0].startswith("⚠")
+    assert discord.ButtonStyle.danger not in styles(which)
+    falls = await p.refused(p.ada, "fortune gift", "Doom would fall", name="Ward")
+    assert styles(falls) == [discord.ButtonStyle.danger]

@@ -249,7 +249,7 @@ async def test_what_happens_in_private_stays_there(p, kind):
     assert "Something waits for you in private" in (await p.ask(p.ada, "my turns")).text
     await p.do(p.ada, "draw", at=cellar)
     hurt = await p.do(p.narrator, "condition", at=cellar, who="Ada", name="Shaken", level=1)
-    assert "show outside here too" in hurt.text
+    assert "others can see this change" in hurt.text
     assert "Holt" in (await p.ask(p.ada, "status", at=cellar)).text
     (reminder,) = await p.wait(48)
     assert (reminder.channel_id, "Holt" in reminder.content) == (cellar.id, True)
@@ -289,3 +289,12 @@ async def test_the_transcript_is_for_the_players(p):
     assert test.endswith("1 fresh Fortune back to the pool\nPool 9 · Doom 3")
     assert "1 day · 1 test · Doom never fell\n• Ada · won 1" in text
     assert not re.search(r"Holt|\d{9}|is called", text)
+
+
+async def test_a_gift_that_would_point_to_its_owner_names_both_as_they_would_be_posted(p):
+    saying = f"Only {HOLT} has “Honeyed lie”, and the players have not met them"
+    await p.refused(p.narrator, "doom gift", saying, name="honey")
+    await p.do(p.narrator, "antagonist enter", name=HOLT, as_="a masked man")
+    await p.do(p.narrator, "antagonist exit", name="everyone")
+    saying = "Only a masked man has “Honeyed lie”, and they are not on stage"
+    await p.refused(p.narrator, "doom gift", saying, name="honey")

@@ -266,6 +266,13 @@ async def test_the_text_goes_out_when_drawing_fails(p, monkeypatch):
     assert not drawn.posted.attachments
 
 
+async def test_the_text_goes_out_alone_when_time_is_short(p, monkeypatch):
+    monkeypatch.setattr("cogs.ui.reply.LATE", -1)
+    drawn = await p.do(p.ada, "test", quality="clubs")
+    assert "Hand:" in drawn.text
+    assert not drawn.posted.attachments
+
+
 async def test_a_reply_that_comes_too_late_still_hands_off(p):
     p.env.inject_error("POST", "/interactions/*/callback", status=404, code=10062)
     await p.narrator.slash(p.channel, "call", who="Ada", quality="clubs")

@@ -93,13 +93,13 @@ async def test_forget_erases_from_the_disk_and_leaves_the_table_playable(p):
         p.ada.id,
     )
     assert all(str(trace).encode() in p.bytes_on_disk() for trace in traces)
-    assert "forgotten, at 1 table" in (await p.confirm(p.ada, "my forget")).text
+    assert "erased from 1 table" in (await p.confirm(p.ada, "my forget")).text
     assert [trace for trace in traces if str(trace).encode() in p.bytes_on_disk()] == []
     await p.refused(p.narrator, "undo", "nothing left")
     await p.do(p.basil, "draw")
     assert "Hush" in (await p.ask(p.basil, "log")).text
     assert "Someone" in (await p.ask(p.basil, "log")).text
-    assert len(exports.read(await p.export()).table.story.seats) == 3
+    assert len(exports.load(await p.export()).table.story.seats) == 3
     await p.confirm(p.narrator, "story end")
     await p.do(p.narrator, "story start")
     assert await p.pools() == (6, 2, 0)

@@ -75,7 +75,7 @@ async def test_the_board_says_who_is_out_and_works_for_whoever_presses(p):
     assert p.ada.mention in p.text_now(board)
     await p.press(p.ada, drawn, "Play hand")
     assert p.ada.mention not in p.text_now(board)
-    await p.unchanged(p.press(p.ada, board, "Defend"), "No attack waits")
+    await p.unchanged(p.press(p.ada, board, "Defend"), "no attack to defend")
     await p.unchanged(p.press(p.member("stranger"), board, "Act"), "/join")
     await p.do(p.basil, "test", quality="hearts")
     assert "**Basil** · Hearts: " in p.text_now(board)
@@ -268,7 +268,7 @@ async def test_a_round_with_no_foes_is_everyone_post(p):
     await p.ask(p.cora, "my away")
     board = await p.do(p.narrator, "round")
     assert (board.pings, board.labels) == ({p.ada.id, p.basil.id}, ["Act", "Same again", "Done"])
-    assert "Skipped, being away: Cora" in board.text
+    assert "Away, so skipped: Cora" in board.text
     await p.press(p.ada, board, "Done")
     await p.do(p.basil, "leave")
     assert readable(p.public()[-1].content).startswith(f"**Round 1 is done.** {p.narrator.mention}")

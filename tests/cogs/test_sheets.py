@@ -159,9 +159,10 @@ async def test_a_fight(p, opposition, answer, line, result):
     assert "Bleeding 3 → 2" in (await p.press(p.ada, hurt, "Reduce (borrow: 2 Doom)")).text
     assert "Bleeding 2 → 1" in (await p.do(p.ada, "grit damage", name="bleed")).text
     assert (
-        "rid of Bleeding" in (await p.do(p.ada, "fortune damage", name="Bleeding", borrow=1)).text
+        "no longer has Bleeding"
+        in (await p.do(p.ada, "fortune damage", name="Bleeding", borrow=1)).text
     )
-    assert "rid of Wounded" in (await p.do(p.narrator, "doom damage", name="wounded")).text
+    assert "no longer has Wounded" in (await p.do(p.narrator, "doom damage", name="wounded")).text
     assert await p.pools() == (8, 5, 0)
 
     await p.do(p.ada, "test", skill="Weaponry", against="ghul", play="keep-fortune")

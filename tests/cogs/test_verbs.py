@@ -1,7 +1,8 @@
 import pytest
 
-from cogs.ui import buttons, verbs
-from cogs.ui.declare import Cog, pressed
+from cogs.ui import buttons, reply
+from cogs.ui.buttons import verbs
+from cogs.ui.declare import Cog, handles, pressed
 
 
 def test_a_verb_declared_twice_is_an_error():
@@ -13,13 +14,42 @@ def test_a_verb_declared_twice_is_an_error():
 
 async def test_every_verb_has_one_handler(bare):
     class Second(Cog):
-        @pressed(verbs.Draw)
-        async def again(self, interaction):
+        @handles(verbs.Draw)
+        async def again(self, interaction, verb):
             pass
 
-    assert bare.env.bot.presses.keys() == verbs.VERBS.keys()
+    unhandled = set(verbs.VERBS.values()) - bare.env.bot.handlers.keys()
+    assert not unhandled, "give each a method with @handles, in the cog that it belongs to"
     with pytest.raises(TypeError, match="two handlers"):
         Second(bare.env.bot)
+
+
+async def test_a_cog_written_for_1_0_gets_its_own_verbs_ids(p, monkeypatch):
+    monkeypatch.setitem(verbs.VERBS, "wave", None)  # so that it is forgotten afterwards
+    del verbs.VERBS["wave"]
+
+    class Theirs(Cog):
+        @pressed("wave")
+        async def wave(self, interaction, *ids):
+            await reply.tell(interaction, [f"Waved {ids}."])
+
+    await p.env.bot.add_cog(Theirs(p.env.bot))
+    channel = p.env.bot.get_partial_messageable(p.channel.id)
+    await channel.send(
+        view=buttons.view([buttons.Button("Wave", buttons.Press("wave", 0, (4, 5)))])
+    )
+    assert (await p.press(p.ada, p.public()[-1], "Wave")).text == "Waved (4, 5)."
+
+
+async def test_the_presses_of_1_0_take_ids(bare):
+    got = []
+
+    async def handler(interaction, verb):
+        got.append((interaction, verb))
+
+    bare.env.bot.handlers[verbs.Draw] = handler
+    await bare.env.bot.presses["draw"]("the interaction", 7, 8, 1)
+    assert got == [("the interaction", verbs.Draw(test=7, who=8, play=1))]
 
 
 @pytest.mark.parametrize(

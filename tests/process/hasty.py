@@ -1,12 +1,9 @@
 """The real entry point, with its waits cut short so that tests of them are quick."""
 
-import sys
-
-from bot import serve, time_limits
-from bot.__main__ import main
-from tests.process.launch import point_at
+from tests.process.brisk import run
 
 if __name__ == "__main__":
-    time_limits.SECONDS, serve.START = 2, 5
-    point_at(sys.argv[1])
-    sys.exit(main([]))
+    from bot import http_timeout, serve
+
+    http_timeout.SECONDS, serve.START_TIMEOUT = 2, 5
+    run()

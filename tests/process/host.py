@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
-HASTY = "tests.process.hasty"
+BRISK, HASTY, PROMPT = (f"tests.process.{name}" for name in ("brisk", "hasty", "prompt"))
 
 
 def sql(path, query, *values):

@@ -58,6 +58,11 @@ async def _sent(request):
     return payload, files
 
 
+def _png_size(body):
+    start = body.find(b"\x89PNG")
+    return 0 if start < 0 else body.rindex(b"IEND") + 8 - start  # that word, and its checksum
+
+
 def _json(body, status=200, **headers):
     return web.Response(
         body=json.dumps(body).encode(),
@@ -70,9 +75,14 @@ def _json(body, status=200, **headers):
 class Answer:
     interaction: str
     message: dict
-    picture: bool
+    size: int  # of the request's body, in bytes
+    picture_size: int
     seconds: float
     followups: list = field(default_factory=list)
+
+    @property
+    def picture(self):
+        return bool(self.picture_size)
 
     @property
     def text(self):
@@ -84,12 +94,14 @@ class Answer:
 
 
 class Loopback:
-    def __init__(self, guilds=None, tls=None):
+    def __init__(self, guilds=None, tls=None, module="tests.process.launch"):
+        self._module = module  # what is run, unless a start names another
         # Where the bot is a member. Commands come from GUILD whether it is one of them or not.
         self.guilds = {GUILD: range(1, 101)} if guilds is None else guilds
         self.commands = {}  # by server, with None for those offered everywhere
         # A pattern for "METHOD /path", and a status, "silence", "half a body", "drop" (before it
-        # is acted on) or "lose the receipt" (after); or a list of those, each used once.
+        # is acted on), "lose the receipt" (after) or an Event to wait for; or a list of those,
+        # each used once.
         self.broken = {}
         self.messages = {}  # by id, as they now stand
         self.posts = []  # those sent as ordinary messages
@@ -135,14 +147,14 @@ class Loopback:
                 await process.communicate()
         await self._runner.cleanup()
 
-    async def spawn(self, database, module="tests.process.launch", **settings):
+    async def spawn(self, database, module=None, **settings):
         defaults = {
             "DISCORD_TOKEN": TOKEN,
             "NEVERMORE_DATABASE": str(database),
             "PYTHONPATH": str(ROOT),
         }
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", module, self.url),
+            *(sys.executable, "-m", module or self._module, self.url),
             env=os.environ | defaults | settings,
             cwd=Path(database).anchor,  # away from any real .env
             stderr=asyncio.subprocess.PIPE,
@@ -150,7 +162,7 @@ class Loopback:
         self._processes.append(process)
         return process
 
-    async def start(self, database, module="tests.process.launch", **settings):
+    async def start(self, database, module=None, **settings):
         self.connected.clear()
         process = await self.spawn(database, module, **settings)
         await asyncio.wait_for(self.connected.wait(), 60)
@@ -164,6 +176,9 @@ class Loopback:
             way = way.pop(0) if way else None
         if int(request.match_info.get("channel", 0)) in self.shut_out:
             return _json({"message": "Missing Access", "code": 50001}, 403)
+        if isinstance(way, asyncio.Event):
+            await way.wait()
+            way = None
         if way is None:
             try:
                 return await handler(request)
@@ -360,7 +375,9 @@ class Loopback:
         else:
             message = self._message(channel, payload.get("data", {}))
             message["flags"] |= LOADING if payload["type"] == 5 else 0
-        answer = self._answered[id] = Answer(id, message, b"\x89PNG" in body, arrived - began)
+        answer = self._answered[id] = Answer(
+            id, message, len(body), _png_size(body), arrived - began
+        )
         self.answers.append(answer)
         if not future.done():
             future.set_result(answer)

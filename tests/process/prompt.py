@@ -1,19 +1,17 @@
-"""The real entry point, looking for reminders five times a second."""
+"""The real entry point, ready at once, and looking for reminders five times a second."""
 
-import sys
-
-from bot.__main__ import main
-from bot.client import Bot
-from tests.process.launch import point_at
+from tests.process.brisk import run
 
 if __name__ == "__main__":
+    from bot.client import Bot
+
     set_up = Bot.setup_hook
 
     async def setup_hook(bot):
         await set_up(bot)
-        rounds = bot.get_cog("Reminders").rounds
+        bot._connection.guild_ready_timeout = 0.1  # discord.py waits 2 s for more servers
+        rounds = bot.get_cog("Reminders").every_minute
         rounds.change_interval(seconds=0.2)
 
     Bot.setup_hook = setup_hook
-    point_at(sys.argv[1])
-    sys.exit(main([]))
+    run()

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.store import exports
 from tests.campaign import campaign
-from tests.process.host import sql, stop, until
+from tests.helpers import as_file
+from tests.process.host import PROMPT, sql, stop, until
 from tests.process.loopback import NARRATOR
 from tests.store.damage import zero_a_page
 
@@ -39,7 +39,7 @@ async def stopped(discord, path):
 )
 async def test_a_damaged_table_is_skipped_and_named(discord, stopped, path, harm):
     sql(path, harm)
-    bot = await discord.start(path, "tests.process.prompt")
+    bot = await discord.start(path, PROMPT)
     await until(lambda: discord.posts)
     assert "is damaged" in (await discord.slash(ADA, 1, "status")).text
     for channel in (1, 3):
@@ -63,7 +63,7 @@ async def test_a_damaged_table_is_skipped_and_named(discord, stopped, path, harm
 async def test_manage_channels_can_remove_an_unreadable_table(discord, stopped, path, command):
     sql(path, "UPDATE tables SET state = '{' WHERE id = 1")
     bot = await discord.start(path)
-    options = {"file": exports.write(campaign(9))} if command == "table import" else {}
+    options = {"file": as_file(campaign(9))} if command == "table import" else {}
     assert "Manage Channels" in (await discord.slash(ADA, 1, command, **options)).text
     assert "Only a narrator" in (await discord.slash(MANAGER, 2, command, **options)).text
     question = await discord.finished(await discord.slash(MANAGER, 1, command, **options))
@@ -78,7 +78,7 @@ async def test_manage_channels_can_remove_an_unreadable_table(discord, stopped, 
 
 async def test_a_table_with_a_zeroed_page_can_be_deleted(discord, path):
     bot = await discord.start(path)
-    file = exports.write(campaign(400))
+    file = as_file(campaign(400))
     await discord.finished(await discord.slash(NARRATOR, 1, "table import", file=file))
     await discord.seat(2)
     await stop(bot)

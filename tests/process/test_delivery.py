@@ -10,7 +10,8 @@ import pytest
 from bot.store import exports
 from cogs.ui.reply import CROWDED
 from tests.campaign import campaign
-from tests.process.host import sql, stop, until
+from tests.helpers import as_file
+from tests.process.host import PROMPT, sql, stop, until
 from tests.process.loopback import NARRATOR, PLAYERS
 
 ADA = 101
@@ -29,7 +30,7 @@ async def remind(discord, bot, path):
     await stop(bot)
     sql(path, "UPDATE actions SET time = 0")
     sql(path, "UPDATE tables SET wake = 0")
-    return await discord.start(path, "tests.process.prompt")
+    return await discord.start(path, PROMPT)
 
 
 def reminded(discord):
@@ -53,7 +54,7 @@ async def test_slow_work_is_written_over_its_defer_even_if_that_drops(discord, b
     answer = await discord.slash(NARRATOR, 1, "table export")
     await stop(bot)
     assert (answer.private, answer.followups) == (True, [])
-    assert exports.read(discord.file(answer, ".json")).counter == 5
+    assert exports.load(discord.file(answer, ".json")).counter == 5
 
 
 @pytest.mark.parametrize("failures", [1, 9])
@@ -73,7 +74,7 @@ async def test_a_delete_is_reported_though_its_answer_fails(discord, bot, path, 
 @pytest.mark.parametrize("failures", [1, 9])
 async def test_an_import_is_reported_though_its_answer_fails(discord, bot, failures):
     discord.broken[ORIGINAL] = [400] * failures
-    answer = await discord.slash(NARRATOR, 2, "table import", file=exports.write(campaign(20)))
+    answer = await discord.slash(NARRATOR, 2, "table import", file=as_file(campaign(20)))
     await stop(bot)
     assert "imported" in answer.text.lower()
     said = [each["content"] for each in discord.messages.values()]

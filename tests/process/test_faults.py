@@ -11,16 +11,10 @@ import pytest
 from bot.__main__ import main
 from bot.rules.checks import check_table
 from bot.store import codec
-from tests.process.loopback import NARRATOR, PLAYERS, TOKEN, Loopback
+from tests.process.host import until
+from tests.process.loopback import NARRATOR, PLAYERS, TOKEN
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 ADA, BASIL = 101, 102
-
-
-@pytest.fixture
-async def discord():
-    async with Loopback() as loopback:
-        yield loopback
 
 
 @pytest.fixture
@@ -95,8 +89,8 @@ async def test_many_tables_never_share_a_transaction(discord, bot, path):
     assert applied == accepted(discord.answers)
 
 
-async def test_kill_9_at_25_moments_loses_nothing_that_was_answered(discord, bot, path):
-    rng, channels = random.Random(25), range(1, 5)
+async def test_kill_9_at_any_moment_loses_nothing_that_was_answered(discord, bot, path, soak):
+    kills, rng, channels = 25 if soak else 3, random.Random(25), range(1, 5)
     await asyncio.gather(*map(discord.seat, channels[1:]))
 
     async def play(person, channel):
@@ -106,10 +100,11 @@ async def test_kill_9_at_25_moments_loses_nothing_that_was_answered(discord, bot
             )
             await discord.slash(person, channel, "fortune time", borrow=1)
 
-    for _ in range(25):
-        before = len(discord.answers)
+    for _ in range(kills):
+        before, enough = len(discord.answers), len(accepted(discord.answers)) + 4
         load = [asyncio.create_task(play(who, channel)) for who in PLAYERS for channel in channels]
         await discord.slash(ADA, 1, "status")
+        await until(lambda enough=enough: len(accepted(discord.answers)) >= enough)
         await asyncio.sleep(rng.uniform(0.02, 0.25))
         bot.kill()
         await bot.communicate()
@@ -118,7 +113,7 @@ async def test_kill_9_at_25_moments_loses_nothing_that_was_answered(discord, bot
         bot = await discord.start(path)
         assert len(discord.answers) > before
         assert accepted(discord.answers) <= audit(path)[1]
-    assert len(accepted(discord.answers)) > 100
+    assert len(accepted(discord.answers)) > 4 * kills
     assert discord.syncs == 1
 
 

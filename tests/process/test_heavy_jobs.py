@@ -8,6 +8,7 @@ import pytest
 from bot.service import jobs
 from bot.store import exports
 from tests.campaign import campaign
+from tests.helpers import as_file
 from tests.process.host import sql, stop, until
 from tests.process.loopback import NARRATOR
 
@@ -16,7 +17,7 @@ ADA = 101
 
 @pytest.fixture(scope="module")
 def long():
-    return exports.write(campaign(1500))
+    return as_file(campaign(1500))
 
 
 @pytest.fixture
@@ -35,16 +36,16 @@ async def imported(discord, channel, file):
 
 
 async def test_jobs_are_one_a_person_in_a_short_queue(discord, bot, path):
-    file = exports.write(campaign(10))
+    file = as_file(campaign(10))
     discord.broken["GET /attachments/"] = ["silence"]  # which holds the turn until it is given up
     queued = [await discord.slash(n, n, "table import", file=file) for n in range(2, 2 + jobs.MOST)]
     again = await discord.slash(2, 50, "table import", file=file)
     full = await discord.slash(NARRATOR, 1, "table export")
     assert (again.private, "still working on your last" in again.text) == (True, True)
-    assert (full.private, "yours was not begun" in full.text) == (True, True)
+    assert (full.private, "did not start yours" in full.text) == (True, True)
     assert (await discord.slash(ADA, 1, "test", quality="clubs")).picture
     stranger = await discord.press(999, await discord.slash(999, 1, "my forget"), "Erase")
-    assert "at 0 tables" in stranger.text
+    assert "No table has any data of yours" in stranger.text
     assert [each.text for each in queued] == [""] * jobs.MOST
     texts = [(await discord.finished(each)).text for each in queued]
     assert ["Imported" in each for each in texts] == [False] + [True] * (jobs.MOST - 1)
@@ -56,17 +57,23 @@ async def test_queued_odds_cost_nobody_a_picture(discord, bot):
     asked = await asyncio.gather(*(discord.slash(n, 2, "odds", **largest) for n in range(200, 300)))
     assert (await discord.slash(ADA, 1, "test", quality="clubs")).picture
     texts = [(await discord.finished(each)).text for each in asked]
-    assert all("%" in each or "not begun" in each for each in texts)
+    assert all("%" in each or "did not start" in each for each in texts)
     assert jobs.MOST <= sum("%" in each for each in texts) < 100
 
 
 async def test_an_import_that_is_killed_leaves_nothing(discord, bot, path, long):
     before = [sql(path, f"SELECT * FROM {each}") for each in ("places", "people")]
+    sql(  # so that the import cannot finish before it is killed
+        path,
+        "CREATE TRIGGER stall BEFORE INSERT ON actions WHEN NEW.counter = 1000 BEGIN SELECT max(i)"
+        " FROM (WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT i FROM n); END",
+    )
     await discord.slash(NARRATOR, 2, "table import", file=long)
     await until(lambda: sql(path, "SELECT 1 FROM actions WHERE table_id = 2"))
     bot.kill()
     await bot.communicate()
     assert 0 < len(sql(path, "SELECT 1 FROM actions WHERE table_id = 2")) < 1500
+    sql(path, "DROP TRIGGER stall")
     await discord.start(path)
     assert "no table" in (await discord.slash(ADA, 2, "status")).text
     assert sql(path, "SELECT id FROM tables UNION SELECT table_id FROM actions") == [(1,)]
@@ -84,9 +91,11 @@ async def test_a_long_story_ends_in_public_with_its_recap(discord, bot, long):
 async def test_a_question_after_a_public_defer_stays_private(discord, bot, long):
     await imported(discord, 2, long)
     question = await discord.slash(NARRATOR, 2, "story end")
+    discord.broken["GET /attachments/"] = download = asyncio.Event()
     await discord.slash(ADA, 3, "table import", file=long)  # ahead of the recap in the queue
     ending = await discord.press(NARRATOR, question, "End")
     await discord.slash(ADA, 2, "test", quality="clubs")
+    download.set()
     await stop(bot)
     (asked,) = ending.followups
     assert ending.text == "-# That did not go through."
@@ -103,5 +112,5 @@ async def test_an_export_works_on_a_full_disk(discord, bot):
     resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, (0, most))
     assert "disk" in (await discord.slash(ADA, 1, "fortune time")).text
     answer = await discord.finished(await discord.slash(NARRATOR, 1, "table export"))
-    assert exports.read(discord.file(answer, ".json")).log[-1].message == drawn.message["id"]
+    assert exports.load(discord.file(answer, ".json")).log[-1].message == drawn.message["id"]
     assert b"Ada" in discord.file(answer, ".txt")

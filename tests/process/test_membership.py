@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.process.host import sql, stop, until
+from tests.process.host import PROMPT, sql, stop, until
 from tests.process.loopback import GUILD
 
 MONTH = 31 * 86400
@@ -18,7 +18,7 @@ async def one_round(discord, path):
     folder = path.parent / "backups"
     for copy in folder.glob("*"):
         copy.unlink()
-    bot = await discord.start(path, NEVERMORE_BACKUPS=str(folder))
+    bot = await discord.start(path, PROMPT, NEVERMORE_BACKUPS=str(folder))
     await until(lambda: list(folder.glob("nevermore-*")))
     assert "ERROR" not in await stop(bot)
 

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.process.host import HASTY, refusal, sql, stop, until
+from tests.process.host import HASTY, PROMPT, refusal, sql, stop, until
 from tests.process.loopback import GUILD, NARRATOR, Loopback
 from tests.store.damage import zero_a_page
 
@@ -76,7 +76,7 @@ async def test_a_database_too_damaged_to_open(discord, path):
 async def test_a_lost_database_is_reported_and_a_first_run_is_not(discord, path, tmp_path, loss):
     backups = tmp_path / "backups"
     settings = {"NEVERMORE_BACKUPS": str(backups)} if loss == "whole folder" else {}
-    bot = await discord.start(path, **settings)
+    bot = await discord.start(path, PROMPT, **settings)
     await until(lambda: not settings or list(backups.glob("nevermore-*")))
     assert "empty or missing" not in await stop(bot)
     if loss == "whole folder":
@@ -94,7 +94,7 @@ async def test_commands_show_once_after_the_scope_changes_with_a_new_database(
 ):
     await stop(await discord.start(path, NEVERMORE_GUILD=scopes[0]))
     path.unlink()
-    await discord.start(path, NEVERMORE_GUILD=scopes[1])
+    await discord.start(path, PROMPT, NEVERMORE_GUILD=scopes[1])
     await until(lambda: discord.syncs == 3)
     assert discord.shown("test") == 1
 

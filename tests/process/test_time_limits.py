@@ -6,7 +6,7 @@ import io
 import discord as library
 import pytest
 
-from bot import time_limits
+from bot import http_timeout
 from bot.client import create_bot
 from cogs.ui.reply import UNDELIVERED
 from tests.process.host import HASTY
@@ -19,7 +19,7 @@ async def client(discord, path, monkeypatch):
     monkeypatch.setattr(library.http.Route, "BASE", discord.url)
     async with create_bot(path) as bot:
         await bot.http.static_login(TOKEN)
-        monkeypatch.setattr(time_limits, "SECONDS", 0.2)
+        monkeypatch.setattr(http_timeout, "SECONDS", 0.2)
         yield bot
 
 

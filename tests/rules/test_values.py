@@ -1,20 +1,30 @@
-import dataclasses
+"""A changed copy of a test is judged again, and never keeps the old verdict."""
+
+from dataclasses import replace
 
 from bot.rules import values
-from bot.rules.sheets import Antagonist, Sheet
-from bot.store import codec, exports
+from bot.store import exports
 from tests.helpers import FIXTURES
 
 
-def test_the_quick_replace_gives_what_the_standard_one_does():
-    table = exports.read((FIXTURES / "format-2.json").read_bytes()).table
-    test = next(each for each in table.tests if each.answer)
+def stored_test():
+    table = exports.load((FIXTURES / "format-2.json").read_bytes()).table
+    return next(each for each in table.tests if each.answer)
+
+
+def test_replace_drops_an_announced_verdict():
+    test = stored_test()
     assert test.verdict is test.announced
-    for value, changes in (
-        (table, {"narrators": ()}),
-        (test, {"bought": 9}),
-        (Antagonist(1, Sheet("ghul", rank=2)), {"known": True}),
-    ):
-        quick, standard = values.replace(value, **changes), dataclasses.replace(value, **changes)
-        assert codec.encoder.encode(quick) == codec.encoder.encode(standard)
-    assert values.replace(test, bought=9).verdict.bought == 9
+    changed = replace(test, bought=9)
+    assert changed.announced is None
+    assert changed.verdict.bought == 9
+
+
+def test_replace_drops_a_cached_verdict():
+    test = replace(stored_test(), bought=1)
+    assert test.verdict is test.verdict
+    assert replace(test, bought=9).verdict.bought == 9
+
+
+def test_the_name_that_version_1_1_offered_is_the_standard_one():
+    assert values.replace is replace

@@ -2,9 +2,9 @@
 
 from random import Random
 
+from bot.parse.sheet import form
 from bot.rules.cards import SUITS
 from bot.rules.judge import Quality
-from bot.text import forms
 from tests.parlour import Answer, as_it_comes, labels
 from tests.secrets.onlookers import Onlookers
 
@@ -146,7 +146,7 @@ class Mystery:
         table = await self.p.table()
         for each in table.antagonists:
             if each.sheet != self.cast.get(each.id, each.sheet):
-                texts = forms.write(table.settings, self.cast[each.id])
+                texts = form.write(table.settings, self.cast[each.id])
                 await self._edit(each, **dict(zip(DETAILS, texts, strict=True)))
 
     async def _edit(self, antagonist, **edits):

@@ -10,14 +10,12 @@ from bot.client import create_bot
 from tests.parlour import Parlour
 from tests.secrets.mystery import Dealer, Mystery
 
-SEEDS = range(int(os.environ.get("PAIRS", "4")))  # set PAIRS for a longer search
 STEPS = 40
 
 
-@pytest.fixture(autouse=True)
-def brisk(monkeypatch):
-    """simcord otherwise sleeps 50 ms between its checks that the bot has finished."""
-    monkeypatch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.001)
+def pytest_generate_tests(metafunc):
+    usual = 4 if metafunc.config.getoption("soak") else 1
+    metafunc.parametrize("seed", range(int(os.environ.get("PAIRS", usual))))  # to search further
 
 
 async def play(folder, seed, secret_seed):
@@ -25,8 +23,6 @@ async def play(folder, seed, secret_seed):
     bot = create_bot(path, rng=dealer)
     async with simcord.run(bot, shard_count=1, settle_timeout=30) as env:
         try:
-            # Where a full page of the log is cut depends on the digits in its action numbers.
-            bot.extensions["cogs.history"].PAGE = 4
             p = Parlour(env, path, dealer)
             read = await Mystery(p, seed, secret_seed).play(STEPS)
             return read, (await p.table()).antagonists
@@ -34,8 +30,10 @@ async def play(folder, seed, secret_seed):
             await bot.close()
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-async def test_nothing_that_a_player_reads_depends_on_a_secret(tmp_path, seed):
+@pytest.mark.usefixtures("soak")
+async def test_nothing_that_a_player_reads_depends_on_a_secret(tmp_path, monkeypatch, seed):
+    # Where a full page of the log is cut depends on the digits in its action numbers.
+    monkeypatch.setattr("cogs.history.PAGE", 4)
     one, its_secrets = await play(tmp_path, seed, f"{seed}a")
     other, other_secrets = await play(tmp_path, seed, f"{seed}b")
     assert [each.sheet for each in its_secrets] != [each.sheet for each in other_secrets]

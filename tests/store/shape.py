@@ -1,6 +1,7 @@
 """Every stored field, by its path in the JSON. No class's name is in it, nor any field's order."""
 
 import sqlite3
+import sys
 from contextlib import closing
 from dataclasses import fields, is_dataclass
 from enum import Enum
@@ -8,7 +9,10 @@ from typing import get_args, get_type_hints
 
 from bot.rules.record import Entry
 from bot.rules.table import Table
-from bot.store import codec, database
+from bot.store import codec, database, exports
+from tests.helpers import FIXTURES
+
+RELEASED = 2  # the newest format that a release has stored
 
 
 def _paths(kind, path):
@@ -41,3 +45,11 @@ def shape():
             " WHERE m.type = 'table' ORDER BY 1, 2"
         )
         return lines + [f"sql.{table}.{column}" for table, column in columns]
+
+
+if __name__ == "__main__":
+    target = FIXTURES / f"format-{exports.FORMAT}-fields.txt"
+    if exports.FORMAT <= RELEASED:
+        sys.exit(f"Format {exports.FORMAT} is released, and cannot change. Raise FORMAT first.")
+    target.write_text("\n".join([*shape(), ""]), "utf-8")
+    print(f"Wrote {target}")

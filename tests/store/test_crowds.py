@@ -60,7 +60,7 @@ async def test_a_write_that_fails_takes_none_of_its_batch_along(play, path):
 
 async def test_a_write_that_is_given_up_before_its_batch_is_never_made(play):
     async def write(key, *, giving_up=False):
-        async with play.database.sharing() as db:
+        async with play.database.shared_session() as db:
             db.queue("INSERT INTO meta VALUES (?, 'lit')", key)
             if giving_up:
                 asyncio.get_running_loop().call_soon(asyncio.current_task().cancel)

@@ -127,7 +127,7 @@ async def test_sharers_overlap_but_never_meet_a_transaction(opened, path):
     candles, together = "SELECT key FROM meta WHERE value = 'lit' ORDER BY 1", asyncio.Barrier(2)
 
     async def share(key):
-        async with opened.sharing() as db:
+        async with opened.shared_session() as db:
             await together.wait()
             seen = await db.run(candles)
             db.queue("INSERT INTO meta VALUES (?, 'lit')", key)
@@ -142,22 +142,22 @@ async def test_sharers_overlap_but_never_meet_a_transaction(opened, path):
         ends = await asyncio.gather(fail(), share("a"), share("b"), fail(), return_exceptions=True)
     assert (ends[1:3], run(path, candles)) == ([[], []], [("a",), ("b",)])
     with pytest.raises(RuntimeError, match="session of its own"):
-        async with opened.sharing() as db:
+        async with opened.shared_session() as db:
             await meta.put(db, "c", "lit")
 
 
 async def test_reading_sees_one_moment_and_holds_nobody_up(opened):
     count = "SELECT count(*) FROM actions"
-    async with opened.reading() as earlier:
+    async with opened.snapshot() as earlier:
         async with opened.session() as db:
             await db.run("DELETE FROM actions")
-            async with opened.reading() as meanwhile:
+            async with opened.snapshot() as meanwhile:
                 assert await meanwhile.run(count) == [(30,)]
         assert await earlier.run(count) == [(30,)]
-    async with opened.reading() as later:
+    async with opened.snapshot() as later:
         assert await later.run(count) == [(0,)]
     with pytest.raises(StoreError, match="readonly"):
-        async with opened.reading() as db:
+        async with opened.snapshot() as db:
             db.queue("DELETE FROM tables")
 
 
@@ -169,7 +169,7 @@ async def test_reading_works_on_a_full_disk(opened):
         with pytest.raises(StoreError, match="disk"):
             async with opened.session() as db:
                 await meta.put(db, "candle", "lit")
-        async with opened.reading() as db:
+        async with opened.snapshot() as db:
             rows = await db.run("SELECT zeroblob(200000) FROM actions ORDER BY events")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, unlimited)
@@ -180,7 +180,7 @@ async def test_a_corrupt_page_is_a_store_error_and_never_fails_a_shred(opened, p
     await opened.close()
     zero_a_page(path, "actions")
     await opened.open()
-    for way in (opened.session, opened.reading):
+    for way in (opened.session, opened.snapshot):
         with pytest.raises(StoreError, match="malformed"):
             async with way() as db:
                 await db.run("SELECT events FROM actions")

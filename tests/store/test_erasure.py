@@ -44,10 +44,11 @@ async def test_no_trace_is_left_in_the_file(path, monkeypatch, erased, seed, lar
                 note=f"{person} " * rng.randint(1, 14),
             )
         if erased == "person":
-            await service.records.forget(Origin("1", "1", GONE, 0))
+            await service.records.erase(Origin("1", "1", GONE, 0))
         else:
             narrator = Origin("1", "1", "9", 0)
-            await service.records.delete(narrator, (await service.play.look(narrator)).counter)
+            await service.records.discard(narrator, (await service.play.look(narrator)).counter)
+            await service.records.purge()
         if large:
             await service.close()
             await service.open()

@@ -7,8 +7,8 @@ import pytest
 
 from bot.rules.errors import RuleError
 from bot.store import exports
-from bot.text import log, status
-from tests.helpers import FIXTURES
+from bot.text import status
+from tests.helpers import FIXTURES, as_file, from_file, transcript_of
 
 DATA = (FIXTURES / "format-1.json").read_bytes()
 PRETTY = json.dumps(json.loads(DATA), indent=4, ensure_ascii=False).replace("\n", "\r\n")
@@ -42,7 +42,7 @@ BROKEN = [
     ("cut short", lambda: DATA[: len(DATA) // 2]),
     ("cut short", lambda: gzip.compress(DATA)[:-30]),
     ("cut short", lambda: PRETTY.encode("utf-16")[:-31]),
-    ("packing is damaged", lambda: b"\x1f\x8b" + DATA),
+    ("gzip file is damaged", lambda: b"\x1f\x8b" + DATA),
     ("not text", lambda: b"\x89PNG\xff\xff"),
     ("not JSON", lambda: b"#1 a transcript"),
     ("too large:", lambda: b" " * (exports.MOST_BYTES + 1)),
@@ -51,7 +51,7 @@ BROKEN = [
     ("action in the log is too large", lambda: changed("log.0.events", [{}] * 400_000)),
     ("nested too deeply", lambda: DEEP),
     ("nested too deeply", lambda: b'{"format": 1, "summary": ' + DEEP + b"}"),
-    ("newer bot", lambda: b'{"format": 3, "state": "who knows"}'),
+    ("newer bot", lambda: b'{"format": %d, "state": "who knows"}' % (exports.FORMAT + 1)),
     ("Unknown field 'hushed'", lambda: changed("state.antagonists.0.hushed", True)),
     ("Unknown field 'hushed'", lambda: changed("log.0.events.0.NarratorChanged.hushed", True)),
     ("unknown field `hushed`", lambda: changed("log.0.hushed", True)),
@@ -73,13 +73,13 @@ BROKEN = [
 
 @pytest.mark.parametrize("how", RESAVED)
 def test_a_resaved_file_loads_the_same(how):
-    assert exports.read(RESAVED[how]()) == exports.read(DATA)
+    assert from_file(RESAVED[how]()) == from_file(DATA)
 
 
 @pytest.mark.parametrize(("saying", "make"), BROKEN)
 def test_a_broken_file_is_refused_with_its_cause(saying, make):
     with pytest.raises(RuleError, match=f"{saying}.*Nothing was imported"):
-        exports.read(make())
+        exports.load(make())
 
 
 def leaves(node, where=""):
@@ -101,10 +101,10 @@ def test_whatever_loads_can_be_shown_and_exported():
     for _ in range(600):
         value = rng.choice([None, -1, 0, 3, 15, 10**30, "", "open", "void", "x", True, [], {}])
         try:
-            export = exports.read(changed(rng.choice(places), value))
+            export = from_file(changed(rng.choice(places), value))
         except RuleError:
             continue
         loaded += 1
-        assert log.transcript(export.table, export.log) and status.status(export.table, ())
-        assert exports.read(exports.write(export)) == export
+        assert transcript_of(export) and status.status(export.table, ())
+        assert from_file(as_file(export)) == export
     assert loaded > 30

@@ -11,7 +11,7 @@ from bot.rules.moves import testing
 from bot.service import Service
 from bot.service.origin import Origin
 from bot.store import exports
-from tests.helpers import FIXTURES
+from tests.helpers import FIXTURES, exported
 
 EXPORT = (FIXTURES / "format-1.json").read_bytes()
 WRITTEN = json.loads(EXPORT)
@@ -37,9 +37,9 @@ async def test_it_opens_whole_and_plays_on(path, source):
     await service.open()
     try:
         if source == "export":
-            await service.records.restore(NARRATOR, exports.read(EXPORT))
+            await service.records.restore(NARRATOR, exports.load(EXPORT))
         kept = await service.play.look(NARRATOR)
-        data, transcript = await service.records.export(kept.id)
+        data, transcript = await exported(service, kept.id)
         assert holds(json.loads(data) | {"format": 1}, WRITTEN)
         assert "4♣ covers 3♦, 9♠ covers 5♥" in transcript.decode()
         if source == "database":

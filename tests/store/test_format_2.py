@@ -14,8 +14,7 @@ from bot.rules.moves import rounds
 from bot.service import Service
 from bot.service.origin import Origin
 from bot.store import codec, database, exports
-from bot.text import log
-from tests.helpers import FIXTURES
+from tests.helpers import FIXTURES, exported, from_file, transcript_of
 from tests.store.shape import shape
 from tests.store.test_format_1 import holds
 
@@ -25,13 +24,16 @@ NARRATOR = Origin(WRITTEN["log"][0]["guild"], WRITTEN["home"], WRITTEN["log"][0]
 
 
 def test_no_stored_field_changes_without_a_new_format():
-    """If this fails, add a migration, raise `exports.FORMAT`, and freeze new fixtures."""
-    assert len(database.migrations()) == exports.FORMAT
-    assert shape() == (FIXTURES / f"format-{exports.FORMAT}-fields.txt").read_text().splitlines()
+    advice = 'see "A stored field" in docs/architecture.md'
+    fields = FIXTURES / f"format-{exports.FORMAT}-fields.txt"
+    assert len(database.migrations()) == exports.FORMAT, advice
+    assert fields.exists(), advice
+    assert shape() == fields.read_text().splitlines(), advice
 
 
 def test_every_kind_of_event_has_a_tag_and_is_in_the_fixture():
-    assert sorted(codec.TAGS.values(), key=str) == sorted(get_args(e.Event), key=str)
+    assert set(codec.TAGS.values()) == set(get_args(e.Event)), "tag each in bot/store/codec.py"
+    assert len(codec.TAGS) == len(get_args(e.Event))
     kinds = {kind for entry in WRITTEN["log"] for event in entry["events"] for kind in event}
     assert len(kinds) == 36
     assert kinds <= codec.TAGS.keys()
@@ -46,9 +48,9 @@ async def test_it_opens_whole_keeps_its_secrets_and_plays_on(path, source):
     await service.open()
     try:
         if source == "export":
-            await service.records.restore(NARRATOR, exports.read(EXPORT))
+            await service.records.restore(NARRATOR, exports.load(EXPORT))
         kept = await service.play.look(NARRATOR)
-        data, transcript = await service.records.export(kept.id)
+        data, transcript = await exported(service, kept.id)
         assert holds(json.loads(data) | {"format": 2}, WRITTEN)
         for secret in ("Holt", "the sexton", "Ashby", "Whisper"):
             assert secret.encode() in data
@@ -64,8 +66,8 @@ async def test_it_opens_whole_keeps_its_secrets_and_plays_on(path, source):
 @pytest.mark.parametrize("format", [1, 2])
 def test_a_result_reads_the_same_after_the_rules_change(monkeypatch, format):
     def transcript():
-        export = exports.read((FIXTURES / f"format-{format}.json").read_bytes())
-        return log.transcript(export.table, export.log)
+        export = from_file((FIXTURES / f"format-{format}.json").read_bytes())
+        return transcript_of(export)
 
     announced = transcript()
     for module in (hands, e.kinds):
@@ -75,7 +77,7 @@ def test_a_result_reads_the_same_after_the_rules_change(monkeypatch, format):
 
 
 def test_format_1_is_judged_as_it_was_and_its_seen_antagonists_stay_usable():
-    export = exports.read((FIXTURES / "format-1.json").read_bytes())
+    export = from_file((FIXTURES / "format-1.json").read_bytes())
     tests = [test for entry in export.log for test in e.tests_in(entry.events) if test.hand]
     assert [test.announced for test in tests] == [replace(test).verdict for test in tests]
     seen = views.view(export.table, views.Viewer()).antagonists

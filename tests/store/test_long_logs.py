@@ -13,11 +13,11 @@ from bot.rules.hands import Ask
 from bot.rules.moves import cast, running, testing
 from bot.service import Service
 from bot.service.origin import MovedOnError, Origin
-from bot.store import actions, exports, offstage
+from bot.store import actions, exports, staging
 from bot.store.files import StoreError
-from bot.text import log
+from bot.text.recaps import Recap
 from tests.campaign import campaign
-from tests.helpers import FIXTURES
+from tests.helpers import FIXTURES, as_file, exported, from_file, transcript_of
 
 GONE = "777000777000777000"
 NARRATOR = Origin("5000", "1", "100", 0)
@@ -35,7 +35,7 @@ async def service(path):
 
 @pytest.fixture
 async def kept(service):
-    return await service.records.restore(NARRATOR, exports.load(exports.write(LONG)))
+    return await service.records.restore(NARRATOR, exports.load(as_file(LONG)))
 
 
 async def ask(service, sql):
@@ -49,27 +49,30 @@ def draw(service, who, person="100", **where):
 
 
 async def test_pieces_add_up_to_the_whole(service, kept):
-    data, transcript = await service.records.export(kept.id)
-    assert exports.read(data) == LONG
-    assert transcript.decode("utf-8-sig") == log.transcript(LONG.table, LONG.log, "1")
-    assert await service.records.recap(kept, "", 0) == log.recap(LONG.table, LONG.log)
+    data, transcript = await exported(service, kept.id)
+    assert from_file(data) == LONG
+    assert transcript.decode("utf-8-sig") == transcript_of(LONG, "1")
+    recap = Recap()
+    for entry in LONG.log:
+        recap.add(entry)
+    assert await service.records.recap(kept, "", 0) == recap.lines(LONG.table, 0)
 
 
 @pytest.mark.parametrize("piece", [1, 2, 7])
 async def test_tests_that_span_pieces_are_told_once(service, monkeypatch, piece):
     """This log has calls, hands played later, undoing and secrets."""
     kept = await service.records.restore(
-        NARRATOR, exports.read((FIXTURES / "format-1.json").read_bytes())
+        NARRATOR, exports.load((FIXTURES / "format-1.json").read_bytes())
     )
     for who in [each.id for each in kept.table.seated] * 2:
         for room in ("9", "9", "1"):
             with suppress(RuleError):  # some hold an opposed hand
                 await draw(service, who, channel=room, parent="1", private=room == "9")
     monkeypatch.setattr(actions, "PIECE", piece)
-    data, transcript = await service.records.export(kept.id)
-    whole = exports.read(data)
-    assert data == exports.write(whole)
-    assert transcript.decode("utf-8-sig") == log.transcript(whole.table, whole.log, "1")
+    data, transcript = await exported(service, kept.id)
+    whole = from_file(data)
+    assert data == as_file(whole)
+    assert transcript.decode("utf-8-sig") == transcript_of(whole, "1")
     assert "in private" in transcript.decode()
 
 
@@ -81,10 +84,10 @@ async def test_half_an_import_is_never_seen_and_outlasts_housekeeping(service, m
         ((rows,),) = await ask(service, "SELECT count(*) FROM actions")
         if rows < LONG.counter:
             looks.add(rows)
-            guilds, seen = await service.upkeep.guilds(), await service.play.glance(NARRATOR)
+            guilds, seen = await service.upkeep.guilds(), await service.play.find(NARRATOR)
             assert seen.counter == LONG.counter if seen else not guilds
     assert len(looks) > 2
-    assert exports.read((await service.records.export(importing.result().id))[0]) == LONG
+    assert from_file((await exported(service, importing.result().id))[0]) == LONG
 
 
 async def test_a_move_during_an_import_keeps_the_old_table(service, kept):
@@ -103,7 +106,7 @@ async def test_a_discarded_table_leaves_no_row_anywhere(service, kept):
         "SELECT m.name FROM sqlite_master m, pragma_foreign_key_list(m.name) k"
         " WHERE k.\"table\" = 'tables'",
     )
-    assert {name for (name,) in owned} == {"actions", *offstage._BELONGINGS}
+    assert {name for (name,) in owned} == {"actions", *staging._BELONGINGS}
     await service.records.discard(NARRATOR, kept.counter)
     await service.close()
     await service.open()
@@ -137,7 +140,7 @@ def traces(path):
     return [each for each in (GONE, "Ichabod") if each.encode() in disk]
 
 
-@pytest.mark.parametrize("step", ["anonymise", "drop_undo", "disown"])
+@pytest.mark.parametrize("step", ["anonymise", "drop_undo", "remove_actor"])
 async def test_an_erasure_that_is_cut_short_is_finished_by_asking_again(
     service, kept, path, monkeypatch, step
 ):
@@ -151,27 +154,27 @@ async def test_an_erasure_that_is_cut_short_is_finished_by_asking_again(
 
     with monkeypatch.context() as patch, pytest.raises(StoreError):
         patch.setattr(actions, step, failing)
-        await service.records.forget(replace(NARRATOR, person=GONE))
+        await service.records.erase(replace(NARRATOR, person=GONE))
     assert GONE in traces(path)
-    assert await service.records.forget(replace(NARRATOR, person=GONE)) == 1
+    assert (await service.records.erase(replace(NARRATOR, person=GONE))).tables == 1
     assert traces(path) == []
 
 
 async def test_what_someone_does_while_being_erased_goes_too(service, kept, path):
     them = replace(NARRATOR, person=GONE)
-    erasing = asyncio.create_task(service.records.forget(them))
+    erasing = asyncio.create_task(service.records.erase(them))
     while await ask(service, "SELECT 1 FROM actions WHERE instr(events, 'Ichabod')"):
         pass
     await service.play.act(them, lambda turn: cast.join(turn, "Ichabod's son", (6,) * 4))
     await draw(service, ICHABOD, GONE)
     await erasing
     assert traces(path) == []
-    exports.read((await service.records.export(kept.id))[0])
+    from_file((await exported(service, kept.id))[0])
 
 
 async def test_forgetting_a_stranger_writes_nothing(service, kept, path):
     before = {file: file.read_bytes() for file in path.parent.iterdir() if "shm" not in file.name}
-    assert await service.records.forget(replace(NARRATOR, person="999")) == 0
+    assert (await service.records.erase(replace(NARRATOR, person="999"))).tables == 0
     assert {file: file.read_bytes() for file in before} == before
 
 

@@ -10,7 +10,7 @@ __all__ = ["anonymous"]
 
 
 def anonymous(event: e.Event, person: str, theirs: set[int]) -> e.Event:
-    """The event with no trace of a person, nor of any words about their protagonists."""
+    """Return the event with no trace of a person, nor of any words about their protagonists."""
     match event:
         case e.NarratorChanged() | e.PlayerChanged():
             return replace(event, person="") if event.person == person else event

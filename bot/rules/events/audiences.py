@@ -8,7 +8,7 @@ __all__ = ["audience", "has_secret_test", "is_secret"]
 
 
 def audience(event: e.Event, room: str) -> str | None:
-    """The room whose players may see an event of an action made in `room`.
+    """Return the room whose players may see an event of an action made in `room`.
 
     The open is "", which everyone sees. With None, only narrators do.
     """
@@ -43,7 +43,7 @@ def audience(event: e.Event, room: str) -> str | None:
 
 
 def is_secret(events: e.Events) -> bool:
-    """Whether no player may learn that the action happened."""
+    """Return whether no player may learn that the action happened."""
     return all(audience(event, "") is None for event in events)
 
 

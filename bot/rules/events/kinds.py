@@ -256,7 +256,7 @@ class RoundOpened:
 
 @dataclass(frozen=True)
 class Passed:
-    """A turn taken with no test."""
+    """A protagonist took their turn in a round without a test."""
 
     who: int
 

@@ -1,1 +1,1 @@
-"""Every way to change a table. Each move takes a Turn, and either amends it or refuses."""
+"""Every way to change a table. Each move takes a Turn, and either changes it or refuses."""

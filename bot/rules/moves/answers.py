@@ -1,5 +1,7 @@
 """The narrator's side of a test: foils, contests, and an antagonist's own hand."""
 
+from dataclasses import replace
+
 from bot.rules import limits, opponents
 from bot.rules.cards import Suit
 from bot.rules.decks import draw_from
@@ -10,10 +12,10 @@ from bot.rules.judge import Quality
 from bot.rules.moves import stage
 from bot.rules.sheets import Sheet
 from bot.rules.turn import Turn
-from bot.rules.values import replace
 
 
 def oppose(turn: Turn, test: Test, opponent: Opponent) -> None:
+    """Draw the opponent's foils or contest hand, and close the test."""
     if contest := opponent.contest:
         cards = draw_from(turn, None, contest.cards, contest.quality.succeeds)
     else:
@@ -24,7 +26,10 @@ def oppose(turn: Turn, test: Test, opponent: Opponent) -> None:
 
 
 def answerable(turn: Turn, who: int | None = None, id: int | None = None) -> Test:
-    """The one waiting hand of a protagonist or of this scene, or else the latest, if static."""
+    """Return the hand to answer: the one that is waiting, or else the latest if it is static.
+
+    It looks at the hands of `who`, or else at those of this scene, and refuses if it is unclear.
+    """
     turn.require_narrator()
     hands = [test for test in turn.story.tests if test.hand and id in (None, test.id)]
     near = [t for t in hands if (t.scene == turn.actor.scene if who is None else t.who == who)]
@@ -54,6 +59,7 @@ def answerable(turn: Turn, who: int | None = None, id: int | None = None) -> Tes
 
 
 def which_of(turn: Turn, lead: str, tests: list[Test]) -> RuleError:
+    """Return a refusal that asks which test is meant, and offers each as a fix."""
     labels = [turn.table.label(test) for test in tests[:8]]
     listed = ", ".join("{}" for _ in labels) + (" and more" if tests[8:] else "")
     error = RuleError(f"{lead}: {listed}. Say which with `who`.", *labels)
@@ -61,7 +67,7 @@ def which_of(turn: Turn, lead: str, tests: list[Test]) -> RuleError:
 
 
 def _filed(turn: Turn, opponent: Opponent, test: Test) -> tuple[Opponent, Sheet]:
-    """The opponent on stage, and its sheet. One with no name takes the name that was waiting."""
+    """Bring the opponent on, and return it and its sheet. A nameless one takes the test's name."""
     if not opponent.name and opponent.antagonist is None and test.ask.opponent:
         opponent = replace(opponent, name=test.ask.opponent.name)
     met = stage.bring(turn, opponent)
@@ -110,14 +116,14 @@ def contest(
 
 
 def answer(turn: Turn, opponent: Opponent, who: int, id: int) -> None:
-    """Answer a hand in whichever way the table's setting has this opponent answer."""
+    """Answer a hand by foils or by contest, whichever the table's setting gives this opponent."""
     ask = replace(answerable(turn, who, id).ask, opponent=opponent)
     facing = opponents.facing(turn.table, ask)
     (contest if facing and (facing.contest or facing.unrated) else foil)(turn, opponent, who, id)
 
 
 def own_hand(turn: Turn, id: int, ask: Ask) -> tuple[Quality, int]:
-    """The Quality and the number of cards of an antagonist's static test."""
+    """Return the Quality and the number of cards for an antagonist's static test."""
     turn.require_narrator()
     ask.check()
     antagonist = turn.filed(id)
@@ -137,7 +143,7 @@ def own_hand(turn: Turn, id: int, ask: Ask) -> tuple[Quality, int]:
 
 
 def test_alone(turn: Turn, id: int, ask: Ask) -> None:
-    """An antagonist's static test. Its cards earn nothing, so it closes at once."""
+    """Make an antagonist's static test. Its cards earn nothing, so it closes at once."""
     quality, size = own_hand(turn, id, ask)
     name = turn.reveal(id).seen_as(turn.actor.room)
     hand = draw_from(turn, None, size, quality.succeeds)

@@ -33,7 +33,7 @@ def _put(turn: Turn, character: Protagonist | Antagonist) -> None:
 
 
 def join(turn: Turn, name: str, ratings: Ratings) -> None:
-    """A rating left out is taken from the sheet that the player left here under this name."""
+    """Seat a protagonist. A missing rating comes from the player's old sheet of this name."""
     bring(turn, Sheet(check_name(name), ratings))
 
 
@@ -114,7 +114,7 @@ def _forget_calls(turn: Turn, theirs: set[int]) -> None:
 
 
 def hand_over(turn: Turn, who: int, person: str) -> None:
-    """The protagonist need not be seated."""
+    """Give a protagonist, seated or not, to another player."""
     turn.require_narrator()
     protagonist = turn.table.protagonist(who)
     if protagonist.player == person:
@@ -124,7 +124,10 @@ def hand_over(turn: Turn, who: int, person: str) -> None:
 
 
 def mark_away(turn: Turn, who: int, *, away: bool) -> None:
-    """Who is away is kept outside the table, where undo cannot reach. This only tells of it."""
+    """Announce that a player is away or back, and excuse one who is away from the rounds.
+
+    Who is away is stored outside the table, where undo cannot reach.
+    """
     turn.require_narrator()
     player = turn.table.protagonist(who).player
     for each in turn.table.played_by(player) if away else ():

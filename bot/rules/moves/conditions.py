@@ -32,7 +32,7 @@ def worsen(turn: Turn, id: int, name: str, add: int) -> None:
 
 
 def reduce(turn: Turn, character: Protagonist | Antagonist, name: str, levels: int) -> None:
-    """With no condition named, the damage is only announced."""
+    """Lower a condition by some levels. With no condition named, do nothing."""
     if not name:
         return
     condition = character.condition(name)
@@ -47,6 +47,7 @@ def reduce(turn: Turn, character: Protagonist | Antagonist, name: str, levels: i
 
 
 def require_unchanged(character: Character, revision: int) -> Condition:
+    """Return the condition that a button showed, or refuse if it has changed since."""
     for condition in character.conditions:
         if condition.revision == revision:
             return condition

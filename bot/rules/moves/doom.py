@@ -16,12 +16,14 @@ Villain = int | str
 
 
 def _pay(turn: Turn, cost: int, villain: Villain = "") -> str:
+    """Pay Doom, bring any antagonist on stage, and return the name to announce."""
     turn.require_narrator()
     tokens.pay_doom(turn, cost)
     return villain if isinstance(villain, str) else turn.reveal(villain).seen_as(turn.actor.room)
 
 
 def _at_risk(turn: Turn, who: int | None, id: int | None) -> Test:
+    """Return the one called or open test whose Risk is to be raised, or refuse."""
     tests = [
         test
         for test in turn.story.tests

@@ -20,7 +20,7 @@ def buy_at(turn: Turn, who: int, shown: tokens.Price) -> None:
 
 
 def spend(turn: Turn, who: int, purpose: Purpose, amount: int = 1, borrow: int = 0) -> None:
-    """Pay for something that the bot only announces: survival, time or a follow-up."""
+    """Pay for something that the bot only announces, such as survival."""
     turn.act_for(who)
     tokens.pay(turn, who, purpose, limits.AMOUNT.check(amount), borrow)
 
@@ -92,7 +92,7 @@ def grit_damage_at(turn: Turn, who: int, revision: int) -> None:
 
 
 def restore_grit(turn: Turn, story: int) -> None:
-    """Everyone with a maximum goes back to it, if this is still the story that offered it."""
+    """Restore everyone's Grit to its maximum, if this is still the story that offered it."""
     turn.require_narrator()
     if turn.story.id != story:
         raise RuleError("That button is from an earlier story. `/sheet edit` sets Grit.")

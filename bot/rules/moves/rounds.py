@@ -14,7 +14,7 @@ from bot.rules.turn import Turn
 
 
 def current(table: Table, id: int) -> Round:
-    """The round that a button names, if it is still the one in its scene."""
+    """Return the round that a button names, or refuse if it is over."""
     if round := table.round(id):
         return round
     raise RuleError("That round is over, so nothing changed. `/status` has the latest buttons.")
@@ -60,7 +60,7 @@ def begin(
 
 
 def _again(ask: Ask, doom: int = 0) -> Ask:
-    """Without the Risk that Doom bought, or a name whose repeating might reveal something."""
+    """Return an Ask to repeat, without the Risk that Doom bought or a name that may be secret."""
     opponent = ask.opponent
     if opponent and opponent.antagonist:
         opponent = replace(opponent, name="")
@@ -70,7 +70,7 @@ def _again(ask: Ask, doom: int = 0) -> Ask:
 def _repeated(
     table: Table, last: Round, party: Sequence[int], foes: Sequence[int]
 ) -> tuple[Mapping[int, Ask], list[Mapping[int, Ask]]]:
-    """The round's attack on all, and those that were called besides.
+    """Return the attacks to repeat: the round's attack on all, and those called besides.
 
     The attack on all takes in whoever has arrived or was excused, unless it was called off.
     """
@@ -88,7 +88,7 @@ def _repeated(
 
 
 def _close(turn: Turn, round: Round) -> None:
-    """Attacks that were never drawn for lapse. What else is out goes on as a plain call."""
+    """Remove a round. Undrawn attacks lapse, and its other unfinished calls go on as plain ones."""
     for test in turn.table.defences(round):
         if test.stage is Stage.CALLED and test.ask.antagonist:
             testing.void(turn, test)
@@ -121,7 +121,7 @@ def end(turn: Turn) -> None:
 
 
 def to_act(table: Table, id: int, who: int) -> Part:
-    """The part of a protagonist who has not acted yet, so that a second press does nothing."""
+    """Return a protagonist's part, or refuse if they have acted, so a second press does nothing."""
     part = current(table, id).part(who) or Part(who)
     if part.acted:
         raise RuleError(
@@ -139,7 +139,7 @@ def pass_turn(turn: Turn, id: int, who: int) -> None:
 
 
 def _repeatable(table: Table, id: int, who: int) -> Habit | None:
-    """Their last action in this fight, unless its target has since left."""
+    """Return a protagonist's last action in this fight, unless its target has since left."""
     habit, foes = to_act(table, id, who).habit, table.foes_in(current(table, id))
     return habit if habit and habit.ask.antagonist in (None, *(foe.id for foe in foes)) else None
 
@@ -152,7 +152,7 @@ def repeat(turn: Turn, id: int, who: int) -> None:
     turn.act_for(who)
     habit = _repeatable(turn.table, id, who)
     if habit is None:
-        raise RuleError("There is no last action to make again. Press **Act**.")
+        raise RuleError("There is no earlier action to repeat. Press **Act**.")
     testing.test(turn, who, _again(habit.ask), habit.decided)
 
 

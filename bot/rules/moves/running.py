@@ -37,7 +37,7 @@ def end_story(turn: Turn) -> None:
 
 
 def _vacant(turn: Turn) -> bool:
-    """Whether the actor may step up: no narrator is left, and they play here or nobody does."""
+    """Return whether the actor may narrate: nobody does, and they play here or nobody plays."""
     table = turn.table
     return not table.narrators and bool(table.played_by(turn.actor.person) or not table.seated)
 
@@ -59,7 +59,7 @@ def appoint(turn: Turn, person: str, *, remove: bool = False) -> None:
 
 
 def adopt(turn: Turn) -> None:
-    """Whoever imports a table narrates it, in place of the newest narrator if it is full."""
+    """Make the importer of a table its narrator, in place of the newest if there is no room."""
     kept = turn.table.narrators[: limits.NARRATORS - 1]
     turn.table = replace(turn.table, narrators=(*kept, turn.actor.person))
     turn.events.append(NarratorChanged(turn.actor.person, removed=False))

@@ -13,7 +13,7 @@ from bot.rules.turn import Turn
 
 
 def _named(turn: Turn, opponent: Opponent | None) -> Opponent | None:
-    """Under the name that a reveal would post."""
+    """Return the opponent under the name that a reveal would post."""
     if opponent is None or opponent.antagonist is None:
         return opponent
     return replace(opponent, name=turn.sighting(opponent.antagonist).shown.name)
@@ -76,7 +76,7 @@ def reveal(turn: Turn, action: int, events: Events) -> None:
 
 
 def _bring_on(turn: Turn, id: int | None, name: str) -> str:
-    """Give the name to tell: the one that the room knows by now, or else the one in the test."""
+    """Reveal an antagonist, and return the name that the room knows, or else the test's `name`."""
     antagonist = turn.table.antagonist(id)
     if antagonist is None:
         return name

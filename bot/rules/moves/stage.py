@@ -1,6 +1,7 @@
 """What players are shown of antagonists: who is on stage, under what name, how strong."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.rules import legal, limits, opponents
 from bot.rules.errors import RuleError
@@ -10,7 +11,6 @@ from bot.rules.names import check_name, check_new, fold, without_article
 from bot.rules.sheets import Antagonist, Sheet, Sighting, Skill, check_not_reserved
 from bot.rules.table import Opposition, Table
 from bot.rules.turn import Turn
-from bot.rules.values import replace
 
 
 def _known_names(turn: Turn, but: int = 0) -> list[str]:
@@ -24,7 +24,7 @@ def _check_shown_name(turn: Turn, id: int, name: str) -> str:
 
 
 def show_as(turn: Turn, id: int, name: str) -> None:
-    """A narrator who uses the new name of a renamed antagonist shows it. A mask stays on."""
+    """Show players a renamed antagonist's new name when a narrator uses it, unless it is masked."""
     antagonist, sighting = turn.filed(id), turn.sighting(id)
     if not turn.narrating or name != antagonist.name or sighting.masked:
         return
@@ -37,7 +37,7 @@ def show_as(turn: Turn, id: int, name: str) -> None:
 
 
 def as_met(turn: Turn, id: int | None) -> Table:
-    """The table with an antagonist as the players here have met it, whatever was edited since."""
+    """Return the table with only this antagonist, as players here met it before any later edit."""
     antagonist = turn.table.antagonist(id)
     sighting = antagonist and antagonist.sighting(turn.actor.room)
     if not antagonist or not sighting:
@@ -48,7 +48,7 @@ def as_met(turn: Turn, id: int | None) -> Table:
 
 
 def bring(turn: Turn, opponent: Opponent) -> Table:
-    """Bring an opponent on for a test, and give the table `as_met`.
+    """Bring an opponent on stage for a test, and return the table `as_met`.
 
     A narrator brings it as its sheet is now. A player brings it as they last met it.
     """
@@ -64,7 +64,7 @@ def bring(turn: Turn, opponent: Opponent) -> Table:
 
 
 def face(turn: Turn, ask: Ask) -> Ask:
-    """The ask with its opponent on stage, and ready to answer as the table's setting has it."""
+    """Reveal the opponent, and return the Ask with its rank or contest filled in."""
     if ask.opponent is None:
         return ask
     opponent = opponents.facing(bring(turn, ask.opponent), ask)
@@ -74,7 +74,7 @@ def face(turn: Turn, ask: Ask) -> Ask:
 
 
 def show_strength(turn: Turn, opponent: Opponent) -> None:
-    """Note the rank or the rating that players have now seen, which their odds go by."""
+    """Record the rank or the rating that players have now seen, which their odds go by."""
     antagonist = turn.table.antagonist(opponent.antagonist)
     sighting = antagonist and antagonist.sighting(turn.actor.room)
     if not antagonist or not sighting or opponent.typed:
@@ -99,7 +99,7 @@ def _rank_shown(turn: Turn, sheet: Sheet) -> int | None:
 
 
 def enter(turn: Turn, id: int, count: int | None = None, alias: str = "") -> None:
-    """With no `alias`, it keeps the name that it is known by."""
+    """Bring an antagonist, or `count` copies, on stage under `alias` or the name it is known by."""
     turn.require_narrator()
     turn.table.running_story()
     antagonist, sighting = turn.filed(id), turn.sighting(id)

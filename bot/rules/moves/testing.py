@@ -1,6 +1,7 @@
 """The protagonist's side of a test: called, drawn, played, or cancelled."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from bot.rules import limits, opponents, tokens
 from bot.rules.cards import low_to_high
@@ -11,7 +12,6 @@ from bot.rules.hands import Ask, Play, Stage, Tally, Test
 from bot.rules.moves import answers, stage
 from bot.rules.scenes import Call, Habit, Part
 from bot.rules.turn import Move, Turn
-from bot.rules.values import replace
 
 _ACTIONS_KEPT = 3  # of one protagonist in one round
 
@@ -23,7 +23,7 @@ def _begin(turn: Turn, who: int, ask: Ask, id: int) -> Test:
 
 
 def test(turn: Turn, who: int, ask: Ask, decided: Play | None = None) -> None:
-    """In a scene with a round, it counts as the protagonist's action."""
+    """Draw a hand without a call. In a scene with a round, it is the protagonist's action."""
     turn.act_for(who)
     begun = _begin(turn, who, ask, turn.id)
     if round := turn.table.round_at(turn.actor.scene):
@@ -36,7 +36,7 @@ def test(turn: Turn, who: int, ask: Ask, decided: Play | None = None) -> None:
 
 
 def call(turn: Turn, asks: Mapping[int, Ask], doom: int = 0, *, id: int = 0) -> None:
-    """In a scene with a round, it joins the round. By default it has the action's id."""
+    """Call for tests, which join the scene's round if it has one. `id` defaults to the action's."""
     turn.require_narrator()
     if not asks:
         raise RuleError("Nobody is here to call. Players sit down with `/join`.")
@@ -88,7 +88,7 @@ def draw(turn: Turn, who: int, id: int | None = None, decided: Play | None = Non
     if id is not None:
         raise StaleError("That call is no longer waiting for a draw.", id, who)
     raise RuleError(
-        "Nobody has called on {}. Use `/test` to draw unasked, or `as` for another protagonist.",
+        "Nobody has called on {}. Use `/test` to draw anyway, or `as` for another protagonist.",
         protagonist.name,
     )
 
@@ -140,7 +140,7 @@ def open_hand(turn: Turn, who: int) -> Test:
 
 
 def unchanged(id: int, who: int, revision: int, move: Move) -> Move:
-    """A button's move, made only if its test still stands as the button showed it."""
+    """Return a button's move, which refuses if its test has changed since the button was made."""
 
     def checked(turn: Turn) -> None:
         turn.table.require_control(turn.actor.person, who)
@@ -209,7 +209,7 @@ def cancel_call(turn: Turn, id: int) -> None:
     out = [test for test in turn.story.tests if test.id == id and test.awaited]
     if not out:
         raise RuleError(
-            f"Nothing of #{id} is still out. To void a finished hand, put its name first."
+            f"Call #{id} is finished. To cancel a hand in it, type a name before the number."
         )
     for test in out:
         cancel(turn, test.who, id)

@@ -9,13 +9,13 @@ from bot.rules.turn import Turn
 
 
 def is_undoable(events: e.Events) -> bool:
-    """Who narrates, who plays whom and where the table is are never undone."""
+    """Return whether an action can be undone. Changes of narrator, player or place cannot."""
     lasting = e.NarratorChanged | e.PlayerChanged | e.MarkedAway | e.Linked | e.Undone
     return not all(isinstance(event, lasting) for event in events)
 
 
 def is_theirs_to_undo(entry: Entry, person: str) -> bool:
-    """A player may take back their own action, unless it let them see a card."""
+    """Return whether a player may undo an action: their own, unless it let them see a card."""
     return entry.actor == person and not any(isinstance(event, e.Drew) for event in entry.events)
 
 

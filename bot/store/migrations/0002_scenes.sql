@@ -74,7 +74,7 @@ CREATE TRIGGER making_a_move INSTEAD OF INSERT ON moves BEGIN
     WHERE id = NEW.table_id;
 END;
 
--- Refused commands and forms, kept for the buttons that mend them.
+-- Refused commands and forms, kept for the buttons that fix them.
 CREATE TABLE drafts (
     id       INTEGER PRIMARY KEY,
     person   TEXT NOT NULL,

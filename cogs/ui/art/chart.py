@@ -6,8 +6,8 @@ from itertools import accumulate
 from PIL import Image, ImageDraw
 
 from bot.rules.judge import Outcome, Quality
-from bot.text.forecasts import Chances
 from bot.text.markup import percent
+from bot.text.odds import Chances
 from cogs.ui.art import frame, pen
 from cogs.ui.art import paint as p
 

@@ -5,15 +5,10 @@ than drawing and saving it in full colour.
 """
 
 import io
-import struct
 from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib.util import find_spec
 
 from PIL import Image, ImageDraw
-
-if _HAS_ISAL := bool(find_spec("isal")):
-    from isal.isal_zlib import compress, crc32
 
 Colour = tuple[int, int, int]
 Point = tuple[float, float]
@@ -118,24 +113,6 @@ def canvas(width: int, height: int) -> Image.Image:
 
 
 def png(image: Image.Image) -> bytes:
-    if _HAS_ISAL and image.mode == "P" and not image.has_transparency_data:
-        return _quick_png(image)
     file = io.BytesIO()
-    image.save(file, "PNG", compress_level=1)
+    image.save(file, "PNG")
     return file.getvalue()
-
-
-def _quick_png(image: Image.Image) -> bytes:
-    """Pillow's writer takes five times as long, and cannot be given another compressor."""
-    # Each row starts with the number of its filter. The column left of the image gives 0: none.
-    rows = image.crop((-1, 0, *image.size)).tobytes()
-    chunks = (
-        b"IHDR" + struct.pack(">II5B", *image.size, 8, 3, 0, 0, 0),  # 8 bits, from a palette
-        b"PLTE" + bytes(image.getpalette() or ()),
-        b"IDAT" + compress(rows, 1),
-        b"IEND",
-    )
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", crc32(chunk))
-        for chunk in chunks
-    )

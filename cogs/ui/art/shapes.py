@@ -10,10 +10,10 @@ def _outline(text: str) -> list[Point]:
     return [(int(x) / 50 - 1, int(y) / 50 - 1) for x, y in (p.split(",") for p in text.split())]
 
 
-_TURN = [2 * pi * step / 96 for step in range(96)]
+_ANGLES = [2 * pi * step / 96 for step in range(96)]
 _HEART = [
     (sin(t) ** 3, -(13 * cos(t) - 5 * cos(2 * t) - 2 * cos(3 * t) - cos(4 * t)) / 15 - 0.15)
-    for t in _TURN
+    for t in _ANGLES
 ]
 _STEM = _outline("47,52 46,76 41,90 30,100 70,100 59,90 54,76 53,52")
 RAVEN = _outline(
@@ -35,7 +35,7 @@ def stamp(
 
 def _pinched(power: float, wide: float = 1) -> list[Point]:
     """A diamond whose sides curve inwards, the more the higher the power."""
-    return [(wide * cos(t) * abs(cos(t)) ** power, sin(t) * abs(sin(t)) ** power) for t in _TURN]
+    return [(wide * cos(t) * abs(cos(t)) ** power, sin(t) * abs(sin(t)) ** power) for t in _ANGLES]
 
 
 STAR = _pinched(2.2)
@@ -45,7 +45,7 @@ _SIGNS = {
     Suit.SPADES: [[(x * 0.88, -y * 0.84 - 0.2) for x, y in _HEART], _STEM],
     Suit.CLUBS: [
         *(
-            [(x + 0.41 * cos(t), y + 0.41 * sin(t)) for t in _TURN]
+            [(x + 0.41 * cos(t), y + 0.41 * sin(t)) for t in _ANGLES]
             for x, y in ((0, -0.58), (-0.54, 0.2), (0.54, 0.2))
         ),
         _outline("44,30 56,30 56,50 70,54 70,64 30,64 30,54 44,50"),
@@ -62,7 +62,7 @@ def sign(sketch: Sketch, suit: Suit, x: float, y: float, radius: float, colour: 
 def lancet(x: float, top: float, bottom: float, half: float) -> list[Point]:
     """A pointed window: two arcs, each struck from the other's foot."""
     spring = top + half * sqrt(3)
-    arc = [(2 * half * cos(t) - half, spring - 2 * half * sin(t)) for t in _TURN[:17]]
+    arc = [(2 * half * cos(t) - half, spring - 2 * half * sin(t)) for t in _ANGLES[:17]]
     right = [(x + dx, y) for dx, y in arc]
     left = [(x - dx, y) for dx, y in reversed(arc)]
     return [(x + half, bottom), *right, *left, (x - half, bottom), (x + half, bottom)]

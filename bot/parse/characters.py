@@ -1,0 +1,356 @@
+"""Find the characters, tests, calls and decks that a command names.
+
+A `text` of None is an option that was left out.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterable
+from typing import TypeVar
+
+from bot.parse import antagonists, matching, name_lists
+from bot.parse.name_lists import EVERYONE
+from bot.rules.cards import Cards
+from bot.rules.errors import Mend, RuleError
+from bot.rules.hands import Opponent, Stage
+from bot.rules.names import check_name, fold
+from bot.rules.sheets import Antagonist, Character, Protagonist
+from bot.rules.views import View
+
+C = TypeVar("C", bound=Character)
+NARRATOR_NICKNAMES = ("gm", "the gm", "dm", "the dm", "storyteller")
+_ALL_EXCEPT = re.compile(
+    rf"(?i)(?:(?:{'|'.join(EVERYONE)}),? *(?:except(?: for)? |but |not |-)|not )(.+)"
+)
+ME = ("me", "myself", "mine", "@me")
+# Discord sometimes sends a suggestion as it was shown, so what follows the name is passed over.
+_NUMBERED = re.compile(r"(?:(.*?) *#)?(\d{1,12})(?:: .*)?")
+
+
+def by_name(characters: Iterable[C]) -> dict[str, C]:
+    return {each.name: each for each in characters}
+
+
+def _is_me(table: View, text: str) -> bool:
+    return fold(text) in ME and not matching.same(text, by_name(table.seated))
+
+
+def protagonist(table: View, person: str, text: str | None) -> Protagonist:
+    """Return the protagonist named or mentioned, or else the person's own that they last used."""
+    if text is None or _is_me(table, text):
+        if own := table.played_by(person):
+            return own[0]
+        other = ", or name someone else's" if person in table.narrators else ""
+        raise RuleError(f"You have no protagonist at this table. Make one with `/join`{other}.")
+    options = by_name(table.seated)
+    mentioned = re.fullmatch(r"<@!?(\d+)>", text.strip())
+    if mentioned and not matching.same(text, options):
+        theirs = table.played_by(mentioned[1])
+        if len(theirs) == 1:
+            return theirs[0]
+        if theirs:
+            raise RuleError("They play several protagonists. Which one?").offering(
+                *(Mend(each.name, typed=text, meant=each.name) for each in theirs)
+            )
+    return matching.choose(text, options, "protagonist", "`/status` lists who is here.")
+
+
+def named_or_likeliest(
+    table: View,
+    person: str,
+    text: str | None,
+    score: Callable[[Protagonist], bool | tuple[bool, ...]],
+) -> Protagonist:
+    """Like `protagonist`, but by default the person's own with the highest `score`."""
+    if text is None and (own := table.played_by(person)):
+        return max(own, key=score)
+    return protagonist(table, person, text)
+
+
+def any_protagonist(table: View, person: str, text: str) -> Protagonist:
+    """Like `protagonist`, but also find those that have left the table."""
+    if text.startswith("<@") or _is_me(table, text):
+        return protagonist(table, person, text)
+    return matching.choose(text, by_name(table.protagonists), "protagonist")
+
+
+def holder(table: View, person: str, text: str | None, stage: Stage, scene: str) -> Protagonist:
+    """Like `protagonist`, but by default the person's own that has a test at this stage."""
+
+    def score(each: Protagonist) -> tuple[bool, ...]:
+        held = (test for test in table.tests if test.who == each.id and test.stage is stage)
+        return max(((test.scene == scene, test.awaited) for test in held), default=())
+
+    return named_or_likeliest(table, person, text, score)
+
+
+def _antagonists_by_any_name(table: View, person: str) -> dict[str, Antagonist]:
+    """Return the antagonists by their true names, and by the names that players know."""
+    named = table.antagonists_seen_by(person)
+    return {each.seen_as(): each for each in named} | by_name(named)
+
+
+def characters(table: View, person: str) -> dict[str, Character]:
+    """Return the seated protagonists and the antagonists that the person may see, by name."""
+    return matching.labelled(
+        protagonist=by_name(table.seated), antagonist=_antagonists_by_any_name(table, person)
+    )
+
+
+def _choose_character(text: str, options: dict[str, C], what: str, advice: str) -> C:
+    """Like `matching.choose`, but two names of one character are not ambiguous."""
+    fits = {options[name].id: name for name in matching.fitting(text, options)}
+    if len(fits) == 1:
+        (text,) = fits.values()
+    return matching.choose(text, options, what, advice)
+
+
+def character(table: View, person: str, text: str | None) -> Character:
+    """Return the protagonist or antagonist named, for a private reply."""
+    if text is None or text.startswith("<@") or _is_me(table, text):
+        return protagonist(table, person, text)
+    return _choose_character(text, characters(table, person), "character", "See `/status`.")
+
+
+def character_to_post(table: View, person: str, text: str | None) -> Character:
+    """Return the protagonist or antagonist named, for a public reply. See `antagonists`."""
+    if text is None or text.startswith("<@") or _is_me(table, text):
+        return protagonist(table, person, text)
+    shown: dict[str, Character]
+    shown = matching.labelled(protagonist=by_name(table.seated), antagonist=antagonists.met(table))
+    labelled = characters(table, person)
+    if text in labelled and text not in shown and text != labelled[text].name:
+        return labelled[text]
+    return antagonists.choose(
+        text, shown, antagonists.hidden(table, person), "character", "See `/status`."
+    )
+
+
+def characters_to_post(table: View, person: str, text: str) -> list[Character]:
+    """Parse a list of characters for a public reply. It may have "everyone", or "thugs"."""
+    names, plurals = characters(table, person), antagonists.plurals(table)
+    whole_party = fold(text) in EVERYONE or _ALL_EXCEPT.fullmatch(text.strip())
+    if whole_party and not matching.same(text, names):
+        return list(party(table, person, text, ()))
+    found: list[Character] = []
+    for part in _split_unless_name(text, names, [*plurals, *ME]):
+        if not matching.same(part, names) and (plural := matching.same(part, plurals)):
+            found += plurals[plural[0]]
+        else:
+            found.append(character_to_post(table, person, part))
+    return list({each.id: each for each in found}.values())
+
+
+def _split_unless_name(text: str, names: Collection[str], other_words: list[str]) -> list[str]:
+    if text in names:
+        return [text]
+    return name_lists.split(text, [*names, *other_words]) or [text]
+
+
+def antagonist(table: View, person: str, text: str, advice: str = "") -> Antagonist:
+    """Return the antagonist named, for a private reply. See `antagonists` for a public one."""
+    return _choose_character(
+        text,
+        _antagonists_by_any_name(table, person),
+        "antagonist",
+        advice or "See `/antagonist list`.",
+    )
+
+
+def antagonist_to_remove(table: View, person: str, text: str) -> Antagonist:
+    """Like `antagonist`, but ask unless the whole name was typed, since the sheet will be gone."""
+    found = antagonist(table, person, text)
+    if not matching.same(text, [found.name, found.seen_as()]):
+        raise RuleError("Remove {} and its sheet?", found.name).offering(
+            Mend(f"Remove {found.name}", typed=text, meant=found.name)
+        )
+    return found
+
+
+def opponent(table: View, person: str, against: str | None, rank: int | None) -> Opponent | None:
+    """Parse `against` and `rank` for a public reply. Return None for a static test."""
+    if against is None and rank is None:
+        return None
+    if against is None or _means_narrator(table, person, against):
+        return Opponent(rank=rank)
+    return antagonists.opponent(table, person, against, rank)
+
+
+def _means_narrator(table: View, person: str, text: str) -> bool:
+    if matching.same(text, ["narrator"]):
+        return True
+    return fold(text) in NARRATOR_NICKNAMES and not antagonists.resembles(table, person, text)
+
+
+def opponent_in_private(
+    table: View, person: str, against: str | None, rank: int | None
+) -> Opponent | None:
+    """Like `opponent`, but nothing is posted, so a hidden name may be typed loosely too."""
+    if against and rank is None and _fits_hidden_name(table, person, against):
+        return antagonists.as_opponent(antagonist(table, person, against))
+    return opponent(table, person, against, rank)
+
+
+def _fits_hidden_name(table: View, person: str, text: str) -> bool:
+    if matching.same(text, antagonists.met(table)):
+        return False
+    return bool(matching.fitting(text, antagonists.hidden(table, person)))
+
+
+def stranger_or_opponent(table: View, person: str, against: str | None) -> Opponent:
+    """Return the opponent in a contest with a typed rating, where a stranger needs no rank."""
+    if against and not antagonists.resembles(table, person, against):
+        typed = antagonists.as_typed(table, person, against)
+        return Opponent(check_name(against if typed is None else typed))
+    return opponent(table, person, against, None) or Opponent()
+
+
+def rank_or_opponent(table: View, person: str, text: str) -> Opponent:
+    """Parse a form's "5", "rank 5", "the ghul", "a footpad 3" or "Ghoul, rank 2"."""
+    ranked = re.fullmatch(r"(?i)(.*?)([ ,(]*(?:rank:? ?)?)(\d{1,9})\)?", text.strip())
+    names = antagonists.met_or_hidden(table, person)
+    if not ranked or matching.same(text, names) or (ranked[1] and matching.fitting(text, names)):
+        advice = "To answer with someone not on file, add its rank, as in “a footpad, rank 3”."
+        return antagonists.as_opponent(antagonists.antagonist(table, person, text, advice))
+    name, gap, rank = ranked[1], ranked[2], int(ranked[3])
+    if name and not gap.strip() and not _is_plainly_stranger(table, person, name):
+        raise RuleError(
+            f"Is the {rank} in “{{}}” a rank, or part of a name? Nobody on file has that name.",
+            text,
+        ).offering(Mend(f"{name}, at rank {rank}", typed=text, meant=f"{name}, rank {rank}"))
+    return opponent(table, person, name or None, rank) or Opponent()
+
+
+def _is_plainly_stranger(table: View, person: str, name: str) -> bool:
+    """Whether the name starts with "a", "an" or "=", and is like no antagonist's."""
+    return bool(re.match("(?i)=|an? ", name)) and not antagonists.resembles(table, person, name)
+
+
+def not_away(table: View, away: Collection[str]) -> list[Protagonist]:
+    """Return the seated protagonists whose players are not away. Refuse if all are."""
+    here = [each for each in table.seated if each.player not in away]
+    if table.seated and not here:
+        raise RuleError("Every player is away. Call on someone by name to ask anyway.")
+    return here
+
+
+def is_everyone(table: View, text: str) -> bool:
+    return fold(text) in EVERYONE and not matching.same(text, by_name(table.seated))
+
+
+def party(table: View, person: str, text: str, away: Collection[str]) -> list[Protagonist]:
+    """Parse a list of protagonists, or "everyone", or "everyone except Ada"."""
+    names = by_name(table.seated)
+    if matching.same(text, names):
+        return [protagonist(table, person, text)]
+    if is_everyone(table, text):
+        return not_away(table, away)
+    if excepted := _ALL_EXCEPT.fullmatch(text.strip()):
+        left_out = party(table, person, excepted[1], away)
+        return [each for each in not_away(table, away) if each not in left_out]
+    parts = name_lists.split(text, [*names, *ME])
+    return list(dict.fromkeys(protagonist(table, person, part) for part in parts))
+
+
+def whole_call(table: View, text: str, scene: str) -> int | None:
+    """Return the party call that "#12" or "everyone" names, or None if the text names none."""
+    if is_everyone(table, text):
+        return _latest_waiting_call(table, scene)
+    numbered = _NUMBERED.fullmatch(re.sub(r"(?i)^(everyone|call) *", "", text.strip()))
+    if not numbered or numbered[1] or matching.same(text, by_name(table.seated)):
+        return None
+    party_calls = [call.id for call in table.calls if call.out and len(call.tests) > 1]
+    number = int(numbered[2])
+    return number if number in party_calls else None
+
+
+def _latest_waiting_call(table: View, scene: str) -> int:
+    waiting = [call for call in table.calls if call.out and call.scene == scene]
+    if not waiting:
+        raise RuleError("No call is waiting here. `/status` lists the calls by number.")
+    return waiting[-1].id
+
+
+def which_test(table: View, person: str, text: str | None) -> tuple[int | None, int | None]:
+    """Like `test`, for an option that may be left out."""
+    return (None, None) if text is None else test(table, person, text)
+
+
+def test(table: View, person: str, text: str) -> tuple[int, int | None]:
+    """Return a protagonist's id and any test number, from "Ada", "Ada #12" or "#12"."""
+    numbered = _NUMBERED.fullmatch(text.strip())
+    if not numbered or matching.same(text, by_name(table.seated)):
+        return protagonist(table, person, text).id, None
+    id = int(numbered[2])
+    if numbered[1]:
+        return protagonist(table, person, numbered[1]).id, id
+    owners = {
+        each.name: each.id for each in table.seated if table.running_story().test(id, each.id)
+    }
+    if len(owners) != 1:
+        raise RuleError(
+            f"Whose test is #{id}? Put the name first, as `/status` lists it."
+        ).offering(*(Mend(name, typed=text, meant=f"{name} #{id}") for name in owners))
+    return owners.popitem()[1], id
+
+
+def call(
+    table: View, person: str, text: str | None, as_: str | None, scene: str = ""
+) -> tuple[int, int | None]:
+    """Return who draws, and the call's number if the text gives it or names its opponent."""
+    numbered = _NUMBERED.fullmatch(text.strip()) if text else None
+    if numbered and numbered[1]:
+        return _named_in_call(table, person, numbered[1], as_).id, int(numbered[2])
+    who = holder(table, person, as_, Stage.CALLED, scene)
+    if text is None:
+        return who.id, None
+    if not numbered:
+        return who.id, _call_by_name(table, who, text)
+    number = int(numbered[2])
+    if not as_ and (called := _own_in_call(table, person, number)):
+        return called.id, number
+    return who.id, number
+
+
+def _named_in_call(table: View, person: str, name: str, as_: str | None) -> Protagonist:
+    """Return the Ada of "Ada #12", unless `as` names someone else."""
+    who = protagonist(table, person, name)
+    if as_ and protagonist(table, person, as_) != who:
+        raise RuleError("That call is {}'s, and `as` names someone else. Drop one.", who.name)
+    return who
+
+
+def _own_in_call(table: View, person: str, number: int) -> Protagonist | None:
+    """Return the person's protagonist that this call is waiting for, if there is one."""
+    called = {test.who for test in table.still_out(number)}
+    return next((each for each in table.played_by(person) if each.id in called), None)
+
+
+def _call_by_name(table: View, who: Protagonist, text: str) -> int:
+    """Return the number of the call whose opponent, or else whose skill, the text names."""
+    calls = {
+        f"{each.ask.opponent.name if each.ask.opponent else each.ask.skill} #{each.id}": each.id
+        for each in table.running_story().tests_of(who.id, Stage.CALLED)
+    }
+    return matching.choose(text, calls, "call", "`/status` lists the calls.")
+
+
+def deck_owner(table: View, person: str, text: str | None) -> int | None:
+    """Return the id of the protagonist whose deck is meant, or None for the narrator's."""
+    table.running_story()
+    if text is None or _is_me(table, text):
+        if person in table.narrators and not table.played_by(person):
+            return None
+    elif matching.same(text, ["narrator"]) and not matching.same(text, by_name(table.seated)):
+        return None
+    return protagonist(table, person, text).id
+
+
+def deck_of(table: View, who: int | None) -> tuple[str, Cards]:
+    """Return the owner's name and the cards left in their deck. None is the narrator."""
+    story = table.running_story()
+    if who is None:
+        return "The narrator", story.deck
+    owner = table.protagonist(who)
+    if not owner.seated:
+        raise RuleError("{} has left the table. `/status` shows who is here.", owner.name)
+    return owner.name, story.seat(who).deck

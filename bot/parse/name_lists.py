@@ -1,0 +1,101 @@
+"""Split a typed list into names, and tell a new name from one that is already in use."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from bot.parse import matching
+from bot.rules.errors import Mend, RuleError
+from bot.rules.names import check_name, fold, tidy
+
+EVERYONE = ("everyone", "@everyone", "everybody", "all", "party", "the party")
+AS_TYPED = "="  # before a name: take it as it is, whatever it resembles
+
+
+def as_typed(text: str, names: Iterable[str] = ()) -> str | None:
+    """Return the name after a leading `=`, or None if there is no `=` or it is part of a name."""
+    text = tidy(text)
+    return text[1:].strip() if text.startswith(AS_TYPED) and text not in names else None
+
+
+def as_typed_fix(label: str, text: str) -> Mend:
+    """Return the fix that puts `=` before the text, so that it is taken as typed."""
+    return Mend(label, typed=text, meant=AS_TYPED + text.strip())
+
+
+def old_or_new(text: str, names: Collection[str], what: str, *, alike: bool = True) -> str:
+    """Return the name in `names` that was typed, or else a new one. Ask if it is only like one.
+
+    Without `alike`, only a typo is asked about: Riding is not Reading.
+    """
+    if (typed := as_typed(text, names)) is not None:
+        return check_name(typed)
+    if same := matching.same(text, names):
+        return same[0]
+    if re.search(r"[,;/]|(^|[ +-])\d+$", text.strip()):
+        raise RuleError(
+            f"“{{}}” has a number or a list in it. Name one {what}, without its number.",
+            text,
+        ).offering(as_typed_fix(f"That is its name: {text}", text))
+    similar = _similar(text, names, alike=alike)
+    if not similar or not fold(text):
+        return check_name(text)
+    raise RuleError(f"Is “{{}}” the {what} “{{}}”, or a new one?", text, similar[0]).offering(
+        *(Mend(name, typed=text, meant=name) for name in similar[:3]),
+        as_typed_fix(f"A new {what}: {text}", text),
+    )
+
+
+def _similar(text: str, names: Collection[str], *, alike: bool) -> list[str]:
+    for search in (matching.fitting, matching.short_forms_of, matching.misspelt):
+        if found := search(text, names):
+            return found
+    return matching.nearest(text, names) if alike else []
+
+
+def split(text: str, names: Collection[str]) -> list[str]:
+    """Split a typed list into names, keeping whole any of `names` that has a comma or "and"."""
+    parts = [part for part in re.split(r"[,;]", text) if part.strip()]
+    names_with_commas = {_without_commas(name): name for name in names if re.search("[,;]", name)}
+    found = []
+    while parts:
+        joined, count = _leading_name(parts, names_with_commas)
+        if joined:
+            found.append(names_with_commas[joined])
+        else:
+            found += _split_at_and(parts[0].strip(), names)
+        parts = parts[count:]
+    return found
+
+
+def _leading_name(parts: list[str], names: Collection[str]) -> tuple[str, int]:
+    """Return the longest name that the first few parts make up, or "", and how many it takes."""
+    for count in range(min(len(parts), 9), 1, -1):
+        joined = _without_commas(" ".join(parts[:count]))
+        if joined in names:
+            return joined, count
+    return "", 1
+
+
+def _without_commas(text: str) -> str:
+    return fold(re.sub("[,;]", " ", text))
+
+
+def _split_at_and(text: str, names: Collection[str]) -> list[str]:
+    if text and matching.fitting(text, names):
+        return [text]
+    parts = re.split(r"(?:^| )(?:and|&|\+) ", text, flags=re.I)
+    return [name for part in parts if part for name in _split_at_spaces(part, names)]
+
+
+def _split_at_spaces(text: str, names: Collection[str]) -> list[str]:
+    """Split only if every word is a name. Otherwise it is one name, mistyped."""
+    if matching.fitting(text, names):
+        return [text]
+    words = [word for word in text.split(" ") if word]
+    return words if all(_is_name_or_mention(word, names) for word in words) else [text]
+
+
+def _is_name_or_mention(word: str, names: Collection[str]) -> bool:
+    if word.startswith("<@"):
+        return True
+    return not word.isdigit() and bool(matching.fitting(word, names))

@@ -1,0 +1,98 @@
+"""Parse the options of /odds into the `Question` whose chances are counted."""
+
+from dataclasses import replace
+
+from bot.parse import cards_and_numbers, characters
+from bot.parse.test_options import TestOptions
+from bot.rules import opponents
+from bot.rules.cards import PACK, without
+from bot.rules.errors import RuleError
+from bot.rules.hands import Ask, Opponent
+from bot.rules.sheets import Antagonist, Character, Protagonist, Sheet
+from bot.rules.table import Story
+from bot.rules.views import View
+from bot.text.odds import Question
+
+
+def read(
+    table: View, person: str, options: TestOptions, rating: str | None, as_: str | None
+) -> Question:
+    """Return the question that the typed options ask."""
+    nobody = as_ is None and not table.played_by(person)
+    if nobody and rating is None:
+        raise RuleError("Whose odds? Name a protagonist with `as`, or type a `rating`.")
+    who = None if nobody else characters.character(table, person, as_)
+    if isinstance(who, Antagonist):
+        table.require_narrator(person)
+    ask = replace(options, posted=False).ask(table, person, who.sheet if who else Sheet(""))
+    typed_rating = None if rating is None else cards_and_numbers.rating(rating)
+    return question(table, person, who, ask, typed_rating)
+
+
+def question(
+    table: View, person: str, who: Character | None, ask: Ask, rating: int | None
+) -> Question:
+    """Return the question for this Ask, using only what the person may know of the opponent."""
+    ask.check()
+    sheet = who.sheet if who else Sheet("")
+    narrates = person in table.narrators
+    opponent, as_seen = _opponent_as_known(table, ask, narrates=narrates)
+    unknown = opponent is not None and not opponent.ready
+    ask = replace(ask, opponent=None if unknown else opponent)
+    rating = rating or sheet.rating(ask.suit)
+    if rating is None:
+        raise RuleError("{} has no rating in that Quality. Type a `rating`.", sheet.name)
+    asked = Question(
+        table.settings,
+        ask,
+        rating,
+        table.settings.hand_size(ask.level_on(sheet), ask.extra),
+        sheet.name,
+        earns=not isinstance(who, Antagonist),
+        secret=isinstance(who, Antagonist) or (narrates and _gives_away_secret(table, opponent)),
+        unknown=unknown,
+        as_seen=as_seen,
+        owner=who.id if who else 0,
+    )
+    return _with_decks(asked, table.story, who) if table.story else asked
+
+
+def _opponent_as_known(table: View, ask: Ask, *, narrates: bool) -> tuple[Opponent | None, bool]:
+    """Return the opponent, and whether it may have a rating that this player has not seen."""
+    opponent = opponents.facing(table, ask)
+    if opponent and opponent.unrated and not narrates:
+        return replace(opponent, unrated=False), True
+    return opponent, False
+
+
+def _with_decks(asked: Question, story: Story, who: Character | None) -> Question:
+    """Return the question with the cards that are left in the story's decks."""
+    if not isinstance(who, Protagonist):
+        return replace(asked, deck=story.deck if who else PACK, narrator_deck=story.deck)
+    opened = story.open_test(who.id)
+    return replace(
+        asked,
+        deck=story.seat(who.id).deck,
+        shuffled=without(PACK, opened.hand if opened and opened.awaited else ()),
+        narrator_deck=story.deck,
+        earns=story.pool > 0,
+        holding=opened is not None,
+    )
+
+
+def _gives_away_secret(table: View, opponent: Opponent | None) -> bool:
+    """Whether the odds would show a name, rank or rating that the players have not been told."""
+    antagonist = table.antagonist(opponent.antagonist) if opponent else None
+    if opponent is None or antagonist is None:
+        return False
+    sighting = antagonist.sighting()
+    if sighting is None or sighting.shown.name != antagonist.name:
+        return True
+    return not _is_known_rank(opponent, sighting.shown)
+
+
+def _is_known_rank(opponent: Opponent, shown: Sheet) -> bool:
+    """Whether the opponent answers with a rank that was typed, or that the players were shown."""
+    if not opponent.ready or opponent.contest is not None or opponent.unrated:
+        return False
+    return opponent.typed or shown.rank == opponent.rank

@@ -1,0 +1,60 @@
+"""Parse the options of /round into who is in it, who they face, and how they are attacked."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from bot.parse import antagonists, characters, test_options
+from bot.rules.errors import RuleError
+from bot.rules.hands import Ask
+from bot.rules.scenes import Round
+from bot.rules.sheets import Antagonist, Protagonist
+from bot.rules.views import View
+
+
+@dataclass(frozen=True)
+class Plan:
+    party: list[int]
+    named: list[Antagonist]  # those typed in `against`
+    attack: dict[int, Ask] | None  # each protagonist's defence, if `defend` was given
+    everyone: bool  # the party is whoever is present, and not a list of names
+
+
+@dataclass(frozen=True)
+class RoundOptions:
+    against: str | None = None
+    defend: str | None = None
+    who: str | None = None
+
+    def plan(self, table: View, person: str, scene: str, away: Collection[str]) -> Plan:
+        """Return the next round's plan. What is not given stays as in the scene's last round."""
+        table.running_story()
+        last = table.round_at(scene)
+        party, everyone = self._party(table, person, last, away)
+        ids = [each.id for each in party]
+        named = antagonists.parse_list(table, person, self.against) if self.against else []
+        if self.defend is None:
+            return Plan(ids, named, None, everyone)
+        attacker = named[0] if named else _first_foe(table, last)
+        opponent = antagonists.as_opponent(attacker)
+        asks = test_options.defence(table, person, party, self.defend)
+        attack = {who: replace(ask, opponent=opponent) for who, ask in asks.items()}
+        return Plan(ids, named, attack, everyone)
+
+    def _party(
+        self, table: View, person: str, last: Round | None, away: Collection[str]
+    ) -> tuple[list[Protagonist], bool]:
+        """Return who is in the round, and whether that is everyone present."""
+        if self.who is None and last and not last.everyone and last.parts:
+            return [table.protagonist(part.who) for part in last.parts], False
+        if self.who is None or characters.is_everyone(table, self.who):
+            return characters.not_away(table, away), True
+        return characters.party(table, person, self.who, away), False
+
+
+def _first_foe(table: View, last: Round | None) -> Antagonist:
+    """Return the foe that attacks when none is named: the first that the last round had."""
+    met = {each.id: each for each in antagonists.met(table).values()}
+    for id in last.foes if last else ():
+        if id in met:
+            return met[id]
+    raise RuleError("`defend` needs a foe to attack. Name one with `against`.")

@@ -1,0 +1,128 @@
+"""Parse the Qualities, Grit and rank of a sheet."""
+
+import re
+from functools import lru_cache
+
+from bot.parse import cards_and_numbers
+from bot.parse.cards_and_numbers import NUMBERS, SUIT_WORDS, VALUES, any_of
+from bot.rules import limits
+from bot.rules.cards import SUITS, Suit
+from bot.rules.errors import RuleError
+from bot.rules.names import LONGEST, fold
+from bot.rules.table import Settings
+from bot.text import markup
+
+_SCORE = re.compile(
+    r"(?:(?:grit|rank) ?[:=]? ?)?(?P<now>[-+−–]? ?\w+)"
+    r"(?: ?(?:(?P<separator>/|(?:out )?of|,? ?\(?max(?:imum)?:?) ?(?P<most>\w*)\)?))?"
+    r"(?: grit)?\.?"
+)
+
+
+def suit_or_none(settings: Settings, text: str) -> Suit | None:
+    """Parse a suit, or the table's name for it, or both as in "Corpus ♣"."""
+    names = {fold(name): suit for name, suit in zip(settings.qualities, SUITS, strict=True)}
+    text = fold(text)
+    if suit := names.get(text) or cards_and_numbers.suit_or_none(text):
+        return suit
+    name, _, sign = text.rpartition(" ")
+    suit = cards_and_numbers.suit_or_none(sign.strip("()"))
+    return suit if suit and names.get(name) is suit else None
+
+
+@lru_cache(maxsize=64)
+def _vocabulary(qualities: tuple[str, ...]) -> tuple[dict[str, Suit], re.Pattern[str]]:
+    """Return the suit that each word stands for, and the pattern that `_scan` reads a line by."""
+    names = {
+        fold(f"({spelling})")[1:-1]: suit  # in brackets, or folding would drop its quotes
+        for name, suit in zip(qualities, SUITS, strict=True)
+        for spelling in (fold(name), markup.escape(name), name)
+    }
+    suits = SUIT_WORDS | names
+    return suits, re.compile(
+        # A name comes first where the bot printed it, since a table may call a Quality "Ace".
+        rf"(?P<printed>{any_of(names)})(?=: \w| [♣♦♥♠])"
+        rf"|(?P<word>{any_of(suits | VALUES)})(?!(?<=[a-z])[a-z]|(?<=\d)\d)"
+        r"|(?P<number>\d+)"
+        r"""|(?:of|and|in|is|at)\b|(?<!\s)-|-(?!\d)|[\s:=,;/|·•&*_`'"()\[\].–—→>]"""
+        r"|(?P<stray>.)"
+    )
+
+
+def _scan(settings: Settings, line: str) -> list[Suit | str] | None:
+    """Return the line's Qualities and ratings in order, or None if it has anything else."""
+    suits, pattern = _vocabulary(settings.qualities)
+    found: list[Suit | str] = []
+    last = None
+    for match in pattern.finditer(fold(f"({line})")):
+        if match["stray"]:
+            return None
+        if match["number"] or cards_and_numbers.number(match["word"] or "", VALUES) is not None:
+            found.append(match[0])
+        elif match.lastgroup and suits[match[0]] is not last:  # "Corpus ♣" is one Quality
+            found.append(last := suits[match[0]])
+    return found
+
+
+def pairs_or_none(settings: Settings, line: str) -> list[tuple[Suit, str]] | None:
+    """Return each Quality with its rating, if all are written as "clubs 6" or all as "6 clubs"."""
+    found = _scan(settings, line) if len(line) < LONGEST else None
+    if not found or len(found) % 2:
+        return None
+    odd, even = found[::2], found[1::2]
+    for named, rated in ((odd, even), (even, odd)):
+        suits = [each for each in named if isinstance(each, Suit)]
+        if len(suits) == len(named) and not any(isinstance(each, Suit) for each in rated):
+            return list(zip(suits, rated, strict=True))
+    return None
+
+
+def has_only_ratings(line: str) -> bool:
+    return all(cards_and_numbers.number(word, VALUES) for word in re.findall(r"[^\s,;/]+", line))
+
+
+def parse_qualities(settings: Settings, line: str) -> list[tuple[Suit, int]]:
+    """Return the Qualities rated on a line. Four ratings alone are in the order of the suits."""
+    pairs, found = pairs_or_none(settings, line), _scan(settings, line) or []
+    if len(found) == len(SUITS) and not any(isinstance(each, Suit) for each in found):
+        pairs = list(zip(SUITS, found, strict=True))
+    if pairs:
+        return [(suit, cards_and_numbers.rating(rating)) for suit, rating in pairs]
+    try:
+        if cards := cards_and_numbers.cards(line, "Qualities"):
+            return [(card.suit, card.value) for card in cards]
+    except RuleError:
+        pass
+    raise RuleError("Write a Quality or its suit, and a rating: `clubs 6`.")
+
+
+def _parse_score(text: str, label: str) -> tuple[int, re.Match[str]]:
+    """Return the first number of a score such as "2/3", and the match with the rest of it."""
+    match = _SCORE.fullmatch(fold(text).strip("*` ") or "0")
+    if match and match["now"][0] in "-+−–":
+        raise RuleError(f"Write the new total for {label}, with no + or − before it.")
+    number = cards_and_numbers.number(match["now"], NUMBERS | {"none": 0}) if match else None
+    if not match or number is None:
+        raise RuleError(f"{label} is a whole number. Type one.")
+    return number, match
+
+
+def rank(text: str) -> int:
+    number, match = _parse_score(text, "Rank")
+    if match["separator"]:
+        raise RuleError("Rank is one number, with no maximum.")
+    return limits.RANK.check(number)
+
+
+def grit(text: str, most: int | None) -> tuple[int, int | None]:
+    """Return Grit and its maximum. A number alone keeps or raises the maximum; "2/" drops it."""
+    number, match = _parse_score(text, "Grit")
+    limits.GRIT.check(number)
+    if not match["separator"]:
+        return number, None if most is None else max(most, number)
+    if match["most"] in ("", "none"):
+        return number, None
+    most = cards_and_numbers.number(match["most"])
+    if most is None or most < number:
+        raise RuleError("Write the Grit that is left, then a maximum that is no smaller: `2/3`.")
+    return number, limits.GRIT.check(most)

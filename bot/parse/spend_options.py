@@ -1,0 +1,248 @@
+"""Parse the options that name a pile of tokens, a Gift, a condition or a track."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from bot.parse import antagonists, matching, name_lists
+from bot.parse.characters import by_name, named_or_likeliest
+from bot.rules.errors import Mend, RuleError
+from bot.rules.events import Pile
+from bot.rules.names import check_name, fold
+from bot.rules.sheets import Antagonist, Character, Condition, Gift
+from bot.rules.views import View
+
+_COST_SUFFIX = re.compile(r" \(costs \d+\)$")  # a suggestion may be sent as it was shown
+
+
+def piles(table: View) -> dict[str, Pile | int]:
+    """Return everything that holds tokens, by name: the two piles, and each protagonist's id."""
+    return matching.labelled(
+        pile={"Fortune Pool": Pile.POOL, "Doom": Pile.DOOM},
+        protagonist={each.name: each.id for each in table.seated},
+    )
+
+
+def pile(table: View, text: str) -> Pile | int:
+    """Return the pile that the text names, or the protagonist's id."""
+    text = "Doom" if fold(text) == "doom pool" else text
+    return matching.choose(text, piles(table), "pool or protagonist")
+
+
+def gift_user(table: View, person: str, who: str | None, name: str | None) -> int:
+    """Return the id of the protagonist named, or else of the person's own that has this Gift."""
+    wanted = _COST_SUFFIX.sub("", name or "")
+
+    def has_gift(protagonist: Character) -> bool:
+        return matching.resembles(wanted, _names(protagonist.sheet.gifts))
+
+    return named_or_likeliest(table, person, who, has_gift).id
+
+
+def damage_taker(table: View, person: str, who: str | None, name: str | None) -> int:
+    """Return the id of the protagonist named, or else of the person's own with this condition."""
+
+    def has_condition(protagonist: Character) -> bool:
+        return matching.resembles(name or "", _names(protagonist.conditions))
+
+    return named_or_likeliest(table, person, who, has_condition).id
+
+
+def _names(things: Iterable[Gift | Condition]) -> list[str]:
+    return [each.name for each in things]
+
+
+def _gifts_by_name(character: Character | None) -> dict[str, Gift]:
+    return {each.name: each for each in character.sheet.gifts} if character else {}
+
+
+def gift(character: Character | None, text: str | None, amount: int | None) -> Gift:
+    """Return the Gift named. One not on the sheet needs an `amount`, unless the sheet has none."""
+    gifts = _gifts_by_name(character)
+    if text is None:
+        text = _default_gift_name(gifts, amount)
+    elif text not in gifts:
+        text = _COST_SUFFIX.sub("", text)
+    if not text:
+        return Gift("", 1 if amount is None else amount)
+    if amount is not None and not matching.fitting(text, gifts):
+        return Gift(_new_gift_name(text, gifts), amount)
+    if not gifts:
+        return Gift(check_name(text), 1)
+    known = matching.choose(text, gifts, "Gift on that sheet", "Add `amount` to use it anyway.")
+    return known if amount is None else Gift(known.name, amount)
+
+
+def _default_gift_name(gifts: Mapping[str, Gift], amount: int | None) -> str:
+    """Return the name of the sheet's only Gift, or "" for an unnamed one, or ask which."""
+    if len(gifts) == 1:
+        return next(iter(gifts))
+    if gifts and amount is None:
+        raise RuleError("Which Gift? Give its `name`.").offering(
+            *(Mend(f"{g.name} (costs {g.cost})", {"name": g.name}) for g in gifts.values())
+        )
+    return ""
+
+
+def _new_gift_name(text: str, gifts: Mapping[str, Gift]) -> str:
+    """Return the name of a Gift that is not on the sheet. Ask if it may be a typo."""
+    if name_lists.as_typed(text) is not None or matching.misspelt(text, gifts):
+        return name_lists.old_or_new(text, gifts, "Gift")
+    return check_name(text)
+
+
+_NOT_MARKED = Mend("Damage not yet marked", {"name": name_lists.AS_TYPED})
+
+
+def _ask_which_damage(*marked: Mend) -> RuleError:
+    question = "Is this for a condition already marked, or for damage not yet marked?"
+    return RuleError(f"{question} Nothing was spent.").offering(*marked, _NOT_MARKED)
+
+
+def _condition_names(character: Character | None) -> dict[str, str]:
+    """Return each condition's name under itself, as options for `matching.choose`."""
+    return {each.name: each.name for each in character.conditions} if character else {}
+
+
+def condition(character: Character | None, text: str | None) -> str:
+    """Return the name of the condition to reduce, or "" for damage that is not yet marked."""
+    names = _condition_names(character)
+    if text is None and character and names:
+        raise _ask_which_damage(
+            *(Mend(f"Reduce {name} ({character.name})", {"name": name}) for name in names)
+        )
+    if text is None or name_lists.as_typed(text, names) == "":
+        return ""
+    if character is None:
+        return text
+    try:
+        return matching.choose(text, names, "condition")
+    except RuleError as error:
+        raise error.offering(_NOT_MARKED) from None
+
+
+def require_whose_damage(table: View, who: str | None, name: str | None) -> None:
+    """Ask whose damage is meant if a foe has any, since Doom spent on nobody's heals none."""
+    marked = [
+        Mend(f"{foe.name}: reduce {each.name}", {"who": foe.name, "name": each.name})
+        for foe in antagonists.on_stage(table).values()
+        for each in foe.conditions
+    ]
+    if marked and who is None and name is None:
+        raise _ask_which_damage(*marked[:9])
+
+
+def doom_user(
+    table: View, person: str, who: str | None, has: str | None
+) -> tuple[int | str, Antagonist | None]:
+    """Return whom Doom is spent for, as an id and its antagonist, or a stranger's name and None.
+
+    With no `who`, it is the only foe that `has` that Gift or condition, or else "".
+    """
+    if who is None:
+        owner = _find_owner(table, person, _COST_SUFFIX.sub("", has or ""))
+        return (owner.id, owner) if owner else ("", None)
+    if (typed := antagonists.as_typed(table, person, who)) is not None:
+        return (check_name(typed) if typed else ""), None
+    filed = antagonists.met_or_hidden(table, person)
+    if not matching.same(who, filed) and matching.fitting(who, by_name(table.seated)):
+        raise RuleError(
+            "“{}” is a protagonist, and Doom is spent for antagonists. `who` is the one who acts.",
+            who,
+        ).offering(Mend("An unnamed antagonist", {"who": name_lists.AS_TYPED}))
+    if not antagonists.resembles(table, person, who):
+        return check_name(who), None
+    named = antagonists.antagonist(table, person, who, "", antagonists.not_on_file_fix(who))
+    return named.id, named
+
+
+def _find_owner(table: View, person: str, name: str) -> Antagonist | None:
+    """Return the one foe with this Gift or condition, or None if no antagonist has it.
+
+    Ask about an owner who is not on stage, because posting it would bring them on.
+    """
+    if not name or name_lists.as_typed(name) == "":
+        return None
+    owners = _owners(table, person, name)
+    if not owners:
+        return None
+    ids = {each.id for each in owners}
+    foes = [each for each in antagonists.on_stage(table).values() if each.id in ids]
+    if len(foes) == 1:
+        return foes[0]
+    fixes = map(_owner_fix, (foes or owners)[:9])
+    raise _ask_whose(name, owners).offering(*fixes, _unnamed_owner_fix(name, owners[0]))
+
+
+def _owners(table: View, person: str, name: str) -> list[Antagonist]:
+    """Return the antagonists with a Gift or condition of this name, or else of one like it."""
+    seen = table.antagonists_seen_by(person)
+    similar = [each for each in seen if matching.resembles(name, _gifts_and_conditions(each))]
+    exact = [each for each in similar if matching.same(name, _gifts_and_conditions(each))]
+    return exact or similar
+
+
+def _owner_fix(owner: Antagonist) -> Mend:
+    name = owner.seen_as()
+    return Mend(name if owner.known else f"Reveal {name}", {"who": name})
+
+
+def _unnamed_owner_fix(name: str, owner: Antagonist) -> Mend:
+    """Return the fix that names nobody, and still pays the cost on the owner's sheet."""
+    options: dict[str, object] = {"who": name_lists.AS_TYPED}
+    gifts = _gifts_by_name(owner)
+    if found := matching.same(name, gifts):
+        options["amount"] = gifts[found[0]].cost
+    return Mend("An unnamed antagonist", options)
+
+
+def _ask_whose(typed: str, owners: list[Antagonist]) -> RuleError:
+    if len(owners) > 1:
+        return RuleError(
+            "Several antagonists have “{}”, so nothing was posted. Whose is it?", typed
+        )
+    owner = owners[0]
+    names = _gifts_and_conditions(owner)
+    name = (matching.fitting(typed, names) or matching.nearest(typed, names))[0]
+    why = "they are not on stage" if owner.known else "the players have not met them"
+    question = f"Only {{}} has “{{}}”, and {why}, so nothing was posted. Whom shall I name?"
+    return RuleError(question, owner.seen_as(), name)
+
+
+def _gifts_and_conditions(antagonist: Antagonist) -> list[str]:
+    return _names([*antagonist.sheet.gifts, *antagonist.conditions])
+
+
+def level_or_add(name: str, level: int | None, add: int | None) -> int:
+    """Return whichever of the two was given. Refuse both, or neither."""
+    given = [number for number in (level, add) if number is not None]
+    if len(given) == 1:
+        return given[0]
+    inside = re.fullmatch(r"(.+?) ?([-+]?\d{1,2})", name.strip())
+    name, number = (inside[1], int(inside[2])) if inside else (name, 1)
+    if level is None:  # neither was given, so offer any number that was typed in the name
+        level, add = abs(number), number
+    raise RuleError("Give either its `level`, or how much to `add`.").offering(
+        Mend(f"Add {add}", {"name": name, "level": None, "add": add}),
+        Mend(f"Set it to {level}", {"name": name, "level": level, "add": None}),
+    )
+
+
+def condition_to_set(character: Character, text: str, *, lessening: bool) -> str:
+    """Return the name of the condition to change, which may be new unless it is `lessening`."""
+    names = _condition_names(character)
+    if lessening and matching.resembles(text, names):
+        return matching.choose(text, names, "condition")
+    return text if lessening else name_lists.old_or_new(text, names, "condition")
+
+
+def track(table: View, room: str, text: str, *, removing: bool) -> str:
+    """Return the name of a track in this room, which may be new unless it is for `removing`."""
+    names = {each.name: each.name for each in table.tracks if each.room == room}
+    elsewhere = [each.name for each in table.tracks if each.room != room]
+    if matching.same(text, elsewhere) and not matching.same(text, names):
+        raise RuleError(
+            "The track “{}” belongs to another channel or thread. Change it there.", text
+        ).offering(*([] if removing else [name_lists.as_typed_fix("A new track here", text)]))
+    if removing:
+        return matching.choose(text, names, "track here", "`/status` lists them.")
+    return name_lists.old_or_new(text, names, "track")

@@ -1,0 +1,115 @@
+"""Exporting and importing a table, one piece of its log at a time."""
+
+import asyncio
+import codecs
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.rules import moving
+from bot.rules.errors import RuleError
+from bot.rules.events import people_in
+from bot.rules.moves import running
+from bot.rules.table import Table
+from bot.service.origin import Origin, create_table, find_removable, home_for, require_removable
+from bot.service.play import Play
+from bot.store import actions, reminders, staging, tables
+from bot.store.database import Session
+from bot.store.export_writer import ExportWriter, Write
+from bot.store.exports import Export
+from bot.store.files import StoreError
+from bot.store.reminders import Wait
+from bot.store.tables import Kept
+from bot.text.transcripts import Transcriber
+
+
+async def export_table(play: Play, id: int, data: Write, transcript: Write) -> None:
+    """Write the table's JSON to `data` and its transcript to `transcript`, on another thread."""
+    with suppress(StoreError):  # a full disk is just when an export is wanted
+        await play.save_posted()
+    async with play.database.snapshot() as db:
+        kept = await tables.get(db, id)
+        if kept is None:
+            raise RuleError("That table has just been deleted or replaced.")
+        writer = ExportWriter(data, kept.table, kept.counter, kept.channel)
+        transcriber = Transcriber(kept.table, kept.channel)
+
+        def add(rows: list[actions.Row], oldest_to_come: int) -> None:
+            entries = [play.linked(id, actions.entry_of(row)) for row in rows]
+            writer.add(entries)
+            writer.settle(oldest_to_come)
+            transcriber.add(entries)
+            transcript(transcriber.transcript.take(oldest_to_come).encode())
+
+        # Both files show each test as it last stood, so it is held until it will not come up again.
+        pieces = list(actions.pieces(1, kept.counter))
+        oldest = [await actions.oldest_test(db, id, *piece) for piece in pieces]
+        transcript(codecs.BOM_UTF8)
+        for done, piece in enumerate(pieces, 1):
+            rows = await actions.rows_between(db, id, *piece)
+            await asyncio.to_thread(add, rows, min(oldest[done:], default=actions.NEWEST))
+
+    def finish() -> None:
+        writer.finish()
+        transcript(transcriber.transcript.text().encode())
+
+    await asyncio.to_thread(finish)
+
+
+async def import_table(play: Play, origin: Origin, export: Export, replacing: int | None) -> Kept:
+    """Import a table, whole or not at all. Any that it replaces is discarded, not yet deleted."""
+    async with play.database.session() as db:
+        old = await _table_to_replace(db, origin, replacing)
+        id = await staging.create(db, export.counter)
+    home = old.channel if old else home_for(origin)
+    scene = home if origin.private else origin.channel  # what was in the open stays so
+    relocated = export.channel != home
+    people = set(export.table.people)
+
+    def encode_piece(first: int, last: int) -> list[actions.Row]:
+        entries = export.log[first - 1 : last]
+        if relocated:
+            entries = moving.move_notes(entries, export.channel, scene)
+        people.update(*(people_in(entry.events) for entry in entries))
+        return [actions.row_of(entry) for entry in entries]
+
+    try:
+        for piece in actions.pieces(1, export.counter):
+            rows = await asyncio.to_thread(encode_piece, *piece)
+            async with play.database.session() as db:
+                await actions.append_rows(db, id, rows)
+        table = moving.move_table(export.table, scene) if relocated else export.table
+        async with play.database.session() as db:
+            old = await _table_to_replace(db, origin, replacing)  # play went on meanwhile
+            kept = await (tables.succeed(db, old, id) if old else create_table(db, origin, id=id))
+            kept = replace(kept, table=table, counter=export.counter)
+            tables.save(db, id, table, export.counter, origin.time)
+            tables.add_people(db, id, people)
+            await reminders.put_waits(db, id, _restarted_waits(table, origin.time))
+            if origin.person not in table.narrators:
+                kept = (await play.commit(db, kept, origin, running.adopt, undoable=False)).kept
+    except Exception:
+        await _abandon_import(play, id)
+        raise
+    return kept
+
+
+async def _abandon_import(play: Play, id: int) -> None:
+    with suppress(StoreError):  # or else the next start clears it
+        async with play.database.session() as db:
+            await staging.discard(db, id)
+    await staging.clear(play.database)
+
+
+async def _table_to_replace(db: Session, origin: Origin, replacing: int | None) -> Kept | None:
+    """Return the table here, if any. Raise MovedOnError unless `replacing` is its counter."""
+    if replacing is None and not await find_removable(db, origin):
+        return None
+    return await require_removable(db, origin, -1 if replacing is None else replacing)
+
+
+def _restarted_waits(table: Table, now: int) -> list[Wait]:
+    """Return every wait started afresh, since the old messages belong to another table."""
+    return [
+        *(Wait(test.since, test.who, test.scene, 0, now) for test in table.awaited),
+        *(Wait(each.finished or each.id, 0, each.scene, 0, now) for each in table.rounds),
+    ]

@@ -1,0 +1,124 @@
+"""Gathering `/my turns`: all that waits for someone on a server, and what they missed."""
+
+import logging
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from bot.rules import views
+from bot.rules.scenes import Call
+from bot.rules.views import Seen
+from bot.service.origin import Origin, find_table, require_server, require_table
+from bot.service.play import Play
+from bot.service.reminders import Reminders, RoundWaiting, Waiting
+from bot.service.views import TableView, table_view, view_entry
+from bot.store import actions, reminders, tables
+from bot.store.database import Session
+from bot.store.files import DamageError
+from bot.store.reminders import Wait
+from bot.store.tables import Kept, UnreadableError
+
+log = logging.getLogger(__name__)
+
+MISSED = 200  # the most actions read at one table
+_DISMISSED = -1  # in place of a protagonist, in the wait that records a dismissal
+
+
+@dataclass(frozen=True)
+class InPrivate:
+    """Stands for a test or a round in a private room that the person is not asking from."""
+
+    scene: str
+
+
+@dataclass(frozen=True)
+class MyTurns:
+    """What waits for one person at one table, as they may see it from where they ask."""
+
+    view: TableView
+    channel: str  # the table's own
+    rounds: list[RoundWaiting | InPrivate]
+    tests: list[Waiting | InPrivate]
+    calls: list[Call]  # finished since they last acted, and not dismissed
+    entries: dict[int, Seen]  # the actions that began each of the above
+    missed: list[Seen]  # oldest first
+
+
+class MyTurnsFinder:
+    def __init__(self, play: Play, reminders: Reminders) -> None:
+        self._play = play
+        self._reminders = reminders
+
+    async def find(self, origin: Origin) -> list[MyTurns]:
+        """Return one for each table on the server where the person plays or narrates."""
+        require_server(origin)
+        found = []
+        for kept in await self._tables(origin):
+            try:
+                async with self._play.database.session() as db:  # one each, to let play between
+                    if await tables.get(db, kept.id):
+                        found.append(await self._at_table(db, kept, origin.person))
+            except DamageError as error:
+                log.error("Table %d was skipped: %s", kept.id, error)
+        return found
+
+    async def dismiss(self, origin: Origin, call: int) -> None:
+        """Take a finished call's results out of its narrator's list."""
+        async with self._play.database.session() as db:
+            kept = await require_table(db, origin)
+            kept.table.require_narrator(origin.person)
+            await reminders.put_waits(db, kept.id, [Wait(call, _DISMISSED, "", 0, origin.time)])
+
+    async def _tables(self, origin: Origin) -> list[Kept]:
+        """Return their tables: the one here as seen from this room, the rest from the open."""
+        async with self._play.database.session() as db:
+            theirs = await tables.of_person(db, origin.guild, origin.person)
+            with suppress(UnreadableError):  # which is not among theirs
+                if here := await find_table(db, replace(origin, table=None)):
+                    return [here if here.id == kept.id else kept for kept in theirs]
+        return theirs
+
+    async def _at_table(self, db: Session, kept: Kept, person: str) -> MyTurns:
+        view = table_view(kept, person)
+        tests, rounds = await self._waiting_for(db, kept, person)
+        calls = await self._unread_calls(db, view, person)
+        ids = {*(w.test.id for w in tests), *(w.round.id for w in rounds), *(c.id for c in calls)}
+        entries = (await self._play.entries(db, kept.id, ids)).values()
+        seen = filter(None, (view_entry(kept, entry, person) for entry in entries))
+        return MyTurns(
+            view,
+            kept.channel,
+            rounds=[_round_if_visible(view, each) for each in rounds],
+            tests=[_test_if_visible(view, each) for each in tests],
+            calls=calls,
+            entries={entry.id: entry for entry in seen},
+            missed=await self._missed(db, kept, person),
+        )
+
+    async def _waiting_for(
+        self, db: Session, kept: Kept, person: str
+    ) -> tuple[list[Waiting], list[RoundWaiting]]:
+        tests, rounds = await self._reminders.waiting(db, kept)
+        return (
+            [each for each in tests if person in kept.table.waits_on(each.test)],
+            [each for each in rounds if person in each.waits_on(kept.table)],
+        )
+
+    async def _unread_calls(self, db: Session, view: TableView, person: str) -> list[Call]:
+        table = view.table
+        calls = [c for c in table.calls if c.unread and person in table.reports_to(c.caller)]
+        dismissed = await reminders.waits(db, view.id, {call.id for call in calls})
+        return [call for call in calls if (call.id, _DISMISSED) not in dismissed]
+
+    async def _missed(self, db: Session, kept: Kept, person: str) -> list[Seen]:
+        last = await actions.last_by(db, kept.id, person)
+        newest = await actions.newest(db, kept.id, MISSED, after=last)
+        linked = [self._play.linked(kept.id, entry) for entry in reversed(newest)]
+        return views.all_seen(kept.table, linked, kept.viewer(person))
+
+
+def _round_if_visible(view: TableView, waiting: RoundWaiting) -> RoundWaiting | InPrivate:
+    return waiting if view.table.round(waiting.round.id) else InPrivate(waiting.round.scene)
+
+
+def _test_if_visible(view: TableView, waiting: Waiting) -> Waiting | InPrivate:
+    return waiting if waiting.test in view.table.tests else InPrivate(waiting.test.scene)

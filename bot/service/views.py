@@ -1,0 +1,135 @@
+"""What presenting is handed: tables and actions with their secrets already filtered out.
+
+No value here leads back to a whole table or a raw log entry, so nothing that is worded or labelled
+from one can leak.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from bot.rules import events as e
+from bot.rules import views
+from bot.rules.record import Entry
+from bot.rules.table import Table
+from bot.rules.views import Seen, View, Viewer
+from bot.service.play import Done
+from bot.store.tables import Kept
+
+
+@dataclass(frozen=True)
+class TableView:
+    """A table as one viewer in one room knows it, with the id that its buttons carry."""
+
+    id: int
+    room: str
+    table: View
+
+
+@dataclass(frozen=True)
+class UndoneAction:
+    """The action that an undo took back."""
+
+    entry: Seen
+    room: str
+    protagonists: list[int]  # whom it was about
+
+
+@dataclass(frozen=True)
+class ViewedAction:
+    """A committed action as one viewer in one room knows it."""
+
+    entry: Seen  # it has no events if all of it happened in another room
+    before: TableView
+    after: TableView
+    earlier: Mapping[int, Seen]  # the actions that began or last showed its tests, calls and rounds
+    previous: Seen | None  # the last action in this channel, if this one continues an older test
+    undone: UndoneAction | None
+
+    @property
+    def room(self) -> str:
+        return self.after.room
+
+    @property
+    def table(self) -> View:
+        return self.after.table
+
+
+@dataclass(frozen=True)
+class ActionViews:
+    """A committed action as each of its audiences knows it."""
+
+    actor: str
+    rooms: Mapping[str, ViewedAction]  # as anyone in each room does, the open first; none if secret
+    here: ViewedAction | None  # the one for the room it was made in, if that may hear of it
+    for_actor: ViewedAction | None = None  # only when there is no `here`
+    home: tuple[str, str] = ("", "")  # likewise: the room and scene that the action belongs to
+
+
+def table_view(kept: Kept, person: str = "") -> TableView:
+    """Return the table as this person knows it here, or with no person as anyone here does."""
+    return TableView(kept.id, kept.room, kept.view(person))
+
+
+def view_before(done: Done, person: str = "") -> View:
+    """Return the table before an action, as this person knew it where the action was made."""
+    return views.view(done.before, done.kept.viewer(person))
+
+
+def view_entry(kept: Kept, entry: Entry, person: str = "") -> Seen | None:
+    """Return an action of the log as this person may see it here, or None if they may not."""
+    return views.seen(kept.table, entry, kept.viewer(person))
+
+
+def action_views(done: Done) -> ActionViews:
+    viewed = (_view_action(done, Viewer("", room)) for room in _rooms(done))
+    rooms = {action.room: action for action in viewed if action}
+    here = rooms.get(done.kept.room)
+    if here and here.entry.events:
+        return ActionViews(done.entry.actor, rooms, here)
+    tests = e.tests_in(done.entry.events)
+    actor = Viewer(done.entry.actor, tests[0].room if tests else done.kept.room)
+    home = _home(done.undid or done.entry)
+    return ActionViews(actor.person, rooms, None, _view_action(done, actor), home)
+
+
+def _home(entry: Entry) -> tuple[str, str]:
+    tests = e.tests_in(entry.events)
+    return (tests[0].room, tests[0].scene) if tests else (entry.room or "", entry.channel)
+
+
+def _rooms(done: Done) -> list[str]:
+    """Return the open, then each private room that may have a message to post or edit."""
+    rooms = {"", done.kept.room, *_rooms_in_use(done.before), *_rooms_in_use(done.kept.table)}
+    if done.undid:
+        rooms.add(done.undid.room or "")
+    return sorted(rooms)
+
+
+def _rooms_in_use(table: Table) -> set[str]:
+    return {each.room for kind in (table.tests, table.calls, table.rounds) for each in kind}
+
+
+def _view_action(done: Done, viewer: Viewer) -> ViewedAction | None:
+    """Return None if the viewer may not know that the action happened."""
+    id, table = done.kept.id, done.kept.table
+    entry = views.seen(table, done.entry, viewer)
+    if entry is None:
+        return None
+    earlier = (views.seen(table, each, viewer) for each in done.earlier.values())
+    return ViewedAction(
+        entry,
+        before=TableView(id, viewer.room, views.view(done.before, viewer)),
+        after=TableView(id, viewer.room, views.view(table, viewer)),
+        earlier={each.id: each for each in earlier if each},
+        previous=views.seen(table, done.previous, viewer) if done.previous else None,
+        undone=_view_undone(table, done.undid, viewer) if done.undid else None,
+    )
+
+
+def _view_undone(table: Table, entry: Entry, viewer: Viewer) -> UndoneAction | None:
+    # Once undone, an entry that revealed someone is hidden. Its players must still be told.
+    was = views.seen(table, entry, viewer)
+    now = views.seen(table, replace(entry, undone=True), viewer)
+    if was is None or now is None:
+        return None
+    return UndoneAction(now, entry.room or "", e.protagonists_in(was.events))

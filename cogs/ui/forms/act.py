@@ -1,0 +1,33 @@
+"""The form for a test: selects filled from the sheet and the stage, set to the last choices."""
+
+from bot.parse import act_form
+from bot.rules.moves import rounds
+from bot.service.views import TableView
+from cogs.ui.buttons import verbs
+from cogs.ui.context import Interaction, origin
+from cogs.ui.forms import modal
+
+
+async def show_act_form(
+    interaction: Interaction, view: TableView, who: int, round: int = 0
+) -> None:
+    """With a `round`, the form is for that round's action, and can be used once.
+
+    Pass the public view, so that a narrator who acts for a player sees that player's choices.
+    """
+    table = view.table
+    if round:
+        rounds.to_act(table, round, who)  # refuses if they have acted
+    sheet, here = table.protagonist(who).sheet, table.round_at(origin(interaction).channel)
+    habit = act_form.last_choices(table, who, here)
+    fields = [
+        modal.menu(0, "Skill", act_form.skills(table, sheet, habit)),
+        modal.menu(1, "Opponent", act_form.opponents(table, here, habit)),
+        modal.menu(2, "Look first, or play at once?", act_form.plays(habit)),
+        modal.note_field(3),
+    ]
+    if any(skill.suit is None for skill in sheet.skills):
+        last = act_form.Menu(act_form.qualities(table, sheet), habit.ask.suit if habit else "")
+        fields.append(modal.menu(4, "Quality, for a skill with no usual one", last, required=False))
+    press = verbs.Acted(round, who).press(view.id)
+    await modal.show(interaction, f"{sheet.name} acts", press, *fields)

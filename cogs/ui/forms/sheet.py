@@ -1,0 +1,96 @@
+"""The form that edits a sheet. What was typed in a refused one rides on the refusal, in embeds."""
+
+from collections.abc import Sequence
+
+import discord
+
+from bot.parse.sheet import form
+from bot.rules.errors import RuleError
+from bot.rules.sheets import Antagonist, Character
+from bot.rules.turn import Move
+from bot.store.files import StoreError
+from bot.store.tables import Kept
+from bot.text import markup, sheets
+from cogs.ui import reply
+from cogs.ui.announce import announce
+from cogs.ui.boundary import database_failed, require_running
+from cogs.ui.buttons import Button, verbs
+from cogs.ui.context import Interaction, origin
+from cogs.ui.forms import modal
+from cogs.ui.reply import Reply
+
+# Together they fit the 6,000 characters of embeds that carry a draft.
+_LENGTHS = (100, 300, 3600, 1600, 20)
+_HINTS = ("", "clubs 6", "Weaponry 2 clubs\nLore expert", "Its name, then its cost", "")
+_OPEN, _CLOSE = "```\n", "\n```"
+
+
+async def show_sheet(
+    interaction: Interaction,
+    kept: Kept,
+    character: Character,
+    draft: Sequence[str] = (),
+    marks: Sequence[int] = (),
+) -> None:
+    """Open the form on a character's sheet, or on a `draft` with the `marks` it was opened with."""
+    texts = draft or form.write(kept.view().settings, character.sheet)
+    is_antagonist = isinstance(character, Antagonist)
+    labels = form.labels(antagonist=is_antagonist)
+    fields = [
+        modal.field(
+            place,
+            labels[place],
+            default=texts[place] or None,
+            placeholder=_HINTS[place] or None,
+            max_length=_LENGTHS[place],
+            required=place == 0,
+            style=discord.TextStyle.long if _HINTS[place] else discord.TextStyle.short,
+        )
+        for place in range(5)
+    ]
+    save = verbs.SaveSheet(character.id, is_antagonist, *(marks or form.marks(texts)))
+    await modal.show(interaction, character.name, save.press(kept.id), *fields)
+
+
+def draft_in(message: discord.Message | None) -> list[str]:
+    """Return the five fields that a refusal's embeds carry."""
+    places = {
+        label: place
+        for antagonist in (False, True)
+        for place, label in enumerate(form.labels(antagonist=antagonist))
+    }
+    texts = [""] * 5
+    for embed in message.embeds if message else ():
+        texts[places[embed.title or ""]] = (
+            (embed.description or "").removeprefix(_OPEN).removesuffix(_CLOSE)
+        )
+    return texts
+
+
+async def save_sheet(
+    interaction: Interaction, move: Move, id: int, hostile: int, marks: Sequence[int]
+) -> None:
+    """Make the move that saves the form. If it is refused, hand back all that was typed."""
+    try:
+        require_running(interaction)
+        done = await interaction.client.service.play.act(origin(interaction), move)
+        edited = done.kept.view(done.entry.actor).antagonist(id)
+        await announce(interaction, done, sheets.edited_unseen(edited) if edited else ())
+        return
+    except RuleError as error:
+        problem = error.word(markup.escape)
+        marks = error.marks if isinstance(error, form.ConflictError) else marks
+    except StoreError as error:
+        problem = database_failed(error)
+    embeds = [
+        discord.Embed(title=label, description=_OPEN + text + _CLOSE)
+        for label, text in zip(
+            form.labels(antagonist=bool(hostile)), modal.typed(interaction), strict=True
+        )
+        if text.strip()
+    ]
+    press = verbs.Redraft(id, *marks).press(origin(interaction).table or 0)
+    again = Button("Back to my form", press, discord.ButtonStyle.primary)
+    await reply.send(
+        interaction, Reply([problem, "What you typed is kept below."], [again], embeds=embeds)
+    )

@@ -1,0 +1,1 @@
+"""What to say, as pure functions from views to a `Reply`. Nothing here sends, reads or waits."""

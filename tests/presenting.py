@@ -1,0 +1,39 @@
+"""What is said of a move, with no bot: the one place where tests call the presenter."""
+
+from dataclasses import dataclass
+
+from bot.service.play import Done
+from bot.service.views import action_views
+from cogs.ui import reply
+from cogs.ui.present.actions import Presentation, present
+from tests.parlour import readable
+
+
+@dataclass(frozen=True)
+class Said:
+    done: Done
+    presentation: Presentation
+
+    @property
+    def reply(self):
+        return self.presentation.reply
+
+    @property
+    def text(self):
+        return readable(reply.message(self.reply, extras=False)["content"])
+
+
+class Presenter:
+    def __init__(self, service):
+        self.play = service.play
+
+    async def act(self, origin, move, note=""):
+        return said(await self.play.act(origin, move, note))
+
+    async def undo(self, origin, counter):
+        done, _ = await self.play.undo(origin, counter)
+        return said(done)
+
+
+def said(done):
+    return Said(done, present(action_views(done)))

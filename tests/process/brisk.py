@@ -1,0 +1,20 @@
+"""The real entry point as the tests start it. The benchmark uses `launch`, with no help."""
+
+import gc
+import sys
+
+gc.set_threshold(100_000)  # little that is imported is garbage; the bot sets its own on connecting
+
+
+def run():
+    from bot.__main__ import main
+    from cogs.ui import reply
+    from tests.process.launch import point_at
+
+    reply.LATE = 60  # or a busy machine would cost a reply its picture
+    point_at(sys.argv[1])
+    sys.exit(main([]))
+
+
+if __name__ == "__main__":
+    run()

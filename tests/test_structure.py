@@ -1,0 +1,125 @@
+"""What keeps the code safe to extend, where neither mypy nor the import contract can see it."""
+
+import ast
+import importlib
+import inspect
+import pkgutil
+import re
+from pathlib import Path
+from typing import NewType, get_args, get_type_hints
+
+import pytest
+
+from bot.rules import events as e
+from bot.rules.record import Entry
+from bot.rules.table import Table
+from bot.rules.views import NO_TABLE
+from bot.service.play import Done
+from bot.service.reminders import Reminder
+from bot.text import events
+from cogs.ui import present
+from tests.release.offered import slash_commands
+
+ROOT = Path(__file__).parents[1]
+SOURCE = {
+    path.relative_to(ROOT).as_posix(): list(ast.walk(ast.parse(path.read_text("utf-8"))))
+    for package in ("bot", "cogs")
+    for path in (ROOT / package).rglob("*.py")
+}
+PRESENTING = [
+    *(each.name for each in pkgutil.iter_modules(present.__path__, "cogs.ui.present.")),
+    "cogs.ui.buttons.offers",
+]
+
+
+def files_with(matches):
+    return {file for file, nodes in SOURCE.items() if any(map(matches, nodes))}
+
+
+def name_of(node):
+    return getattr(node, "id", None) or getattr(node, "attr", None)
+
+
+def reachable(kind, found):
+    """Add to `found` every type that a value of this one holds, stopping at a View or a Seen."""
+    if kind in found or isinstance(kind, NewType):
+        return found
+    found.append(kind)
+    ours = inspect.isclass(kind) and kind.__module__.startswith(("bot.", "cogs."))
+    for inner in (*get_args(kind), *(get_type_hints(kind).values() if ours else ())):
+        reachable(inner, found)
+    return found
+
+
+def is_unfiltered(kind):
+    return any(each in (Table, Entry) for each in reachable(kind, []))
+
+
+def test_a_table_is_found_however_deep_it_is_held():
+    assert all(map(is_unfiltered, (Done, list[Reminder], dict[int, Entry] | None)))
+
+
+@pytest.mark.parametrize("name", PRESENTING)
+def test_presenting_and_offers_are_handed_views_alone(name):
+    functions = inspect.getmembers(importlib.import_module(name), inspect.isfunction)
+    unfiltered = [
+        f"{function.__name__}({parameter})"
+        for _, function in functions
+        if function.__module__ == name
+        for parameter, kind in get_type_hints(function).items()
+        if is_unfiltered(kind)
+    ]
+    assert not unfiltered, "take a TableView, a View or a Seen instead"
+
+
+def test_only_the_filter_makes_a_view_or_a_seen():
+    def makes_one(node):
+        return isinstance(node, ast.Call) and name_of(node.func) in ("View", "Seen")
+
+    # The other is discord.py's View, which holds buttons.
+    assert files_with(makes_one) == {"bot/rules/views.py", "cogs/ui/buttons/__init__.py"}
+
+
+def test_no_cog_reads_a_whole_table():
+    def reads_one(node):
+        read = isinstance(node, ast.Attribute) and (name_of(node.value), node.attr)
+        return read in (("kept", "table"), ("done", "before"))
+
+    files = files_with(reads_one)
+    assert "bot/service/views.py" in files
+    advice = "use kept.view(person), or a function of bot.service.views"
+    assert not [file for file in files if file.startswith("cogs/")], advice
+
+
+def test_only_the_typed_state_uses_an_interactions_extras():
+    def uses_them(node):
+        return isinstance(node, ast.Attribute) and node.attr == "extras"
+
+    assert files_with(uses_them) == {"cogs/ui/state.py"}
+
+
+@pytest.mark.parametrize(
+    "spend",
+    [
+        lambda purpose: e.FortuneSpent(1, purpose, 0, 1, 0, 0),
+        lambda purpose: e.DoomSpent("", purpose, 1),
+        lambda purpose: e.GritSpent(1, purpose, 1, 0),
+    ],
+    ids=["Fortune", "Doom", "Grit"],
+)
+def test_each_purpose_has_its_own_words(spend):
+    told = {events.word(NO_TABLE, (spend(purpose),))[0] for purpose in e.Purpose}
+    assert len(told) == len(e.Purpose)
+
+
+async def test_the_manual_lists_every_command(bare):
+    pages = (ROOT / "docs" / name for name in ("playing.md", "narrating.md"))
+    rows = [row for page in pages for row in page.read_text("utf-8").splitlines()]
+    unlisted = []
+    for command in slash_commands(bare.env.bot.tree):
+        group, _, name = command.partition(" ")
+        # Whole, or after another of its group, as in "`/grit card`, `damage`".
+        listed = re.compile(rf"\| [^|]*`({command}|{group} [^|]*`{name})[ `]")
+        if not any(map(listed.match, rows)):
+            unlisted.append(command)
+    assert not unlisted, "give each a row in docs/playing.md or docs/narrating.md"
