@@ -1,39 +1,35 @@
-"""Edits of older messages, sent in the order of the actions that caused them."""
+"""Keeping edits of posted messages in order, so that an older one never lands on a newer."""
 
-from collections.abc import Awaitable, Callable, Hashable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-
-Edit = Callable[[], Awaitable[None]]
 
 
 class EditQueue:
-    """A message has one edit in flight at a time. Of those waiting, only the newest is sent."""
-
     def __init__(self) -> None:
-        self._pending: dict[Hashable, Edit] = {}
-        self._busy: set[Hashable] = set()
+        self._wanted_again: dict[int, bool] = {}  # by the tables whose edits are under way
+        self._busy: set[int] = set()
 
-    def put(self, message: Hashable, edit: Edit) -> None:
-        """Queue an edit. Call it right after the commit, with no await between, to keep order."""
-        self._pending[message] = edit
+    async def run(self, table: int, edit: Callable[[], Awaitable[None]]) -> None:
+        """Make a table's edits. If they are under way already, have them made once more after."""
+        under_way = table in self._wanted_again
+        self._wanted_again[table] = True
+        if under_way:
+            return
+        try:
+            while self._wanted_again[table]:
+                self._wanted_again[table] = False
+                await edit()
+        finally:
+            del self._wanted_again[table]
 
-    def is_busy(self, message: Hashable) -> bool:
+    def is_busy(self, message: int) -> bool:
         return message in self._busy
 
     @contextmanager
-    def holding(self, message: Hashable) -> Iterator[None]:
-        """Hold edits back while a message is being written. `send` them afterwards."""
+    def holding(self, message: int) -> Iterator[None]:
+        """Mark a message as being written, so that nothing else writes it meanwhile."""
         self._busy.add(message)
         try:
             yield
         finally:
             self._busy.discard(message)
-
-    def drop(self, message: Hashable) -> None:
-        self._pending.pop(message, None)
-
-    async def send(self, message: Hashable) -> None:
-        if not self.is_busy(message):  # or else its holder sends it
-            with self.holding(message):
-                while edit := self._pending.pop(message, None):
-                    await edit()

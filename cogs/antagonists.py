@@ -62,7 +62,8 @@ class Antagonists(
     )
     async def exit(self, interaction: Interaction, name: str) -> None:
         await narrate(
-            interaction, lambda turn: stage.exit(turn, antagonists.to_exit(turn.view, name))
+            interaction,
+            lambda turn: stage.exit(turn, antagonists.to_exit(turn.view, name, turn.actor)),
         )
 
     @slash("edit", "Narrator: edit rank, Qualities, skills and Dark Gifts", name=_NAME)
@@ -90,7 +91,7 @@ class Antagonists(
             cast.remove_antagonist(turn, id)
 
         done = await self.service.play.act(origin(interaction), narrator_only(move))
-        await announce(interaction, done, warning)
+        await announce(interaction, done, warning, in_private=True)
 
     @slash("list", "Narrator: see your antagonists, in private")
     async def list_(self, interaction: Interaction) -> None:

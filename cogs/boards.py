@@ -1,4 +1,6 @@
-"""The buttons on a round's board, which work for whoever presses them."""
+"""A player's buttons in a round, which work for whoever presses them."""
+
+from collections.abc import Callable
 
 from bot.client import Bot
 from bot.parse import act_form
@@ -58,12 +60,21 @@ class Boards(Cog):
 
         await act(interaction, move, note)
 
+    @handles(verbs.SameTurn)
+    async def press_same_turn(self, interaction: Interaction, verb: verbs.SameTurn) -> None:
+        await self._repeat(interaction, verb, rounds.repeat_turn)
+
     @handles(verbs.SameAgain)
     async def press_same_again(self, interaction: Interaction, verb: verbs.SameAgain) -> None:
-        """With nothing to repeat, it opens the form instead."""
+        await self._repeat(interaction, verb, rounds.repeat)
+
+    async def _repeat(
+        self, interaction: Interaction, verb: verbs.InRound, move: Callable[[Turn, int, int], None]
+    ) -> None:
+        """For someone with nothing to repeat, it opens the form instead."""
         kept, who = await self._for_whom(interaction, verb)
         if who and rounds.can_repeat(kept.view(origin(interaction).person), verb.round, who):
-            await act(interaction, lambda turn: rounds.repeat(turn, verb.round, who))
+            await act(interaction, lambda turn: move(turn, verb.round, who))
         elif who:
             await show_act_form(interaction, table_view(kept), who, verb.round)
 
@@ -86,7 +97,7 @@ def _nothing_to_do(seated: bool, *, defending: bool) -> str:
         return "This round is not waiting for you, so nothing changed. `/join` seats a protagonist."
     if defending:
         return "You have no attack to defend against, so nothing changed. See `/status`."
-    return "You have had your turn in this round, so nothing changed. `/test` draws another hand."
+    return "You have had your turn in this round, so nothing changed. **Spend** buys a follow-up."
 
 
 async def setup(bot: Bot) -> None:

@@ -28,7 +28,7 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
     @slash(
         "risk",
         "Narrator: raise a called or open test's Risk",
-        who=Option("Whose test (default: the one here)", suggest.at_risk),
+        who=Option("Whose test (default: the one here), or everyone", suggest.at_risk),
     )
     async def risk(
         self,
@@ -38,7 +38,11 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         note: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            doom.raise_risk(turn, amount, *characters.which_test(turn.view, turn.actor.person, who))
+            table, actor = turn.view, turn.actor
+            if who and (call := characters.whole_call(table, who, actor.scene)):
+                doom.raise_risk_of_call(turn, call, amount)
+            else:
+                doom.raise_risk(turn, amount, *characters.which_test(table, actor.person, who))
 
         await narrate(interaction, move, note)
 

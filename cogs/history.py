@@ -7,7 +7,7 @@ from bot.service.views import table_view, view_entry
 from bot.store.tables import Kept
 from bot.text import log, markup
 from cogs.ui import queued, reply, suggest
-from cogs.ui.announce import announce
+from cogs.ui.announce import announce, share
 from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
 from cogs.ui.declare import Cog, handles, slash
@@ -41,7 +41,7 @@ class History(Cog):
         kept = await self.service.play.look(here)
         entries = await self.service.records.page(kept, "", PAGE, verb.before, verb.who)
         lines, _ = log.page(kept.view(), entries, here.channel)
-        await reply.send(interaction, Reply(lines, public=True))
+        await share(interaction, Reply(lines))
 
     async def _page(self, interaction: Interaction, kept: Kept, asked: verbs.LogPage) -> Reply:
         here, records = origin(interaction), self.service.records
@@ -53,8 +53,10 @@ class History(Cog):
         kept, public = await self.service.play.look(origin(interaction)), bool(verb.shared)
         title = markup.escape(kept.view().running_story().title) or "The story"
         lines = [f"**{title}, so far**", *await queued.recap(interaction, kept, public=public)]
-        offered = [] if public else [verbs.Recap(True).button("Share", kept.id)]
-        await reply.send(interaction, Reply(lines, offered, public=public))
+        if public:
+            await share(interaction, Reply(lines))
+        else:
+            await reply.tell(interaction, lines, verbs.Recap(True).button("Share", kept.id))
 
     @slash("undo", "Take back the last action: any for a narrator, your own for a player")
     async def undo(self, interaction: Interaction) -> None:

@@ -15,6 +15,7 @@ from bot.service.views import table_view
 from bot.store.tables import Kept
 from bot.text import help, judged, log, status
 from cogs.ui import buttons, reply, suggest
+from cogs.ui.announce import share
 from cogs.ui.art import hand as art
 from cogs.ui.buttons import offers, share_ids, verbs
 from cogs.ui.context import Interaction, origin
@@ -59,7 +60,7 @@ class Lookups(Cog):
             offered.append(verbs.ShareStatus().button("Share", view.id))
         if story and story.falls and person in table.narrators:
             offered.append(offers.for_fall(view, story.falls))
-        await reply.send(interaction, Reply(lines, offered, public=public))
+        await (share if public else reply.send)(interaction, Reply(lines, offered))
 
     @slash(
         "deck", "See the cards left in a deck", who=Option("Whose (default: yours)", suggest.decks)
@@ -68,14 +69,14 @@ class Lookups(Cog):
         here = origin(interaction)
         kept = await self.service.play.look(here)
         owner = characters.deck_owner(kept.view(here.person), here.person, who)
-        share = verbs.ShareDeck(owner or 0).button("Share", kept.id)
-        await reply.tell(interaction, status.deck(*characters.deck_of(kept.view(), owner)), share)
+        sharing = verbs.ShareDeck(owner or 0).button("Share", kept.id)
+        await reply.tell(interaction, status.deck(*characters.deck_of(kept.view(), owner)), sharing)
 
     @handles(verbs.ShareDeck)
     async def share_deck(self, interaction: Interaction, verb: verbs.ShareDeck) -> None:
         table = (await self.service.play.look(origin(interaction))).view()
         lines = status.deck(*characters.deck_of(table, verb.who or None))
-        await reply.send(interaction, Reply(lines, public=True))
+        await share(interaction, Reply(lines))
 
     @slash(
         "judge",
@@ -97,14 +98,14 @@ class Lookups(Cog):
     ) -> None:
         settings = _settings(await self.service.play.find(origin(interaction)))
         test = JudgeOptions(quality, rating, hand, foils, bought, risk).read(settings)
-        share = share_ids.from_judged(test).button("Share")
-        await reply.send(interaction, replace(_judged(settings, test), buttons=[share]))
+        sharing = share_ids.from_judged(test).button("Share")
+        await reply.send(interaction, replace(_judged(settings, test), buttons=[sharing]))
 
     @handles(verbs.ShareJudged)
     async def share_judged(self, interaction: Interaction, verb: verbs.ShareJudged) -> None:
         settings = _settings(await self.service.play.find(origin(interaction)))
         test = share_ids.to_judge(verb).read(settings)
-        await reply.send(interaction, replace(_judged(settings, test), public=True))
+        await share(interaction, _judged(settings, test))
 
     @slash("help", "How to start, what to do next, the rules in brief, privacy")
     async def help(self, interaction: Interaction) -> None:
@@ -116,7 +117,7 @@ class Lookups(Cog):
 
     @handles(verbs.ShareHelp)
     async def share_help(self, interaction: Interaction, verb: verbs.ShareHelp) -> None:
-        await reply.send(interaction, Reply([list(help.PAGES.values())[verb.page]], public=True))
+        await share(interaction, Reply([list(help.PAGES.values())[verb.page]]))
 
     async def _help(self, interaction: Interaction, page: int) -> Reply:
         here = origin(interaction)

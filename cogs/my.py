@@ -6,6 +6,7 @@ from discord.ext import commands
 from bot.client import Bot
 from bot.text import markup
 from cogs.ui import queued, reply
+from cogs.ui.announce import announce_unasked
 from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
 from cogs.ui.declare import Cog, handles, slash
@@ -75,7 +76,11 @@ class My(Cog, commands.GroupCog, group_name="my", description="Your turns, absen
                 f"⚠ I had to skip {markup.count(forgotten.unreadable, 'damaged table')}. "
                 "Ask the bot's host to fix or delete what the log names, and then ask me again."
             )
-        await reply.tell(interaction, lines)
+        try:
+            await reply.tell(interaction, lines)
+        finally:  # the others' boards and turns do not depend on that reply
+            for done in forgotten.departures:
+                await announce_unasked(self.bot, done, in_private=True)
 
     # Kept only for code written against version 1.0.0.
 

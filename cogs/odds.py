@@ -12,6 +12,7 @@ from bot.service.jobs import JobQueue
 from bot.text import odds
 from bot.text.odds import Question
 from cogs.ui import queued, reply, suggest
+from cogs.ui.announce import share
 from cogs.ui.art import chart
 from cogs.ui.buttons import share_ids, verbs
 from cogs.ui.context import Interaction, origin
@@ -60,16 +61,16 @@ class Odds(Cog):
         options = TestOptions(quality, skill, extra, risk, against, rank)
         table = kept.view(here.person) if kept else NO_TABLE
         asked = odds_options.read(table, here.person, options, rating, as_)
-        share = share_ids.from_odds(asked, rating_typed=rating is not None).button("Share")
+        sharing = share_ids.from_odds(asked, rating_typed=rating is not None).button("Share")
         answer = await self._count(interaction, asked)
-        await reply.send(interaction, replace(answer, buttons=[] if asked.secret else [share]))
+        await reply.send(interaction, replace(answer, buttons=[] if asked.secret else [sharing]))
 
     @handles(verbs.ShareOdds)
     async def share_odds(self, interaction: Interaction, verb: verbs.ShareOdds) -> None:
         kept = await self.service.play.find(origin(interaction))
         asked = share_ids.to_odds(kept.view() if kept else NO_TABLE, verb)
         answer = await self._count(interaction, asked, public=True)
-        await reply.send(interaction, replace(answer, public=True))
+        await share(interaction, answer)
 
     async def _count(
         self, interaction: Interaction, asked: Question, *, public: bool = False

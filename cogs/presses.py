@@ -5,9 +5,10 @@ from functools import partial
 from typing import Any
 
 from bot.client import Bot
+from bot.rules import tokens
 from bot.rules.errors import RuleError
-from cogs.ui import buttons, reply
-from cogs.ui.announce import announce
+from cogs.ui import buttons
+from cogs.ui.announce import announce, share
 from cogs.ui.boundary import guard, require_running
 from cogs.ui.buttons import retry, verbs
 from cogs.ui.context import Interaction, custom_id, origin, request_id
@@ -44,6 +45,8 @@ class Presses(Cog):
             there = replace(here, table=fix.table)
             linked = await self.service.play.link(there, here.channel, here.parent, remove=False)
         state.retry_of = draft.once
+        borrows = fix.options.get("borrow") != draft.options.get("borrow")
+        state.unwarned = borrows and not fix.label.startswith(tokens.WARNING)
         if buttons.parse(draft.command):
             state.form = ReplayedForm(draft.command, fix.options)
             await self._route(interaction)
@@ -74,7 +77,7 @@ class Presses(Cog):
                 copy = replace(copy, picture=Picture(partial(bytes, data), attachment.description))
             else:
                 copy = replace(copy, files=[(attachment.filename, data)])
-        await reply.send(interaction, copy)
+        await share(interaction, copy)
 
     # Kept only for code written against version 1.0.0.
 

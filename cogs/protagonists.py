@@ -74,7 +74,7 @@ class Protagonists(Cog):
         add: int | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            bearers = characters.characters_to_post(turn.view, turn.actor.person, who)
+            bearers = characters.characters_to_post(turn.view, turn.actor, who)
             amount = spend_options.level_or_add(name, level, add)
             change = conditions.worsen if level is None else conditions.inflict
             for each in bearers:

@@ -12,11 +12,12 @@ from bot.client import Bot
 from bot.service.reminders import MESSAGES_PER_CHECK, Reminder
 from bot.service.views import table_view
 from bot.store.files import DamageError, StoreError
-from cogs.ui import reply
+from cogs.ui import delivery, reply
 from cogs.ui.context import now
 from cogs.ui.declare import Cog
-from cogs.ui.present import reminders
-from cogs.ui.reply import Reply
+from cogs.ui.editor import Editor
+from cogs.ui.present import live_messages, reminders
+from cogs.ui.present.live_messages import Post
 
 log = logging.getLogger(__name__)
 RETRY = 15 * 60
@@ -24,11 +25,12 @@ SKIP = 6 * 3600  # before another look at a table that could not be read
 PATIENCE = 40  # seconds for one reminder, waits for rate limits included
 
 
-def _reply(reminder: Reminder) -> Reply:
+def _post(reminder: Reminder) -> Post:
     """One channel's waits are in the open, in its own private room, or in both."""
     rooms = [*(w.test.room for w in reminder.overdue), *(w.round.room for w in reminder.rounds)]
     view = table_view(replace(reminder.kept, room=max(rooms)))
-    return reminders.present(view, reminder.overdue, reminder.rounds, reminder.people)
+    content = reminders.present(view, reminder.overdue, reminder.rounds, reminder.people)
+    return live_messages.post(view, content, reminder.channel, reminder.kept.counter)
 
 
 class Reminders(Cog):
@@ -52,6 +54,7 @@ class Reminders(Cog):
     async def remind(self) -> None:
         """Send what is due, side by side, so that one which hangs holds up no other."""
         await self.service.play.save_posted()
+        self.service.play.live_messages.drop_idle()
         await self.service.drafts.erase_old(now())
         sending: list[asyncio.Task[None]] = []
         with self.bot.working():
@@ -80,16 +83,21 @@ class Reminders(Cog):
 
     async def _send(self, reminder: Reminder) -> None:
         channel = self.bot.get_partial_messageable(int(reminder.channel))
+        post = _post(reminder)
         try:
             async with asyncio.timeout(PATIENCE):
-                if await self._is_linked(reminder):
-                    await channel.send(**reply.message(_reply(reminder), extras=False))
+                if not await self._is_linked(reminder):
+                    return
+                sent = await channel.send(**reply.message(post.reply(), extras=False))
         except reply.UNDELIVERED as error:
             log.warning("Channel %s did not take a reminder: %s", channel.id, reply.cause(error))
             if isinstance(error, discord.HTTPException) and error.status in (400, 403, 404):
                 await self.service.reminders.refused(reminder)
             else:
                 await self.service.reminders.put_back(reminder, now() + RETRY)
+        else:
+            await delivery.remember(self.bot, post, sent.id, post.reply())
+            await Editor(self.bot, reminder.kept.id).run()
 
     async def _is_linked(self, reminder: Reminder) -> bool:
         """Return whether the channel still plays at its table.

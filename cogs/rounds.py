@@ -1,61 +1,34 @@
 """/round and /track: the narrator's side of keeping count in a scene."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from dataclasses import replace
 
 from bot.client import Bot
-from bot.parse import damage_form, spend_options
+from bot.parse import spend_options
 from bot.parse.round_options import RoundOptions
 from bot.rules import limits
-from bot.rules.moves import conditions, rounds, stage, tracks
-from bot.rules.turn import Move, Turn
+from bot.rules.errors import Mend, RuleError
+from bot.rules.moves import rounds, tracks
+from bot.rules.turn import Turn
 from bot.service.views import table_view, view_before
 from bot.text import replies
-from cogs.ui import suggest, targets
+from cogs.ui import next_round, reply, suggest
 from cogs.ui.announce import announce, narrate, narrator_only
-from cogs.ui.buttons import verbs
+from cogs.ui.buttons import offers, verbs
 from cogs.ui.context import Interaction, origin
 from cogs.ui.declare import Cog, handles, slash
-from cogs.ui.forms.next_round import NextRoundForm, read_next_round_form, show_next_round_form
+from cogs.ui.forms.next_round import read_next_round_form, show_next_round_form
 from cogs.ui.options import LIST, Option
-
-
-def _begin(turn: Turn, options: RoundOptions, away: Collection[str]) -> None:
-    plan = options.plan(turn.view, turn.actor.person, turn.actor.scene, away)
-    foes = [targets.shown_as_typed(turn, each) for each in plan.named]
-    rounds.begin(turn, plan.party, foes, plan.attack, everyone=plan.everyone)
-
-
-def _apply_form(turn: Turn, round_id: int, form: NextRoundForm) -> None:
-    """Mark the form's damage, and take its leaving foes off the stage."""
-    round = rounds.current(turn.view, round_id)
-    fighters = damage_form.with_true_names(turn.view, damage_form.fighters(turn.view, round))
-    for wound in damage_form.read(fighters, form.damage, form.condition):
-        conditions.worsen(turn, wound.who, wound.condition, wound.add)
-    if leaving := [foe.id for foe in turn.table.foes_in(round) if foe.id in form.leaving]:
-        stage.exit(turn, leaving)
 
 
 class Rounds(Cog):
     async def _move_on(
-        self,
-        interaction: Interaction,
-        options: RoundOptions | None,
-        note: str,
-        first: Move | None = None,
+        self, interaction: Interaction, move: Callable[[Turn, Collection[str]], None], note: str
     ) -> None:
-        """Make the move `first`, then open the next round, or with no `options` end the fight."""
+        """Make a move that may open a round. It is given the players who are away."""
         here = origin(interaction)
         away = await self.service.reminders.away_at(here)
-
-        def move(turn: Turn) -> None:
-            if first:
-                first(turn)
-            if options:
-                _begin(turn, options, away)
-            else:
-                rounds.end(turn)
-
-        done = await self.service.play.act(here, narrator_only(move), note)
+        done = await self.service.play.act(here, narrator_only(lambda t: move(t, away)), note)
         table, more = done.kept.view(), []
         if round := table.round(done.entry.id):
             more += replies.cut_short(view_before(done, here.person).round_at(here.channel))
@@ -70,7 +43,8 @@ class Rounds(Cog):
             "A skill or Quality: the first foe attacks each protagonist", suggest.defences
         ),
         who=Option("Names (default: everyone)", suggest.party, length=LIST),
-        end="End the fight instead",
+        end="End the rounds here instead",
+        plan="Choose the foes, and whom each attacks, in a form",
     )
     async def round(
         self,
@@ -80,24 +54,83 @@ class Rounds(Cog):
         who: str | None = None,
         note: str | None = None,
         end: bool = False,
+        plan: bool = False,
     ) -> None:
-        await self._move_on(
-            interaction, None if end else RoundOptions(against, defend, who), note or ""
-        )
+        options, note = RoundOptions(against, defend, who), note or ""
+        if end and await self._offer_other_rounds(interaction):
+            return
+        if plan:
+            await self._show_form(interaction, None if end else options, note=note)
+        elif end:
+            await narrate(interaction, rounds.end, note)
+        else:
+            await self._move_on(
+                interaction, lambda t, away: next_round.begin(t, options, away), note
+            )
+
+    async def _offer_other_rounds(self, interaction: Interaction) -> bool:
+        """With no round here to end, ask about the others, and return whether that was done."""
+        here = origin(interaction)
+        view = table_view(await self.service.play.look_as_narrator(here), here.person)
+        others = view.table.rounds
+        if not others or view.table.round_at(here.channel):
+            return False
+        lines = [f"{n}. Round {each.number} in <#{each.scene}>" for n, each in enumerate(others, 1)]
+        lead = "No round is open here. End one from afar, as when its thread is gone?"
+        await reply.tell(interaction, [lead, *lines], *offers.to_end_from_afar(view, others))
+        return True
+
+    @handles(verbs.EndRound)
+    async def press_end(self, interaction: Interaction, verb: verbs.EndRound) -> None:
+        def move(turn: Turn) -> None:
+            rounds.current(turn.table, verb.round)  # refuses if it is over
+            rounds.end(turn)
+
+        await narrate(interaction, move)
+
+    async def _show_form(
+        self, interaction: Interaction, options: RoundOptions | None, id: int = 0, note: str = ""
+    ) -> None:
+        """With no `options`, the form ends the rounds. `id` is the round that it follows."""
+        here = origin(interaction)
+        kept = await self.service.play.look_as_narrator(here)
+        view, actor = table_view(kept, here.person), replace(here.actor, room=kept.room)
+        round = rounds.current(view.table, id) if id else view.table.round_at(here.channel)
+        if not round and not options:
+            raise RuleError("No round is open here. `/round` opens one.")
+        if round and options and options.who:
+            raise RuleError(
+                "The form keeps the same protagonists. To change them, use `who` without `plan`."
+            ).offering(Mend("Keep them", {"who": None}), Mend("Skip the form", {"plan": False}))
+        away = await self.service.reminders.away_at(here)
+        await show_next_round_form(interaction, view, actor, away, options, note)
 
     @handles(verbs.MoveOn)
     async def press_move_on(self, interaction: Interaction, verb: verbs.MoveOn) -> None:
-        here = origin(interaction)
-        kept = await self.service.play.look_as_narrator(here)
-        await show_next_round_form(interaction, table_view(kept, here.person), verb)
+        await self._show_form(interaction, None if verb.end else RoundOptions(), verb.round)
+
+    @handles(verbs.Planned)
+    async def submit_plan(self, interaction: Interaction, verb: verbs.Planned) -> None:
+        await self._submit(interaction, verb.round, verb.remarks, ending=bool(verb.end))
 
     @handles(verbs.MovedOn)
     async def submit_move_on(self, interaction: Interaction, verb: verbs.MovedOn) -> None:
+        await self._submit(interaction, verb.round, None, ending=bool(verb.end))
+
+    async def _submit(
+        self, interaction: Interaction, round: int, remarks: int | None, *, ending: bool
+    ) -> None:
         form = read_next_round_form(interaction)
-        options = None if verb.end else RoundOptions()
-        await self._move_on(
-            interaction, options, form.note, lambda turn: _apply_form(turn, verb.round, form)
-        )
+
+        def move(turn: Turn, away: Collection[str]) -> None:
+            next_round.mark(turn, round, form, remarks)
+            if ending:
+                next_round.dismiss(turn, form)
+                rounds.end(turn)
+            else:
+                next_round.begin_as_planned(turn, form, away)
+
+        await self._move_on(interaction, move, form.note)
 
     @slash(
         "track",
@@ -115,7 +148,7 @@ class Rounds(Cog):
         remove: bool = False,
     ) -> None:
         def move(turn: Turn) -> None:
-            meant = spend_options.track(turn.view, turn.actor.room, name, removing=remove)
+            meant = spend_options.track(turn.view, turn.actor, name, removing=remove)
             if remove:
                 tracks.remove(turn, meant)
             else:

@@ -10,6 +10,7 @@ from bot.rules.sheets import Antagonist
 from bot.rules.turn import Turn
 from bot.text import sheets
 from cogs.ui import reply, suggest
+from cogs.ui.announce import share
 from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
 from cogs.ui.declare import Cog, handles, slash
@@ -35,7 +36,7 @@ class Sheets(Cog, commands.GroupCog, group_name="sheet", description="Protagonis
     async def share_sheet(self, interaction: Interaction, verb: verbs.ShareSheet) -> None:
         table = (await self.service.play.look(origin(interaction))).view()
         lines = sheets.sheet(table.settings, table.protagonist(verb.who))
-        await reply.send(interaction, reply.Reply(lines, public=True))
+        await share(interaction, reply.Reply(lines))
 
     @slash("edit", "Edit name, Qualities, skills, Gifts and Grit")
     async def edit(self, interaction: Interaction, as_: str | None = None) -> None:

@@ -19,7 +19,7 @@ from bot.rules.turn import Turn
 from bot.service.views import view_before
 from bot.text import replies, sheets
 from cogs.ui import reply, suggest, transfer
-from cogs.ui.announce import act, announce, narrate, narrator_only
+from cogs.ui.announce import act, announce, narrate, narrator_only, share
 from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
 from cogs.ui.declare import Cog, handles, slash
@@ -78,13 +78,13 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
             )
         else:
             kept = await self.service.play.look(origin(interaction))
-            share = verbs.ShareSettings().button("Share", kept.id)
-            await reply.tell(interaction, sheets.settings(kept.view().settings), share)
+            sharing = verbs.ShareSettings().button("Share", kept.id)
+            await reply.tell(interaction, sheets.settings(kept.view().settings), sharing)
 
     @handles(verbs.ShareSettings)
     async def share_settings(self, interaction: Interaction, _: verbs.ShareSettings) -> None:
         table = (await self.service.play.look(origin(interaction))).view()
-        await reply.send(interaction, reply.Reply(sheets.settings(table.settings), public=True))
+        await share(interaction, reply.Reply(sheets.settings(table.settings)))
 
     @slash(
         "player",

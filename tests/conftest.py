@@ -103,3 +103,13 @@ async def p(bare):
     """A story under way, with Ada, Basil and Cora rated 6 in everything."""
     await bare.seat()
     return bare
+
+
+@pytest_asyncio.fixture
+async def fight(p):
+    """That story, with skills and Gifts on the sheets, and a ghul and a thug on file."""
+    from tests.fight import Fight
+
+    fight = Fight(p)
+    await fight.prepare()
+    return fight

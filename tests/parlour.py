@@ -15,10 +15,13 @@ from bot.text.markup import size
 class Answer:
     """What one interaction got back."""
 
-    def __init__(self, env, result):
+    def __init__(self, env, result, on=None):
         assert result.acknowledged, "the interaction was never answered"
         self.env, self.result, self.message = env, result, result.response
-        self.modal = result.modal
+        self.modal, self.panel, self.pressed = result.modal, None, on
+        public = [each for each in result.followups if not each.ephemeral]
+        if public and self.message.ephemeral and self.message.id == on:  # a panel, then the result
+            self.panel, self.message = self.message, public[0]
         if self.modal:
             assert size(self.modal["title"]) <= 45
             assert len(self.modal["custom_id"]) <= 100
@@ -65,7 +68,11 @@ def readable(content):
 def as_it_comes(field):
     if "options" not in field:
         return field.get("value") or ""
-    return [option["value"] for option in field["options"] if option.get("default")]
+    return chosen(field, [option["value"] for option in field["options"] if option.get("default")])
+
+
+def chosen(field, values):
+    return values[0] if field["type"] == discord.ComponentType.radio_group.value else values
 
 
 def buttons(message):
@@ -138,7 +145,7 @@ class Parlour:
         found = [each for each in buttons(posted) if each["label"] == label]
         (button,) = found or (each for each in buttons(posted) if label in each["label"])
         data = {"custom_id": button["custom_id"], "component_type": 2}
-        return Answer(self.env, await _component_interaction(person, posted, data))
+        return Answer(self.env, await _component_interaction(person, posted, data), posted.id)
 
     async def confirm(self, person, command, /, **options):
         question = await self.ask(person, command, **options)
@@ -162,10 +169,11 @@ class Parlour:
                 wanted = [value] if isinstance(value, str) else value
                 options = field["options"]
                 value = [next(o["value"] for o in options if w in o["label"]) for w in wanted]
-            if value := as_it_comes(field) if value is None else value:
+                value = chosen(field, value)
+            if (value := as_it_comes(field) if value is None else value) != []:
                 values[field["custom_id"]] = value
         assert not edits, "the form has no such field"
-        return Answer(self.env, await person.submit_modal(form.result, values))
+        return Answer(self.env, await person.submit_modal(form.result, values), form.pressed)
 
     async def edit(self, player, as_=None, **edits):
         form = await self.ask(player, "sheet edit", **({"as_": as_} if as_ else {}))

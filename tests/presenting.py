@@ -6,6 +6,7 @@ from bot.service.play import Done
 from bot.service.views import action_views
 from cogs.ui import reply
 from cogs.ui.present.actions import Presentation, present
+from cogs.ui.present.live_messages import Post
 from tests.parlour import readable
 
 
@@ -16,7 +17,8 @@ class Said:
 
     @property
     def reply(self):
-        return self.presentation.reply
+        answer = self.presentation.answer
+        return answer.reply() if isinstance(answer, Post) else answer
 
     @property
     def text(self):

@@ -6,7 +6,7 @@ from bot.demo import set_table
 from bot.demo.typed import Server, read
 from bot.rules.errors import RuleError
 from bot.service.origin import Origin
-from tests.parlour import Answer, labels, readable
+from tests.parlour import Answer, readable
 
 
 class Demo:
@@ -25,34 +25,21 @@ class Demo:
         return self.env.backend.get_message(self.channel.id, sent.id)
 
     async def press(self, name, label):
-        message = [each for each in self.seen_by(name) if label in labels(each)][-1]
-        return await self.parlour.press(self.people[name], message, label)
+        return await self.parlour.press(self.people[name], self.seen_by(name)[-1], label)
 
     async def table(self):
         here = Origin(str(self.channel.guild.id), str(self.channel.id), "0", 0)
         return (await self.env.bot.service.play.look(here)).table
 
-    async def follow(self, step, choice):
-        """Do what a step of the welcome says. Where it offers two buttons, take the `choice`."""
-        who, rest = re.fullmatch(r"As (?:the )?([\w ]+)[:,] (.*)", step).groups()
-        rest = re.sub(r"(\*\*[^*]+\*\*) or (\*\*[^*]+\*\*)", lambda found: found[choice], rest)
-        inputs = re.findall(r"\*\*(.+?)\*\*|`(/.+?)`", rest)
-        assert inputs
+    async def follow(self, step):
+        """Press what a step of the welcome says, and submit any form as it comes."""
+        who, rest = re.fullmatch(r"As (?:the )?([\w ]+): (.*)", step).groups()
         for name in [*self.people][:-1] if who == "each player" else [who]:
-            form = None
-            for label, command in inputs:
-                assert bool(form) == (label == "Submit")
-                if command:
-                    answer = await self.type(name, command)
-                    assert answer.author_id == self.env.bot.user.id
-                    assert not answer.is_ephemeral, answer.content
-                    continue
-                answer = await (
-                    self.parlour.fill(self.people[name], form) if form else self.press(name, label)
-                )
-                form = answer if answer.modal else None
-                assert form or not answer.private, answer.text
-            assert not form
+            for label in re.findall(r"\*\*(.+?)\*\*", rest):
+                answer = await self.press(name, label)
+                if answer.modal:
+                    answer = await self.parlour.fill(self.people[name], answer)
+                assert not answer.private, answer.text
 
 
 @pytest.fixture
@@ -65,23 +52,17 @@ def steps(demo):
     return re.findall(r"^\d+\. (.*)", welcome.content, re.MULTILINE)
 
 
-@pytest.mark.parametrize(("choice", "then"), [(1, "Round 2"), (2, "The fight is over")])
-async def test_the_welcome_can_be_followed_to_the_letter(demo, choice, then):
-    for step in steps(demo):
-        await demo.follow(step, choice)
-    *_, moved_on, tested, entered = (each.content for each in demo.seen_by("Basil"))
-    assert then in moved_on
-    assert "Ada" in tested
-    assert "Lore" in tested
-    assert "**the sexton** (rank 3) enters" in entered
+async def test_the_welcome_can_be_followed_to_the_letter_round_after_round(demo):
+    for step in steps(demo) * 2:
+        await demo.follow(step)
+    assert demo.seen_by("Basil")[-1].content.startswith("### Round 3")
 
 
-async def test_a_whole_fight_takes_only_buttons(demo):
-    players, narrator, *_ = steps(demo)
-    for choice in (1, 2):
-        await demo.follow(players, choice)
-        await demo.follow(narrator, choice)
-    assert "after 2 rounds" in demo.seen_by("Ada")[-1].content
+async def test_it_opens_on_a_boss_and_minions_and_each_side_has_a_gift(demo):
+    board = demo.seen_by("Cora")[-1].content
+    assert ("**the ghul** (rank 5) → Basil" in board, board.count("**rat ")) == (True, 3)
+    assert (await demo.press("Cora", "Spend")).labels[0] == "Raven's ear (1 Fortune)"
+    assert (await demo.press("Narrator", "Spend")).labels[0] == "the ghul: Charnel breath (2 Doom)"
 
 
 async def test_the_sheets_have_a_grit_maximum_and_the_sexton_is_hidden(demo):

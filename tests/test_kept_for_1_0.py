@@ -113,7 +113,7 @@ async def test_the_ending_of_a_reply(service):
     said = await Presenter(service).act(NARRATOR, call_ada)
     before, after = STORY.table, said.done.kept.view()
     ending = replies.ending(before, after, (), said.reply.pings)
-    assert ending == [*replies.hand_off(before, after, (), ["101"]), said.reply.ending[-1]]
+    assert ending == [*replies.hand_off(before, after, (), ["101"]), said.reply.lines[-1]]
 
 
 async def test_saying_that_a_narrator_stood_in(service):

@@ -5,6 +5,7 @@ import random
 import tempfile
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from hypothesis import Phase, settings
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from bot.rules import events as e
-from bot.rules import ledger, legal, tokens, views
+from bot.rules import ledger, legal, tokens, views, wares
 from bot.rules.cards import PACK, SUITS
 from bot.rules.checks import check_table
 from bot.rules.errors import RuleError
@@ -22,6 +23,7 @@ from bot.rules.judge import LowFoils
 from bot.rules.legal import Step
 from bot.rules.moves import (
     answers,
+    buying,
     cast,
     conditions,
     doom,
@@ -90,7 +92,11 @@ def moves(table, r):
         (4, rounds.begin, party, *r.choice(((), (), ([foe],), ([foe], attack)))),
         (1, rounds.end),
         (4, rounds.pass_turn, round_id, mover),
-        (6, rounds.repeat, round_id, mover),
+        (4, rounds.repeat, round_id, mover),
+        (6, rounds.repeat_turn, round_id, mover),
+        (2, fortune.spend, mover, Purpose.FOLLOW_UP, 1, borrow),
+        (2, doom.raise_risk_of_call, r.choice([each.id for each in table.calls] or [0])),
+        (1, stage.enter_copy, foe, f"ghul {r.randint(1, 4)}"),
         (8, rounds.defend, round_id, mover, decided),
         (1, testing.cancel_call, r.choice([each.id for each in table.calls] or [0])),
         (3, stage.enter, foe, r.choice((None, None, 2)), r.choice(("", "a shape"))),
@@ -187,7 +193,10 @@ class Machine(RuleBasedStateMachine):
             ((_, move, *args),) = r.choices(offered, [each[0] for each in offered])
             person = r.choice((NARRATOR,) * 6 + PEOPLE)
             here = self.origin(person, r.choices(("10", *THREADS), (8, 1, 1))[0])
-            if move in (rounds.pass_turn, rounds.repeat, rounds.defend) and args[0]:
+            if (
+                move in (rounds.pass_turn, rounds.repeat, rounds.repeat_turn, rounds.defend)
+                and args[0]
+            ):
                 here = self.origin(person, before.table.round(args[0]).scene)
             try:
                 said = self.run(self.presenter.act(here, lambda t, m=move, a=args: m(t, *a)))
@@ -199,7 +208,7 @@ class Machine(RuleBasedStateMachine):
             if undoing.is_undoable(said.done.entry.events):
                 self.history = [*self.history[-9:], (before.table, self.out, said.done.entry)]
             self.check(before.table, said.done)
-            self.check_what_is_said(said.done, said.presentation, person)
+            self.check_what_is_said(said, person)
             for _ in range(r.choices((0, 1, 10), (80, 19, 1))[0]):
                 self.undo()
 
@@ -221,8 +230,9 @@ class Machine(RuleBasedStateMachine):
             )
             self.follow_the_cards(before, story, happened)
 
-    def check_what_is_said(self, done, presentation, person):
-        for told in (presentation.reply, *(report.reply for report in presentation.reports)):
+    def check_what_is_said(self, said, person):
+        done, presentation = said.done, said.presentation
+        for told in (said.reply, *(report.reply() for report in presentation.reports)):
             text = reply.message(told, extras=False)["content"]
             assert 0 < markup.size(text) <= 2000
             assert person not in told.pings
@@ -230,9 +240,9 @@ class Machine(RuleBasedStateMachine):
         if seen := views.seen(done.kept.table, done.entry, done.kept.viewer()):
             before = views.view(done.before, done.kept.viewer())
             needed = to_ping(before, done.kept.view(), seen.events, person)
-            assert set(needed) <= set(presentation.reply.pings)
+            assert set(needed) <= set(said.reply.pings)
         else:
-            assert not (presentation.reply.public or presentation.refreshes or presentation.reports)
+            assert not (said.reply.public or presentation.rewrites or presentation.reports)
             for room in ("", "13"):
                 anyone = views.Viewer("", room)
                 old, new = (views.view(t, anyone) for t in (done.before, done.kept.table))
@@ -240,11 +250,24 @@ class Machine(RuleBasedStateMachine):
 
     def check_what_is_offered(self, table, counter):
         """Whatever the rules call legal for an open hand, they then allow."""
+        self.check_what_is_on_sale(table, counter)
         moves = {Step.PLAY: testing.play, Step.GRIT: fortune.grit_card}
         for test in table.tests:
             actor = Actor(NARRATOR, test.scene, room=test.room)
             for move in filter(None, map(moves.get, legal.steps(table, test))):
                 apply(table, actor, counter + 1, random.Random(0), lambda t: move(t, test.who))  # noqa: B023
+
+    def check_what_is_on_sale(self, table, counter):
+        """Whatever Spend offers can be bought, and Doom falls just when it warns of that."""
+        if not table.story or counter % 3:
+            return
+        on_sale = [(buying.with_doom, ware) for ware in wares.for_narrator(table, "10")]
+        for each in table.seated:
+            on_sale += ((buying.with_fortune, w) for w in wares.for_protagonist(table, each, "10"))
+        for buy, ware in on_sale:
+            move, actor = partial(buy, ware=ware), Actor(NARRATOR, "10")
+            _, happened = apply(table, actor, counter + 1, random.Random(0), move)
+            assert any(isinstance(event, e.DoomFell) for event in happened) == ware.price.falls
 
     def check_the_turn_comes_back(self, before, table, happened):
         for round in table.rounds:

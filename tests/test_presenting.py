@@ -11,8 +11,9 @@ from bot.rules.moves import answers, cast, conditions, doom, rounds, running, st
 from bot.rules.sheets import Gift, Sheet
 from bot.service import Service
 from bot.service.origin import Origin
-from bot.service.views import action_views
-from tests.presenting import Presenter, said
+from bot.service.views import action_views, table_view, view_entries
+from cogs.ui.present import live_messages
+from tests.presenting import Presenter
 
 NARRATOR = Origin("5000", "1", "100", 0)
 PLAYER = replace(NARRATOR, person="101")
@@ -75,16 +76,15 @@ async def test_a_board_lists_what_came_with_its_round_on_one_line(do):
 
 
 async def test_a_board_shows_nothing_of_an_opening_action_that_the_filter_refuses(do):
-    round = (await do(NARRATOR, rounds.begin, [ADA], note="Whisper")).done.entry
-    acted = await do(PLAYER, rounds.pass_turn, round.id, ADA)
+    opened = await do(NARRATOR, rounds.begin, [ADA], note="Whisper")
+    kept, entry = opened.done.kept, opened.done.entry
 
-    def board(done):
-        refreshes = said(done).presentation.refreshes
-        return next("\n".join(each.reply.lines) for each in refreshes if each.action == round.id)
+    def board(entry):
+        message, entries = opened.presentation.answer.message, view_entries(kept, [entry])
+        return "\n".join(live_messages.fresh(table_view(kept), message, entries).lines)
 
-    assert "Whisper" in board(acted.done)
-    secret = replace(round, events=(e.Prepared("the ghul", "edited"),))  # as an import may have it
-    shown = board(replace(acted.done, earlier={round.id: secret}))
+    assert "Whisper" in board(entry)
+    shown = board(replace(entry, events=(e.Prepared("the ghul", "edited"),)))  # as an import may
     assert "Round 1" in shown
     assert "Whisper" not in shown
 
@@ -106,5 +106,4 @@ async def test_a_hand_whose_scene_has_become_private_still_shrinks_its_old_messa
     drawn = await do(PLAYER, testing.test, ADA, replace(CLUBS, opponent=Opponent(rank=1)))
     played = await do(replace(PLAYER, room="1"), testing.play, ADA)
     assert played.reply.public
-    (refresh,) = played.presentation.refreshes
-    assert (refresh.action, refresh.link) == (drawn.done.entry.id, True)
+    assert [each.action for each in played.presentation.rewrites] == [drawn.done.entry.id]

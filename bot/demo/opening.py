@@ -1,4 +1,4 @@
-"""The table that the demo opens on: three protagonists, and the first round of a fight."""
+"""The table that the demo opens on: three protagonists against a boss and its minions."""
 
 import simcord
 
@@ -6,23 +6,23 @@ from bot.demo.visitors import Visitor
 
 _PROTAGONISTS = {
     "Ada": (("6", "8", "9", "5"), "Weaponry 2 clubs\nLore 1 diamonds", "Second sight 1"),
-    "Basil": (("9", "5", "6", "8"), "Brawling 2 clubs\nStealth 1 spades", "Grave calm 1"),
-    "Cora": (("4", "J", "8", "6"), "Lore 3 diamonds\nPersuasion 1 hearts", "Raven's ear 2"),
+    "Basil": (("9", "5", "6", "8"), "Brawling 2 clubs\nStealth 1 spades", "Iron hide 1"),
+    "Cora": (("4", "J", "8", "6"), "Lore 3 diamonds\nPersuasion 1 hearts", "Raven's ear 1"),
 }
+_DODGE = "\nDodge 1 spades"
 _ANTAGONISTS = {
     "the ghul": (5, "clubs 8", "Claws 2 clubs", "Charnel breath 2"),
+    "a rat": (2, "", "", ""),
     "the sexton": (3, "spades 7", "Shovel 1 clubs", "Passing bell 1"),
 }
+_ATTACKS = "the ghul: Basil (Dodge)\nrat 1: Ada\nrat 2: Cora\nrat 3: nobody"
 # Every step says who takes it, since the page stays as whoever took the last.
-# A line more, and this and the board no longer fit one phone screen.
 _WELCOME = """\
 Welcome! Pick a seat in *Viewing as*.
-1. As each player: **Act**, **Submit**, then **Defend and play**.
-2. As the Narrator: **Next round** or **End fight**, then **Submit**.
-3. As Ada, type `/test skill:Lore`
-4. As the Narrator, type `/antagonist enter name:sexton`
+1. As each player: **Act**, then **Defend and play**.
+2. As the Narrator: **Next round**.
 
--# Made-up sheets. Nothing is saved."""
+-# Anyone can **Spend**. Nothing is saved."""
 
 
 async def set_table(env: simcord.Env) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
@@ -41,7 +41,14 @@ async def set_table(env: simcord.Env) -> tuple[simcord.ChannelHandle, list[simco
         await player.slash(channel, "join", name=player.name, **rated)
         form = await player.slash(channel, "sheet edit")
         await player.submit_modal(
-            form, {"0": player.name, "1": " ".join(ratings), "2": skills, "3": gifts, "4": "2/2"}
+            form,
+            {
+                "0": player.name,
+                "1": " ".join(ratings),
+                "2": skills + _DODGE,
+                "3": gifts,
+                "4": "2/2",
+            },
         )
     for name, (rank, qualities, skills, gifts) in _ANTAGONISTS.items():
         await narrator.slash(channel, "antagonist add", name=name, rank=rank)
@@ -54,5 +61,6 @@ async def set_table(env: simcord.Env) -> tuple[simcord.ChannelHandle, list[simco
 
     await env.bot.get_partial_messageable(channel.id).send(_WELCOME)
     note = "Something wet leaves the cellar."
-    await narrator.slash(channel, "round", against="the ghul", defend="clubs", note=note)
+    form = await narrator.slash(channel, "round", plan=True)
+    await narrator.submit_modal(form, {"3": note, "4": _ATTACKS, "5": "everyone"})
     return channel, people

@@ -15,7 +15,7 @@ MOST = 25  # options in a select
 LOOK, NOBODY, NARRATOR = "look", "nobody", "narrator"
 PLAYS = {
     Play.KEEP_FORTUNE.value: "Play at once, keep Fortune",
-    Play.SPEND_FORTUNE.value: "Play at once, spend Fortune",
+    Play.SPEND_FORTUNE.value: "Play at once, spend the Fortune it earns",
     LOOK: "Look first",
 }
 
@@ -72,7 +72,13 @@ def qualities(table: View, sheet: Sheet) -> dict[str, str]:
 def opponents(table: View, round: Round | None, habit: Habit | None) -> Menu:
     """Return the menu of opponents. The round's foes come first, then the rest of the stage."""
     in_round = round.foes if round else ()
-    foes = sorted(antagonists.on_stage(table).values(), key=lambda each: each.id not in in_round)
+    staged = antagonists.on_stage(table).values()
+    here = (
+        each
+        for each in staged
+        if not round or not table.fights_elsewhere(each.id, round.scene, round.room)
+    )
+    foes = sorted(here, key=lambda each: each.id not in in_round)
     labels = {f"foe {each.id}": each.name for each in foes[: MOST - 3]}
     last = habit.ask.opponent if habit else None
     if last and last.antagonist is None and last.rank:

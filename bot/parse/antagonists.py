@@ -14,6 +14,7 @@ from bot.rules.errors import Mend, RuleError
 from bot.rules.hands import Opponent
 from bot.rules.names import check_name, fold, without_article
 from bot.rules.sheets import Antagonist, Character
+from bot.rules.turn import Actor
 from bot.rules.views import View, public_order
 
 C = TypeVar("C", bound=Character)
@@ -51,7 +52,7 @@ def is_masked(antagonist: Antagonist) -> bool:
     return any(sighting.masked for sighting in antagonist.seen)
 
 
-def _typed_in_full(text: str, names: Collection[str]) -> list[str]:
+def typed_in_full(text: str, names: Collection[str]) -> list[str]:
     """Return the names that the text is the whole of. "A guard" is never "the guard"."""
     wanted = fold(text)
     if exact := [name for name in names if fold(name) == wanted]:
@@ -78,7 +79,7 @@ def choose(
     `others` are more fixes to offer, in which the text names nobody on file.
     """
     fits = _fitting(text, shown)
-    in_full = [] if _typed_in_full(text, fits) else _typed_in_full(text, secret)
+    in_full = [] if typed_in_full(text, fits) else typed_in_full(text, secret)
     if len(in_full) == 1:
         return _original_or_its_copy(text, secret[in_full[0]], shown, others)
     if fold(text) and not fits and (similar := _similar(text, secret)):
@@ -222,6 +223,20 @@ def plurals(table: View) -> dict[str, list[Antagonist]]:
     return copies_by_plural(on_stage(table).values())
 
 
+def meant_here(
+    table: View, actor: Actor, plural: str, copies: list[Antagonist]
+) -> list[Antagonist]:
+    """Return the copies that a plural means in the actor's scene: never another scene's fight."""
+    here = {each.id for each in table.foes_at(actor.scene, actor.room)}
+    free = [each for each in copies if not table.fights_elsewhere(each.id, actor.scene, actor.room)]
+    if not free:
+        raise RuleError(
+            "The {} are in another scene's round, so nothing changed. Do that there, or name each.",
+            plural,
+        )
+    return [each for each in free if each.id in here] or free
+
+
 def copies_by_plural(antagonists: Iterable[Antagonist]) -> dict[str, list[Antagonist]]:
     """Group the copies under a plural: "thugs" for "thug 1" and "thug 2"."""
     groups: dict[str, list[Antagonist]] = {}
@@ -238,15 +253,15 @@ def _narrators_plurals(table: View) -> dict[str, list[Antagonist]]:
     return {name: each for name, each in copies.items() if each} | plurals(table)
 
 
-def parse_list(table: View, person: str, text: str) -> list[Antagonist]:
+def parse_list(table: View, actor: Actor, text: str) -> list[Antagonist]:
     """Parse a list of antagonists, such as "the ghul, thugs" or "the ghul and 2 thugs"."""
-    groups = _narrators_plurals(table)
+    groups, person = _narrators_plurals(table), actor.person
     names = [*met(table), *hidden(table, person), *groups]
     found = []
     for part in name_lists.split(text, names):
-        count, name = _split_count(part, names)
+        count, name = split_count(part, names)
         plural = matching.same(name, groups)
-        copies = groups[plural[0]] if plural else []
+        copies = meant_here(table, actor, plural[0], groups[plural[0]]) if plural else []
         if count and count != max(len(copies), 1):
             raise RuleError(
                 "“{}” has a count in it. Bring copies on with `count` in `/antagonist enter`, "
@@ -257,7 +272,7 @@ def parse_list(table: View, person: str, text: str) -> list[Antagonist]:
     return list({each.id: each for each in found}.values())
 
 
-def _split_count(text: str, names: Collection[str]) -> tuple[int | None, str]:
+def split_count(text: str, names: Collection[str]) -> tuple[int | None, str]:
     """Return the 2 and the "thugs" of "2 thugs", or None and the text if it has no count."""
     first, _, rest = text.partition(" ")
     if rest and not matching.fitting(text, names) and (count := cards_and_numbers.number(first)):
@@ -302,17 +317,18 @@ def to_enter(
     return meant.id, meant.name
 
 
-def to_exit(table: View, text: str) -> list[int]:
+def to_exit(table: View, text: str, actor: Actor) -> list[int]:
     """Return the ids of the foes named. Leaving reveals nothing, so a true name will do too."""
     shown = {name: each.id for name, each in on_stage(table).items()}
     if fold(text) in name_lists.EVERYONE and not matching.same(text, shown):
-        return list(shown.values())
+        here = {each.id for each in table.foes_at(actor.scene, actor.room)}
+        return [id for id in shown.values() if id in here]
     names = _foe_ids_by_true_name(table) | shown
     groups = _narrators_plurals(table)
     found = []
     for part in name_lists.split(text, [*names, *groups]):
         if not matching.same(part, names) and (plural := matching.same(part, groups)):
-            found += [each.id for each in groups[plural[0]]]
+            found += [each.id for each in meant_here(table, actor, plural[0], groups[plural[0]])]
         else:
             options = shown if matching.fitting(part, shown) else names
             found.append(matching.choose(part, options, "antagonist on stage", "See `/status`."))

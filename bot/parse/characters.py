@@ -14,6 +14,7 @@ from bot.rules.errors import Mend, RuleError
 from bot.rules.hands import Opponent, Stage
 from bot.rules.names import check_name, fold
 from bot.rules.sheets import Antagonist, Character, Protagonist
+from bot.rules.turn import Actor
 from bot.rules.views import View
 
 C = TypeVar("C", bound=Character)
@@ -125,16 +126,17 @@ def character_to_post(table: View, person: str, text: str | None) -> Character:
     )
 
 
-def characters_to_post(table: View, person: str, text: str) -> list[Character]:
+def characters_to_post(table: View, actor: Actor, text: str) -> list[Character]:
     """Parse a list of characters for a public reply. It may have "everyone", or "thugs"."""
+    person, round = actor.person, table.round_at(actor.scene)
     names, plurals = characters(table, person), antagonists.plurals(table)
-    whole_party = fold(text) in EVERYONE or _ALL_EXCEPT.fullmatch(text.strip())
-    if whole_party and not matching.same(text, names):
-        return list(party(table, person, text, ()))
+    if is_whole_party(table, text) and not matching.same(text, names):
+        named = party(table, person, text, ())  # where the party has split, only this part of it
+        return [each for each in named if not round or round.everyone or round.part(each.id)]
     found: list[Character] = []
     for part in _split_unless_name(text, names, [*plurals, *ME]):
         if not matching.same(part, names) and (plural := matching.same(part, plurals)):
-            found += plurals[plural[0]]
+            found += antagonists.meant_here(table, actor, plural[0], plurals[plural[0]])
         else:
             found.append(character_to_post(table, person, part))
     return list({each.id: each for each in found}.values())
@@ -235,6 +237,12 @@ def not_away(table: View, away: Collection[str]) -> list[Protagonist]:
 
 def is_everyone(table: View, text: str) -> bool:
     return fold(text) in EVERYONE and not matching.same(text, by_name(table.seated))
+
+
+def is_whole_party(table: View, text: str) -> bool:
+    """Return whether the text is "everyone", or "everyone except" some."""
+    whole = fold(text) in EVERYONE or _ALL_EXCEPT.fullmatch(text.strip())
+    return bool(whole) and not matching.same(text, by_name(table.seated))
 
 
 def party(table: View, person: str, text: str, away: Collection[str]) -> list[Protagonist]:

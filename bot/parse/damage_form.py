@@ -1,25 +1,35 @@
-"""Write and parse the form that marks everyone's damage between rounds."""
+"""Write and parse the Damage field, which marks wounds and moves tracks between rounds."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from zlib import crc32
 
-from bot.parse import antagonists, cards_and_numbers, matching, name_lists
+from bot.parse import antagonists, cards_and_numbers, lines, matching, name_lists
 from bot.parse.cards_and_numbers import NUMBERS, any_of
 from bot.rules import limits
 from bot.rules.errors import RuleError
-from bot.rules.hands import Stage
+from bot.rules.events import Purpose
+from bot.rules.hands import Stage, Test
 from bot.rules.judge import Outcome
 from bot.rules.names import tidy
-from bot.rules.scenes import Round
+from bot.rules.scenes import Round, Spend, Track
 from bot.rules.sheets import Antagonist, Character, Protagonist
 from bot.rules.views import View
+from bot.text.markup import first_lines, size
 
 USUAL = "Wounded"
+Subject = Character | Track  # what a line is about
 _FILLER = re.compile(r"(?i)\b(damage|dmg|levels?( of)?|points?( of)?)\b")
-_PROSE = re.compile(r"(?i)(and|or|from|by|to|for|with|because|each|more)\b")
-_MARGINS = re.compile(r"\(lost by [\d, ]+\)")
+_PROSE = re.compile(
+    r"(?i)^(to|each|more)\b|\b(and|or|from|by|for|with|because|until|till|rounds?|turns?)\b"
+)
+# What `write` puts in brackets, and what version 1.1.0 did.
+_REMARK = re.compile(
+    r"\((?:(?:has [^();]+|track at [^();]+|paid to reduce \d+"
+    r"|(?:(?:attack|action|defence) lost|hit|lost) by [\d, ]+)(?:; )?)+\)"
+)
+_STANDING = re.compile(r"(?:has|track at) [^();]+")
 _HARM = re.compile(r"(?i)wound|hurt|injur|damage|harm")
 _AMOUNT = re.compile(rf"(?i)(?<![\w.])([-+−–]? ?\d{{1,9}}|{any_of(NUMBERS)}|none)\b(?!\.\d)")
 
@@ -31,91 +41,172 @@ class Wound:
     add: int
 
 
-def fighters(table: View, round: Round) -> dict[str, Character]:
-    """Return the round's protagonists and foes, by the names that the players know."""
+@dataclass(frozen=True)
+class Step:
+    """A change to a track."""
+
+    track: str
+    add: int
+
+
+def subjects(table: View, round: Round) -> dict[str, Subject]:
+    """Return the round's protagonists, foes and tracks, by the names that the players know."""
+    tracks = table.tracks_within_reach(round.scene, round.room)
     return matching.labelled(
         protagonist={(each := table.protagonist(p.who)).name: each for p in round.parts},
         antagonist={
             name: each for name, each in antagonists.met(table).items() if each.id in round.foes
         },
+        track={each.name: each for each in reversed(tracks) if each in table.tracks_in(round)},
     )
 
 
-def with_true_names(table: View, fighters: Mapping[str, Character]) -> dict[str, Character]:
-    """Return the fighters by their true names too, which the narrator may type."""
-    ids = {each.id for each in fighters.values()}
-    return {**{each.name: each for each in table.antagonists if each.id in ids}, **fighters}
+def with_true_names(table: View, subjects: Mapping[str, Subject]) -> dict[str, Subject]:
+    """Return the foes by their true names too, which the narrator may type."""
+    ids = {each.id for each in subjects.values() if isinstance(each, Antagonist)}
+    return {**{each.name: each for each in table.antagonists if each.id in ids}, **subjects}
 
 
-def write(table: View, round: Round) -> str:
-    """Return a line for each fighter, with what they lost by, since a form hides the results."""
-    margins: dict[int | None, list[str]] = defaultdict(list)
-    for loser, margin in _losses(table, round):
-        margins[loser].append(str(margin))
-    lines = []
-    for name, fighter in fighters(table, round).items():
-        lost = margins[fighter.id]
-        lines.append(f"{name}: 0 (lost by {', '.join(lost)})" if lost else f"{name}: 0")
-    return "\n".join(lines)
+# Writing
 
 
-def _losses(table: View, round: Round) -> Iterator[tuple[int | None, int]]:
-    """Yield the loser's id and the margin of each opposed test. A foe loses only to an action."""
+def write(table: View, round: Round, most: int) -> str:
+    """Return a line for each subject, with how it stands, since a form hides the board.
+
+    To fit `most` characters it drops the conditions, then the results, then the last lines.
+    """
+    about = [
+        (name, [_standing(each), *_results(table, round, each)])
+        for name, each in subjects(table, round).items()
+    ]
+    for shown in (slice(None), slice(1, None), slice(0)):
+        written = [_line(name, remarks[shown]) for name, remarks in about]
+        if size("\n".join(written)) <= most:
+            break
+    return "\n".join(first_lines(written, most + 1))
+
+
+def _line(name: str, remarks: Iterable[str]) -> str:
+    remark = "; ".join(filter(None, remarks))
+    return f"{name}: 0 ({remark})" if remark else f"{name}: 0"
+
+
+def _standing(subject: Subject) -> str:
+    if isinstance(subject, Track):
+        return f"track at {subject.count}" + (f" of {subject.of}" if subject.of else "")
+    listed = ", ".join(f"{each.name} {each.level}" for each in subject.conditions)
+    return tidy(f"has {re.sub('[();]', ' ', listed)}") if listed else ""
+
+
+def checksum(subjects: Mapping[str, Subject]) -> int:
+    """Return a number that changes with any condition or track."""
+    return crc32("\n".join(map(_standing, subjects.values())).encode())
+
+
+def _results(table: View, round: Round, subject: Subject) -> list[str]:
+    """Return what a character lost by in the round, and what was paid to reduce that."""
+    if isinstance(subject, Track):
+        return []
     actions = [test for part in round.parts for test in part.actions]
-    for test in table.tests_in(round):
-        if test.answer is None or test.stage is Stage.VOID:
-            continue
-        if test.verdict.outcome is Outcome.FAILURE:
-            yield test.who, -test.verdict.net
-        elif test.verdict.outcome is Outcome.SUCCESS and test in actions:
-            yield test.ask.antagonist, test.verdict.net
+    if part := round.part(subject.id):
+        defences = (test for test in table.defences(round) if test.who == part.who)
+        action = "attack" if table.is_fight(round) else "action"
+        return [
+            _margins(f"{action} lost", part.actions, Outcome.FAILURE),
+            _margins("defence lost", defences, Outcome.FAILURE),
+            _paid(part.spends),
+        ]
+    at_it = (test for test in actions if test.ask.antagonist == subject.id)
+    spends = (each for each in round.spends if each.foe == subject.id)
+    return [_margins("hit", at_it, Outcome.SUCCESS), _paid(spends)]
 
 
-def usual_condition(fighters: Mapping[str, Character]) -> str:
+def _margins(what: str, tests: Iterable[Test], outcome: Outcome) -> str:
+    opposed = (test for test in tests if test.answer is not None and test.stage is not Stage.VOID)
+    margins = [str(abs(test.verdict.net)) for test in opposed if test.verdict.outcome is outcome]
+    return f"{what} by {', '.join(margins)}" if margins else ""
+
+
+def _paid(spends: Iterable[Spend]) -> str:
+    """What was paid against a condition is not counted: it has been taken off already."""
+    paid = sum(each.amount for each in spends if each.purpose == Purpose.DAMAGE and not each.name)
+    return f"paid to reduce {paid}" if paid else ""
+
+
+def usual_condition(subjects: Mapping[str, Subject]) -> str:
     """Return the table's word for damage: the last marked that means harm, or that two share."""
-    marked = [each for fighter in fighters.values() for each in fighter.conditions]
+    characters = (each for each in subjects.values() if isinstance(each, Character))
+    marked = [each for character in characters for each in character.conditions]
     shared = [each for each in marked if sum(each.name == other.name for other in marked) > 1]
     likely = [each for each in marked if _HARM.search(each.name)] or shared
     return max(likely, key=lambda each: each.revision).name if likely else USUAL
 
 
-def read(fighters: Mapping[str, Character], text: str, condition: str) -> list[Wound]:
-    """Parse lines such as "Ada: 2" and "thug 1: +1 Stunned". A refusal lists up to five faults."""
-    wounds, faults = [], []
-    for number, line in enumerate(map(tidy, _MARGINS.sub("", text).splitlines()), 1):
-        try:
-            wounds += _parse_line(fighters, line, condition or USUAL) if line else []
-        except RuleError as error:
-            faults.append((f"Damage, line {number}: {error.template}", error.typed))
-    if faults:
-        templates, typed = zip(*faults[:5], strict=True)
-        raise RuleError("\n".join(templates), *(each for some in typed for each in some))
-    return [wound for wound in wounds if wound.add]
+# Reading
 
 
-def _groups(fighters: Mapping[str, Character]) -> Mapping[str, Sequence[Character]]:
-    """Return the fighters that each name stands for, including "everyone" and "thugs"."""
-    groups = {"everyone": [each for each in fighters.values() if isinstance(each, Protagonist)]}
+def read(
+    subjects: Mapping[str, Subject], text: str, condition: str, *, unchanged: bool = False
+) -> list[Wound | Step]:
+    """Parse lines such as "Ada: 2" and "thug 1: +1 Stunned".
+
+    If the subjects are `unchanged` since it was written, brackets that differ were edited.
+    """
+
+    def parse(line: str) -> list[Wound | Step]:
+        if unchanged:
+            _require_remark_untouched(subjects, line)
+        return _parse_line(subjects, tidy(_REMARK.sub("", line)), condition or USUAL)
+
+    return [each for each in lines.parse_each("Damage", text, parse) if each.add]
+
+
+def _require_remark_untouched(subjects: Mapping[str, Subject], line: str) -> None:
+    remark = _REMARK.search(line)
+    standing = remark and _STANDING.search(remark[0])
+    named = (each for name, each in subjects.items() if line.startswith(f"{name}:"))
+    if standing and any(standing[0] != _standing(each) for each in named):
+        raise RuleError(
+            "Changing “{}” does nothing, since the brackets only inform. Delete them, and put "
+            "what to add after the colon.",
+            standing[0],
+        )
+
+
+def _groups(subjects: Mapping[str, Subject]) -> Mapping[str, Sequence[Subject]]:
+    """Return the subjects that each name stands for, including "everyone" and "thugs"."""
+    groups = {"everyone": [each for each in subjects.values() if isinstance(each, Protagonist)]}
     plurals = antagonists.copies_by_plural(
-        each for each in fighters.values() if isinstance(each, Antagonist)
+        each for each in subjects.values() if isinstance(each, Antagonist)
     )
-    return {**groups, **plurals, **{name: [each] for name, each in fighters.items()}}
+    return {**groups, **plurals, **{name: [each] for name, each in subjects.items()}}
 
 
-def _parse_line(fighters: Mapping[str, Character], line: str, condition: str) -> list[Wound]:
-    """Return a line's wounds. After a comma comes another name, or more for the same name."""
-    groups = _groups(fighters)
+def _parse_line(subjects: Mapping[str, Subject], line: str, condition: str) -> list[Wound | Step]:
+    """Return a line's changes. After a comma comes another name, or more for the same name."""
+    if not line:
+        return []
+    groups = _groups(subjects)
     name, rest = _split_name(line, list(groups))
     if ":" not in line:
         _require_clear_without_colon(line, name, rest)
     first, *others = re.split(r"[,;] +(?=.*\d)", rest) if len(_AMOUNT.findall(rest)) > 1 else [rest]
-    wounds = []
-    for part in (first, *others):
-        if part is not first and matching.fitting(part.split()[0].strip(":"), groups):
+    changes: list[Wound | Step] = []
+    for place, part in enumerate((first, *others)):
+        if place and _starts_with_a_name(part, groups):
             name, part = _split_name(part, list(groups))
-        for who in matching.choose(name.strip(), groups, "one in this round"):
-            wounds.append(_parse_wound(who, part, line, condition))
-    return wounds
+        for each in matching.choose(name.strip(), groups, "one in this round"):
+            if isinstance(each, Track):
+                changes.append(_parse_step(each, part, line))
+            else:
+                changes.append(_parse_wound(each, part, line, condition))
+    return changes
+
+
+def _starts_with_a_name(text: str, groups: Mapping[str, object]) -> bool:
+    """A number is never the start of a name here, though "1" fits "thug 1"."""
+    word = text.partition(" ")[0].strip(":")
+    return bool(word) and not _AMOUNT.fullmatch(word) and bool(matching.fitting(word, groups))
 
 
 def _require_clear_without_colon(line: str, name: str, rest: str) -> None:
@@ -146,6 +237,13 @@ def _split_name(line: str, names: Sequence[str]) -> tuple[str, str]:
     return line, ""
 
 
+def _parse_step(track: Track, text: str, line: str) -> Step:
+    amount = _AMOUNT.fullmatch(text.strip(" .") or "0")
+    if not amount:
+        raise RuleError("“{}” is about a track, so it takes one number to add, and no more.", line)
+    return Step(track.name, _parse_amount(amount[1], limits.TRACK_STEP))
+
+
 def _parse_wound(who: Character, text: str, line: str, usual: str) -> Wound:
     """Parse what follows a name: one number, and a condition unless it is the `usual` one."""
     if not text.strip():
@@ -154,27 +252,38 @@ def _parse_wound(who: Character, text: str, line: str, usual: str) -> Wound:
     if len(amounts) != 1:
         raise RuleError("“{}” needs one number after the name, as in “Ada: 2”.", line)
     amount = amounts[0]
-    add = _parse_amount(amount[1])
-    words = text[: amount.start()] + text[amount.end() :]
-    return Wound(who.id, _parse_condition(who, words, add, usual), add)
+    add = _parse_amount(amount[1], limits.CHANGE)
+    before, after = text[: amount.start()], text[amount.end() :]
+    if before.rstrip().endswith("(") and after.lstrip().startswith(")"):  # as in "Dazed (3)"
+        before, after = before.rstrip()[:-1], after.lstrip()[1:]
+    before, after = (tidy(_FILLER.sub("", each)).strip(" ,:.!-–—=") for each in (before, after))
+    if before and after:
+        raise RuleError(
+            "“{}” has words on both sides of its number. Give only levels and a condition, as in "
+            "“Ada: 1 Dazed”. The note is for the rest.",
+            line,
+        )
+    as_typed = name_lists.AS_TYPED * (name_lists.AS_TYPED in text and bool(before or after))
+    return Wound(who.id, _parse_condition(who, as_typed + before + after, add, usual), add)
 
 
-def _parse_amount(text: str) -> int:
+def _parse_amount(text: str, span: limits.Span) -> int:
     number = cards_and_numbers.number(text.replace(" ", "").replace("–", "-"))
-    add = limits.CHANGE.check(number or 0)
-    if add in (10, 20) and text.isdigit():  # a digit typed before the form's 0
+    add = span.check(number or 0)
+    if add and add % 10 == 0 and text.strip().isdigit():  # a digit typed before the form's 0
         raise RuleError(f"Is that {add // 10} or {add}? Type {add // 10}, or +{add}.")
     return add
 
 
 def _parse_condition(who: Character, words: str, add: int, usual: str) -> str:
-    """Return the condition that the words around a number name, or the `usual` one if none."""
-    name = _typed_condition(words, usual)
+    """Return the condition that the words beside a number name, or the `usual` one if none."""
+    name, known = words or usual, [each.name for each in who.conditions]
+    if same := matching.same(name, [*known, usual]) or matching.same(name.strip("()"), known):
+        name = same[0]
+    elif name_lists.as_typed(name) is None:
+        _require_a_name(name)
     if add == 0:
         return name
-    known = [each.name for each in who.conditions]
-    if f"({name})" in words and not matching.same(name, [*known, usual]):
-        raise RuleError("If “{}” is a condition, drop its brackets. If not, delete it.", name)
     if add < 0 and not matching.resembles(name, known):
         raise RuleError("{} has no condition “{}” to take from.", who.name, name)
     if add > 0 and name != usual:
@@ -182,12 +291,16 @@ def _parse_condition(who: Character, words: str, add: int, usual: str) -> str:
     return _old_or_new_condition(name, known)
 
 
-def _typed_condition(words: str, usual: str) -> str:
-    """Return the words without filler such as "points of". Refuse what reads as a sentence."""
-    name = _FILLER.sub("", words).strip(" ,:().-–—=") or usual
-    if _PROSE.match(name):
-        raise RuleError("“{}” is not a condition's name. The note is for narration.", name)
-    return name
+def _require_a_name(name: str) -> None:
+    """Refuse as a new condition what reads as a remark or a sentence."""
+    if re.search(r"[()\[\]]", name):
+        raise RuleError("If “{}” is a condition, drop its brackets. If not, delete it.", name)
+    if _PROSE.search(name) or re.search(r"[:?<>/×*]", name):
+        raise RuleError(
+            "“{}” is not a condition's name. The note is for narration. "
+            "If it is one, put = before it.",
+            name,
+        )
 
 
 def _old_or_new_condition(name: str, known: Sequence[str]) -> str:

@@ -8,6 +8,7 @@ from bot.rules.errors import RuleError
 from bot.rules.hands import Ask
 from bot.rules.scenes import Round
 from bot.rules.sheets import Antagonist, Protagonist
+from bot.rules.turn import Actor
 from bot.rules.views import View
 
 
@@ -25,13 +26,13 @@ class RoundOptions:
     defend: str | None = None
     who: str | None = None
 
-    def plan(self, table: View, person: str, scene: str, away: Collection[str]) -> Plan:
+    def plan(self, table: View, actor: Actor, away: Collection[str]) -> Plan:
         """Return the next round's plan. What is not given stays as in the scene's last round."""
         table.running_story()
-        last = table.round_at(scene)
+        person, last = actor.person, table.round_at(actor.scene)
         party, everyone = self._party(table, person, last, away)
         ids = [each.id for each in party]
-        named = antagonists.parse_list(table, person, self.against) if self.against else []
+        named = antagonists.parse_list(table, actor, self.against) if self.against else []
         if self.defend is None:
             return Plan(ids, named, None, everyone)
         attacker = named[0] if named else _first_foe(table, last)

@@ -9,6 +9,7 @@ from bot.rules.errors import Mend, RuleError
 from bot.rules.events import Pile
 from bot.rules.names import check_name, fold
 from bot.rules.sheets import Antagonist, Character, Condition, Gift
+from bot.rules.turn import Actor
 from bot.rules.views import View
 
 _COST_SUFFIX = re.compile(r" \(costs \d+\)$")  # a suggestion may be sent as it was shown
@@ -235,10 +236,11 @@ def condition_to_set(character: Character, text: str, *, lessening: bool) -> str
     return text if lessening else name_lists.old_or_new(text, names, "condition")
 
 
-def track(table: View, room: str, text: str, *, removing: bool) -> str:
-    """Return the name of a track in this room, which may be new unless it is for `removing`."""
-    names = {each.name: each.name for each in table.tracks if each.room == room}
-    elsewhere = [each.name for each in table.tracks if each.room != room]
+def track(table: View, actor: Actor, text: str, *, removing: bool) -> str:
+    """Return the name of a track within reach, which may be new unless it is for `removing`."""
+    within_reach = table.tracks_within_reach(actor.scene, actor.room)
+    names = {each.name: each.name for each in within_reach}
+    elsewhere = [each.name for each in table.tracks if each not in within_reach]
     if matching.same(text, elsewhere) and not matching.same(text, names):
         raise RuleError(
             "The track “{}” belongs to another channel or thread. Change it there.", text

@@ -14,7 +14,7 @@ from bot.rules.hands import Ask, Stage, Test
 from bot.rules.judge import Verdict
 from bot.rules.moves.running import check_settings
 from bot.rules.names import check_distinct, check_name, check_text, tidy
-from bot.rules.scenes import Round
+from bot.rules.scenes import Round, Spend
 from bot.rules.sheets import Antagonist, Character, Sheet, check_sheet
 from bot.rules.table import Seat, Story, Table
 
@@ -159,7 +159,7 @@ def _cast_ids(table: Table) -> list[int]:
 
 def _story_ids(story: Story) -> list[int]:
     """Return the action ids that a story refers to."""
-    ids = [story.id, *(seat.who for seat in story.seats)]
+    ids = [story.id, story.fell or story.id, *(seat.who for seat in story.seats)]
     for test in story.tests:
         ids += [test.id, test.since, test.revision]
     for call in story.calls:
@@ -221,8 +221,19 @@ def _check_round(round: Round, seated: set[int]) -> None:
     _require_unique((part.who for part in round.parts), "A protagonist is in a round twice.")
     for part in round.parts:
         require(part.who in seated, "A round has someone who is not at the table.")
+        require(part.follow_ups >= 0, "A count of follow-ups is below zero.")
+        _check_spends(part.spends)
         if part.habit:
             _check_ask(part.habit.ask)
+    _check_spends(round.spends)
+    remembers = len(round.falls) <= limits.ROUND_FALLS and len(round.gone) <= limits.COPIES_GONE
+    require(remembers, "A round remembers too much.")
+
+
+def _check_spends(spends: tuple[Spend, ...]) -> None:
+    require(len(spends) <= limits.ROUND_SPENDS, "A round remembers too much.")
+    known = {each.value for each in e.Purpose}
+    require(all(each.purpose in known for each in spends), "A round has an unknown spend.")
 
 
 def _check_copied_tests(story: Story) -> None:

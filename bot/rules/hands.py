@@ -114,6 +114,7 @@ class Test(Judged):
     tally: Tally = Tally()
     room: str = ""
     shown: int = 0  # the last action whose message showed it
+    defence: bool = False  # it answers an attack: an opposed call in a round
 
     @property
     def key(self) -> tuple[int, int]:

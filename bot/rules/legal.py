@@ -58,6 +58,11 @@ def to_defend(table: Table, round: Round) -> list[Test]:
     return [test for test in table.defences(round) if test.stage is Stage.CALLED]
 
 
+def attacks(table: Table, round: Round) -> list[Test]:
+    """Return those of `to_defend` that have an opponent. The rest are plain calls."""
+    return [test for test in to_defend(table, round) if test.ask.opponent]
+
+
 def to_act(round: Round) -> list[int]:
     """Return the protagonists who have yet to act in a round."""
     return [part.who for part in round.parts if not part.acted]
@@ -67,6 +72,13 @@ def to_move(table: Table, round: Round) -> list[int]:
     """Return the protagonists whose players the round waits for, leaving out played hands."""
     unplayed = {t.who for t in table.tests_in(round) if t.awaited and t.stage is not Stage.WAITING}
     return [part.who for part in round.parts if not part.acted or part.who in unplayed]
+
+
+def to_repeat(table: Table, round: Round) -> list[int]:
+    """Return those yet to act who have an earlier action, unless its target has left."""
+    targets = (None, *(foe.id for foe in table.foes_in(round)))
+    waiting = (part for part in round.parts if not part.acted)
+    return [part.who for part in waiting if part.habit and part.habit.ask.antagonist in targets]
 
 
 def _defenders(table: Table, round: Round) -> list[int]:

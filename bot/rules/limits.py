@@ -15,6 +15,10 @@ PENDING = 5
 COPIES = 24
 TRACKS = 10
 ROUNDS = 12
+# What a round remembers. Past these it forgets the oldest, so that one left open does not grow.
+ROUND_SPENDS = 24
+ROUND_FALLS = 3
+COPIES_GONE = 200
 NAME = 50
 TITLE = 100
 NOTE = 300

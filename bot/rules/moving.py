@@ -45,4 +45,11 @@ def move_table(table: Table, scene: str) -> Table:
         for call in story.calls
     )
     story = replace(story, tests=moved(story.tests), calls=tuple(calls), rounds=tuple(rounds))
-    return replace(table, story=story)
+    tracks = (each if each.room else replace(each, scene="") for each in story.tracks)
+    antagonists = (
+        replace(each, seen=tuple(replace(sighting, scene="") for sighting in each.seen))
+        for each in table.antagonists
+    )
+    return replace(
+        table, antagonists=tuple(antagonists), story=replace(story, tracks=tuple(tracks))
+    )

@@ -37,8 +37,8 @@ def _to_tell(event: e.Event, before: Table, after: Table, events: Events) -> lis
     match event:
         case e.Answered() | e.PlayerChanged():
             return [event.who]
-        case e.DoomSpent(who, purpose):
-            return [who] if purpose is Purpose.RISK and isinstance(who, int) else []
+        case e.DoomSpent(purpose=purpose):
+            return [test.who for test in e.tests_in(events)] if purpose is Purpose.RISK else []
         case e.ConditionChanged(who):
             return [who] if event.after > event.before and isinstance(who, int) else []
         case e.Tested(test):

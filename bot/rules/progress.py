@@ -1,7 +1,9 @@
 """Keeping calls and rounds in step with their tests, so that play always passes to someone."""
 
+from collections import defaultdict
 from dataclasses import replace
 
+from bot.rules import limits
 from bot.rules.events import CallFinished, Event, RoundFinished
 from bot.rules.hands import Stage, Test
 from bot.rules.scenes import Call, Round
@@ -28,9 +30,19 @@ def tidied(table: Table) -> Table:
     """Return the table without the calls that can no longer change, so that it does not grow."""
     if not table.story or not table.calls:
         return table
-    current = {each.id for each in table.tests} | {each.id for each in table.rounds}
-    calls = (c for c in table.calls if c.unread or c.id in current or c.round in current)
+    needed = {each.id for each in table.tests}
+    for round in table.rounds:
+        needed |= {round.id, *_on_board(table, round)}
+    calls = (call for call in table.calls if call.unread or call.id in needed)
     return replace(table, story=replace(table.story, calls=tuple(calls)))
+
+
+def _on_board(table: Table, round: Round) -> set[int]:
+    """Return the calls that a board shows: each protagonist's latest attacks, and latest others."""
+    latest: dict[tuple[int, bool], list[int]] = defaultdict(list)
+    for test in table.defences(round):
+        latest[test.who, test.ask.opponent is None].append(test.id)
+    return {id for ids in latest.values() for id in ids[-limits.PENDING :]}
 
 
 def read_by(table: Table, person: str) -> Table:

@@ -18,6 +18,7 @@ class Call:
     finished: int = 0  # the action that finished its last hand
     unread: bool = False  # its caller has not acted since then
     whole: bool = True  # false if made in format 1, which dropped finished hands
+    everyone: bool = False  # an attack on all, which takes in newcomers when it is repeated
 
     @property
     def out(self) -> list[Test]:
@@ -34,6 +35,17 @@ class Habit:
 
 
 @dataclass(frozen=True)
+class Spend:
+    """What someone has paid for in a round, however many times."""
+
+    purpose: str  # the value of an `events.Purpose`
+    name: str = ""  # of the Gift, or of the condition that was reduced
+    amount: int = 1  # uses of a Gift, or else what was paid
+    foe: int = 0  # the foe that Doom was spent for
+    spender: str = ""  # the name that this was announced under, for when that foe has gone
+
+
+@dataclass(frozen=True)
 class Part:
     """A protagonist's part in a round. Their defences are the tests of its calls."""
 
@@ -41,10 +53,18 @@ class Part:
     actions: tuple[Test, ...] = ()
     passed: bool = False
     habit: Habit | None = None
+    defends: Play | None = None  # how they last defended, if that was at once
+    follow_ups: int = 0  # paid for, and not yet taken
+    spends: tuple[Spend, ...] = ()
+
+    @property
+    def had_turn(self) -> bool:
+        return self.passed or any(test.stage is not Stage.VOID for test in self.actions)
 
     @property
     def acted(self) -> bool:
-        return self.passed or any(test.stage is not Stage.VOID for test in self.actions)
+        """Whether they have no action left to take."""
+        return self.had_turn and not self.follow_ups
 
 
 @dataclass(frozen=True)
@@ -60,6 +80,9 @@ class Round:
     foes: tuple[int, ...] = ()
     everyone: bool = True  # the next round takes whoever is present then
     finished: int = 0  # the action that left nobody out
+    spends: tuple[Spend, ...] = ()  # of Doom
+    falls: tuple[int, ...] = ()  # the number of each fall of Doom while it was open
+    gone: tuple[str, ...] = ()  # the copies that have left this fight, whose names are not reused
 
     def part(self, who: int) -> Part | None:
         return next((part for part in self.parts if part.who == who), None)
@@ -74,3 +97,4 @@ class Track:
     count: int = 0
     of: int = 0  # 0 if it has no end
     room: str = ""
+    scene: str = ""  # where it was last used, or "" if that is not known

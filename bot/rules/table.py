@@ -56,6 +56,7 @@ class Story:
     calls: tuple[Call, ...] = ()
     rounds: tuple[Round, ...] = ()
     tracks: tuple[Track, ...] = ()
+    fell: int = 0  # the action in which Doom last fell, if that is known
 
     def seat(self, who: int) -> Seat:
         return next(seat for seat in self.seats if seat.who == who)
@@ -137,6 +138,46 @@ class Table:
 
     def foes_in(self, round: Round) -> list[Antagonist]:
         return list(filter(None, map(self.antagonist, round.foes)))
+
+    def is_defence(self, test: Test) -> bool:
+        """Return whether a test answers an attack. In format 2, only its call could tell."""
+        call = self.call(test.id)
+        return test.defence or bool(call and call.round and test.ask.opponent)
+
+    def is_fight(self, round: Round) -> bool:
+        """Return whether a round has had a foe. One without is a chase or an argument."""
+        return bool(round.foes or round.gone or any(t.ask.antagonist for t in self.tests_in(round)))
+
+    def fights_elsewhere(self, foe: int, scene: str, room: str = "") -> bool:
+        """Return whether a foe is not in this scene's round, but in another that the room knows."""
+        scenes = {
+            each.scene for each in self.rounds if foe in each.foes and each.room in ("", room)
+        }
+        return bool(scenes) and scene not in scenes
+
+    def foes_at(self, scene: str, room: str = "") -> list[Antagonist]:
+        """Return the foes in a scene's round, and those that came on there and are in no other."""
+        round = self.round_at(scene)
+
+        def is_here(foe: Antagonist) -> bool:
+            sighting = foe.sighting(room)
+            if not sighting or not sighting.on_stage or self.fights_elsewhere(foe.id, scene, room):
+                return False
+            return sighting.scene in ("", scene) or bool(round and foe.id in round.foes)
+
+        return list(filter(is_here, self.antagonists))
+
+    def tracks_in(self, round: Round) -> list[Track]:
+        """Return the tracks of a round's scene."""
+        return [
+            t for t in self.tracks if t.room in ("", round.room) and t.scene in ("", round.scene)
+        ]
+
+    def tracks_within_reach(self, scene: str, room: str) -> list[Track]:
+        """Return a room's tracks, this scene's first, but for those of another scene's round."""
+        others = {round.scene for round in self.rounds} - {scene}
+        tracks = (each for each in self.tracks if each.room == room and each.scene not in others)
+        return sorted(tracks, key=lambda each: each.scene != scene)
 
     def tests_in(self, round: Round) -> list[Test]:
         return [*(test for part in round.parts for test in part.actions), *self.defences(round)]

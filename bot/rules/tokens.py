@@ -7,9 +7,10 @@ from bot.rules import limits
 from bot.rules.errors import Mend, RuleError
 from bot.rules.events import Earned, FortuneSpent, Pile, Purpose
 from bot.rules.table import Seat, Story
-from bot.rules.turn import Turn
+from bot.rules.turn import Move, Turn
 
 PER_SEAT = 5
+WARNING = "⚠ Doom falls: "  # it leads a label, since a phone cuts the end
 
 
 class Source(StrEnum):
@@ -40,6 +41,24 @@ def price(story: Story, who: int, purpose: Purpose) -> Price:
     if story.seat(who).fortune:
         return Price(Source.HELD, falls=story.pool == 0)
     return Price(Source.BORROWED, falls=story.pool <= 2)
+
+
+@dataclass(frozen=True)
+class Quote:
+    """How a protagonist would pay for something other than a success."""
+
+    cost: int
+    borrow: int  # the part of it that they lack
+    falls: bool
+
+    def within(self, shown: "Quote") -> bool:
+        """Return whether this is paid as a button showed, with no fall that it did not warn of."""
+        return self in (shown, replace(shown, falls=False))
+
+
+def quote(story: Story, who: int, cost: int) -> Quote:
+    borrow = max(0, cost - story.seat(who).fortune)
+    return Quote(cost, borrow, falls=cost > 0 and story.pool <= 2 * borrow)
 
 
 def _fresh(story: Story, who: int, purpose: Purpose) -> int:
@@ -134,11 +153,28 @@ def _check_means(turn: Turn, who: int, purpose: Purpose, cost: int, borrow: int)
         falls = story.pool + min(fortune, _fresh(story, who, purpose)) <= 2 * short
         advice = f"Add `borrow:{short}` to take the rest from the pool, at 2 Doom a token."
         warning = " ⚠ That would empty the pool, and Doom would fall." if falls else ""
-        label = f"⚠ Doom falls: borrow {short}" if falls else f"Borrow {short} ({2 * short} Doom)"
-        borrowing = Mend(label, {"borrow": short}, dangerous=falls)
-        raise RuleError(f"{lead} {advice}{warning}", name).offering(borrowing)
+        raise RuleError(f"{lead} {advice}{warning}", name).offering(_borrowing(short, falls=falls))
     if borrow > most:
         raise RuleError(f"A pool of {pool} can lend {most} at most. Lower `borrow`.")
+
+
+def _borrowing(amount: int, *, falls: bool) -> Mend:
+    label = f"{WARNING}borrow {amount}" if falls else f"Borrow {amount} ({2 * amount} Doom)"
+    return Mend(label, {"borrow": amount}, dangerous=falls)
+
+
+def unless_doom_falls(move: Move) -> Move:
+    """Return the move, made to ask first if its borrowing would bring Doom down."""
+
+    def checked(turn: Turn) -> None:
+        move(turn)
+        borrowed = sum(each.borrowed for each in turn.events if isinstance(each, FortuneSpent))
+        if borrowed and turn.doom_fell:
+            raise RuleError(
+                "⚠ Borrowing would now empty the pool, and Doom would fall. Nothing was spent."
+            ).offering(_borrowing(borrowed, falls=True))
+
+    return checked
 
 
 def pay_doom(turn: Turn, cost: int) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import TypeVar
 
-from bot.rules import progress
+from bot.rules import limits, progress, spends
 from bot.rules.errors import RuleError
 from bot.rules.events import DoomFell, Event, Events, Numbered, StoodIn, Tested, is_secret
 from bot.rules.hands import Stage, Test
@@ -106,11 +106,19 @@ class Turn:
         return antagonist.sighting(self.actor.room) or first
 
     def reveal(self, id: int) -> Antagonist:
-        """Bring an antagonist on stage here, under the name that it is known by."""
+        """Bring an antagonist on stage here, under the name that it is known by.
+
+        One that is in another scene's round stays there.
+        """
+        antagonist, scene, room = self.filed(id), self.actor.scene, self.actor.room
+        if antagonist.on_stage(room) and self.table.fights_elsewhere(id, scene, room):
+            return antagonist
         return self.put_sighting(id, replace(self.sighting(id), on_stage=True))
 
     def put_sighting(self, id: int, sighting: Sighting) -> Antagonist:
         antagonist, room = self.filed(id), self.actor.room
+        if sighting.on_stage and not antagonist.on_stage(room):
+            sighting = replace(sighting, scene=self.actor.scene)
         if sighting != antagonist.sighting(room):
             seen = {each.room: each for each in antagonist.seen}
             seen[room] = replace(sighting, room=room)
@@ -154,10 +162,20 @@ class Turn:
 
     def doom_falls(self) -> None:
         """Turn Doom into the new pool, which has run out. It happens at most once in an action."""
-        if not any(isinstance(event, DoomFell) for event in self.events):
-            story = self.story
-            self.story = replace(story, pool=story.doom, doom=0, falls=story.falls + 1)
-            self.events.append(DoomFell(story.falls + 1, story.doom))
+        if not self.doom_fell:
+            story, fall = self.story, self.story.falls + 1
+            rounds = (
+                replace(each, falls=(*each.falls, fall)[-limits.ROUND_FALLS :])
+                for each in story.rounds
+            )
+            self.story = replace(
+                story, pool=story.doom, doom=0, falls=fall, fell=self.id, rounds=tuple(rounds)
+            )
+            self.events.append(DoomFell(fall, story.doom))
+
+    @property
+    def doom_fell(self) -> bool:
+        return any(isinstance(event, DoomFell) for event in self.events)
 
 
 def _still_needed(tests: Collection[Test]) -> tuple[Test, ...]:
@@ -189,5 +207,7 @@ def apply(table: Table, actor: Actor, id: int, rng: Random, move: Move) -> tuple
     events = (*map(Tested, turn.shown.values()), *turn.events)
     if events and is_secret(events):
         return progress.read_by(turn.table, actor.person), events
+    if round := turn.table.round_at(actor.scene):
+        turn.put_round(spends.noted(turn.table, round, events))
     table, finished = progress.settled(turn.table, actor.person, id)
     return table, (*events, *finished, *([Numbered(turn.last)] if turn.last > id else []))

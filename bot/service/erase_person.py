@@ -5,11 +5,12 @@ removed last. So if an erasure is interrupted, asking again finishes it.
 """
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.rules.moves import cast
 from bot.service.origin import Origin
-from bot.service.play import Play
+from bot.service.play import Done, Play
 from bot.store import actions, drafts, erasure, reminders, tables
 from bot.store.files import DamageError
 from bot.store.tables import Kept
@@ -21,15 +22,16 @@ log = logging.getLogger(__name__)
 class ErasureResult:
     tables: int
     unreadable: int  # those that had to be skipped
+    departures: Sequence[Done] = ()  # the actions in which they left, which may finish a round
 
 
 async def erase(play: Play, origin: Origin) -> ErasureResult:
-    person, unreadable = origin.person, 0
+    person, unreadable, departures = origin.person, 0, list[Done]()
     async with play.database.session() as db:
         ids = await tables.touched_by(db, person)
     for id in ids:
         try:
-            await _erase_at_table(play, id, origin)
+            await _erase_at_table(play, id, origin, departures)
         except DamageError as error:
             unreadable += 1
             log.error("Someone could not be forgotten at table %d: %s", id, error)
@@ -39,16 +41,17 @@ async def erase(play: Play, origin: Origin) -> ErasureResult:
             await erasure.mark(db)
     if erased:
         await erasure.shred(play.database)
-    return ErasureResult(len(ids) - unreadable, unreadable)
+    return ErasureResult(len(ids) - unreadable, unreadable, departures)
 
 
 def _protagonists_of(kept: Kept, person: str) -> set[int]:
     return {each.id for each in kept.table.protagonists if each.player == person}
 
 
-async def _erase_at_table(play: Play, id: int, origin: Origin) -> None:
-    while not await _remove_from_state_and_events(play, id, origin):
+async def _erase_at_table(play: Play, id: int, origin: Origin, departures: list[Done]) -> None:
+    while not await _remove_from_state_and_events(play, id, origin, departures):
         pass
+    await play.live_messages.erase_words(id)
     await play.save_posted()  # or their messages' ids would be written back afterwards
     more = True
     while more:
@@ -57,7 +60,9 @@ async def _erase_at_table(play: Play, id: int, origin: Origin) -> None:
             await erasure.mark(db)
 
 
-async def _remove_from_state_and_events(play: Play, id: int, origin: Origin) -> bool:
+async def _remove_from_state_and_events(
+    play: Play, id: int, origin: Origin, departures: list[Done]
+) -> bool:
     """Return False if they gained a protagonist meanwhile, so that it must be done again."""
     person = origin.person
     async with play.database.snapshot() as db:
@@ -79,7 +84,7 @@ async def _remove_from_state_and_events(play: Play, id: int, origin: Origin) -> 
             return False
         if played or person in kept.table.narrators:
             at_table = Origin(kept.guild, kept.channel, person, origin.time)
-            await play.commit(db, kept, at_table, cast.forget, undoable=False)
+            departures.append(await play.commit(db, kept, at_table, cast.forget, undoable=False))
         await actions.anonymise(db, id, person, theirs, snapshot.counter + 1, actions.NEWEST)
         await actions.drop_undo(db, id)
         await tables.remove_person(db, id, person)

@@ -41,6 +41,7 @@ class MyTurns:
     calls: list[Call]  # finished since they last acted, and not dismissed
     entries: dict[int, Seen]  # the actions that began each of the above
     missed: list[Seen]  # oldest first
+    fall: Seen | None = None  # for a narrator, a fall of Doom since they last acted
 
 
 class MyTurnsFinder:
@@ -82,16 +83,19 @@ class MyTurnsFinder:
         tests, rounds = await self._waiting_for(db, kept, person)
         calls = await self._unread_calls(db, view, person)
         ids = {*(w.test.id for w in tests), *(w.round.id for w in rounds), *(c.id for c in calls)}
-        entries = (await self._play.entries(db, kept.id, ids)).values()
-        seen = filter(None, (view_entry(kept, entry, person) for entry in entries))
+        story, last = view.table.story, await actions.last_by(db, kept.id, person)
+        fell = story.fell if story and story.fell > last and person in view.table.narrators else 0
+        entries = (await self._play.entries(db, kept.id, ids | {fell})).values()
+        seen = {x.id: x for x in filter(None, (view_entry(kept, each, person) for each in entries))}
         return MyTurns(
             view,
             kept.channel,
             rounds=[_round_if_visible(view, each) for each in rounds],
             tests=[_test_if_visible(view, each) for each in tests],
             calls=calls,
-            entries={entry.id: entry for entry in seen},
-            missed=await self._missed(db, kept, person),
+            entries=seen,
+            missed=await self._missed(db, kept, person, last),
+            fall=seen.get(fell),
         )
 
     async def _waiting_for(
@@ -109,8 +113,7 @@ class MyTurnsFinder:
         dismissed = await reminders.waits(db, view.id, {call.id for call in calls})
         return [call for call in calls if (call.id, _DISMISSED) not in dismissed]
 
-    async def _missed(self, db: Session, kept: Kept, person: str) -> list[Seen]:
-        last = await actions.last_by(db, kept.id, person)
+    async def _missed(self, db: Session, kept: Kept, person: str, last: int) -> list[Seen]:
         newest = await actions.newest(db, kept.id, MISSED, after=last)
         linked = [self._play.linked(kept.id, entry) for entry in reversed(newest)]
         return views.all_seen(kept.table, linked, kept.viewer(person))

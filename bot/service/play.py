@@ -10,8 +10,10 @@ from bot.rules.hands import Test
 from bot.rules.moves import secrets, undoing
 from bot.rules.names import check_text
 from bot.rules.record import Entry
+from bot.rules.scenes import Call, Round
 from bot.rules.table import Table
 from bot.rules.turn import Move, apply
+from bot.service.live_messages import LiveMessageStore
 from bot.service.origin import MovedOnError, Origin, create_table, find_table, require_table
 from bot.service.table_locks import TableLocks
 from bot.store import actions, reminders, tables
@@ -26,27 +28,15 @@ class Done:
     kept: Kept
     before: Table
     entry: Entry
-    earlier: dict[int, Entry]  # the actions that began or last showed its tests, calls, rounds
-    previous: Entry | None = None  # the channel's last action, if this continues an older test
+    earlier: dict[int, Entry]  # the actions that began its tests, or share a message with them
+    previous: Entry | None = None  # the channel's last action, if this may be added to it
     undid: Entry | None = None
 
 
-def _earlier_ids(before: Table, after: Table, events: e.Events) -> set[int]:
-    """Return the actions whose messages may need an edit or a link after this one."""
-    rounds = {round.id for round in (*before.rounds, *after.rounds)}
-    return _actions_showing_tests(before, events) | _changed_calls(before, after) | rounds
-
-
-def _actions_showing_tests(before: Table, events: e.Events) -> set[int]:
-    """Return the actions that began the tests in these events, and that last showed them."""
+def _last_shown(before: Table, events: e.Events) -> set[int]:
+    """Return the actions that last showed the hands in these events."""
     keys = {test.key for test in e.tests_in(events)}
-    began = {id for id, _ in keys}
-    return began | {test.shown or test.revision for test in before.tests if test.key in keys}
-
-
-def _changed_calls(before: Table, after: Table) -> set[int]:
-    unchanged = [call for call in before.calls if call in after.calls]
-    return {call.id for call in (*before.calls, *after.calls) if call not in unchanged}
+    return {test.shown or test.revision for test in before.tests if test.hand and test.key in keys}
 
 
 async def _add_link(
@@ -75,6 +65,7 @@ class Play:
         self.database = database
         self._rng = rng
         self._locks = TableLocks()
+        self.live_messages = LiveMessageStore(database)
         self._unsaved_messages: dict[tuple[int, int], str] = {}
         self._unsaved_reports: dict[tuple[int, int], str] = {}
 
@@ -141,13 +132,21 @@ class Play:
         entry = Entry(id, origin.person, *where, origin.time, note, False, events, kept.room)
         last = max((event.last for event in events if isinstance(event, e.Numbered)), default=id)
         after = replace(kept, table=table, counter=last)
-        earlier = await self.entries(db, kept.id, _earlier_ids(kept.table, table, events) - {id})
-        previous = None
-        if older := [test.id for test in e.tests_in(events) if test.id < id]:
-            previous = await actions.last_in(db, kept.id, origin.channel, min(older), id - 1)
+        began = {test.id for test in e.tests_in(events)} - {id}
+        round, previous = kept.table.round_at(origin.channel), None
+        if since := [*began, *([round.id] if round else [])]:
+            previous = await actions.last_in(db, kept.id, origin.channel, min(since), id - 1)
+            previous = previous and self.linked(kept.id, previous)
+        shown = _last_shown(kept.table, events) | ({previous.id} if previous and round else set())
+        earlier = await self.entries(db, kept.id, began | shown)
+        for each in shown & earlier.keys():
+            earlier |= await self._shown_with(db, kept.id, earlier[each])
         undoable = undoable and undoing.is_undoable(events)
         tables.record(db, kept.table, after, entry, origin.interaction, undoable=undoable)
         return Done(after, kept.table, entry, earlier, previous)
+
+    async def _shown_with(self, db: Session, table: int, entry: Entry) -> dict[int, Entry]:
+        return {each.id: each for each in await actions.shown_with(db, table, entry)}
 
     def posted(self, done: Done, message: int) -> None:
         """Remember an action's message, for links and edits. It is saved later, in a batch."""
@@ -158,7 +157,7 @@ class Play:
         self._unsaved_reports[done.kept.id, done.entry.id] = str(message)
 
     async def save_posted(self) -> None:
-        """Save the message ids that `posted` and `reported` have collected."""
+        """Save the message ids that `posted` and `reported` have collected, and live messages."""
         for unsaved, save in (
             (self._unsaved_messages, actions.set_messages),
             (self._unsaved_reports, actions.set_reports),
@@ -168,6 +167,7 @@ class Play:
                     await save(db, [(id, *action) for action, id in posted.items()])
                 for action in posted:
                     unsaved.pop(action, None)
+        await self.live_messages.save()
 
     def linked(self, table: int, entry: Entry) -> Entry:
         """Return the entry with its message ids, even if they are not saved yet."""
@@ -185,6 +185,14 @@ class Play:
             if await actions.was_played_here(db, table, id):
                 return (await self.entries(db, table, {id})).get(id)
         return None
+
+    async def with_live_entries(self, id: int) -> tuple[Kept | None, dict[int, Entry]]:
+        """Return a table, and the actions that began or finished its rounds and calls."""
+        async with self.database.shared_session() as db:
+            kept = await tables.get(db, id)
+            ongoing: list[Round | Call] = [*kept.table.rounds, *kept.table.calls] if kept else []
+            ids = {action for each in ongoing for action in (each.id, each.finished) if action}
+            return kept, await self.entries(db, id, ids)
 
     async def test_now(self, origin: Origin, id: int, who: int) -> tuple[Kept, Test | None]:
         """Return the table, and a test as it stands or was last logged, unless another room's."""
@@ -236,7 +244,8 @@ class Play:
             entry, before = await self._require_undoable(db, kept, origin)
             await actions.mark_undone(db, kept.id, entry.id)
             done = await self.commit(db, kept, origin, lambda t: undoing.undo(t, entry, before))
-            return replace(done, undid=entry), entry
+            earlier = await self._shown_with(db, kept.id, entry) | {entry.id: entry}
+            return replace(done, earlier=earlier, undid=entry), entry
 
     async def reveal(self, origin: Origin, action: int) -> Done:
         async with self.database.session() as db:

@@ -4,7 +4,7 @@ No value here leads back to a whole table or a raw log entry, so nothing that is
 from one can leak.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from bot.rules import events as e
@@ -41,8 +41,8 @@ class ViewedAction:
     entry: Seen  # it has no events if all of it happened in another room
     before: TableView
     after: TableView
-    earlier: Mapping[int, Seen]  # the actions that began or last showed its tests, calls and rounds
-    previous: Seen | None  # the last action in this channel, if this one continues an older test
+    earlier: Mapping[int, Seen]  # the actions that began its tests, or share a message with them
+    previous: Seen | None  # the last action in this channel, if this one may be added to it
     undone: UndoneAction | None
 
     @property
@@ -80,15 +80,21 @@ def view_entry(kept: Kept, entry: Entry, person: str = "") -> Seen | None:
     return views.seen(kept.table, entry, kept.viewer(person))
 
 
-def action_views(done: Done) -> ActionViews:
+def view_entries(kept: Kept, entries: Iterable[Entry]) -> dict[int, Seen]:
+    """Return, by id, those of the actions that anyone here may see."""
+    return {each.id: each for each in filter(None, (view_entry(kept, x) for x in entries))}
+
+
+def action_views(done: Done, *, in_private: bool = False) -> ActionViews:
+    """With `in_private`, the actor alone is answered, even if others may know of the action."""
     viewed = (_view_action(done, Viewer("", room)) for room in _rooms(done))
     rooms = {action.room: action for action in viewed if action}
     here = rooms.get(done.kept.room)
-    if here and here.entry.events:
+    if here and here.entry.events and not in_private:
         return ActionViews(done.entry.actor, rooms, here)
     tests = e.tests_in(done.entry.events)
     actor = Viewer(done.entry.actor, tests[0].room if tests else done.kept.room)
-    home = _home(done.undid or done.entry)
+    home = ("", "") if in_private else _home(done.undid or done.entry)
     return ActionViews(actor.person, rooms, None, _view_action(done, actor), home)
 
 
@@ -103,6 +109,11 @@ def _rooms(done: Done) -> list[str]:
     if done.undid:
         rooms.add(done.undid.room or "")
     return sorted(rooms)
+
+
+def rooms_in_use(kept: Kept) -> set[str]:
+    """Return the rooms that have a test, a call or a round."""
+    return _rooms_in_use(kept.table)
 
 
 def _rooms_in_use(table: Table) -> set[str]:

@@ -12,7 +12,7 @@ from bot.rules.record import Entry
 from bot.rules.table import Table
 from bot.store import codec
 
-FORMAT = 2
+FORMAT = 3
 Write = Callable[[bytes], object]
 
 

@@ -1,15 +1,18 @@
-"""A round's board: a line for each protagonist, then the foes, the tracks and who is still out."""
+"""A round in words: a line for each protagonist and each foe, and who is waited on."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bot.rules import legal
+from bot.rules.events import Purpose
 from bot.rules.hands import Stage, Test
-from bot.rules.scenes import Part, Round, Track
+from bot.rules.judge import Outcome
+from bot.rules.scenes import Part, Round, Spend, Track
 from bot.rules.sheets import Antagonist, Character
 from bot.rules.views import View
-from bot.text import calls, hands
-from bot.text.markup import dotted, escape, listing, size
+from bot.text import hands
+from bot.text.markup import dotted, escape, listing, ordinal, size, times
 
 
 @dataclass(frozen=True)
@@ -17,20 +20,32 @@ class _Detail:
     """How much a board shows."""
 
     letters: int  # of a name
-    deeds: bool  # what each test was, as well as how it went
+    deeds: bool  # whom each test was against, and a line for each foe
     conditions: int  # for each character
+    spends: int  # likewise
     foes: int
 
 
 # A crowded board gives up detail a step at a time, since an edit cannot go on in a file.
 _DETAILS = (
-    _Detail(50, True, 10, 24),
-    _Detail(20, True, 3, 12),
-    _Detail(16, False, 2, 12),
-    _Detail(9, False, 1, 12),
-    _Detail(7, False, 0, 12),
-    _Detail(5, False, 0, 12),
+    _Detail(50, True, 10, 24, 24),
+    _Detail(20, True, 3, 6, 12),
+    _Detail(16, False, 2, 3, 12),
+    _Detail(9, False, 1, 1, 12),
+    _Detail(7, False, 0, 0, 12),
+    _Detail(5, False, 0, 0, 12),
 )
+_SPENDS = {
+    Purpose.SUCCESS: "bought {}",
+    Purpose.RISK: "Risk +{}",
+    Purpose.GIFT: "a Gift",
+    Purpose.SHUFFLE: "shuffled",
+    Purpose.DAMAGE: "damage −{}",
+    Purpose.SURVIVAL: "survived",
+    Purpose.TIME: "took less time",
+    Purpose.FOLLOW_UP: "follow-up",
+    Purpose.CARD: "Grit: +{} to the hand",
+}
 
 
 def _shortened(name: str, detail: _Detail) -> str:
@@ -40,75 +55,157 @@ def _shortened(name: str, detail: _Detail) -> str:
     )
 
 
-def _conditions(character: Character, detail: _Detail) -> str:
+def _heading(name: str, character: Character, detail: _Detail, rank: int | None = None) -> str:
+    """Return a name, with its rank and conditions in brackets."""
     shown = character.conditions[: detail.conditions]
-    listed = ", ".join(f"{_shortened(each.name, detail)} {each.level}" for each in shown)
-    return listed + ("…" if shown != character.conditions else "")
+    about = [f"rank {rank}"] if rank and detail.deeds else []
+    about += (f"{_shortened(each.name, detail)} {each.level}" for each in shown)
+    more = "…" if shown != character.conditions else ""
+    return f"**{_shortened(name, detail)}**" + (f" ({', '.join(about)}{more})" if about else more)
 
 
-def _opponent_name(test: Test, detail: _Detail) -> str:
-    return _shortened(test.ask.opponent.name, detail) if test.ask.opponent else ""
+def _spend(spend: Spend, detail: _Detail) -> str:
+    named, wording = _shortened(spend.name, detail), _SPENDS[Purpose(spend.purpose)]
+    if spend.purpose == Purpose.DAMAGE and named:
+        return f"{named} −{spend.amount}"
+    if "{}" in wording:
+        return wording.format(spend.amount)
+    return (named or wording) + (f" ×{spend.amount}" if spend.amount > 1 else "")
+
+
+def _spends(spends: Iterable[Spend], detail: _Detail) -> str:
+    """Gifts come first, since they matter most to what the narrator writes."""
+    ordered = sorted(spends, key=lambda each: each.purpose != Purpose.GIFT)
+    shown = [_spend(each, detail) for each in ordered[: detail.spends]]
+    return ", ".join([*shown, *(["…"] if ordered[detail.spends :] else [])])
+
+
+def _opponent(table: View, test: Test, detail: _Detail) -> str:
+    """Return the name that a test's opponent goes by now."""
+    foe, opponent = table.antagonist(test.ask.antagonist), test.ask.opponent
+    if opponent is None:
+        return ""
+    unnamed = f"rank {opponent.rank}" if opponent.rank else "the narrator"
+    return _shortened((foe.seen_as() if foe else opponent.name) or unnamed, detail)
+
+
+# Protagonists
 
 
 def _action(table: View, test: Test, detail: _Detail) -> str:
     if not detail.deeds:
         return hands.outcome(test)
-    foe = _opponent_name(test, detail)
-    deed = _shortened(test.ask.skill or table.settings.quality(test.ask.suit), detail)
-    return f"{deed}{f' at {foe}' if foe else ''}: {hands.outcome(test)}"
+    if test.answer is None or test.stage is Stage.VOID:
+        deed = _shortened(test.ask.skill or table.settings.quality(test.ask.suit), detail)
+        return f"{deed}: {hands.outcome(test)}"
+    opponent, net = _opponent(table, test, detail), test.verdict.net
+    return {
+        Outcome.SUCCESS: f"beat {opponent} by {net}",
+        Outcome.DRAW: f"tied with {opponent}",
+        Outcome.FAILURE: f"lost to {opponent} by {-net}",
+    }[test.verdict.outcome]
 
 
-def _defence(table: View, test: Test, detail: _Detail, *, named: bool) -> str:
-    if test.ask.opponent is None:
-        return _action(table, test, detail)
-    foe = (
-        f" from {_opponent_name(test, detail)}"
-        if named and detail.deeds and _opponent_name(test, detail)
-        else ""
-    )
-    risk = f" (Risk {test.ask.risk})" if test.ask.risk > 1 and test.at_risk else ""
-    if test.stage is Stage.CALLED:
-        return f"to defend{foe}{risk}"
-    return f"defence{foe}: {hands.outcome(test)}{risk}"
+def _defence(test: Test) -> str:
+    if test.stage is not Stage.CLOSED:
+        return f"defence: {hands.outcome(test)}"
+    outcomes = {Outcome.SUCCESS: "defended", Outcome.DRAW: "defence tied"}
+    return outcomes.get(test.verdict.outcome) or f"hit by {-test.verdict.net}"
+
+
+def _defences(table: View, tests: Sequence[Test], detail: _Detail) -> list[str]:
+    """Each names its attacker only if there are several."""
+    drawn = [test for test in tests if test.stage is not Stage.CALLED]
+    named = detail.deeds and len(tests) > 1
+    found = [_defence(t) + (f" ({_opponent(table, t, detail)})" if named else "") for t in drawn]
+    if left := len(tests) - len(drawn):
+        found.append("to defend" if left == 1 else f"to defend {times(left)}")
+    return found if detail.conditions else found[-1:]
 
 
 def _protagonist_line(table: View, round: Round, part: Part, detail: _Detail) -> str:
-    protagonist, defences = table.protagonist(part.who), table.defences(round)
-    named = len({_opponent_name(test, detail) for test in defences if test.ask.opponent}) > 1
-    own = [_defence(table, t, detail, named=named) for t in defences if t.who == part.who]
-    actions = [_action(table, test, detail) for test in part.actions]
+    protagonist = table.protagonist(part.who)
+    called = [test for test in table.defences(round) if test.who == part.who]
+    actions = [*part.actions, *(test for test in called if not test.ask.opponent)]
     return dotted(
-        f"**{_shortened(protagonist.name, detail)}**",
-        *(actions if detail.deeds else actions[-1:]),
-        "to act" if not part.acted else part.passed and "done",
-        *(own if detail.conditions else own[:1]),
-        _conditions(protagonist, detail),
+        _heading(protagonist.name, protagonist, detail),
+        *(_action(table, test, detail) for test in (actions if detail.deeds else actions[-1:])),
+        "to act" if not part.acted else part.passed and "passed",
+        *_defences(table, [test for test in called if test.ask.opponent], detail),
+        _spends(part.spends, detail),
     )
+
+
+# Foes
 
 
 def _foe(foe: Antagonist, detail: _Detail) -> str:
     sighting = foe.sighting()
-    rank = (
-        f"rank {sighting.shown.rank}" if sighting and sighting.shown.rank and detail.deeds else ""
-    )
-    about = ", ".join(filter(None, (rank, _conditions(foe, detail))))
-    return f"**{_shortened(foe.seen_as(), detail)}**" + (f" ({about})" if about else "")
+    return _heading(foe.seen_as(), foe, detail, sighting.shown.rank if sighting else None)
 
 
-def _foes(table: View, round: Round, detail: _Detail) -> list[str]:
+def _targets(table: View, round: Round, attacks: Sequence[Test], detail: _Detail) -> str:
+    """Return whom one foe attacks. The defence is named while someone has yet to draw it."""
+    by_defence: dict[str, dict[int, None]] = defaultdict(dict)
+    undrawn = any(test.stage is Stage.CALLED for test in attacks)
+    for test in attacks:
+        risk = f", Risk {test.ask.risk}" if test.ask.risk > 1 else ""
+        by_defence[f" ({hands.deed(table.settings, test.ask)}{risk})" * undrawn][test.who] = None
+
+    def names(targets: dict[int, None]) -> str:
+        if len(targets) == len(round.parts) > 1:
+            return "all"
+        return ", ".join(_shortened(table.protagonist(who).name, detail) for who in targets)
+
+    listed = "; ".join(names(targets) + defence for defence, targets in by_defence.items())
+    return f" → {listed}" if listed else ""
+
+
+def _foe_lines(table: View, round: Round, detail: _Detail) -> list[str]:
+    """Return a line for each foe, and for each attacker who is not one."""
     foes = table.foes_in(round)
-    listed = [_foe(each, detail) for each in foes[: detail.foes]]
-    more = [f"{len(foes) - len(listed)} more"] if foes[detail.foes :] else []
-    return [f"Foes: {listing([*listed, *more])}"] if foes else []
-
-
-def _attacks(table: View, round: Round, detail: _Detail) -> list[str]:
-    attacks = dict.fromkeys(
-        f"{attacker} attacks: defend with {hands.deed(table.settings, test.ask)}"
-        for test in legal.to_defend(table, round)
-        if (attacker := _opponent_name(test, detail))
+    shown, more = (
+        foes[: detail.foes],
+        [f"{len(foes) - detail.foes} more"] * (len(foes) > detail.foes),
     )
-    return [f"-# {dotted(*attacks)}"] if attacks and detail.deeds else []
+    if not detail.deeds:
+        listed = listing([*(_foe(each, detail) for each in shown), *more])
+        return [
+            *([f"Foes: {listed}"] if foes else []),
+            *_spender_lines(table, round.spends, detail),
+        ]
+    standing = [t for t in table.defences(round) if t.ask.opponent and t.stage is not Stage.VOID]
+    lines = [
+        dotted(
+            _foe(foe, detail)
+            + _targets(table, round, [t for t in standing if t.ask.antagonist == foe.id], detail),
+            _spends((each for each in round.spends if each.foe == foe.id), detail),
+        )
+        for foe in shown
+    ]
+    strangers: dict[str, list[Test]] = defaultdict(list)
+    for test in standing:
+        if test.ask.antagonist is None:
+            strangers[_opponent(table, test, detail)].append(test)
+    lines += (f"**{who}**{_targets(table, round, each, detail)}" for who, each in strangers.items())
+    others = [each for each in round.spends if each.foe not in [foe.id for foe in shown]]
+    return [*lines, *more, *_spender_lines(table, others, detail)]
+
+
+def _spender_lines(table: View, spends: Iterable[Spend], detail: _Detail) -> list[str]:
+    """Return a line for each that Doom was spent for."""
+    by_spender: dict[str, list[Spend]] = defaultdict(list)
+    for spend in spends:
+        foe = table.antagonist(spend.foe)
+        by_spender[foe.seen_as() if foe else spend.spender or "Narrator"].append(spend)
+    return [
+        dotted(f"**{_shortened(spender, detail)}**", _spends(own, detail))
+        for spender, own in by_spender.items()
+        if detail.spends
+    ]
+
+
+# The whole round
 
 
 def tracks(tracks: Sequence[Track], detail: _Detail = _DETAILS[0]) -> list[str]:
@@ -119,27 +216,58 @@ def tracks(tracks: Sequence[Track], detail: _Detail = _DETAILS[0]) -> list[str]:
     return [dotted(*listed)] if listed else []
 
 
+def falls(round: Round) -> list[str]:
+    return [f"**Doom fell for the {listing(map(ordinal, round.falls))} time.**"] * bool(round.falls)
+
+
+def _fullest(versions: Iterable[list[str]], space: int) -> list[str]:
+    for lines in versions:
+        if size("\n".join(lines)) <= space:
+            break
+    return lines
+
+
 def lines(table: View, round: Round, space: int = 1500) -> list[str]:
     """Return a board between its heading and its last line, as fully as fits `space`."""
-    for detail in _DETAILS:
-        found = [
+
+    def version(detail: _Detail) -> list[str]:
+        return [
             *(_protagonist_line(table, round, part, detail) for part in round.parts),
-            *_foes(table, round, detail),
-            *_attacks(table, round, detail),
-            *tracks([t for t in table.tracks if t.room in ("", round.room)], detail),
+            *_foe_lines(table, round, detail),
+            *tracks(table.tracks_in(round), detail),
         ]
-        if size("\n".join(found)) <= space:
-            break
-    return found
+
+    return _fullest(map(version, _DETAILS), space)
 
 
 def results(table: View, round: Round) -> list[str]:
-    """Return only the protagonists' lines."""
-    return lines(table, round, 1700)[: len(round.parts)]
+    """Return what each protagonist has done, and what Doom has bought."""
+
+    def version(detail: _Detail) -> list[str]:
+        return [
+            *(_protagonist_line(table, round, part, detail) for part in round.parts),
+            *_spender_lines(table, round.spends, detail),
+        ]
+
+    return _fullest(map(version, _DETAILS), 1600)
 
 
-def waiting_line(table: View, round: Round) -> list[str]:
-    """Return the last line of a board: who the round waits for."""
-    if out := legal.to_move(table, round):
-        return calls.waiting_line(table, out)
-    return ["-# All are done." if round.finished else "-# Waiting for the narrator's answer."]
+def waiting_for(table: View, round: Round) -> str:
+    """Return who a round waits for. One who has acted is marked with what they still owe."""
+    out, acting = legal.to_move(table, round), legal.to_act(round)
+    if len(out) > 4:
+        return f"Waiting for {len(out)} protagonists"
+
+    def owing(who: int) -> str:
+        named = _shortened(table.protagonist(who).name, _DETAILS[1])
+        if who in acting:
+            return named
+        if any(
+            test.who == who and test.awaited and test.stage is Stage.OPEN
+            for test in table.tests_in(round)
+        ):
+            return f"{named} to play"
+        is_attacked = any(test.who == who for test in legal.attacks(table, round))
+        return f"{named} to {'defend' if is_attacked else 'draw'}"
+
+    return f"Waiting for {listing(map(owing, out)) or 'the narrator'}"

@@ -6,6 +6,8 @@ from bot.rules.views import View
 from bot.text import hands
 from bot.text.markup import count, escape, listing, mention, name
 
+AT_ONCE = "-# Playing at once gives up the chance to spend on that hand."
+
 
 def _result(table: View, test: Test) -> str:
     lead = f"• **{name(table, test.who)}**"
@@ -30,11 +32,14 @@ def waited_for(call: Call) -> list[int]:
     return [test.who for test in call.out if test.stage is not Stage.WAITING]
 
 
+def mentions(table: View, out: list[int]) -> str:
+    """Return the mentions of these protagonists' players, which keep a message marked for them."""
+    return " ".join(dict.fromkeys(mention(table.protagonist(who).player) for who in out))
+
+
 def waiting_line(table: View, out: list[int], *, names: bool = True) -> list[str]:
-    """Return who is waited on, with mentions so that the message stays marked for them."""
-    players = dict.fromkeys(mention(table.protagonist(who).player) for who in out)
     named = f"{listing(name(table, who) for who in out)}. " if names and len(out) < 5 else ""
-    return [f"Still out: {named}{' '.join(players)}"] if out else []
+    return [f"Waiting for {named}{mentions(table, out)}"] if out else []
 
 
 def heading(table: View, call: Call) -> str:

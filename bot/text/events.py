@@ -71,7 +71,7 @@ def _word(table: View, event: e.Event, *, flat: bool) -> list[str]:
         case e.RoundOpened():
             return _round_opened(event, flat=flat)
         case e.Passed(who):
-            return [f"**{name(table, who)}** is done for this round."]
+            return [f"**{name(table, who)}** passes."]
         case e.FightEnded():
             return [_fight_ended(event)]
         case e.TrackChanged():
@@ -122,7 +122,10 @@ def _word(table: View, event: e.Event, *, flat: bool) -> list[str]:
             assert_never(event)
 
 
-def clause(table: View, event: e.ConditionChanged | e.Entered | e.Exited) -> str:
+SceneChange = e.ConditionChanged | e.Entered | e.Exited | e.TrackChanged
+
+
+def clause(table: View, event: SceneChange) -> str:
     """Return a change to the scene with no full stop, so that a board can put several on a line."""
     match event:
         case e.Entered(names, rank, was):
@@ -134,6 +137,8 @@ def clause(table: View, event: e.ConditionChanged | e.Entered | e.Exited) -> str
             return f"{_bold(names)} {'leave' if len(names) > 1 else 'leaves'} the scene"
         case e.ConditionChanged():
             return _condition_changed(table, event)
+        case e.TrackChanged():
+            return _track_changed(event)
 
 
 def _condition_changed(table: View, event: e.ConditionChanged) -> str:

@@ -1,10 +1,10 @@
 """The wording of a test: who tried what, the cards, and how it came out."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 from bot.rules.cards import Card, Cards, Suit, face, low_to_high, without
 from bot.rules.events import AntagonistTested
-from bot.rules.hands import Ask, Opponent, Stage, Test
+from bot.rules.hands import Ask, Opponent, Stage, Tally, Test
 from bot.rules.judge import Foils, Outcome, Verdict, judge
 from bot.rules.table import Settings
 from bot.rules.views import View
@@ -113,8 +113,7 @@ def headline(table: View, test: Test) -> str:
     what = deed(table.settings, test.ask)
     if against is None:
         return f"{result(who, test.verdict, test.ask.risk)} Testing {what}"
-    call = table.call(test.id)
-    what = f"Defending with {what}" if call and call.round else what
+    who = f"{who} defends, and" if table.is_defence(test) else who
     what += f" against {opponent(table.settings, against, drawn=test.answer is not None)}"
     if test.answer is not None:
         return f"{result(who, test.verdict, test.ask.risk, escape(against.name))} {what}"
@@ -145,7 +144,8 @@ def test(table: View, test: Test, small: str = "-# ", *, numbered: bool = True) 
     who = markup.name(table, test.who)
     asked = ask(table.settings, test.ask, test.rating, drawn=test.answer is not None)
     if test.stage is Stage.CALLED:
-        return [dotted(f"**{who}** is called to test {asked}", numbered and f"#{test.id}")]
+        verb = "defend with" if table.is_defence(test) else "test"
+        return [dotted(f"**{who}** is called to {verb} {asked}", numbered and f"#{test.id}")]
     stay = moved(test) and f"{small}Its tokens stay where they went: {moved(test)}"
     kind = ("test" if test.hand else "call") + (f" #{test.id}" if numbered else "")
     return [f"**{who}**'s {kind} is void: {asked}", *filter(None, [stay])]
@@ -153,7 +153,12 @@ def test(table: View, test: Test, small: str = "-# ", *, numbered: bool = True) 
 
 def moved(test: Test) -> str:
     """Return where a test's tokens went."""
-    tally = test.tally
+    return tallied(test.tally)
+
+
+def tallied(*tallies: Tally) -> str:
+    """Return where the tokens of several tests went, in all."""
+    tally = Tally(*map(sum, zip(*map(astuple, tallies), strict=True)))
     forfeit = f", {tally.forfeit} from the pool to Doom" if tally.forfeit else ""
     return dotted(
         tally.earned and f"✦ {tally.earned} Fortune earned",
@@ -170,7 +175,8 @@ def outcome(test: Test) -> str:
     if test.stage is Stage.VOID:
         return "cancelled"
     if test.awaited:
-        waits = {Stage.CALLED: "to draw", Stage.OPEN: "to play the hand"}
+        to_draw = "to defend" if test.defence else "to draw"
+        waits = {Stage.CALLED: to_draw, Stage.OPEN: "to play the hand"}
         return waits.get(test.stage, "waits for the narrator")
     verdict = test.verdict
     if verdict.outcome is Outcome.DRAW:
@@ -202,7 +208,8 @@ def call(table: View, calls: list[Test]) -> list[str]:
     lines = [
         f"{markup.listing(f'**{who}**' for who in names)}: {what}" for what, names in asked.items()
     ]
-    return [f"**The narrator calls for a test** · #{calls[0].id}", *lines]
+    kind = "defence" if table.is_defence(calls[0]) else "test"
+    return [f"**The narrator calls for a {kind}** · #{calls[0].id}", *lines]
 
 
 def awaiting(table: View, test: Test) -> str:
@@ -210,7 +217,7 @@ def awaiting(table: View, test: Test) -> str:
     lead = f"**{markup.name(table, test.who)}** #{test.id}" + (" (private)" if test.room else "")
     asked = ask(table.settings, test.ask, test.rating)
     if test.stage is Stage.CALLED:
-        return f"{lead} is to draw: {asked}"
+        return f"{lead} is to {'defend' if table.is_defence(test) else 'draw'}: {asked}"
     held = hand(test.hand, test.verdict, test.bought)
     if not test.awaited:
         return f"{lead} is open, a {test.verdict.outcome} as it stands: {asked} · {held}"

@@ -62,12 +62,12 @@ def word(asked: Question, by_rank: Sequence[str] = ()) -> list[str]:
     if asked.unknown:
         return [f"{heading}, against a rank not yet known", _earning(asked), *ending]
     counted = asked.count(ask.opponent, asked.deck)
-    win, draw, loss = counted.chances(asked.bought, ask.risk).values()
+    win, tie, loss = counted.chances(asked.bought, ask.risk).values()
     return [
         heading if ask.opponent else f"{heading}, unopposed",
         dotted(
             f"**Win {percent(win)}**",
-            ask.opponent and f"draw {percent(draw)}",
+            ask.opponent and f"tie {percent(tie)}",
             f"lose {percent(loss)}",
         ),
         f"With one more success bought: win {percent(counted.to_win(asked.bought + 1, ask.risk))}.",
@@ -98,7 +98,7 @@ def _footnote(asked: Question) -> str:
 
 def word_chart(chances: dict[int, Chances]) -> list[str]:
     return [
-        "**Against foils** (win / draw / lose)",
+        "**Against foils** (win / tie / lose)",
         *(
             f"Rank {rank}: {' / '.join(map(percent, each.values()))}"
             for rank, each in chances.items()

@@ -28,6 +28,7 @@ def left_to_draw(table: View, call: int) -> str:
     return f"Still to draw: {listing(out)}." if out else "Nobody is left to draw."
 
 
+_TO_DEFEND = "{}, defend."
 _PROMPTS = {
     Stage.CALLED: "{}, draw your cards.",
     Stage.OPEN: "{}, play your hand.",
@@ -35,11 +36,16 @@ _PROMPTS = {
 }
 
 
+def _prompt(test: Test) -> str:
+    return _TO_DEFEND if test.defence and test.stage is Stage.CALLED else _PROMPTS[test.stage]
+
+
 def _prompts_for_tests(before: View, table: View, events: e.Events) -> Iterator[str]:
     tests = {t.key: t for t in (*newly_awaited(before, table), *e.tests_in(events)) if t.awaited}
-    for stage, prompt in _PROMPTS.items():
-        names = dict.fromkeys(name(table, t.who) for t in tests.values() if t.stage is stage)
-        if names:
+    for prompt in (_TO_DEFEND, *_PROMPTS.values()):
+        if names := dict.fromkeys(
+            name(table, t.who) for t in tests.values() if _prompt(t) == prompt
+        ):
             yield prompt.format(listing(names) if len(names) < 5 else f"{len(names)} protagonists")
 
 
@@ -77,9 +83,13 @@ def pools(table: View, involved: Sequence[int] = ()) -> str:
     story = table.story
     if story is None:
         return ""
-    seated = [each.id for each in table.seated if each.id in involved]
+    return dotted(f"Pool {story.pool}", f"Doom {story.doom}", fortunes(table, involved))
+
+
+def fortunes(table: View, involved: Sequence[int]) -> str:
+    story, seated = table.running_story(), [each.id for each in table.seated if each.id in involved]
     held = (f"{name(table, who)}'s Fortune {story.seat(who).fortune}" for who in seated)
-    return dotted(f"Pool {story.pool}", f"Doom {story.doom}", *(held if len(seated) <= 2 else ()))
+    return dotted(*held) if len(seated) <= 2 else ""
 
 
 def footer(table: View, involved: Sequence[int] = ()) -> list[str]:

@@ -58,10 +58,11 @@ def _stage(table: View) -> list[str]:
 
 def _rounds(table: View, here: str) -> Iterator[str]:
     for round in table.rounds:
-        yield f"**Round {round.number}** in <#{round.scene}>"
+        yield dotted(
+            f"**Round {round.number}** in <#{round.scene}>", boards.waiting_for(table, round)
+        )
         if round.scene == here:
             yield from boards.results(table, round)
-        yield from boards.waiting_line(table, round)
 
 
 def _live_tests(table: View, here: str) -> list[str]:

@@ -1,18 +1,30 @@
 """From a handler's move to its messages: commit it, present it, deliver it."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
+from bot.client import Bot
+from bot.rules import tokens
 from bot.rules.turn import Move, Turn
 from bot.service.play import Done
-from bot.service.views import action_views
-from cogs.ui import delivery, targets
+from bot.service.views import action_views, table_view
+from bot.store.files import StoreError
+from cogs.ui import delivery, reply, targets
 from cogs.ui.buttons import Button
 from cogs.ui.context import Interaction, origin
+from cogs.ui.present import live_messages
 from cogs.ui.present.actions import present
+from cogs.ui.reply import Reply
+from cogs.ui.state import state_of
+
+Send = Callable[[Interaction, Reply], Awaitable[int | None]]
 
 
 async def act(interaction: Interaction, move: Move, note: str | None = None) -> None:
     """Make a move at this channel's table, and announce it."""
+    if state_of(interaction).unwarned:
+        move = tokens.unless_doom_falls(move)
     done = await interaction.client.service.play.act(origin(interaction), move, note or "")
     await announce(interaction, done)
 
@@ -33,10 +45,35 @@ def narrator_only(move: Move) -> Move:
 
 
 async def announce(
-    interaction: Interaction, done: Done, more: Sequence[str] = (), offered: Sequence[Button] = ()
+    interaction: Interaction,
+    done: Done,
+    more: Sequence[str] = (),
+    offered: Sequence[Button] = (),
+    *,
+    in_private: bool = False,
 ) -> None:
     """Tell of a committed action, adding `more` lines and `offered` buttons to its reply."""
-    await delivery.Delivery(interaction, done, present(action_views(done), more, offered)).run()
+    presentation = present(action_views(done, in_private=in_private), more, offered)
+    await delivery.Answering(interaction.client, done, presentation, interaction).run()
+
+
+async def announce_unasked(bot: Bot, done: Done, *, in_private: bool = False) -> None:
+    """Tell of an action with no interaction to answer. `in_private` leaves only its reports."""
+    await delivery.Delivery(bot, done, present(action_views(done, in_private=in_private))).run()
+
+
+async def share(interaction: Interaction, content: Reply, send: Send = reply.send) -> None:
+    """Answer in public with what is no action. In a round, that message is now the newest."""
+    here, kept = origin(interaction), None
+    with suppress(StoreError):
+        kept = await interaction.client.service.play.find(replace(here, interaction="", table=None))
+    if kept is None:
+        await send(interaction, replace(content, public=True))
+        return
+    post = live_messages.post(table_view(kept), content, here.channel, kept.counter)
+    if id := await send(interaction, post.reply()):
+        await delivery.remember(interaction.client, post, id, post.reply())
+        await delivery.editor_for(interaction, kept.id).run()
 
 
 # Kept only for code written against version 1.0.0.

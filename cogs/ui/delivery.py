@@ -1,24 +1,25 @@
-"""Sending a presentation to Discord: the reply, then reports, then edits of older messages.
+"""Sending a presentation to Discord: the answer, then reports, then edits of older messages.
 
 The action is committed by now, so nothing that fails here may say otherwise.
 """
 
 import logging
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
 
-import discord
-
+from bot.client import Bot
+from bot.service.live_messages import Kind, LiveMessage
 from bot.service.play import Done
 from bot.service.views import table_view
 from bot.store.files import StoreError
-from cogs.ui import buttons, reply
-from cogs.ui.buttons import offers
+from cogs.ui import buttons, editor, reply
+from cogs.ui.buttons import offers, verbs
 from cogs.ui.context import Interaction, origin
-from cogs.ui.present.actions import Presentation, Report
-from cogs.ui.present.refreshes import Refresh
+from cogs.ui.editor import Editor
+from cogs.ui.present import live_messages, panels
+from cogs.ui.present.actions import Presentation
+from cogs.ui.present.earlier import Rewrite
+from cogs.ui.present.live_messages import Post
 from cogs.ui.reply import Reply
 
 log = logging.getLogger(__name__)
@@ -28,177 +29,229 @@ NOT_IN_THREAD = (
 )
 
 
-class _MessageKey(NamedTuple):
-    """Names a message in the edit queue, even before Discord has given it an id."""
+async def remember(bot: Bot, post: Post, id: int, sent: Reply) -> None:
+    """Record a message that was just sent, so that it is kept up to date."""
+    with suppress(StoreError):  # then it only goes without its edits
+        async with bot.service.play.live_messages.at(post.view.id) as messages:
+            messages[id] = replace(post.message, id=id, shown=editor.checksum(sent))
+        if post.view.table.rounds or post.message.kind is not Kind.TEXT:
+            await bot.service.play.save_posted()  # the rest can wait for the next batch
 
-    table: int
-    action: int
-    report: bool
+
+def editor_for(interaction: Interaction, table: int) -> Editor:
+    unseen = () if interaction.app_permissions.view_channel else [str(interaction.channel_id)]
+    return Editor(interaction.client, table, unseen)
 
 
+@dataclass
 class Delivery:
-    def __init__(self, interaction: Interaction, done: Done, presentation: Presentation) -> None:
-        self._interaction, self._done, self._presentation = interaction, done, presentation
-        self._play, self._edits = interaction.client.service.play, interaction.client.edits
-        self._message: int | None = None  # the reply's id, once it is posted
-        self._written: set[str] = set()  # the ids of the messages posted or edited
-        self._edit_forbidden = False
+    """Tells of an action with ordinary messages. It needs no interaction."""
+
+    bot: Bot
+    done: Done
+    presentation: Presentation
+    _message: int | None = field(default=None, init=False)  # the answer's id, if it is public
 
     async def run(self) -> None:
-        presentation, id = self._presentation, self._done.entry.id
-        own, own_report = self._key(id), self._key(id, report=True)
-        # Queued before any await, so that edits keep the order of the commits.
-        for refresh in presentation.refreshes:
-            if not refresh.link:
-                self._queue(refresh)
-        with self._edits.holding(own), self._edits.holding(own_report):
-            overwritten = await self._answer()
-            for report in presentation.reports:
-                await self._send_report(report)
-        if presentation.is_live or presentation.reports:
-            with suppress(StoreError):  # without its id, a message only goes without its edits
-                await self._play.save_posted()
-        await self._send_refreshes(overwritten)
-        for key in (own, own_report):  # later actions may have queued edits of these meanwhile
-            await self._edits.send(key)
-        with suppress(*reply.UNDELIVERED):
-            await self._remove_stale_buttons()
-            if self._edit_forbidden and origin(self._interaction).private:
-                await reply.tell(self._interaction, [NOT_IN_THREAD])
+        await self._answer()
+        for report in self.presentation.reports:
+            await self._report(report)
+        with suppress(StoreError):
+            for rewrite in self.presentation.rewrites:
+                await self._rewrite(rewrite)
+        await self._update_older_messages()
 
-    def _key(self, action: int, *, report: bool = False) -> _MessageKey:
-        return _MessageKey(self._done.kept.id, action, report)
+    async def _answer(self) -> None:
+        if isinstance(answer := self.presentation.answer, Post):
+            await self._answered(answer, await self._post(answer), answer.reply())
 
-    # The reply
+    async def _answered(self, post: Post, id: int | None, sent: Reply) -> None:
+        if id:
+            self._message = id
+            self.bot.service.play.posted(self.done, id)
+            await remember(self.bot, post, id, sent)
 
-    async def _answer(self) -> int:
-        """Send the reply. Return the action whose message it overwrote, or 0."""
-        answer, replaces = self._presentation.reply, self._presentation.replaces
-        in_place = self._was_pressed_on(replaces) and not self._edits.is_busy(self._key(replaces))
-        try:
-            await self._send_reply(answer, in_place=in_place)
-        except reply.UNDELIVERED as error:
-            action, table = self._done.entry.id, self._done.kept.id
-            log.warning(
-                "Action %d at table %d was not answered: %s", action, table, reply.cause(error)
-            )
-            # An ordinary message still carries the hand-off. Failing that, /status has it.
-            if answer.public and getattr(error, "code", 0) != reply.ALREADY_ANSWERED:
-                self._message, in_place = await self._post(self._done.entry.channel, answer), False
-        if self._message and answer.public:
-            self._play.posted(self._done, self._message)
-            self._written.add(str(self._message))
-        return replaces if in_place else 0
+    async def _send(self, post: Post) -> int | None:
+        return await self._post(post)
 
-    def _was_pressed_on(self, action: int) -> bool:
-        """Return whether the interaction is a press on this action's message, still unanswered."""
-        entry, message = self._done.earlier.get(action), self._interaction.message
-        if entry is None or message is None or self._interaction.response.is_done():
-            return False
-        return entry.message == str(message.id)
-
-    async def _send_reply(self, answer: Reply, *, in_place: bool) -> None:
-        if in_place and not answer.public:
-            await self._answer_on_board(self._presentation.replaces)
-        elif answer.public and self._done.entry.channel != str(self._interaction.channel_id):
-            self._message = await self._answer_elsewhere(answer)
-        else:
-            self._message = await reply.send(self._interaction, answer, in_place=in_place)
-
-    async def _answer_on_board(self, round: int) -> None:
-        """The board's own change is the whole answer."""
-        key, refreshes = self._key(round), self._presentation.refreshes
-        board = next(each.reply for each in refreshes if each.action == round and not each.report)
-        self._edits.drop(key)
-        with self._edits.holding(key):
-            message = await reply.send(self._interaction, board or Reply([]), in_place=True)
-        self._written.add(str(message))
-
-    async def _answer_elsewhere(self, answer: Reply) -> int | None:
-        """Post the result in its scene, and tell only whoever pressed here. Return its id."""
-        scene = self._done.entry.channel
-        await reply.defer(self._interaction)
-        message = await self._post(scene, answer, extras=True)
-        if message:
-            receipt = f"Done, in <#{scene}> · [jump](<{self._link_to(message)}>)"
-        else:
-            receipt = f"Done, but I could not post it in <#{scene}>. `/status` there shows it."
-        with suppress(*reply.UNDELIVERED):
-            await reply.tell(self._interaction, [receipt])
-        return message
-
-    def _link_to(self, message: int | None) -> str:
-        return replace(self._done.entry, message=str(message or "")).link
-
-    async def _post(self, scene: str, content: Reply, *, extras: bool = False) -> int | None:
-        """Post an ordinary message, without its extras if they fail. Return its id."""
-        channel = self._interaction.client.get_partial_messageable(int(scene))
-        for with_extras in (True, False) if extras else (False,):
+    async def _post(self, post: Post) -> int | None:
+        """Post an ordinary message, without its picture if that fails. Return its id."""
+        channel = self.bot.get_partial_messageable(int(post.message.scene))
+        for extras in (True, False) if post.picture else (False,):
             with suppress(*reply.UNDELIVERED):
-                return (await channel.send(**reply.message(content, extras=with_extras))).id
+                return (await channel.send(**reply.message(post.reply(), extras=extras))).id
         return None
 
-    async def _send_report(self, report: Report) -> None:
-        interaction, message = self._interaction, None
-        if report.scene == str(interaction.channel_id) and interaction.response.is_done():
-            with suppress(*reply.UNDELIVERED):  # a follow-up needs no permission
-                message = await reply.send(interaction, report.reply)
-        message = message or await self._post(report.scene, report.reply)
-        # An action's entry has room for the id of one report.
-        handing_back = [each for each in self._presentation.reports if each.hands_back]
-        if message and handing_back == [report]:
-            self._play.reported(self._done, message)
+    async def _report(self, report: Post) -> None:
+        if id := await self._send(report):
+            # An action's entry has room for the id of one report.
+            handing_back = [x for x in self.presentation.reports if x.message.kind is not Kind.TEXT]
+            if handing_back == [report]:
+                self.bot.service.play.reported(self.done, id)
+            await remember(self.bot, report, id, report.reply())
 
-    # Older messages
+    async def _rewrite(self, rewrite: Rewrite) -> None:
+        play, table = self.bot.service.play, self.done.kept.id
+        entry = await play.editable_entry(table, rewrite.action)
+        if entry is None or not entry.message or int(entry.message) == self._message:
+            return
+        *lines, last = rewrite.reply.lines
+        link = f" · [jump](<{self._link}>)" if isinstance(self.presentation.answer, Post) else ""
+        content, id = replace(rewrite.reply, lines=[*lines, last + link]), int(entry.message)
+        post = live_messages.post(rewrite.view, content, entry.channel, self.done.entry.id)
+        async with play.live_messages.at(table) as messages:
+            messages[id] = replace(post.message, id=id, bare=True)
 
-    def _queue(self, refresh: Refresh) -> None:
-        key = self._key(refresh.action, report=refresh.report)
-        self._edits.put(key, partial(self._edit, refresh))
+    @property
+    def _link(self) -> str:
+        return replace(self.done.entry, message=str(self._message or "")).link
 
-    async def _send_refreshes(self, overwritten: int) -> None:
-        for refresh in self._presentation.refreshes:
-            if refresh.link and refresh.action != overwritten:  # only now is there a link to give
-                self._queue(refresh)
-            await self._edits.send(self._key(refresh.action, report=refresh.report))
+    async def _update_older_messages(self) -> None:
+        await Editor(self.bot, self.done.kept.id).run()
 
-    async def _edit(self, refresh: Refresh) -> None:
-        """An old message that stays as it was is harmless, so a failure is not retried."""
+
+@dataclass
+class Answering(Delivery):
+    """Tells of an action in answer to the command, press or form that made it."""
+
+    interaction: Interaction
+
+    async def _answer(self) -> None:
+        presentation, answer = self.presentation, self.presentation.answer
+        on_panel = await self._update_panel()
+        with suppress(StoreError):
+            if presentation.addition and await self._add(presentation.addition, on_panel=on_panel):
+                return
+            if presentation.is_quiet and (on_panel or await self._update_pressed_message()):
+                return
+        if isinstance(answer, Reply):
+            await self._try_reply(answer)
+        elif answer.message.scene != str(self.interaction.channel_id):
+            await self._answer_elsewhere(answer)
+        else:
+            await self._answered(answer, await self._reply_or_post(answer), answer.reply())
+
+    async def _try_reply(self, content: Reply, *, in_place: bool = False) -> bool:
+        """Return whether Discord took it."""
         try:
-            message = await self._find_message(refresh)
-            if message and self._interaction.app_permissions.view_channel:
-                self._written.add(str(message.id))
-                await message.edit(**self._edit_arguments(refresh))
-        except (*reply.UNDELIVERED, StoreError) as error:
-            self._edit_forbidden |= isinstance(error, discord.Forbidden)
+            await reply.send(self.interaction, content, in_place=in_place)
+        except reply.UNDELIVERED as error:
+            self._log_unanswered(error)
+            return False
+        return True
 
-    async def _find_message(self, refresh: Refresh) -> discord.PartialMessage | None:
-        entry = await self._play.editable_entry(self._done.kept.id, refresh.action)
-        if entry is None or not (id := entry.report if refresh.report else entry.message):
-            return None
-        scene = int(refresh.scene or entry.channel)
-        return self._interaction.client.get_partial_messageable(scene).get_partial_message(int(id))
+    def _log_unanswered(self, error: Exception) -> None:
+        action, table = self.done.entry.id, self.done.kept.id
+        log.warning("Action %d at table %d was not answered: %s", action, table, reply.cause(error))
 
-    def _edit_arguments(self, refresh: Refresh) -> dict[str, Any]:
-        content = refresh.reply
-        if content is None:
-            return {"view": None}
-        if refresh.link and self._presentation.reply.public:
-            line = f"{content.lines[0]} · [jump](<{self._link_to(self._message)}>)"
-            content = replace(content, lines=[line])
-        return reply.edit(content, extras=False)
+    async def _reply_or_post(self, post: Post) -> int | None:
+        try:
+            return await reply.send(self.interaction, post.reply())
+        except reply.UNDELIVERED as error:
+            self._log_unanswered(error)
+            if getattr(error, "code", 0) == reply.ALREADY_ANSWERED:
+                return None
+        # An ordinary message still carries the hand-off. Failing that, /status has it.
+        return await self._post(replace(post, picture=None))
+
+    async def _answer_elsewhere(self, post: Post) -> None:
+        """Post the result in its scene, and tell only whoever pressed here."""
+        with suppress(*reply.UNDELIVERED):
+            if not self.interaction.response.is_done():
+                await reply.defer(self.interaction)
+        await self._answered(post, await self._post(post), post.reply())
+        where = f"<#{post.message.scene}>"
+        done = f"Done, in {where} · [jump](<{self._link}>)"
+        await self._try_reply(
+            Reply([done if self._message else f"Done, but I could not post it in {where}."])
+        )
+
+    async def _send(self, post: Post) -> int | None:
+        interaction = self.interaction
+        if post.message.scene == str(interaction.channel_id) and interaction.response.is_done():
+            with suppress(*reply.UNDELIVERED):  # a follow-up needs no permission
+                return await reply.send(interaction, post.reply())
+        return await self._post(post)
+
+    # The message that was pressed
+
+    @property
+    def _pressed(self) -> int:
+        """The id of the message whose button made the action, while an answer can still edit it."""
+        message = self.interaction.message
+        return message.id if message and not self.interaction.response.is_done() else 0
+
+    async def _update_panel(self) -> bool:
+        """If a private panel was pressed, answer by updating it. Return whether that was done."""
+        message, person = self.interaction.message, self.done.entry.actor
+        if not self._pressed or message is None or not message.flags.ephemeral:
+            return False
+        view, scene = table_view(self.done.kept, person), self.done.entry.channel
+        had = buttons.on(message)
+        panel = panels.after_press(view, person, scene, self.interaction.id, message.content, had)
+        return panel is not None and await self._try_reply(panel, in_place=True)
+
+    async def _add(self, post: Post, *, on_panel: bool) -> bool:
+        """Add the action to an earlier message, if it was made there or on a panel."""
+        id, play, previous = post.message.id, self.bot.service.play, self.done.previous
+        if id != self._pressed and not (
+            on_panel and previous and await play.editable_entry(post.view.id, previous.id)
+        ):
+            return False
+        async with play.live_messages.at(post.view.id) as messages:
+            content = post.reply(newest=editor.is_newest(messages, post.message))
+            if not await self._write(messages, post.message, content):
+                return False
+            await self._answered(post, id, content)
+        return True
+
+    async def _update_pressed_message(self) -> bool:
+        """Answer by bringing the pressed message up to date, if it needs that."""
+        id, table = self._pressed, self.done.kept.id
+        async with self.bot.service.play.live_messages.at(table) as messages:
+            content = (await Editor(self.bot, table).fresh(messages)).get(id)
+            if not content or not content.lines:
+                return False
+            return await self._write(messages, messages[id], content)
+
+    async def _write(self, messages: editor.Messages, message: LiveMessage, content: Reply) -> bool:
+        """Edit a message now, as the answer if it was pressed. Return whether that worked."""
+        id, shown = message.id, 0
+        if self.bot.edits.is_busy(id):
+            return False
+        with self.bot.edits.holding(id), suppress(*reply.UNDELIVERED):
+            if id != self._pressed:
+                await editor.edit(self.bot, message, content)
+                shown = editor.checksum(content)
+            elif await self._try_reply(content, in_place=True):
+                shown = editor.checksum(content)
+        if id in messages:
+            messages[id] = replace(messages[id], shown=shown)
+        return shown != 0
+
+    async def _update_older_messages(self) -> None:
+        interaction, table = self.interaction, self.done.kept.id
+        with suppress(*reply.UNDELIVERED, StoreError):
+            await self._remove_stale_buttons()
+        editing = editor_for(interaction, table)
+        await editing.run()
+        with suppress(*reply.UNDELIVERED):
+            if str(interaction.channel_id) in editing.forbidden and origin(interaction).private:
+                await reply.tell(interaction, [NOT_IN_THREAD])
 
     async def _remove_stale_buttons(self) -> None:
-        """Take them off the message that was pressed, unless something else rewrites it."""
-        message = self._interaction.message
-        if message is None or message.flags.ephemeral or self._is_rewritten(message):
+        """Take them off the message that was pressed, unless it is a live one."""
+        message = self.interaction.message
+        if message is None or message.flags.ephemeral:
             return
-        view, counter = table_view(self._done.kept), self._done.kept.counter
-        had = buttons.on(message)
-        left = [button for button in had if not offers.is_stale(view, counter, button.press)]
+        async with self.bot.service.play.live_messages.at(self.done.kept.id) as messages:
+            if message.id in messages:
+                return
+        view, had = table_view(self.done.kept), buttons.on(message)
+        if any(isinstance(verbs.read(each.press), verbs.Spend) for each in had):
+            return  # it was once the newest in a round, and has been dealt with since
+        left = [
+            each for each in had if not offers.is_stale(view, self.done.kept.counter, each.press)
+        ]
         if left != had:
             await message.edit(view=buttons.view(left))
-
-    def _is_rewritten(self, message: discord.Message) -> bool:
-        refreshed = {each.action for each in self._presentation.refreshes if not each.report}
-        queued = {entry.message for id, entry in self._done.earlier.items() if id in refreshed}
-        return str(message.id) in self._written | queued

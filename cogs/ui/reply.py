@@ -53,9 +53,10 @@ class Reply:
     files: Sequence[tuple[str, bytes]] = ()
     embeds: Sequence[discord.Embed] = ()
     public: bool = False
+    keeps_files: bool = False  # as an edit, it leaves the message's picture and files alone
 
 
-def _with_command_mentions(reply: Reply, mentions: Mapping[str, str]) -> Reply:
+def with_command_mentions(reply: Reply, mentions: Mapping[str, str]) -> Reply:
     """Return the reply with the commands that it names made tappable, if it has room."""
     lines = [_COMMAND.sub(lambda m: mentions.get(m[1], m[0]), line) for line in reply.lines]
     fits = lines != reply.lines and markup.size("\n".join([*lines, *reply.ending])) <= CONTENT
@@ -113,7 +114,9 @@ def _only_pinging(people: Sequence[str]) -> discord.AllowedMentions:
 
 def edit(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
     """Return the arguments that replace a message with a reply, picture and buttons included."""
-    parts = message(reply, extras=extras)
+    parts = message(reply, extras=extras and not reply.keeps_files)
+    if reply.keeps_files:
+        return {"view": None, **parts}
     return {"view": None, "attachments": parts.pop("files", []), **parts}
 
 
@@ -156,7 +159,7 @@ async def send(interaction: Interaction, reply: Reply, *, in_place: bool = False
     With `in_place`, the reply replaces the message whose button was pressed.
     """
     state = state_of(interaction)
-    reply = _with_command_mentions(reply, interaction.client.command_sync.mentions)
+    reply = with_command_mentions(reply, interaction.client.command_sync.mentions)
     if reply.picture and _is_short_of_time(interaction):
         reply = replace(reply, picture=None)
     interaction.client.unanswered.discard(interaction.id)
@@ -212,21 +215,20 @@ async def _request(
     return sent.id
 
 
-async def confirm(interaction: Interaction, reply: Reply) -> None:
+async def confirm(interaction: Interaction, reply: Reply) -> int | None:
     """Report what is already done. It never raises, or people would be told that it failed."""
     for _ in range(2):
         try:
-            await send(interaction, reply)
+            return await send(interaction, reply)
         except UNDELIVERED as error:
             log.warning("Discord did not take a confirmation: %s", cause(error))
             if getattr(error, "code", 0) == ALREADY_ANSWERED:
-                return
-        else:
-            return
+                return None
     if reply.public:
         channel = interaction.client.get_partial_messageable(interaction.channel_id or 0)
         with suppress(*UNDELIVERED):
-            await channel.send(**message(reply, extras=False))
+            return (await channel.send(**message(reply, extras=False))).id
+    return None
 
 
 async def tell(interaction: Interaction, lines: Sequence[str], *offered: Button) -> None:

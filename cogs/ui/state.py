@@ -31,6 +31,7 @@ class State:
     began: float  # by the event loop's clock
     request: Draft | None = None  # what was asked for, to offer again if it is refused
     retry_of: str | None = None  # the refused interaction that this one carries out
+    unwarned: bool = False  # it is a fix that borrows, whose button said nothing of a fall of Doom
     form: ReplayedForm | None = None
     deferral: Deferral | None = None
     receipt_lost: bool = False  # Discord has a first answer that discord.py does not know of

@@ -13,6 +13,7 @@ from bot.store.export_writer import GzipWhenLarge
 from bot.store.tables import Kept
 from bot.text import markup, status
 from cogs.ui import queued, reply
+from cogs.ui.announce import share
 from cogs.ui.buttons import offers, verbs
 from cogs.ui.context import Interaction, origin
 from cogs.ui.reply import Reply
@@ -69,7 +70,7 @@ async def restore(
     await reply.confirm(interaction, Reply([imported]))
     lines = ["**A table has been imported here.**", *status.status(kept.view(), (), here.channel)]
     offered = offers.for_scene(table_view(kept), "", here.channel)
-    await reply.confirm(interaction, Reply(lines, offered, public=True))
+    await share(interaction, Reply(lines, offered), reply.confirm)
 
 
 async def _import(

@@ -40,11 +40,11 @@ async def test_a_party_call_is_one_message_that_shows_who_is_out(p):
     assert (call.pings, call.labels) == ({p.ada.id, p.basil.id}, ["Draw", "Draw and play"])
     await p.unchanged(p.press(p.cora, call, "Draw"), "not waiting for you")
     assert "48 cards left" in (await p.press(p.ada, call, "Draw")).text
-    assert p.text_now(call).endswith(f"Still out: Basil. {p.basil.mention}")
+    assert p.text_now(call).endswith(f"Waiting for Basil. {p.basil.mention}")
     await p.unchanged(p.press(p.ada, call, "Draw"), "not waiting for you")
     await p.restart()
     assert "50 cards left" in (await p.do(p.basil, "draw")).text
-    assert "Still out" not in p.text_now(call)
+    assert "Waiting for" not in p.text_now(call)
     assert labels(p.now_showing(call)) == []
     undone = await p.confirm(p.narrator, "undo")
     assert undone.pings == {p.basil.id}

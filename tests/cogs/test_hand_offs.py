@@ -122,7 +122,8 @@ async def test_wounds_ping_and_can_be_paid_for_by_button(p):
     await p.unchanged(p.press(p.basil, hurt, "Ada's Wounded: Reduce (1 Grit)"), "Only Ada's")
     assert "3 → 2" in (await p.press(p.ada, hurt, "Ada's Wounded: Reduce (1 Grit)")).text
     assert [label.split("'")[0] for label in labels(p.now_showing(hurt))] == ["Basil"]
-    assert "2 → 1" in (await p.press(p.ada, await p.ask(p.ada, "status"), "Reduce (1 Fortune")).text
+    panel = await p.press(p.ada, await p.ask(p.ada, "status"), "Spend")
+    assert "2 → 1" in (await p.press(p.ada, panel, "Reduce Wounded (1 Fortune)")).text
     healed = await p.do(p.narrator, "condition", who="Ada, Basil", name="wound", add=-2)
     assert ("no longer has Wounded" in healed.text, healed.pings) == (True, set())
 

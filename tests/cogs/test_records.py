@@ -24,7 +24,7 @@ async def test_export_import_export_gives_the_same_table(p):
     moved = (await p.export(at=there)).replace(b"%d" % there.id, b"%d" % p.channel.id)
     assert moved.replace(b'"note_at":"%d"' % p.channel.id, b'"note_at":""') == first
     assert "Hush" in (await p.do(p.basil, "draw", at=there)).text
-    assert "Still out: Adelheid, Basil and Cora" in p.channel.history()[-1].content
+    assert "Waiting for Adelheid, Basil and Cora" in p.channel.history()[-1].content
     assert {message.channel_id for message in await p.wait(48)} == {p.channel.id, there.id}
 
 

@@ -27,49 +27,15 @@ async def act(p, player, board, **choices):
     return await p.fill(player, await p.press(player, board, "Act"), **choices)
 
 
-async def whole_round(p, board):
-    for player in players(p):
-        await act(p, player, board)
-        await p.press(player, board, "Defend and play")
-    return p.public()[-1]
-
-
-async def test_a_second_round_takes_eight_inputs_and_two_hand_offs(p):
-    report = await whole_round(p, await fight(p))
-    before, hand_offs = len(p.public()), []
-
-    async def step(attempt):
-        seen = len(p.public())
-        answer = await attempt
-        hand_offs.extend(set(m.ping_user_ids) for m in p.public()[seen:] if m.ping_user_ids)
-        await p.restart()
-        return answer
-
-    form = await step(p.press(p.narrator, report, "Next round"))
-    board = await step(p.fill(p.narrator, form, damage="Ada: 1\nBasil: 0\nthe ghul: 2"))
-    for player in players(p):
-        await step(p.press(player, board, "Same again"))
-        await step(p.press(player, board, "Defend and play"))
-    left = p.public()[before:]
-    assert hand_offs == [{each.id for each in players(p)}, {p.narrator.id}]
-    assert len(left) == 8
-    assert sum(len(each.content.splitlines()) for each in left) <= 40
-    assert labels(left[-1]) == ["Next round", "End fight"]
-    assert labels(p.env.backend.get_message(p.channel.id, report.id)) == []
-    assert "**the ghul** (rank 3, Wounded 2)" in p.text_now(board)
-    assert p.text_now(board).count("Weaponry at the ghul: ") == 3
-    assert p.text_now(board).count("defence: ") == 3
-
-
 async def test_the_board_says_who_is_out_and_works_for_whoever_presses(p):
     board = await fight(p, note="It unfolds")
-    assert board.labels == ["Act", "Same again", "Done", "Defend", "Defend and play"]
+    assert board.labels == ["Act", "Pass", "Defend", "Defend and play", "Spend"]
     assert board.pings == {each.id for each in players(p)}
     posted = len(p.public())
-    await p.press(p.ada, board, "Done")
+    await p.press(p.ada, board, "Pass")
     assert len(p.public()) == posted
-    assert "**Ada** · done · to defend" in p.text_now(board)
-    await p.unchanged(p.press(p.ada, board, "Done"), "had your turn")
+    assert "**Ada** · passed · to defend" in p.text_now(board)
+    await p.unchanged(p.press(p.ada, board, "Pass"), "had your turn")
     drawn = await p.press(p.ada, board, "Defend")
     assert "It unfolds" not in drawn.text
     assert p.ada.mention in p.text_now(board)
@@ -88,13 +54,13 @@ async def test_the_form_is_set_to_the_last_choices_and_same_again_plays_the_same
     await p.do(p.narrator, "antagonist enter", name="a thug", count=2)
     board = await fight(p, against="the ghul, thugs", who="Ada")
     drawn = await act(p, p.ada, board, skill="Dodge", opponent="thug 2", look="Look", note="Ha")
-    assert "Dodge against **thug 2**" in drawn.text
+    assert "Dodge has" in drawn.text and "against thug 2" in drawn.text
     held = await p.unchanged(p.press(p.ada, board, "Defend"), "still holds")
     await p.press(p.ada, held, "Play hand")
     board = await p.do(p.narrator, "round")
     form = await p.press(p.ada, board, "Act")
     again = await p.press(p.ada, board, "Same again")
-    assert "Dodge against **thug 2**" in again.text
+    assert "Dodge has" in again.text and "against thug 2" in again.text
     assert "Play hand" in again.labels
     assert "Ha”" not in again.text
     await p.unchanged(p.fill(p.ada, form), "has had a turn")
@@ -107,7 +73,7 @@ async def test_the_form_is_set_to_the_last_choices_and_same_again_plays_the_same
     assert chosen == ["Dodge", "thug", "Look"]
     await p.do(p.ada, "play")
     await p.do(p.narrator, "antagonist exit", name="thug 2")
-    assert (await p.press(p.ada, await p.do(p.narrator, "round"), "Same again")).modal
+    assert "Same again" not in (await p.do(p.narrator, "round")).labels
 
 
 async def test_test_with_no_options_offers_the_form(p):
@@ -124,23 +90,24 @@ async def test_calls_join_the_round_and_attacks_repeat_until_their_foe_leaves(p)
     await p.do(p.narrator, "antagonist enter", name="a thug", count=1)
     board = await fight(p, who="Ada")
     await p.do(p.narrator, "call", who="Ada", skill="Weaponry", against="thug 1", doom=1)
-    assert "to defend from the ghul · to defend from thug 1 (Risk 2)" in p.text_now(board)
-    await p.press(p.ada, board, "Done")
+    assert "to defend twice" in p.text_now(board)
+    assert "**thug 1** (rank 1) → Ada (Weaponry, Risk 2)" in p.text_now(board)
+    await p.press(p.ada, board, "Pass")
     for _ in range(2):
         assert not (await p.press(p.ada, board, "Defend and play")).pings
     report = p.public()[-1]
     assert set(report.ping_user_ids) == {p.narrator.id}
     board = await p.fill(p.narrator, await p.press(p.narrator, report, "Next round"))
-    assert "to defend from the ghul · to defend from thug 1\n" in board.text
+    assert "→ Ada (Dodge)\n**thug 1** (rank 1) → Ada (Weaponry)\n" in board.text
     await p.unchanged(p.press(p.narrator, report, "Next round"), "round is over")
     early = await p.press(p.narrator, await p.ask(p.narrator, "status"), "Next round")
     last = await p.fill(p.narrator, early, foes="the ghul")
     assert (labels(p.now_showing(board)), "is over" in p.text_now(board)) == ([], True)
     assert [test.ask.opponent.name for test in (await p.table()).awaited] == ["thug 1"]
-    assert "Foes: **thug 1** (rank 1)\n" in last.text
-    await p.confirm(p.narrator, "undo")
+    assert "**the ghul** (rank" not in last.text
+    undone = await p.confirm(p.narrator, "undo")
     assert "undone" in p.text_now(last)
-    assert "Defend" in labels(p.now_showing(board))
+    assert ("Defend" in undone.labels, "is over" in p.text_now(board)) == (True, False)
     assert len((await p.table()).awaited) == 2
 
 
@@ -166,6 +133,19 @@ async def test_calls_join_the_round_and_attacks_repeat_until_their_foe_leaves(p)
         *((f"Ada{dash}1", "a minus") for dash in (" - ", " – ", " — ", "-")),
         ("Ada - Stunned 1", {"Ada": [("Stunned", 1)]}),
         ("Ada: 1 (arm)", "drop its brackets"),
+        ("Ada: 1 Dazed (arm)", "drop its brackets"),
+        ("Ada: Dazed (3)", {"Ada": [("Dazed", 3)]}),
+        ("Ada: Dazed (3 rounds)", "both sides"),
+        ("Ada: Dazed for 3 turns", "both sides"),
+        ("Ada: 3 rounds", "not a condition"),
+        ("Ada: 1 Dazed until dawn", "not a condition"),
+        ("Ada: 1 Dazed and Cut", "not a condition"),
+        ("Ada: 1 =Tarred and feathered", {"Ada": [("Tarred and feathered", 1)]}),
+        ("Ada: 1?", "not a condition"),
+        ("Ada: 1, , 2", {"Ada": [("Wounded", 3)]}),
+        ("Ada: 1, 1", {"Ada": [("Wounded", 2)]}),
+        ("Ada: 1 (lost by 2)", {"Ada": [("Wounded", 1)]}),
+        ("Ada: 0 (has Wounded 3)", "only inform"),
         ("thug1: 2\nAda: 1", {"Ada": [("Wounded", 1)], "thug 1": [("Wounded", 2)]}),
     ],
 )
@@ -237,7 +217,7 @@ async def test_a_lone_defence_that_is_cancelled_comes_again_unless_replaced(p):
 
 async def test_my_turns_offers_only_what_is_left_to_do(p):
     board = await fight(p)
-    await p.press(p.basil, board, "Done")
+    await p.press(p.basil, board, "Pass")
     assert (await p.ask(p.basil, "my turns")).labels == ["Defend", "Defend and play"]
 
 
@@ -253,13 +233,13 @@ async def test_a_count_of_foes_is_never_dropped(p):
     assert "thug 3" in (await p.do(p.narrator, "round", against="3 thugs")).text
 
 
-async def test_the_damage_form_shows_the_margins_and_a_result_links_to_its_board(p):
+async def test_the_damage_form_shows_the_margins(p):
     board = await fight(p, who="Ada")
     p.rng.stack("2C 3C KH QH", "2H 3H 4H", "KD QD JD", "AS KS 5H")
-    assert f"/{board.posted.id}>" in (await act(p, p.ada, board)).text
+    await act(p, p.ada, board)
     await p.press(p.ada, board, "Defend and play")
     form = await p.press(p.narrator, p.public()[-1], "Next round")
-    assert form.fields[0] == "Ada: 0 (lost by 2)\nthe ghul: 0 (lost by 2)"
+    assert form.fields[0] == "Ada: 0 (defence lost by 2)\nthe ghul: 0 (hit by 2)"
     marked = await p.fill(p.narrator, form, damage=form.fields[0].replace("0", "1", 1))
     assert (marked.text.count("Wounded 1"), "Wounded 2" in marked.text) == (2, False)
 
@@ -267,9 +247,9 @@ async def test_the_damage_form_shows_the_margins_and_a_result_links_to_its_board
 async def test_a_round_with_no_foes_is_everyone_post(p):
     await p.ask(p.cora, "my away")
     board = await p.do(p.narrator, "round")
-    assert (board.pings, board.labels) == ({p.ada.id, p.basil.id}, ["Act", "Same again", "Done"])
+    assert (board.pings, board.labels) == ({p.ada.id, p.basil.id}, ["Act", "Pass", "Spend"])
     assert "Away, so skipped: Cora" in board.text
-    await p.press(p.ada, board, "Done")
+    await p.press(p.ada, board, "Pass")
     await p.do(p.basil, "leave")
     assert readable(p.public()[-1].content).startswith(f"**Round 1 is done.** {p.narrator.mention}")
     await p.do(p.narrator, "round", end=True)
@@ -284,7 +264,7 @@ async def test_a_round_follows_those_who_come_and_go(p):
     assert set(p.now_showing(board).ping_user_ids) == {p.ada.id}
     second = await p.do(p.narrator, "round")
     assert (second.pings, "Round 1 was not finished" in second.text) == ({p.ada.id}, True)
-    await p.press(p.cora, second, "Done")
+    await p.press(p.cora, second, "Pass")
     third = await p.do(p.narrator, "round")
     assert "**Cora** · to act · to defend" in third.text
     drawn = await p.press(p.cora, third, "Defend")
@@ -297,14 +277,14 @@ async def test_a_round_follows_those_who_come_and_go(p):
 
 async def test_going_away_offers_what_already_waits(p):
     await p.do(p.narrator, "round", who="Cora")
-    assert "Done" in (await p.ask(p.cora, "my away")).labels
+    assert "Pass" in (await p.ask(p.cora, "my away")).labels
 
 
 async def test_two_threads_hold_rounds_at_once(p):
     crypt, attic = await p.thread("crypt"), await p.thread("attic")
     one = await fight(p, at=crypt, who="Ada")
     two = await fight(p, at=attic, who="Basil", against="a thug")
-    await p.press(p.ada, one, "Done")
+    await p.press(p.ada, one, "Pass")
     await p.press(p.ada, one, "Defend and play")
     assert "Round 1 is done" in p.public(crypt)[-1].content
     assert p.text_now(two) == two.text
@@ -319,22 +299,22 @@ async def test_two_threads_hold_rounds_at_once(p):
 async def test_a_lost_board_harms_nothing(p):
     board = await fight(p, who="Ada")
     p.env.backend.delete_message(p.channel.id, board.posted.id)
-    await p.press(p.ada, await p.ask(p.ada, "status"), "Done")
+    await p.press(p.ada, await p.ask(p.ada, "status"), "Pass")
     p.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50001, times=None)
     await p.press(p.ada, await p.ask(p.ada, "status"), "Defend and play")
-    assert labels(p.public()[-1]) == ["Next round", "End fight"]
+    assert labels(p.public()[-1]) == ["Next round", "End fight", "Spend"]
 
 
 async def test_reminders_and_my_turns_know_of_rounds(p):
     board = await fight(p)
-    await p.press(p.ada, board, "Done")
+    await p.press(p.ada, board, "Pass")
     await p.press(p.ada, board, "Defend and play")
     assert "Nothing on this server" in (await p.ask(p.ada, "my turns")).text
     (first,) = await p.wait(48)
     assert set(first.ping_user_ids) == {p.basil.id, p.cora.id}
     (second,) = await p.wait(48)
-    assert (set(second.ping_user_ids), labels(second)[-1]) == ({p.narrator.id}, "End fight")
-    await p.press(p.basil, first, "Done")
+    assert (set(second.ping_user_ids), labels(second)[1]) == ({p.narrator.id}, "End fight")
+    await p.press(p.basil, first, "Pass")
     await p.press(p.basil, first, "Defend and play")
     elsewhere = p.guild.create_text_channel("elsewhere")
     turns = await p.ask(p.cora, "my turns", at=elsewhere)
@@ -347,11 +327,11 @@ async def test_reminders_and_my_turns_know_of_rounds(p):
 
 
 async def test_a_round_moves_with_an_export(p):
-    await p.press(p.ada, await fight(p, at=await p.thread("crypt")), "Done")
+    await p.press(p.ada, await fight(p, at=await p.thread("crypt")), "Pass")
     there = p.guild.create_text_channel("there")
     await p.ask(p.narrator, "table import", at=there, file=("t.json", await p.export()))
-    assert "**Ada** · done" in there.last_message.content
-    assert "Defending" in (await p.press(p.ada, p.public(there)[-1], "Defend and play")).text
+    assert "**Ada** · passed" in there.last_message.content
+    assert "Ada defends" in (await p.press(p.ada, p.public(there)[-1], "Defend and play")).text
 
 
 async def test_tracks_show_in_status_and_on_the_board(p):
@@ -396,4 +376,4 @@ async def test_a_board_for_twelve_and_twelve_fits(bare):
             True,
         )
         assert "12**" in text
-    assert len(report.content.splitlines()) == 13
+    assert len(report.content.splitlines()) == 14

@@ -187,7 +187,7 @@ async def test_contest_by_command(p):
 async def test_odds_follow_the_decks_as_they_are(p):
     full = await p.ask(p.ada, "odds", skill="Weaponry", rank=5)
     assert full.private
-    assert "**Win 46%** · draw 23% · lose 31%" in full.text
+    assert "**Win 46%** · tie 23% · lose 31%" in full.text
     assert "one more success bought: win 69%" in full.text
     assert "earning Fortune: 34%" in full.text
     assert "A shuffle would change nothing" in full.text

@@ -145,7 +145,7 @@ async def test_simultaneous_presses_leave_the_board_true(discord, bot):
     async def move(person, board):
         await asyncio.sleep(rng.choice([0, 0, 0.01, 0.03]))
         if person % 2:
-            await discord.press(person, board, "Done")
+            await discord.press(person, board, "Pass")
         else:
             channel = board.message["channel_id"]
             await discord.slash(
@@ -167,7 +167,22 @@ async def test_simultaneous_presses_leave_the_board_true(discord, bot):
         for person, name in PLAYERS.items():
             (line,) = (each for each in board.text.splitlines() if each.startswith(f"**{name}**"))
             assert ("to act" in line, "to defend" in line) == (person in out,) * 2, board.text
-        assert ("All are done" in board.text, bool(board.message["components"])) == (
-            not out,
-            bool(out),
+    for channel, (_, out) in zip(channels, expected, strict=True):
+        here = [m for m in discord.messages.values() if int(m["channel_id"]) == channel]
+        *older, newest = sorted(
+            (m for m in here if not m["flags"] & 64), key=lambda m: int(m["id"])
         )
+        assert [m["content"] for m in older if "n1:spend" in str(m["components"])] == []
+        assert [m["content"] for m in older if "Waiting for" in m["content"]] == []
+        waited = [PLAYERS[person] for person in out] or ["the narrator"]
+        assert f"Waiting for {waited[0]} · " in newest["content"]
+        assert "n1:spend" in str(newest["components"])
+
+
+@pytest.mark.parametrize("fault", [503, "drop"])
+async def test_an_edit_that_fails_in_passing_is_made_again(discord, bot, fault):
+    call = await discord.slash(NARRATOR, 1, "call", who="everyone", quality="clubs")
+    discord.broken["PATCH /channels/"] = [fault, fault]
+    await discord.slash(ADA, 1, "draw", play="keep-fortune")
+    await until(lambda: "• **Ada**" in call.text)
+    assert discord.broken["PATCH /channels/"] == []

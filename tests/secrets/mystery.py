@@ -5,7 +5,7 @@ from random import Random
 from bot.parse.sheet import form
 from bot.rules.cards import SUITS
 from bot.rules.judge import Quality
-from tests.parlour import Answer, as_it_comes, labels
+from tests.parlour import Answer, as_it_comes, chosen, labels
 from tests.secrets.onlookers import Onlookers
 
 CAST = {
@@ -115,7 +115,7 @@ class Mystery:
             for field in (label["component"] for label in answer.modal["components"]):
                 value = as_it_comes(field)
                 if field.get("options") and self.open.random() < 0.6:
-                    value = [self.open.choice(field["options"])["value"]]
+                    value = chosen(field, [self.open.choice(field["options"])["value"]])
                 if value or field.get("required"):
                     values[field["custom_id"]] = value or (
                         [field["options"][0]["value"]] if "options" in field else "2"
@@ -240,7 +240,7 @@ class Mystery:
         board = await p.ask(p.narrator, "round", defend=secret.choice(QUALITIES), **fight)
         if board.private:
             return
-        await p.press(p.ada, board, "Done")
+        await p.press(p.ada, board, "Pass")
         defence = (await p.table()).round_at(str(at.id)).id
         assert (await p.ask(p.narrator, "cancel", who=f"Ada #{defence}")).private
         if secret.random() < 0.5:

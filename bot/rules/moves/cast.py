@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.rules import limits, tokens
 from bot.rules.errors import RuleError
 from bot.rules.events import (
+    Exited,
     Joined,
     Left,
     MarkedAway,
@@ -14,7 +15,7 @@ from bot.rules.events import (
     Prepared,
     SheetChanged,
 )
-from bot.rules.moves import rounds, testing
+from bot.rules.moves import rounds, stage, testing
 from bot.rules.names import check_name, check_new, fold
 from bot.rules.sheets import Antagonist, Protagonist, Ratings, Sheet, check_sheet
 from bot.rules.turn import Turn
@@ -161,7 +162,12 @@ def file_antagonist(turn: Turn, sheet: Sheet) -> None:
 
 def remove_antagonist(turn: Turn, id: int) -> None:
     turn.require_narrator()
-    removed = turn.filed(id)
+    removed, room = turn.filed(id), turn.actor.room
+    fights = [each for each in turn.table.rounds if id in each.foes]
+    for round in fights:
+        stage.withdraw(turn, round, removed)
+    if any(each.room in ("", room) for each in fights):  # players here see it go from the board
+        turn.events.append(Exited((removed.seen_as(room),)))
     kept = tuple(each for each in turn.table.antagonists if each.id != id)
     turn.table = replace(turn.table, antagonists=kept)
     turn.events.append(Prepared(removed.name, "removed"))

@@ -50,11 +50,27 @@ def _at_risk(turn: Turn, who: int | None, id: int | None) -> Test:
 def raise_risk(turn: Turn, amount: int = 1, who: int | None = None, id: int | None = None) -> None:
     _pay(turn, limits.AMOUNT.check(amount))
     test = _at_risk(turn, who, id)
-    ask = replace(test.ask, risk=limits.RAISED_RISK.check(test.ask.risk + amount))
-    tally = replace(test.tally, doom=test.tally.doom + amount)
-    raised = turn.put_test(replace(test, ask=ask, tally=tally))
+    raised = _raised(turn, test, amount)
     turned = not test.awaited and raised.verdict.outcome is not test.verdict.outcome
     turn.events.append(DoomSpent(test.who, Purpose.RISK, amount, turned=turned))
+
+
+def raise_risk_of_call(turn: Turn, id: int, amount: int = 1) -> None:
+    """Raise the Risk of each test in a call that has yet to be drawn."""
+    tests = turn.table.still_out(id)
+    _pay(turn, limits.AMOUNT.check(amount) * len(tests))
+    if not tests:
+        raise RuleError("Nobody is left to draw in that call, so no Doom was spent.")
+    for test in tests:
+        _raised(turn, turn.take_up(test), amount)
+    target = "" if tests[1:] else tests[0].who
+    turn.events.append(DoomSpent(target, Purpose.RISK, amount * len(tests)))
+
+
+def _raised(turn: Turn, test: Test, amount: int) -> Test:
+    ask = replace(test.ask, risk=limits.RAISED_RISK.check(test.ask.risk + amount))
+    tally = replace(test.tally, doom=test.tally.doom + amount)
+    return turn.put_test(replace(test, ask=ask, tally=tally))
 
 
 def shuffle(turn: Turn) -> None:

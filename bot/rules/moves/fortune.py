@@ -52,8 +52,13 @@ def reduce_damage(turn: Turn, who: int, name: str = "", amount: int = 1, borrow:
 
 def reduce_damage_at(turn: Turn, who: int, revision: int, shown: tokens.Price) -> None:
     condition = conditions.require_unchanged(turn.act_for(who), revision)
-    if not tokens.price(turn.story, who, Purpose.DAMAGE).within(shown):
-        raise RuleError("The price has changed since this button was made. Use `/fortune damage`.")
+    price = tokens.price(turn.story, who, Purpose.DAMAGE)
+    if not price.within(shown):
+        warning = " ⚠ It would now empty the pool, and Doom would fall." if price.falls else ""
+        raise RuleError(
+            f"The price has changed since this button was made.{warning} "
+            "**Spend**, in `/status`, has the new one."
+        )
     reduce_damage(turn, who, condition.name, 1, shown.borrow)
 
 

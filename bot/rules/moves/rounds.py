@@ -1,7 +1,8 @@
 """Rounds, which count who has acted and who has defended."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from bot.rules import legal, limits
 from bot.rules.errors import RuleError
@@ -20,6 +21,18 @@ def current(table: Table, id: int) -> Round:
     raise RuleError("That round is over, so nothing changed. `/status` has the latest buttons.")
 
 
+@dataclass(frozen=True)
+class Attack:
+    """One foe's attack: the defence that each of its targets is to draw."""
+
+    asks: Mapping[int, Ask]
+    everyone: bool = False  # when it is repeated, it takes in whoever has arrived
+
+    @property
+    def foe(self) -> int | None:
+        return next(iter(self.asks.values())).antagonist
+
+
 def begin(
     turn: Turn,
     party: Sequence[int],
@@ -27,36 +40,48 @@ def begin(
     attack: Mapping[int, Ask] | None = None,
     *,
     everyone: bool = True,
+    attacks: Sequence[Attack] | None = None,
 ) -> None:
-    """Open the scene's next round. With no `attack`, the foes still there repeat their last."""
+    """Open the scene's next round, with `attacks`, an `attack` on all, or else the last ones."""
     turn.require_narrator()
     actor, last = turn.actor, turn.table.round_at(turn.actor.scene)
     if not party:
         raise RuleError("Nobody is here for a round. Players sit down with `/join`.")
     if last is None and len(turn.story.rounds) >= limits.ROUNDS:
         raise RuleError(f"{limits.ROUNDS} rounds are open. End one with `/round end:True`.")
-    staying = (
-        [foe.id for foe in turn.table.foes_in(last) if foe.on_stage(actor.room)] if last else []
-    )
-    others: list[Mapping[int, Ask]] = []
-    if last and not attack:
-        attack, others = _repeated(turn.table, last, party, staying)
+    if attack:
+        attacks = [Attack(attack, everyone=True)]
+    elif attacks is None:
+        attacks = repeated(turn.table, last, party, actor.room) if last else []
+    named, staying = foes, _staying(turn.table, last, actor.room) if last else []
+    foes = tuple(dict.fromkeys((*named, *staying)))
+    parts = tuple(_new_part(last, turn.in_play(who).id) for who in party)
+    number, gone = (last.number + 1, last.gone) if last else (1, ())
     if last:
         _close(turn, last)
-    habits = {part.who: part.habit for part in last.parts} if last else {}
-    parts = tuple(Part(turn.in_play(who).id, habit=habits.get(who)) for who in party)
-    for id in foes:
-        stage.take_stage(turn, id)
-    number, foes = last.number + 1 if last else 1, tuple(dict.fromkeys((*foes, *staying)))
     turn.put_round(
-        Round(turn.id, number, actor.person, actor.scene, actor.room, parts, foes, everyone)
+        Round(
+            turn.id, number, actor.person, actor.scene, actor.room, parts, foes, everyone, gone=gone
+        )
     )
-    names = tuple(turn.reveal(id).seen_as(actor.room) for id in foes)
-    turn.events.append(RoundOpened(number, names))
-    if attack:  # the attack on all is the one call that has the round's own id
-        testing.call(turn, attack)
-    for asks in others:
-        testing.call(turn, asks, id=turn.number())
+    for id in named:
+        stage.take_stage(turn, id)
+    turn.events.append(
+        RoundOpened(number, tuple(turn.reveal(id).seen_as(actor.room) for id in foes))
+    )
+    for place, each in enumerate(attacks):
+        # Only an attack on all has the round's own id, which is how format 2 told it apart.
+        id = turn.id if each.everyone and not place else turn.number()
+        testing.call(turn, each.asks, id=id, everyone=each.everyone)
+
+
+def _new_part(last: Round | None, who: int) -> Part:
+    was = last.part(who) if last else None
+    return Part(who, habit=was.habit, defends=was.defends) if was else Part(who)
+
+
+def _staying(table: Table, last: Round, room: str) -> list[int]:
+    return [foe.id for foe in table.foes_in(last) if foe.on_stage(room)]
 
 
 def _again(ask: Ask, doom: int = 0) -> Ask:
@@ -67,24 +92,26 @@ def _again(ask: Ask, doom: int = 0) -> Ask:
     return replace(ask, risk=ask.risk - doom, opponent=opponent)
 
 
-def _repeated(
-    table: Table, last: Round, party: Sequence[int], foes: Sequence[int]
-) -> tuple[Mapping[int, Ask], list[Mapping[int, Ask]]]:
-    """Return the attacks to repeat: the round's attack on all, and those called besides.
+def repeated(table: Table, last: Round, party: Sequence[int], room: str = "") -> list[Attack]:
+    """Return the attacks that the foes still there would make again after a round.
 
-    The attack on all takes in whoever has arrived or was excused, unless it was called off.
+    An attack on all takes in whoever has arrived or was excused, unless it was called off.
     """
+    foes = _staying(table, last, room)
     calls = [c for c in table.calls if c.round == last.id and c.tests[0].ask.antagonist in foes]
-    on_all: Mapping[int, Ask] = {}
-    others: list[Mapping[int, Ask]] = []
+    attacks, counts = [], Counter[int]()
     for call in calls:
         asks = {test.who: _again(test.ask, test.tally.doom) for test in call.tests}
-        standing = [test.who for test in call.tests if test.stage is not Stage.VOID]
-        if call.id != last.id:
-            others.append({who: asks[who] for who in party if who in standing})
-        elif standing or len(call.tests) == len(calls) == 1:
-            on_all = {who: asks.get(who, asks[call.tests[0].who]) for who in party}
-    return on_all, list(filter(None, others))
+        targets: Sequence[int] = [test.who for test in call.tests if test.stage is not Stage.VOID]
+        on_all = call.everyone or call.id == last.id
+        if on_all and (targets or len(call.tests) == len(calls) == 1):
+            targets = party
+        targets = [who for who in party if who in targets and counts[who] < limits.PENDING]
+        counts.update(targets)
+        if targets:
+            first = asks[call.tests[0].who]
+            attacks.append(Attack({who: asks.get(who, first) for who in targets}, on_all))
+    return attacks
 
 
 def _close(turn: Turn, round: Round) -> None:
@@ -116,8 +143,8 @@ def end(turn: Turn) -> None:
     round = turn.table.round_at(turn.actor.scene)
     if round is None:
         raise RuleError("No round is open here. `/round` opens one.")
+    turn.events.append(FightEnded(round.number, turn.table.is_fight(round)))
     _close(turn, round)
-    turn.events.append(FightEnded(round.number, bool(round.foes or turn.table.defences(round))))
 
 
 def to_act(table: Table, id: int, who: int) -> Part:
@@ -125,7 +152,7 @@ def to_act(table: Table, id: int, who: int) -> Part:
     part = current(table, id).part(who) or Part(who)
     if part.acted:
         raise RuleError(
-            "{} has had a turn in this round, so nothing changed. `/test` draws another hand.",
+            "{} has had a turn in this round, so nothing changed. **Spend** buys a follow-up.",
             table.protagonist(who).name,
         )
     return part
@@ -134,32 +161,53 @@ def to_act(table: Table, id: int, who: int) -> Part:
 def pass_turn(turn: Turn, id: int, who: int) -> None:
     turn.act_for(who)
     part = to_act(turn.table, id, who)
-    turn.put_round(current(turn.table, id).with_part(replace(part, passed=True)))
+    turn.put_round(current(turn.table, id).with_part(replace(part, passed=True, follow_ups=0)))
     turn.events.append(Passed(who))
 
 
-def _repeatable(table: Table, id: int, who: int) -> Habit | None:
-    """Return a protagonist's last action in this fight, unless its target has since left."""
-    habit, foes = to_act(table, id, who).habit, table.foes_in(current(table, id))
-    return habit if habit and habit.ask.antagonist in (None, *(foe.id for foe in foes)) else None
-
-
 def can_repeat(table: Table, id: int, who: int) -> bool:
-    return _repeatable(table, id, who) is not None
+    to_act(table, id, who)  # refuses if they have acted
+    return who in legal.to_repeat(table, current(table, id))
+
+
+def _habit(turn: Turn, id: int, who: int) -> Habit:
+    turn.act_for(who)
+    habit = to_act(turn.table, id, who).habit
+    if habit is None or not can_repeat(turn.table, id, who):
+        raise RuleError("There is no earlier action to repeat. Press **Act**.")
+    return habit
 
 
 def repeat(turn: Turn, id: int, who: int) -> None:
-    turn.act_for(who)
-    habit = _repeatable(turn.table, id, who)
-    if habit is None:
-        raise RuleError("There is no earlier action to repeat. Press **Act**.")
+    """Make a protagonist's last action again, and nothing else."""
+    habit = _habit(turn, id, who)
     testing.test(turn, who, _again(habit.ask), habit.decided)
 
 
+def repeat_turn(turn: Turn, id: int, who: int) -> None:
+    """Make the last action again without its `extra`, and defend if they last did so at once."""
+    habit = _habit(turn, id, who)
+    if not habit.decided:  # a hand that stays open comes last, since no other can follow it
+        _defend_as_before(turn, id, who)
+    if not turn.doom_fell:
+        testing.test(turn, who, replace(_again(habit.ask), extra=0), habit.decided)
+    if habit.decided:
+        _defend_as_before(turn, id, who)
+
+
+def _defend_as_before(turn: Turn, id: int, who: int) -> None:
+    """It stops at a fall of Doom, since there can be only one in an action."""
+    round = current(turn.table, id)
+    decided = (round.part(who) or Part(who)).defends
+    for test in legal.attacks(turn.table, round):
+        if decided and test.who == who and not turn.doom_fell:
+            testing.draw(turn, who, test.id, decided)
+
+
 def defend(turn: Turn, id: int, who: int, decided: Play | None = None) -> None:
-    """Draw for the oldest of the round's calls on a protagonist."""
-    protagonist = turn.act_for(who)
-    for test in legal.to_defend(turn.table, current(turn.table, id)):
+    """Draw for the oldest attack on a protagonist, or else for the round's oldest call on them."""
+    protagonist, round = turn.act_for(who), current(turn.table, id)
+    for test in (*legal.attacks(turn.table, round), *legal.to_defend(turn.table, round)):
         if test.who == who:
             testing.draw(turn, who, test.id, decided)
             return

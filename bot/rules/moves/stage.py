@@ -8,6 +8,7 @@ from bot.rules.errors import RuleError
 from bot.rules.events import Entered, Exited
 from bot.rules.hands import Ask, Opponent, Stage
 from bot.rules.names import check_name, check_new, fold, without_article
+from bot.rules.scenes import Round
 from bot.rules.sheets import Antagonist, Sheet, Sighting, Skill, check_not_reserved
 from bot.rules.table import Opposition, Table
 from bot.rules.turn import Turn
@@ -127,19 +128,45 @@ def take_stage(turn: Turn, id: int) -> None:
     turn.put_sighting(id, replace(sighting, faced=sheet, shown=shown, on_stage=True))
 
 
+def copy_stem(name: str) -> str:
+    """Return what comes before the number in the names of an antagonist's copies."""
+    return without_article(name)[: limits.NAME - 3].rstrip()
+
+
+def _taken_names(turn: Turn) -> set[str]:
+    """Return the names that players here know, with those of copies that have left a fight."""
+    rounds = (each for each in turn.table.rounds if each.room in ("", turn.actor.room))
+    return set(map(fold, [*_known_names(turn), *(name for r in rounds for name in r.gone)]))
+
+
 def _enter_copies(
     turn: Turn, original: Antagonist, name: str, count: int, rank: int | None
 ) -> None:
-    if count + sum(each.copy for each in turn.table.antagonists) > limits.COPIES:
-        raise RuleError(
-            f"The stage holds {limits.COPIES} copies. Make room with `/antagonist exit`."
-        )
-    stem = without_article(name)[: limits.NAME - 3].rstrip()
-    taken = set(map(fold, _known_names(turn)))
-    numbered = (f"{stem} {number}" for number in range(1, 100))
+    taken = _taken_names(turn)
+    numbered = (f"{copy_stem(name)} {number}" for number in range(1, 100))
     # A lone copy under a mask is a disguise, which a number would spoil.
     plain = [name] if count == 1 and fold(name) != fold(original.name) else []
     names = [each for each in (*plain, *numbered) if fold(each) not in taken][:count]
+    if len(names) < count:
+        raise RuleError("This fight has used every number for {}. Give another name in `as`.", name)
+    _make_copies(turn, original, names, rank)
+
+
+def enter_copy(turn: Turn, id: int, name: str) -> int:
+    """Bring on one copy under exactly this name, and return its id."""
+    turn.require_narrator()
+    original = turn.filed(id)
+    if fold(name) in _taken_names(turn):
+        raise RuleError("There has already been a “{}” here. Give this one a new number.", name)
+    _make_copies(turn, original, [check_name(name)], _rank_shown(turn, original.sheet))
+    return turn.last
+
+
+def _make_copies(turn: Turn, original: Antagonist, names: list[str], rank: int | None) -> None:
+    if len(names) + sum(each.copy for each in turn.table.antagonists) > limits.COPIES:
+        raise RuleError(
+            f"The stage holds {limits.COPIES} copies. Make room with `/antagonist exit`."
+        )
     check_not_reserved(names[0])
     for each in names:
         copy = Antagonist(turn.number(), replace(original.sheet, name=each), original=original.id)
@@ -152,21 +179,31 @@ def exit(turn: Turn, ids: Sequence[int]) -> None:
     turn.require_narrator()
     room, names = turn.actor.room, []
     if not ids:
-        raise RuleError("Nobody is on stage. `/antagonist enter` brings someone on.")
+        raise RuleError("Nobody is on stage here. `/antagonist enter` brings someone on.")
     for id in dict.fromkeys(ids):
         antagonist = turn.filed(id)
         if not antagonist.on_stage(room):
             raise RuleError("{} is not on stage here. `/status` lists who is.", antagonist.name)
         names.append(antagonist.seen_as(room))
-        turn.put_sighting(id, replace(turn.sighting(id), on_stage=False))
+        rounds = [each for each in turn.table.rounds if each.room == room and id in each.foes]
+        # One that is in this scene's round and another's leaves only this one.
+        leaving = [each for each in rounds if each.scene == turn.actor.scene] or rounds
+        for round in leaving:
+            withdraw(turn, round, antagonist)
+        if leaving == rounds:
+            turn.put_sighting(id, replace(turn.sighting(id), on_stage=False))
     _drop_copies(turn)
-    for round in turn.table.rounds:
-        if round.room == room:
-            turn.put_round(replace(round, foes=tuple(id for id in round.foes if id not in ids)))
-            for test in legal.to_defend(turn.table, round):
-                if test.ask.antagonist in ids:  # its attack goes with it
-                    turn.put_test(replace(test, stage=Stage.VOID))
     turn.events.append(Exited(tuple(names)))
+
+
+def withdraw(turn: Turn, round: Round, foe: Antagonist) -> None:
+    """Take a foe out of a round. Its undrawn attacks go with it."""
+    gone = (*round.gone, foe.seen_as(round.room)) if foe.copy else round.gone
+    foes = tuple(id for id in round.foes if id != foe.id)
+    turn.put_round(replace(round, foes=foes, gone=gone[-limits.COPIES_GONE :]))
+    for test in legal.to_defend(turn.table, round):
+        if test.ask.antagonist == foe.id:
+            turn.put_test(replace(test, stage=Stage.VOID))
 
 
 def clear(turn: Turn) -> None:

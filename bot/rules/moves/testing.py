@@ -29,19 +29,23 @@ def test(turn: Turn, who: int, ask: Ask, decided: Play | None = None) -> None:
     if round := turn.table.round_at(turn.actor.scene):
         part = round.part(who) or Part(who)
         actions = (*part.actions, begun)[-_ACTIONS_KEPT:]
+        follow_ups = max(0, part.follow_ups - part.had_turn)
+        habit = Habit(begun.ask, decided)
         turn.put_round(
-            round.with_part(replace(part, actions=actions, habit=Habit(begun.ask, decided)))
+            round.with_part(replace(part, actions=actions, habit=habit, follow_ups=follow_ups))
         )
     _draw(turn, begun, decided)
 
 
-def call(turn: Turn, asks: Mapping[int, Ask], doom: int = 0, *, id: int = 0) -> None:
+def call(
+    turn: Turn, asks: Mapping[int, Ask], doom: int = 0, *, id: int = 0, everyone: bool = False
+) -> None:
     """Call for tests, which join the scene's round if it has one. `id` defaults to the action's."""
     turn.require_narrator()
     if not asks:
         raise RuleError("Nobody is here to call. Players sit down with `/join`.")
     tokens.pay_doom(turn, limits.COST.check(doom) * len(asks))
-    id, tests = id or turn.id, []
+    id, tests, round = id or turn.id, [], turn.table.round_at(turn.actor.scene)
     for who, ask in asks.items():
         protagonist = turn.table.protagonist(who)
         if not protagonist.seated:
@@ -55,10 +59,10 @@ def call(turn: Turn, asks: Mapping[int, Ask], doom: int = 0, *, id: int = 0) -> 
         called = _begin(turn, who, ask, id)
         raised = replace(called.ask, risk=ask.risk + doom)
         called = replace(called, ask=raised, party=len(asks) > 1, tally=Tally(doom=doom))
-        tests.append(turn.put_test(called))
-    actor, round = turn.actor, turn.table.round_at(turn.actor.scene)
+        tests.append(turn.put_test(replace(called, defence=bool(round and ask.opponent))))
+    actor, round = turn.actor, turn.table.round_at(turn.actor.scene)  # it may have gained a foe
     made = Call(id, actor.person, actor.scene, actor.room, tuple(tests), round.id if round else 0)
-    turn.story = replace(turn.story, calls=(*turn.story.calls, made))
+    turn.story = replace(turn.story, calls=(*turn.story.calls, replace(made, everyone=everyone)))
     if round:
         drawn_in = (Part(who) for who in asks if not round.part(who))
         turn.put_round(replace(round, parts=(*round.parts, *drawn_in), finished=0))
@@ -83,7 +87,8 @@ def draw(turn: Turn, who: int, id: int | None = None, decided: Play | None = Non
         called = turn.take_up((near or calls)[0])
         met = stage.as_met(turn, called.ask.antagonist)
         ask = replace(called.ask, opponent=opponents.facing(met, called.ask))
-        _draw(turn, replace(called, ask=ask), decided)
+        _draw(turn, replace(called, ask=ask, defence=turn.table.is_defence(called)), decided)
+        _remember_defence(turn, called, decided)
         return
     if id is not None:
         raise StaleError("That call is no longer waiting for a draw.", id, who)
@@ -91,6 +96,13 @@ def draw(turn: Turn, who: int, id: int | None = None, decided: Play | None = Non
         "Nobody has called on {}. Use `/test` to draw anyway, or `as` for another protagonist.",
         protagonist.name,
     )
+
+
+def _remember_defence(turn: Turn, test: Test, decided: Play | None) -> None:
+    call = turn.table.call(test.id)
+    round = turn.table.round(call.round) if call and test.ask.opponent else None
+    if round and (part := round.part(test.who)):
+        turn.put_round(round.with_part(replace(part, defends=decided)))
 
 
 def _draw(turn: Turn, called: Test, decided: Play | None) -> None:

@@ -11,20 +11,23 @@ from bot.rules.turn import Turn
 
 
 def _find(turn: Turn, name: str) -> Track | None:
-    here = (track for track in turn.story.tracks if track.room == turn.actor.room)
+    here = turn.table.tracks_within_reach(turn.actor.scene, turn.actor.room)
     return next((track for track in here if fold(track.name) == fold(name)), None)
 
 
 def advance(turn: Turn, name: str, add: int = 0, of: int | None = None) -> None:
     """Make a track or change it. It may run past its end: the narrator says what that means."""
     turn.require_narrator()
-    old, tracks = _find(turn, name), turn.story.tracks
+    tracks, old = turn.story.tracks, _find(turn, name)
     if old is None and len(tracks) >= limits.TRACKS:
         raise RuleError(f"A story keeps {limits.TRACKS} tracks. Remove one first.")
-    taken = (track.name for track in tracks if track.room == turn.actor.room)
+    taken = (
+        each.name for each in turn.table.tracks_within_reach(turn.actor.scene, turn.actor.room)
+    )
     before = old or Track(check_new(name, taken, "tracks"), room=turn.actor.room)
     count = limits.TRACK.clamp(before.count + limits.TRACK_STEP.check(add))
     track = replace(before, count=count, of=before.of if of is None else limits.TRACK.check(of))
+    track = replace(track, scene=turn.actor.scene)
     if track == old:
         raise RuleError(f"{{}} stays at {count}. Give `add` to move it.", track.name)
     tracks = tuple(track if each is old else each for each in tracks) if old else (*tracks, track)

@@ -28,7 +28,7 @@ def of_ranks(quality: Quality, risk: int, chances: dict[int, Chances]) -> bytes:
     top = frame.HEADING + 52
     height = top + len(chances) * _ROW + 10
     image = frame.frame(height, "ODDS BY RANK", p.BONE, quality, risk, windows=False)
-    for place, (outcome, text) in enumerate(zip(Outcome, ("WIN", "DRAW", "LOSE"), strict=True)):
+    for place, (outcome, text) in enumerate(zip(Outcome, ("WIN", "TIE", "LOSE"), strict=True)):
         x = _LEFT + place * 160
         _fill(image, outcome, x, x + 32, frame.HEADING + 10)
         pen.label(text, 18, p.MIST).put(image, x + 42, frame.HEADING + 11)

@@ -1,7 +1,9 @@
 """The picture of a test. Height, light and position say it all, so it reads without colour."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import ceil
+
+from PIL import Image
 
 from bot.rules.cards import Card, Cards, low_to_high, without
 from bot.rules.events import AntagonistTested
@@ -15,12 +17,28 @@ from cogs.ui.art.paint import Sprite
 _ACROSS, _PITCH, _ROW, _RAISE = 5, 124, 206, 22
 _SMALL_PITCH, _SMALL_ROW, _SMALL_ACROSS, _GROUP_GAP = 60, 118, 10, 40
 _COLOURS = {Outcome.SUCCESS: p.GOLD, Outcome.DRAW: p.SILVER, Outcome.FAILURE: p.EMBER}
+_ACTION = {Outcome.SUCCESS: "SUCCESS", Outcome.DRAW: "TIED", Outcome.FAILURE: "FAILURE"}
+_DEFENCE = {Outcome.SUCCESS: "DEFENDED", Outcome.DRAW: "DEFENCE TIED", Outcome.FAILURE: "HIT"}
 
 Group = tuple[str, list[Sprite]]
 Placed = tuple[Sprite, float, float]
 
 
 def of_test(test: Test) -> bytes:
+    return p.png(_panel(test))
+
+
+def of_turn(tests: Sequence[Test]) -> bytes:
+    """Return one picture of several hands, each below the last."""
+    panels = list(map(_panel, tests))
+    image, top = p.canvas(frame.WIDTH, sum(panel.height for panel in panels)), 0
+    for panel in panels:
+        image.paste(panel, (0, top))
+        top += panel.height
+    return p.png(image)
+
+
+def _panel(test: Test) -> Image.Image:
     verdict, groups = test.verdict, []
     contest = test.ask.opponent.contest if test.ask.opponent else None
     if foils := verdict.foils:
@@ -40,7 +58,9 @@ def of_test(test: Test) -> bytes:
             _group("OPPOSING", hits, cards.FOIL),
             _group("MISSED", without(test.answer, hits), cards.DIM),
         ]
-    heading = (f"{verdict.net} SO FAR", p.BONE) if test.awaited else _heading(verdict)
+    heading = _heading(verdict, _DEFENCE if test.defence else _ACTION)
+    if test.awaited:
+        heading = f"{verdict.net} SO FAR", p.BONE
     hand = list(_hand(test.hand, verdict, verdict.fortune))
     return _picture(heading, test.quality, test.ask.risk, hand, groups)
 
@@ -48,12 +68,12 @@ def of_test(test: Test) -> bytes:
 def of_antagonist(event: AntagonistTested) -> bytes:
     verdict = event.verdict
     hand = list(_hand(event.hand, verdict, ()))
-    return _picture(_heading(verdict), event.quality, event.risk, hand, [])
+    return p.png(_picture(_heading(verdict, _ACTION), event.quality, event.risk, hand, []))
 
 
-def _heading(verdict: Verdict) -> tuple[str, p.Colour]:
+def _heading(verdict: Verdict, words: dict[Outcome, str]) -> tuple[str, p.Colour]:
     shown = verdict.outcome is Outcome.SUCCESS or verdict.net < 0
-    word = "TIED" if verdict.outcome is Outcome.DRAW else verdict.outcome.upper()
+    word = words[verdict.outcome]
     return word + (f"  {verdict.net:+}" if shown else ""), _COLOURS[verdict.outcome]
 
 
@@ -111,7 +131,7 @@ def _picture(
     risk: int,
     hand: list[list[Placed]],
     groups: list[Group],
-) -> bytes:
+) -> Image.Image:
     rows, shelves = ceil(len(hand) / _ACROSS), _shelves(groups)
     across, top = ceil(len(hand) / rows), frame.HEADING + 12
     image = frame.frame(top + rows * _ROW + len(shelves) * _SMALL_ROW, *heading, quality, risk)
@@ -125,4 +145,4 @@ def _picture(
     for row, shelf in enumerate(shelves):
         for sprite, x, y in shelf:
             sprite.put(image, x, top + rows * _ROW + row * _SMALL_ROW + y)
-    return p.png(image)
+    return image

@@ -1,6 +1,6 @@
 """The buttons for what the rules say can be done now. They are made from views alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import assert_never
 
@@ -10,20 +10,20 @@ from bot.rules import legal, tokens
 from bot.rules.events import Purpose
 from bot.rules.hands import Test
 from bot.rules.legal import Relief, Step
-from bot.rules.scenes import Round
+from bot.rules.scenes import Call, Round
 from bot.rules.sheets import Character, Condition
-from bot.rules.tokens import Source
+from bot.rules.tokens import WARNING, Source
 from bot.service.views import TableView
 from bot.text.markup import clip
-from cogs.ui.buttons import Button, Press, verbs
+from cogs.ui.buttons import MOST, Button, Press, verbs
 
+_CALLS_OFFERED = 2  # the oldest, on a round's newest message. Each is on its own message too
 _PRICES = {
     Source.FRESH: "fresh Fortune",
     Source.HELD: "1 Fortune, becomes Doom",
     Source.BORROWED: "borrow: 2 Doom",
 }
-# A phone cuts a label's end, so the warning leads, and the price after it is short.
-_WARNING = "⚠ Doom falls: "
+# A phone cuts a label's end, so the price after a warning is short.
 _SHORT_PRICES = {Source.FRESH: "fresh", Source.HELD: "1 Fortune", Source.BORROWED: "borrow"}
 
 
@@ -36,7 +36,7 @@ def _price_ids(view: TableView, who: int, purpose: Purpose) -> tuple[int, int]:
 def _priced_button(view: TableView, verb: verbs.Priced) -> Button:
     source = verb.price.source
     if verb.falls:
-        label = f"{_WARNING}{verb.deed} ({_SHORT_PRICES[source]})"
+        label = f"{WARNING}{verb.deed} ({_SHORT_PRICES[source]})"
         return verb.button(label, view.id, ButtonStyle.danger)
     return verb.button(f"{verb.deed} ({_PRICES[source]})", view.id)
 
@@ -48,28 +48,39 @@ def prefixed(name: str, button: Button) -> Button:
     """
     verb = verbs.read(button.press)
     if isinstance(verb, verbs.Priced) and verb.falls:
-        return replace(button, label=f"{_WARNING}{clip(name, 22 - len(verb.deed))}: {verb.deed}")
+        return replace(button, label=f"{WARNING}{clip(name, 22 - len(verb.deed))}: {verb.deed}")
     return replace(button, label=f"{name}: {button.label}")
+
+
+def _drawing(view: TableView, test: Test, look: verbs.Verb, at_once: verbs.Verb) -> list[Button]:
+    word = "Defend" if view.table.is_defence(test) else "Draw"
+    return [
+        look.button(word, view.id, ButtonStyle.primary),
+        at_once.button(f"{word} and play", view.id),
+    ]
 
 
 def for_party(view: TableView, call: int) -> list[Button]:
     """Return the buttons of a call to several, which draw for whoever presses them."""
-    if not view.table.still_out(call):
+    out = view.table.still_out(call)
+    if not out:
         return []
-    return [
-        verbs.DrawInParty(call, False).button("Draw", view.id, ButtonStyle.primary),
-        verbs.DrawInParty(call, True).button("Draw and play", view.id),
-    ]
+    return _drawing(view, out[0], verbs.DrawInParty(call, False), verbs.DrawInParty(call, True))
+
+
+def for_call(view: TableView, call: Call) -> list[Button]:
+    if call.round and call.tests[0].ask.opponent:
+        return []  # an attack, which the round's own buttons answer
+    if call.tests[1:]:
+        return for_party(view, call.id)
+    return [] if call.tests[0].hand else for_test(view, call.tests[0])
 
 
 def _for_step(view: TableView, test: Test, step: Step) -> list[Button]:
     ids, first = (*test.key, test.revision), ButtonStyle.primary
     match step:
         case Step.DRAW:
-            return [
-                verbs.Draw(*test.key, False).button("Draw", view.id, first),
-                verbs.Draw(*test.key, True).button("Draw and play", view.id),
-            ]
+            return _drawing(view, test, verbs.Draw(*test.key, False), verbs.Draw(*test.key, True))
         case Step.PLAY:
             return [verbs.PlayHand(*ids).button("Play hand", view.id, first)]
         case Step.BUY:
@@ -101,23 +112,57 @@ def for_tests(view: TableView, tests: Iterable[Test]) -> list[Button]:
 
 def for_round(view: TableView, round: Round, person: str = "") -> list[Button]:
     """Return the round's buttons, which act for whoever presses; or only a `person`'s."""
+    id, can_repeat = round.id, _can_use(view, round, verbs.SameTurn(round.id, 0), person)
+    first, second = ButtonStyle.primary, ButtonStyle.secondary
+    offered: list[tuple[verbs.InRound, str, ButtonStyle]] = [
+        (verbs.Act(id, 0), "Act", second if can_repeat else first),
+        (verbs.SameTurn(id, 0), "Same again", first),
+        (verbs.Pass(id, 0), "Pass", second),
+        (verbs.Defend(id, 0, False), "Defend", second),
+        (verbs.Defend(id, 0, True), "Defend and play", second if can_repeat else first),
+    ]
+    return [
+        verb.button(label, view.id, style)
+        for verb, label, style in offered
+        if _can_use(view, round, verb, person)
+    ]
 
-    def able(*, defending: bool) -> bool:
-        return not person or any(legal.movers(view.table, round, person, defending=defending))
 
-    found = []
-    if legal.to_act(round) and able(defending=False):
-        found += [
-            verbs.Act(round.id, 0).button("Act", view.id, ButtonStyle.primary),
-            verbs.SameAgain(round.id, 0).button("Same again", view.id),
-            verbs.Pass(round.id, 0).button("Done", view.id),
-        ]
-    if legal.to_defend(view.table, round) and able(defending=True):
-        found += [
-            verbs.Defend(round.id, 0, False).button("Defend", view.id),
-            verbs.Defend(round.id, 0, True).button("Defend and play", view.id, ButtonStyle.primary),
-        ]
-    return found
+def _can_use(view: TableView, round: Round, verb: verbs.InRound, person: str) -> bool:
+    """Return whether a press would do something for this person, or with none for anyone."""
+    table, defending = view.table, isinstance(verb, verbs.Defend)
+    if defending:
+        able = [test.who for test in legal.attacks(table, round)]
+    elif isinstance(verb, verbs.SameTurn):
+        able = legal.to_repeat(table, round)
+    else:
+        able = legal.to_act(round)
+    if not person:
+        return bool(able)
+    own, others = legal.movers(table, round, person, defending=defending)
+    newcomers = [who for who in own if not round.part(who) and type(verb) is verbs.Act]
+    usable = {*own, *others} & {*able, *newcomers}
+    return verb.who in usable if verb.who else bool(usable)
+
+
+def for_newest_message(view: TableView, round: Round) -> list[Button]:
+    """Return every button that an open round waits on, and Spend."""
+    table, found = view.table, for_round(view, round)
+    plain = dict.fromkeys(t.id for t in legal.to_defend(table, round) if not t.ask.opponent)
+    for call in [each for each in table.calls if each.id in plain][:_CALLS_OFFERED]:
+        buttons = for_call(view, call)
+        found += [prefixed(f"#{call.id}", each) for each in buttons] if len(plain) > 1 else buttons
+    for test in table.tests_in(round):
+        if test.awaited and test.hand:
+            name = clip(table.protagonist(test.who).name, 16)
+            found += [prefixed(name, each) for each in for_test(view, test)[:1]]
+    if round.finished:
+        found += to_move_on(view, round)
+    return [*found[: MOST - 1], to_spend(view)]
+
+
+def to_spend(view: TableView) -> Button:
+    return verbs.Spend().button("Spend", view.id)
 
 
 def for_whom(view: TableView, round: Round, verb: verbs.InRound, able: list[int]) -> list[Button]:
@@ -132,8 +177,23 @@ def to_move_on(view: TableView, round: Round) -> list[Button]:
     style = ButtonStyle.primary if round.finished else ButtonStyle.secondary
     return [
         verbs.MoveOn(round.id, False).button("Next round", view.id, style),
-        verbs.MoveOn(round.id, True).button("End fight", view.id),
+        verbs.MoveOn(round.id, True).button(_ending(view, round), view.id),
     ]
+
+
+def _ending(view: TableView, round: Round) -> str:
+    return "End fight" if view.table.is_fight(round) else "End rounds"
+
+
+def to_end_from_afar(view: TableView, rounds: Sequence[Round]) -> list[Button]:
+    """Return the buttons that end other scenes' rounds, whose threads may have been deleted."""
+    offered = [
+        verbs.EndRound(each.id)
+        .button(f"{_ending(view, each)} elsewhere (round {each.number})", view.id)
+        .at(each.scene, each.room)
+        for each in rounds
+    ]
+    return [prefixed(str(n), each) for n, each in enumerate(offered, 1)] if rounds[1:] else offered
 
 
 def for_fall(view: TableView, fall: int) -> Button:
@@ -179,15 +239,22 @@ def for_conditions(
 
 
 def for_scene(view: TableView, person: str, scene: str) -> list[Button]:
-    """Return all that a person can do from this scene. With no person, what anyone can."""
-    table, found, on_board = view.table, [], []
-    if round := table.round_at(scene):
-        on_board = legal.to_defend(table, round)
-        found += for_round(view, round)
-        if round.finished or person in table.narrators:
-            found += to_move_on(view, round)
-    tests = [test for test in _playable_here(view, person, scene) if test not in on_board]
-    return found + for_tests(view, tests) + for_conditions(view, table.played_by(person))
+    """Return all that a person can do from this scene.
+
+    With no person, it is what anyone can, but for what the newest message in a round always has.
+    """
+    table, round = view.table, view.table.round_at(scene)
+    attacks = legal.attacks(table, round) if round else []
+    tests = for_tests(view, (t for t in _playable_here(view, person, scene) if t not in attacks))
+    if not person:
+        return tests
+    found, narrating = for_round(view, round, person) if round else [], person in table.narrators
+    if round and narrating:
+        found += to_move_on(view, round)
+    if table.story and (narrating or table.played_by(person)):
+        found.append(to_spend(view))
+    elsewhere = [each for each in table.rounds if each != round and narrating]
+    return found + tests + to_end_from_afar(view, elsewhere)
 
 
 def _playable_here(view: TableView, person: str, scene: str) -> list[Test]:
@@ -198,14 +265,46 @@ def _playable_here(view: TableView, person: str, scene: str) -> list[Test]:
     return sorted(theirs, key=lambda test: person not in table.waits_on(test))
 
 
+def is_for_a_round(button: Button) -> bool:
+    return isinstance(verbs.read(button.press), verbs.InRound | verbs.MoveOn | verbs.EndRound)
+
+
+def renewed(
+    view: TableView, buttons: Iterable[Button], shown: int, person: str = ""
+) -> list[Button]:
+    """Return those of a message's buttons that still work, at today's prices.
+
+    `shown` is the action that offered them. With a `person`, only what they can do is left.
+    """
+    return list(filter(None, (_renewed(view, each, shown, person) for each in buttons)))
+
+
+def _renewed(view: TableView, button: Button, shown: int, person: str) -> Button | None:
+    press, verb = button.press, verbs.read(button.press)
+    if press.table != view.id or isinstance(verb, verbs.Confirm):  # it may betray a secret action
+        return button
+    if isinstance(verb, verbs.InRound) and (round := view.table.round(verb.round)):
+        return button if _can_use(view, round, verb, person) else None
+    if isinstance(verb, verbs.OnHand):
+        test = view.table.story.test(verb.test, verb.who) if view.table.story else None
+        offered = for_test(view, test) if test and test.shown <= shown else []
+        now = next((each for each in offered if each.press.verb == press.verb), None)
+        if now is None or now.press.ids == press.ids:
+            return now and button
+        return replace(now, press=replace(now.press, at=press.at))
+    return None if is_stale(view, 0, press) else button
+
+
 def is_stale(view: TableView, counter: int, press: Press) -> bool:
     """Return whether a posted button can no longer do anything. `counter` is the last action."""
     match verb := verbs.read(press):
         case verbs.OnTest():
             return not _is_still_offered(view, verb, press)
+        case verbs.DrawInParty():
+            return not view.table.still_out(verb.call)
         case verbs.OnCondition():
             return not _is_still_marked(view, verb)
-        case verbs.InRound() | verbs.MoveOn():
+        case verbs.InRound() | verbs.MoveOn() | verbs.EndRound():
             return view.table.round(verb.round) is None
         case verbs.RestoreGrit():
             return not view.table.short_of_grit

@@ -10,7 +10,7 @@ from typing import ClassVar, dataclass_transform
 
 from discord import ButtonStyle
 
-from bot.rules.tokens import Price, Source
+from bot.rules.tokens import Price, Quote, Source
 from cogs.ui.buttons import Button, Press
 
 VERBS: dict[str, type["Verb"]] = {}
@@ -129,7 +129,23 @@ class ReduceByDoom(OnCondition, word="rally"):
 
 
 class Wounds(Verb, word="wounds"):
-    """Show whoever presses it their own ways to reduce damage."""
+    """Version 1.1.0's Reduce damage, which shows whoever presses it their ways to do that."""
+
+
+class Spend(Verb, word="spend"):
+    """Show whoever presses it all that they can buy."""
+
+
+class Purchase(Verb, word="purchase"):
+    panel: int  # differs each time a panel is shown, so that each of its buttons works once
+    ware: int  # a checksum of what is bought
+    cost: int
+    borrow: int
+    falls: int
+
+    @property
+    def price(self) -> Quote:
+        return Quote(self.cost, self.borrow, bool(self.falls))
 
 
 class RestoreGrit(Verb, word="rest"):
@@ -154,6 +170,10 @@ class Act(InRound, word="act"):
 
 
 class SameAgain(InRound, word="again"):
+    """Version 1.1.0's Same again, which repeats only the action."""
+
+
+class SameTurn(InRound, word="turn"):
     pass
 
 
@@ -166,8 +186,16 @@ class Defend(InRound, word="defend"):
 
 
 class MoveOn(Verb, word="next"):
+    """With round 0, the form that opens a scene's first round."""
+
     round: int
     end: int
+
+
+class EndRound(Verb, word="close"):
+    """End another scene's round, with no form."""
+
+    round: int
 
 
 # Sheets
@@ -233,7 +261,18 @@ class Acted(Form, InRound, word="acted"):
         return Act(self.round, self.who)
 
 
+class Planned(Form, word="planned"):
+    round: int
+    end: int
+    remarks: int  # a checksum of what the Damage lines said in brackets when the form opened
+
+    def opener(self) -> Verb:
+        return MoveOn(self.round, self.end)
+
+
 class MovedOn(Form, word="marked"):
+    """Version 1.1.0's Next round form."""
+
     round: int
     end: int
 

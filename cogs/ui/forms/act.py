@@ -1,4 +1,4 @@
-"""The form for a test: selects filled from the sheet and the stage, set to the last choices."""
+"""The form for a test: menus filled from the sheet and the stage, set to the last choices."""
 
 from bot.parse import act_form
 from bot.rules.moves import rounds
@@ -6,6 +6,8 @@ from bot.service.views import TableView
 from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
 from cogs.ui.forms import modal
+
+_AT_ONCE = "Playing at once gives up the chance to spend on this hand after you see it."
 
 
 async def show_act_form(
@@ -23,7 +25,7 @@ async def show_act_form(
     fields = [
         modal.menu(0, "Skill", act_form.skills(table, sheet, habit)),
         modal.menu(1, "Opponent", act_form.opponents(table, here, habit)),
-        modal.menu(2, "Look first, or play at once?", act_form.plays(habit)),
+        modal.radio(2, "Look first, or play at once?", _AT_ONCE, act_form.plays(habit)),
         modal.note_field(3),
     ]
     if any(skill.suit is None for skill in sheet.skills):

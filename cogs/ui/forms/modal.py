@@ -14,6 +14,8 @@ from cogs.ui.buttons import Press
 from cogs.ui.context import Interaction, custom_id, data
 from cogs.ui.state import state_of
 
+LONGEST = 4000  # the characters that Discord lets a field have
+
 
 async def show(
     interaction: Interaction, title: str, press: Press, *fields: discord.ui.Item[Any]
@@ -35,9 +37,10 @@ def _fill(field: discord.ui.Item[Any], draft: Mapping[str, Any]) -> None:
     inner = field.component if isinstance(field, discord.ui.Label) else field
     if isinstance(inner, discord.ui.TextInput) and inner.custom_id in draft:
         inner.default = draft[inner.custom_id] or None
-    elif isinstance(inner, discord.ui.Select) and inner.custom_id in draft:
+    elif isinstance(inner, discord.ui.Select | discord.ui.RadioGroup) and inner.custom_id in draft:
+        chosen = draft[inner.custom_id]
         for option in inner.options:
-            option.default = option.value in draft[inner.custom_id]
+            option.default = option.value in ([chosen] if isinstance(chosen, str) else chosen)
 
 
 def field(place: int, label: str, hint: str | None = None, **details: Any) -> discord.ui.Item[Any]:
@@ -45,10 +48,16 @@ def field(place: int, label: str, hint: str | None = None, **details: Any) -> di
     return discord.ui.Label(text=label, description=hint, component=box)
 
 
-def note_field(place: int) -> discord.ui.Item[Any]:
-    return field(
-        place, "Note", style=discord.TextStyle.long, required=False, max_length=limits.NOTE
-    )
+def note_field(place: int, note: str = "") -> discord.ui.Item[Any]:
+    return long_field(place, "Note", None, note, max_length=limits.NOTE)
+
+
+def long_field(
+    place: int, label: str, hint: str | None, text: str, max_length: int = LONGEST, **details: Any
+) -> discord.ui.Item[Any]:
+    """Return a field of several lines, which may be left empty."""
+    details |= {"style": discord.TextStyle.long, "required": False, "max_length": max_length}
+    return field(place, label, hint, default=text or None, **details)
 
 
 def menu(
@@ -68,6 +77,15 @@ def menu(
         max_values=len(options) if several else 1,
     )
     return discord.ui.Label(text=label, component=select)
+
+
+def radio(place: int, label: str, hint: str, menu: Menu) -> discord.ui.Item[Any]:
+    options = [
+        discord.RadioGroupOption(label=text, value=value, default=value == menu.chosen)
+        for value, text in menu.labels.items()
+    ]
+    group: discord.ui.Item[Any] = discord.ui.RadioGroup(custom_id=str(place), options=options)
+    return discord.ui.Label(text=label, description=hint, component=group)
 
 
 def values(interaction: Interaction) -> dict[str, Any]:

@@ -1,86 +1,88 @@
-"""From a committed action to every message that is posted or edited because of it."""
+"""From a committed action to the messages that tell of it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bot.rules import events as e
-from bot.rules.pings import to_ping
+from bot.rules import legal
+from bot.rules.pings import players_of, to_ping
+from bot.rules.scenes import Call, Round
+from bot.service.live_messages import Kind
 from bot.service.views import ActionViews, ViewedAction
-from bot.text import events, replies
+from bot.text import calls, events, replies
 from cogs.ui.buttons import Button
-from cogs.ui.present import live_messages, refreshes, results
-from cogs.ui.present.refreshes import Refresh
+from cogs.ui.present import earlier, live_messages, results
+from cogs.ui.present.earlier import Rewrite
+from cogs.ui.present.live_messages import Post
 from cogs.ui.reply import Reply
 
 
 @dataclass(frozen=True)
-class Report:
-    """A message of its own, beside the reply."""
-
-    scene: str
-    reply: Reply
-    hands_back: bool = True  # it gives a narrator results, and is kept up to date
-
-
-@dataclass(frozen=True)
 class Presentation:
-    reply: Reply
-    replaces: int = 0  # the action whose message the reply may overwrite, if pressed there
-    reports: Sequence[Report] = ()
-    refreshes: Sequence[Refresh] = ()
-    is_live: bool = False  # the reply is a call or a board, which later actions will edit
+    """Boards and calls are not here: they are compared with the table afterwards."""
+
+    answer: Post | Reply  # a Reply is private
+    addition: Post | None = None  # an earlier message with the action added, to use if it can be
+    is_quiet: bool = False  # the round's own line is answer enough
+    reports: Sequence[Post] = ()  # messages of their own, beside the answer
+    rewrites: Sequence[Rewrite] = ()
 
 
 def present(
     views: ActionViews, more: Sequence[str] = (), offered: Sequence[Button] = ()
 ) -> Presentation:
     """`more` and `offered` are the lines and buttons that the command itself adds."""
-    own = _public_reply(views.here, more, offered) if views.here else _private(views, more, offered)
-    return replace(
-        own, reports=[*own.reports, *_reports(views)], refreshes=refreshes.for_action(views)
-    )
+    own = _public(views.here, more, offered) if views.here else _private(views, more, offered)
+    rewrites = [each for action in views.rooms.values() for each in earlier.rewrites(action)]
+    return replace(own, reports=[*own.reports, *_reports(views)], rewrites=rewrites)
 
 
-def _public_reply(
-    action: ViewedAction, more: Sequence[str], offered: Sequence[Button]
-) -> Presentation:
-    if round := _round_passed_in(action):
-        # Pressed on the board, the board's own edit is the whole answer.
-        return Presentation(Reply(events.word(action.table, action.entry.events)), round)
-    if action.room:
-        more = [*more, *replies.shared_state(action.entry.events)]
-    live = _new_live_message(action, more)
-    reply = live or results.public(action, more)
-    return Presentation(
-        replace(reply, buttons=[*reply.buttons, *offered]),
-        replaces=0 if reply.pings else results.editable_message(action),  # an edit pings nobody
-        is_live=live is not None,
-    )
-
-
-def _round_passed_in(action: ViewedAction) -> int:
-    """Return the round in which a player has just taken their own turn with no test, or 0."""
-    kinds = set(map(type, action.entry.events))
-    round = action.table.round_at(action.entry.channel)
-    return round.id if round and e.Passed in kinds and e.StoodIn not in kinds else 0
-
-
-def _new_live_message(action: ViewedAction, more: Sequence[str]) -> Reply | None:
-    """Return the board or the call's message as first posted, if the action made either."""
+def _public(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]) -> Presentation:
     table, entry = action.table, action.entry
+    if action.room:
+        more = [*more, *replies.shared_state(entry.events)]
     if round := table.round(entry.id):
-        reply = live_messages.board(action.after, round, entry)
-    elif call := table.call(entry.id):
-        reply = live_messages.call(action.after, call, entry)
-        more = [*events.word(table, events.beside_tests(entry.events)), *more]
-    else:
-        return None
+        return Presentation(_board(action, round, more))
+    if call := table.call(entry.id):
+        return Presentation(_call(action, call, more))
+    reply = results.public(action, more)
+    answer = _post(action, replace(reply, buttons=[*reply.buttons, *offered]))
+    addition = None
+    if (
+        not reply.pings and not offered and (shown := earlier.to_add_to(action))
+    ):  # edits ping nobody
+        added = _post(action, results.public(action, more, shown))
+        addition = replace(added, message=replace(added.message, id=int(shown[-1].message)))
+    kinds = set(map(type, entry.events))
+    if e.Passed in kinds and e.StoodIn not in kinds:
+        return Presentation(Reply(reply.lines), addition, is_quiet=True)
+    return Presentation(answer, addition)
+
+
+def _post(action: ViewedAction, reply: Reply, scene: str = "") -> Post:
+    return live_messages.post(action.after, reply, scene or action.entry.channel, action.entry.id)
+
+
+def _board(action: ViewedAction, round: Round, more: Sequence[str]) -> Post:
+    return _first_posting(action, round, Kind.BOARD, legal.to_move(action.table, round), more)
+
+
+def _call(action: ViewedAction, call: Call, more: Sequence[str]) -> Post:
+    table = action.table
+    more = [*events.word(table, events.beside_tests(action.entry.events)), *more]
+    if replies.pools_moved(action.before.table, table) and not call.round:
+        more += replies.footer(table)
+    return _first_posting(action, call, Kind.CALL, calls.waited_for(call), more)
+
+
+def _first_posting(
+    action: ViewedAction, of: Round | Call, kind: Kind, waited_on: list[int], more: Sequence[str]
+) -> Post:
+    table, entry = action.table, action.entry
     pings = to_ping(action.before.table, table, entry.events, entry.actor)
-    not_yet_mentioned = [person for person in pings if person not in reply.pings]
-    ending = [*reply.ending, *replies.hand_off(table, table, (), not_yet_mentioned)]
-    if replies.pools_moved(action.before.table, table):
-        ending += replies.footer(table)
-    return replace(reply, lines=[*reply.lines, *more], ending=ending, pings=pings)
+    unmentioned = [person for person in pings if person not in players_of(table, waited_on)]
+    more = [*more, *replies.hand_off(table, table, (), unmentioned)]
+    return Post(action.after, live_messages.new(action.after, of, kind, entry, more), pings)
 
 
 def _private(views: ActionViews, more: Sequence[str], offered: Sequence[Button]) -> Presentation:
@@ -93,27 +95,30 @@ def _private(views: ActionViews, more: Sequence[str], offered: Sequence[Button])
     return Presentation(reply, reports=_post_in_its_own_room(views))
 
 
-def _post_in_its_own_room(views: ActionViews) -> list[Report]:
+def _post_in_its_own_room(views: ActionViews) -> list[Post]:
     """A cancel or an undo made from outside a room is posted there, if anyone must hear of it."""
     room, scene = views.home
     action = views.rooms.get(room)
-    if action and action.entry.events and (reply := results.public(action)).pings:
-        return [Report(scene, reply, hands_back=False)]
+    if scene and action and action.entry.events and (reply := results.public(action)).pings:
+        return [_post(action, reply, scene)]
     return []
 
 
-def _reports(views: ActionViews) -> Iterator[Report]:
+def _reports(views: ActionViews) -> Iterator[Post]:
     """Yield a report for each call and round that the action finished."""
     # The result of a call to one person does its own reporting.
     own = results.call_answered(views.here) if views.here else None
     for action in views.rooms.values():
-        table, view = action.table, action.after
         for event in action.entry.events:
             match event:
-                case e.CallFinished(id, room) if room == view.room:
-                    if (call := table.call(id)) and call != own:
-                        yield Report(call.scene, live_messages.call_report(view, call, views.actor))
-                case e.RoundFinished(id, _, room) if room == view.room:
-                    if round := table.round(id):
-                        report = live_messages.round_report(view, round, views.actor)
-                        yield Report(round.scene, report)
+                case e.CallFinished(id, room) if room == action.room:
+                    if (call := action.table.call(id)) and call != own:
+                        yield _report(action, call, Kind.RESULTS)
+                case e.RoundFinished(id, _, room) if room == action.room:
+                    if round := action.table.round(id):
+                        yield _report(action, round, Kind.SUMMARY)
+
+
+def _report(action: ViewedAction, of: Round | Call, kind: Kind) -> Post:
+    message = live_messages.new(action.after, of, kind, action.entry)
+    return Post(action.after, message, message.pings)

@@ -1,80 +1,217 @@
-"""The messages that are kept up to date: a call's, a round's board, and the reports of both.
+"""What each live message should read now. Every function takes the public view of its room."""
 
-Each takes the public view of its own room.
-"""
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from dataclasses import replace
+from discord import ButtonStyle
 
 from bot.rules import events as e
 from bot.rules import legal
 from bot.rules.pings import players_of
 from bot.rules.scenes import Call, Round
 from bot.rules.views import Seen, View
+from bot.service.live_messages import Kind, LiveMessage
 from bot.service.views import TableView
-from bot.text import boards, calls, events, hands, log, markup
-from cogs.ui.buttons import offers, verbs
-from cogs.ui.reply import CONTENT, Reply
+from bot.text import boards, calls, events, hands, log, markup, replies
+from cogs.ui import buttons
+from cogs.ui.buttons import Button, offers, verbs
+from cogs.ui.reply import CONTENT, Picture, Reply
 
+Entries = Mapping[int, Seen]  # the actions that began or finished the table's rounds and calls
 _CROWD = 12  # protagonists and foes, past which a board clips its note
-_FIRST_POSTING = 200  # characters left for the lines that a board has only when it is posted
+_LAST_LINE = 240  # characters left on a board for who is waited on
 
 
-def call(view: TableView, call: Call, made: Seen) -> Reply:
-    """`made` is the action that made the call."""
-    table, out, party = view.table, calls.waited_for(call), len(call.tests) > 1
+@dataclass(frozen=True)
+class Post:
+    """A public message to send: what is kept up to date, and what goes with it only now."""
+
+    view: TableView
+    message: LiveMessage
+    pings: Sequence[str] = ()
+    picture: Picture | None = None
+    files: Sequence[tuple[str, bytes]] = ()
+
+    def reply(self, *, newest: bool = True) -> Reply:
+        reply = as_reply(self.view, self.message, newest=newest)
+        return replace(reply, pings=self.pings, picture=self.picture, files=self.files)
+
+
+def post(view: TableView, reply: Reply, scene: str, action: int) -> Post:
+    """Return a reply as a message whose words are fixed. `action` is the table's latest."""
+    message = _saying(LiveMessage(scene, view.room, action=action), reply)
+    return Post(view, message, reply.pings, reply.picture, reply.files)
+
+
+def _saying(message: LiveMessage, reply: Reply) -> LiveMessage:
+    stored = tuple((each.label, str(each.press), each.style.value) for each in reply.buttons)
+    lines, ending, pings = tuple(reply.lines), tuple(reply.ending), tuple(reply.pings)
+    return replace(message, lines=lines, ending=ending, buttons=stored, pings=pings)
+
+
+def _buttons(message: LiveMessage) -> list[Button]:
+    parsed = ((label, buttons.parse(id), style) for label, id, style in message.buttons)
+    return [Button(label, press, ButtonStyle(style)) for label, press, style in parsed if press]
+
+
+def as_reply(view: TableView, message: LiveMessage, *, newest: bool) -> Reply:
+    """Return a message in full. The `newest` in a scene has the open round's line and buttons."""
+    table, own, ending = view.table, _buttons(message), list(message.ending)
+    round = table.round_at(message.scene) if newest else None
+    if round is None:
+        own = [each for each in own if not offers.is_for_a_round(each)]
+    else:
+        presses = [each.press for each in own]
+        of_round = [b for b in offers.for_newest_message(view, round) if b.press not in presses]
+        own = own[: buttons.MOST - len(of_round)] + of_round
+    if round and not message.erased:  # a line could not be taken off it again
+        ending = [line for line in ending if line != _pools(table)]
+        ending.append(markup.dotted(boards.waiting_for(table, round), replies.pools(table)))
+    return Reply(message.lines, own, ending, message.pings, public=True)
+
+
+def fresh(view: TableView, message: LiveMessage, entries: Entries) -> LiveMessage:
+    """Return a message as it should read now."""
+    if reply := _live_reply(view, message, entries):
+        more = () if message.erased else message.more
+        return _saying(replace(message, more=more, erased=False), reply)
+    if message.kind is Kind.TEXT:
+        offered = offers.renewed(view, _buttons(message), message.action)
+        return _saying(message, Reply(message.lines, offered, message.ending, message.pings))
+    return _saying(
+        message, Reply(message.lines, (), _last_words(view.table, message), message.pings)
+    )
+
+
+def _live_reply(view: TableView, message: LiveMessage, entries: Entries) -> Reply | None:
+    """Return a board, a call or the report of either, or None if its subject is gone."""
+    round, call = view.table.round(message.subject), view.table.call(message.subject)
+    entry, more = entries.get(message.action), () if message.erased else message.more
+    match message.kind:
+        case Kind.BOARD if round:
+            return _board(view, round, entry, more)
+        case Kind.SUMMARY if round and round.finished == message.action:
+            return _summary(view.table, round, entry)
+        case Kind.SUMMARY if round:
+            return Reply([f"-# ~~Round {round.number} is done.~~ · reopened"])
+        case Kind.CALL if call:
+            return _call(view, call, entry, more)
+        case Kind.RESULTS if call and call.finished == message.action:
+            return _results(view.table, call, entry)
+        case Kind.RESULTS if call:
+            return Reply(["-# ~~All were done.~~ · undone"])
+    return None
+
+
+def _last_words(table: View, message: LiveMessage) -> Sequence[str]:
+    """Return the ending of a message whose round or call is gone."""
+    if message.kind is Kind.BOARD:
+        return ["-# This round is over."]
+    if message.kind is Kind.CALL and message.ending:
+        return ["-# This call is over." if table.story else "-# The story ended first."]
+    return message.ending
+
+
+def can_change(view: TableView, message: LiveMessage, *, newest: bool) -> bool:
+    """Return whether a message may need another edit, so that it must be remembered."""
+    if newest and view.table.round_at(message.scene):
+        return True
+    if message.kind is Kind.TEXT:
+        for_tests = verbs.OnTest | verbs.DrawInParty
+        return any(isinstance(verbs.read(each.press), for_tests) for each in _buttons(message))
+    find = view.table.round if message.kind in (Kind.BOARD, Kind.SUMMARY) else view.table.call
+    return find(message.subject) is not None
+
+
+def in_the_log(view: TableView, entries: Entries) -> Iterator[LiveMessage]:
+    """Yield, still blank, the messages that the log has for a room's rounds and calls.
+
+    That finds those that an undo has revived, and those posted before an upgrade.
+    """
+    for round in view.table.rounds:
+        yield from _logged(view, round, Kind.BOARD, entries.get(round.id))
+        yield from _logged(view, round, Kind.SUMMARY, entries.get(round.finished))
+    for call in view.table.calls:
+        made = entries.get(call.id)
+        if made and not any(isinstance(event, e.RoundOpened) for event in made.events):
+            yield from _logged(view, call, Kind.CALL, made)
+        if call.tests[1:] and not call.round:
+            yield from _logged(view, call, Kind.RESULTS, entries.get(call.finished))
+
+
+def _logged(
+    view: TableView, of: Round | Call, kind: Kind, entry: Seen | None
+) -> Iterator[LiveMessage]:
+    id = entry and (entry.message if kind in (Kind.BOARD, Kind.CALL) else entry.report)
+    if entry and id and of.room == view.room:
+        yield LiveMessage(of.scene, of.room, kind, of.id, entry.id, id=int(id))
+
+
+def new(
+    view: TableView, of: Round | Call, kind: Kind, entry: Seen, more: Sequence[str] = ()
+) -> LiveMessage:
+    """Return a board, a call or the report of either, as the action `entry` first posts it."""
+    blank = LiveMessage(of.scene, view.room, kind, of.id, entry.id, more=tuple(more))
+    return fresh(view, blank, {entry.id: entry})
+
+
+def _pools(table: View) -> str:
+    return f"-# {replies.pools(table)}"
+
+
+def _call(view: TableView, call: Call, made: Seen | None, more: Sequence[str]) -> Reply:
+    table, undrawn = view.table, view.table.still_out(call.id)
     lines = [
         *hands.call(table, list(call.tests)),
-        *log.note(made, call.scene),
+        *(log.note(made, call.scene) if made else ()),
         *calls.results(table, call),
+        *more,
     ]
-    if party:
-        offered = offers.for_party(view, call.id)
-    else:
-        offered = [] if call.tests[0].hand else offers.for_test(view, call.tests[0])
-    ending = calls.waiting_line(table, out, names=party)
-    return Reply(lines, offered, ending, players_of(table, out), public=True)
+    out = calls.waited_for(call)
+    ending = [calls.AT_ONCE] * bool(undrawn) + calls.waiting_line(
+        table, out, names=len(call.tests) > 1
+    )
+    return Reply(lines, offers.for_call(view, call), ending, players_of(table, out))
 
 
-def board(view: TableView, round: Round, opened: Seen | None) -> Reply:
-    """`opened` is the action that opened the round, if this room may see that."""
+def _board(view: TableView, round: Round, opened: Seen | None, more: Sequence[str]) -> Reply:
     table = view.table
-    heading = [f"### Round {round.number}", *(_opening(table, round, opened) if opened else ())]
-    ending = boards.waiting_line(table, round)
-    space = CONTENT - _FIRST_POSTING - markup.size("\n".join([*heading, *ending]))
-    offered = offers.for_round(view, round)
-    if any(table.protagonist(part.who).conditions for part in round.parts):
-        offered.append(verbs.Wounds().button("Reduce damage", view.id))
-    out = players_of(table, legal.to_move(table, round))
-    return Reply([*heading, *boards.lines(table, round, space)], offered, ending, out, public=True)
+    heading = [f"### Round {round.number}", *boards.falls(round)]
+    heading += _opening(table, round, opened) if opened else ()
+    out = legal.to_move(table, round)
+    ending = [calls.AT_ONCE] if round.number == 1 and legal.to_defend(table, round) else []
+    ending += filter(None, (calls.mentions(table, out), _pools(table)))
+    space = CONTENT - _LAST_LINE - markup.size("\n".join([*heading, *more, *ending]))
+    lines = [*heading, *boards.lines(table, round, space), *more]
+    return Reply(lines, (), ending, players_of(table, out))
 
 
 def _opening(table: View, round: Round, opened: Seen) -> list[str]:
-    """Return the round's note, and the damage, exits and entrances that came with it."""
+    """Return the round's note, and what changed in the scene as it opened."""
     # In a crowd, the note gives way to the lines that play depends on. /log has all of it.
     if len(round.parts) + len(round.foes) > _CROWD:
         opened = replace(opened, note=markup.clip(opened.note, 80))
-    changes = (x for x in opened.events if isinstance(x, e.ConditionChanged | e.Exited | e.Entered))
+    changes = (x for x in opened.events if isinstance(x, events.SceneChange))
     clauses = markup.first_lines((events.clause(table, change) for change in changes), 200)
     return [*log.note(opened, round.scene), *([f"-# {markup.dotted(*clauses)}"] if clauses else [])]
 
 
-def closed(reply: Reply, why: str) -> Reply:
-    """Return a live message as it stays once nothing more can be done from it."""
-    return replace(reply, buttons=(), ending=[f"-# {why}"], pings=())
+def _summary(table: View, round: Round, finished: Seen | None) -> Reply:
+    heading, narrators = f"**Round {round.number} is done.**", _to_tell(table, round, finished)
+    lines = [*boards.falls(round), _addressed(heading, narrators), *boards.results(table, round)]
+    return Reply(lines, (), [_pools(table)], narrators)
 
 
-def call_report(view: TableView, call: Call, actor: str) -> Reply:
-    table = view.table
-    return _report(table, calls.heading(table, call), calls.results(table, call), call, actor)
+def _results(table: View, call: Call, finished: Seen | None) -> Reply:
+    narrators = _to_tell(table, call, finished)
+    lines = [_addressed(calls.heading(table, call), narrators), *calls.results(table, call)]
+    return Reply(lines, pings=narrators)
 
 
-def round_report(view: TableView, round: Round, actor: str) -> Reply:
-    heading, table = f"**Round {round.number} is done.**", view.table
-    report = _report(table, heading, boards.results(table, round), round, actor)
-    return replace(report, buttons=offers.to_move_on(view, round))
+def _to_tell(table: View, of: Round | Call, finished: Seen | None) -> list[str]:
+    """Return the narrators whom a report pings. One who finished it is already looking."""
+    return [each for each in table.reports_to(of.caller) if not finished or each != finished.actor]
 
 
-def _report(table: View, heading: str, lines: list[str], of: Call | Round, actor: str) -> Reply:
-    narrators = [each for each in table.reports_to(of.caller) if each != actor]
-    heading = " ".join([heading, *map(markup.mention, narrators)])
-    return Reply([heading, *lines], pings=narrators, public=True)
+def _addressed(heading: str, people: Sequence[str]) -> str:
+    return " ".join([heading, *map(markup.mention, people)])

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from bot.rules import legal
 from bot.rules.scenes import Call
+from bot.rules.views import Seen
 from bot.service.my_turns import InPrivate, MyTurns
 from bot.service.reminders import RoundWaiting, Waiting
 from bot.text import boards, calls, hands, log
-from bot.text.markup import count, dotted
+from bot.text.markup import count, dotted, ordinal
 from cogs.ui.buttons import Button, offers, verbs
 from cogs.ui.reply import Reply
 
@@ -45,13 +46,15 @@ def present(tables: Sequence[MyTurns], person: str, here: str, *lead: str) -> Re
 
 
 def _items(turns: MyTurns, person: str, here: str) -> Iterator[_Item]:
+    if turns.fall:
+        yield _fall_item(turns, turns.fall)
     on_boards = []  # a round's own buttons draw for these
     for round in turns.rounds:
         if isinstance(round, InPrivate):
             yield _Item(round.scene, _IN_PRIVATE)
         else:
             yield _round_item(turns, round, person, here)
-            on_boards += legal.to_defend(turns.view.table, round.round)
+            on_boards += legal.attacks(turns.view.table, round.round)
     for test in turns.tests:
         if isinstance(test, InPrivate):
             yield _Item(test.scene, _IN_PRIVATE)
@@ -61,12 +64,18 @@ def _items(turns: MyTurns, person: str, here: str) -> Iterator[_Item]:
         yield _call_item(turns, call, here)
 
 
+def _fall_item(turns: MyTurns, fell: Seen) -> _Item:
+    fall = turns.view.table.running_story().falls
+    line = f"**Doom fell for the {ordinal(fall)} time.** Say what happens · [jump](<{fell.link}>)"
+    return _Item(fell.channel, line, buttons=[offers.for_fall(turns.view, fall)])
+
+
 def _round_item(turns: MyTurns, waiting: RoundWaiting, person: str, here: str) -> _Item:
     view, round = turns.view, waiting.round
     more = _note(turns, round.id, here)
     if round.finished:
         state, buttons = "is done", offers.to_move_on(view, round)
-        more += boards.results(view.table, round)
+        more += [*boards.falls(round), *boards.results(view.table, round)]
     else:
         state, buttons = "waits for you", offers.for_round(view, round, person)
     if round.scene != here:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from bot.rules.hands import Stage
 from bot.service.reminders import RoundWaiting, Waiting
 from bot.service.views import TableView
 from bot.text import boards, hands, markup
@@ -32,11 +31,7 @@ def present(
 def _buttons(
     view: TableView, tests: Sequence[Waiting], rounds: Sequence[RoundWaiting]
 ) -> list[Button]:
-    buttons, unfinished = [], [each.test for each in tests]
-    for each in rounds:
-        buttons += offers.for_round(view, each.round)
-        if each.round.finished or each.wait.sent:
-            buttons += offers.to_move_on(view, each.round)
-        in_round = view.table.tests_in(each.round)
-        unfinished += (test for test in in_round if test.awaited and test.stage is Stage.OPEN)
-    return buttons + offers.for_tests(view, unfinished)
+    """It has an open round's other buttons by being the newest message."""
+    overdue = (each.round for each in rounds if each.wait.sent)
+    buttons = [button for round in overdue for button in offers.to_move_on(view, round)]
+    return buttons + offers.for_tests(view, (each.test for each in tests))

@@ -1,0 +1,267 @@
+"""Write and parse the Attacks field: a line a foe, as in "the ghul: Ada, Basil (Dodge)"."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from bot.parse import antagonists, characters, lines, matching, name_lists, test_options
+from bot.parse.round_options import Plan
+from bot.rules import limits
+from bot.rules.errors import RuleError
+from bot.rules.hands import Ask, Opponent
+from bot.rules.moves import rounds, stage
+from bot.rules.names import fold
+from bot.rules.scenes import Round
+from bot.rules.sheets import Antagonist, Protagonist
+from bot.rules.turn import Actor
+from bot.rules.views import View
+from bot.text.markup import count
+
+EXAMPLE = "the ghul: everyone (Dodge)\nthug 1: Ada, Basil (spades)\nthug 2: nobody"
+_NOBODY = ("", "nobody", "no one", "no-one", "noone", "none", "nothing", "-", "–", "—", "0")
+_COLON = re.compile("[:：→]|->")
+_DEFENCE = re.compile(r"(.*?) ?[(\[](.*)[)\]]")
+_MODIFIER = re.compile(
+    r"(?i)[,;]? *\b(?:(risk|rank):? ?(\d{1,3})|(\d{1,3}) cards? (more|fewer|less))\b"
+)
+
+
+@dataclass(frozen=True)
+class NewCopies:
+    """Copies of an antagonist to bring on: one under this `name`, or else `count` of them."""
+
+    original: int
+    name: str = ""
+    count: int = 1
+
+
+@dataclass(frozen=True)
+class Line:
+    """One foe and its attack. The Asks have no opponent, since the foe may not exist yet."""
+
+    foe: Antagonist | NewCopies
+    asks: Mapping[int, Ask]  # empty if it attacks nobody
+    everyone: bool = False
+    rank: int | None = None  # typed in place of its own
+
+
+# Writing
+
+
+def written(table: View, actor: Actor, party: Sequence[int]) -> list[tuple[str, Line]]:
+    """Return all that would repeat in the scene's next round: each line, and what it means."""
+    last = table.round_at(actor.scene)
+    attacks = rounds.repeated(table, last, party) if last else []
+    found = []
+    for foe in _foes(table, actor, last):
+        own = [_line_of(foe, each) for each in attacks if each.foe == foe.id]
+        found += [(_text(table, actor, each), each) for each in own or [Line(foe, {})]]
+    return found
+
+
+def draft(table: View, actor: Actor, plan: Plan) -> list[str]:
+    """Return the field as the form opens: what `/round` would do with the same options."""
+    planned = [line for _, line in written(table, actor, plan.party)]
+    known = [line.foe.id for line in planned if isinstance(line.foe, Antagonist)]
+    planned += (Line(foe, {}) for foe in plan.named if foe.id not in known)
+    if plan.attack:
+        attack, foes = rounds.Attack(plan.attack, everyone=True), (line.foe for line in planned)
+        named = {foe.id: foe for foe in foes if isinstance(foe, Antagonist)}.values()
+        planned = [
+            _line_of(foe, attack) if foe.id == attack.foe else Line(foe, {}) for foe in named
+        ]
+    return [_text(table, actor, line) for line in planned]
+
+
+def _foes(table: View, actor: Actor, last: Round | None) -> list[Antagonist]:
+    """Return the round's foes, or before the first round the scene's, under their known names."""
+    staged = {each.id: each for each in antagonists.on_stage(table).values()}
+    if last:
+        return [staged[id] for id in last.foes if id in staged]
+    here = {each.id for each in table.foes_at(actor.scene, actor.room)}
+    return [each for each in staged.values() if each.id in here]
+
+
+def _line_of(foe: Antagonist, attack: rounds.Attack) -> Line:
+    opponent = next(iter(attack.asks.values())).opponent
+    asks = {who: replace(ask, opponent=None) for who, ask in attack.asks.items()}
+    return Line(foe, asks, attack.everyone, opponent.rank if opponent and opponent.typed else None)
+
+
+def _text(table: View, actor: Actor, line: Line) -> str:
+    name = line.foe.name
+    if not line.asks:
+        return f"{name}: nobody"
+    targets = ", ".join(table.protagonist(who).name for who in line.asks)
+    return (
+        f"{name}: {'everyone' if line.everyone else targets} ({_defence_text(table, actor, line)})"
+    )
+
+
+def _defence_text(table: View, actor: Actor, line: Line) -> str:
+    ask = next(iter(line.asks.values()))
+    skill = " ".join(str(each) for each in (ask.skill, ask.level) if each not in ("", None))
+    parts = [skill] if skill else []
+    if not skill or not _implies_its_quality(table, actor, skill, line.asks):
+        parts.append(ask.suit.value)
+    if ask.extra:
+        parts.append(f"{count(abs(ask.extra), 'card')} {'more' if ask.extra > 0 else 'fewer'}")
+    parts += [f"Risk {ask.risk}"] * (ask.risk > 1) + [f"rank {line.rank}"] * bool(line.rank)
+    return ", ".join(parts)
+
+
+def _implies_its_quality(table: View, actor: Actor, skill: str, asks: Mapping[int, Ask]) -> bool:
+    try:
+        read = test_options.defence(table, actor.person, table.seated, skill)
+    except RuleError:
+        return False
+    return all(read[who].suit is ask.suit for who, ask in asks.items())
+
+
+# Reading
+
+
+@dataclass(frozen=True)
+class Reader:
+    table: View
+    actor: Actor
+    party: Sequence[int]  # of the round that is to open
+
+    def read(self, text: str) -> list[Line]:
+        """Parse the field. A line left as it was written means exactly what it came from."""
+        as_written = dict(written(self.table, self.actor, self.party))
+        named = (_DEFENCE.fullmatch(each.strip(" .")) for each in text.splitlines())
+        defences = {fold(found[2]): found[2] for found in named if found}
+        usual = defences.popitem()[1] if len(defences) == 1 else ""
+
+        def parse(line: str) -> list[Line]:
+            if line in as_written:
+                return [as_written[line]]
+            return self._parse_line(line, list(as_written.values()), usual)
+
+        return lines.parse_each("Attacks", text, parse)
+
+    def _parse_line(self, line: str, last: Sequence[Line], usual: str) -> list[Line]:
+        """With no defence, a foe keeps its last one, or takes the only one that the form names."""
+        foes, rest = self._split(line.lstrip("-•* ").rstrip(" ."))
+        found = _DEFENCE.fullmatch(rest)
+        is_a_name = found and matching.same(rest, characters.by_name(self.table.seated))
+        targets, defence = (found[1], found[2]) if found and not is_a_name else (rest, "")
+        if fold(targets) in _NOBODY and not matching.same(
+            targets, characters.by_name(self.table.seated)
+        ):
+            if defence and not targets:
+                raise RuleError(
+                    "“{}” does not say whom it attacks. Name them, or “everyone”.", line
+                )
+            return [Line(foe, {}) for foe in self._foes(foes)]
+        parsed = []
+        for foe in self._foes(foes):
+            before = (each for each in last if each.asks and each.foe == foe)
+            own = next((_defence_text(self.table, self.actor, each) for each in before), usual)
+            parsed.append(self._attack(foe, targets, defence or own, line))
+        return parsed
+
+    def _split(self, line: str) -> tuple[str, str]:
+        """Return the foes and the rest. A foe's own name may have a colon in it."""
+        names = antagonists.met_or_hidden(self.table, self.actor.person)
+        colons = list(_COLON.finditer(line))
+        if not colons or matching.same(line, names):
+            if re.search(r"(?i) attacks? |[(\[]", line) and not matching.same(line, names):
+                raise RuleError("“{}” needs a colon, as in “the ghul: everyone (Dodge)”.", line)
+            return line, ""
+        whole = (each for each in reversed(colons) if matching.same(line[: each.start()], names))
+        colon = next(whole, colons[0])
+        return line[: colon.start()].strip(), line[colon.end() :].strip()
+
+    def _attack(self, foe: Antagonist | NewCopies, targets: str, defence: str, line: str) -> Line:
+        attacked = self._targets(targets)
+        bare, risk, extra, rank = _without_modifiers(defence)
+        if not bare:
+            raise RuleError(
+                "“{}” does not say what they defend with. Add a skill or a Quality in brackets.",
+                line,
+            )
+        try:
+            # Read for the whole table, so that one who lacks the skill tests it as the others do.
+            asks = test_options.defence(self.table, self.actor.person, self.table.seated, bare)
+        except RuleError as error:
+            advice = " Add it after a comma, as in “(Parry, clubs)”." * (
+                "Quality is" in error.template
+            )
+            raise RuleError(error.template + advice, *error.typed) from None
+        own = {each.id: replace(asks[each.id], risk=risk, extra=extra) for each in attacked}
+        return Line(foe, own, characters.is_everyone(self.table, targets), rank)
+
+    def _targets(self, text: str) -> list[Protagonist]:
+        """Here "everyone" is the round's party. A name brings in someone who is not in it."""
+        named = characters.party(self.table, self.actor.person, text, ())
+        if characters.is_whole_party(self.table, text):
+            named = [each for each in named if each.id in self.party]
+        if not named:
+            raise RuleError("“{}” leaves nobody to attack. Write “nobody” if that is meant.", text)
+        return named
+
+    def _foes(self, text: str) -> list[Antagonist | NewCopies]:
+        if not fold(text):
+            raise RuleError("Name a foe before the colon, as in “the ghul: everyone (Dodge)”.")
+        names = [
+            *antagonists.met_or_hidden(self.table, self.actor.person),
+            *antagonists.plurals(self.table),
+        ]
+        found: list[Antagonist | NewCopies] = []
+        for part in name_lists.split(text, names):
+            new = None if matching.same(part, names) else self._new_copies(part)
+            found += [new] if new else antagonists.parse_list(self.table, self.actor, part)
+        return found
+
+    def _new_copies(self, text: str) -> NewCopies | None:
+        """Parse "thug 4" or "3 thugs", if that is the whole name of an antagonist on file."""
+        number, plural = antagonists.split_count(text, ())
+        if number and (original := self._original(plural, plural.removesuffix("s"))):
+            foes = self.table.foes_at(self.actor.scene, self.actor.room)
+            if not any(each.original == original.id for each in foes):  # else it counts those
+                return NewCopies(original.id, count=limits.COUNT.check(number))
+        numbered = re.fullmatch(r"(.*\D) ?#?([1-9]\d?)", text)
+        original = self._original(numbered[1].strip(" #")) if numbered else None
+        if not numbered or not original:
+            return None
+        name = f"{stage.copy_stem(original.name)} {numbered[2]}"
+        on_stage = matching.same(name, antagonists.on_stage(self.table))
+        return None if on_stage else NewCopies(original.id, name)
+
+    def _original(self, *spellings: str) -> Antagonist | None:
+        """Return the antagonist named in full, unless that would tell what a disguise hides."""
+        table = self.table
+        named = {
+            name: each
+            for name, each in antagonists.met_or_hidden(table, self.actor.person).items()
+            if not each.copy and name == each.seen_as()
+        }
+        for spelling in spellings:
+            if len(found := antagonists.typed_in_full(spelling, named)) == 1:
+                original, stem = named[found[0]], fold(stage.copy_stem(found[0]))
+                copies = (each for each in table.antagonists if each.original == original.id)
+                if all(fold(each.seen_as()).startswith(stem) for each in copies):
+                    return original
+        return None
+
+
+def _without_modifiers(text: str) -> tuple[str, int, int, int | None]:
+    """Return a defence's skill or Quality, then its Risk, its extra cards and any rank."""
+    risk, extra, rank = 1, 0, None
+    for word, number, cards, direction in _MODIFIER.findall(text):
+        if cards:
+            extra = limits.EXTRA.check(int(cards) if direction.lower() == "more" else -int(cards))
+        elif word.lower() == "risk":
+            risk = limits.RISK.check(int(number))
+        else:
+            rank = limits.RANK.check(int(number))
+    return _MODIFIER.sub("", text).strip(" ,;"), risk, extra, rank
+
+
+def attack(line: Line, foe: Antagonist) -> rounds.Attack:
+    """Return a line's attack, once its foe is known."""
+    opponent = Opponent("", line.rank, foe.id, typed=line.rank not in (None, foe.sheet.rank))
+    asks = {who: replace(ask, opponent=opponent) for who, ask in line.asks.items()}
+    return rounds.Attack(asks, line.everyone)

@@ -1,0 +1,137 @@
+"""The words of a result: one hand, or all that a protagonist does in a turn."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from bot.rules import events as e
+from bot.rules.cards import Cards, low_to_high, without
+from bot.rules.hands import Stage, Test
+from bot.rules.judge import Outcome
+from bot.rules.views import Seen, View
+from bot.text import events, hands, log, replies
+from bot.text.markup import card, cards, count, dotted, escape, name
+
+Key = tuple[int, int]  # a test's
+
+
+def hands_in(entries: Sequence[Seen]) -> list[Test]:
+    """Return each drawn hand that these actions show, as it last stood."""
+    tests = {test.key: test for each in entries for test in e.tests_in(each.events)}
+    return [test for test in tests.values() if test.hand and test.stage is not Stage.VOID]
+
+
+def whose(entry: Seen) -> int:
+    """Return the protagonist whose own move this is, or 0: a hand, a spend or a pass."""
+    kinds, involved = set(map(type, entry.events)), e.protagonists_in(entry.events)
+    is_theirs = hands_in([entry]) or kinds & {e.FortuneSpent, e.GritSpent, e.Passed}
+    is_narrators = kinds & {e.Answered, e.DoomSpent}
+    return involved[0] if is_theirs and not is_narrators and len(involved) == 1 else 0
+
+
+def lines(
+    table: View,
+    entries: Sequence[Seen],
+    notes: Mapping[Key, list[str]] | None = None,
+    *,
+    brief: bool = False,
+) -> list[str]:
+    """Return what these actions did, with each hand once. `notes` are those that began a hand.
+
+    With `brief`, a hand has only its outcome and the cards that decided it.
+    """
+    blocks: dict[Key | int, list[str]] = {}
+    noted = defaultdict(list, {key: list(each) for key, each in (notes or {}).items()})
+    for entry in entries:
+        drawn, note = hands_in([entry]), log.note(entry, entry.channel)
+        if drawn:
+            noted[drawn[0].key] += note
+        for test in drawn:
+            first, *rest = _in_brief(table, test) if brief else _in_full(table, test, entry)
+            note_lines = dict.fromkeys(noted[test.key])
+            blocks[test.key] = [first, *note_lines, *rest, *replies.chance_to_win(table, test)]
+        # That a narrator stood in goes in the small print.
+        happened = tuple(event for event in entry.events if not isinstance(event, e.StoodIn))
+        told = events.word(table, events.beside_tests(happened))
+        blocks[entry.id] = told if drawn else [*told[:1], *note, *told[1:]]
+    return [line for block in blocks.values() for line in block]
+
+
+def _in_full(table: View, test: Test, entry: Seen) -> list[str]:
+    own_cards, *opposing_cards = hands.cards_of(table, test)
+    draws = [event for event in entry.events if isinstance(event, e.Drew) and event.who == test.who]
+    if draws and test == hands_in([entry])[-1] and table.story and test in table.tests:
+        deck = table.story.seat(test.who).deck
+        own_cards = dotted(own_cards, f"{count(len(deck), 'card')} left")
+    return [hands.headline(table, test), *(f"-# {line}" for line in (own_cards, *opposing_cards))]
+
+
+def _in_brief(table: View, test: Test) -> list[str]:
+    return [f"**{_headline(table, test)}**", f"-# {_deciding_cards(test)}"]
+
+
+def _headline(table: View, test: Test) -> str:
+    who = name(table, test.who)
+    if table.is_defence(test):
+        return f"{who} defends: {_defence(test)}"
+    return f"{who}'s {hands.deed(table.settings, test.ask)} {_action(test)}"
+
+
+def _opponent(test: Test) -> str:
+    opponent = test.ask.opponent
+    if opponent and opponent.name:
+        return escape(opponent.name)
+    return f"rank {opponent.rank}" if opponent and opponent.rank else "the narrator"
+
+
+def _unanswered(test: Test) -> str:
+    successes = count(test.verdict.net, "success")
+    so_far = " so far" if test.stage is Stage.OPEN else ""
+    return f"{successes}{so_far} against {_opponent(test)}"
+
+
+def _short_of_risk(test: Test) -> str:
+    return f": {test.verdict.net} of {test.ask.risk} needed" if test.verdict.net > 0 else ""
+
+
+def _action(test: Test) -> str:
+    if test.ask.opponent is None:
+        return hands.outcome(test)
+    if test.answer is None:
+        return f"has {_unanswered(test)}"
+    opponent, net = _opponent(test), test.verdict.net
+    return {
+        Outcome.SUCCESS: f"beats {opponent} by {net}",
+        Outcome.DRAW: f"ties with {opponent}{_short_of_risk(test)}",
+        Outcome.FAILURE: f"loses to {opponent} by {-net}",
+    }[test.verdict.outcome]
+
+
+def _defence(test: Test) -> str:
+    if test.answer is None:
+        return _unanswered(test)
+    opponent, net = _opponent(test), test.verdict.net
+    return {
+        Outcome.SUCCESS: f"beats {opponent} by {net}",
+        Outcome.DRAW: f"ties with {opponent}{_short_of_risk(test)}",
+        Outcome.FAILURE: f"{opponent} wins by {-net}",
+    }[test.verdict.outcome]
+
+
+def _deciding_cards(test: Test) -> str:
+    """Return the successes, and those of the narrator's cards that counted against them."""
+    verdict, foils = test.verdict, test.verdict.foils
+    contest = test.ask.opponent.contest if test.ask.opponent else None
+    covered: Cards = tuple(success for success, _ in foils.covers) if foils else ()
+    opposing = contest.quality.successes(test.answer) if contest and test.answer else ()
+
+    def marked(successes: Cards) -> str:
+        return " ".join(card(each) + "✦" * (each in verdict.fortune) for each in successes)
+
+    return dotted(
+        marked(low_to_high(without(verdict.successes, covered))),
+        not verdict.successes and "no success",
+        foils and covered and f"{marked(covered)} covered by {cards(by for _, by in foils.covers)}",
+        foils and foils.spare and verdict.spare_foils_count and f"{cards(foils.spare)} left over",
+        opposing and f"against {cards(opposing)}",
+        test.bought and f"bought +{test.bought}",
+    )
