@@ -56,6 +56,7 @@ class Stacked(random.Random):
     def __init__(self):
         super().__init__(7)
         self.top = []
+        self.barren = False  # set, it deals no card under 7 while it can, so none earns Fortune
 
     def stack(self, *hands):
         self.top += cards(" ".join(hands))
@@ -63,7 +64,10 @@ class Stacked(random.Random):
     def sample(self, deck, count):
         taken, self.top = self.top[:count], self.top[count:]
         assert set(taken) <= set(deck), "a stacked card is no longer in the deck"
-        return taken + super().sample([c for c in deck if c not in taken], count - len(taken))
+        rest = [card for card in deck if card not in taken]
+        high = [card for card in rest if card.value > 6]
+        rest = high if self.barren and len(high) >= count else rest
+        return taken + super().sample(rest, count - len(taken))
 
 
 class Game:

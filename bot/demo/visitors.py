@@ -1,6 +1,7 @@
 """People at the demo's table. The page posts a typed command as chat, so they run it themselves."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import discord
 import simcord
@@ -40,6 +41,22 @@ class Visitor(simcord.MemberActor):
             answer = self._reply_privately(channel, refusal)
         self._scroll_to(answer)
         return answer
+
+    async def click(self, message: MessageLike, **which: Any) -> simcord.InteractionResult:
+        result = await super().click(message, **which)
+        self._scroll_to_newest(result)
+        return result
+
+    async def submit_modal(
+        self, shown: simcord.InteractionResult, values: dict[str, Any]
+    ) -> simcord.InteractionResult:
+        result = await super().submit_modal(shown, values)
+        self._scroll_to_newest(result)
+        return result
+
+    def _scroll_to_newest(self, result: simcord.InteractionResult) -> None:
+        if newest := result.followups[-1] if result.followups else result.response:
+            self._scroll_to(newest.message)
 
     def _scroll_to(self, message: discord.Message) -> None:
         """Scroll to a message, since a page stops following the channel if a picture loads late.

@@ -14,7 +14,7 @@ I keep the cards, Fortune and Doom. You tell the story.
 2. Each player takes a seat with `/join`, and adds skills with `/sheet edit`.
 3. `/test` draws a hand. The narrator can ask for one with `/call`.
 4. Add `rank` or `against` to make it opposed, or the narrator answers with `/foil`.
-5. For a fight, the narrator opens a `/round`, and the players press its buttons.
+5. For a fight, the narrator uses `/round plan:True`. The buttons are on my newest message.
 `/status` shows where things stand, with fresh buttons. `/my turns` shows what waits for you.""",
     "Rules": """\
 ### The rules in brief

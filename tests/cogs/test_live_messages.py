@@ -133,7 +133,7 @@ class Walk:
 @pytest.mark.parametrize("seed", range(3))
 async def test_after_any_change_every_live_message_equals_a_fresh_rendering(p, fight, seed, soak):
     await p.do(p.narrator, "table settings", pictures=False)
-    p.rng.source = random.Random(seed)
+    p.rng.seed(seed)
     places = (p.channel, await p.thread("crypt"))
     walk, kinds = Walk(p, places, seed), set()
     await fight.open()

@@ -1,7 +1,5 @@
 """A player's turn in a round: what it takes, and what it leaves in the channel."""
 
-import random
-
 import pytest
 
 from tests.fight import field, lines_on_a_phone
@@ -22,7 +20,7 @@ def only_the_newest_has_the_round(p):
 
 @pytest.mark.parametrize("seed", range(3))
 async def test_an_unchanged_second_round_takes_five_inputs_and_five_messages(p, fight, seed):
-    p.rng.source = random.Random(seed)
+    p.rng.seed(seed)
     await fight.open()
     await fight.first_turns()
     before, fight.inputs, fight.restarts = len(p.public()), 0, True

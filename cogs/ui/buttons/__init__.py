@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 
 import discord
 from discord import ButtonStyle
 
 from bot.text.markup import clip
 
-MOST = 25
+MOST, _ACROSS = 25, 5
 _ID = re.compile(r"n1:([a-z-]+)((?::\d{1,18})+)(?:@(\d{1,20})/(\d{0,20}))?", re.ASCII)
 
 
@@ -59,9 +60,15 @@ def on(message: discord.Message) -> list[Button]:
 def view(buttons: Sequence[Button]) -> discord.ui.View:
     """Return the buttons as the component view that discord.py sends."""
     view = discord.ui.View(timeout=None)
-    for each in list({each.press: each for each in buttons}.values())[:MOST]:
+    distinct = list({each.press: each for each in buttons}.values())[:MOST]
+    # Even rows, since a phone wraps each by itself, and would leave a sixth button alone.
+    rows = ceil(len(distinct) / _ACROSS)
+    for place, each in enumerate(distinct):
         item: discord.ui.Button[discord.ui.View] = discord.ui.Button(
-            label=clip(each.label, 80), custom_id=str(each.press), style=each.style
+            label=clip(each.label, 80),
+            custom_id=str(each.press),
+            style=each.style,
+            row=place * rows // len(distinct),
         )
         view.add_item(item)
     # Stopped, so that discord.py neither stores it nor times it out; cogs.presses routes presses.

@@ -191,7 +191,11 @@ def _opening(table: View, round: Round, opened: Seen) -> list[str]:
     # In a crowd, the note gives way to the lines that play depends on. /log has all of it.
     if len(round.parts) + len(round.foes) > _CROWD:
         opened = replace(opened, note=markup.clip(opened.note, 80))
-    changes = (x for x in opened.events if isinstance(x, events.SceneChange))
+    changes = [x for x in opened.events if isinstance(x, events.SceneChange)]
+    entrances = [x for x in changes if isinstance(x, e.Entered) and not x.was]
+    changes = [x for x in changes if x not in entrances]
+    if entrances and round.number > 1:  # the foes' own lines have their ranks
+        changes.append(e.Entered(tuple(name for x in entrances for name in x.names), None))
     clauses = markup.first_lines((events.clause(table, change) for change in changes), 200)
     return [*log.note(opened, round.scene), *([f"-# {markup.dotted(*clauses)}"] if clauses else [])]
 
