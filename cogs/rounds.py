@@ -32,7 +32,8 @@ class Rounds(Cog):
         table, more = done.kept.view(), []
         if round := table.round(done.entry.id):
             more += replies.cut_short(view_before(done, here.person).round_at(here.channel))
-            more += replies.skipped(table, away if round.everyone else ())
+            skipped = replies.skipped(table, away if round.everyone else ())
+            more += (f"{line} Acting here rejoins." for line in skipped)
         await announce(interaction, done, more)
 
     @slash(

@@ -29,6 +29,7 @@ SOURCE = {
 PRESENTING = [
     *(each.name for each in pkgutil.iter_modules(present.__path__, "cogs.ui.present.")),
     "cogs.ui.buttons.offers",
+    "cogs.ui.buttons.stale",
 ]
 
 

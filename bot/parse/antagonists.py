@@ -264,8 +264,8 @@ def parse_list(table: View, actor: Actor, text: str) -> list[Antagonist]:
         copies = meant_here(table, actor, plural[0], groups[plural[0]]) if plural else []
         if count and count != max(len(copies), 1):
             raise RuleError(
-                "“{}” has a count in it. Bring copies on with `count` in `/antagonist enter`, "
-                "then name them as in “thugs” or “thug 2”.",
+                "“{}” has a count in it, and that many are not on stage. `/antagonist enter` "
+                "brings copies on, which are then named as in “thugs” or “thug 2”.",
                 part,
             )
         found += copies or [antagonist(table, person, part, _HOW_TO_ADD)]

@@ -1,7 +1,8 @@
 """Write and parse the Attacks field: a line a foe, as in "the ghul: Ada, Basil (Dodge)"."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from bot.parse import antagonists, characters, lines, matching, name_lists, test_options
@@ -10,7 +11,7 @@ from bot.rules import limits
 from bot.rules.errors import RuleError
 from bot.rules.hands import Ask, Opponent
 from bot.rules.moves import rounds, stage
-from bot.rules.names import fold
+from bot.rules.names import fold, tidy
 from bot.rules.scenes import Round
 from bot.rules.sheets import Antagonist, Protagonist
 from bot.rules.turn import Actor
@@ -19,8 +20,11 @@ from bot.text.markup import count
 
 EXAMPLE = "the ghul: everyone (Dodge)\nthug 1: Ada, Basil (spades)\nthug 2: nobody"
 _NOBODY = ("", "nobody", "no one", "no-one", "noone", "none", "nothing", "-", "–", "—", "0")
-_COLON = re.compile("[:：→]|->")
-_DEFENCE = re.compile(r"(.*?) ?[(\[](.*)[)\]]")
+_COLON = re.compile("(?i)[:：→]|->| [-–—] | attacks? ")
+_BRACKETS = re.compile(r"[(\[]([^()\[\]\n]*)[)\]]?")
+_NEXT_ATTACK = re.compile(
+    r"(?<=[)\]])(?:[,;]| and) (?=[^()]+[(\[])"
+)  # as in "Ada (Dodge), Basil (clubs)"
 _MODIFIER = re.compile(
     r"(?i)[,;]? *\b(?:(risk|rank):? ?(\d{1,3})|(\d{1,3}) cards? (more|fewer|less))\b"
 )
@@ -126,12 +130,13 @@ class Reader:
     table: View
     actor: Actor
     party: Sequence[int]  # of the round that is to open
+    leaving: Collection[int] = ()  # the foes who will not be in it
 
     def read(self, text: str) -> list[Line]:
         """Parse the field. A line left as it was written means exactly what it came from."""
         as_written = dict(written(self.table, self.actor, self.party))
-        named = (_DEFENCE.fullmatch(each.strip(" .")) for each in text.splitlines())
-        defences = {fold(found[2]): found[2] for found in named if found}
+        bare = (_MODIFIER.sub("", each).strip(" ,;") for each in _BRACKETS.findall(text))
+        defences = {fold(each): each for each in bare if each}
         usual = defences.popitem()[1] if len(defences) == 1 else ""
 
         def parse(line: str) -> list[Line]:
@@ -144,54 +149,59 @@ class Reader:
     def _parse_line(self, line: str, last: Sequence[Line], usual: str) -> list[Line]:
         """With no defence, a foe keeps its last one, or takes the only one that the form names."""
         foes, rest = self._split(line.lstrip("-•* ").rstrip(" ."))
-        found = _DEFENCE.fullmatch(rest)
-        is_a_name = found and matching.same(rest, characters.by_name(self.table.seated))
-        targets, defence = (found[1], found[2]) if found and not is_a_name else (rest, "")
-        if fold(targets) in _NOBODY and not matching.same(
-            targets, characters.by_name(self.table.seated)
-        ):
-            if defence and not targets:
-                raise RuleError(
-                    "“{}” does not say whom it attacks. Name them, or “everyone”.", line
-                )
-            return [Line(foe, {}) for foe in self._foes(foes)]
-        parsed = []
+        parsed: list[Line] = []
         for foe in self._foes(foes):
             before = (each for each in last if each.asks and each.foe == foe)
-            own = next((_defence_text(self.table, self.actor, each) for each in before), usual)
-            parsed.append(self._attack(foe, targets, defence or own, line))
+            default = next((_defence_text(self.table, self.actor, each) for each in before), usual)
+            parsed += (self._attack(foe, each, default) for each in _NEXT_ATTACK.split(rest))
         return parsed
 
     def _split(self, line: str) -> tuple[str, str]:
         """Return the foes and the rest. A foe's own name may have a colon in it."""
         names = antagonists.met_or_hidden(self.table, self.actor.person)
         colons = list(_COLON.finditer(line))
-        if not colons or matching.same(line, names):
-            if re.search(r"(?i) attacks? |[(\[]", line) and not matching.same(line, names):
+        if matching.same(line, names):
+            return line, ""
+        if not colons:
+            if re.search(r"[;(\[]", line):
                 raise RuleError("“{}” needs a colon, as in “the ghul: everyone (Dodge)”.", line)
             return line, ""
         whole = (each for each in reversed(colons) if matching.same(line[: each.start()], names))
         colon = next(whole, colons[0])
-        return line[: colon.start()].strip(), line[colon.end() :].strip()
+        rest = re.sub(r"(?i)^attacks? ", "", line[colon.end() :].strip())
+        return line[: colon.start()].strip(), rest
 
-    def _attack(self, foe: Antagonist | NewCopies, targets: str, defence: str, line: str) -> Line:
-        attacked = self._targets(targets)
-        bare, risk, extra, rank = _without_modifiers(defence)
+    def _attack(self, foe: Antagonist | NewCopies, text: str, default: str) -> Line:
+        """Parse what follows the colon, as in "Ada, Basil (Dodge, Risk 2)"."""
+        names = characters.by_name(self.table.seated)
+        if matching.same(text, names):
+            return self._with_defence(foe, text, default)
+        if fold(text) in _NOBODY:
+            return Line(foe, {})
+        found = list(_BRACKETS.finditer(text))[-1:]
+        inside = found[0][1] if found else ""
+        outside = f"{text[: found[0].start()]} {text[found[0].end() :]}" if found else text
+        modifiers = [each[0] for each in _MODIFIER.finditer(f"{inside} {outside}")]
+        targets, bare = tidy(_MODIFIER.sub("", outside)).strip(","), _without_modifiers(inside)[0]
+        if not targets:
+            raise RuleError("“{}” does not say whom it attacks. Name them, or “everyone”.", text)
+        if fold(targets) in _NOBODY and not matching.same(targets, names):
+            return Line(foe, {})
+        return self._with_defence(foe, targets, " ".join([bare or default, *modifiers]))
+
+    def _with_defence(self, foe: Antagonist | NewCopies, targets: str, defence: str) -> Line:
+        table, (bare, risk, extra, rank) = self.table, _without_modifiers(defence)
+        with _advising("Give whom it attacks, then the defence in brackets; or “nobody”."):
+            attacked = self._targets(targets)
         if not bare:
-            raise RuleError(
-                "“{}” does not say what they defend with. Add a skill or a Quality in brackets.",
-                line,
-            )
-        try:
+            raise RuleError("Say what they defend with: a skill or a Quality, in brackets.")
+        with _advising(
+            "Write it as in “(Dodge)”, “(=New skill, clubs)” or “(Dodge, 1 card more)”."
+        ):
             # Read for the whole table, so that one who lacks the skill tests it as the others do.
-            asks = test_options.defence(self.table, self.actor.person, self.table.seated, bare)
-        except RuleError as error:
-            advice = " Add it after a comma, as in “(Parry, clubs)”." * (
-                "Quality is" in error.template
-            )
-            raise RuleError(error.template + advice, *error.typed) from None
+            asks = test_options.defence(table, self.actor.person, table.seated, bare)
         own = {each.id: replace(asks[each.id], risk=risk, extra=extra) for each in attacked}
-        return Line(foe, own, characters.is_everyone(self.table, targets), rank)
+        return Line(foe, own, characters.is_everyone(table, targets), rank)
 
     def _targets(self, text: str) -> list[Protagonist]:
         """Here "everyone" is the round's party. A name brings in someone who is not in it."""
@@ -212,15 +222,29 @@ class Reader:
         found: list[Antagonist | NewCopies] = []
         for part in name_lists.split(text, names):
             new = None if matching.same(part, names) else self._new_copies(part)
-            found += [new] if new else antagonists.parse_list(self.table, self.actor, part)
+            found += [new] if new else self._on_file(part)
         return found
+
+    def _on_file(self, text: str) -> list[Antagonist]:
+        actor = self.actor
+        with _advising("Name a foe as the board does, or new copies as in “2 more thugs”."):
+            foes = antagonists.parse_list(self.table, actor, text)
+        for foe in foes:
+            if self.table.fights_elsewhere(foe.id, actor.scene, actor.room):
+                raise RuleError(
+                    "{} is in another scene's round. To have it here too, `/antagonist enter` it.",
+                    foe.seen_as(),
+                )
+        return foes
 
     def _new_copies(self, text: str) -> NewCopies | None:
         """Parse "thug 4" or "3 thugs", if that is the whole name of an antagonist on file."""
-        number, plural = antagonists.split_count(text, ())
-        if number and (original := self._original(plural, plural.removesuffix("s"))):
+        number, rest = antagonists.split_count(text, ())
+        plural = re.sub(r"(?i)^(more|new) ", "", rest)
+        if number and (original := self._original(*_singulars(plural))):
             foes = self.table.foes_at(self.actor.scene, self.actor.room)
-            if not any(each.original == original.id for each in foes):  # else it counts those
+            staying = (each for each in foes if each.id not in self.leaving)
+            if plural != rest or not any(each.original == original.id for each in staying):
                 return NewCopies(original.id, count=limits.COUNT.check(number))
         numbered = re.fullmatch(r"(.*\D) ?#?([1-9]\d?)", text)
         original = self._original(numbered[1].strip(" #")) if numbered else None
@@ -245,6 +269,20 @@ class Reader:
                 if all(fold(each.seen_as()).startswith(stem) for each in copies):
                     return original
         return None
+
+
+@contextmanager
+def _advising(advice: str) -> Iterator[None]:
+    """Add advice to a refusal, in place of the fixes that a command would offer."""
+    try:
+        yield
+    except RuleError as error:
+        raise RuleError(f"{error.template} {advice}", *error.typed) from None
+
+
+def _singulars(plural: str) -> list[str]:
+    endings = {"": "", "s": "", "es": "", "ies": "y", "ves": "f", "men": "man"}
+    return [plural.removesuffix(end) + was for end, was in endings.items() if plural.endswith(end)]
 
 
 def _without_modifiers(text: str) -> tuple[str, int, int, int | None]:

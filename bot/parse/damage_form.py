@@ -12,15 +12,16 @@ from bot.rules.errors import RuleError
 from bot.rules.events import Purpose
 from bot.rules.hands import Stage, Test
 from bot.rules.judge import Outcome
-from bot.rules.names import tidy
-from bot.rules.scenes import Round, Spend, Track
+from bot.rules.names import fold, tidy
+from bot.rules.scenes import Part, Round, Spend, Track
 from bot.rules.sheets import Antagonist, Character, Protagonist
 from bot.rules.views import View
 from bot.text.markup import first_lines, size
 
 USUAL = "Wounded"
 Subject = Character | Track  # what a line is about
-_FILLER = re.compile(r"(?i)\b(damage|dmg|levels?( of)?|points?( of)?)\b")
+_FILLER = re.compile(r"(?i)\b(damage|dmg|hp|pts?|hits?|takes?|gets?|(levels?|points?)( of)?)\b")
+_ARITHMETIC = re.compile(r"(?i)(heal\w*|recover\w*|reduce\w*|minus|less|now|total|off|back)\b")
 _PROSE = re.compile(
     r"(?i)^(to|each|more)\b|\b(and|or|from|by|for|with|because|until|till|rounds?|turns?)\b"
 )
@@ -52,8 +53,13 @@ class Step:
 def subjects(table: View, round: Round) -> dict[str, Subject]:
     """Return the round's protagonists, foes and tracks, by the names that the players know."""
     tracks = table.tracks_within_reach(round.scene, round.room)
+    # One who was excused may have been hit first.
+    involved = {
+        *(part.who for part in round.parts),
+        *(t.who for t in table.defences(round) if t.hand),
+    }
     return matching.labelled(
-        protagonist={(each := table.protagonist(p.who)).name: each for p in round.parts},
+        protagonist={each.name: each for each in table.seated if each.id in involved},
         antagonist={
             name: each for name, each in antagonists.met(table).items() if each.id in round.foes
         },
@@ -108,7 +114,8 @@ def _results(table: View, round: Round, subject: Subject) -> list[str]:
     if isinstance(subject, Track):
         return []
     actions = [test for part in round.parts for test in part.actions]
-    if part := round.part(subject.id):
+    if isinstance(subject, Protagonist):
+        part = round.part(subject.id) or Part(subject.id)
         defences = (test for test in table.defences(round) if test.who == part.who)
         action = "attack" if table.is_fight(round) else "action"
         return [
@@ -195,7 +202,8 @@ def _parse_line(subjects: Mapping[str, Subject], line: str, condition: str) -> l
     for place, part in enumerate((first, *others)):
         if place and _starts_with_a_name(part, groups):
             name, part = _split_name(part, list(groups))
-        for each in matching.choose(name.strip(), groups, "one in this round"):
+        names = name_lists.split(name.strip(), groups) or [name]
+        for each in (x for one in names for x in matching.choose(one, groups, "one in this round")):
             if isinstance(each, Track):
                 changes.append(_parse_step(each, part, line))
             else:
@@ -256,6 +264,8 @@ def _parse_wound(who: Character, text: str, line: str, usual: str) -> Wound:
     before, after = text[: amount.start()], text[amount.end() :]
     if before.rstrip().endswith("(") and after.lstrip().startswith(")"):  # as in "Dazed (3)"
         before, after = before.rstrip()[:-1], after.lstrip()[1:]
+    if named := [each.name for each in who.conditions if fold(each.name) == fold(before + after)]:
+        return Wound(who.id, named[0], add)  # whatever words it has
     before, after = (tidy(_FILLER.sub("", each)).strip(" ,:.!-–—=") for each in (before, after))
     if before and after:
         raise RuleError(
@@ -280,7 +290,7 @@ def _parse_condition(who: Character, words: str, add: int, usual: str) -> str:
     name, known = words or usual, [each.name for each in who.conditions]
     if same := matching.same(name, [*known, usual]) or matching.same(name.strip("()"), known):
         name = same[0]
-    elif name_lists.as_typed(name) is None:
+    elif name_lists.as_typed(name) is None and not matching.fitting(name, [*known, usual]):
         _require_a_name(name)
     if add == 0:
         return name
@@ -288,7 +298,10 @@ def _parse_condition(who: Character, words: str, add: int, usual: str) -> str:
         raise RuleError("{} has no condition “{}” to take from.", who.name, name)
     if add > 0 and name != usual:
         known.append(usual)
-    return _old_or_new_condition(name, known)
+    meant = _old_or_new_condition(name, known)
+    if meant not in (*known, usual) and name_lists.as_typed(name) is None:
+        _require_a_new_condition(meant)
+    return meant
 
 
 def _require_a_name(name: str) -> None:
@@ -301,6 +314,14 @@ def _require_a_name(name: str) -> None:
             "If it is one, put = before it.",
             name,
         )
+
+
+def _require_a_new_condition(name: str) -> None:
+    """Any stray word would do as a name, so it must have a capital, or end as "stunned" does."""
+    if _ARITHMETIC.match(name):
+        raise RuleError("“{}” is unclear. “Ada: 1” adds a level, and “Ada: -1” heals one.", name)
+    if name[0].islower() and not name.endswith(("ed", "ing")):
+        raise RuleError("If “{}” is a new condition, give it a capital. If not, delete it.", name)
 
 
 def _old_or_new_condition(name: str, known: Sequence[str]) -> str:

@@ -74,6 +74,11 @@ def to_move(table: Table, round: Round) -> list[int]:
     return [part.who for part in round.parts if not part.acted or part.who in unplayed]
 
 
+def holding(table: Table) -> list[int]:
+    """Return the protagonists who must play an opposed hand before they can draw another."""
+    return [test.who for test in table.awaited if test.stage is Stage.OPEN]
+
+
 def to_repeat(table: Table, round: Round) -> list[int]:
     """Return those yet to act who have an earlier action, unless its target has left."""
     targets = (None, *(foe.id for foe in table.foes_in(round)))

@@ -32,7 +32,7 @@ def for_protagonist(table: Table, protagonist: Protagonist, scene: str) -> Itera
         yield Ware(Purpose.GIFT, who, tokens.quote(story, who, gift.cost), gift.name)
     round = table.round_at(scene)
     part = round.part(who) if round else None
-    if part is None or part.acted:
+    if round is None or (part and part.acted):
         yield Ware(Purpose.FOLLOW_UP, who, one)
     unmarked = [""] if _has_lost(table, who, scene) else []
     for name in (*unmarked, *(each.name for each in protagonist.conditions)):

@@ -82,11 +82,8 @@ def _spends(spends: Iterable[Spend], detail: _Detail) -> str:
 
 def _opponent(table: View, test: Test, detail: _Detail) -> str:
     """Return the name that a test's opponent goes by now."""
-    foe, opponent = table.antagonist(test.ask.antagonist), test.ask.opponent
-    if opponent is None:
-        return ""
-    unnamed = f"rank {opponent.rank}" if opponent.rank else "the narrator"
-    return _shortened((foe.seen_as() if foe else opponent.name) or unnamed, detail)
+    foe = table.antagonist(test.ask.antagonist)
+    return _shortened(foe.seen_as() if foe else hands.opponent_name(test.ask.opponent), detail)
 
 
 # Protagonists
@@ -149,7 +146,8 @@ def _targets(table: View, round: Round, attacks: Sequence[Test], detail: _Detail
     by_defence: dict[str, dict[int, None]] = defaultdict(dict)
     undrawn = any(test.stage is Stage.CALLED for test in attacks)
     for test in attacks:
-        risk = f", Risk {test.ask.risk}" if test.ask.risk > 1 else ""
+        opponent, risk = test.ask.opponent, f", Risk {test.ask.risk}" * (test.ask.risk > 1)
+        risk += f", rank {opponent.rank}" if opponent and opponent.typed else ""
         by_defence[f" ({hands.deed(table.settings, test.ask)}{risk})" * undrawn][test.who] = None
 
     def names(targets: dict[int, None]) -> str:
@@ -260,14 +258,9 @@ def waiting_for(table: View, round: Round) -> str:
 
     def owing(who: int) -> str:
         named = _shortened(table.protagonist(who).name, _DETAILS[1])
-        if who in acting:
-            return named
-        if any(
-            test.who == who and test.awaited and test.stage is Stage.OPEN
-            for test in table.tests_in(round)
-        ):
-            return f"{named} to play"
+        if who in legal.holding(table):
+            return f"{named} (to play)"
         is_attacked = any(test.who == who for test in legal.attacks(table, round))
-        return f"{named} to {'defend' if is_attacked else 'draw'}"
+        return named if who in acting else f"{named} (to {'defend' if is_attacked else 'draw'})"
 
     return f"Waiting for {listing(map(owing, out)) or 'the narrator'}"

@@ -33,6 +33,13 @@ def opponent(settings: Settings, opponent: Opponent, *, drawn: bool = False) -> 
     return f"an opponent ({strength})" if contest else strength
 
 
+def opponent_name(opponent: Opponent | None) -> str:
+    """Return what to call an opponent in a few words, not yet escaped."""
+    if opponent and opponent.name:
+        return opponent.name
+    return f"rank {opponent.rank}" if opponent and opponent.rank else "the narrator"
+
+
 def ask(settings: Settings, ask: Ask, rating: int | None = None, *, drawn: bool = False) -> str:
     """Return what is tested: Quality, skill, extra cards, Risk and opponent."""
     parts = [quality(settings, ask.suit, rating)]

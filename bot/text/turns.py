@@ -72,49 +72,22 @@ def _in_brief(table: View, test: Test) -> list[str]:
 def _headline(table: View, test: Test) -> str:
     who = name(table, test.who)
     if table.is_defence(test):
-        return f"{who} defends: {_defence(test)}"
-    return f"{who}'s {hands.deed(table.settings, test.ask)} {_action(test)}"
+        return f"{who} defends: {_against(test, defending=True)}"
+    outcome = _against(test, defending=False) if test.ask.opponent else hands.outcome(test)
+    return f"{who}'s {hands.deed(table.settings, test.ask)} {outcome}"
 
 
-def _opponent(test: Test) -> str:
-    opponent = test.ask.opponent
-    if opponent and opponent.name:
-        return escape(opponent.name)
-    return f"rank {opponent.rank}" if opponent and opponent.rank else "the narrator"
-
-
-def _unanswered(test: Test) -> str:
-    successes = count(test.verdict.net, "success")
-    so_far = " so far" if test.stage is Stage.OPEN else ""
-    return f"{successes}{so_far} against {_opponent(test)}"
-
-
-def _short_of_risk(test: Test) -> str:
-    return f": {test.verdict.net} of {test.ask.risk} needed" if test.verdict.net > 0 else ""
-
-
-def _action(test: Test) -> str:
-    if test.ask.opponent is None:
-        return hands.outcome(test)
+def _against(test: Test, *, defending: bool) -> str:
+    """Return how an opposed hand stands."""
+    opponent, net = escape(hands.opponent_name(test.ask.opponent)), test.verdict.net
     if test.answer is None:
-        return f"has {_unanswered(test)}"
-    opponent, net = _opponent(test), test.verdict.net
-    return {
-        Outcome.SUCCESS: f"beats {opponent} by {net}",
-        Outcome.DRAW: f"ties with {opponent}{_short_of_risk(test)}",
-        Outcome.FAILURE: f"loses to {opponent} by {-net}",
-    }[test.verdict.outcome]
-
-
-def _defence(test: Test) -> str:
-    if test.answer is None:
-        return _unanswered(test)
-    opponent, net = _opponent(test), test.verdict.net
-    return {
-        Outcome.SUCCESS: f"beats {opponent} by {net}",
-        Outcome.DRAW: f"ties with {opponent}{_short_of_risk(test)}",
-        Outcome.FAILURE: f"{opponent} wins by {-net}",
-    }[test.verdict.outcome]
+        so_far = " so far" if test.stage is Stage.OPEN else ""
+        return f"has {count(net, 'success')}{so_far} against {opponent}"
+    if test.verdict.outcome is Outcome.SUCCESS:
+        return f"beats {opponent} by {net}"
+    if test.verdict.outcome is Outcome.DRAW:
+        return f"ties with {opponent}" + (f", {net} of the {test.ask.risk} needed" if net else "")
+    return f"{opponent} wins by {-net}" if defending else f"loses to {opponent} by {-net}"
 
 
 def _deciding_cards(test: Test) -> str:

@@ -10,7 +10,7 @@ from bot.rules.turn import Move, Turn
 from bot.service.play import Done
 from bot.service.views import action_views, table_view
 from bot.store.files import StoreError
-from cogs.ui import delivery, reply, targets
+from cogs.ui import answering, delivery, reply, targets
 from cogs.ui.buttons import Button
 from cogs.ui.context import Interaction, origin
 from cogs.ui.present import live_messages
@@ -54,7 +54,7 @@ async def announce(
 ) -> None:
     """Tell of a committed action, adding `more` lines and `offered` buttons to its reply."""
     presentation = present(action_views(done, in_private=in_private), more, offered)
-    await delivery.Answering(interaction.client, done, presentation, interaction).run()
+    await answering.Answering(interaction.client, done, presentation, interaction).run()
 
 
 async def announce_unasked(bot: Bot, done: Done, *, in_private: bool = False) -> None:
@@ -73,8 +73,8 @@ async def share(interaction: Interaction, content: Reply, send: Send = reply.sen
     post = live_messages.post(table_view(kept), content, here.channel, kept.counter)
     if id := await send(interaction, post.reply()):
         await delivery.remember(interaction.client, post, id, post.reply())
-        await delivery.editor_for(interaction, kept.id).run()
+        await answering.editor_for(interaction, kept.id).run()
 
 
 # Kept only for code written against version 1.0.0.
-logger, who = delivery.log, targets.protagonist
+logger, who = answering.log, targets.protagonist

@@ -3,30 +3,20 @@
 The action is committed by now, so nothing that fails here may say otherwise.
 """
 
-import logging
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from bot.client import Bot
-from bot.service.live_messages import Kind, LiveMessage
+from bot.service.live_messages import Kind
 from bot.service.play import Done
-from bot.service.views import table_view
 from bot.store.files import StoreError
-from cogs.ui import buttons, editor, reply
-from cogs.ui.buttons import offers, verbs
-from cogs.ui.context import Interaction, origin
+from cogs.ui import editor, reply
 from cogs.ui.editor import Editor
-from cogs.ui.present import live_messages, panels
+from cogs.ui.present import live_messages
 from cogs.ui.present.actions import Presentation
 from cogs.ui.present.earlier import Rewrite
 from cogs.ui.present.live_messages import Post
 from cogs.ui.reply import Reply
-
-log = logging.getLogger(__name__)
-NOT_IN_THREAD = (
-    "I am not in this private thread, so I cannot update messages or send reminders here. "
-    "Mention me in it once to add me."
-)
 
 
 async def remember(bot: Bot, post: Post, id: int, sent: Reply) -> None:
@@ -36,11 +26,6 @@ async def remember(bot: Bot, post: Post, id: int, sent: Reply) -> None:
             messages[id] = replace(post.message, id=id, shown=editor.checksum(sent))
         if post.view.table.rounds or post.message.kind is not Kind.TEXT:
             await bot.service.play.save_posted()  # the rest can wait for the next batch
-
-
-def editor_for(interaction: Interaction, table: int) -> Editor:
-    unseen = () if interaction.app_permissions.view_channel else [str(interaction.channel_id)]
-    return Editor(interaction.client, table, unseen)
 
 
 @dataclass
@@ -108,150 +93,3 @@ class Delivery:
 
     async def _update_older_messages(self) -> None:
         await Editor(self.bot, self.done.kept.id).run()
-
-
-@dataclass
-class Answering(Delivery):
-    """Tells of an action in answer to the command, press or form that made it."""
-
-    interaction: Interaction
-
-    async def _answer(self) -> None:
-        presentation, answer = self.presentation, self.presentation.answer
-        on_panel = await self._update_panel()
-        with suppress(StoreError):
-            if presentation.addition and await self._add(presentation.addition, on_panel=on_panel):
-                return
-            if presentation.is_quiet and (on_panel or await self._update_pressed_message()):
-                return
-        if isinstance(answer, Reply):
-            await self._try_reply(answer)
-        elif answer.message.scene != str(self.interaction.channel_id):
-            await self._answer_elsewhere(answer)
-        else:
-            await self._answered(answer, await self._reply_or_post(answer), answer.reply())
-
-    async def _try_reply(self, content: Reply, *, in_place: bool = False) -> bool:
-        """Return whether Discord took it."""
-        try:
-            await reply.send(self.interaction, content, in_place=in_place)
-        except reply.UNDELIVERED as error:
-            self._log_unanswered(error)
-            return False
-        return True
-
-    def _log_unanswered(self, error: Exception) -> None:
-        action, table = self.done.entry.id, self.done.kept.id
-        log.warning("Action %d at table %d was not answered: %s", action, table, reply.cause(error))
-
-    async def _reply_or_post(self, post: Post) -> int | None:
-        try:
-            return await reply.send(self.interaction, post.reply())
-        except reply.UNDELIVERED as error:
-            self._log_unanswered(error)
-            if getattr(error, "code", 0) == reply.ALREADY_ANSWERED:
-                return None
-        # An ordinary message still carries the hand-off. Failing that, /status has it.
-        return await self._post(replace(post, picture=None))
-
-    async def _answer_elsewhere(self, post: Post) -> None:
-        """Post the result in its scene, and tell only whoever pressed here."""
-        with suppress(*reply.UNDELIVERED):
-            if not self.interaction.response.is_done():
-                await reply.defer(self.interaction)
-        await self._answered(post, await self._post(post), post.reply())
-        where = f"<#{post.message.scene}>"
-        done = f"Done, in {where} · [jump](<{self._link}>)"
-        await self._try_reply(
-            Reply([done if self._message else f"Done, but I could not post it in {where}."])
-        )
-
-    async def _send(self, post: Post) -> int | None:
-        interaction = self.interaction
-        if post.message.scene == str(interaction.channel_id) and interaction.response.is_done():
-            with suppress(*reply.UNDELIVERED):  # a follow-up needs no permission
-                return await reply.send(interaction, post.reply())
-        return await self._post(post)
-
-    # The message that was pressed
-
-    @property
-    def _pressed(self) -> int:
-        """The id of the message whose button made the action, while an answer can still edit it."""
-        message = self.interaction.message
-        return message.id if message and not self.interaction.response.is_done() else 0
-
-    async def _update_panel(self) -> bool:
-        """If a private panel was pressed, answer by updating it. Return whether that was done."""
-        message, person = self.interaction.message, self.done.entry.actor
-        if not self._pressed or message is None or not message.flags.ephemeral:
-            return False
-        view, scene = table_view(self.done.kept, person), self.done.entry.channel
-        had = buttons.on(message)
-        panel = panels.after_press(view, person, scene, self.interaction.id, message.content, had)
-        return panel is not None and await self._try_reply(panel, in_place=True)
-
-    async def _add(self, post: Post, *, on_panel: bool) -> bool:
-        """Add the action to an earlier message, if it was made there or on a panel."""
-        id, play, previous = post.message.id, self.bot.service.play, self.done.previous
-        if id != self._pressed and not (
-            on_panel and previous and await play.editable_entry(post.view.id, previous.id)
-        ):
-            return False
-        async with play.live_messages.at(post.view.id) as messages:
-            content = post.reply(newest=editor.is_newest(messages, post.message))
-            if not await self._write(messages, post.message, content):
-                return False
-            await self._answered(post, id, content)
-        return True
-
-    async def _update_pressed_message(self) -> bool:
-        """Answer by bringing the pressed message up to date, if it needs that."""
-        id, table = self._pressed, self.done.kept.id
-        async with self.bot.service.play.live_messages.at(table) as messages:
-            content = (await Editor(self.bot, table).fresh(messages)).get(id)
-            if not content or not content.lines:
-                return False
-            return await self._write(messages, messages[id], content)
-
-    async def _write(self, messages: editor.Messages, message: LiveMessage, content: Reply) -> bool:
-        """Edit a message now, as the answer if it was pressed. Return whether that worked."""
-        id, shown = message.id, 0
-        if self.bot.edits.is_busy(id):
-            return False
-        with self.bot.edits.holding(id), suppress(*reply.UNDELIVERED):
-            if id != self._pressed:
-                await editor.edit(self.bot, message, content)
-                shown = editor.checksum(content)
-            elif await self._try_reply(content, in_place=True):
-                shown = editor.checksum(content)
-        if id in messages:
-            messages[id] = replace(messages[id], shown=shown)
-        return shown != 0
-
-    async def _update_older_messages(self) -> None:
-        interaction, table = self.interaction, self.done.kept.id
-        with suppress(*reply.UNDELIVERED, StoreError):
-            await self._remove_stale_buttons()
-        editing = editor_for(interaction, table)
-        await editing.run()
-        with suppress(*reply.UNDELIVERED):
-            if str(interaction.channel_id) in editing.forbidden and origin(interaction).private:
-                await reply.tell(interaction, [NOT_IN_THREAD])
-
-    async def _remove_stale_buttons(self) -> None:
-        """Take them off the message that was pressed, unless it is a live one."""
-        message = self.interaction.message
-        if message is None or message.flags.ephemeral:
-            return
-        async with self.bot.service.play.live_messages.at(self.done.kept.id) as messages:
-            if message.id in messages:
-                return
-        view, had = table_view(self.done.kept), buttons.on(message)
-        if any(isinstance(verbs.read(each.press), verbs.Spend) for each in had):
-            return  # it was once the newest in a round, and has been dealt with since
-        left = [
-            each for each in had if not offers.is_stale(view, self.done.kept.counter, each.press)
-        ]
-        if left != had:
-            await message.edit(view=buttons.view(left))

@@ -27,7 +27,7 @@ def begin_as_planned(turn: Turn, form: NextRoundForm, away: Collection[str]) -> 
         return
     plan = RoundOptions(who=form.who).plan(turn.view, turn.actor, away)
     # Read while the leaving foes are still known, since their lines may have been left in.
-    lines = attack_lines.Reader(turn.view, turn.actor, plan.party).read(form.attacks)
+    lines = attack_lines.Reader(turn.view, turn.actor, plan.party, form.leaving).read(form.attacks)
     dismiss(turn, form)
     brought: dict[Antagonist | NewCopies, list[int]] = {}
     attacks: list[rounds.Attack] = []

@@ -198,7 +198,7 @@ async def test_with_the_board_deleted_and_no_edit_allowed_a_round_plays_on(p, fi
     await fight.press(p.ada, "Defend and play")
     for player in (p.basil, p.cora):
         await fight.press(player, "Pass")
-        assert f"{player.name.title()} to defend" in fight.newest.content
+        assert f"{player.name.title()} (to defend)" in fight.newest.content
         await fight.press(player, "Defend and play")
     assert "Round 2" in (await fight.next_round()).text
 

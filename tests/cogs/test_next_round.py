@@ -50,7 +50,14 @@ async def test_the_form_comes_with_all_that_would_repeat(p, fight):
         ("thug: Ada (Dodge)", "has copies on stage"),
         ("3 thugs: Ada (Dodge)", "has a count"),
         ("ghul: Ada\nghul: Zed", "line 2"),
-        ("ghul attacks Ada", "needs a colon"),
+        ("The ghul attacks Ada", ["the ghul > Ada: Dodge"]),
+        ("ghul - Ada (spades", ["the ghul > Ada: spades"]),
+        ("ghul: Ada (Dodge), Cora (clubs)", ["the ghul > Ada: Dodge", "the ghul > Cora: clubs"]),
+        ("ghul: everyone (Dodge) but Ada, Cora", ["the ghul > Basil: Dodge"]),
+        ("ghul: Ada (risk 2)", ["the ghul > Ada: Dodge"]),
+        ("1 more thug: Ada (Dodge)", ["thug 3 > Ada: Dodge"]),
+        ("ghul; Ada", "needs a colon"),
+        ("ghul: Ada dodge", "defence in brackets"),
         ("ghul: (Dodge)", "whom it attacks"),
         ("ghul: Ada (Parry)", "Which Quality"),
         ("ghul: Ada (Dodge, Risk 9)", "1 to 5"),
@@ -76,6 +83,22 @@ async def test_a_leaving_foe_does_not_come_back_by_its_line_and_its_number_is_no
     again = p.fill(p.narrator, await fight.next_form(), attacks="thug 2: Ada (Dodge)")
     await p.unchanged(again, "new number")
     assert "thug 3" in (await p.do(p.narrator, "antagonist enter", name="thug", count=1)).text
+
+
+async def test_a_second_wave_takes_the_place_of_one_that_leaves(p, fight):
+    await fight.open("2 thugs: Ada (Dodge)")
+    form = await fight.next_form()
+    wave = field(form, "Attacks") + "\n2 thugs: Cora"
+    await p.fill(p.narrator, form, attacks=wave, foes=["thug 1", "thug 2"])
+    assert await attacks(p) == ["thug 3 > Cora: Dodge", "thug 4 > Cora: Dodge"]
+
+
+async def test_one_who_is_excused_after_a_hit_can_still_be_wounded(p, fight):
+    await fight.open()
+    p.rng.stack("KD QD JD", "KS QS 5H")
+    await fight.press(p.basil, "Defend and play")
+    await p.do(p.narrator, "table player", who="Basil", away=True)
+    assert "Basil: 0 (defence lost by 2)" in field(await fight.next_form(), "Damage")
 
 
 async def test_a_masked_foe_keeps_its_mask_in_the_form(p, fight):
@@ -168,6 +191,8 @@ async def test_scenes_keep_their_foes_and_tracks_to_themselves(p, scenes):
     await p.do(p.narrator, "condition", at=attic, who="everyone", name="Cold", add=1)
     await p.do(p.narrator, "track", at=attic, name="Fire", add=1)
     await p.refused(p.narrator, "track", "another channel", at=crypt, name="Fire", add=1)
+    form = await p.ask(p.narrator, "round", at=attic, plan=True)
+    await p.unchanged(p.fill(p.narrator, form, attacks="thug 1: Basil (Dodge)"), "another scene")
     assert "thug" not in str((await p.press(p.basil, two, "Act")).modal)
     await p.do(p.narrator, "antagonist exit", at=attic, name="everyone")
     assert p.text_now(one) == one.text

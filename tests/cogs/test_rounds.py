@@ -141,6 +141,14 @@ async def test_calls_join_the_round_and_attacks_repeat_until_their_foe_leaves(p)
         ("Ada: 1 Dazed until dawn", "not a condition"),
         ("Ada: 1 Dazed and Cut", "not a condition"),
         ("Ada: 1 =Tarred and feathered", {"Ada": [("Tarred and feathered", 1)]}),
+        *(
+            (each, {"Ada": [("Wounded", 2)]})
+            for each in ("Ada takes 2", "Ada: 2 hits", "Ada: 2 hp")
+        ),
+        *((each, "is unclear") for each in ("Ada heals 1", "Ada: 1 Healed", "Ada: 3 total")),
+        ("Ada suffers 2", "give it a capital"),
+        ("Ada: 1 stunned", {"Ada": [("stunned", 1)]}),
+        ("Ada, thug 1: 1", {"Ada": [("Wounded", 1)], "thug 1": [("Wounded", 1)]}),
         ("Ada: 1?", "not a condition"),
         ("Ada: 1, , 2", {"Ada": [("Wounded", 3)]}),
         ("Ada: 1, 1", {"Ada": [("Wounded", 2)]}),

@@ -15,7 +15,7 @@ def only_the_newest_has_the_round(p):
         m.content for m in older if ROUND_BUTTONS & set(labels(m)) or "Waiting" in m.content
     ]
     assert "Spend" in labels(newest)
-    assert newest.content.splitlines()[-1].startswith("Waiting for ")
+    assert newest.content.splitlines()[-1].startswith("-# Waiting for ")
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -75,7 +75,7 @@ async def test_a_turn_is_one_message_that_gives_only_what_decided_it(p, fight):
         "**Ada defends: the ghul wins by 1**",
         "-# 3♥ covered by 6♣ · Q♠ left over",
         "-# ✦ 1 Fortune earned · holds 2",
-        "Waiting for Basil and Cora · Pool 8 · Doom 3",
+        "-# Waiting for Basil and Cora · Pool 8 · Doom 3",
     ]
     (picture,) = fight.newest.attachments
     assert fight.newest.id == acted.posted.id
@@ -114,7 +114,7 @@ async def test_an_open_hand_is_played_from_the_newest_message_and_its_turn_keeps
     turn = await fight.form(p.ada, "Act")
     await fight.press(p.ada, "Defend")
     await fight.form(p.basil, "Act")
-    assert "Ada to play" in fight.newest.content
+    assert "Ada (to play)" in fight.newest.content
     await fight.press(p.ada, "Ada: Play hand")
     assert "Weaponry against **the ghul**" in p.text_now(turn)
     assert p.text_now(turn).endswith(f"/{fight.newest.id}>)")
@@ -145,7 +145,7 @@ async def test_same_again_drops_an_extra_and_defends_only_as_they_last_did(p, fi
     assert len((await p.table()).tests[-1].hand) == 4
     again = await fight.press(p.basil, "Same again")
     assert (again.text.startswith("**Basil defends"), "Play hand" in again.labels) == (True, True)
-    assert "Waiting for Ada to defend and Basil to play" in again.text
+    assert "Waiting for Ada (to defend) and Basil (to play)" in again.text
 
 
 async def test_a_panel_offers_only_what_is_left_and_stays_usable(p, fight):
@@ -176,3 +176,14 @@ async def test_the_act_form_has_a_radio_group_that_warns_of_playing_at_once(p, f
     assert (look["component"]["type"], len(look["component"]["options"])) == (21, 3)
     assert "gives up the chance to spend" in look["description"]
     assert "gives up the chance to spend" in fight.newest.content
+
+
+async def test_a_hand_left_open_is_offered_in_the_next_round_in_place_of_what_it_blocks(p, fight):
+    await fight.open(who="Ada")
+    await fight.form(p.ada, "Act")
+    await fight.press(p.ada, "Defend")
+    board = await p.do(p.narrator, "round")
+    assert (board.labels, "Ada (to play)" in board.text) == (
+        ["Pass", "Ada: Play hand", "Spend"],
+        True,
+    )

@@ -15,7 +15,7 @@ from bot.rules.sheets import Character, Condition
 from bot.rules.tokens import WARNING, Source
 from bot.service.views import TableView
 from bot.text.markup import clip
-from cogs.ui.buttons import MOST, Button, Press, verbs
+from cogs.ui.buttons import MOST, Button, verbs
 
 _CALLS_OFFERED = 2  # the oldest, on a round's newest message. Each is on its own message too
 _PRICES = {
@@ -112,7 +112,7 @@ def for_tests(view: TableView, tests: Iterable[Test]) -> list[Button]:
 
 def for_round(view: TableView, round: Round, person: str = "") -> list[Button]:
     """Return the round's buttons, which act for whoever presses; or only a `person`'s."""
-    id, can_repeat = round.id, _can_use(view, round, verbs.SameTurn(round.id, 0), person)
+    id, can_repeat = round.id, can_use(view, round, verbs.SameTurn(round.id, 0), person)
     first, second = ButtonStyle.primary, ButtonStyle.secondary
     offered: list[tuple[verbs.InRound, str, ButtonStyle]] = [
         (verbs.Act(id, 0), "Act", second if can_repeat else first),
@@ -124,11 +124,11 @@ def for_round(view: TableView, round: Round, person: str = "") -> list[Button]:
     return [
         verb.button(label, view.id, style)
         for verb, label, style in offered
-        if _can_use(view, round, verb, person)
+        if can_use(view, round, verb, person)
     ]
 
 
-def _can_use(view: TableView, round: Round, verb: verbs.InRound, person: str) -> bool:
+def can_use(view: TableView, round: Round, verb: verbs.InRound, person: str) -> bool:
     """Return whether a press would do something for this person, or with none for anyone."""
     table, defending = view.table, isinstance(verb, verbs.Defend)
     if defending:
@@ -137,6 +137,8 @@ def _can_use(view: TableView, round: Round, verb: verbs.InRound, person: str) ->
         able = legal.to_repeat(table, round)
     else:
         able = legal.to_act(round)
+    if not isinstance(verb, verbs.Pass):
+        able = [who for who in able if who not in legal.holding(table)]
     if not person:
         return bool(able)
     own, others = legal.movers(table, round, person, defending=defending)
@@ -152,8 +154,8 @@ def for_newest_message(view: TableView, round: Round) -> list[Button]:
     for call in [each for each in table.calls if each.id in plain][:_CALLS_OFFERED]:
         buttons = for_call(view, call)
         found += [prefixed(f"#{call.id}", each) for each in buttons] if len(plain) > 1 else buttons
-    for test in table.tests_in(round):
-        if test.awaited and test.hand:
+    for test in table.awaited:  # an earlier round's too
+        if test.hand and (test.scene == round.scene or test in table.tests_in(round)):
             name = clip(table.protagonist(test.who).name, 16)
             found += [prefixed(name, each) for each in for_test(view, test)[:1]]
     if round.finished:
@@ -267,62 +269,3 @@ def _playable_here(view: TableView, person: str, scene: str) -> list[Test]:
 
 def is_for_a_round(button: Button) -> bool:
     return isinstance(verbs.read(button.press), verbs.InRound | verbs.MoveOn | verbs.EndRound)
-
-
-def renewed(
-    view: TableView, buttons: Iterable[Button], shown: int, person: str = ""
-) -> list[Button]:
-    """Return those of a message's buttons that still work, at today's prices.
-
-    `shown` is the action that offered them. With a `person`, only what they can do is left.
-    """
-    return list(filter(None, (_renewed(view, each, shown, person) for each in buttons)))
-
-
-def _renewed(view: TableView, button: Button, shown: int, person: str) -> Button | None:
-    press, verb = button.press, verbs.read(button.press)
-    if press.table != view.id or isinstance(verb, verbs.Confirm):  # it may betray a secret action
-        return button
-    if isinstance(verb, verbs.InRound) and (round := view.table.round(verb.round)):
-        return button if _can_use(view, round, verb, person) else None
-    if isinstance(verb, verbs.OnHand):
-        test = view.table.story.test(verb.test, verb.who) if view.table.story else None
-        offered = for_test(view, test) if test and test.shown <= shown else []
-        now = next((each for each in offered if each.press.verb == press.verb), None)
-        if now is None or now.press.ids == press.ids:
-            return now and button
-        return replace(now, press=replace(now.press, at=press.at))
-    return None if is_stale(view, 0, press) else button
-
-
-def is_stale(view: TableView, counter: int, press: Press) -> bool:
-    """Return whether a posted button can no longer do anything. `counter` is the last action."""
-    match verb := verbs.read(press):
-        case verbs.OnTest():
-            return not _is_still_offered(view, verb, press)
-        case verbs.DrawInParty():
-            return not view.table.still_out(verb.call)
-        case verbs.OnCondition():
-            return not _is_still_marked(view, verb)
-        case verbs.InRound() | verbs.MoveOn() | verbs.EndRound():
-            return view.table.round(verb.round) is None
-        case verbs.RestoreGrit():
-            return not view.table.short_of_grit
-        case verbs.Confirm():
-            return verb.counter != counter
-    return False
-
-
-def _is_still_offered(view: TableView, verb: verbs.OnTest, press: Press) -> bool:
-    """A price comes after the first three ids, and its change does not make a button stale."""
-    test = view.table.story.test(verb.test, verb.who) if view.table.story else None
-    current = [button.press for button in for_test(view, test)] if test else []
-    return any(each.verb == press.verb and each.ids[:3] == press.ids[:3] for each in current)
-
-
-def _is_still_marked(view: TableView, verb: verbs.OnCondition) -> bool:
-    cast = (*view.table.protagonists, *view.table.antagonists)
-    conditions = (
-        condition for each in cast if each.id == verb.who for condition in each.conditions
-    )
-    return any(condition.revision == verb.revision for condition in conditions)

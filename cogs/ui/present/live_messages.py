@@ -14,7 +14,7 @@ from bot.service.live_messages import Kind, LiveMessage
 from bot.service.views import TableView
 from bot.text import boards, calls, events, hands, log, markup, replies
 from cogs.ui import buttons
-from cogs.ui.buttons import Button, offers, verbs
+from cogs.ui.buttons import Button, offers, stale, verbs
 from cogs.ui.reply import CONTENT, Picture, Reply
 
 Entries = Mapping[int, Seen]  # the actions that began or finished the table's rounds and calls
@@ -66,7 +66,7 @@ def as_reply(view: TableView, message: LiveMessage, *, newest: bool) -> Reply:
         own = own[: buttons.MOST - len(of_round)] + of_round
     if round and not message.erased:  # a line could not be taken off it again
         ending = [line for line in ending if line != _pools(table)]
-        ending.append(markup.dotted(boards.waiting_for(table, round), replies.pools(table)))
+        ending.append(f"-# {boards.waiting_for(table, round)} · {replies.pools(table)}")
     return Reply(message.lines, own, ending, message.pings, public=True)
 
 
@@ -76,7 +76,7 @@ def fresh(view: TableView, message: LiveMessage, entries: Entries) -> LiveMessag
         more = () if message.erased else message.more
         return _saying(replace(message, more=more, erased=False), reply)
     if message.kind is Kind.TEXT:
-        offered = offers.renewed(view, _buttons(message), message.action)
+        offered = stale.renewed(view, _buttons(message), message.action)
         return _saying(message, Reply(message.lines, offered, message.ending, message.pings))
     return _saying(
         message, Reply(message.lines, (), _last_words(view.table, message), message.pings)
@@ -167,10 +167,10 @@ def _call(view: TableView, call: Call, made: Seen | None, more: Sequence[str]) -
         *calls.results(table, call),
         *more,
     ]
-    out = calls.waited_for(call)
-    ending = [calls.AT_ONCE] * bool(undrawn) + calls.waiting_line(
-        table, out, names=len(call.tests) > 1
-    )
+    out, is_party = calls.waited_for(call), len(call.tests) > 1
+    ending = [calls.AT_ONCE] * bool(undrawn) + calls.waiting_line(table, out, names=is_party)
+    if call.round and out:  # the round's own line says who is waited on
+        ending[-1] = calls.mentions(table, out)
     return Reply(lines, offers.for_call(view, call), ending, players_of(table, out))
 
 

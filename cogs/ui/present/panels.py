@@ -12,7 +12,7 @@ from bot.rules.wares import Ware
 from bot.service.views import TableView
 from bot.text import replies
 from bot.text import wares as words
-from cogs.ui.buttons import MOST, Button, offers, verbs
+from cogs.ui.buttons import MOST, Button, offers, stale, verbs
 from cogs.ui.reply import Reply
 
 _ID_LIMIT = 10**18  # a button holds 18 digits
@@ -77,4 +77,4 @@ def after_press(
         return spend(view, person, scene, interaction)
     if not any(map(offers.is_for_a_round, had)):
         return None
-    return Reply([text], offers.renewed(view, had, _ID_LIMIT, person), keeps_files=True)
+    return Reply([text], stale.renewed(view, had, _ID_LIMIT, person), keeps_files=True)
