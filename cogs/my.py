@@ -80,7 +80,7 @@ class My(Cog, commands.GroupCog, group_name="my", description="Your turns, absen
             await reply.tell(interaction, lines)
         finally:  # the others' boards and turns do not depend on that reply
             for done in forgotten.departures:
-                await announce_unasked(self.bot, done, in_private=True)
+                await announce_unasked(self.bot, done, only_reports=True)
 
     # Kept only for code written against version 1.0.0.
 

@@ -191,7 +191,7 @@ def _groups(subjects: Mapping[str, Subject]) -> Mapping[str, Sequence[Subject]]:
 
 def _parse_line(subjects: Mapping[str, Subject], line: str, condition: str) -> list[Wound | Step]:
     """Return a line's changes. After a comma comes another name, or more for the same name."""
-    if not line:
+    if not line or re.fullmatch(r"[^:]*: 0", line):  # even if that foe has left since
         return []
     groups = _groups(subjects)
     name, rest = _split_name(line, list(groups))
@@ -207,7 +207,9 @@ def _parse_line(subjects: Mapping[str, Subject], line: str, condition: str) -> l
             if isinstance(each, Track):
                 changes.append(_parse_step(each, part, line))
             else:
-                changes.append(_parse_wound(each, part, line, condition))
+                changes.append(wound := _parse_wound(each, part, line, condition))
+                if matching.same(wound.condition, groups) and not each.condition(wound.condition):
+                    raise RuleError("“{}” is a name, so it goes before a colon.", wound.condition)
     return changes
 
 

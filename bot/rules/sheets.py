@@ -81,7 +81,7 @@ class Sighting:
     room: str = ""
     on_stage: bool = True
     masked: bool = False  # the name is one that the narrator chose to hide its own
-    scene: str = ""  # where it came on stage, or "" if that is not known
+    scene: str = ""  # where it came on stage or last fought, or "" if that is not known
 
 
 @dataclass(frozen=True, kw_only=True)

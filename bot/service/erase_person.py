@@ -6,14 +6,17 @@ removed last. So if an erasure is interrupted, asking again finishes it.
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from bot.rules.events import protagonists_in
 from bot.rules.moves import cast
+from bot.service.live_messages import Kind
 from bot.service.origin import Origin
 from bot.service.play import Done, Play
 from bot.store import actions, drafts, erasure, reminders, tables
 from bot.store.files import DamageError
 from bot.store.tables import Kept
+from bot.text import markup
 
 log = logging.getLogger(__name__)
 
@@ -49,15 +52,41 @@ def _protagonists_of(kept: Kept, person: str) -> set[int]:
 
 
 async def _erase_at_table(play: Play, id: int, origin: Origin, departures: list[Done]) -> None:
+    async with play.database.session() as db:
+        kept = await tables.get(db, id)
+    await _erase_live_messages(play, kept, origin.person)
     while not await _remove_from_state_and_events(play, id, origin, departures):
         pass
-    await play.live_messages.erase_words(id)
+    await _erase_live_messages(play, kept, origin.person)  # play went on meanwhile
     await play.save_posted()  # or their messages' ids would be written back afterwards
     more = True
     while more:
         async with play.database.session() as db:
             more = await actions.remove_actor(db, id, origin.person)
             await erasure.mark(db)
+
+
+async def _erase_live_messages(play: Play, kept: Kept | None, person: str) -> None:
+    """Stop storing the words of messages about a person. A narrator's notes may be on any."""
+    if kept is None:
+        return
+    theirs = _protagonists_of(kept, person)
+    traces = [person, *(markup.name(kept.table, who) for who in theirs)]
+    async with play.live_messages.at(kept.id) as messages:
+        async with play.database.session() as db:
+            entries = await actions.get(db, kept.id, {each.action for each in messages.values()})
+        for id, message in messages.items():
+            entry, words = entries.get(message.action), " ".join(message.words)
+            is_unrelated = (
+                message.kind is Kind.TEXT
+                and entry is not None
+                and entry.actor != person
+                and not theirs.intersection(protagonists_in(entry.events))
+                and not any(trace in words for trace in traces)
+            )
+            if not is_unrelated or not theirs or person in kept.table.narrators:
+                messages[id] = replace(message, erased=True)
+    await play.live_messages.save()
 
 
 async def _remove_from_state_and_events(

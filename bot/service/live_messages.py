@@ -40,7 +40,11 @@ class LiveMessage:
     shown: int = 0  # a checksum of what it was last edited to
     bare: bool = False  # its next edit removes its picture
     deleted: bool = False
-    erased: bool = False  # someone has been forgotten since, so its words are no longer stored
+    erased: bool = False  # it is about a forgotten person, so its words are no longer stored
+
+    @property
+    def words(self) -> list[str]:
+        return [*self.lines, *self.ending, *self.more, *(label for label, _, _ in self.buttons)]
 
 
 @dataclass
@@ -95,16 +99,13 @@ class LiveMessageStore:
         """Let go of what is saved and not in use."""
         self._tables = {id: t for id, t in self._tables.items() if t.users or t.by_id != t.saved}
 
-    async def erase_words(self, table: int) -> None:
-        """Remove a table's stored words, since any of them may be about a forgotten person."""
-        async with self.at(table) as messages:
-            messages.update({id: replace(each, erased=True) for id, each in messages.items()})
-            await self.save()
-
 
 def _encoded(messages: dict[int, LiveMessage]) -> str:
-    stored = [
-        replace(each, lines=(), ending=(), buttons=(), pings=(), more=()) if each.erased else each
-        for each in messages.values()
-    ]
-    return msgspec.json.encode(stored).decode()
+    return msgspec.json.encode(
+        [_without_words(m) if m.erased else m for m in messages.values()]
+    ).decode()
+
+
+def _without_words(message: LiveMessage) -> LiveMessage:
+    buttons = tuple(("", id, style) for _, id, style in message.buttons)
+    return replace(message, lines=(), ending=(), buttons=buttons, pings=(), more=())

@@ -57,9 +57,12 @@ async def announce(
     await answering.Answering(interaction.client, done, presentation, interaction).run()
 
 
-async def announce_unasked(bot: Bot, done: Done, *, in_private: bool = False) -> None:
-    """Tell of an action with no interaction to answer. `in_private` leaves only its reports."""
-    await delivery.Delivery(bot, done, present(action_views(done, in_private=in_private))).run()
+async def announce_unasked(bot: Bot, done: Done, *, only_reports: bool = False) -> None:
+    """Tell of an action with no interaction to answer. Live messages follow it either way."""
+    presentation = present(action_views(done, in_private=only_reports))
+    if only_reports:
+        presentation = replace(presentation, rewrites=())
+    await delivery.Delivery(bot, done, presentation).run()
 
 
 async def share(interaction: Interaction, content: Reply, send: Send = reply.send) -> None:

@@ -163,6 +163,29 @@ async def test_when_the_last_player_waited_on_is_forgotten_the_narrator_is_told(
     assert [x for x in (b"Zebedee", str(p.basil.id).encode()) if x in p.bytes_on_disk()] == []
 
 
+async def test_forgetting_one_player_leaves_no_trace_and_spares_the_others_messages(p, fight):
+    await p.edit(p.ada, name="Zenobia")
+    await fight.open()
+    await p.do(p.narrator, "draw", as_="Zenobia")
+    hand = await fight.form(p.basil, "Act", look="Look")
+    await p.confirm(p.ada, "my forget")
+    await p.restart()
+    await p.ask(p.narrator, "antagonist add", name="a rat", rank=1)
+    assert "Waiting for Basil (to play) and Cora" in p.text_now(hand)
+    assert "Play hand" in fight.labels
+    await p.restart()
+    assert b"Zenobia" not in p.bytes_on_disk()
+
+
+async def test_a_hand_keeps_its_buttons_when_its_words_are_erased(p):
+    await p.do(p.narrator, "table narrator", user=p.cora)
+    hand = await p.do(p.basil, "test", quality="clubs", rank=3)
+    await p.confirm(p.narrator, "my forget")
+    await p.restart()
+    await p.do(p.cora, "track", name="Ritual")
+    assert (p.text_now(hand), labels(p.now_showing(hand))) == (hand.text, hand.labels)
+
+
 async def test_undoing_a_cancel_brings_the_calls_buttons_back(p):
     call = await p.do(p.narrator, "call", who="Ada", quality="clubs")
     await p.do(p.narrator, "cancel", who="Ada")

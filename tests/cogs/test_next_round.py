@@ -214,6 +214,8 @@ async def test_a_round_left_open_does_not_grow(p, fight):
     p.rng.barren = True
     await p.do(p.narrator, "table settings", pictures=False)
     await fight.open(who="Ada")
+    await fight.press(p.ada, "Pass")
+    await fight.press(p.ada, "Defend and play")
     sizes = []
     for n in range(24):
         await p.do(
@@ -224,4 +226,14 @@ async def test_a_round_left_open_does_not_grow(p, fight):
         sizes.append((len(table.calls), len(codec.dump_table(table))))
     assert sizes[-1][0] == sizes[-9][0] <= 2 * limits.PENDING + 3
     assert sizes[-1][1] < 1.1 * sizes[-9][1]
+    async with p.env.bot.service.play.live_messages.at(1) as messages:
+        assert len(messages) <= sizes[-1][0] + 2
     assert not (await p.do(p.narrator, "round")).private
+
+
+async def test_a_foe_stays_in_the_scene_where_it_fought(p, fight):
+    crypt = await p.thread("crypt")
+    await p.do(p.narrator, "antagonist enter", name="the ghul")
+    await p.do(p.narrator, "round", at=crypt, against="the ghul")
+    await p.do(p.narrator, "round", at=crypt, end=True)
+    assert "ghul" in (await p.do(p.narrator, "antagonist exit", at=crypt, name="everyone")).text

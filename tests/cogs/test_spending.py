@@ -74,6 +74,7 @@ async def test_a_follow_up_lets_act_work_again_and_the_round_waits_for_it(p, fig
     await fight.form(p.ada, "Act", skill="Dodge")
     assert (fight.newest.id > summary.id, "follow-up" in fight.newest.content) == (True, True)
     assert "Act" not in fight.labels
+    assert "Act" in (await p.do(p.narrator, "cancel", who="Ada")).labels
 
 
 async def test_a_narrator_buys_for_the_foes_here_and_raises_a_whole_call(p, fight):

@@ -145,6 +145,9 @@ def end(turn: Turn) -> None:
         raise RuleError("No round is open here. `/round` opens one.")
     turn.events.append(FightEnded(round.number, turn.table.is_fight(round)))
     _close(turn, round)
+    for foe in turn.table.foes_in(round):  # they stay where they fought
+        seen = (replace(s, scene=round.scene) if s.room == round.room else s for s in foe.seen)
+        turn.put_character(replace(foe, seen=tuple(seen)))
 
 
 def to_act(table: Table, id: int, who: int) -> Part:

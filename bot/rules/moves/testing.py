@@ -210,9 +210,20 @@ def cancel(turn: Turn, who: int, id: int | None = None) -> None:
         ).offering(Mend(f"Cancel {label}", {"who": label}))
     turn.put_seat(replace(seat, cancelled=turn.id))
     void(turn, test)
+    _refund_follow_up(turn, test)
     for round in turn.table.rounds:
         if round.finished and who in turn.table.out_of(round):
             turn.put_round(replace(round, finished=0))
+
+
+def _refund_follow_up(turn: Turn, cancelled: Test) -> None:
+    """If the cancelled test was an action that a follow-up paid for, let it be taken again."""
+    for round in turn.table.rounds:
+        part = round.part(cancelled.who)
+        if part and part.had_turn and cancelled.key in [each.key for each in part.actions]:
+            bought = sum(each.amount for each in part.spends if each.purpose == Purpose.FOLLOW_UP)
+            taken = sum(each.stage is not Stage.VOID for each in part.actions) + part.passed - 1
+            turn.put_round(round.with_part(replace(part, follow_ups=max(0, bought - taken))))
 
 
 def cancel_call(turn: Turn, id: int) -> None:

@@ -27,7 +27,7 @@ def _renewed(view: TableView, button: Button, shown: int, person: str) -> Button
         test = view.table.story.test(verb.test, verb.who) if view.table.story else None
         offered = offers.for_test(view, test) if test and test.shown <= shown else []
         now = next((each for each in offered if each.press.verb == press.verb), None)
-        if now is None or now.press.ids == press.ids:
+        if now is None or (now.press.ids == press.ids and button.label):  # a label may be erased
             return now and button
         return replace(now, press=replace(now.press, at=press.at))
     return None if is_stale(view, 0, press) else button

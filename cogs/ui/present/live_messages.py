@@ -76,7 +76,7 @@ def fresh(view: TableView, message: LiveMessage, entries: Entries) -> LiveMessag
         more = () if message.erased else message.more
         return _saying(replace(message, more=more, erased=False), reply)
     if message.kind is Kind.TEXT:
-        offered = stale.renewed(view, _buttons(message), message.action)
+        offered = [b for b in stale.renewed(view, _buttons(message), message.action) if b.label]
         return _saying(message, Reply(message.lines, offered, message.ending, message.pings))
     return _saying(
         message, Reply(message.lines, (), _last_words(view.table, message), message.pings)
@@ -120,7 +120,8 @@ def can_change(view: TableView, message: LiveMessage, *, newest: bool) -> bool:
         for_tests = verbs.OnTest | verbs.DrawInParty
         return any(isinstance(verbs.read(each.press), for_tests) for each in _buttons(message))
     find = view.table.round if message.kind in (Kind.BOARD, Kind.SUMMARY) else view.table.call
-    return find(message.subject) is not None
+    subject = find(message.subject)
+    return subject is not None and message.action in (subject.id, subject.finished)
 
 
 def in_the_log(view: TableView, entries: Entries) -> Iterator[LiveMessage]:
