@@ -112,20 +112,22 @@ class Rounds(Cog):
 
     @handles(verbs.Planned)
     async def submit_plan(self, interaction: Interaction, verb: verbs.Planned) -> None:
-        await self._submit(interaction, verb.round, verb.remarks, ending=bool(verb.end))
+        await self._submit(interaction, verb)
 
     @handles(verbs.MovedOn)
     async def submit_move_on(self, interaction: Interaction, verb: verbs.MovedOn) -> None:
-        await self._submit(interaction, verb.round, None, ending=bool(verb.end))
+        await self._submit(interaction, verb)
 
-    async def _submit(
-        self, interaction: Interaction, round: int, remarks: int | None, *, ending: bool
-    ) -> None:
+    async def _submit(self, interaction: Interaction, verb: verbs.Planned | verbs.MovedOn) -> None:
         form = read_next_round_form(interaction)
 
         def move(turn: Turn, away: Collection[str]) -> None:
-            next_round.mark(turn, round, form, remarks)
-            if ending:
+            remarks = None
+            if isinstance(verb, verbs.Planned):
+                next_round.require_same_basis(turn, verb)
+                remarks = verb.remarks
+            next_round.mark(turn, verb.round, form, remarks)
+            if verb.end:
                 next_round.dismiss(turn, form)
                 rounds.end(turn)
             else:

@@ -191,10 +191,14 @@ class Reader:
 
     def _with_defence(self, foe: Antagonist | NewCopies, targets: str, defence: str) -> Line:
         table, (bare, risk, extra, rank) = self.table, _without_modifiers(defence)
-        with _advising("Give whom it attacks, then the defence in brackets; or “nobody”."):
+        with _advising(
+            "Give whom it attacks, then the defence in brackets; or use Foes who leave."
+        ):
             attacked = self._targets(targets)
         if not bare:
             raise RuleError("Say what they defend with: a skill or a Quality, in brackets.")
+        if re.search(r", *\d+$", bare):
+            raise RuleError("What is the number in “{}”? Write “Dodge, Risk 2” or “Dodge 2”.", bare)
         with _advising(
             "Write it as in “(Dodge)”, “(=New skill, clubs)” or “(Dodge, 1 card more)”."
         ):

@@ -12,7 +12,7 @@ from bot.rules.errors import RuleError
 from bot.rules.events import Purpose
 from bot.rules.hands import Stage, Test
 from bot.rules.judge import Outcome
-from bot.rules.names import fold, tidy
+from bot.rules.names import tidy
 from bot.rules.scenes import Part, Round, Spend, Track
 from bot.rules.sheets import Antagonist, Character, Protagonist
 from bot.rules.views import View
@@ -21,7 +21,9 @@ from bot.text.markup import first_lines, size
 USUAL = "Wounded"
 Subject = Character | Track  # what a line is about
 _FILLER = re.compile(r"(?i)\b(damage|dmg|hp|pts?|hits?|takes?|gets?|(levels?|points?)( of)?)\b")
-_ARITHMETIC = re.compile(r"(?i)(heal\w*|recover\w*|reduce\w*|minus|less|now|total|off|back)\b")
+_ARITHMETIC = re.compile(
+    r"(?i)(heal\w*|recover\w*|reduce\w*|minus|less|now|total|off|back|grit|fortune)\b"
+)
 _PROSE = re.compile(
     r"(?i)^(to|each|more)\b|\b(and|or|from|by|for|with|because|until|till|rounds?|turns?)\b"
 )
@@ -31,6 +33,7 @@ _REMARK = re.compile(
     r"|(?:(?:attack|action|defence) lost|hit|lost) by [\d, ]+)(?:; )?)+\)"
 )
 _STANDING = re.compile(r"(?:has|track at) [^();]+")
+_DASH = "Is the dash in “{}” a minus? “Ada: 1” adds, and “Ada: -1” heals."
 _HARM = re.compile(r"(?i)wound|hurt|injur|damage|harm")
 _AMOUNT = re.compile(rf"(?i)(?<![\w.])([-+−–]? ?\d{{1,9}}|{any_of(NUMBERS)}|none)\b(?!\.\d)")
 
@@ -109,8 +112,16 @@ def checksum(subjects: Mapping[str, Subject]) -> int:
     return crc32("\n".join(map(_standing, subjects.values())).encode())
 
 
+def payments(table: View, round: Round) -> list[str]:
+    """Return a line for each character who has paid against damage that is not yet marked."""
+    paid = {
+        name: _results(table, round, each)[-1:] for name, each in subjects(table, round).items()
+    }
+    return [f"{name}: {remark}" for name, remarks in paid.items() for remark in remarks if remark]
+
+
 def _results(table: View, round: Round, subject: Subject) -> list[str]:
-    """Return what a character lost by in the round, and what was paid to reduce that."""
+    """Return what a character lost by in the round, and last what was paid to reduce that."""
     if isinstance(subject, Track):
         return []
     actions = [test for part in round.parts for test in part.actions]
@@ -224,11 +235,15 @@ def _require_clear_without_colon(line: str, name: str, rest: str) -> None:
     if not rest.strip() and name[-1:].isdigit():
         raise RuleError("“{}” has no damage after it. Write it as in “thug 1: 2”.", line)
     if name.endswith(("-", "–", "—")) or re.match(r" ?([-−–] |—) ?\d", rest):
-        raise RuleError("Is the dash in “{}” a minus? “Ada: 1” adds, and “Ada: -1” heals.", line)
+        raise RuleError(_DASH, line)
 
 
 def _split_name(line: str, names: Sequence[str]) -> tuple[str, str]:
     """Return the name and what follows. A name may end in a number, so try whole names first."""
+    listed, colon, rest = line.partition(":")
+    several = name_lists.split(listed, names) if colon and re.search("[,&]| and ", listed) else []
+    if several[1:] and all(matching.fitting(each, names) for each in several):
+        return listed, rest
     words = line.replace(":", " : ").split()
     for count in range(len(words), 0, -1):
         start = " ".join(words[:count]).replace(" : ", ": ")
@@ -264,19 +279,36 @@ def _parse_wound(who: Character, text: str, line: str, usual: str) -> Wound:
     amount = amounts[0]
     add = _parse_amount(amount[1], limits.CHANGE)
     before, after = text[: amount.start()], text[amount.end() :]
+    if re.search(r"\w ?[-−–] ?$", before) or (before.strip() and re.match("[-−–] ", amount[1])):
+        raise RuleError(_DASH, line)
+    words = _words_beside(who, before, after, line)
+    condition = _parse_condition(who, words, add, usual)
+    had = who.condition(condition)
+    if had and (re.search(r"= ?\d", line) or (words and not add)):
+        raise RuleError(
+            f"“{{}}” reads as a new level, but these numbers are added. {{}} is at {had.level}.",
+            line,
+            had.name,
+        )
+    return Wound(who.id, condition, add)
+
+
+def _words_beside(who: Character, before: str, after: str, line: str) -> str:
+    """Return the words on one side of a number, without filler such as "points of"."""
     if before.rstrip().endswith("(") and after.lstrip().startswith(")"):  # as in "Dazed (3)"
         before, after = before.rstrip()[:-1], after.lstrip()[1:]
-    if named := [each.name for each in who.conditions if fold(each.name) == fold(before + after)]:
-        return Wound(who.id, named[0], add)  # whatever words it has
-    before, after = (tidy(_FILLER.sub("", each)).strip(" ,:.!-–—=") for each in (before, after))
-    if before and after:
+    if who.condition(before + after):  # whatever words its name has
+        return tidy(before + after)
+    sides = [tidy(_FILLER.sub("", each)).strip(" ,:.!-–—=") for each in (before, after)]
+    if all(sides):
         raise RuleError(
             "“{}” has words on both sides of its number. Give only levels and a condition, as in "
             "“Ada: 1 Dazed”. The note is for the rest.",
             line,
         )
-    as_typed = name_lists.AS_TYPED * (name_lists.AS_TYPED in text and bool(before or after))
-    return Wound(who.id, _parse_condition(who, as_typed + before + after, add, usual), add)
+    words = "".join(sides)
+    is_insisted = words and f"{name_lists.AS_TYPED}{words}" in (before + after).replace("= ", "=")
+    return name_lists.AS_TYPED + words if is_insisted else words
 
 
 def _parse_amount(text: str, span: limits.Span) -> int:

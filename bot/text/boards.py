@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bot.rules import legal
 from bot.rules.events import Purpose
-from bot.rules.hands import Stage, Test
+from bot.rules.hands import Ask, Stage, Test
 from bot.rules.judge import Outcome
 from bot.rules.scenes import Part, Round, Spend, Track
 from bot.rules.sheets import Antagonist, Character
@@ -141,14 +141,24 @@ def _foe(foe: Antagonist, detail: _Detail) -> str:
     return _heading(foe.seen_as(), foe, detail, sighting.shown.rank if sighting else None)
 
 
+def _terms(table: View, ask: Ask) -> str:
+    """Return what a defence is drawn with, and whatever is not as usual."""
+    level = "" if ask.level is None else f" {ask.level}"
+    terms = [hands.deed(table.settings, ask) + level]
+    terms += [f"{ask.extra:+} to the hand"] * bool(ask.extra) + [f"Risk {ask.risk}"] * (
+        ask.risk > 1
+    )
+    if ask.opponent and ask.opponent.typed:
+        terms.append(f"rank {ask.opponent.rank}")
+    return ", ".join(terms)
+
+
 def _targets(table: View, round: Round, attacks: Sequence[Test], detail: _Detail) -> str:
     """Return whom one foe attacks. The defence is named while someone has yet to draw it."""
     by_defence: dict[str, dict[int, None]] = defaultdict(dict)
     undrawn = any(test.stage is Stage.CALLED for test in attacks)
     for test in attacks:
-        opponent, risk = test.ask.opponent, f", Risk {test.ask.risk}" * (test.ask.risk > 1)
-        risk += f", rank {opponent.rank}" if opponent and opponent.typed else ""
-        by_defence[f" ({hands.deed(table.settings, test.ask)}{risk})" * undrawn][test.who] = None
+        by_defence[f" ({_terms(table, test.ask)})" * undrawn][test.who] = None
 
     def names(targets: dict[int, None]) -> str:
         if len(targets) == len(round.parts) > 1:
@@ -172,7 +182,8 @@ def _foe_lines(table: View, round: Round, detail: _Detail) -> list[str]:
             *([f"Foes: {listed}"] if foes else []),
             *_spender_lines(table, round.spends, detail),
         ]
-    standing = [t for t in table.defences(round) if t.ask.opponent and t.stage is not Stage.VOID]
+    attacks = (t for t in table.defences(round) if t.ask.opponent and round.part(t.who))
+    standing = [test for test in attacks if test.stage is not Stage.VOID]
     lines = [
         dotted(
             _foe(foe, detail)

@@ -10,7 +10,10 @@ from bot.rules.moves import conditions, rounds, stage, tracks
 from bot.rules.sheets import Antagonist
 from bot.rules.turn import Turn
 from cogs.ui import targets
-from cogs.ui.forms.next_round import NextRoundForm
+from cogs.ui.buttons import verbs
+from cogs.ui.forms.next_round import NextRoundForm, basis_of, checksum
+
+_MOST_SHOWN = 8
 
 
 def begin(turn: Turn, options: RoundOptions, away: Collection[str]) -> None:
@@ -54,6 +57,18 @@ def _bring(turn: Turn, foe: Antagonist | NewCopies) -> list[int]:
     first = turn.last + 1
     stage.enter(turn, foe.original, foe.count)
     return list(range(first, turn.last + 1))
+
+
+def require_same_basis(turn: Turn, verb: verbs.Planned) -> None:
+    """Refuse a form that was filled in without sight of a payment, or of a change of attack."""
+    lines = basis_of(turn.view, turn.actor, ending=bool(verb.end))
+    if turn.table.round(verb.round) and checksum(lines) != verb.basis:
+        shown = lines[:_MOST_SHOWN]
+        raise RuleError(
+            "The round changed while your form was open, so nothing was saved. Check it against "
+            "this, and submit it again:" + ("\n• {}" * len(shown) or " no foe is left."),
+            *shown,
+        )
 
 
 def mark(turn: Turn, round_id: int, form: NextRoundForm, remarks: int | None) -> None:

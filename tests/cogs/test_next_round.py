@@ -56,6 +56,7 @@ async def test_the_form_comes_with_all_that_would_repeat(p, fight):
         ("ghul: everyone (Dodge) but Ada, Cora", ["the ghul > Basil: Dodge"]),
         ("ghul: Ada (risk 2)", ["the ghul > Ada: Dodge"]),
         ("1 more thug: Ada (Dodge)", ["thug 3 > Ada: Dodge"]),
+        ("ghul: Ada (Dodge, 2)", "What is the number"),
         ("ghul; Ada", "needs a colon"),
         ("ghul: Ada dodge", "defence in brackets"),
         ("ghul: (Dodge)", "whom it attacks"),
@@ -144,6 +145,37 @@ async def test_damage_lines_show_conditions_losses_and_tracks(p, fight):
     board = await p.fill(p.narrator, form, damage=field(form, "Damage").replace(": 0 (", ": 1 ("))
     assert "**Ada** (Cut (arm) 1, Wounded 1)" in board.text
     assert "The ritual **3** of 5" in board.text
+
+
+@pytest.mark.parametrize("meanwhile", ["paid to reduce 1", "the ghul: Ada (clubs)"])
+async def test_a_form_that_hid_a_payment_or_an_attack_asks_once(p, fight, meanwhile):
+    await fight.open(who="Ada")
+    p.rng.stack("KD QD JD", "KS QS 5H")
+    await fight.press(p.ada, "Defend and play")
+    form = await fight.next_form()
+    if "paid" in meanwhile:
+        await fight.spend(p.ada, "Less damage (1 Grit)")
+    else:
+        await p.do(p.narrator, "call", who="Ada", quality="clubs", against="ghul")
+    asked = await p.unchanged(p.fill(p.narrator, form, damage="Ada: 2"), meanwhile)
+    board = await p.fill(p.narrator, await p.press(p.narrator, asked, "Back to my form"))
+    assert "**Ada** (Wounded 2)" in board.text
+
+
+@pytest.mark.parametrize(
+    "typed", ["Ada: Cut-1", "Ada: Cut - 1", "Ada: Cut = 3", "Ada: =3", "Ada: Cut 0"]
+)
+async def test_a_line_that_may_mean_a_heal_or_a_new_level_is_refused(p, fight, typed):
+    await fight.open()
+    await p.do(p.narrator, "condition", who="everyone", name="Cut", level=2)
+    await p.unchanged(p.fill(p.narrator, await fight.next_form(), damage=typed), "line 1")
+
+
+async def test_a_hand_that_outlasts_the_fight_is_pointed_out(p, fight):
+    await fight.open(who="Ada")
+    await fight.press(p.ada, "Defend")
+    ended = await p.do(p.narrator, "round", end=True)
+    assert ("is to play the hand" in ended.text, ended.labels[0][-9:]) == (True, "Play hand")
 
 
 async def test_the_form_fits_at_every_limit(p):

@@ -149,6 +149,7 @@ async def test_calls_join_the_round_and_attacks_repeat_until_their_foe_leaves(p)
         ("Ada suffers 2", "give it a capital"),
         ("Ada: 1 stunned", {"Ada": [("stunned", 1)]}),
         ("Ada, thug 1: 1", {"Ada": [("Wounded", 1)], "thug 1": [("Wounded", 1)]}),
+        ("Ada and thug 1: 1", {"Ada": [("Wounded", 1)], "thug 1": [("Wounded", 1)]}),
         ("Ada: 1 Basil", "is a name"),
         ("the wight: 0\nAda: 1", {"Ada": [("Wounded", 1)]}),
         ("Ada: 1?", "not a condition"),

@@ -265,6 +265,7 @@ class Planned(Form, word="planned"):
     round: int
     end: int
     remarks: int  # a checksum of what the Damage lines said in brackets when the form opened
+    basis: int  # and of what had been paid against damage, and the attacks that would repeat
 
     def opener(self) -> Verb:
         return MoveOn(self.round, self.end)

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
+from zlib import crc32
 
 import discord
 
@@ -58,10 +59,24 @@ async def show_next_round_form(
         fields.append(modal.field(_WHO, "Who is in it", default=who, max_length=1000))
     fields.append(modal.note_field(_NOTE, note))
     marks = damage_form.checksum(damage_form.subjects(table, round)) if round else 0
-    verb = verbs.Planned(round.id if round else 0, not options, marks)
+    basis = checksum(basis_of(table, actor, ending=not options))
+    verb = verbs.Planned(round.id if round else 0, not options, marks, basis)
     await modal.show(
         interaction, _title(table, round, ending=not options), verb.press(view.id), *fields
     )
+
+
+def basis_of(table: View, actor: Actor, *, ending: bool) -> list[str]:
+    """Return the lines that must not change unseen while the form covers the channel."""
+    round = table.round_at(actor.scene)
+    if round is None:
+        return []
+    attacks = [] if ending else attack_lines.written(table, actor, [p.who for p in round.parts])
+    return [*damage_form.payments(table, round), *(text for text, _ in attacks)]
+
+
+def checksum(lines: list[str]) -> int:
+    return crc32("\n".join(lines).encode())
 
 
 def _title(table: View, round: Round | None, *, ending: bool) -> str:

@@ -80,11 +80,15 @@ def _other_lines(action: ViewedAction) -> list[str]:
     lines = [*told[:1], *log.note(action.entry, action.entry.channel), *told[1:]]
     if action.undone:
         lines += log.taken_back(action.before.table, action.undone.entry)
-    return lines + [f"• {hands.awaiting(action.table, test)}" for test in _restored_tests(action)]
+    return lines + [
+        f"• {hands.awaiting(action.table, test)}" for test in _tests_to_point_out(action)
+    ]
 
 
-def _restored_tests(action: ViewedAction) -> list[Test]:
-    """Return the live tests that an undo has brought back or changed."""
+def _tests_to_point_out(action: ViewedAction) -> list[Test]:
+    """Return the live tests that an undo has brought back or changed, or that outlast a fight."""
+    if any(isinstance(event, e.FightEnded) for event in action.entry.events):
+        return [test for test in action.table.awaited if test.scene == action.entry.channel]
     if not action.undone:
         return []
     live = (test for test in action.table.tests if test.live and test.room == action.room)
@@ -149,7 +153,7 @@ def _hand_off(action: ViewedAction, pings: Sequence[str]) -> list[str]:
 
 def _buttons(action: ViewedAction, entries: Sequence[Seen], *, in_round: bool) -> list[Button]:
     view, happened = action.after, action.entry.events
-    buttons = offers.for_tests(view, _restored_tests(action))
+    buttons = offers.for_tests(view, _tests_to_point_out(action))
     shown = {test.key for each in entries for test in e.tests_in(each.events)}
     tests = [test for test in view.table.tests if test.key in shown]
     for test in tests:
