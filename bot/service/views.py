@@ -111,6 +111,10 @@ def _rooms(done: Done) -> list[str]:
     return sorted(rooms)
 
 
+def has_rounds_or_calls(kept: Kept) -> bool:
+    return bool(kept.table.rounds or kept.table.calls)
+
+
 def rooms_in_use(kept: Kept) -> set[str]:
     """Return the rooms that have a test, a call or a round."""
     return _rooms_in_use(kept.table)

@@ -148,11 +148,10 @@ class Answering(Delivery):
         return shown != 0
 
     async def _update_older_messages(self) -> None:
-        interaction, table = self.interaction, self.done.kept.id
         with suppress(*reply.UNDELIVERED, StoreError):
             await self._remove_stale_buttons()
-        editing = editor_for(interaction, table)
-        await editing.run()
+        interaction, editing = self.interaction, editor_for(self.interaction, self.done.kept.id)
+        await self._run_if_needed(editing)
         with suppress(*reply.UNDELIVERED):
             if str(interaction.channel_id) in editing.forbidden and origin(interaction).private:
                 await reply.tell(interaction, [NOT_IN_THREAD])
@@ -160,7 +159,7 @@ class Answering(Delivery):
     async def _remove_stale_buttons(self) -> None:
         """Take them off the message that was pressed, unless it is a live one."""
         message = self.interaction.message
-        if message is None or message.flags.ephemeral:
+        if message is None or message.flags.ephemeral or message.id == self._message:
             return
         async with self.bot.service.play.live_messages.at(self.done.kept.id) as messages:
             if message.id in messages:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from bot.client import Bot
 from bot.service.live_messages import Kind
 from bot.service.play import Done
+from bot.service.views import has_rounds_or_calls
 from bot.store.files import StoreError
 from cogs.ui import editor, reply
 from cogs.ui.editor import Editor
@@ -24,6 +25,8 @@ async def remember(bot: Bot, post: Post, id: int, sent: Reply) -> None:
     with suppress(StoreError):  # then it only goes without its edits
         async with bot.service.play.live_messages.at(post.view.id) as messages:
             messages[id] = replace(post.message, id=id, shown=editor.checksum(sent))
+            if not live_messages.can_change(post.view, post.message, newest=True):
+                del messages[id]
         if post.view.table.rounds or post.message.kind is not Kind.TEXT:
             await bot.service.play.save_posted()  # the rest can wait for the next batch
 
@@ -92,4 +95,10 @@ class Delivery:
         return replace(self.done.entry, message=str(self._message or "")).link
 
     async def _update_older_messages(self) -> None:
-        await Editor(self.bot, self.done.kept.id).run()
+        await self._run_if_needed(Editor(self.bot, self.done.kept.id))
+
+    async def _run_if_needed(self, editing: Editor) -> None:
+        with suppress(StoreError):
+            async with self.bot.service.play.live_messages.at(editing.table) as messages:
+                if messages or has_rounds_or_calls(self.done.kept):
+                    await editing.run()
