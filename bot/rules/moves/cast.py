@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.rules import limits, tokens
+from bot.rules import legal, limits, tokens
 from bot.rules.errors import RuleError
 from bot.rules.events import (
     Exited,
@@ -164,9 +164,12 @@ def remove_antagonist(turn: Turn, id: int) -> None:
     turn.require_narrator()
     removed, room = turn.filed(id), turn.actor.room
     fights = [each for each in turn.table.rounds if id in each.foes]
+    is_seen_to_go = any(each.room in ("", room) for each in fights)
     for round in fights:
-        stage.withdraw(turn, round, removed)
-    if any(each.room in ("", room) for each in fights):  # players here see it go from the board
+        # With no exit to tell and no attack to void it is a secret action, which changes no round.
+        if is_seen_to_go or any(t.ask.antagonist == id for t in legal.attacks(turn.table, round)):
+            stage.withdraw(turn, round, removed)
+    if is_seen_to_go:
         turn.events.append(Exited((removed.seen_as(room),)))
     kept = tuple(each for each in turn.table.antagonists if each.id != id)
     turn.table = replace(turn.table, antagonists=kept)
