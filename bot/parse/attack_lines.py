@@ -22,9 +22,8 @@ EXAMPLE = "the ghul: everyone (Dodge)\nthug 1: Ada, Basil (spades)\nthug 2: nobo
 _NOBODY = ("", "nobody", "no one", "no-one", "noone", "none", "nothing", "-", "–", "—", "0")
 _COLON = re.compile("(?i)[:：→]|->| [-–—] | attacks? ")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]\n]*)[)\]]?")
-_NEXT_ATTACK = re.compile(
-    r"(?<=[)\]])(?:[,;]| and) (?=[^()]+[(\[])"
-)  # as in "Ada (Dodge), Basil (clubs)"
+# The gap in "Ada (Dodge), Basil (clubs)".
+_NEXT_ATTACK = re.compile(r"(?<=[)\]])(?:[,;]| and) (?=[^()]+[(\[])")
 _MODIFIER = re.compile(
     r"(?i)[,;]? *\b(?:(risk|rank):? ?(\d{1,3})|(\d{1,3}) cards? (more|fewer|less))\b"
 )
