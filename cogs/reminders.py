@@ -88,7 +88,7 @@ class Reminders(Cog):
             async with asyncio.timeout(PATIENCE):
                 if not await self._is_linked(reminder):
                     return
-                sent = await channel.send(**reply.message(post.reply(), extras=False))
+                sent = await channel.send(**reply.message(post.reply, extras=False))
         except reply.UNDELIVERED as error:
             log.warning("Channel %s did not take a reminder: %s", channel.id, reply.cause(error))
             if isinstance(error, discord.HTTPException) and error.status in (400, 403, 404):
@@ -96,7 +96,7 @@ class Reminders(Cog):
             else:
                 await self.service.reminders.put_back(reminder, now() + RETRY)
         else:
-            await delivery.remember(self.bot, post, sent.id, post.reply())
+            await delivery.remember(self.bot, post, sent.id)
             await Editor(self.bot, reminder.kept.id).run()
 
     async def _is_linked(self, reminder: Reminder) -> bool:

@@ -4,7 +4,7 @@ from bot.client import Bot
 from bot.rules.errors import RuleError
 from bot.rules.moves import buying
 from bot.rules.turn import Turn
-from bot.service.views import TableView, table_view
+from bot.service.views import table_view
 from cogs.ui import reply
 from cogs.ui.announce import act
 from cogs.ui.buttons import verbs
@@ -19,9 +19,7 @@ class _OutOfDateError(RuleError):
 
 
 def _purchase(turn: Turn, verb: verbs.Purchase) -> None:
-    actor = turn.actor
-    on_sale = panels.on_sale(TableView(0, actor.room, turn.view), actor.person, actor.scene)
-    for ware, doom in on_sale:
+    for ware, doom in panels.on_sale(turn.view, turn.actor):
         if panels.checksum(ware, doom=doom) != verb.ware:
             continue
         if not ware.price.within(verb.price):

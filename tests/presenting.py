@@ -18,7 +18,7 @@ class Said:
     @property
     def reply(self):
         answer = self.presentation.answer
-        return answer.reply() if isinstance(answer, Post) else answer
+        return answer.reply if isinstance(answer, Post) else answer
 
     @property
     def text(self):

@@ -232,7 +232,7 @@ class Machine(RuleBasedStateMachine):
 
     def check_what_is_said(self, said, person):
         done, presentation = said.done, said.presentation
-        for told in (said.reply, *(report.reply() for report in presentation.reports)):
+        for told in (said.reply, *(report.reply for report in presentation.reports)):
             text = reply.message(told, extras=False)["content"]
             assert 0 < markup.size(text) <= 2000
             assert person not in told.pings

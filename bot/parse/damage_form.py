@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from zlib import crc32
 
 from bot.parse import antagonists, cards_and_numbers, lines, matching, name_lists
 from bot.parse.cards_and_numbers import NUMBERS, any_of
@@ -107,9 +106,9 @@ def _standing(subject: Subject) -> str:
     return tidy(f"has {re.sub('[();]', ' ', listed)}") if listed else ""
 
 
-def checksum(subjects: Mapping[str, Subject]) -> int:
-    """Return a number that changes with any condition or track."""
-    return crc32("\n".join(map(_standing, subjects.values())).encode())
+def standings(subjects: Mapping[str, Subject]) -> list[str]:
+    """Return how each stands, which changes with any condition or track."""
+    return list(map(_standing, subjects.values()))
 
 
 def payments(table: View, round: Round) -> list[str]:

@@ -10,7 +10,7 @@ from bot.rules.views import Seen
 from bot.service.origin import Origin, find_table, require_server, require_table
 from bot.service.play import Play
 from bot.service.reminders import Reminders, RoundWaiting, Waiting
-from bot.service.views import TableView, table_view, view_entry
+from bot.service.views import TableView, table_view, view_entries
 from bot.store import actions, reminders, tables
 from bot.store.database import Session
 from bot.store.files import DamageError
@@ -86,7 +86,7 @@ class MyTurnsFinder:
         story, last = view.table.story, await actions.last_by(db, kept.id, person)
         fell = story.fell if story and story.fell > last and person in view.table.narrators else 0
         entries = (await self._play.entries(db, kept.id, ids | {fell})).values()
-        seen = {x.id: x for x in filter(None, (view_entry(kept, each, person) for each in entries))}
+        seen = view_entries(kept, entries, person)
         return MyTurns(
             view,
             kept.channel,

@@ -80,9 +80,10 @@ def view_entry(kept: Kept, entry: Entry, person: str = "") -> Seen | None:
     return views.seen(kept.table, entry, kept.viewer(person))
 
 
-def view_entries(kept: Kept, entries: Iterable[Entry]) -> dict[int, Seen]:
-    """Return, by id, those of the actions that anyone here may see."""
-    return {each.id: each for each in filter(None, (view_entry(kept, x) for x in entries))}
+def view_entries(kept: Kept, entries: Iterable[Entry], person: str = "") -> dict[int, Seen]:
+    """Return, by id, those of the actions that this person may see here."""
+    seen = (view_entry(kept, entry, person) for entry in entries)
+    return {each.id: each for each in seen if each}
 
 
 def action_views(done: Done, *, in_private: bool = False) -> ActionViews:

@@ -145,9 +145,10 @@ def _terms(table: View, ask: Ask) -> str:
     """Return what a defence is drawn with, and whatever is not as usual."""
     level = "" if ask.level is None else f" {ask.level}"
     terms = [hands.deed(table.settings, ask) + level]
-    terms += [f"{ask.extra:+} to the hand"] * bool(ask.extra) + [f"Risk {ask.risk}"] * (
-        ask.risk > 1
-    )
+    if ask.extra:
+        terms.append(f"{ask.extra:+} to the hand")
+    if ask.risk > 1:
+        terms.append(f"Risk {ask.risk}")
     if ask.opponent and ask.opponent.typed:
         terms.append(f"rank {ask.opponent.rank}")
     return ", ".join(terms)

@@ -74,8 +74,8 @@ async def share(interaction: Interaction, content: Reply, send: Send = reply.sen
         await send(interaction, replace(content, public=True))
         return
     post = live_messages.post(table_view(kept), content, here.channel, kept.counter)
-    if id := await send(interaction, post.reply()):
-        await delivery.remember(interaction.client, post, id, post.reply())
+    if id := await send(interaction, post.reply):
+        await delivery.remember(interaction.client, post, id)
         await answering.editor_for(interaction, kept.id).run()
 
 

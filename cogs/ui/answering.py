@@ -47,7 +47,7 @@ class Answering(Delivery):
         elif answer.message.scene != str(self.interaction.channel_id):
             await self._answer_elsewhere(answer)
         else:
-            await self._answered(answer, await self._reply_or_post(answer), answer.reply())
+            await self._answered(answer, await self._reply_or_post(answer))
 
     async def _try_reply(self, content: Reply, *, in_place: bool = False) -> bool:
         """Return whether Discord took it."""
@@ -64,7 +64,7 @@ class Answering(Delivery):
 
     async def _reply_or_post(self, post: Post) -> int | None:
         try:
-            return await reply.send(self.interaction, post.reply())
+            return await reply.send(self.interaction, post.reply)
         except reply.UNDELIVERED as error:
             self._log_unanswered(error)
             if getattr(error, "code", 0) == reply.ALREADY_ANSWERED:
@@ -77,7 +77,7 @@ class Answering(Delivery):
         with suppress(*reply.UNDELIVERED):
             if not self.interaction.response.is_done():
                 await reply.defer(self.interaction)
-        await self._answered(post, await self._post(post), post.reply())
+        await self._answered(post, await self._post(post))
         where = f"<#{post.message.scene}>"
         done = f"Done, in {where} · [jump](<{self._link}>)"
         await self._try_reply(
@@ -88,7 +88,7 @@ class Answering(Delivery):
         interaction = self.interaction
         if post.message.scene == str(interaction.channel_id) and interaction.response.is_done():
             with suppress(*reply.UNDELIVERED):  # a follow-up needs no permission
-                return await reply.send(interaction, post.reply())
+                return await reply.send(interaction, post.reply)
         return await self._post(post)
 
     # The message that was pressed
@@ -117,10 +117,10 @@ class Answering(Delivery):
         ):
             return False
         async with play.live_messages.at(post.view.id) as messages:
-            content = post.reply(newest=editor.is_newest(messages, post.message))
-            if not await self._write(messages, post.message, content):
+            post = replace(post, newest=editor.is_newest(messages, post.message))
+            if not await self._write(messages, post.message, post.reply):
                 return False
-            await self._answered(post, id, content)
+            await self._answered(post, id)
         return True
 
     async def _update_pressed_message(self) -> bool:

@@ -17,14 +17,13 @@ from cogs.ui.present import live_messages
 from cogs.ui.present.actions import Presentation
 from cogs.ui.present.earlier import Rewrite
 from cogs.ui.present.live_messages import Post
-from cogs.ui.reply import Reply
 
 
-async def remember(bot: Bot, post: Post, id: int, sent: Reply) -> None:
+async def remember(bot: Bot, post: Post, id: int) -> None:
     """Record a message that was just sent, so that it is kept up to date."""
     with suppress(StoreError):  # then it only goes without its edits
         async with bot.service.play.live_messages.at(post.view.id) as messages:
-            messages[id] = replace(post.message, id=id, shown=editor.checksum(sent))
+            messages[id] = replace(post.message, id=id, shown=editor.checksum(post.reply))
             if not live_messages.can_change(post.view, post.message, newest=True):
                 del messages[id]
         if post.view.table.rounds or post.message.kind is not Kind.TEXT:
@@ -51,13 +50,13 @@ class Delivery:
 
     async def _answer(self) -> None:
         if isinstance(answer := self.presentation.answer, Post):
-            await self._answered(answer, await self._post(answer), answer.reply())
+            await self._answered(answer, await self._post(answer))
 
-    async def _answered(self, post: Post, id: int | None, sent: Reply) -> None:
+    async def _answered(self, post: Post, id: int | None) -> None:
         if id:
             self._message = id
             self.bot.service.play.posted(self.done, id)
-            await remember(self.bot, post, id, sent)
+            await remember(self.bot, post, id)
 
     async def _send(self, post: Post) -> int | None:
         return await self._post(post)
@@ -67,7 +66,7 @@ class Delivery:
         channel = self.bot.get_partial_messageable(int(post.message.scene))
         for extras in (True, False) if post.picture else (False,):
             with suppress(*reply.UNDELIVERED):
-                return (await channel.send(**reply.message(post.reply(), extras=extras))).id
+                return (await channel.send(**reply.message(post.reply, extras=extras))).id
         return None
 
     async def _report(self, report: Post) -> None:
@@ -76,7 +75,7 @@ class Delivery:
             handing_back = [x for x in self.presentation.reports if x.message.kind is not Kind.TEXT]
             if handing_back == [report]:
                 self.bot.service.play.reported(self.done, id)
-            await remember(self.bot, report, id, report.reply())
+            await remember(self.bot, report, id)
 
     async def _rewrite(self, rewrite: Rewrite) -> None:
         play, table = self.bot.service.play, self.done.kept.id

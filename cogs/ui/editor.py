@@ -2,18 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from zlib import crc32
 
 import discord
 
 from bot.client import Bot
-from bot.rules.record import Entry
 from bot.service.live_messages import LiveMessage
-from bot.service.views import rooms_in_use, table_view, view_entries
+from bot.service.views import TableView, rooms_in_use, table_view, view_entries
 from bot.store.files import StoreError
-from bot.store.tables import Kept
 from cogs.ui import reply
 from cogs.ui.present import live_messages
 from cogs.ui.reply import Reply
@@ -68,12 +67,18 @@ class Editor:
         kept, entries = await self.bot.service.play.with_live_entries(self.table)
         if kept is None:
             return {}
-        await self._adopt(messages, kept, entries)
+
+        @cache
+        def as_seen_in(room: str) -> tuple[TableView, live_messages.Entries]:
+            there = replace(kept, room=room)
+            return table_view(there), view_entries(there, entries.values())
+
+        for room in rooms_in_use(kept):
+            await self._adopt(messages, live_messages.in_the_log(*as_seen_in(room)))
         wanted = {}
         # One that a later action posted is left to that action.
         for message in [each for each in messages.values() if each.action <= kept.counter]:
-            there, newest = replace(kept, room=message.room), is_newest(messages, message)
-            view, seen = table_view(there), view_entries(there, entries.values())
+            (view, seen), newest = as_seen_in(message.room), is_newest(messages, message)
             message = messages[message.id] = live_messages.fresh(view, message, seen)
             content = live_messages.as_reply(view, message, newest=newest)
             if checksum(content) != message.shown and not message.deleted:
@@ -82,14 +87,11 @@ class Editor:
                 del messages[message.id]
         return wanted
 
-    async def _adopt(self, messages: Messages, kept: Kept, entries: Mapping[int, Entry]) -> None:
-        for room in rooms_in_use(kept):
-            there = replace(kept, room=room)
-            seen = view_entries(there, entries.values())
-            for found in live_messages.in_the_log(table_view(there), seen):
-                if found.id not in messages:
-                    ours = await self.bot.service.play.editable_entry(self.table, found.action)
-                    messages.setdefault(found.id, replace(found, deleted=not ours))
+    async def _adopt(self, messages: Messages, logged: Iterable[LiveMessage]) -> None:
+        for found in logged:
+            if found.id not in messages:
+                ours = await self.bot.service.play.editable_entry(self.table, found.action)
+                messages.setdefault(found.id, replace(found, deleted=not ours))
 
     async def _edit_until_true(self) -> None:
         pauses = list(PAUSES)

@@ -79,7 +79,7 @@ def mark(turn: Turn, round_id: int, form: NextRoundForm, remarks: int | None) ->
         return
     table = turn.view
     subjects = damage_form.subjects(table, rounds.current(table, round_id))
-    unchanged = remarks == damage_form.checksum(subjects)
+    unchanged = remarks == checksum(damage_form.standings(subjects))
     named = damage_form.with_true_names(table, subjects)
     for change in damage_form.read(named, form.damage, form.condition, unchanged=unchanged):
         if isinstance(change, damage_form.Step):

@@ -61,8 +61,9 @@ def call(
         called = replace(called, ask=raised, party=len(asks) > 1, tally=Tally(doom=doom))
         tests.append(turn.put_test(replace(called, defence=bool(round and ask.opponent))))
     actor, round = turn.actor, turn.table.round_at(turn.actor.scene)  # it may have gained a foe
-    made = Call(id, actor.person, actor.scene, actor.room, tuple(tests), round.id if round else 0)
-    turn.story = replace(turn.story, calls=(*turn.story.calls, replace(made, everyone=everyone)))
+    joins = round.id if round else 0
+    made = Call(id, actor.person, actor.scene, actor.room, tuple(tests), joins, everyone=everyone)
+    turn.story = replace(turn.story, calls=(*turn.story.calls, made))
     if round:
         drawn_in = (Part(who) for who in asks if not round.part(who))
         turn.put_round(replace(round, parts=(*round.parts, *drawn_in), finished=0))

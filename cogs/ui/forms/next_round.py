@@ -58,7 +58,7 @@ async def show_next_round_form(
         who = options.who or "everyone"
         fields.append(modal.field(_WHO, "Who is in it", default=who, max_length=1000))
     fields.append(modal.note_field(_NOTE, note))
-    marks = damage_form.checksum(damage_form.subjects(table, round)) if round else 0
+    marks = checksum(damage_form.standings(damage_form.subjects(table, round))) if round else 0
     basis = checksum(basis_of(table, actor, ending=not options))
     verb = verbs.Planned(round.id if round else 0, not options, marks, basis)
     await modal.show(

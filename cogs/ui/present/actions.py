@@ -48,9 +48,8 @@ def _public(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]
     reply = results.public(action, more)
     answer = _post(action, replace(reply, buttons=[*reply.buttons, *offered]))
     addition = None
-    if (
-        not reply.pings and not offered and (shown := earlier.to_add_to(action))
-    ):  # edits ping nobody
+    may_edit = not reply.pings and not offered  # an edit pings nobody
+    if may_edit and (shown := earlier.to_add_to(action)):
         added = _post(action, results.public(action, more, shown))
         addition = replace(added, message=replace(added.message, id=int(shown[-1].message)))
     kinds = set(map(type, entry.events))

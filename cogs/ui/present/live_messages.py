@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from discord import ButtonStyle
 
@@ -31,9 +32,11 @@ class Post:
     pings: Sequence[str] = ()
     picture: Picture | None = None
     files: Sequence[tuple[str, bytes]] = ()
+    newest: bool = True  # in its scene, which an earlier message that is added to may not be
 
-    def reply(self, *, newest: bool = True) -> Reply:
-        reply = as_reply(self.view, self.message, newest=newest)
+    @cached_property
+    def reply(self) -> Reply:
+        reply = as_reply(self.view, self.message, newest=self.newest)
         return replace(reply, pings=self.pings, picture=self.picture, files=self.files)
 
 
@@ -72,9 +75,9 @@ def as_reply(view: TableView, message: LiveMessage, *, newest: bool) -> Reply:
 
 def fresh(view: TableView, message: LiveMessage, entries: Entries) -> LiveMessage:
     """Return a message as it should read now."""
-    if reply := _live_reply(view, message, entries):
-        more = () if message.erased else message.more
-        return _saying(replace(message, more=more, erased=False), reply)
+    renewed = replace(message, more=(), erased=False) if message.erased else message
+    if reply := _live_reply(view, renewed, entries):
+        return _saying(renewed, reply)
     if message.kind is Kind.TEXT:
         offered = [b for b in stale.renewed(view, _buttons(message), message.action) if b.label]
         return _saying(message, Reply(message.lines, offered, message.ending, message.pings))
@@ -86,7 +89,7 @@ def fresh(view: TableView, message: LiveMessage, entries: Entries) -> LiveMessag
 def _live_reply(view: TableView, message: LiveMessage, entries: Entries) -> Reply | None:
     """Return a board, a call or the report of either, or None if its subject is gone."""
     round, call = view.table.round(message.subject), view.table.call(message.subject)
-    entry, more = entries.get(message.action), () if message.erased else message.more
+    entry, more = entries.get(message.action), message.more
     match message.kind:
         case Kind.BOARD if round:
             return _board(view, round, entry, more)

@@ -7,6 +7,7 @@ from discord import ButtonStyle
 
 from bot.rules import legal, wares
 from bot.rules.legal import Step
+from bot.rules.turn import Actor
 from bot.rules.views import View
 from bot.rules.wares import Ware
 from bot.service.views import TableView
@@ -24,11 +25,11 @@ def checksum(ware: Ware, *, doom: bool) -> int:
     return crc32(f"{doom} {ware.purpose} {ware.who} {ware.test} {ware.grit} {ware.name}".encode())
 
 
-def on_sale(view: TableView, person: str, scene: str) -> list[tuple[Ware, bool]]:
+def on_sale(table: View, actor: Actor) -> list[tuple[Ware, bool]]:
     """Return all that a person can buy here, each with whether Doom pays for it."""
-    table = view.table
+    person, scene = actor.person, actor.scene
     own = (w for each in table.played_by(person) for w in wares.for_protagonist(table, each, scene))
-    narrators = wares.for_narrator(table, scene, view.room) if person in table.narrators else []
+    narrators = wares.for_narrator(table, scene, actor.room) if person in table.narrators else []
     return [*((ware, True) for ware in narrators), *((ware, False) for ware in own)]
 
 
@@ -36,7 +37,7 @@ def spend(view: TableView, person: str, scene: str, interaction: int, *lead: str
     """Return a person's Spend panel. `interaction` is the one that shows it."""
     table, played = view.table, view.table.played_by(person)
     buttons = _for_open_hands(view, person, scene)
-    for ware, doom in on_sale(view, person, scene):
+    for ware, doom in on_sale(table, Actor(person, scene, room=view.room)):
         price, thing = ware.price, checksum(ware, doom=doom)
         verb = verbs.Purchase(interaction % _ID_LIMIT, thing, price.cost, price.borrow, price.falls)
         style = ButtonStyle.danger if price.falls else ButtonStyle.secondary
