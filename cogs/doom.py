@@ -8,7 +8,7 @@ from bot.rules.moves import doom
 from bot.rules.sheets import Antagonist
 from bot.rules.turn import Turn
 from bot.text import omens
-from cogs.ui import reply, suggest, targets
+from cogs.ui import reply, suggest
 from cogs.ui.announce import narrate
 from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
@@ -21,7 +21,7 @@ _WHO = Option("Which antagonist", suggest.antagonists)
 def _spent_for(turn: Turn, who: str | None, has: str | None) -> tuple[int | str, Antagonist | None]:
     """Return whom Doom is spent for: an id and its antagonist, or just a name if not on file."""
     name, filed = spend_options.doom_user(turn.view, turn.actor.person, who, has)
-    return (targets.shown_as_typed(turn, filed), filed) if filed else (name, None)
+    return (filed.id, filed) if filed else (name, None)
 
 
 class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):

@@ -49,7 +49,9 @@ class Lookups(Cog):
         person = "" if public else here.person
         view = table_view(kept, person)
         table, story = view.table, view.table.story
-        lines = status.status(table, await reminders.away(kept.guild, kept.id), here.channel)
+        lines = status.status(
+            table, await reminders.away(kept.guild, kept.id), here.channel, person
+        )
         # A private thread that is not this one is not for everyone to hear of.
         known = status.scenes(table, kept.channel, here.channel)
         lines += status.refusing(await reminders.refusing(kept) & known)

@@ -4,13 +4,37 @@ from discord import ButtonStyle
 from discord.ext import commands
 
 from bot.client import Bot
+from bot.service.erase_person import ErasureResult
 from bot.text import markup
 from cogs.ui import queued, reply
 from cogs.ui.announce import announce_unasked
-from cogs.ui.buttons import verbs
+from cogs.ui.buttons import Button, verbs
 from cogs.ui.context import Interaction, origin
 from cogs.ui.declare import Cog, handles, slash
 from cogs.ui.present import my_turns
+
+
+def _how_it_went(forgotten: ErasureResult) -> reply.Reply:
+    if forgotten.failure:
+        line = (
+            f"⚠ I was cut short: my database could not be used ({forgotten.failure}). Some of your "
+            "data may be erased, and some is not. Ask me again to finish, and tell the bot's host "
+            "if it goes on."
+        )
+        return reply.Reply([line], [_erase_button()])
+    erased = f"Your data is erased from {markup.count(forgotten.tables, 'table')}."
+    nothing_found = not forgotten.tables and not forgotten.unreadable
+    lines = ["No table has any data of yours." if nothing_found else erased]
+    if forgotten.unreadable:
+        lines.append(
+            f"⚠ I had to skip {markup.count(forgotten.unreadable, 'damaged table')}. "
+            "Ask the bot's host to fix or delete what the log names, and then ask me again."
+        )
+    return reply.Reply(lines)
+
+
+def _erase_button() -> Button:
+    return verbs.Forget().button("Erase my data", 0, ButtonStyle.danger)
 
 
 class My(Cog, commands.GroupCog, group_name="my", description="Your turns, absence and data"):
@@ -56,9 +80,7 @@ class My(Cog, commands.GroupCog, group_name="my", description="Your turns, absen
             "and their sheets, your notes and your id go from the log for good. The others play "
             "on, but cannot undo past this. Messages already posted stay."
         )
-        await reply.tell(
-            interaction, [question], verbs.Forget().button("Erase my data", 0, ButtonStyle.danger)
-        )
+        await reply.tell(interaction, [question], _erase_button())
 
     @handles(verbs.Forget)
     async def press_forget(self, interaction: Interaction, _: verbs.Forget) -> None:
@@ -68,16 +90,8 @@ class My(Cog, commands.GroupCog, group_name="my", description="Your turns, absen
                 forgotten = await records.erase(here)
         else:
             forgotten = await records.erase(here)
-        erased = f"Your data is erased from {markup.count(forgotten.tables, 'table')}."
-        nothing_found = not forgotten.tables and not forgotten.unreadable
-        lines = ["No table has any data of yours." if nothing_found else erased]
-        if forgotten.unreadable:
-            lines.append(
-                f"⚠ I had to skip {markup.count(forgotten.unreadable, 'damaged table')}. "
-                "Ask the bot's host to fix or delete what the log names, and then ask me again."
-            )
         try:
-            await reply.tell(interaction, lines)
+            await reply.send(interaction, _how_it_went(forgotten))
         finally:  # the others' boards and turns do not depend on that reply
             for done in forgotten.departures:
                 await announce_unasked(self.bot, done, only_reports=True)

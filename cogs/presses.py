@@ -8,7 +8,7 @@ from bot.client import Bot
 from bot.rules import tokens
 from bot.rules.errors import RuleError
 from cogs.ui import buttons
-from cogs.ui.announce import announce, share
+from cogs.ui.announce import announce, announce_late, share
 from cogs.ui.boundary import guard, require_running
 from cogs.ui.buttons import retry, verbs
 from cogs.ui.context import Interaction, custom_id, origin, request_id
@@ -44,7 +44,7 @@ class Presses(Cog):
         if fix.table:
             there = replace(here, table=fix.table)
             linked = await self.service.play.link(there, here.channel, here.parent, remove=False)
-        state.retry_of = draft.once
+        state.retry_of, state.outsiders = draft.once, fix.outsiders
         borrows = fix.options.get("borrow") != draft.options.get("borrow")
         state.unwarned = borrows and not fix.label.startswith(tokens.WARNING)
         if buttons.parse(draft.command):
@@ -65,6 +65,15 @@ class Presses(Cog):
             opener = replace(form.opener().press(press.table), at=press.at)
             state_of(interaction).form = ReplayedForm(str(opener), draft.options)
             await self._route(interaction)
+
+    @handles(verbs.Publish)
+    async def press_publish(self, interaction: Interaction, verb: verbs.Publish) -> None:
+        pressed = interaction.message.id if interaction.message else 0
+        if self.bot.edits.is_busy(pressed):
+            raise RuleError("That is being posted already.")
+        with self.bot.edits.holding(pressed):
+            done = await self.service.play.unposted(origin(interaction), verb.action)
+            await announce_late(interaction, done)
 
     @handles(verbs.Repost)
     async def press_repost(self, interaction: Interaction, _: verbs.Repost) -> None:

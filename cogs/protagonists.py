@@ -6,7 +6,7 @@ from bot.rules import limits
 from bot.rules.moves import cast, conditions
 from bot.rules.turn import Turn
 from bot.service.views import table_view
-from cogs.ui import new_sheets, reply, suggest, targets
+from cogs.ui import attendance, new_sheets, reply, suggest, targets
 from cogs.ui.announce import act, announce
 from cogs.ui.buttons import offers, verbs
 from cogs.ui.context import Interaction, origin
@@ -73,13 +73,15 @@ class Protagonists(Cog):
         level: int | None = None,
         add: int | None = None,
     ) -> None:
+        outside = (await attendance.take(interaction)).outside
+
         def move(turn: Turn) -> None:
-            bearers = characters.characters_to_post(turn.view, turn.actor, who)
+            bearers = characters.characters_to_post(turn.view, turn.actor, who, outside)
             amount = spend_options.level_or_add(name, level, add)
             change = conditions.worsen if level is None else conditions.inflict
             for each in bearers:
                 meant = spend_options.condition_to_set(each, name, lessening=amount <= 0)
-                change(turn, targets.shown_as_typed(turn, each), meant, amount)
+                change(turn, each.id, meant, amount)
 
         await act(interaction, move)
 

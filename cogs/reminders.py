@@ -16,6 +16,7 @@ from cogs.ui import delivery, reply
 from cogs.ui.context import now
 from cogs.ui.declare import Cog
 from cogs.ui.editor import Editor
+from cogs.ui.members import Members
 from cogs.ui.present import live_messages, reminders
 from cogs.ui.present.live_messages import Post
 
@@ -82,22 +83,21 @@ class Reminders(Cog):
         return []
 
     async def _send(self, reminder: Reminder) -> None:
-        channel = self.bot.get_partial_messageable(int(reminder.channel))
-        post = _post(reminder)
+        post, members, channel = _post(reminder), Members(self.bot), reminder.channel
         try:
             async with asyncio.timeout(PATIENCE):
                 if not await self._is_linked(reminder):
                     return
-                sent = await channel.send(**reply.message(post.reply, extras=False))
+                sent = await reply.post(members, channel, post.reply, extras=False)
         except reply.UNDELIVERED as error:
-            log.warning("Channel %s did not take a reminder: %s", channel.id, reply.cause(error))
+            log.warning("Channel %s did not take a reminder: %s", channel, reply.cause(error))
             if isinstance(error, discord.HTTPException) and error.status in (400, 403, 404):
                 await self.service.reminders.refused(reminder)
             else:
                 await self.service.reminders.put_back(reminder, now() + RETRY)
         else:
-            await delivery.remember(self.bot, post, sent.id)
-            await Editor(self.bot, reminder.kept.id).run()
+            await delivery.remember(self.bot, post, sent)
+            await Editor(members, reminder.kept.id).run()
 
     async def _is_linked(self, reminder: Reminder) -> bool:
         """Return whether the channel still plays at its table.

@@ -12,7 +12,7 @@ from bot.rules.moves import rounds, tracks
 from bot.rules.turn import Turn
 from bot.service.views import table_view, view_before
 from bot.text import replies
-from cogs.ui import next_round, reply, suggest
+from cogs.ui import attendance, next_round, reply, suggest
 from cogs.ui.announce import announce, narrate, narrator_only
 from cogs.ui.buttons import offers, verbs
 from cogs.ui.context import Interaction, origin
@@ -25,14 +25,16 @@ class Rounds(Cog):
     async def _move_on(
         self, interaction: Interaction, move: Callable[[Turn, Collection[str]], None], note: str
     ) -> None:
-        """Make a move that may open a round. It is given the players who are away."""
-        here = origin(interaction)
-        away = await self.service.reminders.away_at(here)
-        done = await self.service.play.act(here, narrator_only(lambda t: move(t, away)), note)
+        """Make a move that may open a round. It is given the players that `everyone` skips."""
+        here, present = origin(interaction), await attendance.take(interaction)
+        asking = present.asking_first(lambda turn: move(turn, present.skipped))
+        done = await self.service.play.act(here, narrator_only(asking), note)
         table, more = done.kept.view(), []
         if round := table.round(done.entry.id):
             more += replies.cut_short(view_before(done, here.person).round_at(here.channel))
-            skipped = replies.skipped(table, away if round.everyone else ())
+            skipped = replies.skipped(
+                table, present.away - present.outside if round.everyone else ()
+            )
             more += (f"{line} Acting here rejoins." for line in skipped)
         await announce(interaction, done, more)
 
@@ -103,8 +105,8 @@ class Rounds(Cog):
             raise RuleError(
                 "The form keeps the same protagonists. To change them, use `who` without `plan`."
             ).offering(Mend("Keep them", {"who": None}), Mend("Skip the form", {"plan": False}))
-        away = await self.service.reminders.away_at(here)
-        await show_next_round_form(interaction, view, actor, away, options, note)
+        skipped = (await attendance.take(interaction)).skipped
+        await show_next_round_form(interaction, view, actor, skipped, options, note)
 
     @handles(verbs.MoveOn)
     async def press_move_on(self, interaction: Interaction, verb: verbs.MoveOn) -> None:

@@ -12,8 +12,8 @@ from bot.rules.moves import answers, fortune, secrets, testing
 from bot.rules.sheets import Antagonist
 from bot.rules.turn import Move, Turn
 from bot.service.views import table_view
-from bot.text import replies
-from cogs.ui import reply, suggest, targets
+from bot.text import markup, replies
+from cogs.ui import attendance, reply, suggest, targets
 from cogs.ui.announce import act, announce, narrate, narrator_only
 from cogs.ui.buttons import offers, verbs
 from cogs.ui.context import Interaction, origin
@@ -30,14 +30,14 @@ def _test(turn: Turn, options: TestOptions, play: Decided, as_: str | None) -> N
     tester = characters.character_to_post(table, person, as_)
     ask = options.ask(table, person, table.editable(person, tester.id).sheet)
     if isinstance(tester, Antagonist):
-        answers.test_alone(turn, targets.shown_as_typed(turn, tester), ask)
+        answers.test_alone(turn, tester.id, ask)
     else:
         testing.test(turn, tester.id, ask, Play(play) if play else None)
 
 
 def _test_in_secret(turn: Turn, options: TestOptions, as_: str | None) -> None:
     table, person = turn.view, turn.actor.person
-    tester = characters.character(table, person, as_)
+    tester = characters.in_disguise(table, characters.character(table, person, as_))
     ask = options.ask(table, person, tester.sheet)
     if isinstance(tester, Antagonist):
         secrets.test_alone(turn, tester.id, ask)
@@ -113,11 +113,12 @@ class Tests(Cog):
         secret: bool = False,
     ) -> None:
         here = origin(interaction)
-        away = () if secret else await self.service.reminders.away_at(here)
+        present = await attendance.take(interaction)
         options = TestOptions(quality, skill, extra, risk, against, rank, posted=not secret)
+        left_out = present.outside if secret else present.skipped
 
         def move(turn: Turn) -> None:
-            party = characters.party(turn.view, turn.actor.person, who, away)
+            party = characters.party(turn.view, turn.actor.person, who, left_out)
             asks = options.asks(turn.view, turn.actor.person, party)
             if secret and doom:
                 raise RuleError(
@@ -128,15 +129,33 @@ class Tests(Cog):
             else:
                 testing.call(turn, asks, doom)
 
-        done = await self.service.play.act(here, narrator_only(move), note or "")
-        table = done.kept.view()
+        done = await self.service.play.act(
+            here, narrator_only(present.asking_first(move)), note or ""
+        )
+        table, away = done.kept.view(), () if secret else present.away - present.outside
         skipped = replies.skipped(table, away) if characters.is_everyone(table, who) else []
         await announce(interaction, done, skipped)
 
     @handles(verbs.Reveal)
     async def press_reveal(self, interaction: Interaction, verb: verbs.Reveal) -> None:
+        here = origin(interaction)
+        if note := await self.service.play.secret_note(here, verb.action):
+            lines = ["Post your note with the test?", f"*“{markup.escape(note)}”*"]
+            choices = (("Reveal without the note", False), ("Reveal with the note", True))
+            offered = (
+                verbs.RevealDecided(verb.action, a).button(b, here.table or 0) for b, a in choices
+            )
+            await reply.tell(interaction, lines, *offered)
+        else:
+            await announce(interaction, await self.service.play.reveal(here, verb.action))
+
+    @handles(verbs.RevealDecided)
+    async def press_reveal_decided(
+        self, interaction: Interaction, verb: verbs.RevealDecided
+    ) -> None:
+        here, with_note = origin(interaction), bool(verb.with_note)
         await announce(
-            interaction, await self.service.play.reveal(origin(interaction), verb.action)
+            interaction, await self.service.play.reveal(here, verb.action, with_note=with_note)
         )
 
     @slash(

@@ -86,6 +86,7 @@ def labels(message):
 class Parlour:
     def __init__(self, env, path, rng):
         self.env, self.path, self.rng = env, path, rng
+        self.typed = {}  # each command's options, by its interaction's id
         self.guild = env.create_guild()
         self.channel = self.guild.create_text_channel("parlour")
         self.narrator, self.ada, self.basil, self.cora = map(
@@ -107,7 +108,26 @@ class Parlour:
 
     async def ask(self, person, command, /, at=None, **options):
         options = {name.rstrip("_"): value for name, value in options.items()}
-        return Answer(self.env, await person.slash(at or self.channel, command, **options))
+        result = await person.slash(at or self.channel, command, **options)
+        answer = Answer(self.env, result)
+        if not answer.modal:
+            self.typed[answer.posted.interaction_metadata["id"]] = options
+        return answer
+
+    def options_under(self, message):
+        """What a reader finds by clicking the command's name above a message, if it has one."""
+        return self.typed.get((message.interaction_metadata or {}).get("id"))
+
+    async def apart(self, person, command, /, at=None, **options):
+        """Make a move whose options are secret. Give its private reply, and the public message."""
+        before = len(self.public(at))
+        aside = await self.ask(person, command, at=at, **options)
+        posted = self.public(at)[before:]
+        assert (aside.private, aside.result.deferred, bool(posted)) == (True, False, True), (
+            aside.text
+        )
+        assert [self.options_under(each) for each in posted] == [None] * len(posted)
+        return aside, posted[0]
 
     async def unchecked(self, person, command, /, **options):
         """As from a client whose list of commands is old, and so declares no limits."""
@@ -223,13 +243,14 @@ class Parlour:
         await self.env.restart_bot(create_bot(self.path, rng=self.rng))
         await old.close()
 
-    async def thread(self, name, *, private=False):
+    async def thread(self, name, *, private=False, parent=None):
+        parent = parent or self.channel
         kind = discord.ChannelType.private_thread if private else discord.ChannelType.public_thread
-        made = await self.env.bot.get_channel(self.channel.id).create_thread(name=name, type=kind)
+        made = await self.env.bot.get_channel(parent.id).create_thread(name=name, type=kind)
         for person in (self.narrator, self.ada) if private else ():
             self.env.backend.add_thread_member(made.id, person.id)
         await self.env.settle()
-        return next(each for each in self.channel.threads if each.id == made.id)
+        return next(each for each in parent.threads if each.id == made.id)
 
     async def post(self, forum, name):
         made = await self.env.bot.get_channel(forum.id).create_thread(name=name, content=name)

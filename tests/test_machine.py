@@ -26,6 +26,8 @@ from bot.rules.moves import (
     buying,
     cast,
     conditions,
+    copies,
+    disguises,
     doom,
     fortune,
     rounds,
@@ -48,9 +50,14 @@ from cogs.ui import reply
 from tests.helpers import as_file, exported, from_file
 from tests.presenting import Presenter
 
-NARRATOR, PEOPLE = "100", ("100", "1", "2")
+PEOPLE = tuple(f"77700077700077700{n}" for n in range(3))  # long, so that a search finds only them
+NARRATOR = PEOPLE[0]
 THREADS = ("12", "13")  # the second is private
 SEEN = Counter()  # so that the run can show it reached every move
+
+
+def dismiss(turn, person):
+    running.appoint(turn, person, remove=True)
 
 
 def moves(table, r):
@@ -96,10 +103,16 @@ def moves(table, r):
         (6, rounds.repeat_turn, round_id, mover),
         (2, fortune.spend, mover, Purpose.FOLLOW_UP, 1, borrow),
         (2, doom.raise_risk_of_call, r.choice([each.id for each in table.calls] or [0])),
-        (1, stage.enter_copy, foe, f"ghul {r.randint(1, 4)}"),
+        (1, copies.enter_one, foe, f"ghul {r.randint(1, 4)}"),
         (8, rounds.defend, round_id, mover, decided),
         (1, testing.cancel_call, r.choice([each.id for each in table.calls] or [0])),
-        (3, stage.enter, foe, r.choice((None, None, 2)), r.choice(("", "a shape"))),
+        (1, stage.enter, foe, r.choice((None, None, 2)), r.choice(("", "a shape"))),
+        (4, stage.enter_as, foe, r.choice(("a shape", "a shade", "ghul")), r.choice((None, 1, 2))),
+        (
+            4,
+            disguises.unmask,
+            r.choice([a.id for a in table.antagonists if a.is_masked()] or [foe]),
+        ),
         (2, stage.exit, [foe]),
         (1, secrets.test, dict.fromkeys(party, ask)),
         (1, secrets.test_alone, foe, replace(ask, opponent=None)),
@@ -113,6 +126,7 @@ def moves(table, r):
         (0.4, running.end_story),
         (2, running.configure, rules),
         (1, running.appoint, r.choice(PEOPLE)),
+        (1, dismiss, r.choice(PEOPLE[1:])),
         (4, cast.join, name, (r.randint(2, 14), 14, 6, 9)),
         (0.5, cast.leave, who),
         (4, cast.edit, either, sheet),
@@ -165,7 +179,7 @@ class Machine(RuleBasedStateMachine):
         self.play, self.presenter = self.service.play, Presenter(self.service)
         self.run(self.service.database.open())
         self.run(self.play.begin(self.origin(), running.start_story, separate=False))
-        for person, name in (("1", "Ada"), ("2", "Basil")):
+        for person, name in zip(PEOPLE[1:], ("Ada", "Basil"), strict=True):
             self.run(
                 self.play.act(self.origin(person), lambda t, n=name: cast.join(t, n, (6,) * 4))
             )
@@ -315,6 +329,13 @@ class Machine(RuleBasedStateMachine):
             assert said.reply.public == bool(seen and seen.events)
             SEEN["undo"] += 1
 
+    def check_forgetting(self, person, tables):
+        assert not self.run(self.service.records.erase(self.origin(person))).failure
+        files = [self.run(exported(self.service, id)) for id in tables]
+        assert all(from_file(data) for data, _ in files)
+        on_disk = (each.read_bytes() for each in Path(self.folder.name).iterdir())
+        assert person.encode() not in b"".join([*on_disk, *(x for pair in files for x in pair)])
+
     def teardown(self):
         try:
             records, there = self.service.records, self.origin(channel="11")
@@ -329,9 +350,8 @@ class Machine(RuleBasedStateMachine):
             moved = from_file(self.run(exported(self.service, copy.id))[0])
             assert moved.log == export.log
             assert {test.scene for test in moved.table.tests if not test.room} <= {"11"}
-            self.run(records.erase(self.origin("1")))
-            forgotten, _ = self.run(exported(self.service, copy.id))
-            assert all(each.player != "1" for each in from_file(forgotten).table.protagonists)
+            for person in reversed(PEOPLE):
+                self.check_forgetting(person, (self.look().id, copy.id))
         finally:
             self.run(self.service.database.close())
             self.runner.close()

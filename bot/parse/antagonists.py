@@ -1,24 +1,25 @@
 """Find the antagonist that a typed name means, for a command that will post that name.
 
 A name that players know may be typed loosely. Only the whole of a hidden name reveals it, and a
-near match asks first.
+near match asks first. A masked foe's true name reveals nothing: it means the name that is worn.
 """
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from bot.parse import cards_and_numbers, matching, name_lists
 from bot.rules.errors import Mend, RuleError
 from bot.rules.hands import Opponent
+from bot.rules.moves import copies
 from bot.rules.names import check_name, fold, without_article
 from bot.rules.sheets import Antagonist, Character
 from bot.rules.turn import Actor
 from bot.rules.views import View, public_order
 
 C = TypeVar("C", bound=Character)
-_HOW_TO_ADD = "`/antagonist add` prepares one."
+HOW_TO_ADD = "`/antagonist add` prepares one."
 
 
 def _renamed(antagonist: Antagonist, name: str) -> Antagonist:
@@ -38,18 +39,36 @@ def on_stage(table: View) -> dict[str, Antagonist]:
 
 def hidden(table: View, person: str) -> dict[str, Antagonist]:
     """Return the antagonists whose true names players here do not know. A player gets none."""
-    named = table.antagonists_seen_by(person)
-    return {each.name: each for each in named if not each.known or each.name != each.seen_as()}
+    named = sorted(table.antagonists_seen_by(person), key=lambda each: not each.original)
+    told = {each.name for each in named if each.known and not each.is_masked()}
+    return {each.name: each for each in named if each.name not in told}
+
+
+def other_names(table: View) -> dict[str, Antagonist]:
+    """Return those met, by the names they once wore, and as in "Changeling 2" for "nun 2"."""
+    found: dict[str, Antagonist] = {}
+    for name, foe in met(table).items():
+        found |= {former: foe for sighting in foe.seen for former in sighting.former}
+        own, worn = table.antagonist(foe.id), copies.unnumbered(name)
+        if own and own.copy and own.is_masked() and worn != name:
+            found[copies.stem(own.name) + name.removeprefix(worn)] = foe
+    return found
 
 
 def met_or_hidden(table: View, person: str) -> dict[str, Antagonist]:
     """Return the antagonists by every name that this person may type for them."""
-    return met(table) | hidden(table, person)
+    return other_names(table) | hidden(table, person) | met(table)
 
 
-def is_masked(antagonist: Antagonist) -> bool:
-    """Whether it goes by a name that the narrator chose to hide its own."""
-    return any(sighting.masked for sighting in antagonist.seen)
+def wearers(table: View, name: str) -> list[Antagonist]:
+    """Return the masked foes that a true name means, renamed as the players know them.
+
+    They are those on stage, or else all if the players know nobody by that name.
+    """
+    own = [each for each in table.antagonists if each.known and each.name == name]
+    masked = [_renamed(each, each.seen_as()) for each in own if each.is_masked()]
+    is_unknown = len(masked) == len(own)
+    return [each for each in masked if each.on_stage()] or (masked if is_unknown else [])
 
 
 def typed_in_full(text: str, names: Collection[str]) -> list[str]:
@@ -66,38 +85,49 @@ def _fitting(text: str, names: Collection[str]) -> list[str]:
     return matching.fitting(text, names) if fold(text) else []
 
 
-def choose(
+def find(
+    table: View,
+    person: str,
     text: str,
     shown: Mapping[str, C],
-    secret: Mapping[str, Antagonist],
     what: str,
     advice: str = "",
     *others: Mend,
 ) -> C | Antagonist:
-    """Return the character that the text names: one `shown` to players, or one still `secret`.
+    """Return the character under the name that was typed: one `shown` to players, or a hidden one.
 
     `others` are more fixes to offer, in which the text names nobody on file.
     """
-    fits = _fitting(text, shown)
-    in_full = [] if typed_in_full(text, fits) else typed_in_full(text, secret)
-    if len(in_full) == 1:
-        return _original_or_its_copy(text, secret[in_full[0]], shown, others)
-    if fold(text) and not fits and (similar := _similar(text, secret)):
-        copies = _copies_on_stage(secret[similar[0]], shown)
-        if copies and len(similar) == 1 and not in_full:
-            raise _ask_which_copy(text, secret[similar[0]], copies).offering(*others)
-        raise _ask_to_reveal(text, similar, secret).offering(*others)
+    secret, fits = hidden(table, person), _fitting(text, shown)
+    if not typed_in_full(text, fits):
+        unlisted = other_names(table) | secret
+        if len(in_full := typed_in_full(text, unlisted)) == 1:
+            return unlisted[in_full[0]]
+    if fold(text) and not fits and (near := similar(text, secret)):
+        if near[1:] or not matching.fitting(text, near) or not wearers(table, near[0]):
+            raise _ask_to_reveal(table, text, [secret[name] for name in near]).offering(*others)
+        return secret[near[0]]
     return _choose_shown(text, shown, what, advice, others)
 
 
-def _original_or_its_copy(
-    text: str, original: Antagonist, shown: Mapping[str, C], others: Sequence[Mend]
-) -> C | Antagonist:
-    """Return the original's one copy on stage, or itself if it has none. Ask if it has several."""
-    copies = _copies_on_stage(original, shown)
-    if len(copies) > 1:
-        raise _ask_which_copy(text, original, copies).offering(*others)
-    return shown[copies[0]] if copies else original
+def as_on_stage(table: View, named: Antagonist, text: str, *others: Mend) -> Antagonist:
+    """Return the foe that stands for a named antagonist, or else itself. Ask if several do."""
+    foes = _stand_ins(table, named)
+    if len(foes) > 1:
+        raise RuleError(
+            "“{}” could be several of those on stage, so nothing was posted. Which one?", text
+        ).offering(*(Mend(each.name, typed=text, meant=each.name) for each in foes), *others)
+    return foes[0] if foes else named
+
+
+def _stand_ins(table: View, named: Antagonist) -> list[Antagonist]:
+    """Return those who wear another name for an antagonist, or the copies of one not yet met."""
+    filed = table.antagonist(named.id) or named
+    is_on_a_board = not filed.is_masked() and any(named.id in each.foes for each in table.rounds)
+    if named.name != filed.name or (filed.known and is_on_a_board):
+        return []
+    own_copies = [each for each in on_stage(table).values() if each.original == named.id]
+    return wearers(table, named.name) or ([] if named.known else own_copies)
 
 
 def _choose_shown(
@@ -116,7 +146,7 @@ def _choose_shown(
         raise
 
 
-def _similar(text: str, names: Collection[str]) -> list[str]:
+def similar(text: str, names: Collection[str]) -> list[str]:
     """Return the names that the text is short for, or that are short for it, or spelt like it."""
     return (
         matching.fitting(text, names)
@@ -125,41 +155,22 @@ def _similar(text: str, names: Collection[str]) -> list[str]:
     )
 
 
-def _copies_on_stage(original: Antagonist, shown: Mapping[str, Character]) -> list[str]:
-    return [
-        name
-        for name, each in shown.items()
-        if isinstance(each, Antagonist) and each.original == original.id and each.on_stage()
-    ]
-
-
 def _is_off_stage(character: Character) -> bool:
     return isinstance(character, Antagonist) and not character.on_stage()
 
 
-def _ask_which_copy(text: str, original: Antagonist, copies: Sequence[str]) -> RuleError:
-    return RuleError(
-        "{} has copies on stage, so nothing was posted. Which one is “{}”? "
-        "`/antagonist enter` brings on the original.",
-        original.name,
-        text,
-    ).offering(*(Mend(name, typed=text, meant=name) for name in copies))
-
-
-def _ask_to_reveal(
-    text: str, similar: Sequence[str], secret: Mapping[str, Antagonist]
-) -> RuleError:
-    offered = similar[:3]
+def _ask_to_reveal(table: View, text: str, near: Sequence[Antagonist]) -> RuleError:
+    offered = near[:3]
     slots = " or ".join("“{}”" for _ in offered)
     fixes = [
-        Mend(name if is_masked(secret[name]) else f"Reveal {name}", typed=text, meant=name)
-        for name in offered
+        Mend(a.name if _stand_ins(table, a) else f"Reveal {a.name}", typed=text, meant=a.name)
+        for a in offered
     ]
     return RuleError(
         f"Does “{{}}” mean {slots}? The players here have not been told that name, "
         "so nothing was posted.",
         text,
-        *offered,
+        *(each.name for each in offered),
     ).offering(*fixes)
 
 
@@ -169,13 +180,15 @@ def not_on_file_fix(text: str) -> Mend:
 
 
 def antagonist(table: View, person: str, text: str, advice: str = "", *others: Mend) -> Antagonist:
-    """Return the antagonist under the name that was meant, so a move knows which to show."""
-    return choose(text, met(table), hidden(table, person), "antagonist", advice, *others)
+    """Return the antagonist that is meant, under the name that would be posted."""
+    named = find(table, person, text, met(table), "antagonist", advice, *others)
+    return as_on_stage(table, named, text, *others)
 
 
 def resembles(table: View, person: str, text: str) -> bool:
     """Whether the text is like any name that this person may type for an antagonist."""
-    return matching.resembles(text, met(table)) or bool(_similar(text, hidden(table, person)))
+    known = [*met(table), *other_names(table)]
+    return matching.resembles(text, known) or bool(similar(text, hidden(table, person)))
 
 
 def as_typed(table: View, person: str, text: str) -> str | None:
@@ -194,7 +207,8 @@ def opponent(table: View, person: str, against: str, rank: int | None) -> Oppone
     if not resembles(table, person, against):
         return Opponent(check_name(against), rank)
     filed = antagonist(table, person, against, "", not_on_file_fix(against))
-    if not matching.same(against, [filed.name]):
+    own = table.antagonist(filed.id) or filed
+    if not matching.same(against, [filed.name, own.name]):
         raise RuleError(
             f"Is “{{}}” the antagonist “{{}}” at rank {rank}, or someone else?", against, filed.name
         ).offering(Mend(filed.name, typed=against, meant=filed.name), not_on_file_fix(against))
@@ -220,15 +234,13 @@ def as_opponent(filed: Antagonist, rank: int | None = None) -> Opponent:
 
 def plurals(table: View) -> dict[str, list[Antagonist]]:
     """Return the copies on stage, grouped under a plural such as "thugs"."""
-    return copies_by_plural(on_stage(table).values())
+    return copies_by_plural(on_stage(table))
 
 
-def meant_here(
-    table: View, actor: Actor, plural: str, copies: list[Antagonist]
-) -> list[Antagonist]:
+def meant_here(table: View, actor: Actor, plural: str, foes: list[Antagonist]) -> list[Antagonist]:
     """Return the copies that a plural means in the actor's scene: never another scene's fight."""
     here = {each.id for each in table.foes_at(actor.scene, actor.room)}
-    free = [each for each in copies if not table.fights_elsewhere(each.id, actor.scene, actor.room)]
+    free = [each for each in foes if not table.fights_elsewhere(each.id, actor.scene, actor.room)]
     if not free:
         raise RuleError(
             "The {} are in another scene's round, so nothing changed. Do that there, or name each.",
@@ -237,38 +249,42 @@ def meant_here(
     return [each for each in free if each.id in here] or free
 
 
-def copies_by_plural(antagonists: Iterable[Antagonist]) -> dict[str, list[Antagonist]]:
+def copies_by_plural(named: Mapping[str, Antagonist]) -> dict[str, list[Antagonist]]:
     """Group the copies under a plural: "thugs" for "thug 1" and "thug 2"."""
     groups: dict[str, list[Antagonist]] = {}
-    for each in antagonists:
+    for name, each in named.items():
         if each.copy:
-            groups.setdefault(re.sub(r" \d+$", "", each.name) + "s", []).append(each)
+            groups.setdefault(copies.unnumbered(name) + "s", []).append(each)
     return groups
 
 
-def _narrators_plurals(table: View) -> dict[str, list[Antagonist]]:
-    """Return `plurals`, with masked copies under their original's true name too."""
+def all_plurals(table: View) -> dict[str, list[Antagonist]]:
+    """Return `plurals`, with masked copies under their true name's too. Players know none."""
     staged = on_stage(table).values()
-    copies = {f"{a.name}s": [c for c in staged if c.original == a.id] for a in table.originals}
-    return {name: each for name, each in copies.items() if each} | plurals(table)
+    groups = {f"{a.name}s": [c for c in staged if c.original == a.id] for a in table.originals}
+    groups = {name: [foe for foe in foes if foe.copy] for name, foes in groups.items()}
+    shown = plurals(table)
+    return shown | {
+        name: foes for name, foes in groups.items() if foes and not matching.same(name, shown)
+    }
 
 
 def parse_list(table: View, actor: Actor, text: str) -> list[Antagonist]:
     """Parse a list of antagonists, such as "the ghul, thugs" or "the ghul and 2 thugs"."""
-    groups, person = _narrators_plurals(table), actor.person
-    names = [*met(table), *hidden(table, person), *groups]
+    groups, person = all_plurals(table), actor.person
+    names = [*met_or_hidden(table, person), *groups]
     found = []
     for part in name_lists.split(text, names):
         count, name = split_count(part, names)
         plural = matching.same(name, groups)
-        copies = meant_here(table, actor, plural[0], groups[plural[0]]) if plural else []
-        if count and count != max(len(copies), 1):
+        foes = meant_here(table, actor, plural[0], groups[plural[0]]) if plural else []
+        if count and count != max(len(foes), 1):
             raise RuleError(
                 "“{}” has a count in it, and that many are not on stage. `/antagonist enter` "
                 "brings copies on, which are then named as in “thugs” or “thug 2”.",
                 part,
             )
-        found += copies or [antagonist(table, person, part, _HOW_TO_ADD)]
+        found += foes or [antagonist(table, person, part, HOW_TO_ADD)]
     return list({each.id: each for each in found}.values())
 
 
@@ -278,62 +294,3 @@ def split_count(text: str, names: Collection[str]) -> tuple[int | None, str]:
     if rest and not matching.fitting(text, names) and (count := cards_and_numbers.number(first)):
         return count, rest
     return None, text
-
-
-def _check_alias(filed: Antagonist, alias: str, count: int | None) -> str:
-    """Return the alias. Ask first if players met it under another name and might link the two."""
-    names = [filed.name, filed.seen_as()]
-    if (insisted := name_lists.as_typed(alias, names)) is not None:
-        return check_name(insisted)
-    if filed.known and not filed.on_stage() and count is None and not matching.same(alias, names):
-        raise RuleError(
-            "Players have met “{}”. May they learn that “{}” is the same? Nothing was posted.",
-            filed.seen_as(),
-            alias,
-        ).offering(
-            Mend("No: it enters as a stranger", {"count": 1}),
-            Mend("Yes: tell them", {"as_": name_lists.AS_TYPED + alias}),
-        )
-    return check_name(alias)
-
-
-def to_enter(
-    table: View, person: str, text: str, alias: str | None, count: int | None
-) -> tuple[int, str]:
-    """Return the id of the antagonist that enters, and the name to show it by."""
-    originals = {name: each for name, each in met(table).items() if not each.copy}
-    secret = hidden(table, person)
-    if alias is not None:  # its own name will not be posted, so it may be typed loosely
-        id = matching.choose(text, originals | secret, "antagonist", _HOW_TO_ADD).id
-        filed = next(each for each in table.antagonists if each.id == id)
-        return id, _check_alias(filed, alias, count)
-    meant = choose(text, originals, secret, "antagonist", _HOW_TO_ADD)
-    if is_masked(meant) and meant.name in secret:
-        mask = meant.seen_as()
-        raise RuleError("Players know {} as “{}”. Which name is shown?", meant.name, mask).offering(
-            Mend(f"Keep “{mask}”", typed=text, meant=mask),
-            Mend(f"Reveal {meant.name}", {"as_": meant.name}),
-        )
-    return meant.id, meant.name
-
-
-def to_exit(table: View, text: str, actor: Actor) -> list[int]:
-    """Return the ids of the foes named. Leaving reveals nothing, so a true name will do too."""
-    shown = {name: each.id for name, each in on_stage(table).items()}
-    if fold(text) in name_lists.EVERYONE and not matching.same(text, shown):
-        here = {each.id for each in table.foes_at(actor.scene, actor.room)}
-        return [id for id in shown.values() if id in here]
-    names = _foe_ids_by_true_name(table) | shown
-    groups = _narrators_plurals(table)
-    found = []
-    for part in name_lists.split(text, [*names, *groups]):
-        if not matching.same(part, names) and (plural := matching.same(part, groups)):
-            found += [each.id for each in meant_here(table, actor, plural[0], groups[plural[0]])]
-        else:
-            options = shown if matching.fitting(part, shown) else names
-            found.append(matching.choose(part, options, "antagonist on stage", "See `/status`."))
-    return found
-
-
-def _foe_ids_by_true_name(table: View) -> dict[str, int]:
-    return {each.name: each.id for each in table.antagonists if each.on_stage()}

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from bot.parse import antagonists, characters, lines, matching, name_lists, test_options
+from bot.parse import antagonists, characters, entrances, lines, matching, name_lists, test_options
 from bot.parse.round_options import Plan
 from bot.rules import limits
 from bot.rules.errors import RuleError
 from bot.rules.hands import Ask, Opponent
-from bot.rules.moves import rounds, stage
+from bot.rules.moves import copies, rounds
 from bot.rules.names import fold, tidy
 from bot.rules.scenes import Round
 from bot.rules.sheets import Antagonist, Protagonist
@@ -31,11 +31,11 @@ _MODIFIER = re.compile(
 
 @dataclass(frozen=True)
 class NewCopies:
-    """Copies of an antagonist to bring on: one under this `name`, or else `count` of them."""
+    """Copies of an antagonist to bring on: `count` called after `name`, or one by just that."""
 
     original: int
-    name: str = ""
-    count: int = 1
+    name: str
+    count: int | None = None
 
 
 @dataclass(frozen=True)
@@ -220,7 +220,7 @@ class Reader:
             raise RuleError("Name a foe before the colon, as in “the ghul: everyone (Dodge)”.")
         names = [
             *antagonists.met_or_hidden(self.table, self.actor.person),
-            *antagonists.plurals(self.table),
+            *antagonists.all_plurals(self.table),
         ]
         found: list[Antagonist | NewCopies] = []
         for part in name_lists.split(text, names):
@@ -244,33 +244,26 @@ class Reader:
         """Parse "thug 4" or "3 thugs", if that is the whole name of an antagonist on file."""
         number, rest = antagonists.split_count(text, ())
         plural = re.sub(r"(?i)^(more|new) ", "", rest)
-        if number and (original := self._original(*_singulars(plural))):
+        if number and (kind := self._kind(*_singulars(plural))):
+            original, name = kind
             foes = self.table.foes_at(self.actor.scene, self.actor.room)
             staying = (each for each in foes if each.id not in self.leaving)
-            if plural != rest or not any(each.original == original.id for each in staying):
-                return NewCopies(original.id, count=limits.COUNT.check(number))
+            if plural != rest or not any(each.original == original for each in staying):
+                return NewCopies(original, name, limits.COUNT.check(number))
         numbered = re.fullmatch(r"(.*\D) ?#?([1-9]\d?)", text)
-        original = self._original(numbered[1].strip(" #")) if numbered else None
-        if not numbered or not original:
+        kind = self._kind(numbered[1].strip(" #")) if numbered else None
+        if not numbered or not kind:
             return None
-        name = f"{stage.copy_stem(original.name)} {numbered[2]}"
+        name = f"{copies.stem(kind[1])} {numbered[2]}"
         on_stage = matching.same(name, antagonists.on_stage(self.table))
-        return None if on_stage else NewCopies(original.id, name)
+        return None if on_stage else NewCopies(kind[0], name)
 
-    def _original(self, *spellings: str) -> Antagonist | None:
-        """Return the antagonist named in full, unless that would tell what a disguise hides."""
-        table = self.table
-        named = {
-            name: each
-            for name, each in antagonists.met_or_hidden(table, self.actor.person).items()
-            if not each.copy and name == each.seen_as()
-        }
+    def _kind(self, *spellings: str) -> tuple[int, str] | None:
+        """Return the antagonist named in full, and the name that its copies are called after."""
+        kinds = entrances.kinds(self.table)
         for spelling in spellings:
-            if len(found := antagonists.typed_in_full(spelling, named)) == 1:
-                original, stem = named[found[0]], fold(stage.copy_stem(found[0]))
-                copies = (each for each in table.antagonists if each.original == original.id)
-                if all(fold(each.seen_as()).startswith(stem) for each in copies):
-                    return original
+            if len(found := antagonists.typed_in_full(spelling, kinds)) == 1:
+                return kinds[found[0]]
         return None
 
 

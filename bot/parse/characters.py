@@ -16,6 +16,7 @@ from bot.rules.names import check_name, fold
 from bot.rules.sheets import Antagonist, Character, Protagonist
 from bot.rules.turn import Actor
 from bot.rules.views import View
+from bot.text import hands
 
 C = TypeVar("C", bound=Character)
 NARRATOR_NICKNAMES = ("gm", "the gm", "dm", "the dm", "storyteller")
@@ -86,7 +87,8 @@ def holder(table: View, person: str, text: str | None, stage: Stage, scene: str)
 
 def _antagonists_by_any_name(table: View, person: str) -> dict[str, Antagonist]:
     """Return the antagonists by their true names, and by the names that players know."""
-    named = table.antagonists_seen_by(person)
+    # Disguises share their original's name, which must find the original.
+    named = sorted(table.antagonists_seen_by(person), key=lambda each: not each.original)
     return {each.seen_as(): each for each in named} | by_name(named)
 
 
@@ -120,18 +122,30 @@ def character_to_post(table: View, person: str, text: str | None) -> Character:
     shown = matching.labelled(protagonist=by_name(table.seated), antagonist=antagonists.met(table))
     labelled = characters(table, person)
     if text in labelled and text not in shown and text != labelled[text].name:
-        return labelled[text]
-    return antagonists.choose(
-        text, shown, antagonists.hidden(table, person), "character", "See `/status`."
-    )
+        return on_stage(table, labelled[text], text)
+    named = antagonists.find(table, person, text, shown, "character", "See `/status`.")
+    return on_stage(table, named, text)
 
 
-def characters_to_post(table: View, actor: Actor, text: str) -> list[Character]:
-    """Parse a list of characters for a public reply. It may have "everyone", or "thugs"."""
+def on_stage(table: View, named: Character, text: str | None) -> Character:
+    """Like `antagonists.as_on_stage`, for a character of either side."""
+    if not text or not isinstance(named, Antagonist):
+        return named
+    return antagonists.as_on_stage(table, named, text)
+
+
+def characters_to_post(
+    table: View, actor: Actor, text: str, outside: Collection[str] = ()
+) -> list[Character]:
+    """Parse a list of characters for a public reply. It may have "everyone", or "thugs".
+
+    `outside` are the players who cannot see this place, whom "everyone" leaves out.
+    """
     person, round = actor.person, table.round_at(actor.scene)
-    names, plurals = characters(table, person), antagonists.plurals(table)
+    names, plurals = characters(table, person), antagonists.all_plurals(table)
     if is_whole_party(table, text) and not matching.same(text, names):
-        named = party(table, person, text, ())  # where the party has split, only this part of it
+        named = party(table, person, text, outside)
+        # Where the party has split, it is only this part of it.
         return [each for each in named if not round or round.everyone or round.part(each.id)]
     found: list[Character] = []
     for part in _split_unless_name(text, names, [*plurals, *ME]):
@@ -188,8 +202,16 @@ def opponent_in_private(
 ) -> Opponent | None:
     """Like `opponent`, but nothing is posted, so a hidden name may be typed loosely too."""
     if against and rank is None and _fits_hidden_name(table, person, against):
-        return antagonists.as_opponent(antagonist(table, person, against))
+        named = antagonist(table, person, against)
+        return antagonists.as_opponent(in_disguise(table, named))
     return opponent(table, person, against, rank)
+
+
+def in_disguise(table: View, named: C) -> C | Antagonist:
+    """Return a character's one disguise, if it has one, since that is what a reveal would post."""
+    is_plain = isinstance(named, Antagonist) and not named.is_masked()
+    worn = antagonists.wearers(table, named.name) if is_plain else []
+    return worn[0] if len(worn) == 1 else named
 
 
 def _fits_hidden_name(table: View, person: str, text: str) -> bool:
@@ -231,7 +253,9 @@ def not_away(table: View, away: Collection[str]) -> list[Protagonist]:
     """Return the seated protagonists whose players are not away. Refuse if all are."""
     here = [each for each in table.seated if each.player not in away]
     if table.seated and not here:
-        raise RuleError("Every player is away. Call on someone by name to ask anyway.")
+        raise RuleError(
+            "Every player is away, or cannot see this place. Call on someone by name to ask anyway."
+        )
     return here
 
 
@@ -295,9 +319,9 @@ def test(table: View, person: str, text: str) -> tuple[int, int | None]:
         each.name: each.id for each in table.seated if table.running_story().test(id, each.id)
     }
     if len(owners) != 1:
-        raise RuleError(
-            f"Whose test is #{id}? Put the name first, as `/status` lists it."
-        ).offering(*(Mend(name, typed=text, meant=f"{name} #{id}") for name in owners))
+        raise RuleError(f"Whose test is #{id}? Put the name first.").offering(
+            *(Mend(name, typed=text, meant=f"{name} #{id}") for name in owners)
+        )
     return owners.popitem()[1], id
 
 
@@ -335,9 +359,11 @@ def _own_in_call(table: View, person: str, number: int) -> Protagonist | None:
 
 def _call_by_name(table: View, who: Protagonist, text: str) -> int:
     """Return the number of the call whose opponent, or else whose skill, the text names."""
+    tests = table.running_story().tests_of(who.id, Stage.CALLED)
+    names = [hands.gist(table.settings, each.ask) for each in tests]
     calls = {
-        f"{each.ask.opponent.name if each.ask.opponent else each.ask.skill} #{each.id}": each.id
-        for each in table.running_story().tests_of(who.id, Stage.CALLED)
+        f"{name} #{each.id}" if names.count(name) > 1 else name: each.id
+        for name, each in zip(names, tests, strict=True)
     }
     return matching.choose(text, calls, "call", "`/status` lists the calls.")
 

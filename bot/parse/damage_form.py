@@ -70,9 +70,12 @@ def subjects(table: View, round: Round) -> dict[str, Subject]:
 
 
 def with_true_names(table: View, subjects: Mapping[str, Subject]) -> dict[str, Subject]:
-    """Return the foes by their true names too, which the narrator may type."""
-    ids = {each.id for each in subjects.values() if isinstance(each, Antagonist)}
-    return {**{each.name: each for each in table.antagonists if each.id in ids}, **subjects}
+    """Return the foes by the other names too that the narrator may type, where those are clear."""
+    foes = {each.id: each for each in subjects.values() if isinstance(each, Antagonist)}
+    own = [each for each in table.antagonists if each.id in foes]
+    true = {a.name: foes[a.id] for a in own if sum(a.name == other.name for other in own) == 1}
+    others = {name: a for name, a in antagonists.other_names(table).items() if a.id in foes}
+    return {**others, **true, **subjects}
 
 
 # Writing
@@ -194,7 +197,7 @@ def _groups(subjects: Mapping[str, Subject]) -> Mapping[str, Sequence[Subject]]:
     """Return the subjects that each name stands for, including "everyone" and "thugs"."""
     groups = {"everyone": [each for each in subjects.values() if isinstance(each, Protagonist)]}
     plurals = antagonists.copies_by_plural(
-        each for each in subjects.values() if isinstance(each, Antagonist)
+        {name: each for name, each in subjects.items() if isinstance(each, Antagonist)}
     )
     return {**groups, **plurals, **{name: [each] for name, each in subjects.items()}}
 

@@ -86,7 +86,7 @@ def _gives_away_secret(table: View, opponent: Opponent | None) -> bool:
     if opponent is None or antagonist is None:
         return False
     sighting = antagonist.sighting()
-    if sighting is None or sighting.shown.name != antagonist.name:
+    if sighting is None or sighting.shown.name != opponent.name:
         return True
     return not _is_known_rank(opponent, sighting.shown)
 

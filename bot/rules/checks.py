@@ -121,7 +121,8 @@ def _check_counts(table: Table) -> None:
         ("protagonists", len(table.seated), limits.PROTAGONISTS),
         ("sheets", len(table.protagonists), limits.SHEETS_KEPT),
         ("antagonists", len(table.originals), limits.ANTAGONISTS),
-        ("copies", len(table.antagonists) - len(table.originals), limits.COPIES),
+        ("copies", sum(each.copy for each in table.antagonists), limits.COPIES),
+        ("disguises", sum(bool(each.guise) for each in table.antagonists), limits.GUISES),
         ("rounds", len(table.rounds), limits.ROUNDS),
         ("tracks", len(table.tracks), limits.TRACKS),
     ):
@@ -173,7 +174,9 @@ def _check_sightings(antagonist: Antagonist) -> None:
     rooms = [each.room for each in antagonist.seen]
     _require_unique(rooms, "An antagonist was first seen twice in one room.")
     require(antagonist.known == ("" in rooms), "An antagonist is both hidden and seen.")
+    require(antagonist.original or not antagonist.guise, "A disguise is nobody's.")
     for each in antagonist.seen:
+        require(len(each.former) <= limits.FORMER_NAMES, "An antagonist has too many old names.")
         check_sheet(each.faced, antagonist=True)
         check_name(each.shown.name)
         limits.RANK.check(1 if each.shown.rank is None else each.shown.rank)

@@ -10,7 +10,8 @@ class Mend:
     """A fix: a change that would let a refused command through. It is offered as a button.
 
     It sets `options`, puts what was `meant` in place of what was `typed`, or first links the
-    channel to a `table`.
+    channel to a `table`. Or it agrees to call `outsiders`: protagonists whose players cannot see
+    this place, each with whether to invite them.
     """
 
     label: str
@@ -19,6 +20,7 @@ class Mend:
     meant: str = ""
     table: int = 0
     dangerous: bool = field(default=False, compare=False)  # its button is red
+    outsiders: Mapping[int, bool] = field(default_factory=dict)
 
 
 class RuleError(Exception):

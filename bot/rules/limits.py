@@ -13,6 +13,8 @@ GIFTS = 20
 CONDITIONS = 10
 PENDING = 5
 COPIES = 24
+GUISES = 24
+FORMER_NAMES = 5  # of one antagonist in one room
 TRACKS = 10
 ROUNDS = 12
 # What a round remembers. Past these it forgets the oldest, so that one left open does not grow.

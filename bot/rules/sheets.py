@@ -80,15 +80,17 @@ class Sighting:
     shown: Sheet  # only what they were told: a name, and any rank or rating that it drew on
     room: str = ""
     on_stage: bool = True
-    masked: bool = False  # the name is one that the narrator chose to hide its own
+    masked: bool = False  # it entered under this name. `Antagonist.is_masked` covers renames too
     scene: str = ""  # where it came on stage or last fought, or "" if that is not known
+    former: tuple[str, ...] = ()  # the names that it wore here, and was unmasked from
 
 
 @dataclass(frozen=True, kw_only=True)
 class Antagonist(Character):
     known: bool = False  # it has been seen in the open
     seen: tuple[Sighting, ...] = ()
-    original: int = 0  # set for a copy, which lasts only while it is on stage
+    original: int = 0  # set for a copy or a guise
+    guise: bool | None = None  # it is its original, under a further name. Format 2 did not say
 
     def __post_init__(self) -> None:
         # Format 1 kept no sightings: a known antagonist showed its present name and rank.
@@ -98,7 +100,13 @@ class Antagonist(Character):
 
     @property
     def copy(self) -> bool:
-        return self.original != 0
+        """Whether it is one of several alike, which last only while they are on stage."""
+        return self.original != 0 and not self.guise
+
+    @property
+    def identity(self) -> int:
+        """The id that an antagonist shares with all its guises."""
+        return self.original if self.guise else self.id
 
     def sighting(self, room: str = "") -> Sighting | None:
         """Return how it was met in this room, or else in the open, or None if it was not."""
@@ -113,6 +121,10 @@ class Antagonist(Character):
         """Return the name that players know it by, or its own if they have not met it."""
         sighting = self.sighting(room)
         return sighting.shown.name if sighting else self.name
+
+    def is_masked(self, room: str = "") -> bool:
+        """Return whether players know it by another name than its own."""
+        return self.seen_as(room) != self.name
 
 
 def check_not_reserved(name: str) -> None:

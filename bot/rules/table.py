@@ -88,9 +88,14 @@ class Table:
         return {*self.narrators, *(each.player for each in self.protagonists)}
 
     @property
+    def callers(self) -> set[str]:
+        """Those who made the calls and rounds, who may have stopped narrating since."""
+        return {*(call.caller for call in self.calls), *(round.caller for round in self.rounds)}
+
+    @property
     def originals(self) -> list[Antagonist]:
-        """The antagonists on file, without the copies made for the stage."""
-        return [each for each in self.antagonists if not each.copy]
+        """The antagonists on file, without their copies and guises."""
+        return [each for each in self.antagonists if not each.original]
 
     @property
     def short_of_grit(self) -> list[Protagonist]:

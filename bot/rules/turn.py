@@ -9,8 +9,9 @@ from bot.rules import limits, progress, spends
 from bot.rules.errors import RuleError
 from bot.rules.events import DoomFell, Event, Events, Numbered, StoodIn, Tested, is_secret
 from bot.rules.hands import Stage, Test
+from bot.rules.names import check_new
 from bot.rules.scenes import Round
-from bot.rules.sheets import Antagonist, Character, Protagonist, Sheet, Sighting
+from bot.rules.sheets import Antagonist, Character, Protagonist, Sheet, Sighting, check_not_reserved
 from bot.rules.table import Seat, Story, Table
 from bot.rules.views import View, Viewer, view
 
@@ -116,7 +117,17 @@ class Turn:
         return self.put_sighting(id, replace(self.sighting(id), on_stage=True))
 
     def put_sighting(self, id: int, sighting: Sighting) -> Antagonist:
+        """Like `note_sighting`, and one that is on stage joins this scene's round."""
+        antagonist, round = self.note_sighting(id, sighting), self.table.round_at(self.actor.scene)
+        if round and sighting.on_stage and id not in round.foes:
+            self.put_round(replace(round, foes=(*round.foes, id)))
+        return antagonist
+
+    def note_sighting(self, id: int, sighting: Sighting) -> Antagonist:
+        """Record what the players here know of an antagonist, and return it."""
         antagonist, room = self.filed(id), self.actor.room
+        if not antagonist.sighting(room):
+            self.check_shown_name(id, sighting.shown.name)
         if sighting.on_stage and not antagonist.on_stage(room):
             sighting = replace(sighting, scene=self.actor.scene)
         if sighting != antagonist.sighting(room):
@@ -124,10 +135,14 @@ class Turn:
             seen[room] = replace(sighting, room=room)
             antagonist = replace(antagonist, known="" in seen, seen=tuple(seen.values()))
             self.put_character(antagonist)
-        round = self.table.round_at(self.actor.scene)
-        if round and sighting.on_stage and id not in round.foes:
-            self.put_round(replace(round, foes=(*round.foes, id)))
         return antagonist
+
+    def check_shown_name(self, id: int, name: str) -> None:
+        """Refuse to show an antagonist by a name that players here know another by."""
+        check_not_reserved(name)
+        room, others = self.actor.room, (a for a in self.table.antagonists if a.id != id)
+        taken = (each.seen_as(room) for each in others if each.sighting(room))
+        check_new(name, taken, "antagonists that players have met")
 
     def put_round(self, round: Round) -> None:
         rounds = {each.scene: each for each in (*self.story.rounds, round)}

@@ -77,7 +77,11 @@ def _as_known(antagonist: Antagonist, room: str, *, whole: bool) -> Antagonist |
     if antagonist.copy and not sighting.on_stage:
         return None
     told = replace(sighting, faced=sighting.shown, room="", masked=False)
-    return replace(antagonist, sheet=sighting.shown, known=True, seen=(told,))
+    # Players may see that it is a copy, and never of whom.
+    original = antagonist.id if antagonist.copy else 0
+    return replace(
+        antagonist, sheet=sighting.shown, known=True, seen=(told,), original=original, guise=None
+    )
 
 
 def seen(table: Table, entry: Entry, viewer: Viewer) -> Seen | None:
@@ -109,7 +113,8 @@ def _redacted(entry: Entry, events: Events, *, undone: bool) -> Seen:
 
 def _names_the_unknown(table: Table, events: Events, room: str) -> bool:
     """Return whether the events name an antagonist unknown here, as after a reveal is undone."""
-    known = {each.seen_as(room) for each in table.antagonists if each.sighting(room)}
+    sightings = filter(None, (each.sighting(room) for each in table.antagonists))
+    known = {name for each in sightings for name in (each.shown.name, *each.former)}
     return any(name not in known for event in events for name in subjects_of(event).antagonists)
 
 
@@ -117,6 +122,11 @@ def all_seen(table: Table, entries: Iterable[Entry], viewer: Viewer) -> list[See
     """Return the entries as seen. A run of private ones becomes one, to hide its length."""
     kept: list[Seen] = []
     for each in filter(None, (seen(table, entry, viewer) for entry in entries)):
-        if each.events or not kept or kept[-1].events:
+        if not (kept and is_private(each) and is_private(kept[-1])):
             kept.append(each)
     return kept
+
+
+def is_private(entry: Seen) -> bool:
+    """Return whether an entry stands for what another room did, and not for an undone reveal."""
+    return not entry.events and not entry.undone

@@ -33,7 +33,7 @@ class Service:
     async def open(self) -> None:
         if not self.database.is_open:  # a process opens it before the bot's own set-up does
             await self.database.open()
-            await staging.clear(self.database, starting=True)
+            await staging.clear(self.database)
             await erasure.shred(self.database, starting=True)
 
     async def close(self) -> None:

@@ -13,8 +13,8 @@ from bot.rules.moves import cast
 from bot.service.live_messages import Kind
 from bot.service.origin import Origin
 from bot.service.play import Done, Play
-from bot.store import actions, drafts, erasure, reminders, tables
-from bot.store.files import DamageError
+from bot.store import actions, drafts, erasure, reminders, staging, tables
+from bot.store.files import DamageError, StoreError
 from bot.store.tables import Kept
 from bot.text import markup
 
@@ -26,25 +26,38 @@ class ErasureResult:
     tables: int
     unreadable: int  # those that had to be skipped
     departures: Sequence[Done] = ()  # the actions in which they left, which may finish a round
+    failure: StoreError | None = None  # what cut it short
 
 
 async def erase(play: Play, origin: Origin) -> ErasureResult:
-    person, unreadable, departures = origin.person, 0, list[Done]()
+    """A failure of the database is returned and not raised, since part may be done by then."""
+    erased, unreadable, departures, failure = 0, 0, list[Done](), None
+    try:
+        await staging.delete_leftovers(play.database)  # nothing says who is in those logs
+        async with play.database.session() as db:
+            ids = await tables.touched_by(db, origin.person)
+        for id in ids:
+            try:
+                await _erase_at_table(play, id, origin, departures)
+                erased += 1
+            except DamageError as error:
+                unreadable += 1
+                log.error("Someone could not be forgotten at table %d: %s", id, error)
+        await _erase_beside_tables(play, origin.person)
+    except StoreError as error:
+        failure = error
+        log.error("An erasure was cut short: %s", error)
+    return ErasureResult(erased, unreadable, departures, failure)
+
+
+async def _erase_beside_tables(play: Play, person: str) -> None:
     async with play.database.session() as db:
-        ids = await tables.touched_by(db, person)
-    for id in ids:
-        try:
-            await _erase_at_table(play, id, origin, departures)
-        except DamageError as error:
-            unreadable += 1
-            log.error("Someone could not be forgotten at table %d: %s", id, error)
-    async with play.database.session() as db:
-        await reminders.erase_person(db, person)
-        if erased := await drafts.erase_person(db, person) or bool(ids):
+        was_away = await reminders.erase_person(db, person)
+        if await drafts.erase_person(db, person) or was_away:
             await erasure.mark(db)
-    if erased:
+        is_due = await erasure.is_due(db)
+    if is_due:
         await erasure.shred(play.database)
-    return ErasureResult(len(ids) - unreadable, unreadable, departures)
 
 
 def _protagonists_of(kept: Kept, person: str) -> set[int]:
@@ -111,10 +124,11 @@ async def _remove_from_state_and_events(
         played = _protagonists_of(kept, person)
         if not played <= theirs:
             return False
-        if played or person in kept.table.narrators:
+        if person in {*kept.table.people, *kept.table.callers}:
             at_table = Origin(kept.guild, kept.channel, person, origin.time)
             departures.append(await play.commit(db, kept, at_table, cast.forget, undoable=False))
         await actions.anonymise(db, id, person, theirs, snapshot.counter + 1, actions.NEWEST)
+        await tables.remove_mentions(db, id, person)
         await actions.drop_undo(db, id)
         await tables.remove_person(db, id, person)
         await erasure.mark(db)

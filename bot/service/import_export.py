@@ -56,10 +56,22 @@ async def export_table(play: Play, id: int, data: Write, transcript: Write) -> N
 
 
 async def import_table(play: Play, origin: Origin, export: Export, replacing: int | None) -> Kept:
-    """Import a table, whole or not at all. Any that it replaces is discarded, not yet deleted."""
-    async with play.database.session() as db:
-        old = await _table_to_replace(db, origin, replacing)
-        id = await staging.create(db, export.counter)
+    """Import a table, whole or not at all. Any that it replaces is deleted."""
+    id = 0
+    try:
+        async with play.database.session() as db:
+            old = await _table_to_replace(db, origin, replacing)
+            id = await staging.create(db, export.counter)
+            play.database.importing.add(id)
+        return await _fill_and_activate(play, origin, export, replacing, id, old)
+    finally:
+        play.database.importing.discard(id)
+        await staging.clear(play.database)  # what it replaced, or else what it had written
+
+
+async def _fill_and_activate(
+    play: Play, origin: Origin, export: Export, replacing: int | None, id: int, old: Kept | None
+) -> Kept:
     home = old.channel if old else home_for(origin)
     scene = home if origin.private else origin.channel  # what was in the open stays so
     relocated = export.channel != home
@@ -72,32 +84,21 @@ async def import_table(play: Play, origin: Origin, export: Export, replacing: in
         people.update(*(people_in(entry.events) for entry in entries))
         return [actions.row_of(entry) for entry in entries]
 
-    try:
-        for piece in actions.pieces(1, export.counter):
-            rows = await asyncio.to_thread(encode_piece, *piece)
-            async with play.database.session() as db:
-                await actions.append_rows(db, id, rows)
-        table = moving.move_table(export.table, scene) if relocated else export.table
+    for piece in actions.pieces(1, export.counter):
+        rows = await asyncio.to_thread(encode_piece, *piece)
         async with play.database.session() as db:
-            old = await _table_to_replace(db, origin, replacing)  # play went on meanwhile
-            kept = await (tables.succeed(db, old, id) if old else create_table(db, origin, id=id))
-            kept = replace(kept, table=table, counter=export.counter)
-            tables.save(db, id, table, export.counter, origin.time)
-            tables.add_people(db, id, people)
-            await reminders.put_waits(db, id, _restarted_waits(table, origin.time))
-            if origin.person not in table.narrators:
-                kept = (await play.commit(db, kept, origin, running.adopt, undoable=False)).kept
-    except Exception:
-        await _abandon_import(play, id)
-        raise
+            await actions.append_rows(db, id, rows)
+    table = moving.move_table(export.table, scene) if relocated else export.table
+    async with play.database.session() as db:
+        old = await _table_to_replace(db, origin, replacing)  # play went on meanwhile
+        kept = await (tables.succeed(db, old, id) if old else create_table(db, origin, id=id))
+        kept = replace(kept, table=table, counter=export.counter)
+        tables.save(db, id, table, export.counter, origin.time)
+        tables.add_people(db, id, people)
+        await reminders.put_waits(db, id, _restarted_waits(table, origin.time))
+        if origin.person not in table.narrators:
+            kept = (await play.commit(db, kept, origin, running.adopt, undoable=False)).kept
     return kept
-
-
-async def _abandon_import(play: Play, id: int) -> None:
-    with suppress(StoreError):  # or else the next start clears it
-        async with play.database.session() as db:
-            await staging.discard(db, id)
-    await staging.clear(play.database)
 
 
 async def _table_to_replace(db: Session, origin: Origin, replacing: int | None) -> Kept | None:

@@ -247,21 +247,46 @@ class Play:
             earlier = await self._shown_with(db, kept.id, entry) | {entry.id: entry}
             return replace(done, earlier=earlier, undid=entry), entry
 
-    async def reveal(self, origin: Origin, action: int) -> Done:
+    async def _require_secret_test(
+        self, db: Session, origin: Origin, action: int
+    ) -> tuple[Kept, Entry]:
+        """Return the table, and a secret test with only the note that may be posted here."""
+        kept = await require_table(db, origin)
+        kept.table.require_narrator(origin.person)
+        entry = (await actions.get(db, kept.id, {action})).get(action)
+        if entry is None or entry.undone:
+            raise RuleError("That secret test was undone, so there is nothing to reveal.")
+        if await actions.was_revealed(db, kept.id, action):
+            raise RuleError("That test is already revealed. `/log` shows it.")
+        if not kept.viewer().hears(entry.room or ""):
+            raise RuleError("That test was made in private. Reveal it at <#{}>.", entry.channel)
+        return kept, entry if entry.channel == origin.channel else replace(entry, note="")
+
+    async def secret_note(self, origin: Origin, action: int) -> str:
+        """Return the note that `reveal` could post with a secret test, or "" if there is none."""
         async with self.database.session() as db:
-            kept = await require_table(db, origin)
-            kept.table.require_narrator(origin.person)
-            entry = (await actions.get(db, kept.id, {action})).get(action)
-            if entry is None or entry.undone:
-                raise RuleError("That secret test was undone, so there is nothing to reveal.")
-            if await actions.was_revealed(db, kept.id, action):
-                raise RuleError("That test is already revealed. `/log` shows it.")
-            if not kept.viewer().hears(entry.room or ""):
-                raise RuleError("That test was made in private. Reveal it at <#{}>.", entry.channel)
-            note = entry.note if entry.channel == origin.channel else ""
+            return (await self._require_secret_test(db, origin, action))[1].note
+
+    async def reveal(self, origin: Origin, action: int, *, with_note: bool = False) -> Done:
+        async with self.database.session() as db:
+            kept, entry = await self._require_secret_test(db, origin, action)
+            note = entry.note if with_note else ""
             return await self.commit(
                 db, kept, origin, lambda turn: secrets.reveal(turn, action, entry.events), note
             )
+
+    async def unposted(self, origin: Origin, action: int) -> Done:
+        """Return an action that has no message yet, to be told of the table as it now is."""
+        async with self.database.session() as db:
+            kept = await require_table(db, origin)
+            kept.table.require_narrator(origin.person)
+            entry = (await self.entries(db, kept.id, {action})).get(action)
+            if entry is None or entry.undone or entry.id < kept.table.running_story().id:
+                raise RuleError("That was undone or is long past, so there is nothing to post.")
+            if entry.message:
+                raise RuleError("That is posted already.")
+            before = await actions.state_before(db, kept.id, action)
+        return Done(kept, before or kept.table, entry, {})
 
     async def change_player(self, origin: Origin, move: Move) -> Done:
         """Like `act`, for a move that may mark a protagonist's player away or back."""

@@ -121,9 +121,7 @@ class Records:
 
     async def restore(self, origin: Origin, export: Export, replacing: int | None = None) -> Kept:
         """Import a table. It replaces the one here only if `replacing` is that one's counter."""
-        kept = await import_export.import_table(self._play, origin, export, replacing)
-        await staging.clear(self._database)
-        return kept
+        return await import_export.import_table(self._play, origin, export, replacing)
 
     async def discard(self, origin: Origin, counter: int) -> None:
         """Take a table out of play, which is quick. `purge` then deletes its log."""
@@ -135,9 +133,15 @@ class Records:
         await staging.clear(self._database)
         await erasure.shred(self._database)
 
+    async def has_acted_in(self, channel: str, person: str) -> bool:
+        async with self._database.shared_session() as db:
+            return await actions.any_by(db, person, channel)
+
     async def has_data_on(self, person: str) -> bool:
-        """Return whether any table or draft holds something of this person's."""
+        """Return whether any table or draft may hold something of this person's."""
         async with self._database.session() as db:
+            if await staging.leftovers(self._database, db):
+                return True
             return bool(await tables.touched_by(db, person)) or await drafts.has_any(db, person)
 
     async def erase(self, origin: Origin) -> ErasureResult:
@@ -172,4 +176,7 @@ class Records:
 
     async def forget(self, origin: Origin) -> int:
         """Like `erase`, but return only the number of tables."""
-        return (await self.erase(origin)).tables
+        result = await self.erase(origin)
+        if result.failure:
+            raise result.failure
+        return result.tables

@@ -8,7 +8,7 @@ from bot.rules.pings import players_of
 from bot.rules.record import Entry
 from bot.rules.scenes import Round
 from bot.rules.table import Table
-from bot.service.origin import Origin, require_server, require_table
+from bot.service.origin import Origin, require_server
 from bot.service.play import Play
 from bot.store import reminders, tables
 from bot.store.database import Session
@@ -196,10 +196,6 @@ class Reminders:
     async def away(self, guild: str, table: int | None = None) -> set[str]:
         async with self._database.session() as db:
             return await reminders.away(db, guild, table)
-
-    async def away_at(self, origin: Origin) -> set[str]:
-        async with self._database.session() as db:
-            return await reminders.away(db, origin.guild, (await require_table(db, origin)).id)
 
     async def set_away(self, origin: Origin, away: bool | None) -> bool:
         """Mark a person as away or back, or toggle with None. Return whether they are now away."""

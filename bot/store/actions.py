@@ -8,7 +8,7 @@ import msgspec
 from bot.rules import events as e
 from bot.rules.record import Entry
 from bot.rules.table import Table
-from bot.store import codec
+from bot.store import codec, mentions
 from bot.store.database import Session
 from bot.store.files import DamageError
 
@@ -174,6 +174,12 @@ async def last_by(db: Session, table: int, person: str) -> int:
     return int(last or 0)
 
 
+async def any_by(db: Session, person: str, channel: str) -> bool:
+    """Return whether a person has made an action in a channel."""
+    made = "SELECT 1 FROM actions WHERE actor = ? AND channel = ? AND interaction NOT NULL LIMIT 1"
+    return bool(await db.run(made, person, channel))
+
+
 async def was_revealed(db: Session, table: int, id: int) -> bool:
     """Return whether the secret test of this action has been revealed."""
     return bool(
@@ -196,10 +202,23 @@ async def last_undoable(
         " WHERE table_id = ? AND before IS NOT NULL AND secret <= ? ORDER BY counter DESC LIMIT 1",
         *(table, secrets),
     )
+    return (entry_of(rows[0][:-1]), _state(rows[0][0], rows[0][-1])) if rows else None
+
+
+async def state_before(db: Session, table: int, id: int) -> Table | None:
+    """Return the table as it was before an action, if that can still be undone."""
+    rows = await db.run(
+        "SELECT before FROM actions WHERE table_id = ? AND counter = ? AND before NOT NULL",
+        *(table, id),
+    )
+    return _state(id, rows[0][0]) if rows else None
+
+
+def _state(id: int, stored: str) -> Table:
     try:
-        return (entry_of(rows[0][:-1]), codec.load_table(rows[0][-1])) if rows else None
+        return codec.load_table(stored)
     except msgspec.DecodeError as error:
-        raise DamageError(f"the state before action {rows[0][0]} cannot be read") from error
+        raise DamageError(f"the state before action {id} cannot be read") from error
 
 
 async def mark_undone(db: Session, table: int, id: int) -> None:
@@ -222,7 +241,13 @@ async def protagonists_made_by(db: Session, table: int, person: str) -> set[int]
 async def anonymise(
     db: Session, table: int, person: str, theirs: set[int], first: int, last: int
 ) -> None:
-    """Remove a person and their protagonists from the events of a range of actions."""
+    """Remove a person and their protagonists from the events and notes of a range of actions."""
+    await db.run(
+        f"UPDATE actions SET note = {mentions.without('note', '?2')},"
+        f" events = {mentions.without('events', '?2')}"
+        " WHERE table_id = ?1 AND counter BETWEEN ?3 AND ?4 AND instr(note || events, ?2 || '>')",
+        *(table, person, first, last),
+    )
     about = "".join(f"instr(involved, ' {who:d} ') OR " for who in theirs)
     naming = _has_event_where(
         "?2 IN (json_extract(value, '$.NarratorChanged.person'),"

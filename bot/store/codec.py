@@ -8,7 +8,7 @@ from bot.rules import events as e
 from bot.rules.cards import PACK, Card
 from bot.rules.events import Event, Events
 from bot.rules.table import Table
-from bot.store import format1
+from bot.store import format1, format2
 
 # The tags are the stored format. A class may be renamed, and its tag may not.
 TAGS: dict[str, type[Event]] = {
@@ -69,8 +69,13 @@ def dump_table(table: Table) -> str:
     return encoder.encode(table).decode()
 
 
+def filled_in(table: Table) -> Table:
+    """Return a table with what older formats did not store."""
+    return format2.table(format1.table(table))
+
+
 def load_table(text: str | bytes | msgspec.Raw) -> Table:
-    return format1.table(_TABLE.decode(text))
+    return filled_in(_TABLE.decode(text))
 
 
 def tagged(events: Events) -> list[dict[str, Event]]:

@@ -117,6 +117,7 @@ class _SharedSession(Session):
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
+        self.importing: set[int] = set()  # the staged tables that are still being written
         self._connection: aiosqlite.Connection | None = None
         self._group_commit: GroupCommit  # set with the connection
         # Coroutines on one connection share its transaction, so even reads wait for one to end.

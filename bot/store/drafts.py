@@ -1,14 +1,16 @@
 """Refused commands and forms, kept so that a button can run one again with a fix."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import msgspec
 
+from bot.store import mentions
 from bot.store.database import Session
 
 KEPT_EACH = 20
 LIFETIME = 30 * 86400
+_OF_PERSON = f"person = ?1 OR {mentions.has('draft', '?1')}"
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Fix:
     label: str
     options: Mapping[str, object]
     table: int = 0  # one to link the channel to first
+    outsiders: Mapping[int, bool] = field(default_factory=dict)  # as in `Mend`
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,11 @@ async def erase_old(db: Session, now: int) -> None:
 
 
 async def has_any(db: Session, person: str) -> bool:
-    return bool(await db.run("SELECT 1 FROM drafts WHERE person = ? LIMIT 1", person))
+    return bool(await db.run(f"SELECT 1 FROM drafts WHERE {_OF_PERSON} LIMIT 1", person))
 
 
 async def erase_person(db: Session, person: str) -> bool:
-    """Delete a person's drafts. Return whether there were any."""
+    """Delete a person's drafts, and those that mention them. Return whether there were any."""
     had = await has_any(db, person)
-    await db.run("DELETE FROM drafts WHERE person = ?", person)
+    await db.run(f"DELETE FROM drafts WHERE {_OF_PERSON}", person)
     return had

@@ -24,6 +24,11 @@ async def mark(db: Session) -> None:
     await meta.put(db, "erased", "yes")
 
 
+async def is_due(db: Session) -> bool:
+    """Return whether erased rows may still be in the file."""
+    return bool(await meta.get(db, "erased"))
+
+
 async def shred(database: Database, *, starting: bool = False) -> None:
     """Clear erased rows from the file and its write-ahead log.
 
@@ -42,7 +47,7 @@ async def shred(database: Database, *, starting: bool = False) -> None:
 
 
 async def _rebuild(db: Session, *, starting: bool) -> None:
-    if not await meta.get(db, "erased"):
+    if not await is_due(db):
         return
     ((size,),) = await db.run(
         "SELECT (page_count - freelist_count) * page_size"

@@ -101,6 +101,11 @@ async def set_away(db: Session, guild: str, person: str, *, away: bool) -> None:
     await db.run(add if away else remove, guild, person)
 
 
-async def erase_person(db: Session, person: str) -> None:
+async def erase_person(db: Session, person: str) -> bool:
+    """Forget that a person is away. Return whether they were."""
+    was = await db.run(
+        "SELECT 1 FROM away WHERE person = ?1 UNION SELECT 1 FROM absent WHERE person = ?1", person
+    )
     await db.run("DELETE FROM away WHERE person = ?", person)
     await db.run("DELETE FROM absent WHERE person = ?", person)
+    return bool(was)

@@ -2,7 +2,7 @@
 
 A long log is too much for one transaction, since all play would wait. So it is written or deleted
 in pieces while its table belongs to no server, and one short transaction activates or discards the
-table. Whatever a crash leaves staged is cleared at the next start.
+table. Whatever a crash or a full disk leaves staged goes at the next `clear`.
 """
 
 import logging
@@ -46,19 +46,24 @@ async def discard(db: Session, id: int) -> None:
     await erasure.mark(db)
 
 
-async def clear(database: Database, *, starting: bool = False) -> None:
-    """Delete the discarded tables, and when `starting` unfinished imports too.
+async def leftovers(database: Database, db: Session) -> list[tuple[int, int]]:
+    """Return the id and counter of each staged table, but for an import that is under way."""
+    found = await db.run("SELECT id, counter FROM tables WHERE guild = ''")
+    return [(id, counter) for id, counter in found if id not in database.importing]
 
-    A failure is only logged, and the next call tries again.
-    """
+
+async def delete_leftovers(database: Database) -> None:
+    """Delete the discarded tables, and what failed imports had written."""
+    async with database.session() as db:
+        found = await leftovers(database, db)
+    for id, counter in found:
+        await _delete(database, id, counter)
+
+
+async def clear(database: Database) -> None:
+    """Like `delete_leftovers`, but a failure is only logged, and the next call tries again."""
     try:
-        async with database.session() as db:
-            found = await db.run(
-                "SELECT id, counter FROM tables WHERE guild = '' AND (channel = ? OR ?)",
-                *(_DISCARDED, starting),
-            )
-        for id, counter in found:
-            await _delete(database, id, counter)
+        await delete_leftovers(database)
     except StoreError as error:
         log.warning("A deleted table's log will be cleared later: %s", error)
 

@@ -4,7 +4,7 @@ The key is the row's exact JSON, so a rollback or another program's change needs
 """
 
 from bot.rules.table import Table
-from bot.store import codec, format1
+from bot.store import codec
 
 _MOST_TABLES = 128
 _MOST_BYTES = 2**15  # of one state's JSON; decoded, it takes about five times as much
@@ -24,7 +24,7 @@ def load(id: int, state: bytes) -> Table:
 def dump(id: int, table: Table) -> str:
     """Return the state as JSON, and cache what loading that would give."""
     state = codec.encoder.encode(table)
-    _store(id, state, format1.table(table))
+    _store(id, state, codec.filled_in(table))
     return state.decode()
 
 

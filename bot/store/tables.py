@@ -10,7 +10,7 @@ import msgspec
 from bot.rules.record import Entry
 from bot.rules.table import Table
 from bot.rules.views import View, Viewer, view
-from bot.store import actions, codec, erasure, staging, state_cache
+from bot.store import actions, codec, erasure, mentions, staging, state_cache
 from bot.store.database import Session
 from bot.store.files import DamageError
 
@@ -141,6 +141,13 @@ def add_people(db: Session, id: int, people: Iterable[str]) -> None:
 
 async def remove_person(db: Session, id: int, person: str) -> None:
     await db.run("DELETE FROM people WHERE person = ? AND table_id = ?", person, id)
+
+
+async def remove_mentions(db: Session, id: int, person: str) -> None:
+    """Remove a person's id from the titles and names in a table's state."""
+    await db.run(
+        f"UPDATE tables SET state = {mentions.without('state', '?2')} WHERE id = ?1", id, person
+    )
 
 
 async def create(db: Session, guild: str, channel: str, parent: str | None, id: int = 0) -> Kept:

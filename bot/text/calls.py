@@ -45,4 +45,4 @@ def waiting_line(table: View, out: list[int], *, names: bool = True) -> list[str
 def heading(table: View, call: Call) -> str:
     ask = call.tests[0].ask
     against = f" against {escape(ask.opponent.name)}" if ask.opponent and ask.opponent.name else ""
-    return f"**Call #{call.id} is answered.** {hands.deed(table.settings, ask)}{against}"
+    return f"**The call is answered.** {hands.deed(table.settings, ask)}{against}"

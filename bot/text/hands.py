@@ -114,6 +114,11 @@ def deed(settings: Settings, ask: Ask) -> str:
     return escape(ask.skill or settings.quality(ask.suit))
 
 
+def gist(settings: Settings, ask: Ask) -> str:
+    """Return what tells one test from another in a label or an option, not yet escaped."""
+    return (ask.opponent.name if ask.opponent else "") or ask.skill or settings.quality(ask.suit)
+
+
 def headline(table: View, test: Test) -> str:
     """Return who did what and how it went. It is all that a notification shows."""
     who, against = markup.name(table, test.who), test.ask.opponent
@@ -144,7 +149,7 @@ def cards_of(table: View, test: Test) -> list[str]:
     return lines
 
 
-def test(table: View, test: Test, small: str = "-# ", *, numbered: bool = True) -> list[str]:
+def test(table: View, test: Test, small: str = "-# ") -> list[str]:
     """Return a test at any stage. `small` goes before each line of small print."""
     if test.hand and test.stage is not Stage.VOID:
         return [headline(table, test), *(small + line for line in cards_of(table, test))]
@@ -152,9 +157,9 @@ def test(table: View, test: Test, small: str = "-# ", *, numbered: bool = True) 
     asked = ask(table.settings, test.ask, test.rating, drawn=test.answer is not None)
     if test.stage is Stage.CALLED:
         verb = "defend with" if table.is_defence(test) else "test"
-        return [dotted(f"**{who}** is called to {verb} {asked}", numbered and f"#{test.id}")]
+        return [f"**{who}** is called to {verb} {asked}"]
     stay = moved(test) and f"{small}Its tokens stay where they went: {moved(test)}"
-    kind = ("test" if test.hand else "call") + (f" #{test.id}" if numbered else "")
+    kind = "test" if test.hand else "call"
     return [f"**{who}**'s {kind} is void: {asked}", *filter(None, [stay])]
 
 
@@ -216,12 +221,16 @@ def call(table: View, calls: list[Test]) -> list[str]:
         f"{markup.listing(f'**{who}**' for who in names)}: {what}" for what, names in asked.items()
     ]
     kind = "defence" if table.is_defence(calls[0]) else "test"
-    return [f"**The narrator calls for a {kind}** · #{calls[0].id}", *lines]
+    return [f"**The narrator calls for a {kind}**", *lines]
 
 
-def awaiting(table: View, test: Test) -> str:
-    """Return one line on a live test, and what it waits for."""
-    lead = f"**{markup.name(table, test.who)}** #{test.id}" + (" (private)" if test.room else "")
+def awaiting(table: View, test: Test, *, numbered: bool = False) -> str:
+    """Return one line on a live test, and what it waits for.
+
+    Only a narrator's is `numbered`: gaps in the numbers would show players that secrets happened.
+    """
+    lead = f"**{markup.name(table, test.who)}**" + f" #{test.id}" * numbered
+    lead += " (private)" if test.room else ""
     asked = ask(table.settings, test.ask, test.rating)
     if test.stage is Stage.CALLED:
         return f"{lead} is to {'defend' if table.is_defence(test) else 'draw'}: {asked}"

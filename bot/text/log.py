@@ -11,7 +11,7 @@ from bot.rules.views import Seen, View
 from bot.text import events, hands, markup
 from bot.text.markup import dotted, escape, mention
 from bot.text.recaps import Recap
-from bot.text.transcripts import IN_PRIVATE, Transcriber
+from bot.text.transcripts import IN_PRIVATE, Transcriber, untold
 
 _ROUTINE = e.StoodIn | e.Drew | e.Undone | e.Passed | e.Revealed
 
@@ -28,14 +28,14 @@ def note(entry: Seen, here: str) -> list[str]:
 def entry(table: View, entry: Seen, here: str, limit: int = 1700) -> list[str]:
     """Return an action as `/log` shows it, in at most `limit` characters."""
     heading = dotted(
-        f"-# #{entry.id}",
-        f"<t:{entry.time}:f>",
+        f"-# <t:{entry.time}:f>",
         entry.channel and mention(entry.actor),
         entry.channel and f"[jump](<{entry.link}>)",
         entry.events and e.is_secret(entry.events) and "**secret**",
+        e.has_secret_test(entry.events) and f"#{entry.id}",  # which its Reveal button has too
         entry.undone and "**undone**",
     )
-    worded = events.word(table, events.in_brief(entry.events), flat=True) or [IN_PRIVATE]
+    worded = events.word(table, events.in_brief(entry.events), flat=True) or [untold(entry)]
     lines = [heading, *note(entry, here), *worded]
     kept = markup.first_lines(lines, limit)
     return kept if kept == lines else [*kept, "…"]
@@ -50,7 +50,7 @@ def taken_back(table: View, undone: Seen) -> list[str]:
 def gist(table: View, entry: Seen) -> str:
     """Return an action in one line, for its message to shrink to."""
     lines = events.word(table, events.in_brief(entry.events), flat=True)
-    return lines[0] if lines else f"Action #{entry.id}"
+    return lines[0] if lines else untold(entry)
 
 
 def page(table: View, entries: Sequence[Seen], here: str) -> tuple[list[str], int]:

@@ -1,7 +1,7 @@
 """The small pieces of every reply, and the escaping that keeps people's text as text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from bot.rules.cards import Card, Suit, face
@@ -16,6 +16,7 @@ _SPECIAL = re.compile(
     r"|(?<=\w)\.(?=[^\W\d_]{2})"  # the dot of a bare link or invite
 )
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff]")
+_MENTION = re.compile(r"<@(\d+)>")
 _MARKUP = re.compile(
     r"\\(.)|\*|~~|`|^-# |^#+ |[\u2068\u2069\ufe0e]|<([@#]\d+)>|<t:\d+:\w>|\[(\w+)\]\(<(\S+?)>\)",
     re.M,
@@ -57,6 +58,22 @@ def first_lines(lines: Iterable[str], limit: int) -> list[str]:
 
 def mention(person: str) -> str:
     return f"<@{person}>" if person else "someone"
+
+
+def mentioned(lines: Iterable[str]) -> set[str]:
+    """Return the people whom these lines mention. What users typed is escaped, and is not found."""
+    return {person for line in lines for person in _MENTION.findall(line)}
+
+
+def without_mentions(line: str, names: Mapping[str, str]) -> str:
+    """Return the line with each of these people's names in place of their mention."""
+    return _MENTION.sub(lambda found: names.get(found[1], found[0]), line)
+
+
+def bystanders(table: Table) -> dict[str, str]:
+    """Return what to call each of a table's people where they cannot be mentioned."""
+    players = {p.player: f"{escape(clip(p.name, 16))}'s player" for p in reversed(table.seated)}
+    return dict.fromkeys(table.narrators, "a narrator") | players
 
 
 def name(table: Table, who: int | str) -> str:

@@ -1,13 +1,13 @@
 """The wording of sheets and settings, and of changes to them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bot.rules.cards import SUITS, face
 from bot.rules.sheets import Antagonist, Character, Sheet
 from bot.rules.table import Settings
 from bot.rules.views import View
 from bot.text import hands
-from bot.text.markup import SIGNS, count, dotted, escape
+from bot.text.markup import SIGNS, count, dotted, escape, listing
 
 
 def ratings(settings: Settings, sheet: Sheet) -> str:
@@ -57,40 +57,54 @@ def entries(settings: Settings, sheet: Sheet) -> list[str]:
     return [line for line in lines if line]
 
 
-def as_seen(antagonist: Antagonist) -> str:
-    """Return, for a narrator, what players know of an antagonist if that differs from its sheet."""
+def _rank_seen(antagonist: Antagonist) -> str:
+    """Return the rank that players know, if an edit has changed it since."""
     sighting = antagonist.sighting()
-    if sighting is None:
-        return ""
-    shown = sighting.shown
-    if shown.name == antagonist.name and shown.rank in (None, antagonist.sheet.rank):
-        return ""
-    return f"known to players as {escape(shown.name)}" + (
-        f", rank {shown.rank}" if shown.rank else ""
-    )
+    rank = sighting.shown.rank if sighting else None
+    return "" if rank in (None, antagonist.sheet.rank) else f"players know rank {rank}"
 
 
 def edited_unseen(antagonist: Antagonist) -> list[str]:
     """Return a reminder that players who have met an antagonist do not see its edits yet."""
     if not antagonist.known:
         return []
-    known = as_seen(antagonist)
-    return [
-        f"-# {f'It is still {known}. ' if known else ''}Players face it as it was until you next "
-        "use it in a test, or `/antagonist enter` it."
-    ]
+    return ["-# Players face it as it was until you next use it in a test, or bring it on."]
+
+
+def _is(masked: Sequence[Antagonist]) -> str:
+    """Return who those of one true name are."""
+    worn = listing(f"**{escape(each.seen_as())}**" for each in masked)
+    return f"{worn} {'are each' if masked[1:] else 'is'} **{escape(masked[0].name)}**"
+
+
+def who_is_who(table: View, masked: Sequence[Antagonist]) -> list[str]:
+    """Return, for a narrator, who these foes are. They share a true name."""
+    name = escape(masked[0].name)
+    staged = (each for each in table.antagonists if each.on_stage() and not each.is_masked())
+    lines = [f"{_is(masked)}. Type either name: players see only the one worn."]
+    if any(each.name == masked[0].name for each in staged):
+        lines.append(f"Players still see {name} on stage too, until you `/antagonist exit` them.")
+    return lines
+
+
+def still_worn(table: View, name: str) -> list[str]:
+    """Return a line on the disguises of a removed antagonist, which stay so as to tell nothing."""
+    masked = [each for each in table.antagonists if each.name == name and each.is_masked()]
+    return [f"-# Still in play: {_is(masked)}."] if masked else []
 
 
 def antagonists(table: View) -> list[str]:
     lines = [
         dotted(
-            f"**{escape(each.name)}**",
+            _is([each]) if each.is_masked() else f"**{escape(each.name)}**",
             f"rank {each.sheet.rank}",
-            as_seen(each) or ("" if each.known else "not yet seen"),
+            _rank_seen(each),
+            not each.known and "not yet seen",
             each.on_stage() and "on stage",
             conditions(each),
         )
         for each in table.antagonists
+        if each.known or not each.original  # another room's copies and guises are listed there
     ]
     return lines or ["No antagonist is on file. Prepare one with `/antagonist add`."]
 

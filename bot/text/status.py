@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 
 from bot.rules import legal
 from bot.rules.cards import SUITS, Cards, face
-from bot.rules.hands import Test
 from bot.rules.sheets import Protagonist
 from bot.rules.table import Story
 from bot.rules.views import View, public_order
@@ -12,8 +11,11 @@ from bot.text import boards, hands, sheets
 from bot.text.markup import SIGNS, count, dotted, escape, listing, mention, times
 
 
-def status(table: View, away: Collection[str], here: str = "") -> list[str]:
-    """Return `/status`. Only the round in the scene `here` is shown in full."""
+def status(table: View, away: Collection[str], here: str = "", person: str = "") -> list[str]:
+    """Return `/status`, for this `person` alone if one is given.
+
+    Only the round in the scene `here` is shown in full.
+    """
     return [
         *_heading(table.story),
         *(_protagonist(table.story, each, away) for each in table.seated),
@@ -21,7 +23,7 @@ def status(table: View, away: Collection[str], here: str = "") -> list[str]:
         *_stage(table),
         *boards.tracks(table.tracks),
         *_rounds(table, here),
-        *(_live_tests(table, here) if table.story else ()),
+        *(_live_tests(table, here, person) if table.story else ()),
     ]
 
 
@@ -65,7 +67,7 @@ def _rounds(table: View, here: str) -> Iterator[str]:
             yield from boards.results(table, round)
 
 
-def _live_tests(table: View, here: str) -> list[str]:
+def _live_tests(table: View, here: str, person: str) -> list[str]:
     """Return the live tests, those that hold up play first, but for the attacks of this round."""
     round = table.round_at(here)
     on_board = legal.to_defend(table, round) if round else []
@@ -73,12 +75,8 @@ def _live_tests(table: View, here: str) -> list[str]:
     if table.rounds and not live:
         return []
     heading = "**Waiting on**" if table.awaited or table.rounds else "Nobody needs to act."
-    return [heading, *_awaiting(table, live)]
-
-
-def _awaiting(table: View, tests: list[Test]) -> list[str]:
-    ordered = sorted(tests, key=lambda test: not test.awaited)
-    return [f"• {hands.awaiting(table, test)}" for test in ordered]
+    ordered, numbered = sorted(live, key=lambda test: not test.awaited), person in table.narrators
+    return [heading, *(f"• {hands.awaiting(table, test, numbered=numbered)}" for test in ordered)]
 
 
 def scenes(table: View, *known: str) -> set[str]:

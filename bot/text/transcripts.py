@@ -21,6 +21,11 @@ IN_PRIVATE = "Something happened in private."
 Key = int | tuple[int, int]  # an action's id, or a test's key
 
 
+def untold(entry: Seen) -> str:
+    """Return the line for an action of which the reader may know nothing."""
+    return IN_PRIVATE if views.is_private(entry) else "An action was taken back."
+
+
 class Transcript:
     """One entry for each test, as it last stood, and one for each other action."""
 
@@ -37,9 +42,11 @@ class Transcript:
         self._add_to_recap(entry)
         note = [f"*“{escape(entry.note)}”*"] if entry.note and with_note else []
         told = tuple(filter(None, map(_without_ids, entry.events)))
-        if not entry.events:
+        if views.is_private(entry):
             self._private = self._private or entry.id
             self._put(self._private, entry, [IN_PRIVATE], pools)
+        elif not entry.events:
+            self._put(entry.id, entry, [untold(entry)])
         elif entry.undone and told:
             self._put(entry.id, entry, [*note, *events.word(self._table, events.in_brief(told))])
         elif _has(told, e.RoundOpened):
@@ -79,7 +86,7 @@ class Transcript:
 
     def _test(self, test: Test) -> list[str]:
         moved = hands.moved(test) if test.stage is not Stage.VOID else ""
-        lines = hands.test(self._table, test, numbered=False)
+        lines = hands.test(self._table, test)
         return [lines[0], *self._notes.get(test.id, ()), *lines[1:], *filter(None, [moved])]
 
     def _put(self, key: Key, entry: Seen, lines: list[str], pools: Pools | None = None) -> None:

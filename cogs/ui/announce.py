@@ -5,20 +5,25 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.client import Bot
+from bot.parse import typed_secrets
 from bot.rules import tokens
 from bot.rules.turn import Move, Turn
 from bot.service.play import Done
-from bot.service.views import action_views, table_view
+from bot.service.views import action_views, table_view, view_before
 from bot.store.files import StoreError
+from bot.text import markup
 from cogs.ui import answering, delivery, reply, targets
 from cogs.ui.buttons import Button
-from cogs.ui.context import Interaction, origin
+from cogs.ui.context import Interaction, members, origin, typed_options
+from cogs.ui.members import Members
 from cogs.ui.present import live_messages
-from cogs.ui.present.actions import present
+from cogs.ui.present.actions import Presentation, present
+from cogs.ui.present.live_messages import Post
 from cogs.ui.reply import Reply
 from cogs.ui.state import state_of
 
 Send = Callable[[Interaction, Reply], Awaitable[int | None]]
+_APART = "-# What you typed holds a secret, so I post the result apart from your command."
 
 
 async def act(interaction: Interaction, move: Move, note: str | None = None) -> None:
@@ -51,10 +56,32 @@ async def announce(
     offered: Sequence[Button] = (),
     *,
     in_private: bool = False,
+    aside: Reply | None = None,
 ) -> None:
-    """Tell of a committed action, adding `more` lines and `offered` buttons to its reply."""
+    """Tell of a committed action, adding `more` lines and `offered` buttons to its reply.
+
+    An `aside` is for the actor alone, who is then answered in private.
+    """
     presentation = present(action_views(done, in_private=in_private), more, offered)
-    await answering.Answering(interaction.client, done, presentation, interaction).run()
+    if aside is None and _typed_a_secret(interaction, done, presentation):
+        aside = Reply([_APART])
+    await answering.Answering(members(interaction), done, presentation, interaction, aside).run()
+
+
+def _typed_a_secret(interaction: Interaction, done: Done, presentation: Presentation) -> bool:
+    """Anyone can read a command's options by clicking its name above a public reply."""
+    options, answer, person = typed_options(interaction), presentation.answer, done.entry.actor
+    if not options or not (isinstance(answer, Post) or presentation.reports):
+        return False
+    text = markup.plain("\n".join(answer.reply.lines)) if isinstance(answer, Post) else ""
+    before, after = view_before(done, person), done.kept.view(person)
+    return typed_secrets.hold_a_secret(options, before, after, person, text)
+
+
+async def announce_late(interaction: Interaction, done: Done) -> None:
+    """Post an action that could not be posted when it was made. Older messages had their edits."""
+    presentation = replace(present(action_views(done)), rewrites=())
+    await answering.Answering(members(interaction), done, presentation, interaction).run()
 
 
 async def announce_unasked(bot: Bot, done: Done, *, only_reports: bool = False) -> None:
@@ -62,7 +89,7 @@ async def announce_unasked(bot: Bot, done: Done, *, only_reports: bool = False) 
     presentation = present(action_views(done, in_private=only_reports))
     if only_reports:
         presentation = replace(presentation, rewrites=())
-    await delivery.Delivery(bot, done, presentation).run()
+    await delivery.Delivery(Members(bot), done, presentation).run()
 
 
 async def share(interaction: Interaction, content: Reply, send: Send = reply.send) -> None:

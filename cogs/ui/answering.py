@@ -4,12 +4,14 @@ import logging
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from discord import ButtonStyle
+
 from bot.service.live_messages import LiveMessage
 from bot.service.views import table_view
 from bot.store.files import StoreError
 from cogs.ui import buttons, editor, reply
 from cogs.ui.buttons import stale, verbs
-from cogs.ui.context import Interaction, origin
+from cogs.ui.context import Interaction, members, origin
 from cogs.ui.delivery import Delivery
 from cogs.ui.editor import Editor
 from cogs.ui.present import panels
@@ -21,11 +23,12 @@ NOT_IN_THREAD = (
     "I am not in this private thread, so I cannot update messages or send reminders here. "
     "Mention me in it once to add me."
 )
+_CANNOT_POST = "⚠ It is done, but I could not post here. Press the button to tell the players."
 
 
 def editor_for(interaction: Interaction, table: int) -> Editor:
     unseen = () if interaction.app_permissions.view_channel else [str(interaction.channel_id)]
-    return Editor(interaction.client, table, unseen)
+    return Editor(members(interaction), table, unseen)
 
 
 @dataclass
@@ -33,6 +36,8 @@ class Answering(Delivery):
     """Tells of an action in answer to the command, press or form that made it."""
 
     interaction: Interaction
+    # Set if what was typed is secret. It is the private reply, and all else is posted apart.
+    aside: Reply | None = None
 
     async def _answer(self) -> None:
         presentation, answer = self.presentation, self.presentation.answer
@@ -44,6 +49,8 @@ class Answering(Delivery):
                 return
         if isinstance(answer, Reply):
             await self._try_reply(answer)
+        elif self.aside:
+            await self._answer_apart(answer, self.aside)
         elif answer.message.scene != str(self.interaction.channel_id):
             await self._answer_elsewhere(answer)
         else:
@@ -72,6 +79,17 @@ class Answering(Delivery):
         # An ordinary message still carries the hand-off. Failing that, /status has it.
         return await self._post(replace(post, picture=None))
 
+    async def _answer_apart(self, post: Post, aside: Reply) -> None:
+        """Answer in private, and post the result as an ordinary message, which shows no options."""
+        was_answered = await self._try_reply(aside)
+        await self._answered(post, await self._post(post))
+        if not self._message:
+            publish = verbs.Publish(self.done.entry.id).button(
+                "Post it", post.view.id, ButtonStyle.primary
+            )
+            offer = Reply([*aside.lines, _CANNOT_POST], [publish, *aside.buttons])
+            await self._try_reply(offer, in_place=was_answered)
+
     async def _answer_elsewhere(self, post: Post) -> None:
         """Post the result in its scene, and tell only whoever pressed here."""
         with suppress(*reply.UNDELIVERED):
@@ -86,7 +104,8 @@ class Answering(Delivery):
 
     async def _send(self, post: Post) -> int | None:
         interaction = self.interaction
-        if post.message.scene == str(interaction.channel_id) and interaction.response.is_done():
+        is_here = post.message.scene == str(interaction.channel_id)
+        if is_here and interaction.response.is_done() and not self.aside:
             with suppress(*reply.UNDELIVERED):  # a follow-up needs no permission
                 return await reply.send(interaction, post.reply)
         return await self._post(post)
@@ -127,7 +146,7 @@ class Answering(Delivery):
         """Answer by bringing the pressed message up to date, if it needs that."""
         id, table = self._pressed, self.done.kept.id
         async with self.bot.service.play.live_messages.at(table) as messages:
-            content = (await Editor(self.bot, table).fresh(messages)).get(id)
+            content = (await Editor(self.members, table).fresh(messages)).get(id)
             if not content or not content.lines:
                 return False
             return await self._write(messages, messages[id], content)
@@ -139,7 +158,7 @@ class Answering(Delivery):
             return False
         with self.bot.edits.holding(id), suppress(*reply.UNDELIVERED):
             if id != self._pressed:
-                await editor.edit(self.bot, message, content)
+                await editor.edit(self.members, message, content)
                 shown = editor.checksum(content)
             elif await self._try_reply(content, in_place=True):
                 shown = editor.checksum(content)

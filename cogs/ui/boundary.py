@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Awaitable, Callable
 
+from bot.parse.entrances import MaskedError
 from bot.rules.errors import RuleError, StaleError
 from bot.service.origin import RepeatError
 from bot.service.views import table_view
@@ -12,6 +13,7 @@ from bot.text import hands, markup, replies
 from cogs.ui import reply
 from cogs.ui.buttons import Button, offers, retry
 from cogs.ui.context import Interaction, origin
+from cogs.ui.present import disguises
 from cogs.ui.reply import Reply
 from cogs.ui.state import state_of
 
@@ -66,7 +68,9 @@ async def _fixes(interaction: Interaction, error: RuleError) -> list[Button]:
     request, drafts = state_of(interaction).request, interaction.client.service.drafts
     if request is None:
         return []
-    return await retry.offer(drafts, origin(interaction), interaction.id, request, error)
+    fixes = await retry.offer(drafts, origin(interaction), interaction.id, request, error)
+    masked = error.foes if isinstance(error, MaskedError) else ()
+    return [*fixes, *disguises.to_unmask(0, masked, enters=True)]
 
 
 def database_failed(error: StoreError) -> str:

@@ -8,9 +8,11 @@ import discord
 from bot.client import Bot
 from bot.service.origin import Origin
 from cogs.ui import buttons
+from cogs.ui.members import Members
 from cogs.ui.state import state_of
 
 Interaction = discord.Interaction[Bot]
+_PATIENCE = 1.0  # seconds. It may be spent twice before an answer, which has three
 
 
 def now() -> int:
@@ -30,6 +32,22 @@ def custom_id(interaction: Interaction) -> str:
 def request_id(interaction: Interaction) -> str:
     """Return the id under which it is applied once: its own, or that of the refusal it retries."""
     return state_of(interaction).retry_of or str(interaction.id)
+
+
+def typed_options(interaction: Interaction) -> dict[str, str]:
+    """Return the text options that readers of a public reply can see. A press or form has none."""
+    if interaction.type is not discord.InteractionType.application_command:
+        return {}
+    return {name: value for name, value in interaction.namespace if isinstance(value, str)}
+
+
+def members(interaction: Interaction) -> Members:
+    """Return who can read each private place, as far as this interaction has asked."""
+    state = state_of(interaction)
+    if state.members is None:
+        state.members = Members(interaction.client, interaction.channel, _PATIENCE)
+        state.members.admit(str(interaction.channel_id), str(interaction.user.id))
+    return state.members
 
 
 def origin(interaction: Interaction) -> Origin:

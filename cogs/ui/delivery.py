@@ -13,6 +13,7 @@ from bot.service.views import has_rounds_or_calls
 from bot.store.files import StoreError
 from cogs.ui import editor, reply
 from cogs.ui.editor import Editor
+from cogs.ui.members import Members
 from cogs.ui.present import live_messages
 from cogs.ui.present.actions import Presentation
 from cogs.ui.present.earlier import Rewrite
@@ -34,10 +35,14 @@ async def remember(bot: Bot, post: Post, id: int) -> None:
 class Delivery:
     """Tells of an action with ordinary messages. It needs no interaction."""
 
-    bot: Bot
+    members: Members
     done: Done
     presentation: Presentation
     _message: int | None = field(default=None, init=False)  # the answer's id, if it is public
+
+    @property
+    def bot(self) -> Bot:
+        return self.members.bot
 
     async def run(self) -> None:
         await self._answer()
@@ -63,10 +68,9 @@ class Delivery:
 
     async def _post(self, post: Post) -> int | None:
         """Post an ordinary message, without its picture if that fails. Return its id."""
-        channel = self.bot.get_partial_messageable(int(post.message.scene))
         for extras in (True, False) if post.picture else (False,):
             with suppress(*reply.UNDELIVERED):
-                return (await channel.send(**reply.message(post.reply, extras=extras))).id
+                return await reply.post(self.members, post.message.scene, post.reply, extras=extras)
         return None
 
     async def _report(self, report: Post) -> None:
@@ -94,7 +98,7 @@ class Delivery:
         return replace(self.done.entry, message=str(self._message or "")).link
 
     async def _update_older_messages(self) -> None:
-        await self._run_if_needed(Editor(self.bot, self.done.kept.id))
+        await self._run_if_needed(Editor(self.members, self.done.kept.id))
 
     async def _run_if_needed(self, editing: Editor) -> None:
         with suppress(StoreError):

@@ -14,6 +14,7 @@ from bot.service.live_messages import LiveMessage
 from bot.service.views import TableView, rooms_in_use, table_view, view_entries
 from bot.store.files import StoreError
 from cogs.ui import reply
+from cogs.ui.members import Members
 from cogs.ui.present import live_messages
 from cogs.ui.reply import Reply
 
@@ -40,10 +41,10 @@ def _is_passing(error: Exception) -> bool:
     )
 
 
-async def edit(bot: Bot, message: LiveMessage, content: Reply) -> None:
+async def edit(members: Members, message: LiveMessage, content: Reply) -> None:
     """Edit a message through its channel. If its words were erased, only its buttons change."""
-    parts = reply.edit(reply.with_command_mentions(content, bot.command_sync.mentions))
-    posted = bot.get_partial_messageable(int(message.scene)).get_partial_message(message.id)
+    parts = reply.edit(await reply.as_sent(content, members))
+    posted = members.bot.get_partial_messageable(int(message.scene)).get_partial_message(message.id)
     await posted.edit(**(parts if message.lines else {"view": parts["view"]}))
 
 
@@ -51,10 +52,14 @@ async def edit(bot: Bot, message: LiveMessage, content: Reply) -> None:
 class Editor:
     """Brings one table's live messages up to date. It needs no interaction."""
 
-    bot: Bot
+    members: Members
     table: int
     unseen: Collection[str] = ()  # scenes that the bot is known not to see, and so does not try
     forbidden: set[str] = field(default_factory=set)  # those that refused an edit
+
+    @property
+    def bot(self) -> Bot:
+        return self.members.bot
 
     async def run(self) -> None:
         try:
@@ -118,7 +123,7 @@ class Editor:
         try:
             with self.bot.edits.holding(id):
                 if message.scene not in self.unseen:
-                    await edit(self.bot, message, content)
+                    await edit(self.members, message, content)
         except reply.UNDELIVERED as error:
             if _is_passing(error):
                 messages[id] = replace(messages[id], shown=0)  # it may have arrived

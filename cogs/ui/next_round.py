@@ -6,10 +6,9 @@ from bot.parse import attack_lines, damage_form
 from bot.parse.attack_lines import NewCopies
 from bot.parse.round_options import RoundOptions
 from bot.rules.errors import RuleError
-from bot.rules.moves import conditions, rounds, stage, tracks
+from bot.rules.moves import conditions, copies, rounds, stage, tracks
 from bot.rules.sheets import Antagonist
 from bot.rules.turn import Turn
-from cogs.ui import targets
 from cogs.ui.buttons import verbs
 from cogs.ui.forms.next_round import NextRoundForm, basis_of, checksum
 
@@ -18,7 +17,7 @@ _MOST_SHOWN = 8
 
 def begin(turn: Turn, options: RoundOptions, away: Collection[str]) -> None:
     plan = options.plan(turn.view, turn.actor, away)
-    foes = [targets.shown_as_typed(turn, each) for each in plan.named]
+    foes = [each.id for each in plan.named]
     rounds.begin(turn, plan.party, foes, plan.attack, everyone=plan.everyone)
 
 
@@ -51,12 +50,10 @@ def begin_as_planned(turn: Turn, form: NextRoundForm, away: Collection[str]) -> 
 def _bring(turn: Turn, foe: Antagonist | NewCopies) -> list[int]:
     """Return the ids of the foes that a line names, first making any new copies."""
     if isinstance(foe, Antagonist):
-        return [targets.shown_as_typed(turn, foe)] if turn.table.antagonist(foe.id) else []
-    if foe.name:
-        return [stage.enter_copy(turn, foe.original, foe.name)]
-    first = turn.last + 1
-    stage.enter(turn, foe.original, foe.count)
-    return list(range(first, turn.last + 1))
+        return [foe.id] if turn.table.antagonist(foe.id) else []
+    if foe.count:
+        return stage.enter_as(turn, foe.original, foe.name, foe.count)
+    return [copies.enter_one(turn, foe.original, foe.name)]
 
 
 def require_same_basis(turn: Turn, verb: verbs.Planned) -> None:

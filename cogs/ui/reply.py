@@ -15,7 +15,8 @@ import discord
 from bot.text import markup
 from cogs.ui import buttons
 from cogs.ui.buttons import Button
-from cogs.ui.context import Interaction
+from cogs.ui.context import Interaction, members
+from cogs.ui.members import Members
 from cogs.ui.state import Deferral, state_of
 
 log = logging.getLogger(__name__)
@@ -42,6 +43,15 @@ class Picture:
 
 
 @dataclass(frozen=True)
+class Place:
+    """Where a table's public message goes."""
+
+    scene: str
+    room: str
+    names: Mapping[str, str]  # what to call each person who may not be mentioned there
+
+
+@dataclass(frozen=True)
 class Reply:
     """If `lines` are too long, they go on in a file. The `ending` is never cut."""
 
@@ -54,6 +64,7 @@ class Reply:
     embeds: Sequence[discord.Embed] = ()
     public: bool = False
     keeps_files: bool = False  # as an edit, it leaves the message's picture and files alone
+    place: Place | None = None
 
 
 def with_command_mentions(reply: Reply, mentions: Mapping[str, str]) -> Reply:
@@ -61,6 +72,31 @@ def with_command_mentions(reply: Reply, mentions: Mapping[str, str]) -> Reply:
     lines = [_COMMAND.sub(lambda m: mentions.get(m[1], m[0]), line) for line in reply.lines]
     fits = lines != reply.lines and markup.size("\n".join([*lines, *reply.ending])) <= CONTENT
     return replace(reply, lines=lines) if fits else reply
+
+
+async def as_sent(reply: Reply, members: Members) -> Reply:
+    """Return a reply ready to go out. Every send and edit passes through here.
+
+    A mention would add its person to a private thread, so one who is not in it is only named.
+    """
+    reply, place = with_command_mentions(reply, members.bot.command_sync.mentions), reply.place
+    if place is None:
+        return reply
+    mentioned = markup.mentioned([*reply.lines, *reply.ending])
+    outside = await members.outside_thread(place.scene, place.room, mentioned)
+    names = {person: f"{place.names.get(person, 'someone')} (not here)" for person in outside}
+    return replace(
+        reply,
+        lines=[markup.without_mentions(line, names) for line in reply.lines],
+        ending=[markup.without_mentions(line, names) for line in reply.ending],
+        pings=[person for person in reply.pings if person not in outside],
+    )
+
+
+async def post(members: Members, scene: str, reply: Reply, *, extras: bool = True) -> int:
+    """Post an ordinary message, and return its id."""
+    channel = members.bot.get_partial_messageable(int(scene))
+    return (await channel.send(**message(await as_sent(reply, members), extras=extras))).id
 
 
 def cause(error: Exception) -> str:
@@ -159,7 +195,7 @@ async def send(interaction: Interaction, reply: Reply, *, in_place: bool = False
     With `in_place`, the reply replaces the message whose button was pressed.
     """
     state = state_of(interaction)
-    reply = with_command_mentions(reply, interaction.client.command_sync.mentions)
+    reply = await as_sent(reply, members(interaction))
     if reply.picture and _is_short_of_time(interaction):
         reply = replace(reply, picture=None)
     interaction.client.unanswered.discard(interaction.id)
@@ -225,9 +261,10 @@ async def confirm(interaction: Interaction, reply: Reply) -> int | None:
             if getattr(error, "code", 0) == ALREADY_ANSWERED:
                 return None
     if reply.public:
-        channel = interaction.client.get_partial_messageable(interaction.channel_id or 0)
         with suppress(*UNDELIVERED):
-            return (await channel.send(**message(reply, extras=False))).id
+            return await post(
+                members(interaction), str(interaction.channel_id), reply, extras=False
+            )
     return None
 
 

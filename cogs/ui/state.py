@@ -1,7 +1,7 @@
 """What is known of an interaction while it is being answered."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
@@ -9,6 +9,7 @@ import discord
 
 from bot.client import Bot
 from bot.store.drafts import Draft
+from cogs.ui.members import Members
 
 
 class Deferral(Enum):
@@ -32,7 +33,9 @@ class State:
     request: Draft | None = None  # what was asked for, to offer again if it is refused
     retry_of: str | None = None  # the refused interaction that this one carries out
     unwarned: bool = False  # it is a fix that borrows, whose button said nothing of a fall of Doom
+    outsiders: Mapping[int, bool] = field(default_factory=dict)  # of the fix that it carries out
     form: ReplayedForm | None = None
+    members: Members | None = None
     deferral: Deferral | None = None
     receipt_lost: bool = False  # Discord has a first answer that discord.py does not know of
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from bot.parse import characters, matching, name_lists, spend_options
-from bot.parse.antagonists import hidden, is_masked, met, on_stage, plurals
+from bot.parse.antagonists import hidden, met, on_stage, plurals, wearers
 from bot.rules.cards import SUITS, VALUES, face
 from bot.rules.errors import RuleError
 from bot.rules.hands import Stage, Test
@@ -116,7 +116,7 @@ def antagonists(typing: Typing) -> Choices:
     if not typing.narrating:
         return staged
     secret = hidden(table, typing.person)
-    masked = [name for name, each in secret.items() if is_masked(each)]
+    masked = [name for name in secret if wearers(table, name)]
     unseen = {f"{name} (not yet seen)": name for name in secret if name not in masked}
     return staged | _as_choices(met(table)) | unseen | _as_choices(masked)
 
@@ -204,9 +204,13 @@ def _tests(table: View, tests: Iterable[Test]) -> Choices:
 
 
 def calls(typing: Typing) -> Choices:
+    """A player with one call needs no number, and is shown none."""
     table = typing.table
     called = (test for test in table.tests if test.stage is Stage.CALLED)
-    return _tests(table, (test for test in called if table.may_act_for(typing.person, test.who)))
+    own = [test for test in called if table.may_act_for(typing.person, test.who)]
+    if own[1:] or typing.narrating:
+        return _tests(table, own)
+    return _as_choices(hands.gist(table.settings, test.ask) for test in own)
 
 
 def any_tests(typing: Typing) -> Choices:
@@ -223,7 +227,8 @@ def answerable(typing: Typing) -> Choices:
 
 
 def at_risk(typing: Typing) -> Choices:
-    return _tests(typing.table, (test for test in typing.table.tests if test.at_risk))
+    tests = (test for test in typing.table.tests if test.at_risk)
+    return _tests(typing.table, tests) if typing.narrating else {}
 
 
 # Kept only for code written against version 1.0.0.

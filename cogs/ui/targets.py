@@ -2,8 +2,6 @@
 
 from bot.parse import characters
 from bot.rules.hands import Stage
-from bot.rules.moves import stage
-from bot.rules.sheets import Antagonist, Character
 from bot.rules.turn import Turn
 
 
@@ -15,10 +13,3 @@ def protagonist(turn: Turn, text: str | None) -> int:
 def hand_holder(turn: Turn, text: str | None) -> int:
     """Like `protagonist`, but by default the actor's own who has an open hand."""
     return characters.holder(turn.view, turn.actor.person, text, Stage.OPEN, turn.actor.scene).id
-
-
-def shown_as_typed(turn: Turn, character: Character) -> int:
-    """Return a character's id. An antagonist will be shown by the name it was looked up by."""
-    if isinstance(character, Antagonist):
-        stage.show_as(turn, character.id, character.name)
-    return character.id

@@ -1,6 +1,7 @@
 """The conversations of /table export, import and delete."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 
 import discord
@@ -15,7 +16,7 @@ from bot.text import markup, status
 from cogs.ui import queued, reply
 from cogs.ui.announce import share
 from cogs.ui.buttons import offers, verbs
-from cogs.ui.context import Interaction, origin
+from cogs.ui.context import Interaction, members, origin
 from cogs.ui.reply import Reply
 
 _MOVED_ON = "Someone has acted since I asked."
@@ -70,7 +71,16 @@ async def restore(
     await reply.confirm(interaction, Reply([imported]))
     lines = ["**A table has been imported here.**", *status.status(kept.view(), (), here.channel)]
     offered = offers.for_scene(table_view(kept), "", here.channel)
-    await share(interaction, Reply(lines, offered), reply.confirm)
+    await share(interaction, Reply(lines, offered), _post_apart)
+
+
+async def _post_apart(interaction: Interaction, content: Reply) -> int | None:
+    """Post an ordinary message: under a reply, readers could reach the file and its secrets."""
+    with suppress(*reply.UNDELIVERED):
+        return await reply.post(members(interaction), str(interaction.channel_id), content)
+    offer = verbs.ShareStatus().button("Post it")
+    await reply.confirm(interaction, Reply(["I could not post the table's status here."], [offer]))
+    return None
 
 
 async def _import(

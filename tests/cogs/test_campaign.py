@@ -115,8 +115,8 @@ async def test_nobody_acts_as_the_wrong_protagonist(p):
     ] == ["Twin", "Elsewhere", "Ada", "Basil", "Twin", "Ada"]
     call = await p.do(p.narrator, "call", who="everyone", quality="clubs")
     asked = await p.unchanged(p.press(p.ada, call, "Draw"), "for whom")
-    assert {label.split()[0] for label in asked.labels} == {"Ada", "Twin"}
-    assert (await p.press(p.ada, asked, "Twin #12: Draw and play")).text.startswith("**Twin ")
+    assert {label.split()[0] for label in asked.labels} == {"Ada:", "Twin:"}
+    assert (await p.press(p.ada, asked, "Twin: Draw and play")).text.startswith("**Twin ")
     assert (await p.press(p.ada, call, "Draw")).text.startswith("**Ada ")
     await p.unchanged(p.press(p.ada, call, "Draw"), "for whom")
 
@@ -182,14 +182,15 @@ async def test_the_log_pages_newest_first_and_filters(p):
             p.ada if number % 2 else p.basil, "test", quality="clubs", note=f"n{number}"
         )
     page = await p.ask(p.cora, "log")
-    assert page.text.startswith(f"-# #14 · <t:{int(discord.utils.utcnow().timestamp())}:f>")
+    assert page.text.startswith(f"-# <t:{int(discord.utils.utcnow().timestamp())}:f>")
     assert f"/{p.channel.id}/{last.posted.id}>" in page.text
     seen = page.text
     while "Older" in page.labels:
         page = await p.press(p.cora, page, "Older")
         seen += "\n" + page.text
-    numbers = [line.split()[1] for line in seen.splitlines() if line.startswith("-# #")]
-    assert numbers == [f"#{n}" for n in range(14, 0, -1)]
+    assert seen.count("-# <t:") == 14
+    notes = [line for line in seen.splitlines() if line.startswith("*“")]
+    assert notes == [f"*“n{n}”*" for n in range(9, -1, -1)]
     hers = await p.ask(p.cora, "log", who="ada")
     assert [line for line in hers.text.splitlines() if line.startswith("*“")] == [
         f"*“n{n}”*" for n in (9, 7, 5, 3, 1)

@@ -16,7 +16,7 @@ async def test_a_party_call_reports_once_with_its_total(p):
     await p.press(p.cora, call, "Draw")
     report = p.public()[-1]
     assert readable(report.content).splitlines() == [
-        f"**Call #5 is answered.** Corpus {p.narrator.mention}",
+        f"**The call is answered.** Corpus {p.narrator.mention}",
         "• **Ada** succeeds with 2",
         "• **Basil** fails",
         "• **Cora** succeeds with 1",

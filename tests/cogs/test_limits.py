@@ -82,7 +82,7 @@ async def test_every_reply_and_form_fits_at_the_limits(bare: Parlour):
     page = await p.ask(p.narrator, "log")
     while "Older" in page.labels:
         page = await p.press(p.narrator, page, "Older")
-    assert "#1 " in page.text
+    assert "The story begins" in page.text
 
     (reminder,) = await p.wait(49)
     assert len(reminder.content) <= 2000

@@ -173,7 +173,7 @@ async def test_a_player_undoes_their_own_last_action_if_it_drew_no_card(p):
     left = await p.do(p.ada, "leave")
     await p.unchanged(p.press(p.basil, left, "Undo"), "Only a narrator")
     await p.prepare("the hound", 1)
-    assert "Ada #" in (await p.press(p.ada, left, "Undo")).labels[0]
+    assert (await p.press(p.ada, left, "Undo")).labels[0] == "Ada: Play hand"
     table = await p.table()
     assert (table.story, table.protagonists) == (before.story, before.protagonists)
     assert len(table.antagonists) == 2

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from tests.parlour import readable
+from tests.parlour import labels
+from tests.players_eye import posted, what_a_player_can_look_up
 
 HOLT = "Guard Captain Holt, the traitor"
 
@@ -13,17 +14,6 @@ HOLT = "Guard Captain Holt, the traitor"
 async def p(p):
     await p.prepare(HOLT, 7, qualities="clubs 9", gifts="Honeyed lie 2")
     return p
-
-
-def posted(p, at=None):
-    return readable("\n".join(each.content for each in p.public(at)))
-
-
-async def what_a_player_can_look_up(p):
-    asked = [await p.ask(p.basil, each) for each in ("status", "log", "my turns")]
-    suggested = await p.suggested(p.basil, "test", "against")
-    transcript = (await p.ask(p.narrator, "table export")).file(".txt").decode()
-    return "\n".join([*(each.text for each in asked), *suggested, transcript])
 
 
 NEAR_MISSES = [
@@ -67,52 +57,20 @@ async def test_the_answer_form_asks_too(p):
 
 async def test_a_private_edit_stays_private_until_the_narrator_shows_it(p):
     await p.prepare("the stranger", 2)
-    await p.do(p.narrator, "antagonist enter", name="the stranger")
+    await p.do(p.narrator, "call", who="Cora", quality="clubs", against="the stranger")
     odds = (await p.ask(p.ada, "odds", quality="clubs", against="stranger")).text
     form = await p.ask(p.narrator, "antagonist edit", name="the stranger")
     saved = await p.submit(p.narrator, form, name="Lord Ashby", last="9")
-    assert "still known to players as the stranger, rank 2" in saved.text
+    assert "**the stranger** is **Lord Ashby**" in saved.text
     assert (await p.ask(p.ada, "odds", quality="clubs", against="stranger")).text == odds
     assert "Ashby" not in (await p.ask(p.ada, "odds", quality="clubs", against="Lord Ashbe")).text
     assert "(rank 2)" in (await p.do(p.ada, "test", quality="clubs", against="stranger")).text
     await p.do(p.narrator, "condition", who="stranger", name="Hurt", level=1)
+    _, called = await p.apart(p.narrator, "call", who="Basil", quality="clubs", against="Ashby")
+    assert "**the stranger** (rank 9)" in called.content
     assert "Ashby" not in posted(p) + await what_a_player_can_look_up(p)
-    called = await p.do(p.narrator, "call", who="Basil", quality="clubs", against="Lord Ashby")
-    assert "**Lord Ashby** (rank 9)" in called.text
+    await p.press(p.narrator, saved, "Unmask the stranger")
     assert await p.suggested(p.ada, "test", "against") == ["narrator", "Lord Ashby"]
-
-
-async def test_a_mask_stays_on_until_it_is_taken_off(p):
-    await p.do(p.narrator, "antagonist enter", name="holt", as_="a masked man")
-    await p.do(p.narrator, "call", who="Ada", quality="clubs", against=HOLT)
-    await p.do(p.narrator, "doom gift", name="honeyed")
-    await p.do(p.narrator, "antagonist exit", name="holt")
-    asked = await p.refused(p.narrator, "antagonist enter", "Which name", name=HOLT)
-    assert "Holt" not in posted(p) + await what_a_player_can_look_up(p)
-    assert "**a masked man** is now known as" in (await p.press(p.narrator, asked, "Reveal")).text
-
-
-@pytest.mark.parametrize(("label", "linked"), [("No", False), ("Yes", True)])
-async def test_one_who_comes_back_masked_is_unmasked_only_on_purpose(p, label, linked):
-    await p.do(p.narrator, "antagonist enter", name=HOLT)
-    await p.do(p.narrator, "antagonist exit", name=HOLT)
-    masked = {"name": "holt", "as_": "a masked man"}
-    asked = await p.refused(p.narrator, "antagonist enter", "is the same?", **masked)
-    entered = await p.press(p.narrator, asked, label)
-    assert "**a masked man**" in entered.text
-    assert ("Holt" in entered.text) == linked
-    await p.do(p.ada, "test", quality="clubs", against="a masked man")
-
-
-async def test_a_narrator_may_call_the_masked_by_their_true_names_in_a_round(p):
-    await p.prepare("cultist", 2)
-    await p.do(p.narrator, "antagonist enter", name="cultist", as_="monk", count=2)
-    await p.do(p.narrator, "antagonist enter", name="holt", as_="a masked man")
-    assert "monk 2" in (await p.do(p.narrator, "round", against=f"cultists, {HOLT}")).text
-    form = await p.press(p.narrator, await p.ask(p.narrator, "status"), "End fight")
-    assert "**a masked man**: Wounded" in (await p.fill(p.narrator, form, damage="Holt: 1")).text
-    await p.do(p.narrator, "antagonist exit", name="cultists")
-    assert not re.search("Holt|cultist", posted(p) + await what_a_player_can_look_up(p))
 
 
 async def test_a_cancel_or_undo_from_outside_is_told_in_the_private_place(p):
@@ -135,7 +93,7 @@ async def test_a_private_track_does_not_touch_the_open_board(p):
 
 async def test_a_secret_test_takes_a_mask_to_mean_its_wearer(p):
     await p.prepare("the stranger", 2)
-    await p.do(p.narrator, "antagonist enter", name="holt", as_="the stranger")
+    await p.apart(p.narrator, "antagonist enter", name="holt", as_="the stranger")
     asked = {"who": "Ada", "quality": "clubs", "against": "the stranger", "secret": True}
     assert "(rank 7)" in (await p.ask(p.narrator, "call", **asked)).text
 
@@ -144,16 +102,6 @@ async def test_undoing_a_reveal_hides_it_again(p):
     await p.do(p.narrator, "round", against=HOLT, defend="clubs")
     assert (await p.confirm(p.narrator, "undo")).pings == {p.ada.id, p.basil.id, p.cora.id}
     assert "Holt" not in posted(p) + await what_a_player_can_look_up(p)
-
-
-async def test_the_true_name_of_masked_copies_reveals_nothing(p):
-    await p.prepare("Wolf", 3)
-    await p.do(p.narrator, "antagonist enter", name="Wolf", as_="a shadow", count=2)
-    await p.refused(p.narrator, "condition", "othing was posted", who="Wolf 2", name="Cut", add=1)
-    which = await p.refused(p.narrator, "condition", "has copies", who="Wolf", name="Cut", add=1)
-    await p.press(p.narrator, which, "shadow 2")
-    await p.refused(p.narrator, "condition", "no character", who="Ada 2", name="Cut", add=1)
-    assert "Wolf" not in posted(p)
 
 
 async def test_copies_have_their_own_conditions_and_go_when_they_exit(p):
@@ -192,7 +140,8 @@ async def test_a_secret_test_moves_nothing_and_is_revealed_once(p):
     assert await what_a_player_can_look_up(p) == looked_up
     await p.restart()
     log = await p.ask(p.narrator, "log")
-    revealed = await p.press(p.narrator, log, "Reveal")
+    asked = await p.unchanged(p.press(p.narrator, log, "Reveal"), "Sly")
+    revealed = await p.press(p.narrator, asked, "Reveal with the note")
     assert not revealed.private
     assert revealed.text.splitlines()[:-1] == secret.text.splitlines()[:-1]
     assert (await p.table()).story == before.story
@@ -205,7 +154,7 @@ async def test_a_reveal_keeps_a_mask_put_on_since(p):
         await p.ask(p.narrator, "test", as_="holt", quality="clubs", secret=True),
         await p.ask(p.narrator, "call", who="Ada", quality="clubs", against=HOLT, secret=True),
     ]
-    await p.do(p.narrator, "antagonist enter", name=HOLT, as_="the stranger")
+    await p.apart(p.narrator, "antagonist enter", name=HOLT, as_="the stranger")
     for secret in secrets:
         assert "the stranger" in (await p.press(p.narrator, secret, "Reveal")).text
     assert "Holt" not in posted(p) + await what_a_player_can_look_up(p)
@@ -264,7 +213,7 @@ async def test_what_happens_in_private_stays_there(p, kind):
 
 
 async def test_share_words_the_public_view_as_it_is_now(p):
-    await p.do(p.narrator, "antagonist enter", name=HOLT)
+    await p.do(p.narrator, "call", who="Cora", quality="clubs", against=HOLT)
     odds = await p.ask(p.ada, "odds", quality="clubs", against="holt")
     log, deck = await p.ask(p.ada, "log"), await p.ask(p.ada, "deck")
     assert (await p.press(p.ada, odds, "Share")).text == odds.text
@@ -294,7 +243,68 @@ async def test_the_transcript_is_for_the_players(p):
 async def test_a_gift_that_would_point_to_its_owner_names_both_as_they_would_be_posted(p):
     saying = f"Only {HOLT} has “Honeyed lie”, and the players have not met them"
     await p.refused(p.narrator, "doom gift", saying, name="honey")
-    await p.do(p.narrator, "antagonist enter", name=HOLT, as_="a masked man")
+    await p.apart(p.narrator, "antagonist enter", name=HOLT, as_="a masked man")
     await p.do(p.narrator, "antagonist exit", name="everyone")
     saying = "Only a masked man has “Honeyed lie”, and they are not on stage"
     await p.refused(p.narrator, "doom gift", saying, name="honey")
+
+
+async def test_revealing_an_old_test_changes_no_fight_and_keeps_the_note_unless_told(p):
+    await p.prepare("the ghul", 2)
+    await p.do(p.narrator, "antagonist enter", name="the ghul", at=await p.thread("crypt"))
+    asked = {"who": "Ada", "quality": "clubs", "secret": True, "note": "He lies"}
+    secrets = [await p.ask(p.narrator, "call", against=x, **asked) for x in (HOLT, "the ghul")]
+    await p.do(p.narrator, "round")
+    story = (await p.table()).story
+    for secret in secrets:
+        question = await p.unchanged(p.press(p.narrator, secret, "Reveal"), "Post your note")
+        assert "It moved nothing" in (await p.press(p.narrator, question, "without")).text
+        await p.unchanged(p.press(p.narrator, question, "with the note"), "already revealed")
+    assert (await p.table()).story == story
+    assert await p.suggested(p.ada, "test", "against") == ["narrator", "the ghul"]
+    assert "He lies" not in posted(p) + await what_a_player_can_look_up(p)
+
+
+@pytest.mark.parametrize("count", [{}, {"count": 2}])
+@pytest.mark.parametrize("shown_by", ["test", "round", "next round"])
+async def test_an_entrance_shows_no_rank_and_a_test_or_a_round_does(p, count, shown_by):
+    if shown_by == "next round":
+        await p.do(p.narrator, "round")
+    await p.do(p.narrator, "antagonist enter", name=HOLT, **count)
+    foe = (await p.suggested(p.ada, "test", "against"))[1]
+    odds = await p.ask(p.ada, "odds", quality="clubs", against=foe)
+    assert "rank 7" not in posted(p) + odds.text + await what_a_player_can_look_up(p)
+    if shown_by == "test":
+        shown = await p.do(p.ada, "test", quality="clubs", against=foe)
+    else:
+        shown = await p.do(p.narrator, "round", **({"against": foe} if shown_by == "round" else {}))
+    assert "rank 7" in shown.text
+
+
+async def test_no_player_is_shown_a_number_that_they_need_not_type(p):
+    await p.do(p.narrator, "call", who="everyone", quality="clubs", rank=1)
+    for player in (p.ada, p.basil, p.cora):
+        await p.do(player, "draw", play="keep-fortune")
+    await p.do(p.narrator, "round")
+    for quality in ("hearts", "spades"):
+        await p.do(p.narrator, "call", who="Ada, Cora", quality=quality)
+    await p.do(p.narrator, "call", who="Basil", quality="clubs")
+    await p.do(p.narrator, "cancel", who="Basil")
+    await p.confirm(p.narrator, "undo")
+    await p.wait(49)
+    await p.press(p.narrator, await p.ask(p.narrator, "status"), "Share")
+    looked_up = [await p.ask(p.ada, each) for each in ("status", "log", "my turns")]
+    (call,) = await p.suggested(p.basil, "draw", "call")
+    read = [
+        posted(p),
+        call,
+        *(x.text for x in looked_up),
+        *(y for x in looked_up for y in x.labels),
+    ]
+    read += (label for each in p.public() for label in labels(each))
+    assert not re.findall(r"(?<!<)#\d", "\n".join(read))
+    assert "Ada, Hearts: Draw" in looked_up[0].labels
+    await p.do(p.basil, "draw", call=call)
+    await p.do(p.narrator, "round", end=True)
+    number = re.search(r"Ada\*\* (#\d+)", (await p.ask(p.narrator, "status")).text)[1]
+    assert "Hearts" in (await p.do(p.narrator, "cancel", who=f"Ada {number}")).text

@@ -1,5 +1,7 @@
 """The narrator's form, and how scenes keep to themselves."""
 
+import re
+
 import pytest
 
 from bot.rules import limits
@@ -47,7 +49,7 @@ async def test_the_form_comes_with_all_that_would_repeat(p, fight):
         ("sext: Ada (Dodge)", "have not been told that name"),
         ("sext 1: Ada (Dodge)", "line 1"),
         ("thug 1: Ada", "what they defend with"),
-        ("thug: Ada (Dodge)", "has copies on stage"),
+        ("thug: Ada (Dodge)", "could be several"),
         ("3 thugs: Ada (Dodge)", "has a count"),
         ("ghul: Ada\nghul: Zed", "line 2"),
         ("The ghul attacks Ada", ["the ghul > Ada: Dodge"]),
@@ -105,13 +107,13 @@ async def test_one_who_is_excused_after_a_hit_can_still_be_wounded(p, fight):
 async def test_a_masked_foe_keeps_its_mask_in_the_form(p, fight):
     await p.prepare("Dr Crane", 4)
     await p.prepare("Changeling", 2)
-    await p.do(p.narrator, "antagonist enter", name="Dr Crane", as_="the Doctor")
-    await p.do(p.narrator, "antagonist enter", name="Changeling", as_="a nun", count=2)
-    for typed in ("Dr Crane 1: Ada (Dodge)", "Changeling 3: Ada (Dodge)", "2 Dr Cranes: nobody"):
-        await p.unchanged(fight.open(typed), "line 1")
-    board = await fight.open("Dr Crane: Ada (Dodge)\nChangelings: Basil")
+    await p.apart(p.narrator, "antagonist enter", name="Dr Crane", as_="the Doctor")
+    await p.apart(p.narrator, "antagonist enter", name="Changeling", as_="a nun", count=2)
+    more = "Changeling 3: Cora\n1 more nun: Cora\nnun 7: nobody\n2 more Changelings: nobody"
+    board = await fight.open(f"Dr Crane: Ada (Dodge)\nChangeling 1, nun 2: Basil\n{more}")
+    assert re.findall(r"\*\*nun (\d)", board.text) == list("1234756")
     assert [each for each in ("Crane", "Changeling") if each in board.text] == []
-    assert len(await attacks(p)) == 3
+    assert len(await attacks(p)) == 5
 
 
 async def test_plan_carries_its_other_options_into_the_form(p, fight):

@@ -13,15 +13,14 @@ async def test_one_ping_then_the_narrator_once_then_silence(p):
     await p.restart()
     (first,) = await p.wait(1)
     assert set(first.ping_user_ids) == {p.ada.id, p.basil.id}
-    await p.press(p.basil, first, "Basil #5: Draw and play")
+    await p.press(p.basil, first, "Basil: Draw and play")
     await p.restart()
     assert await p.wait(47) == []
     (second,) = await p.wait(1)
     assert set(second.ping_user_ids) == {p.narrator.id}
     assert await p.wait(500) == []
     assert (
-        "A narrator acted for Ada"
-        in (await p.press(p.narrator, second, "Ada #5: Draw and play")).text
+        "A narrator acted for Ada" in (await p.press(p.narrator, second, "Ada: Draw and play")).text
     )
 
 

@@ -107,8 +107,8 @@ async def test_a_protagonist_may_share_a_hidden_antagonists_name(p):
 
 async def test_a_used_antagonist_shows_its_name_and_never_its_sheet(p):
     p.rng.stack("2C 8H KH")
-    alone = await p.do(p.narrator, "test", as_="ghul", skill="claws")
-    assert "**the ghul succeeds with 2 successes.**" in alone.text
+    _, alone = await p.apart(p.narrator, "test", as_="ghul", skill="claws")
+    assert "**the ghul succeeds with 2 successes.**" in alone.content
     assert await p.pools() == (9, 3, 0)
     assert await p.suggested(p.ada, "test", "against") == ["narrator", "the ghul"]
     assert "Claws" not in await p.suggested(p.ada, "test", "skill", **{"as": "the ghul"})

@@ -76,7 +76,7 @@ async def test_an_import_is_reported_though_its_answer_fails(discord, bot, failu
     discord.broken[ORIGINAL] = [400] * failures
     answer = await discord.slash(NARRATOR, 2, "table import", file=as_file(campaign(20)))
     await stop(bot)
-    assert "imported" in answer.text.lower()
+    assert ("Imported" in answer.text) == (failures == 1)
     said = [each["content"] for each in discord.messages.values()]
     assert [each for each in said if "has been imported" in each]
     assert not [each for each in said if "failed" in each]
@@ -84,11 +84,17 @@ async def test_an_import_is_reported_though_its_answer_fails(discord, bot, failu
 
 async def test_a_private_thread_without_the_bot_says_how_to_add_it(discord, bot, path):
     discord.threads[900], discord.shut_out = (1, True), {900}
-    call = await discord.slash(NARRATOR, 900, "call", who="everyone", quality="clubs")
+    call = await discord.slash(NARRATOR, 900, "call", who="Ada", quality="clubs")
+    assert (call.private, "mention me here" in call.text) == (True, True)
+    called = await discord.press(NARRATOR, call, "Call, but add nobody")
     drawn = await discord.slash(ADA, 900, "draw")
-    await until(lambda: drawn.followups)
-    assert "Mention me in it once" in drawn.followups[0]["content"]
-    assert drawn.followups[0]["flags"] & 64
+    assert f"<@{NARRATOR}>" in drawn.text  # who has acted there, and so is in it
+    await until(lambda: called.followups + drawn.followups)  # whichever of them made the edit
+    (told,) = called.followups + drawn.followups
+    assert "Mention me in it once" in told["content"]
+    assert told["flags"] & 64
+    again = await discord.slash(NARRATOR, 900, "call", who="Ada", quality="clubs")
+    assert f"<@{ADA}>" in again.text
     bot = await remind(discord, bot, path)
     await until(lambda: sql(path, "SELECT 1 FROM refusals"))
     assert "mention me there" in (await discord.slash(ADA, 900, "status")).text

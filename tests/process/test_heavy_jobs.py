@@ -32,7 +32,7 @@ async def imported(discord, channel, file):
         await discord.slash(NARRATOR, channel, "table import", file=file)
     )
     assert "Imported" in answer.text
-    await until(lambda: answer.followups)
+    await until(lambda: any(each["channel_id"] == str(channel) for each in discord.posts))
 
 
 async def test_jobs_are_one_a_person_in_a_short_queue(discord, bot, path):

@@ -2,6 +2,8 @@
 
 from random import Random
 
+from discord import PermissionOverwrite
+
 from bot.parse.sheet import form
 from bot.rules.cards import SUITS
 from bot.rules.judge import Quality
@@ -13,6 +15,7 @@ CAST = {
     "Mr Sallow": (2, {"qualities": "hearts 9", "gifts": "Charm 1"}),
     "thug": (1, {}),
 }
+TWINS = ["Dr Crane", "Mother Vey"]  # met before the game begins, and alike but for their wounds
 MASKS = ["the stranger", "a veiled lady"]
 HIDDEN = [
     *("Guard Captain Holt, the traitor", "the ghul's master", "Mrs Sallow", "thug captain"),
@@ -44,7 +47,7 @@ class Mystery:
         self.players = [p.ada, p.basil, p.cora]
 
     async def play(self, steps):
-        """Give all that the onlookers read, in order."""
+        """Give the onlookers, with all that they read."""
         await self._prepare()
         acts = [act for act, weight in self._acts().items() for _ in range(weight)]
         for step in range(steps):
@@ -54,25 +57,29 @@ class Mystery:
             await self.scheme()
             await act()
             self.seen.channel(self.p.channel)
+            self.seen.thread(self.rooms[0])
         await self.scheme()
         await self.remind()
         await self.look_at_everything()
         await self.end_story()
         await self.look_at_everything()
-        return self.seen.read
+        return self.seen
 
     def _acts(self):
         return {
             self.test: 4, self.call: 3, self.round: 2, self.press: 8, self.enter: 3, self.exit: 1,
             self.condition: 2, self.doom: 1, self.answer: 1, self.undo: 2, self.own_undo: 1,
             self.reveal: 1, self.share: 1, self.look: 4, self.guess: 4, self.type: 1,
-            self.remind: 1, self.in_private: 4, self.end_story: 1,
+            self.remind: 1, self.in_private: 4, self.end_story: 1, self.disguise: 4,
+            self.risk_an_invitation: 3,
         }  # fmt: skip
 
     async def _prepare(self):
         p = self.p
         await p.seat()
-        self.rooms = [await p.thread("cellar", private=True), p.guild.create_text_channel("attic")]
+        shut = dict.fromkeys((p.basil, p.cora), PermissionOverwrite(view_channel=False))
+        attic = p.guild.create_text_channel("attic", overwrites=shut)
+        self.rooms = [await p.thread("cellar", private=True), attic]
         self.seen = Onlookers(p, p.channel, *self.rooms)
         await p.do(p.narrator, "table link", channel=self.rooms[1], private=True)
         opposition = "contest" if self.seed % 3 == 1 else "foils"
@@ -83,6 +90,13 @@ class Mystery:
             await p.edit(player, skills="Weaponry 1 clubs\nLore 1 hearts", last="3")
         for name in self.secret.sample(list(CAST), len(CAST)):
             await p.prepare(name, CAST[name][0], **CAST[name][1])
+        for name in TWINS:
+            await p.prepare(name, 3, gifts="Fever 1")
+            await p.do(p.narrator, "antagonist enter", name=name)
+        await p.do(p.narrator, "condition", who=TWINS[0], name="Hurt", level=2)
+        await p.do(p.narrator, "antagonist exit", name=TWINS[self.seed % 2])
+        await p.prepare("Judge Orrin", 3, gifts="Fever 1")
+        self.wearer = self.secret.choice([*TWINS, "Judge Orrin"])
         self.cast = {each.id: each.sheet for each in (await p.table()).antagonists}
         for name in self.secret.sample(HIDDEN, 3):
             await p.prepare(name, self.secret.randint(1, 9))
@@ -139,12 +153,16 @@ class Mystery:
     async def _foe(self):
         """One that players have met, or one of the cast, as it was prepared."""
         await self._restore()
-        return self.open.choice([*CAST, *await self._met()])
+        return self.open.choice([*CAST, *await self._foes_met()])
+
+    async def _foes_met(self):
+        """Without the twins, whose names a narrator cannot type without meaning a disguise."""
+        return [name for name in await self._met() if name not in TWINS]
 
     async def _restore(self):
         """A narrator's use shows the present sheet, so first put back what was edited."""
         table = await self.p.table()
-        for each in table.antagonists:
+        for each in table.originals:
             if each.sheet != self.cast.get(each.id, each.sheet):
                 texts = form.write(table.settings, self.cast[each.id])
                 await self._edit(each, **dict(zip(DETAILS, texts, strict=True)))
@@ -153,6 +171,12 @@ class Mystery:
         form = await self.p.ask(self.p.narrator, "antagonist edit", name=antagonist.name)
         if form.modal and form.fields[0] == antagonist.name:
             assert (await self.p.submit(self.p.narrator, form, **edits)).private
+
+    async def _acted(self, command, **options):
+        """Whether the narrator's command was carried out, which a private reply does not say."""
+        before = await self._counter()
+        await self.p.ask(self.p.narrator, command, **options)
+        return await self._counter() != before
 
     async def _counter(self):
         return (await self.p.dump())[0][1]
@@ -165,7 +189,7 @@ class Mystery:
         p.rng.source = self.secret
         for _ in range(self.secret.choice([0, 0, 1, 1, 2])):
             before = await self._counter()
-            filed = [each for each in (await p.table()).antagonists if not each.copy]
+            filed = [each for each in (await p.table()).originals if each.name != "Judge Orrin"]
             plot = self.secret.choice([self._hide, self._alter, self._alter, self._test_secretly])
             await plot(self.secret.choice(filed))
             if self.secret.random() < 0.2 and await self._counter() != before:
@@ -218,17 +242,17 @@ class Mystery:
         command, whose = self.open.choice(
             [("test", {"as_": "Ada", "play": "keep-fortune"}), ("call", {"who": "Ada"})]
         )
-        made = await p.ask(p.narrator, command, **whose, **asked)
-        if made.private:  # the name may fit several, and both games must have their test
-            made = await p.ask(p.narrator, command, **whose, **asked | {"against": "a wolf"})
+        made = await self._acted(command, **whose, **asked)
+        if not made:  # the name may fit several, and both games must have their test
+            made = await self._acted(command, **whose, **asked | {"against": "a wolf"})
         if self.open.random() < 0.7:
             await p.ask(p.ada, "draw", at=at, **self._some(play="keep-fortune"))
         p.rng.barren = False
-        if not made.private and secret.random() < 0.5:
+        if made and secret.random() < 0.5:
             mask = f"the {secret.choice(['monk', 'nun'])}"
             await p.ask(p.narrator, "antagonist enter", at=at, name=foe, as_=mask)
             await p.ask(p.narrator, "track", at=at, name=f"Ritual of {foe}", add=1)
-        if not made.private and secret.random() < 0.5:
+        if made and secret.random() < 0.5:
             await self._fight_in_private(at, foe)
 
     async def _fight_in_private(self, at, foe):
@@ -237,14 +261,62 @@ class Mystery:
         if any(test.scene == str(at.id) and not test.hand for test in (await p.table()).awaited):
             return  # it might lapse, and then Ada would draw for it in only one of the games
         fight = {"at": at, "who": "Ada", "against": foe, "note": f"Down with {foe}"}
-        board = await p.ask(p.narrator, "round", defend=secret.choice(QUALITIES), **fight)
-        if board.private:
+        if not await self._acted("round", defend=secret.choice(QUALITIES), **fight):
             return
-        await p.press(p.ada, board, "Pass")
+        await p.press(p.ada, p.public(at)[-1], "Pass")
         defence = (await p.table()).round_at(str(at.id)).id
         assert (await p.ask(p.narrator, "cancel", who=f"Ada #{defence}")).private
         if secret.random() < 0.5:
             await p.ask(p.narrator, "round", at=at, end=True)
+
+    async def risk_an_invitation(self):
+        """Do in the private thread all that might mention those who are not in it."""
+        p, at = self.p, self.rooms[0]
+        # Something secret to read there, should anyone be let in.
+        await p.env.bot.get_partial_messageable(at.id).send(f"Plot {self.secret.random()}")
+        before = await self._counter()
+        command, options = self.open.choice(
+            [
+                ("round", {"note": f"Beware {self.secret.random()}"}),
+                ("call", {"who": "everyone", "quality": "clubs"}),
+                ("call", {"who": "Basil", "quality": "clubs"}),
+                ("condition", {"who": "Basil", "name": "Cursed", "add": 1}),
+                ("status", {}),
+            ]
+        )
+        answer = await p.ask(p.narrator, command, at=at, **options)
+        for label in ("Call, but add nobody", "Share"):
+            if label in answer.labels:
+                await p.press(p.narrator, answer, label)
+        self.seen.thread(at)
+        if self.open.random() < 0.3:
+            await self.remind()
+        if await self._counter() != before:
+            await p.confirm(p.narrator, "undo", at=at)
+
+    async def disguise(self):
+        """Who wears the name differs between the games, and the narrator types the true one."""
+        await self._restore()
+        worn, copies = "the Plague Doctor", self.open.random() < 0.3
+        entering = {"as_": "a monk", "count": 2} if copies else {"as_": worn}
+        await self._narrate("antagonist enter", name=self.wearer, **entering)
+        table = await self.p.table()
+        staged = [
+            each for each in table.antagonists if each.name == self.wearer and each.on_stage()
+        ]
+        name = f"{self.wearer}s" if copies else self.wearer if len(staged) == 1 else worn
+        command, options = self.open.choice(
+            [
+                ("round", {"against": name, "defend": "Weaponry"}),
+                ("condition", {"who": name, "name": "Hurt", "add": 1}),
+                ("antagonist exit", {"name": name}),
+                ("call", {"who": "Basil", "quality": "clubs", "against": name}),
+                ("doom gift", {"who": name, "name": "Fever"}),
+            ][: 3 if copies else None]
+        )
+        await self._narrate(command, **options)
+        if copies:
+            await self._narrate("antagonist exit", name="monks")
 
     # Open play.
 
@@ -291,16 +363,16 @@ class Mystery:
         await self._narrate("antagonist enter", name=self.open.choice(list(CAST)), **how)
 
     async def exit(self):
-        name = self.open.choice(["everyone", *await self._met()])
+        name = self.open.choice(["everyone", *await self._foes_met()])
         await self._narrate("antagonist exit", name=name)
 
     async def condition(self):
-        who = self.open.choice(["Basil", "Cora", *await self._met()])
+        who = self.open.choice(["Basil", "Cora", *await self._foes_met()])
         await self._narrate("condition", who=who, name="Hurt", add=1)
 
     async def doom(self):
         await self._narrate("table tokens", from_="pool", to="Doom", amount=1)
-        for who in (await self._met())[:1]:
+        for who in (await self._foes_met())[:1]:
             await self._narrate(self.open.choice(["doom survival", "doom damage"]), who=who)
             await self._narrate("doom gift", who=who, name="Dread", amount=1)
         await self._narrate("doom risk")
@@ -333,7 +405,7 @@ class Mystery:
         options = {}
         if command == "odds":
             await self._restore()
-            against = self.open.choice(await self._met() or ["narrator"])
+            against = self.open.choice(await self._foes_met() or ["narrator"])
             options = {"as_": "Basil", "quality": "clubs", "against": against}
         shown = await self.p.ask(self.p.narrator, command, **options)
         await self.scheme()

@@ -1,4 +1,4 @@
-"""All that Basil and Cora, who are in no private place, can read at a table."""
+"""All that Basil and Cora, who were put in no private place, can read at a table."""
 
 import re
 from hashlib import sha256
@@ -8,7 +8,7 @@ from tests.parlour import buttons
 
 NUMBERS = {
     r"\d{15,}": "ID",
-    r"(?<!<)#\d+": "#N",
+    r"(?<=[a-z]) #\d+(?=[:'])": " #N",  # suggestions, where a player with several calls picks one
     r"<t:\d+": "<t:TIME",
     r"\d{4}-\d\d-\d\d( \d\d:\d\d)?": "TIME",
     r"\bn(\d):([a-z-]+)[^'\s]*": r"n\1:\2",  # a button's id holds action numbers
@@ -19,6 +19,7 @@ NUMBERS = {
 class Onlookers:
     def __init__(self, p, *places):
         self.p, self.read, self._showing = p, [], {}
+        self.options = {}  # those typed under each public reply, by the message
         self._names = {
             str(each.id): each.name for each in (p.narrator, p.ada, p.basil, p.cora, *places)
         }
@@ -60,9 +61,17 @@ class Onlookers:
         """Each public message that is new, or was edited since it was last read."""
         for place, message in enumerate(self.p.public(at)):
             lines = self._message(message)
+            if options := self.p.options_under(message):
+                self.options[at.name, place] = {k: v for k, v in options.items() if type(v) is str}
             if self._showing.get(message.id) != repr(lines):
                 self._showing[message.id] = repr(lines)
                 self.note(f"message {place} in {at.name}", *lines)
+
+    def thread(self, at):
+        """A mention adds its person to a private thread, and they can then read all of it."""
+        said = "".join(message.content for message in self.p.public(at))
+        if any(f"<@{person.id}>" in said for person in (self.p.basil, self.p.cora)):
+            self.channel(at)
 
     async def suggestions(self, person, text, name):
         """Of every option, with `name` in the others. A gateway round trip each is too slow."""

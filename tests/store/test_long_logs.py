@@ -140,6 +140,7 @@ def traces(path):
     return [each for each in (GONE, "Ichabod") if each.encode() in disk]
 
 
+@pytest.mark.logs_errors
 @pytest.mark.parametrize("step", ["anonymise", "drop_undo", "remove_actor"])
 async def test_an_erasure_that_is_cut_short_is_finished_by_asking_again(
     service, kept, path, monkeypatch, step
@@ -152,9 +153,9 @@ async def test_an_erasure_that_is_cut_short_is_finished_by_asking_again(
             raise StoreError("disk I/O error")
         return await real(*arguments)
 
-    with monkeypatch.context() as patch, pytest.raises(StoreError):
+    with monkeypatch.context() as patch:
         patch.setattr(actions, step, failing)
-        await service.records.erase(replace(NARRATOR, person=GONE))
+        assert (await service.records.erase(replace(NARRATOR, person=GONE))).failure
     assert GONE in traces(path)
     assert (await service.records.erase(replace(NARRATOR, person=GONE))).tables == 1
     assert traces(path) == []

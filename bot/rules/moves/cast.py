@@ -27,7 +27,7 @@ def _put(turn: Turn, character: Protagonist | Antagonist) -> None:
     # Each side has its own names: a clash across them would give a hidden antagonist away.
     side = turn.table.originals if hostile else turn.table.protagonists
     names = {each.id: each.name for each in side}
-    is_copy = isinstance(character, Antagonist) and character.copy
+    is_copy = isinstance(character, Antagonist) and character.original
     if not is_copy and names.pop(character.id, None) != character.name:
         check_new(character.name, names.values(), "antagonists" if hostile else "protagonists")
     turn.put_character(character)
@@ -139,11 +139,19 @@ def mark_away(turn: Turn, who: int, *, away: bool) -> None:
 def edit(turn: Turn, id: int, sheet: Sheet) -> None:
     character = turn.table.editable(turn.actor.person, id)
     if isinstance(character, Antagonist):
-        _put(turn, replace(character, sheet=sheet))
+        _edit_antagonist(turn, character, sheet)
         turn.events.append(Prepared(sheet.name, "edited"))
     else:
         _put(turn, replace(turn.act_for(id), sheet=sheet))
         turn.events.append(SheetChanged(id, character.sheet, sheet))
+
+
+def _edit_antagonist(turn: Turn, edited: Antagonist, sheet: Sheet) -> None:
+    """An antagonist shares its sheet with its guises, and with its copies in disguise."""
+    for each in turn.table.antagonists:
+        is_its_own = edited.identity in (each.id, each.original) and each.name == edited.name
+        if is_its_own or each.id == edited.id:
+            _put(turn, replace(each, sheet=sheet))
 
 
 def add_antagonist(turn: Turn, name: str, rank: int) -> None:

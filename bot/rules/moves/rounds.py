@@ -66,6 +66,8 @@ def begin(
     )
     for id in named:
         stage.take_stage(turn, id)
+    for id in foes:
+        stage.show_rank(turn, id)
     turn.events.append(
         RoundOpened(number, tuple(turn.reveal(id).seen_as(actor.room) for id in foes))
     )

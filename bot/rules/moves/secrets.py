@@ -9,6 +9,7 @@ from bot.rules.errors import RuleError
 from bot.rules.events import AntagonistTested, Events, Revealed, SecretlyTested
 from bot.rules.hands import Ask, Opponent, Stage, Test
 from bot.rules.moves import answers, stage
+from bot.rules.sheets import Sheet, Sighting
 from bot.rules.turn import Turn
 
 
@@ -56,31 +57,32 @@ def test_alone(turn: Turn, id: int, ask: Ask) -> None:
 
 
 def reveal(turn: Turn, action: int, events: Events) -> None:
-    """Tell the room of the secret tests among an action's events."""
+    """Tell the room of the secret tests among an action's events. Nobody comes on stage."""
     turn.require_narrator()
     turn.events.append(Revealed(action))
     for event in events:
         match event:
             case SecretlyTested(test):
                 if opponent := test.ask.opponent:
-                    name = _bring_on(turn, opponent.antagonist, opponent.name)
+                    id, name = _make_known(turn, opponent.antagonist, opponent.name)
+                    opponent = replace(opponent, antagonist=id, name=name)
                     stage.show_strength(turn, opponent)
-                    ask = replace(test.ask, opponent=replace(opponent, name=name))
+                    ask = replace(test.ask, opponent=opponent)
                     test = replace(test, ask=ask).announce(test.announced)
                 turn.events.append(SecretlyTested(test, revealed=True))
             case AntagonistTested():
-                told = replace(
-                    event, who=_bring_on(turn, event.antagonist, event.who), secret=False
-                )
+                id, name = _make_known(turn, event.antagonist, event.who)
+                told = replace(event, antagonist=id, who=name, secret=False)
                 turn.events.append(told.announce(event.announced))
 
 
-def _bring_on(turn: Turn, id: int | None, name: str) -> str:
-    """Reveal an antagonist, and return the name that the room knows, or else the test's `name`."""
-    antagonist = turn.table.antagonist(id)
+def _make_known(turn: Turn, id: int | None, name: str) -> tuple[int | None, str]:
+    """Return the id and name that the room knows a test's antagonist by, or will by its `name`."""
+    antagonist, room = turn.table.antagonist(id), turn.actor.room
     if antagonist is None:
-        return name
-    if not antagonist.sighting(turn.actor.room):
-        first = turn.sighting(antagonist.id)
-        turn.put_sighting(antagonist.id, replace(first, shown=replace(first.shown, name=name)))
-    return turn.reveal(antagonist.id).seen_as(turn.actor.room)
+        return id, name
+    guises = (each for each in turn.table.antagonists if each.identity == antagonist.identity)
+    if known := next((each for each in (antagonist, *guises) if each.sighting(room)), None):
+        return known.id, known.seen_as(room)
+    turn.note_sighting(antagonist.id, Sighting(antagonist.sheet, Sheet(name), on_stage=False))
+    return id, name

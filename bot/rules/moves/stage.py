@@ -7,34 +7,12 @@ from bot.rules import legal, limits, opponents
 from bot.rules.errors import RuleError
 from bot.rules.events import Entered, Exited
 from bot.rules.hands import Ask, Opponent, Stage
-from bot.rules.names import check_name, check_new, fold, without_article
+from bot.rules.moves import copies, disguises
+from bot.rules.names import check_name, fold
 from bot.rules.scenes import Round
-from bot.rules.sheets import Antagonist, Sheet, Sighting, Skill, check_not_reserved
+from bot.rules.sheets import Antagonist, Sheet, Skill
 from bot.rules.table import Opposition, Table
 from bot.rules.turn import Turn
-
-
-def _known_names(turn: Turn, but: int = 0) -> list[str]:
-    room = turn.actor.room
-    return [a.seen_as(room) for a in turn.table.antagonists if a.id != but and a.sighting(room)]
-
-
-def _check_shown_name(turn: Turn, id: int, name: str) -> str:
-    check_not_reserved(name)
-    return check_new(name, _known_names(turn, id), "antagonists that players have met")
-
-
-def show_as(turn: Turn, id: int, name: str) -> None:
-    """Show players a renamed antagonist's new name when a narrator uses it, unless it is masked."""
-    antagonist, sighting = turn.filed(id), turn.sighting(id)
-    if not turn.narrating or name != antagonist.name or sighting.masked:
-        return
-    if not antagonist.sighting(turn.actor.room):
-        _check_shown_name(turn, id, name)
-    elif name != sighting.shown.name:
-        shown = replace(sighting.shown, name=_check_shown_name(turn, id, name))
-        turn.put_sighting(id, replace(sighting, shown=shown))
-        turn.events.append(Entered((name,), None, was=sighting.shown.name))
 
 
 def as_met(turn: Turn, id: int | None) -> Table:
@@ -55,7 +33,6 @@ def bring(turn: Turn, opponent: Opponent) -> Table:
     """
     id = opponent.antagonist
     if id is not None:
-        show_as(turn, id, opponent.name)
         sighting = replace(turn.sighting(id), on_stage=True)
         if turn.narrating:
             shown = sighting.shown if opponent.typed else replace(sighting.shown, rank=None)
@@ -91,7 +68,7 @@ def show_strength(turn: Turn, opponent: Opponent) -> None:
         shown = replace(shown, ratings=(clubs, diamonds, hearts, spades), skills=skills)
     else:
         shown = replace(shown, rank=shown.rank or opponent.rank)
-    turn.put_sighting(antagonist.id, replace(sighting, shown=shown))
+    turn.note_sighting(antagonist.id, replace(sighting, shown=shown))
 
 
 def _rank_shown(turn: Turn, sheet: Sheet) -> int | None:
@@ -99,26 +76,32 @@ def _rank_shown(turn: Turn, sheet: Sheet) -> int | None:
     return None if by_contest else sheet.rank
 
 
-def enter(turn: Turn, id: int, count: int | None = None, alias: str = "") -> None:
-    """Bring an antagonist, or `count` copies, on stage under `alias` or the name it is known by."""
+def enter_as(turn: Turn, id: int, name: str, count: int | None = None) -> list[int]:
+    """Bring an antagonist, or `count` copies, on stage under a name. Return the foes' ids.
+
+    It shows no rank, and never that this name and another are one antagonist's.
+    """
     turn.require_narrator()
     turn.table.running_story()
-    antagonist, sighting = turn.filed(id), turn.sighting(id)
-    name = check_name(alias) if alias else sighting.shown.name
-    rank = _rank_shown(turn, antagonist.sheet)
-    if count is not None:
-        _enter_copies(turn, antagonist, name, limits.COUNT.check(count), rank)
-        return
-    met = antagonist.sighting(turn.actor.room) is not None
-    was = sighting.shown.name if met and name != sighting.shown.name else ""
-    if was or not met:
-        _check_shown_name(turn, id, name)
-    masked = fold(name) != fold(antagonist.name) and (bool(alias) or sighting.masked)
-    turn.put_sighting(
-        id, replace(sighting, shown=replace(sighting.shown, name=name), masked=masked)
-    )
-    take_stage(turn, id)
-    turn.events.append(Entered((name,), rank, was))
+    antagonist, name = turn.filed(id), check_name(name)
+    if count is not None and not (count == 1 and _is_its_only_disguise(turn, antagonist, name)):
+        return copies.enter(turn, antagonist, name, count)
+    id = disguises.wear(turn, id, name)
+    sheet, sighting = turn.filed(id).sheet, turn.sighting(id)
+    shown = sighting.shown
+    if shown.rank != sheet.rank:
+        shown = replace(shown, rank=None)
+    turn.put_sighting(id, replace(sighting, faced=sheet, shown=shown, on_stage=True))
+    turn.events.append(Entered((shown.name,), None))
+    return [id]
+
+
+def _is_its_only_disguise(turn: Turn, antagonist: Antagonist, name: str) -> bool:
+    """Return whether one foe under this name is the antagonist itself, and not one more like it."""
+    room = turn.actor.room
+    alike = (each for each in turn.table.antagonists if each.name == antagonist.name)
+    is_disguise = fold(copies.stem(name)) != fold(copies.stem(antagonist.name))
+    return is_disguise and not any(each.on_stage(room) and each.is_masked(room) for each in alike)
 
 
 def take_stage(turn: Turn, id: int) -> None:
@@ -128,51 +111,11 @@ def take_stage(turn: Turn, id: int) -> None:
     turn.put_sighting(id, replace(sighting, faced=sheet, shown=shown, on_stage=True))
 
 
-def copy_stem(name: str) -> str:
-    """Return what comes before the number in the names of an antagonist's copies."""
-    return without_article(name)[: limits.NAME - 3].rstrip()
-
-
-def _taken_names(turn: Turn) -> set[str]:
-    """Return the names that players here know, with those of copies that have left a fight."""
-    rounds = (each for each in turn.table.rounds if each.room in ("", turn.actor.room))
-    return set(map(fold, [*_known_names(turn), *(name for r in rounds for name in r.gone)]))
-
-
-def _enter_copies(
-    turn: Turn, original: Antagonist, name: str, count: int, rank: int | None
-) -> None:
-    taken = _taken_names(turn)
-    numbered = (f"{copy_stem(name)} {number}" for number in range(1, 100))
-    # A lone copy under a mask is a disguise, which a number would spoil.
-    plain = [name] if count == 1 and fold(name) != fold(original.name) else []
-    names = [each for each in (*plain, *numbered) if fold(each) not in taken][:count]
-    if len(names) < count:
-        raise RuleError("This fight has used every number for {}. Give another name in `as`.", name)
-    _make_copies(turn, original, names, rank)
-
-
-def enter_copy(turn: Turn, id: int, name: str) -> int:
-    """Bring on one copy under exactly this name, and return its id."""
-    turn.require_narrator()
-    original = turn.filed(id)
-    if fold(name) in _taken_names(turn):
-        raise RuleError("There has already been a “{}” here. Give this one a new number.", name)
-    _make_copies(turn, original, [check_name(name)], _rank_shown(turn, original.sheet))
-    return turn.last
-
-
-def _make_copies(turn: Turn, original: Antagonist, names: list[str], rank: int | None) -> None:
-    if len(names) + sum(each.copy for each in turn.table.antagonists) > limits.COPIES:
-        raise RuleError(
-            f"The stage holds {limits.COPIES} copies. Make room with `/antagonist exit`."
-        )
-    check_not_reserved(names[0])
-    for each in names:
-        copy = Antagonist(turn.number(), replace(original.sheet, name=each), original=original.id)
-        turn.put_character(copy)
-        turn.put_sighting(copy.id, Sighting(copy.sheet, Sheet(each, rank=rank)))
-    turn.events.append(Entered(tuple(names), rank))
+def show_rank(turn: Turn, id: int) -> None:
+    """Show the rank that a foe draws on, as players last met it."""
+    sighting = turn.sighting(id)
+    rank = sighting.shown.rank or _rank_shown(turn, sighting.faced)
+    turn.note_sighting(id, replace(sighting, shown=replace(sighting.shown, rank=rank)))
 
 
 def exit(turn: Turn, ids: Sequence[int]) -> None:
@@ -217,3 +160,21 @@ def clear(turn: Turn) -> None:
 def _drop_copies(turn: Turn) -> None:
     kept = (a for a in turn.table.antagonists if not a.copy or any(s.on_stage for s in a.seen))
     turn.table = replace(turn.table, antagonists=tuple(kept))
+
+
+# Kept only for code written against version 1.1.0.
+
+
+def enter(turn: Turn, id: int, count: int | None = None, alias: str = "") -> None:
+    """Like `enter_as`, by default under the name that it is known by. Its own name unmasks it."""
+    antagonist, room = turn.filed(id), turn.actor.room
+    if count is None and fold(alias) == fold(antagonist.name) and antagonist.is_masked(room):
+        id = disguises.unmask(turn, id)
+    enter_as(turn, id, alias or antagonist.seen_as(room), count)
+
+
+def show_as(turn: Turn, id: int, name: str) -> None:
+    """Show players a renamed antagonist's new name, unless it entered under a mask."""
+    antagonist, is_meant = turn.filed(id), turn.narrating and not turn.sighting(id).masked
+    if is_meant and name == antagonist.name and antagonist.is_masked(turn.actor.room):
+        disguises.unmask(turn, id)

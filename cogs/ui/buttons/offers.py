@@ -14,6 +14,7 @@ from bot.rules.scenes import Call, Round
 from bot.rules.sheets import Character, Condition
 from bot.rules.tokens import WARNING, Source
 from bot.service.views import TableView
+from bot.text import hands
 from bot.text.markup import clip
 from cogs.ui.buttons import MOST, Button, verbs
 
@@ -100,14 +101,26 @@ def for_test(view: TableView, test: Test) -> list[Button]:
 
 def for_tests(view: TableView, tests: Iterable[Test]) -> list[Button]:
     """Return buttons that each name their test. If there are many, the main ones come first."""
+    usable = {test: buttons for test in tests if (buttons := for_test(view, test))}
     offered = [
-        (rank, f"{clip(view.table.protagonist(test.who).name, 16)} #{test.id}", button)
-        for test in tests
-        for rank, button in enumerate(for_test(view, test))
+        (rank, _name_among(view, test, usable), button)
+        for test, buttons in usable.items()
+        for rank, button in enumerate(buttons)
     ]
     if len(offered) > 12:
         offered.sort(key=lambda offer: offer[0])
     return [prefixed(name, each) for _, name, each in offered]
+
+
+def _name_among(view: TableView, test: Test, tests: Iterable[Test]) -> str:
+    """Return a test's protagonist, and what it is about if they have several of these."""
+    name = clip(view.table.protagonist(test.who).name, 16)
+    has_others = any(each.who == test.who and each != test for each in tests)
+    return f"{name}, {_about(view, test)}" if has_others else name
+
+
+def _about(view: TableView, test: Test) -> str:
+    return clip(hands.gist(view.table.settings, test.ask), 16)
 
 
 def for_round(view: TableView, round: Round, person: str = "") -> list[Button]:
@@ -152,8 +165,8 @@ def for_newest_message(view: TableView, round: Round) -> list[Button]:
     table, found = view.table, for_round(view, round)
     plain = dict.fromkeys(t.id for t in legal.to_defend(table, round) if not t.ask.opponent)
     for call in [each for each in table.calls if each.id in plain][:_CALLS_OFFERED]:
-        buttons = for_call(view, call)
-        found += [prefixed(f"#{call.id}", each) for each in buttons] if len(plain) > 1 else buttons
+        buttons, about = for_call(view, call), _about(view, call.tests[0])
+        found += [prefixed(about, each) for each in buttons] if len(plain) > 1 else buttons
     for test in table.awaited:  # an earlier round's too
         if test.hand and (test.scene == round.scene or test in table.tests_in(round)):
             name = clip(table.protagonist(test.who).name, 16)

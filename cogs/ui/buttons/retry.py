@@ -34,7 +34,7 @@ async def offer(
     is_form = buttons.parse(request.command) is not None
     if not usable and not is_form:
         return []
-    fixes = tuple(Fix(mend.label, options, mend.table) for mend, options in usable)
+    fixes = tuple(Fix(m.label, options, m.table, m.outsiders) for m, options in usable)
     try:
         id = await drafts.keep(origin, interaction, replace(request, mends=fixes))
     except StoreError:  # the refusal still says what to type

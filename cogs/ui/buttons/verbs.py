@@ -104,7 +104,30 @@ class Answer(OnHand, word="answer"):
     pass
 
 
+# Secrets
+
+
 class Reveal(Verb, word="reveal"):
+    """It asks first if the test has a note."""
+
+    action: int
+
+
+class RevealDecided(Verb, word="reveal-as"):
+    action: int
+    with_note: int
+
+
+class Unmask(Verb, word="unmask"):
+    foe: int  # with `alike`, their original
+    worn: int  # a checksum of the name that it takes off
+    alike: int  # 1 for all the copies that are called after the same name
+    enters: int  # 1 to bring it on stage too
+
+
+class Publish(Verb, word="publish"):
+    """Post an action whose command was answered in private, where the bot could not post."""
+
     action: int
 
 

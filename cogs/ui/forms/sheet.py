@@ -8,6 +8,7 @@ from bot.parse.sheet import form
 from bot.rules.errors import RuleError
 from bot.rules.sheets import Antagonist, Character
 from bot.rules.turn import Move
+from bot.service.views import table_view
 from bot.store.files import StoreError
 from bot.store.tables import Kept
 from bot.text import markup, sheets
@@ -17,6 +18,7 @@ from cogs.ui.boundary import database_failed, require_running
 from cogs.ui.buttons import Button, verbs
 from cogs.ui.context import Interaction, origin
 from cogs.ui.forms import modal
+from cogs.ui.present import disguises
 from cogs.ui.reply import Reply
 
 # Together they fit the 6,000 characters of embeds that carry a draft.
@@ -74,8 +76,10 @@ async def save_sheet(
     try:
         require_running(interaction)
         done = await interaction.client.service.play.act(origin(interaction), move)
-        edited = done.kept.view(done.entry.actor).antagonist(id)
-        await announce(interaction, done, sheets.edited_unseen(edited) if edited else ())
+        view = table_view(done.kept, done.entry.actor)
+        edited, renamed = view.table.antagonist(id), disguises.who_is_who(view, [id]) or Reply([])
+        more = [*(sheets.edited_unseen(edited) if edited else ()), *renamed.lines]
+        await announce(interaction, done, more, renamed.buttons)
         return
     except RuleError as error:
         problem = error.word(markup.escape)

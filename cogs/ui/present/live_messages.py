@@ -16,7 +16,7 @@ from bot.service.views import TableView
 from bot.text import boards, calls, events, hands, log, markup, replies
 from cogs.ui import buttons
 from cogs.ui.buttons import Button, offers, stale, verbs
-from cogs.ui.reply import CONTENT, Picture, Reply
+from cogs.ui.reply import CONTENT, Picture, Place, Reply
 
 Entries = Mapping[int, Seen]  # the actions that began or finished the table's rounds and calls
 _CROWD = 12  # protagonists and foes, past which a board clips its note
@@ -70,7 +70,8 @@ def as_reply(view: TableView, message: LiveMessage, *, newest: bool) -> Reply:
     if round and not message.erased:  # a line could not be taken off it again
         ending = [line for line in ending if line != _pools(table)]
         ending.append(f"-# {boards.waiting_for(table, round)} · {replies.pools(table)}")
-    return Reply(message.lines, own, ending, message.pings, public=True)
+    place = Place(message.scene, view.room, markup.bystanders(table))
+    return Reply(message.lines, own, ending, message.pings, public=True, place=place)
 
 
 def fresh(view: TableView, message: LiveMessage, entries: Entries) -> LiveMessage:
@@ -195,7 +196,9 @@ def _opening(table: View, round: Round, opened: Seen) -> list[str]:
     # In a crowd, the note gives way to the lines that play depends on. /log has all of it.
     if len(round.parts) + len(round.foes) > _CROWD:
         opened = replace(opened, note=markup.clip(opened.note, 80))
-    changes = [x for x in opened.events if isinstance(x, events.SceneChange)]
+    changes = [
+        events.as_now_known(table, x) for x in opened.events if isinstance(x, events.SceneChange)
+    ]
     entrances = [x for x in changes if isinstance(x, e.Entered) and not x.was]
     changes = [x for x in changes if x not in entrances]
     if entrances and round.number > 1:  # the foes' own lines have their ranks

@@ -1,0 +1,127 @@
+"""Parse the options of /antagonist enter and exit."""
+
+from collections.abc import Sequence
+
+from bot.parse import antagonists, matching, name_lists
+from bot.parse.name_lists import AS_TYPED
+from bot.rules.errors import Mend, RuleError
+from bot.rules.moves import copies
+from bot.rules.names import check_name, fold
+from bot.rules.sheets import Antagonist
+from bot.rules.turn import Actor
+from bot.rules.views import View
+
+
+class MaskedError(RuleError):
+    """Asks whether to unmask. `foes` are those who could be, under the names that they wear."""
+
+    foes: Sequence[Antagonist] = ()
+
+
+def _called_after(foe: Antagonist) -> str:
+    return copies.unnumbered(foe.name) if foe.copy else foe.name
+
+
+def kinds(table: View) -> dict[str, tuple[int, str]]:
+    """Return what can be copied, by either name: its id, and the name that its copies would take.
+
+    While any of them are masked, more come on under the latest name worn.
+    """
+    by_true_name: dict[str, tuple[int, str]] = {}
+    by_worn_name: dict[str, tuple[int, str]] = {}
+    for original in table.originals:
+        worn = list(map(_called_after, antagonists.wearers(table, original.name)))
+        by_true_name[original.name] = (original.id, worn[-1] if worn else original.name)
+        by_worn_name |= {name: (original.id, name) for name in worn}
+    return by_true_name | by_worn_name
+
+
+def to_enter(
+    table: View, person: str, text: str, alias: str | None, count: int | None
+) -> tuple[int, str]:
+    """Return the id of the antagonist that enters, and the name to show it by."""
+    copied = kinds(table) if count and alias is None else {}
+    if len(same := antagonists.typed_in_full(text, copied)) == 1:
+        return copied[same[0]]
+    named = _named(table, person, text, is_posted=alias is None)
+    own = table.antagonist(named.id) or named
+    if alias is None and count:
+        return copied.get(named.name, (own.original or own.id, _called_after(named)))
+    if alias and (insisted := name_lists.as_typed(alias, [own.name, named.name])) is not None:
+        return own.id, check_name(insisted)
+    name = named.name if alias is None else check_name(alias)
+    if not matching.same(name, [own.name]):
+        return own.id, name
+    if not count and (masked := antagonists.wearers(table, own.name)):
+        raise _ask_to_unmask(own, masked)
+    return own.id, own.name
+
+
+def _named(table: View, person: str, text: str, *, is_posted: bool) -> Antagonist:
+    """Return the antagonist under the name that was typed. A copy needs its whole name."""
+    met = antagonists.met(table)
+    shown = {name: a for name, a in met.items() if not a.copy or matching.same(text, [name])}
+    if is_posted:
+        return antagonists.find(table, person, text, shown, "antagonist", antagonists.HOW_TO_ADD)
+    named = antagonists.hidden(table, person) | shown
+    return matching.choose(text, named, "antagonist", antagonists.HOW_TO_ADD)
+
+
+def _ask_to_unmask(own: Antagonist, masked: Sequence[Antagonist]) -> MaskedError:
+    worn = masked[-1]
+    error = MaskedError(
+        "Players know {} as “{}”, so nothing was posted. If you unmask, they learn that the two "
+        "are one. Which name is shown?",
+        own.name,
+        _called_after(worn),
+    )
+    error.foes = masked
+    keep = Mend(f"Keep “{worn.name}”", {"name": worn.name, "as_": None})
+    if worn.copy:
+        keep = Mend(f"One more {_called_after(worn)}", {"count": 1, "as_": None})
+    return error.offering(keep, Mend(f"{own.name}, as someone else", {"as_": AS_TYPED + own.name}))
+
+
+def to_exit(table: View, text: str, actor: Actor) -> list[int]:
+    """Return the ids of the foes named. Leaving reveals nothing, so a true name will do too."""
+    shown = antagonists.on_stage(table)
+    if fold(text) in name_lists.EVERYONE and not matching.same(text, shown):
+        here = {each.id for each in table.foes_at(actor.scene, actor.room)}
+        return [each.id for each in shown.values() if each.id in here]
+    names, groups = _foes_by_any_name(table), antagonists.all_plurals(table)
+    found = []
+    for part in name_lists.split(text, [*names, *groups]):
+        if not matching.same(part, names) and (plural := matching.same(part, groups)):
+            found += antagonists.meant_here(table, actor, plural[0], groups[plural[0]])
+        else:
+            found.append(_leaver(table, part))
+    return [each.id for each in found]
+
+
+def _foes_by_any_name(table: View) -> dict[str, list[Antagonist]]:
+    """Return the foes on stage that each name may mean, as the players know them."""
+    shown = antagonists.on_stage(table)
+    found = {name: [a] for name, a in antagonists.other_names(table).items() if a.on_stage()}
+    found |= {name: [foe] for name, foe in shown.items()}
+    for each in table.antagonists:
+        if each.on_stage() and each.is_masked():
+            found.setdefault(each.name, []).append(shown[each.seen_as()])
+    return found
+
+
+def _leaver(table: View, text: str) -> Antagonist:
+    shown, names, what = (
+        antagonists.on_stage(table),
+        _foes_by_any_name(table),
+        "antagonist on stage",
+    )
+    if (insisted := name_lists.as_typed(text, shown)) is not None:
+        return matching.choose(insisted, shown, what, "See `/status`.")
+    if matching.fitting(text, shown) and not matching.same(text, names):
+        names = {name: names[name] for name in shown}
+    foes = matching.choose(text, names, what, "See `/status`.")
+    if len(foes) > 1:
+        raise RuleError("“{}” is on stage under several names. Which one leaves?", text).offering(
+            *(Mend(each.name, typed=text, meant=AS_TYPED + each.name) for each in foes)
+        )
+    return foes[0]

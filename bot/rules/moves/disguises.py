@@ -1,0 +1,166 @@
+"""Wearing a name, and being unmasked.
+
+An antagonist is masked wherever players know it by another name than its sheet's. Once they have
+met it, each further name is a guise: a record of its own, so that no wound, rank or place in a
+round can give it away. Unmasking joins the two records again.
+"""
+
+from dataclasses import replace
+
+from bot.rules import limits
+from bot.rules.errors import RuleError
+from bot.rules.events import Entered
+from bot.rules.hands import Ask, Test
+from bot.rules.moves import copies
+from bot.rules.names import fold
+from bot.rules.scenes import Part, Round, Spend
+from bot.rules.sheets import Antagonist, Condition, Sheet, Sighting
+from bot.rules.turn import Turn
+
+
+def _known_as(turn: Turn, antagonist: Antagonist, name: str) -> Antagonist | None:
+    """Return the record of this antagonist that players here know by a name, if there is one."""
+    room = turn.actor.room
+    own = (each for each in turn.table.antagonists if each.identity == antagonist.identity)
+    return next((a for a in own if a.sighting(room) and fold(a.seen_as(room)) == fold(name)), None)
+
+
+def wear(turn: Turn, id: int, name: str) -> int:
+    """Let players here know an antagonist by a name. Return the id of the record that has it."""
+    antagonist = turn.filed(id)
+    if known := _known_as(turn, antagonist, name):
+        return known.id
+    name = antagonist.name if fold(name) == fold(antagonist.name) else name
+    masked = name != antagonist.name
+    # A private room also hears of the open, where it may yet be met under its own name.
+    may_be_recognised = masked and (antagonist.seen or turn.actor.room)
+    if antagonist.sighting(turn.actor.room) or antagonist.original or may_be_recognised:
+        id = _new_guise(turn, antagonist)
+    turn.put_sighting(id, Sighting(antagonist.sheet, Sheet(name), masked=masked))
+    return id
+
+
+def _new_guise(turn: Turn, antagonist: Antagonist) -> int:
+    if sum(bool(each.guise) for each in turn.table.antagonists) >= limits.GUISES:
+        raise RuleError(
+            f"A table keeps {limits.GUISES} disguises. Unmask one, or `/antagonist remove` it by "
+            "the name that it wears."
+        )
+    guise = Antagonist(turn.number(), antagonist.sheet, original=antagonist.identity, guise=True)
+    turn.put_character(guise)
+    return guise.id
+
+
+def unmask(turn: Turn, id: int) -> int:
+    """Tell the players here who a masked foe is. Return its id, which may have changed."""
+    turn.require_narrator()
+    foe, room = turn.filed(id), turn.actor.room
+    if not foe.is_masked(room):
+        raise RuleError("That foe wears no other name here. `/antagonist list` says who does.")
+    worn, itself = foe.seen_as(room), _known_as(turn, foe, foe.name)
+    if room and foe.known and (itself or foe.copy):
+        # Only this room is told, so the records must stay as the open knows them.
+        turn.events.append(Entered((foe.name,), None, was=worn))
+        return id
+    foe = _under_its_own_name(turn, foe, itself)
+    if itself := itself or _unmet_original(turn, foe):
+        foe = _joined(foe, itself)
+        gone = {id, itself.id} - {foe.id}
+        kept = tuple(each for each in turn.table.antagonists if each.id not in gone)
+        turn.table = replace(turn.table, antagonists=kept)
+        foe = replace(foe, conditions=_numbered_anew(turn, foe.conditions))
+    turn.put_character(foe)
+    if turn.table.story:
+        _rename_in_play(turn, {id, itself.id if itself else id}, foe)
+    turn.events.append(Entered((foe.name,), None, was=worn))
+    return foe.id
+
+
+def _unmet_original(turn: Turn, foe: Antagonist) -> Antagonist | None:
+    """Return a guise's original, if it can take the guise's place and tell nobody else."""
+    room = turn.actor.room
+    original = turn.table.antagonist(foe.original) if foe.guise else None
+    return (
+        original if original and not original.sighting(room) and not (room and foe.known) else None
+    )
+
+
+def _under_its_own_name(turn: Turn, foe: Antagonist, itself: Antagonist | None) -> Antagonist:
+    """Return a foe as it is known once unmasked, in every room that hears of that."""
+    room, name, here = turn.actor.room, foe.name, turn.sighting(foe.id)
+    if foe.copy and sum(each.name == name for each in turn.table.antagonists) > 1:
+        name = next(copies.free_names(turn, name, here.shown.name))
+    elif not itself:
+        turn.check_shown_name(foe.id, name)
+    seen = {each.room: each for each in (*foe.seen, replace(here, room=room))}
+    for each in [each for each in seen.values() if room in ("", each.room)]:
+        former = (*each.former, each.shown.name)[-limits.FORMER_NAMES :]
+        shown = replace(each.shown, name=name)
+        seen[each.room] = replace(each, shown=shown, masked=False, former=former)
+    return replace(foe, sheet=replace(foe.sheet, name=name), seen=tuple(seen.values()))
+
+
+def _joined(foe: Antagonist, itself: Antagonist) -> Antagonist:
+    """Return two records of one antagonist as one, with the wounds of both."""
+    rooms = dict.fromkeys(each.room for each in (*itself.seen, *foe.seen))
+    seen = tuple(replace(_both(foe.sighting(r), itself.sighting(r)), room=r) for r in rooms)
+    levels: dict[str, Condition] = {}
+    for each in (*foe.conditions, *itself.conditions):
+        had = levels.get(fold(each.name), replace(each, level=0))
+        levels[fold(each.name)] = replace(had, level=limits.CONDITION.clamp(had.level + each.level))
+    conditions = tuple(levels.values())[: limits.CONDITIONS]
+    return replace(
+        itself if foe.guise else foe, known="" in rooms, seen=seen, conditions=conditions
+    )
+
+
+def _both(masked: Sighting | None, plain: Sighting | None) -> Sighting:
+    """Return all that a room has seen of both records. It has seen at least one."""
+    if not masked or not plain:
+        return next(filter(None, (masked, plain)))
+    last, other = (plain, masked) if plain.on_stage and not masked.on_stage else (masked, plain)
+    c, d, h, s = (a or b for a, b in zip(last.shown.ratings, other.shown.ratings, strict=True))
+    skills = {each.suit: each for each in (*other.shown.skills, *last.shown.skills)}
+    rank = last.shown.rank or other.shown.rank
+    shown = Sheet(plain.shown.name, (c, d, h, s), tuple(skills.values()), rank=rank)
+    former = (*plain.former, *masked.former)[-limits.FORMER_NAMES :]
+    return replace(last, shown=shown, former=former)
+
+
+def _numbered_anew(turn: Turn, conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
+    """Buttons know a condition by its revision, and these levels may have changed."""
+    return tuple(replace(each, revision=turn.number()) for each in conditions)
+
+
+def _rename_in_play(turn: Turn, ids: set[int], foe: Antagonist) -> None:
+    """Make the tests, calls and rounds that had any of these ids have this foe, by its name."""
+
+    def ask(old: Ask, room: str) -> Ask:
+        if old.opponent is None or old.antagonist not in ids:
+            return old
+        return replace(
+            old, opponent=replace(old.opponent, antagonist=foe.id, name=foe.seen_as(room))
+        )
+
+    def tests(old: tuple[Test, ...]) -> tuple[Test, ...]:
+        return tuple(replace(t, ask=ask(t.ask, t.room)).announce(t.announced) for t in old)
+
+    def part(old: Part, room: str) -> Part:
+        habit = old.habit and replace(old.habit, ask=ask(old.habit.ask, room))
+        return replace(old, actions=tests(old.actions), habit=habit)
+
+    def spend(old: Spend, room: str) -> Spend:
+        return replace(old, foe=foe.id, spender=foe.seen_as(room)) if old.foe in ids else old
+
+    def round(old: Round) -> Round:
+        return replace(
+            old,
+            foes=tuple(dict.fromkeys(foe.id if id in ids else id for id in old.foes)),
+            parts=tuple(part(each, old.room) for each in old.parts),
+            spends=tuple(spend(each, old.room) for each in old.spends),
+        )
+
+    story = turn.story
+    calls = tuple(replace(each, tests=tests(each.tests)) for each in story.calls)
+    rounds = tuple(map(round, story.rounds))
+    turn.story = replace(story, tests=tests(story.tests), calls=calls, rounds=rounds)

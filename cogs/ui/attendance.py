@@ -1,0 +1,91 @@
+"""Who `everyone` leaves out here, and asking before one who cannot see this place is called."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from bot.rules.errors import Mend, RuleError
+from bot.rules.hands import Stage
+from bot.rules.sheets import Protagonist
+from bot.rules.turn import Move, Turn
+from bot.rules.views import View
+from bot.text.markup import clip, listing
+from cogs.ui.context import Interaction, members, origin
+from cogs.ui.state import state_of
+
+
+@dataclass(frozen=True)
+class Attendance:
+    """Each field but the last holds players' ids."""
+
+    away: set[str]
+    outside: set[str]  # they cannot see this place
+    unsure: set[str]  # Discord would not say whether they are in this thread
+    agreed: set[str]  # the narrator has been asked about them, and has answered
+    in_thread: bool
+
+    @property
+    def skipped(self) -> set[str]:
+        return self.away | self.outside
+
+    def asking_first(self, move: Move) -> Move:
+        """Return the move, made to ask first if it calls on someone who cannot see this place."""
+
+        def checked(turn: Turn) -> None:
+            before, doubted = turn.view, (self.outside | self.unsure) - self.agreed
+            move(turn)
+            if called := [each for each in _newly_called(before, turn) if each.player in doubted]:
+                raise self._question(called)
+
+        return checked
+
+    def _question(self, called: list[Protagonist]) -> RuleError:
+        names, ids = [each.name for each in called], [each.id for each in called]
+        whose = f"the player{'s' * (len(names) > 1)} of {listing('{}' for _ in names)}"
+        anyway = dict.fromkeys(ids, False)
+        if not self.in_thread:
+            question = f"This channel is hidden from {whose}, so nothing was posted."
+            return RuleError(question, *names).offering(Mend("Call anyway", outsiders=anyway))
+        lead = f"This private thread does not have {whose}, so nothing was posted."
+        if any(each.player in self.unsure for each in called):
+            lead = (
+                f"I cannot see whether this private thread has {whose}, so nothing was posted. "
+                "If I am not in it, mention me here once."
+            )
+        add = f"Call, and add {clip(listing(names), 40)}"
+        return RuleError(f"{lead} Anyone who is added can read all of it.", *names).offering(
+            Mend(add, dangerous=True, outsiders=dict.fromkeys(ids, True)),
+            Mend("Call, but add nobody", outsiders=anyway),
+        )
+
+
+def _newly_called(before: View, turn: Turn) -> list[Protagonist]:
+    """Return those whom a move has called or put in this scene's round, unless they were in it."""
+    table, scene = turn.view, turn.actor.scene
+
+    def in_round(table: View) -> Collection[int]:
+        round = table.round_at(scene)
+        return [part.who for part in round.parts] if round else []
+
+    called = {test.who for test in table.tests if test.stage is Stage.CALLED and test.id >= turn.id}
+    new = {*called, *in_round(table)} - set(in_round(before))
+    return [each for each in table.seated if each.id in new]
+
+
+async def take(interaction: Interaction) -> Attendance:
+    """Return who is missing from the scene that an interaction acts in."""
+    service, here, asking = interaction.client.service, origin(interaction), members(interaction)
+    kept = await service.play.look(here)
+    players = {each.id: each.player for each in kept.view().seated}
+    answers = await asking.can_read(here.channel, kept.room, set(players.values()))
+    decided = {
+        players[id]: add for id, add in state_of(interaction).outsiders.items() if id in players
+    }
+    for player in (player for player, add in decided.items() if add):
+        asking.admit(here.channel, player)  # so they are mentioned, which adds them
+    return Attendance(
+        away=await service.reminders.away(kept.guild, kept.id),
+        outside={player for player, can_read in answers.items() if can_read is False},
+        unsure={player for player, can_read in answers.items() if can_read is None},
+        agreed=set(decided),
+        in_thread=asking.is_private_thread(here.channel, kept.room),
+    )

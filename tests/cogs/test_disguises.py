@@ -1,0 +1,241 @@
+"""Any foe can wear a name, and only Unmask connects the two."""
+
+import re
+
+import pytest
+
+from tests.helpers import FIXTURES
+from tests.parlour import readable
+from tests.players_eye import posted, what_a_player_can_look_up
+
+CRANE, DOCTOR = "Dr Crane", "the Plague Doctor"
+
+
+@pytest.fixture
+async def p(p):
+    await p.prepare(CRANE, 4, qualities="clubs 9", gifts="Miasma 1")
+    await p.prepare("Changeling", 2)
+    return p
+
+
+async def mask(p, name=CRANE, as_=DOCTOR, **options):
+    return (await p.apart(p.narrator, "antagonist enter", name=name, as_=as_, **options))[0]
+
+
+async def staged(p):
+    return (await p.suggested(p.ada, "test", "against"))[1:]
+
+
+async def meet(p, how):
+    """Let the players meet him, wounded, as himself."""
+    if how != "new":
+        await p.do(p.narrator, "condition", who=CRANE, name="Wounded", level=1)
+    if how == "left":
+        await p.do(p.narrator, "antagonist exit", name=CRANE)
+
+
+@pytest.mark.parametrize("how", ["new", "left", "still here"])
+@pytest.mark.parametrize("count", [{}, {"count": 1}])
+async def test_a_disguise_tells_nothing_until_it_is_unmasked_and_then_loses_nothing(p, how, count):
+    await meet(p, how)
+    since, before = len(p.public()), await staged(p)
+    aside = await mask(p, **count)
+    assert f"**{DOCTOR}** is **{CRANE}**" in aside.text
+    assert p.public()[-1].content == f"**{DOCTOR}** enters."
+    assert await staged(p) == [*before, DOCTOR]
+    _, board = await p.apart(p.narrator, "round", against=CRANE, defend="clubs")
+    assert set(board.ping_user_ids) == {p.ada.id, p.basil.id, p.cora.id}
+    await p.apart(p.narrator, "condition", who="crane", name="Wounded", add=2)
+    await p.apart(p.narrator, "doom gift", who=CRANE)
+    await p.apart(p.narrator, "call", who="Ada", quality="hearts", against=CRANE)
+    await p.do(p.basil, "test", quality="clubs", against="plague", play="keep-fortune")
+    for each in p.public()[since:]:
+        assert "Crane" not in each.content + str(p.options_under(each))
+    assert f"**{DOCTOR}** (rank 4, Wounded 2)" in p.public()[since + 1].content
+
+    await p.restart()
+    told = await p.press(p.narrator, await p.ask(p.narrator, "antagonist list"), "Unmask")
+    assert told.text.startswith(f"**{DOCTOR}** is now known as **{CRANE}**")
+    board, call = (readable(p.public()[since + n].content) for n in (1, 4))
+    assert f"**{CRANE}** (rank 4, Wounded {2 if how == 'new' else 3}) → all" in board
+    assert "Miasma" in board
+    assert DOCTOR not in board + call + (await p.ask(p.ada, "status")).text.split("Last action")[0]
+    assert await staged(p) == [CRANE]
+    assert CRANE in (await p.press(p.cora, p.public()[-1], "Defend and play")).text
+    await p.unchanged(p.press(p.narrator, aside, "Unmask"), "Nobody here wears that name")
+    again = (await p.do(p.narrator, "round")).text
+    assert (f"**{CRANE}**" in again, "→ all" in again, DOCTOR in again) == (True, True, False)
+
+
+@pytest.mark.parametrize("how", ["new", "left", "still here"])
+@pytest.mark.parametrize("as_", [{}, {"as_": "dr crane"}])
+async def test_entering_under_the_true_name_asks_and_says_what_players_learn(p, how, as_):
+    await meet(p, how)
+    await mask(p)
+    asked = await p.refused(p.narrator, "antagonist enter", "they learn", name=CRANE, **as_)
+    await p.unchanged(p.press(p.ada, asked, "Unmask"), "Only a narrator")
+    assert "is now known as" in (await p.press(p.narrator, asked, "Unmask")).text
+    assert await staged(p) == [CRANE]
+    await p.confirm(p.narrator, "undo")
+    assert DOCTOR in await staged(p)
+
+
+async def test_one_first_met_in_disguise_can_appear_as_himself_and_under_a_third_name(p):
+    doctor = await mask(p)
+    await p.do(p.narrator, "condition", who=DOCTOR, name="Burnt", level=1)
+    await p.apart(p.narrator, "antagonist exit", name=CRANE)
+    asked = await p.refused(p.narrator, "antagonist enter", "Which name", name=CRANE)
+    assert (await p.press(p.narrator, asked, "as someone else")).text == f"**{CRANE}** enters."
+    beggar = await mask(p, as_="a beggar")
+    assert "Burnt" not in (await p.ask(p.ada, "status")).text
+    await p.press(p.narrator, beggar, "Unmask")
+    assert (await staged(p), "Burnt" in (await p.ask(p.ada, "status")).text) == ([CRANE], False)
+    await p.press(p.narrator, doctor, "Unmask")
+    assert f"**{CRANE}** · Burnt 1" in (await p.ask(p.ada, "status")).text
+    assert [each.name for each in (await p.table()).antagonists] == [CRANE, "Changeling"]
+
+
+async def test_a_disguise_outlasts_its_exit_with_its_wounds_and_follows_the_sheet(p):
+    await meet(p, "left")
+    await mask(p)
+    await p.do(p.narrator, "condition", who=DOCTOR, name="Burnt", level=1)
+    await p.confirm(p.narrator, "story end")
+    await p.do(p.narrator, "story start")
+    await p.submit(p.narrator, await p.ask(p.narrator, "antagonist edit", name=DOCTOR), last="9")
+    await mask(p)
+    assert (
+        f"**{DOCTOR}** (rank 9, Burnt 1)" in (await p.do(p.narrator, "round", against=DOCTOR)).text
+    )
+    assert "rank 9" in (await p.ask(p.narrator, "sheet show", who=CRANE)).text
+    assert DOCTOR in (await p.ask(p.narrator, "antagonist remove", name=CRANE)).text
+    assert await staged(p) == [DOCTOR]
+
+
+async def test_with_both_names_on_stage_an_exit_asks_which(p):
+    await meet(p, "still here")
+    assert "still see Dr Crane on stage" in (await mask(p)).text
+    asked = await p.refused(p.narrator, "antagonist exit", "Which one leaves", name=CRANE)
+    await p.press(p.narrator, asked, CRANE)
+    assert await staged(p) == [DOCTOR]
+
+
+@pytest.mark.parametrize("is_known", [False, True])
+async def test_masked_copies_answer_to_either_name_and_are_unmasked_one_or_all(p, is_known):
+    if is_known:
+        await p.do(p.narrator, "antagonist enter", name="Changeling")
+        await p.do(p.narrator, "antagonist exit", name="Changeling")
+    since = len(p.public())
+    nuns = await mask(p, "Changeling", "a nun", count=3)
+    await p.apart(p.narrator, "antagonist enter", name="Changeling", count=2)
+    await p.apart(p.narrator, "antagonist enter", name="nun", count=1)
+    assert await staged(p) == [f"nun {n}" for n in range(1, 7)]
+    await p.apart(p.narrator, "antagonist exit", name="Changeling 6")
+    await p.apart(p.narrator, "round", against="Changelings", defend="clubs")
+    await p.apart(p.narrator, "condition", who="Changeling 2", name="Cut", add=1)
+    which = await p.refused(p.narrator, "doom survival", "Which one", who="Changeling")
+    assert "nun 3" in (await p.press(p.narrator, which, "nun 3")).text
+    await p.refused(p.narrator, "antagonist enter", "they learn", name="Changeling")
+    assert not [
+        x for x in p.public()[since:] if "Changeling" in x.content + str(p.options_under(x))
+    ]
+
+    assert "**Changeling 2**" in (await p.press(p.narrator, nuns, "Unmask nun 2")).text
+    await p.apart(p.narrator, "antagonist enter", name="Changeling", count=1)
+    assert "nun 6" in await staged(p)
+    await p.press(p.narrator, nuns, "Unmask all nuns")
+    assert await staged(p) == [f"Changeling {n}" for n in range(1, 7)]
+    board = next(each.content for each in p.public() if "Round 1" in each.content)
+    assert ("nun" in board, "**Changeling 2** (rank 2, Cut 1)" in board) == (False, True)
+    assert "**Changeling 1** (rank 2) → all" in board
+
+
+async def test_two_lone_copies_in_disguise_stay_two_foes(p):
+    asides = [await mask(p, "Changeling", name, count=1) for name in ("a nun", "a priest")]
+    for aside in asides:
+        await p.press(p.narrator, aside, "Unmask")
+    assert await staged(p) == ["Changeling", "Changeling 1"]
+
+
+async def test_a_board_that_opened_on_wounds_and_a_form_left_open_take_the_new_name(p, fight):
+    aside = await mask(p)
+    await fight.open(f"{DOCTOR}: Ada (Dodge)")
+    form = await p.press(p.narrator, await p.ask(p.narrator, "status"), "Next round")
+    board = await p.fill(p.narrator, form, damage=f"{CRANE}: 1")
+    await p.press(p.narrator, aside, "Unmask")
+    assert (DOCTOR in p.text_now(board), f"**{CRANE}**: Wounded 1" in p.text_now(board)) == (
+        False,
+        True,
+    )
+    form = await p.press(p.narrator, await p.ask(p.narrator, "status"), "Next round")
+    board = await p.fill(p.narrator, form, damage=f"{DOCTOR}: 1", attacks=f"{DOCTOR}: Cora")
+    assert f"**{CRANE}** (rank 4, Wounded 2) → Cora" in board.text
+
+
+@pytest.mark.parametrize("unmasked", ["before", "after"])
+async def test_an_undone_round_reads_as_itself_beside_an_unmasking(p, unmasked):
+    aside = await mask(p)
+    await p.do(p.narrator, "round", against=DOCTOR, defend="clubs")
+    if unmasked == "before":
+        await p.press(p.narrator, aside, "Unmask")
+    await p.do(p.narrator, "round")
+    assert "Round 2" in (await p.confirm(p.narrator, "undo")).text
+    if unmasked == "after":
+        await p.press(p.narrator, aside, "Unmask")
+    looked_up = await what_a_player_can_look_up(p)
+    assert ("Round 2" in looked_up, "in private" in looked_up) == (True, False)
+    await p.confirm(p.narrator, "undo")
+    assert not re.search("Crane|in private", await what_a_player_can_look_up(p))
+
+
+@pytest.mark.parametrize("how", ["new", "left"])
+async def test_an_unmasking_in_private_stays_there(p, how):
+    await meet(p, how)
+    await mask(p)
+    cellar, outside = await p.thread("cellar", private=True), posted(p)
+    listed = await p.ask(p.narrator, "antagonist list", at=cellar)
+    assert CRANE in (await p.press(p.narrator, listed, "Unmask")).text
+    assert (posted(p), await staged(p)) == (outside, [DOCTOR])
+    assert "now known as" not in await what_a_player_can_look_up(p)
+
+
+async def test_a_disguise_worn_in_private_is_not_given_away_by_the_open(p):
+    cellar = await p.thread("cellar", private=True)
+    aside = await mask(p, at=cellar)
+    await p.do(p.narrator, "condition", who=CRANE, name="Wounded", level=1)
+    status = (await p.ask(p.ada, "status", at=cellar)).text
+    assert f"• **{CRANE}** · Wounded 1\n• **{DOCTOR}**\n" in status
+    await p.press(p.narrator, aside, "Unmask")
+    assert "Plague" not in posted(p) + await what_a_player_can_look_up(p)
+    assert f"• **{DOCTOR}**" not in (await p.ask(p.ada, "status", at=cellar)).text
+
+
+async def test_a_secret_test_by_the_true_name_is_revealed_under_the_worn_one(p):
+    await meet(p, "left")
+    await mask(p)
+    for options in ({"as_": CRANE}, {"as_": "Ada", "against": CRANE}):
+        secret = await p.ask(p.narrator, "test", quality="clubs", secret=True, **options)
+        told = (await p.press(p.narrator, secret, "Reveal")).text
+        assert (DOCTOR in told, CRANE in told) == (True, False)
+
+
+async def test_the_disguises_of_1_1_open_as_the_same_thing_and_reveal_nothing(bare):
+    """The file is an export by version 1.1.0. Never remake it."""
+    p, file = bare, (FIXTURES / "release-1.1-disguises.json").read_bytes()
+    await p.ask(p.narrator, "table import", file=("table.json", file))
+    await p.do(p.narrator, "antagonist exit", name="thug 2")
+    copies = ["nun 1", "nun 2", "thug 1"]
+    assert await staged(p) == ["a masked man", "the Plague Doctor", "the lodger", *copies]
+    assert not re.search("Holt|Changeling|Ashby", posted(p) + await what_a_player_can_look_up(p))
+    assert "Crane" not in posted(p)
+    await p.restart()
+    await p.apart(p.narrator, "doom survival", who=CRANE)
+    listed = await p.ask(p.narrator, "antagonist list")
+    assert f"**{DOCTOR}** is **{CRANE}**" in listed.text
+    for worn in ("a masked man", "the lodger", DOCTOR, "all nuns"):
+        await p.press(p.narrator, listed, f"Unmask {worn}")
+    copies = ["Changeling 1", "Changeling 2", "thug 1"]
+    assert await staged(p) == ["Captain Holt", CRANE, "Lord Ashby", *copies]
+    board = (await p.do(p.narrator, "round")).text
+    assert f"**{CRANE}** (rank 4, Wounded 3) → all" in board
+    assert "**Changeling 2** (rank 2, Wounded 2)" in board
+    assert not (await p.ask(p.narrator, "antagonist list")).labels
