@@ -37,7 +37,7 @@ def _test(turn: Turn, options: TestOptions, play: Decided, as_: str | None) -> N
 
 def _test_in_secret(turn: Turn, options: TestOptions, as_: str | None) -> None:
     table, person = turn.view, turn.actor.person
-    tester = characters.in_disguise(table, characters.character(table, person, as_))
+    tester = characters.in_disguise(table, characters.character(table, person, as_), as_)
     ask = options.ask(table, person, tester.sheet)
     if isinstance(tester, Antagonist):
         secrets.test_alone(turn, tester.id, ask)
@@ -141,9 +141,10 @@ class Tests(Cog):
         here = origin(interaction)
         if note := await self.service.play.secret_note(here, verb.action):
             lines = ["Post your note with the test?", f"*“{markup.escape(note)}”*"]
-            choices = (("Reveal without the note", False), ("Reveal with the note", True))
+            labels = {False: "Reveal without the note", True: "Reveal with the note"}
             offered = (
-                verbs.RevealDecided(verb.action, a).button(b, here.table or 0) for b, a in choices
+                verbs.RevealDecided(verb.action, with_note).button(label, here.table or 0)
+                for with_note, label in labels.items()
             )
             await reply.tell(interaction, lines, *offered)
         else:

@@ -249,7 +249,8 @@ class Machine(RuleBasedStateMachine):
         for told in (said.reply, *(report.reply for report in presentation.reports)):
             text = reply.message(told, extras=False)["content"]
             assert 0 < markup.size(text) <= 2000
-            assert person not in told.pings
+            # One who acts in another place is not already looking.
+            assert person not in told.pings or told.place.scene != done.entry.channel
             assert all(f"<@{each}>" in text for each in told.pings)
         if seen := views.seen(done.kept.table, done.entry, done.kept.viewer()):
             before = views.view(done.before, done.kept.viewer())

@@ -44,11 +44,14 @@ def hidden(table: View, person: str) -> dict[str, Antagonist]:
     return {each.name: each for each in named if each.name not in told}
 
 
+def _former_names(table: View) -> dict[str, Antagonist]:
+    return {was: foe for foe in met(table).values() for each in foe.seen for was in each.former}
+
+
 def other_names(table: View) -> dict[str, Antagonist]:
     """Return those met, by the names they once wore, and as in "Changeling 2" for "nun 2"."""
-    found: dict[str, Antagonist] = {}
+    found = _former_names(table)
     for name, foe in met(table).items():
-        found |= {former: foe for sighting in foe.seen for former in sighting.former}
         own, worn = table.antagonist(foe.id), copies.unnumbered(name)
         if own and own.copy and own.is_masked() and worn != name:
             found[copies.stem(own.name) + name.removeprefix(worn)] = foe
@@ -69,6 +72,21 @@ def wearers(table: View, name: str) -> list[Antagonist]:
     masked = [_renamed(each, each.seen_as()) for each in own if each.is_masked()]
     is_unknown = len(masked) == len(own)
     return [each for each in masked if each.on_stage()] or (masked if is_unknown else [])
+
+
+def _as_itself(table: View, text: str) -> str:
+    """Return the "Dr Crane" of "=Dr Crane" while he is in disguise, or else "".
+
+    His bare name then means the disguise, and this means the Dr Crane whom the players know.
+    """
+    same = matching.same(name_lists.as_typed(text) or "", met(table))
+    return same[0] if same and wearers(table, same[0]) else ""
+
+
+def to_type(table: View, foe: Antagonist) -> str:
+    """Return what the narrator types to mean just this foe."""
+    insisted = name_lists.AS_TYPED + foe.seen_as()
+    return insisted if _as_itself(table, insisted) else foe.seen_as()
 
 
 def typed_in_full(text: str, names: Collection[str]) -> list[str]:
@@ -98,11 +116,15 @@ def find(
 
     `others` are more fixes to offer, in which the text names nobody on file.
     """
+    if (itself := _as_itself(table, text)) in shown:
+        return shown[itself]
     secret, fits = hidden(table, person), _fitting(text, shown)
     if not typed_in_full(text, fits):
         unlisted = other_names(table) | secret
         if len(in_full := typed_in_full(text, unlisted)) == 1:
             return unlisted[in_full[0]]
+    if not fits and len(once := _fitting(text, former := _former_names(table))) == 1:
+        return former[once[0]]
     if fold(text) and not fits and (near := similar(text, secret)):
         if near[1:] or not matching.fitting(text, near) or not wearers(table, near[0]):
             raise _ask_to_reveal(table, text, [secret[name] for name in near]).offering(*others)
@@ -112,22 +134,28 @@ def find(
 
 def as_on_stage(table: View, named: Antagonist, text: str, *others: Mend) -> Antagonist:
     """Return the foe that stands for a named antagonist, or else itself. Ask if several do."""
-    foes = _stand_ins(table, named)
+    foes = [] if _as_itself(table, text) else _stand_ins(table, named)
     if len(foes) > 1:
+        names = [to_type(table, each) for each in foes]
+        listed = " or ".join("“{}”" for _ in names[:3]) + " or another" * bool(names[3:])
         raise RuleError(
-            "“{}” could be several of those on stage, so nothing was posted. Which one?", text
-        ).offering(*(Mend(each.name, typed=text, meant=each.name) for each in foes), *others)
+            f"“{{}}” could be {listed}, so nothing was posted. Which one?", text, *names[:3]
+        ).offering(
+            *(Mend(each.name, typed=text, meant=to_type(table, each)) for each in foes), *others
+        )
     return foes[0] if foes else named
 
 
 def _stand_ins(table: View, named: Antagonist) -> list[Antagonist]:
     """Return those who wear another name for an antagonist, or the copies of one not yet met."""
     filed = table.antagonist(named.id) or named
-    is_on_a_board = not filed.is_masked() and any(named.id in each.foes for each in table.rounds)
-    if named.name != filed.name or (filed.known and is_on_a_board):
+    if named.name != filed.name:
         return []
-    own_copies = [each for each in on_stage(table).values() if each.original == named.id]
-    return wearers(table, named.name) or ([] if named.known else own_copies)
+    if not named.known:
+        own_copies = [each for each in on_stage(table).values() if each.original == named.id]
+        return wearers(table, named.name) or own_copies
+    is_on_a_board = not filed.is_masked() and any(named.id in each.foes for each in table.rounds)
+    return [named] * is_on_a_board + wearers(table, named.name)
 
 
 def _choose_shown(
@@ -192,7 +220,9 @@ def resembles(table: View, person: str, text: str) -> bool:
 
 
 def as_typed(table: View, person: str, text: str) -> str | None:
-    """Return the name after a leading `=`, or None. See `name_lists.as_typed`."""
+    """Return the stranger's name after a leading `=`, or None. See `name_lists.as_typed`."""
+    if _as_itself(table, text):
+        return None
     return name_lists.as_typed(text, met_or_hidden(table, person))
 
 
@@ -208,7 +238,7 @@ def opponent(table: View, person: str, against: str, rank: int | None) -> Oppone
         return Opponent(check_name(against), rank)
     filed = antagonist(table, person, against, "", not_on_file_fix(against))
     own = table.antagonist(filed.id) or filed
-    if not matching.same(against, [filed.name, own.name]):
+    if not matching.same(against.removeprefix(name_lists.AS_TYPED), [filed.name, own.name]):
         raise RuleError(
             f"Is “{{}}” the antagonist “{{}}” at rank {rank}, or someone else?", against, filed.name
         ).offering(Mend(filed.name, typed=against, meant=filed.name), not_on_file_fix(against))

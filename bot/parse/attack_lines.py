@@ -92,7 +92,8 @@ def _line_of(foe: Antagonist, attack: rounds.Attack) -> Line:
 
 
 def _text(table: View, actor: Actor, line: Line) -> str:
-    name = line.foe.name
+    foe = line.foe
+    name = antagonists.to_type(table, foe) if isinstance(foe, Antagonist) else foe.name
     if not line.asks:
         return f"{name}: nobody"
     targets = ", ".join(table.protagonist(who).name for who in line.asks)

@@ -89,7 +89,9 @@ def _antagonists_by_any_name(table: View, person: str) -> dict[str, Antagonist]:
     """Return the antagonists by their true names, and by the names that players know."""
     # Disguises share their original's name, which must find the original.
     named = sorted(table.antagonists_seen_by(person), key=lambda each: not each.original)
-    return {each.seen_as(): each for each in named} | by_name(named)
+    by_id = {each.id: each for each in named}
+    others = {name: by_id[each.id] for name, each in antagonists.other_names(table).items()}
+    return others | {each.seen_as(): each for each in named} | by_name(named)
 
 
 def characters(table: View, person: str) -> dict[str, Character]:
@@ -121,15 +123,16 @@ def character_to_post(table: View, person: str, text: str | None) -> Character:
     shown: dict[str, Character]
     shown = matching.labelled(protagonist=by_name(table.seated), antagonist=antagonists.met(table))
     labelled = characters(table, person)
-    if text in labelled and text not in shown and text != labelled[text].name:
-        return on_stage(table, labelled[text], text)
+    is_plain = text in shown or text in antagonists.other_names(table)
+    if text in labelled and not is_plain and text != labelled[text].name:
+        return _as_on_stage(table, labelled[text], text)
     named = antagonists.find(table, person, text, shown, "character", "See `/status`.")
-    return on_stage(table, named, text)
+    return _as_on_stage(table, named, text)
 
 
-def on_stage(table: View, named: Character, text: str | None) -> Character:
+def _as_on_stage(table: View, named: Character, text: str) -> Character:
     """Like `antagonists.as_on_stage`, for a character of either side."""
-    if not text or not isinstance(named, Antagonist):
+    if not isinstance(named, Antagonist):
         return named
     return antagonists.as_on_stage(table, named, text)
 
@@ -176,8 +179,10 @@ def antagonist_to_remove(table: View, person: str, text: str) -> Antagonist:
     """Like `antagonist`, but ask unless the whole name was typed, since the sheet will be gone."""
     found = antagonist(table, person, text)
     if not matching.same(text, [found.name, found.seen_as()]):
-        raise RuleError("Remove {} and its sheet?", found.name).offering(
-            Mend(f"Remove {found.name}", typed=text, meant=found.name)
+        name = found.seen_as() if found.original else found.name
+        what = "{}" if found.original else "{} and its sheet"
+        raise RuleError(f"Remove {what}?", name).offering(
+            Mend(f"Remove {name}", typed=text, meant=name)
         )
     return found
 
@@ -203,15 +208,16 @@ def opponent_in_private(
     """Like `opponent`, but nothing is posted, so a hidden name may be typed loosely too."""
     if against and rank is None and _fits_hidden_name(table, person, against):
         named = antagonist(table, person, against)
-        return antagonists.as_opponent(in_disguise(table, named))
+        return antagonists.as_opponent(in_disguise(table, named, against))
     return opponent(table, person, against, rank)
 
 
-def in_disguise(table: View, named: C) -> C | Antagonist:
-    """Return a character's one disguise, if it has one, since that is what a reveal would post."""
-    is_plain = isinstance(named, Antagonist) and not named.is_masked()
-    worn = antagonists.wearers(table, named.name) if is_plain else []
-    return worn[0] if len(worn) == 1 else named
+def in_disguise(table: View, named: C, text: str | None) -> C | Antagonist:
+    """Return any disguise that a true name means, since that is what a reveal would post."""
+    if not text or not isinstance(named, Antagonist) or not matching.fitting(text, [named.name]):
+        return named
+    is_disguised = antagonists.wearers(table, named.name)
+    return antagonists.as_on_stage(table, named, text) if is_disguised else named
 
 
 def _fits_hidden_name(table: View, person: str, text: str) -> bool:

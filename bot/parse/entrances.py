@@ -13,7 +13,7 @@ from bot.rules.views import View
 
 
 class MaskedError(RuleError):
-    """Asks whether to unmask. `foes` are those who could be, under the names that they wear."""
+    """Asks whether to unmask. `foes` are those who could be."""
 
     foes: Sequence[Antagonist] = ()
 
@@ -22,17 +22,24 @@ def _called_after(foe: Antagonist) -> str:
     return copies.unnumbered(foe.name) if foe.copy else foe.name
 
 
+def _worn(table: View, name: str) -> list[str]:
+    """Return the names worn for a true name: those of its copies, or else of the foe itself."""
+    masked = antagonists.wearers(table, name)
+    return list(dict.fromkeys(map(_called_after, [a for a in masked if a.copy] or masked)))
+
+
 def kinds(table: View) -> dict[str, tuple[int, str]]:
     """Return what can be copied, by either name: its id, and the name that its copies would take.
 
-    While any of them are masked, more come on under the latest name worn.
+    More of those in disguise take the same name. A true name is left out if that is unclear.
     """
     by_true_name: dict[str, tuple[int, str]] = {}
     by_worn_name: dict[str, tuple[int, str]] = {}
     for original in table.originals:
-        worn = list(map(_called_after, antagonists.wearers(table, original.name)))
-        by_true_name[original.name] = (original.id, worn[-1] if worn else original.name)
-        by_worn_name |= {name: (original.id, name) for name in worn}
+        masked, worn = antagonists.wearers(table, original.name), _worn(table, original.name)
+        if not masked or (len(worn) == 1 and any(each.copy for each in masked)):
+            by_true_name[original.name] = (original.id, worn[0] if worn else original.name)
+        by_worn_name |= {_called_after(each): (original.id, _called_after(each)) for each in masked}
     return by_true_name | by_worn_name
 
 
@@ -40,21 +47,45 @@ def to_enter(
     table: View, person: str, text: str, alias: str | None, count: int | None
 ) -> tuple[int, str]:
     """Return the id of the antagonist that enters, and the name to show it by."""
-    copied = kinds(table) if count and alias is None else {}
-    if len(same := antagonists.typed_in_full(text, copied)) == 1:
-        return copied[same[0]]
+    if count and alias is None:
+        return _to_copy(table, person, text)
     named = _named(table, person, text, is_posted=alias is None)
     own = table.antagonist(named.id) or named
-    if alias is None and count:
-        return copied.get(named.name, (own.original or own.id, _called_after(named)))
     if alias and (insisted := name_lists.as_typed(alias, [own.name, named.name])) is not None:
         return own.id, check_name(insisted)
     name = named.name if alias is None else check_name(alias)
     if not matching.same(name, [own.name]):
-        return own.id, name
+        return own.id, _as_worn_before(table, own, name)
     if not count and (masked := antagonists.wearers(table, own.name)):
-        raise _ask_to_unmask(own, masked)
+        raise _ask_to_unmask(table, own, masked)
     return own.id, own.name
+
+
+def _to_copy(table: View, person: str, text: str) -> tuple[int, str]:
+    copied = kinds(table)
+    if len(same := antagonists.typed_in_full(text, copied)) == 1:
+        return copied[same[0]]
+    named = _named(table, person, text, is_posted=True)
+    if named.name in copied:
+        return copied[named.name]
+    if worn := _worn(table, named.name):
+        raise RuleError(
+            "{} is in disguise, so nothing was posted. What do players see the copies as?",
+            named.name,
+        ).offering(*(Mend(name, {"as_": name}) for name in (*worn, named.name)))
+    return (table.antagonist(named.original) or named).id, _called_after(named)
+
+
+def _as_worn_before(table: View, own: Antagonist, name: str) -> str:
+    """Return a name that it has worn if that is meant, since a new one would start unhurt."""
+    worn = [a.seen_as() for a in table.antagonists if a.identity == own.identity and a.is_masked()]
+    if same := matching.same(name, worn):
+        return same[0]
+    if near := matching.misspelt(name, worn):
+        raise RuleError("Is “{}” the disguise “{}”, or a new one?", name, near[0]).offering(
+            Mend(near[0], {"as_": near[0]}), Mend(f"A new one: {name}", {"as_": AS_TYPED + name})
+        )
+    return name
 
 
 def _named(table: View, person: str, text: str, *, is_posted: bool) -> Antagonist:
@@ -63,11 +94,11 @@ def _named(table: View, person: str, text: str, *, is_posted: bool) -> Antagonis
     shown = {name: a for name, a in met.items() if not a.copy or matching.same(text, [name])}
     if is_posted:
         return antagonists.find(table, person, text, shown, "antagonist", antagonists.HOW_TO_ADD)
-    named = antagonists.hidden(table, person) | shown
+    named = shown | antagonists.hidden(table, person)  # a true name, before one that is worn
     return matching.choose(text, named, "antagonist", antagonists.HOW_TO_ADD)
 
 
-def _ask_to_unmask(own: Antagonist, masked: Sequence[Antagonist]) -> MaskedError:
+def _ask_to_unmask(table: View, own: Antagonist, masked: Sequence[Antagonist]) -> MaskedError:
     worn = masked[-1]
     error = MaskedError(
         "Players know {} as “{}”, so nothing was posted. If you unmask, they learn that the two "
@@ -75,7 +106,7 @@ def _ask_to_unmask(own: Antagonist, masked: Sequence[Antagonist]) -> MaskedError
         own.name,
         _called_after(worn),
     )
-    error.foes = masked
+    error.foes = [each for each in table.antagonists if each.id in [foe.id for foe in masked]]
     keep = Mend(f"Keep “{worn.name}”", {"name": worn.name, "as_": None})
     if worn.copy:
         keep = Mend(f"One more {_called_after(worn)}", {"count": 1, "as_": None})

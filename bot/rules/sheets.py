@@ -80,7 +80,7 @@ class Sighting:
     shown: Sheet  # only what they were told: a name, and any rank or rating that it drew on
     room: str = ""
     on_stage: bool = True
-    masked: bool = False  # it entered under this name. `Antagonist.is_masked` covers renames too
+    masked: bool = False  # kept for version 1.1.0. Use `Antagonist.is_masked`
     scene: str = ""  # where it came on stage or last fought, or "" if that is not known
     former: tuple[str, ...] = ()  # the names that it wore here, and was unmasked from
 

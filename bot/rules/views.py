@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NewType
 
-from bot.rules.events import Events, audience, is_secret, subjects_of
+from bot.rules.events import Entered, Events, audience, is_secret, subjects_of
 from bot.rules.record import Entry
 from bot.rules.sheets import Antagonist
 from bot.rules.table import Story, Table
@@ -99,7 +99,8 @@ def seen(table: Table, entry: Entry, viewer: Viewer) -> Seen | None:
 def _seen_by_player(table: Table, entry: Entry, viewer: Viewer) -> Seen:
     room = entry.room or ""
     events = tuple(event for event in entry.events if viewer.hears(audience(event, room)))
-    if entry.undone and _names_the_unknown(table, events, viewer.room):
+    unmasks = any(isinstance(event, Entered) and event.was for event in events)
+    if entry.undone and (unmasks or _names_the_unknown(table, events, viewer.room)):
         return _redacted(entry, (), undone=True)
     if events and viewer.hears(room):
         return Seen(entry if len(events) == len(entry.events) else replace(entry, events=events))

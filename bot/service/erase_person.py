@@ -118,6 +118,7 @@ async def _remove_from_state_and_events(
         async with play.database.session() as db:
             await actions.anonymise(db, id, person, theirs, *piece)
     async with play.database.session() as db:
+        await tables.remove_mentions(db, id, person)
         kept = await tables.get(db, id)
         if kept is None:
             return True
@@ -128,7 +129,6 @@ async def _remove_from_state_and_events(
             at_table = Origin(kept.guild, kept.channel, person, origin.time)
             departures.append(await play.commit(db, kept, at_table, cast.forget, undoable=False))
         await actions.anonymise(db, id, person, theirs, snapshot.counter + 1, actions.NEWEST)
-        await tables.remove_mentions(db, id, person)
         await actions.drop_undo(db, id)
         await tables.remove_person(db, id, person)
         await erasure.mark(db)

@@ -39,6 +39,20 @@ def _last_shown(before: Table, events: e.Events) -> set[int]:
     return {test.shown or test.revision for test in before.tests if test.hand and test.key in keys}
 
 
+def _is_past(table: Table, entry: Entry) -> bool:
+    """Return whether an action's story is over, or the round that it opened."""
+    opened = any(isinstance(event, e.RoundOpened) for event in entry.events)
+    return entry.id < table.running_story().id or (opened and not table.round(entry.id))
+
+
+def _without(table: Table, entry: Entry) -> Table:
+    """Return the table without an action's tests and round, so that only they count as new."""
+    story, keys = table.running_story(), {test.key for test in e.tests_in(entry.events)}
+    tests = tuple(test for test in story.tests if test.key not in keys)
+    rounds = tuple(round for round in story.rounds if round.id != entry.id)
+    return replace(table, story=replace(story, tests=tests, rounds=rounds))
+
+
 async def _add_link(
     db: Session, table: int, channel: str, parent: str | None, private: bool | None
 ) -> None:
@@ -281,12 +295,11 @@ class Play:
             kept = await require_table(db, origin)
             kept.table.require_narrator(origin.person)
             entry = (await self.entries(db, kept.id, {action})).get(action)
-            if entry is None or entry.undone or entry.id < kept.table.running_story().id:
-                raise RuleError("That was undone or is long past, so there is nothing to post.")
-            if entry.message:
-                raise RuleError("That is posted already.")
-            before = await actions.state_before(db, kept.id, action)
-        return Done(kept, before or kept.table, entry, {})
+        if entry and entry.message:
+            raise RuleError("That is posted already.")
+        if entry is None or entry.undone or _is_past(kept.table, entry):
+            raise RuleError("That was undone or is over, so there is nothing to post.")
+        return Done(kept, _without(kept.table, entry), entry, {})
 
     async def change_player(self, origin: Origin, move: Move) -> Done:
         """Like `act`, for a move that may mark a protagonist's player away or back."""

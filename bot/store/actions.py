@@ -202,23 +202,10 @@ async def last_undoable(
         " WHERE table_id = ? AND before IS NOT NULL AND secret <= ? ORDER BY counter DESC LIMIT 1",
         *(table, secrets),
     )
-    return (entry_of(rows[0][:-1]), _state(rows[0][0], rows[0][-1])) if rows else None
-
-
-async def state_before(db: Session, table: int, id: int) -> Table | None:
-    """Return the table as it was before an action, if that can still be undone."""
-    rows = await db.run(
-        "SELECT before FROM actions WHERE table_id = ? AND counter = ? AND before NOT NULL",
-        *(table, id),
-    )
-    return _state(id, rows[0][0]) if rows else None
-
-
-def _state(id: int, stored: str) -> Table:
     try:
-        return codec.load_table(stored)
+        return (entry_of(rows[0][:-1]), codec.load_table(rows[0][-1])) if rows else None
     except msgspec.DecodeError as error:
-        raise DamageError(f"the state before action {id} cannot be read") from error
+        raise DamageError(f"the state before action {rows[0][0]} cannot be read") from error
 
 
 async def mark_undone(db: Session, table: int, id: int) -> None:

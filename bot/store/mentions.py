@@ -6,7 +6,7 @@ def has(column: str, person: str) -> str:
     return f"{column} != {without(column, person)}"
 
 
-def without(column: str, person: str) -> str:
-    """Return a column's text with a word in place of each mention of the person."""
-    plain = f"replace({column}, '<@' || {person} || '>', '@someone')"
-    return f"replace({plain}, '<@!' || {person} || '>', '@someone')"
+def without(column: str, person: str, word: str = "'@someone'") -> str:
+    """Return a column's text with a `word`, in SQL, in place of each mention of the person."""
+    plain = f"replace({column}, '<@' || {person} || '>', {word})"
+    return f"replace({plain}, '<@!' || {person} || '>', {word})"

@@ -127,9 +127,11 @@ async def touched_by(db: Session, person: str) -> list[int]:
         "WITH RECURSIVE acted(id) AS (SELECT 0 UNION ALL"
         " SELECT (SELECT min(table_id) FROM actions WHERE actor = ?1 AND table_id > id)"
         " FROM acted WHERE id NOT NULL)"
-        " SELECT id FROM tables WHERE guild != '' AND id IN"
-        " (SELECT id FROM acted UNION SELECT table_id FROM people WHERE person = ?1)",
+        " SELECT id FROM tables WHERE guild != '' AND (id IN"
+        " (SELECT id FROM acted UNION SELECT table_id FROM people WHERE person = ?1)"
+        " OR instr(state, ?2))",
         person,
+        f'"caller":"{person}"',  # all that an erasure by version 1.1.0 could leave
     )
     return [id for (id,) in rows]
 
@@ -145,9 +147,9 @@ async def remove_person(db: Session, id: int, person: str) -> None:
 
 async def remove_mentions(db: Session, id: int, person: str) -> None:
     """Remove a person's id from the titles and names in a table's state."""
-    await db.run(
-        f"UPDATE tables SET state = {mentions.without('state', '?2')} WHERE id = ?1", id, person
-    )
+    # Two names that differ only in whom they mention must stay distinct.
+    scrubbed = mentions.without("state", "?2", "'@someone-' || lower(hex(randomblob(2)))")
+    await db.run(f"UPDATE tables SET state = {scrubbed} WHERE id = ?1", id, person)
 
 
 async def create(db: Session, guild: str, channel: str, parent: str | None, id: int = 0) -> Kept:

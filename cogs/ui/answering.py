@@ -108,7 +108,10 @@ class Answering(Delivery):
         if is_here and interaction.response.is_done() and not self.aside:
             with suppress(*reply.UNDELIVERED):  # a follow-up needs no permission
                 return await reply.send(interaction, post.reply)
-        return await self._post(post)
+        id = await self._post(post)
+        if not id and is_here and self.aside and isinstance(self.presentation.answer, Reply):
+            await self._try_reply(Reply([_CANNOT_POST], [verbs.ShareStatus().button("Post it")]))
+        return id
 
     # The message that was pressed
 

@@ -49,7 +49,7 @@ class Attendance:
         if any(each.player in self.unsure for each in called):
             lead = (
                 f"I cannot see whether this private thread has {whose}, so nothing was posted. "
-                "If I am not in it, mention me here once."
+                "Mention me here once to add me, or call only those who are in it."
             )
         add = f"Call, and add {clip(listing(names), 40)}"
         return RuleError(f"{lead} Anyone who is added can read all of it.", *names).offering(

@@ -67,8 +67,9 @@ class Delivery:
         return await self._post(post)
 
     async def _post(self, post: Post) -> int | None:
-        """Post an ordinary message, without its picture if that fails. Return its id."""
-        for extras in (True, False) if post.picture else (False,):
+        """Post an ordinary message, without its picture or file if that fails. Return its id."""
+        has_extras = post.picture or reply.overflows(post.reply)
+        for extras in (True, False) if has_extras else (False,):
             with suppress(*reply.UNDELIVERED):
                 return await reply.post(self.members, post.message.scene, post.reply, extras=extras)
         return None

@@ -16,6 +16,7 @@ from bot.client import Bot
 from bot.store.files import StoreError
 
 _UNKNOWN_PERSON = (10007, 10013)  # Discord's codes for no such member, and no such user
+_UNANSWERED = (discord.HTTPException, aiohttp.ClientError, OSError)  # the last covers a timeout
 Answers = dict[str, bool | None]  # by person. None if Discord would not say
 
 
@@ -25,6 +26,7 @@ class Members:
     channel: object = None  # an interaction's own, which the bot may not have cached
     patience: float = 10  # seconds to wait for an answer
     _answers: dict[tuple[str, str], bool | None] = field(default_factory=dict)
+    _idle: dict[str, object] = field(default_factory=dict)
 
     def admit(self, scene: str, person: str) -> None:
         """Count a person as there without asking: they are acting there, or are to be invited."""
@@ -32,11 +34,18 @@ class Members:
 
     def _channel(self, scene: str) -> object:
         is_own = isinstance(self.channel, discord.Thread) and str(self.channel.id) == scene
-        return self.channel if is_own else self.bot.get_channel(int(scene))
+        return self.channel if is_own else self.bot.get_channel(int(scene)) or self._idle.get(scene)
+
+    async def _fetch_if_idle(self, scene: str) -> None:
+        """An idle thread leaves the cache, and may be private though it is no room."""
+        if self._channel(scene) is None and str(getattr(self.channel, "id", "")) != scene:
+            with suppress(*_UNANSWERED):
+                async with asyncio.timeout(self.patience):
+                    self._idle[scene] = await self.bot.fetch_channel(int(scene))
 
     def is_private_thread(self, scene: str, room: str) -> bool:
         channel = self._channel(scene)
-        if channel is None:  # an idle thread leaves the cache, and a private one is its own room
+        if channel is None:  # a private thread is its own room, unless it is the table's
             return room == scene and str(getattr(self.channel, "id", "")) != scene
         return isinstance(channel, discord.Thread) and channel.is_private()
 
@@ -57,7 +66,7 @@ class Members:
                     return await self._may_view(room, person)
                 await self.bot.http.get_thread_member(scene, person)
                 return True
-        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:  # a timeout too
+        except _UNANSWERED as error:
             if getattr(error, "code", 0) in _UNKNOWN_PERSON:
                 return False
         # No mention opens a channel, and a table's own thread is no secret from its players.
@@ -75,6 +84,8 @@ class Members:
 
     async def outside_thread(self, scene: str, room: str, people: Collection[str]) -> set[str]:
         """Return those whom a mention might add to a private thread."""
+        if people:
+            await self._fetch_if_idle(scene)
         if not self.is_private_thread(scene, room):
             return set()
         answers = await self.can_read(scene, room, people)

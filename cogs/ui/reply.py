@@ -104,6 +104,10 @@ def cause(error: Exception) -> str:
     return f"{type(error).__name__} {getattr(error, 'status', '')}".strip()
 
 
+def overflows(reply: Reply) -> bool:
+    return markup.size("\n".join([*reply.lines, *reply.ending])) > CONTENT
+
+
 def message(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
     """Return the arguments for any of discord.py's ways to send.
 
@@ -111,7 +115,7 @@ def message(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
     """
     text = "\n".join([*reply.lines, *reply.ending])
     files = [discord.File(io.BytesIO(data), name) for name, data in reply.files]
-    if markup.size(text) > CONTENT:
+    if overflows(reply):
         if extras:
             whole = markup.plain(text).encode("utf-8-sig")
             files.append(discord.File(io.BytesIO(whole), "all.txt"))

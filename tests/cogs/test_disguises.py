@@ -34,8 +34,10 @@ async def meet(p, how):
         await p.do(p.narrator, "antagonist exit", name=CRANE)
 
 
-@pytest.mark.parametrize("how", ["new", "left", "still here"])
-@pytest.mark.parametrize("count", [{}, {"count": 1}])
+@pytest.mark.parametrize(
+    ("how", "count"),
+    [("new", {}), ("new", {"count": 1}), ("left", {}), ("left", {"count": 1}), ("still here", {})],
+)
 async def test_a_disguise_tells_nothing_until_it_is_unmasked_and_then_loses_nothing(p, how, count):
     await meet(p, how)
     since, before = len(p.public()), await staged(p)
@@ -62,7 +64,7 @@ async def test_a_disguise_tells_nothing_until_it_is_unmasked_and_then_loses_noth
     assert DOCTOR not in board + call + (await p.ask(p.ada, "status")).text.split("Last action")[0]
     assert await staged(p) == [CRANE]
     assert CRANE in (await p.press(p.cora, p.public()[-1], "Defend and play")).text
-    await p.unchanged(p.press(p.narrator, aside, "Unmask"), "Nobody here wears that name")
+    await p.unchanged(p.press(p.narrator, aside, "Unmask"), "no longer a disguise")
     again = (await p.do(p.narrator, "round")).text
     assert (f"**{CRANE}**" in again, "→ all" in again, DOCTOR in again) == (True, True, False)
 
@@ -149,11 +151,38 @@ async def test_masked_copies_answer_to_either_name_and_are_unmasked_one_or_all(p
     assert "**Changeling 1** (rank 2) → all" in board
 
 
-async def test_two_lone_copies_in_disguise_stay_two_foes(p):
-    asides = [await mask(p, "Changeling", name, count=1) for name in ("a nun", "a priest")]
-    for aside in asides:
-        await p.press(p.narrator, aside, "Unmask")
+async def test_lone_copies_in_disguise_stay_several_foes(p):
+    for name in ("a nun", "a priest"):
+        await p.press(p.narrator, await mask(p, "Changeling", name, count=1), "Unmask")
     assert await staged(p) == ["Changeling", "Changeling 1"]
+
+
+async def test_a_rename_of_only_case_or_accents_is_unmasked_like_any_other(p):
+    await meet(p, "still here")
+    form = await p.ask(p.narrator, "antagonist edit", name=CRANE)
+    await p.press(p.narrator, await p.submit(p.narrator, form, name="DR CRÂNE"), "Unmask")
+    assert "• **DR CRÂNE** · Wounded 1\n" in (await p.ask(p.ada, "status")).text
+
+
+async def test_a_name_worn_in_private_and_then_in_the_open_is_one_foe(p):
+    cellar = await p.thread("cellar", private=True)
+    await mask(p, at=cellar)
+    await p.press(p.narrator, await mask(p), "Unmask")
+    status = (await p.ask(p.ada, "status", at=cellar)).text.split("Last action")[0]
+    assert (status.count(CRANE), DOCTOR in status) == (1, False)
+
+
+async def test_the_real_one_can_be_disguised_while_another_wears_his_name(p):
+    await mask(p, "Changeling", CRANE)
+    assert f"**{DOCTOR}** is **{CRANE}**" in (await mask(p)).text
+
+
+async def test_a_secret_test_asks_which_of_several_in_disguise_is_meant(p):
+    await mask(p, "Changeling", "a nun", count=2)
+    asked = {"quality": "clubs", "secret": True, "who": "Ada"}
+    await p.refused(p.narrator, "call", "Which one", against="Changeling", **asked)
+    secret = await p.ask(p.narrator, "call", against="Changeling 2", **asked)
+    assert "**nun 2**" in (await p.press(p.narrator, secret, "Reveal")).text
 
 
 async def test_a_board_that_opened_on_wounds_and_a_form_left_open_take_the_new_name(p, fight):
@@ -216,6 +245,50 @@ async def test_a_secret_test_by_the_true_name_is_revealed_under_the_worn_one(p):
         secret = await p.ask(p.narrator, "test", quality="clubs", secret=True, **options)
         told = (await p.press(p.narrator, secret, "Reveal")).text
         assert (DOCTOR in told, CRANE in told) == (True, False)
+
+
+async def test_the_one_whom_players_know_is_typed_with_an_equals_sign(p, fight):
+    await meet(p, "still here")
+    await mask(p)
+    form = await p.ask(p.narrator, "round", plan=True)
+    assert form.fields[0] == f"={CRANE}: nobody\n{DOCTOR}: nobody"
+    board = await p.fill(p.narrator, form, attacks=f"={CRANE}: Ada (clubs)\n{CRANE}: Basil")
+    assert f"**{CRANE}** (rank 4, Wounded 1) → Ada" in board.text
+    assert f"**{DOCTOR}** (rank 4) → Basil" in board.text
+    for command, options in (
+        ("condition", {"who": CRANE, "name": "Cut", "add": 1}),
+        ("call", {"who": "Cora", "quality": "clubs", "against": CRANE}),
+        ("doom survival", {"who": CRANE}),
+    ):
+        asked = await p.refused(p.narrator, command, "Which one", **options)
+        assert asked.labels[:2] == [CRANE, DOCTOR]
+        told = (await p.press(p.narrator, asked, CRANE)).text
+        assert (CRANE in told, DOCTOR in told, "=" in told) == (True, False, False)
+    assert (await p.table()).antagonists[0].condition("Cut")
+
+
+async def test_a_disguise_typed_loosely_is_the_same_one_to_wear_or_remove(p):
+    await meet(p, "left")
+    await mask(p)
+    await mask(p, as_="plague doctor")
+    await p.refused(p.narrator, "antagonist enter", "or a new one", name=CRANE, as_="plage doctor")
+    await p.refused(p.narrator, "antagonist enter", "see the copies as", name=CRANE, count=2)
+    assert await staged(p) == [DOCTOR]
+    removed = await p.confirm(p.narrator, "antagonist remove", name="plague")
+    assert f"removed: **{DOCTOR}**" in removed.text
+    assert [each.seen_as() for each in (await p.table()).antagonists] == [CRANE, "Changeling"]
+
+
+async def test_unmask_tells_only_what_it_said_and_an_undo_does_not_repeat_it(p):
+    await meet(p, "left")
+    aside = await mask(p)
+    await p.press(p.narrator, aside, "Unmask")
+    await p.do(p.ada, "test", quality="clubs", against="plague")
+    for _ in range(2):
+        await p.confirm(p.narrator, "undo")
+    assert "now known" not in posted(p) + await what_a_player_can_look_up(p)
+    await p.submit(p.narrator, await p.ask(p.narrator, "antagonist edit", name=CRANE), name="Satan")
+    await p.unchanged(p.press(p.narrator, aside, "Unmask"), "no longer a disguise")
 
 
 async def test_the_disguises_of_1_1_open_as_the_same_thing_and_reveal_nothing(bare):

@@ -54,3 +54,23 @@ async def test_cut_short_it_says_so_and_its_button_finishes(p, monkeypatch):
     assert "Round 1 is done" in p.public()[-1].content
     assert "erased from 1 table" in (await p.press(p.ada, answer, "Erase")).text
     assert str(p.ada.id).encode() not in p.bytes_on_disk()
+
+
+async def test_names_that_differ_only_in_whom_they_mention_stay_distinct(p):
+    for player in (p.ada, p.basil):
+        await p.prepare(f"Double of {player.mention}", 1)
+    await p.do(p.narrator, "round", who="Ada, Cora")
+    await p.do(p.cora, "test", quality="clubs", against=p.ada.mention, rank=1, play="keep-fortune")
+    for player in (p.ada, p.basil):
+        await p.confirm(player, "my forget")
+        assert str(player.id).encode() not in p.bytes_on_disk()
+    assert len(from_file(await p.export()).table.antagonists) == 2
+
+
+async def test_asking_again_takes_what_version_1_1_left_of_a_former_narrator(p):
+    guest = p.member("guest")
+    await p.do(p.narrator, "round")
+    left = f"""'"caller":"{p.narrator.id}"', '"caller":"{guest.id}"'"""
+    await p.sql(f"UPDATE tables SET state = replace(state, {left})")
+    assert "erased from 1 table" in (await p.confirm(guest, "my forget")).text
+    assert str(guest.id).encode() not in p.bytes_on_disk()

@@ -308,3 +308,11 @@ async def test_no_player_is_shown_a_number_that_they_need_not_type(p):
     await p.do(p.narrator, "round", end=True)
     number = re.search(r"Ada\*\* (#\d+)", (await p.ask(p.narrator, "status")).text)[1]
     assert "Hearts" in (await p.do(p.narrator, "cancel", who=f"Ada {number}")).text
+
+
+async def test_revealing_an_old_test_does_not_bring_back_an_old_rank(p):
+    secret = await p.ask(p.narrator, "call", who="Ada", quality="clubs", against=HOLT, secret=True)
+    await p.submit(p.narrator, await p.ask(p.narrator, "antagonist edit", name=HOLT), last="9")
+    await p.do(p.narrator, "antagonist enter", name=HOLT)
+    await p.press(p.narrator, secret, "Reveal")
+    assert "(rank 9)" in (await p.do(p.ada, "test", quality="clubs", against="holt")).text

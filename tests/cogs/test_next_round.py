@@ -49,7 +49,7 @@ async def test_the_form_comes_with_all_that_would_repeat(p, fight):
         ("sext: Ada (Dodge)", "have not been told that name"),
         ("sext 1: Ada (Dodge)", "line 1"),
         ("thug 1: Ada", "what they defend with"),
-        ("thug: Ada (Dodge)", "could be several"),
+        ("thug: Ada (Dodge)", "Which one"),
         ("3 thugs: Ada (Dodge)", "has a count"),
         ("ghul: Ada\nghul: Zed", "line 2"),
         ("The ghul attacks Ada", ["the ghul > Ada: Dodge"]),

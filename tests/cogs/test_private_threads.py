@@ -118,3 +118,15 @@ async def test_an_open_thread_asks_discord_nothing(p):
     p.env.inject_error("GET", "/channels/*/thread-members/*", status=404, code=10007, times=None)
     board = await p.do(p.narrator, "round", at=await p.thread("yard"))
     assert board.pings == {p.ada.id, p.basil.id, p.cora.id}
+
+
+async def test_one_who_leaves_a_tables_own_idle_thread_is_not_added_back(bare):
+    p, den = bare, await bare.thread("den", private=True)
+    await p.do(p.narrator, "story start", at=den, separate=True)
+    p.env.backend.add_thread_member(den.id, p.basil.id)
+    await p.join(p.basil, "Basil", at=den)
+    await p.do(p.narrator, "call", at=den, who="Basil", quality="clubs")
+    p.env.backend.remove_thread_member(den.id, p.basil.id)
+    p.env.bot.get_guild(p.guild.id)._remove_thread(den)
+    (reminder,) = await p.wait(49)
+    assert "Basil's player (not here)" in reminder.content

@@ -99,3 +99,29 @@ async def test_a_report_and_an_import_are_posted_apart_too(p):
     await p.ask(p.narrator, "table import", at=attic, file=("table.json", await p.export()))
     (imported,) = p.public(attic)
     assert ("imported here" in imported.content, imported.interaction_metadata) == (True, None)
+
+
+@pytest.mark.parametrize(
+    ("true", "worn"), [("Silas Basil", "a highwayman"), ("Wolf", "Mr Wolfram")]
+)
+async def test_a_true_name_is_hidden_though_it_is_like_one_that_is_known(p, true, worn):
+    await p.prepare(true, 2)
+    await p.apart(p.narrator, "antagonist enter", name=true, as_=worn)
+    typed = true.split()[-1]
+    await p.apart(p.narrator, "call", who="Ada", quality="clubs", against=typed)
+    await p.do(p.narrator, "call", who="Basil", quality="clubs")
+    await p.apart(p.narrator, "antagonist exit", name=typed)
+
+
+async def test_a_late_post_pings_only_for_itself_and_a_lost_report_is_offered_too(p):
+    mute = {p.guild.me: discord.PermissionOverwrite(send_messages=False)}
+    at = p.guild.create_text_channel("attic", overwrites=mute)
+    await p.do(p.narrator, "table link", channel=at)
+    first = await p.ask(p.narrator, "round", at=at, who="Ada", against=CRANE, defend="clubs")
+    hurt = await p.ask(p.narrator, "condition", at=at, who=CRANE, name="Cut", add=1)
+    board = await p.do(p.narrator, "round", at=at)
+    await p.unchanged(p.press(p.narrator, first, "Post it"), "is over")
+    assert not (await p.press(p.narrator, hurt, "Post it")).pings
+    await p.press(p.ada, board, "Pass")
+    removed = await p.ask(p.narrator, "antagonist remove", at=at, name=CRANE)
+    assert ["could not post" in each.content for each in removed.result.followups] == [True]

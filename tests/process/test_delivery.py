@@ -85,7 +85,7 @@ async def test_an_import_is_reported_though_its_answer_fails(discord, bot, failu
 async def test_a_private_thread_without_the_bot_says_how_to_add_it(discord, bot, path):
     discord.threads[900], discord.shut_out = (1, True), {900}
     call = await discord.slash(NARRATOR, 900, "call", who="Ada", quality="clubs")
-    assert (call.private, "mention me here" in call.text) == (True, True)
+    assert (call.private, "Mention me here" in call.text) == (True, True)
     called = await discord.press(NARRATOR, call, "Call, but add nobody")
     drawn = await discord.slash(ADA, 900, "draw")
     assert f"<@{NARRATOR}>" in drawn.text  # who has acted there, and so is in it
@@ -102,9 +102,9 @@ async def test_a_private_thread_without_the_bot_says_how_to_add_it(discord, bot,
     discord.shut_out.clear()
     await discord.slash(NARRATOR, 900, "table settings", remind_after="24")
     await until(lambda: reminded(discord) == [900])
-    before, drawn = call.text, await discord.slash(102, 900, "draw")
+    before, drawn = again.text, await discord.slash(ADA, 900, "draw")
     await stop(bot)
-    assert (call.text != before, drawn.followups) == (True, [])
+    assert (again.text != before, drawn.followups) == (True, [])
 
 
 async def test_no_reminder_goes_to_an_unlinked_channel_or_its_threads(discord, bot, path):

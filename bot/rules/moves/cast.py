@@ -181,4 +181,6 @@ def remove_antagonist(turn: Turn, id: int) -> None:
         turn.events.append(Exited((removed.seen_as(room),)))
     kept = tuple(each for each in turn.table.antagonists if each.id != id)
     turn.table = replace(turn.table, antagonists=kept)
-    turn.events.append(Prepared(removed.name, "removed"))
+    turn.events.append(
+        Prepared(removed.seen_as(room) if removed.original else removed.name, "removed")
+    )

@@ -18,29 +18,38 @@ from bot.rules.sheets import Antagonist, Condition, Sheet, Sighting
 from bot.rules.turn import Turn
 
 
-def _known_as(turn: Turn, antagonist: Antagonist, name: str) -> Antagonist | None:
-    """Return the record of this antagonist that players here know by a name, if there is one."""
+def _known_as(turn: Turn, antagonist: Antagonist, name: str) -> list[Antagonist]:
+    """Return the records of this antagonist that players here know by a name."""
     room = turn.actor.room
     own = (each for each in turn.table.antagonists if each.identity == antagonist.identity)
-    return next((a for a in own if a.sighting(room) and fold(a.seen_as(room)) == fold(name)), None)
+    return [a for a in own if a.sighting(room) and fold(a.seen_as(room)) == fold(name)]
+
+
+def _guise_elsewhere(turn: Turn, antagonist: Antagonist, name: str) -> Antagonist | None:
+    """Return the guise that has this name in a private room, so that it stays one foe there."""
+    guises = (a for a in turn.table.antagonists if a.guise and a.original == antagonist.identity)
+    unmet = (each for each in guises if not each.sighting(turn.actor.room))
+    return next((a for a in unmet if any(fold(s.shown.name) == fold(name) for s in a.seen)), None)
 
 
 def wear(turn: Turn, id: int, name: str) -> int:
     """Let players here know an antagonist by a name. Return the id of the record that has it."""
     antagonist = turn.filed(id)
     if known := _known_as(turn, antagonist, name):
-        return known.id
+        return known[0].id
     name = antagonist.name if fold(name) == fold(antagonist.name) else name
     masked = name != antagonist.name
     # A private room also hears of the open, where it may yet be met under its own name.
     may_be_recognised = masked and (antagonist.seen or turn.actor.room)
-    if antagonist.sighting(turn.actor.room) or antagonist.original or may_be_recognised:
-        id = _new_guise(turn, antagonist)
+    if guise := _guise_elsewhere(turn, antagonist, name):
+        id = guise.id
+    elif antagonist.sighting(turn.actor.room) or antagonist.original or may_be_recognised:
+        id = _new_guise(turn, antagonist).id
     turn.put_sighting(id, Sighting(antagonist.sheet, Sheet(name), masked=masked))
     return id
 
 
-def _new_guise(turn: Turn, antagonist: Antagonist) -> int:
+def _new_guise(turn: Turn, antagonist: Antagonist) -> Antagonist:
     if sum(bool(each.guise) for each in turn.table.antagonists) >= limits.GUISES:
         raise RuleError(
             f"A table keeps {limits.GUISES} disguises. Unmask one, or `/antagonist remove` it by "
@@ -48,7 +57,7 @@ def _new_guise(turn: Turn, antagonist: Antagonist) -> int:
         )
     guise = Antagonist(turn.number(), antagonist.sheet, original=antagonist.identity, guise=True)
     turn.put_character(guise)
-    return guise.id
+    return guise
 
 
 def unmask(turn: Turn, id: int) -> int:
@@ -57,23 +66,27 @@ def unmask(turn: Turn, id: int) -> int:
     foe, room = turn.filed(id), turn.actor.room
     if not foe.is_masked(room):
         raise RuleError("That foe wears no other name here. `/antagonist list` says who does.")
-    worn, itself = foe.seen_as(room), _known_as(turn, foe, foe.name)
-    if room and foe.known and (itself or foe.copy):
-        # Only this room is told, so the records must stay as the open knows them.
-        turn.events.append(Entered((foe.name,), None, was=worn))
-        return id
-    foe = _under_its_own_name(turn, foe, itself)
-    if itself := itself or _unmet_original(turn, foe):
-        foe = _joined(foe, itself)
-        gone = {id, itself.id} - {foe.id}
-        kept = tuple(each for each in turn.table.antagonists if each.id not in gone)
-        turn.table = replace(turn.table, antagonists=kept)
-        foe = replace(foe, conditions=_numbered_anew(turn, foe.conditions))
-    turn.put_character(foe)
+    itself = next((each for each in _known_as(turn, foe, foe.name) if each.id != id), None)
+    # If only a private room is told, the records must stay as the open knows them.
+    is_only_told = room and foe.known and (itself or foe.copy)
+    unmasked = foe if is_only_told else _take_off(turn, foe, itself)
+    turn.events.append(Entered((unmasked.name,), None, was=foe.seen_as(room)))
+    return unmasked.id
+
+
+def _take_off(turn: Turn, foe: Antagonist, itself: Antagonist | None) -> Antagonist:
+    """Give a foe its own name, and join it to the record that players know by that name."""
+    unmasked, ids = _under_its_own_name(turn, foe, itself), {foe.id}
+    if other := itself or _unmet_original(turn, foe):
+        ids.add(other.id)
+        unmasked = _joined(unmasked, other)
+        unmasked = replace(unmasked, conditions=_numbered_anew(turn, unmasked.conditions))
+        kept = (each for each in turn.table.antagonists if each.id not in ids - {unmasked.id})
+        turn.table = replace(turn.table, antagonists=tuple(kept))
+    turn.put_character(unmasked)
     if turn.table.story:
-        _rename_in_play(turn, {id, itself.id if itself else id}, foe)
-    turn.events.append(Entered((foe.name,), None, was=worn))
-    return foe.id
+        _rename_in_play(turn, ids, unmasked)
+    return unmasked
 
 
 def _unmet_original(turn: Turn, foe: Antagonist) -> Antagonist | None:

@@ -64,9 +64,12 @@ def reveal(turn: Turn, action: int, events: Events) -> None:
         match event:
             case SecretlyTested(test):
                 if opponent := test.ask.opponent:
+                    met = stage.as_met(turn, opponent.antagonist).antagonists
                     id, name = _make_known(turn, opponent.antagonist, opponent.name)
                     opponent = replace(opponent, antagonist=id, name=name)
-                    stage.show_strength(turn, opponent)
+                    # Players go on facing it as they have met it, if that is not as it was then.
+                    if all(_drew_on(opponent, each.sheet) for each in met):
+                        stage.show_strength(turn, opponent)
                     ask = replace(test.ask, opponent=opponent)
                     test = replace(test, ask=ask).announce(test.announced)
                 turn.events.append(SecretlyTested(test, revealed=True))
@@ -74,6 +77,12 @@ def reveal(turn: Turn, action: int, events: Events) -> None:
                 id, name = _make_known(turn, event.antagonist, event.who)
                 told = replace(event, antagonist=id, who=name, secret=False)
                 turn.events.append(told.announce(event.announced))
+
+
+def _drew_on(opponent: Opponent, sheet: Sheet) -> bool:
+    if contest := opponent.contest:
+        return sheet.rating(contest.quality.suit) == contest.quality.rating
+    return sheet.rank == opponent.rank
 
 
 def _make_known(turn: Turn, id: int | None, name: str) -> tuple[int | None, str]:

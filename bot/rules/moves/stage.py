@@ -101,7 +101,7 @@ def _is_its_only_disguise(turn: Turn, antagonist: Antagonist, name: str) -> bool
     room = turn.actor.room
     alike = (each for each in turn.table.antagonists if each.name == antagonist.name)
     is_disguise = fold(copies.stem(name)) != fold(copies.stem(antagonist.name))
-    return is_disguise and not any(each.on_stage(room) and each.is_masked(room) for each in alike)
+    return is_disguise and not any(each.on_stage(room) for each in alike)
 
 
 def take_stage(turn: Turn, id: int) -> None:

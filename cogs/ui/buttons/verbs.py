@@ -119,9 +119,7 @@ class RevealDecided(Verb, word="reveal-as"):
 
 
 class Unmask(Verb, word="unmask"):
-    foe: int  # with `alike`, their original
-    worn: int  # a checksum of the name that it takes off
-    alike: int  # 1 for all the copies that are called after the same name
+    names: int  # a checksum of the name that it takes off, and of the one that it tells
     enters: int  # 1 to bring it on stage too
 
 

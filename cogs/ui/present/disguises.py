@@ -18,41 +18,38 @@ _WARNING = "-# **Unmask** tells the players here who that is."
 _TOO_MANY = "-# Not all have a button. `/antagonist enter` the name that one wears to get its own."
 
 
-def checksum(worn: str) -> int:
-    """Return the number by which a button holds the name that it takes off."""
-    return crc32(worn.encode())
+def _unmaskings(foes: Sequence[Antagonist]) -> dict[str, list[Antagonist]]:
+    """Return what could be unmasked, by its label: each foe, and each group of copies."""
+    named = {foe.seen_as(): foe for foe in foes}
+    groups = {f"all {plural}": group for plural, group in copies_by_plural(named).items()}
+    return {name: [foe] for name, foe in named.items()} | groups
+
+
+def _checksum(label: str, foes: Sequence[Antagonist]) -> int:
+    """Return the number by which a button holds the names that it connects."""
+    return crc32(repr((label, sorted({foe.name for foe in foes}))).encode())
 
 
 def to_unmask(table: int, foes: Sequence[Antagonist], *, enters: bool = False) -> list[Button]:
-    """Return a button for each masked foe, and for each group of copies."""
-    named = {foe.seen_as(): foe for foe in foes}
-    offered = {name: verbs.Unmask(a.id, checksum(name), False, enters) for name, a in named.items()}
-    for plural, (first, *others) in copies_by_plural(named).items():
-        if others:
-            offered[f"all {plural}"] = verbs.Unmask(first.original, checksum(plural), True, False)
+    """Return a button for each masked foe, and for each group of several copies."""
     return [
-        verb.button(f"Unmask {name}", table, ButtonStyle.danger) for name, verb in offered.items()
+        verbs.Unmask(_checksum(label, group), enters).button(
+            f"Unmask {label}", table, ButtonStyle.danger
+        )
+        for label, group in _unmaskings(foes).items()
+        if group[1:] or label == group[0].seen_as()
     ]
 
 
 def to_be_unmasked(table: View, verb: verbs.Unmask) -> list[Antagonist]:
-    """Return the foes that a button unmasks, or refuse if they no longer wear what it said."""
+    """Return the foes that a button unmasks, or refuse if either name has changed since."""
     masked = [each for each in table.antagonists if each.is_masked()]
-    if verb.alike:
-        groups = copies_by_plural({foe.seen_as(): foe for foe in masked})
-        found = [
-            foe for name, foes in groups.items() if checksum(name) == verb.worn for foe in foes
-        ]
-        found = [foe for foe in found if foe.original == verb.foe]
-    else:
-        found = [
-            foe for foe in masked if (foe.id, checksum(foe.seen_as())) == (verb.foe, verb.worn)
-        ]
-    if not found:
-        raise RuleError(
-            "Nobody here wears that name now, so nothing changed. `/antagonist list` says who does."
-        )
-    return found
+    for label, group in _unmaskings(masked).items():
+        if _checksum(label, group) == verb.names:
+            return group
+    raise RuleError(
+        "That is no longer a disguise here, so nothing changed. See `/antagonist list`."
+    )
 
 
 def who_is_who(view: TableView, ids: Collection[int]) -> Reply | None:
