@@ -200,7 +200,7 @@ class Reader:
         if re.search(r", *\d+$", bare):
             raise RuleError("What is the number in “{}”? Write “Dodge, Risk 2” or “Dodge 2”.", bare)
         with _advising(
-            "Write it as in “(Dodge)”, “(=New skill, clubs)” or “(Dodge, 1 card more)”."
+            "Write it as in “(Dodge, spades)”, “(=New skill, clubs)” or “(Dodge, 1 card more)”."
         ):
             # Read for the whole table, so that one who lacks the skill tests it as the others do.
             asks = test_options.defence(table, self.actor.person, table.seated, bare)

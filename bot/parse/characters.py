@@ -11,12 +11,12 @@ from bot.parse import antagonists, matching, name_lists
 from bot.parse.name_lists import EVERYONE
 from bot.rules.cards import Cards
 from bot.rules.errors import Mend, RuleError
-from bot.rules.hands import Opponent, Stage
+from bot.rules.hands import Opponent, Stage, Test
 from bot.rules.names import check_name, fold
 from bot.rules.sheets import Antagonist, Character, Protagonist
 from bot.rules.turn import Actor
 from bot.rules.views import View
-from bot.text import hands
+from bot.text import hands, markup
 
 C = TypeVar("C", bound=Character)
 NARRATOR_NICKNAMES = ("gm", "the gm", "dm", "the dm", "storyteller")
@@ -177,7 +177,19 @@ def antagonist(table: View, person: str, text: str, advice: str = "") -> Antagon
 
 def antagonist_to_remove(table: View, person: str, text: str) -> Antagonist:
     """Like `antagonist`, but ask unless the whole name was typed, since the sheet will be gone."""
+    shown = {each.seen_as(): each for each in table.antagonists if each.known}
+    if insisted := name_lists.as_typed(text, shown):
+        return matching.choose(insisted, shown, "antagonist")
     found = antagonist(table, person, text)
+    if found.is_masked() and [x for x in matching.same(text, shown) if shown[x] != found]:
+        raise RuleError(
+            "Players know someone else as “{}”, and this one as “{}”. Which goes?",
+            found.name,
+            found.seen_as(),
+        ).offering(
+            Mend(f"Remove {found.seen_as()}", typed=text, meant=found.seen_as()),
+            name_lists.as_typed_fix(f"Remove the one known as {found.name}", text),
+        )
     if not matching.same(text, [found.name, found.seen_as()]):
         name = found.seen_as() if found.original else found.name
         what = "{}" if found.original else "{} and its sheet"
@@ -364,14 +376,20 @@ def _own_in_call(table: View, person: str, number: int) -> Protagonist | None:
 
 
 def _call_by_name(table: View, who: Protagonist, text: str) -> int:
-    """Return the number of the call whose opponent, or else whose skill, the text names."""
-    tests = table.running_story().tests_of(who.id, Stage.CALLED)
-    names = [hands.gist(table.settings, each.ask) for each in tests]
-    calls = {
-        f"{name} #{each.id}" if names.count(name) > 1 else name: each.id
-        for name, each in zip(names, tests, strict=True)
-    }
-    return matching.choose(text, calls, "call", "`/status` lists the calls.")
+    """Return the number of the call whose opponent, skill or Quality the text names."""
+    calls: dict[str, list[Test]] = {}
+    for each in table.running_story().tests_of(who.id, Stage.CALLED):
+        ask = each.ask
+        names = (hands.gist(table.settings, ask), ask.skill, table.settings.quality(ask.suit))
+        for name in filter(None, dict.fromkeys(names)):
+            calls.setdefault(name, []).append(each)
+    meant = matching.choose(text, calls, "call", "`/status` lists the calls.")
+    if len(meant) > 1:
+        labels = {each: markup.plain(hands.ask(table.settings, each.ask)) for each in meant}
+        raise RuleError("Several calls fit “{}”. Which one?", text).offering(
+            *(Mend(label, {"call": table.label(test)}) for test, label in labels.items())
+        )
+    return meant[0].id
 
 
 def deck_owner(table: View, person: str, text: str | None) -> int | None:

@@ -83,7 +83,10 @@ def who_is_who(table: View, masked: Sequence[Antagonist]) -> list[str]:
     staged = (each for each in table.antagonists if each.on_stage() and not each.is_masked())
     lines = [f"{_is(masked)}. Type either name: players see only the one worn."]
     if any(each.name == masked[0].name for each in staged):
-        lines.append(f"Players still see {name} on stage too, until you `/antagonist exit` them.")
+        lines.append(
+            f"Players see {name} on stage too, until you `/antagonist exit` them. "
+            f"Meanwhile, type ={name} to mean that one."
+        )
     return lines
 
 

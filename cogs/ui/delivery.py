@@ -87,12 +87,25 @@ class Delivery:
         entry = await play.editable_entry(table, rewrite.action)
         if entry is None or not entry.message or int(entry.message) == self._message:
             return
+        if rewrite.deletes and await self._delete(entry.channel, int(entry.message)):
+            return
         *lines, last = rewrite.reply.lines
         link = f" · [jump](<{self._link}>)" if isinstance(self.presentation.answer, Post) else ""
         content, id = replace(rewrite.reply, lines=[*lines, last + link]), int(entry.message)
         post = live_messages.post(rewrite.view, content, entry.channel, self.done.entry.id)
         async with play.live_messages.at(table) as messages:
             messages[id] = replace(post.message, id=id, bare=True)
+
+    async def _delete(self, scene: str, id: int) -> bool:
+        """Return whether the message is gone."""
+        try:
+            await self.bot.get_partial_messageable(int(scene)).get_partial_message(id).delete()
+        except reply.UNDELIVERED:
+            return False
+        async with self.bot.service.play.live_messages.at(self.done.kept.id) as messages:
+            if id in messages:
+                messages[id] = replace(messages[id], deleted=True)
+        return True
 
     @property
     def _link(self) -> str:

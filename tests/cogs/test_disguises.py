@@ -115,7 +115,7 @@ async def test_a_disguise_outlasts_its_exit_with_its_wounds_and_follows_the_shee
 
 async def test_with_both_names_on_stage_an_exit_asks_which(p):
     await meet(p, "still here")
-    assert "still see Dr Crane on stage" in (await mask(p)).text
+    assert "type =Dr Crane" in (await mask(p)).text
     asked = await p.refused(p.narrator, "antagonist exit", "Which one leaves", name=CRANE)
     await p.press(p.narrator, asked, CRANE)
     assert await staged(p) == [DOCTOR]
@@ -144,7 +144,7 @@ async def test_masked_copies_answer_to_either_name_and_are_unmasked_one_or_all(p
     assert "**Changeling 2**" in (await p.press(p.narrator, nuns, "Unmask nun 2")).text
     await p.apart(p.narrator, "antagonist enter", name="Changeling", count=1)
     assert "nun 6" in await staged(p)
-    await p.press(p.narrator, nuns, "Unmask all nuns")
+    await p.press(p.narrator, nuns, "Unmask every nun")
     assert await staged(p) == [f"Changeling {n}" for n in range(1, 7)]
     board = next(each.content for each in p.public() if "Round 1" in each.content)
     assert ("nun" in board, "**Changeling 2** (rank 2, Cut 1)" in board) == (False, True)
@@ -175,6 +175,9 @@ async def test_a_name_worn_in_private_and_then_in_the_open_is_one_foe(p):
 async def test_the_real_one_can_be_disguised_while_another_wears_his_name(p):
     await mask(p, "Changeling", CRANE)
     assert f"**{DOCTOR}** is **{CRANE}**" in (await mask(p)).text
+    asked = await p.refused(p.narrator, "antagonist remove", "Which goes", name=CRANE)
+    await p.press(p.narrator, asked, "the one known as")
+    assert await staged(p) == [DOCTOR]
 
 
 async def test_a_secret_test_asks_which_of_several_in_disguise_is_meant(p):
@@ -304,7 +307,7 @@ async def test_the_disguises_of_1_1_open_as_the_same_thing_and_reveal_nothing(ba
     await p.apart(p.narrator, "doom survival", who=CRANE)
     listed = await p.ask(p.narrator, "antagonist list")
     assert f"**{DOCTOR}** is **{CRANE}**" in listed.text
-    for worn in ("a masked man", "the lodger", DOCTOR, "all nuns"):
+    for worn in ("a masked man", "the lodger", DOCTOR, "every nun"):
         await p.press(p.narrator, listed, f"Unmask {worn}")
     copies = ["Changeling 1", "Changeling 2", "thug 1"]
     assert await staged(p) == ["Captain Holt", CRANE, "Lord Ashby", *copies]

@@ -316,3 +316,12 @@ async def test_revealing_an_old_test_does_not_bring_back_an_old_rank(p):
     await p.do(p.narrator, "antagonist enter", name=HOLT)
     await p.press(p.narrator, secret, "Reveal")
     assert "(rank 9)" in (await p.do(p.ada, "test", quality="clubs", against="holt")).text
+
+
+async def test_a_player_picks_among_calls_by_what_they_are(p):
+    for skill, quality in (("Dodge 1", "spades"), ("Parry 1", "clubs"), ("Lore 1", "clubs")):
+        await p.do(p.narrator, "call", who="Ada", skill=skill, quality=quality, against=HOLT)
+    assert "Dodge" in (await p.do(p.ada, "draw", call="dodge", play="keep-fortune")).text
+    asked = await p.refused(p.ada, "draw", "Which one", call="holt")
+    assert "#" not in asked.text + "".join(asked.labels)
+    assert "Lore" in (await p.press(p.ada, asked, "Lore")).text

@@ -125,3 +125,13 @@ async def test_a_late_post_pings_only_for_itself_and_a_lost_report_is_offered_to
     await p.press(p.ada, board, "Pass")
     removed = await p.ask(p.narrator, "antagonist remove", at=at, name=CRANE)
     assert ["could not post" in each.content for each in removed.result.followups] == [True]
+
+
+@pytest.mark.parametrize("command", ["antagonist enter", "round"])
+async def test_an_undone_reveal_takes_its_options_with_it(p, command):
+    await p.do(p.narrator, "round", who="Ada")
+    option = "against" if command == "round" else "name"
+    await p.do(p.narrator, command, **{option: "the ghul's master"})
+    await p.confirm(p.narrator, "undo")
+    assert not [x for x in p.public() if "master" in x.content + str(p.options_under(x))]
+    await p.press(p.ada, p.public()[-1], "Pass")

@@ -21,7 +21,7 @@ _TOO_MANY = "-# Not all have a button. `/antagonist enter` the name that one wea
 def _unmaskings(foes: Sequence[Antagonist]) -> dict[str, list[Antagonist]]:
     """Return what could be unmasked, by its label: each foe, and each group of copies."""
     named = {foe.seen_as(): foe for foe in foes}
-    groups = {f"all {plural}": group for plural, group in copies_by_plural(named).items()}
+    groups = {f"every {plural[:-1]}": group for plural, group in copies_by_plural(named).items()}
     return {name: [foe] for name, foe in named.items()} | groups
 
 

@@ -22,6 +22,7 @@ class Rewrite:
     view: TableView
     action: int  # whose message it is
     reply: Reply  # its last line is to end with a link to the newer message
+    deletes: bool = False  # it goes instead, if it can, since the options under it hold a secret
 
 
 def _on_one_message(action: ViewedAction, id: int) -> list[Seen]:
@@ -90,7 +91,9 @@ def rewrites(action: ViewedAction) -> Iterator[Rewrite]:
     if action.undone and action.undone.room == action.room:
         undone = action.undone.entry
         rest = [each for each in _on_one_message(action, undone.id) if each.id != undone.id]
-        yield _rewrite(action, undone.id, rest, log.gist(action.before.table, undone), "undone")
+        gist = log.gist(action.before.table, undone)
+        is_hidden_again = not undone.events and not rest
+        yield replace(_rewrite(action, undone.id, rest, gist, "undone"), deletes=is_hidden_again)
 
 
 def _without(entry: Seen, hand: Test) -> Seen:
