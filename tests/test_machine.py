@@ -39,7 +39,7 @@ from bot.rules.moves import (
     undoing,
 )
 from bot.rules.pings import to_ping
-from bot.rules.sheets import Gift, Skill
+from bot.rules.sheets import Gift, Sheet, Skill
 from bot.rules.table import Opposition, Settings, Table
 from bot.rules.turn import Actor, apply
 from bot.service import Service
@@ -99,8 +99,8 @@ def moves(table, r):
         (4, rounds.begin, party, *r.choice(((), (), ([foe],), ([foe], attack)))),
         (1, rounds.end),
         (4, rounds.pass_turn, round_id, mover),
-        (4, rounds.repeat, round_id, mover),
-        (6, rounds.repeat_turn, round_id, mover),
+        (12, rounds.repeat, round_id, mover),
+        (10, rounds.repeat_turn, round_id, mover),
         (2, fortune.spend, mover, Purpose.FOLLOW_UP, 1, borrow),
         (2, doom.raise_risk_of_call, r.choice([each.id for each in table.calls] or [0])),
         (1, copies.enter_one, foe, f"ghul {r.randint(1, 4)}"),
@@ -126,7 +126,7 @@ def moves(table, r):
         (0.4, running.end_story),
         (2, running.configure, rules),
         (1, running.appoint, r.choice(PEOPLE)),
-        (1, dismiss, r.choice(PEOPLE[1:])),
+        (2, dismiss, r.choice(PEOPLE[1:])),
         (4, cast.join, name, (r.randint(2, 14), 14, 6, 9)),
         (0.5, cast.leave, who),
         (4, cast.edit, either, sheet),
@@ -180,9 +180,8 @@ class Machine(RuleBasedStateMachine):
         self.run(self.service.database.open())
         self.run(self.play.begin(self.origin(), running.start_story, separate=False))
         for person, name in zip(PEOPLE[1:], ("Ada", "Basil"), strict=True):
-            self.run(
-                self.play.act(self.origin(person), lambda t, n=name: cast.join(t, n, (6,) * 4))
-            )
+            sheet = Sheet(name, (6,) * 4, grit=40)  # so that spending Grit needs no lucky edit
+            self.run(self.play.act(self.origin(person), partial(cast.bring, sheet=sheet)))
         self.run(self.play.act(self.origin(), lambda t: cast.add_antagonist(t, "ghul", 5)))
         self.history = []  # the states that undo should return to
         self.out = {}  # for each deck, the cards drawn since it was last refilled
