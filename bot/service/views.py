@@ -91,12 +91,20 @@ def action_views(done: Done, *, in_private: bool = False) -> ActionViews:
     viewed = (_view_action(done, Viewer("", room)) for room in _rooms(done))
     rooms = {action.room: action for action in viewed if action}
     here = rooms.get(done.kept.room)
-    if here and here.entry.events and not in_private:
+    if here and here.entry.events and not in_private and not _takes_back_from_the_open(done):
         return ActionViews(done.entry.actor, rooms, here)
     tests = e.tests_in(done.entry.events)
     actor = Viewer(done.entry.actor, tests[0].room if tests else done.kept.room)
     home = ("", "") if in_private else _home(done.undid or done.entry)
     return ActionViews(actor.person, rooms, None, _view_action(done, actor), home)
+
+
+def _takes_back_from_the_open(done: Done) -> bool:
+    """Return whether a private room undid or cancelled what others, outside it, must hear of."""
+    taking_back = e.Undone | e.Tested | e.CallFinished | e.RoundFinished
+    does_no_more = all(isinstance(event, taking_back) for event in done.entry.events)
+    room, _ = _home(done.undid or done.entry)
+    return bool(done.kept.room) and not room and does_no_more
 
 
 def _home(entry: Entry) -> tuple[str, str]:

@@ -130,3 +130,17 @@ async def test_one_who_leaves_a_tables_own_idle_thread_is_not_added_back(bare):
     p.env.bot.get_guild(p.guild.id)._remove_thread(den)
     (reminder,) = await p.wait(49)
     assert "Basil's player (not here)" in reminder.content
+
+
+@pytest.mark.parametrize("command", ["undo", "cancel"])
+async def test_taking_back_an_open_test_from_the_thread_tells_its_player(p, cellar, command):
+    await p.do(p.basil, "test", quality="clubs", play="keep-fortune")
+    before = len(p.public())
+    if command == "undo":
+        answer = await p.confirm(p.narrator, "undo", at=cellar)
+    else:
+        answer = await p.ask(p.narrator, "cancel", at=cellar, who="Basil")
+    assert answer.private
+    assert [set(each.ping_user_ids) for each in p.public()[before:]] == [{p.basil.id}]
+    assert not p.public(cellar)
+    assert not [each for each in p.public() if str(cellar.id) in each.content]
