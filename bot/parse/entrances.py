@@ -28,6 +28,13 @@ def _worn(table: View, name: str) -> list[str]:
     return list(dict.fromkeys(map(_called_after, [a for a in masked if a.copy] or masked)))
 
 
+def last_worn(table: View, original: Antagonist) -> list[str]:
+    """Return the disguise that an antagonist's last copies left in, unless others are on stage."""
+    own = (each for each in table.antagonists if each.copy and each.original == original.id)
+    is_settled = any(each.on_stage() for each in own)
+    return [original.copies_wore] if original.copies_wore and not is_settled else []
+
+
 def kinds(table: View) -> dict[str, tuple[int, str]]:
     """Return what can be copied, by either name: its id, and the name that its copies would take.
 
@@ -37,10 +44,17 @@ def kinds(table: View) -> dict[str, tuple[int, str]]:
     by_worn_name: dict[str, tuple[int, str]] = {}
     for original in table.originals:
         masked, worn = antagonists.wearers(table, original.name), _worn(table, original.name)
-        if not masked or (len(worn) == 1 and any(each.copy for each in masked)):
+        is_clear = not masked or (len(worn) == 1 and any(each.copy for each in masked))
+        if is_clear and not last_worn(table, original):
             by_true_name[original.name] = (original.id, worn[0] if worn else original.name)
         by_worn_name |= {_called_after(each): (original.id, _called_after(each)) for each in masked}
-    return by_true_name | by_worn_name
+    true_names = [each.name for each in table.originals]
+    once_worn = {
+        each.copies_wore: (each.id, each.copies_wore)
+        for each in table.originals
+        if each.copies_wore and not matching.same(each.copies_wore, [*true_names, *by_worn_name])
+    }
+    return once_worn | by_true_name | by_worn_name
 
 
 def to_enter(
@@ -68,10 +82,11 @@ def _to_copy(table: View, person: str, text: str) -> tuple[int, str]:
     named = _named(table, person, text, is_posted=True)
     if named.name in copied:
         return copied[named.name]
-    if worn := _worn(table, named.name):
+    if worn := _worn(table, named.name) or last_worn(table, named):
         raise RuleError(
-            "{} is in disguise, so nothing was posted. What do players see the copies as?",
+            "Players know {} as “{}”, so nothing was posted. What do they see the copies as?",
             named.name,
+            worn[0],
         ).offering(*(Mend(name, {"as_": name}) for name in (*worn, named.name)))
     return (table.antagonist(named.original) or named).id, _called_after(named)
 

@@ -175,6 +175,8 @@ def _check_sightings(antagonist: Antagonist) -> None:
     _require_unique(rooms, "An antagonist was first seen twice in one room.")
     require(antagonist.known == ("" in rooms), "An antagonist is both hidden and seen.")
     require(antagonist.original or not antagonist.guise, "A disguise is nobody's.")
+    if antagonist.copies_wore:
+        check_name(antagonist.copies_wore)
     for each in antagonist.seen:
         require(len(each.former) <= limits.FORMER_NAMES, "An antagonist has too many old names.")
         check_sheet(each.faced, antagonist=True)

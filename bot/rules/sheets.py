@@ -91,6 +91,7 @@ class Antagonist(Character):
     seen: tuple[Sighting, ...] = ()
     original: int = 0  # set for a copy or a guise
     guise: bool | None = None  # it is its original, under a further name. Format 2 did not say
+    copies_wore: str = ""  # the name that its last copies left under, if that was a disguise
 
     def __post_init__(self) -> None:
         # Format 1 kept no sightings: a known antagonist showed its present name and rank.

@@ -79,8 +79,13 @@ def _as_known(antagonist: Antagonist, room: str, *, whole: bool) -> Antagonist |
     told = replace(sighting, faced=sighting.shown, room="", masked=False)
     # Players may see that it is a copy, and never of whom.
     original = antagonist.id if antagonist.copy else 0
-    return replace(
-        antagonist, sheet=sighting.shown, known=True, seen=(told,), original=original, guise=None
+    return Antagonist(
+        antagonist.id,
+        sighting.shown,
+        conditions=antagonist.conditions,
+        known=True,
+        seen=(told,),
+        original=original,
     )
 
 

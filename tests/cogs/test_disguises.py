@@ -151,6 +151,43 @@ async def test_masked_copies_answer_to_either_name_and_are_unmasked_one_or_all(p
     assert "**Changeling 1** (rank 2) → all" in board
 
 
+@pytest.fixture
+async def nuns_gone(p):
+    """A fight that two Changelings have left, still disguised as nuns."""
+    await mask(p, "Changeling", "a nun", count=2)
+    await p.do(p.narrator, "round", against="nuns", defend="clubs")
+    await p.do(p.narrator, "antagonist exit", name="nuns")
+
+
+@pytest.mark.usefixtures("nuns_gone")
+@pytest.mark.parametrize("line", ["2 more {}s", "2 {}s", "{} 3"])
+async def test_a_line_of_attacks_remembers_the_disguise_of_copies_that_left(p, line):
+    form = await p.ask(p.narrator, "round", plan=True)
+    attempt = p.fill(p.narrator, form, attacks=f"{line.format('changeling')}: Ada (clubs)")
+    await p.unchanged(attempt, "copies of Changeling as “nun”")
+    form = await p.ask(p.narrator, "round", plan=True)
+    board = await p.fill(p.narrator, form, attacks=f"{line.format('nun')}: Ada (clubs)")
+    assert "**nun 3** (rank 2) → Ada" in board.text
+    assert "Changeling" not in posted(p) + await what_a_player_can_look_up(p)
+
+
+@pytest.mark.usefixtures("nuns_gone")
+@pytest.mark.parametrize(("answer", "numbers"), [("nun", (3, 4)), ("Changeling", (1, 2))])
+async def test_more_copies_by_the_true_name_ask_once_the_disguised_have_left(p, answer, numbers):
+    more = {"name": "Changeling", "count": 2}
+    asked = await p.refused(p.narrator, "antagonist enter", "see the copies as", **more)
+    await p.press(p.narrator, asked, answer)
+    assert await staged(p) == [f"{answer} {number}" for number in numbers]
+
+
+@pytest.mark.usefixtures("nuns_gone")
+async def test_copies_that_leave_as_themselves_end_the_question(p):
+    await p.ask(p.narrator, "antagonist enter", name="Changeling", as_="Changeling", count=2)
+    await p.do(p.narrator, "antagonist exit", name="Changelings")
+    await p.do(p.narrator, "antagonist enter", name="Changeling", count=1)
+    assert await staged(p) == ["Changeling 3"]
+
+
 async def test_lone_copies_in_disguise_stay_several_foes(p):
     for name in ("a nun", "a priest"):
         await p.press(p.narrator, await mask(p, "Changeling", name, count=1), "Unmask")

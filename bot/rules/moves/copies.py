@@ -78,3 +78,17 @@ def _make(turn: Turn, original: Antagonist, names: list[str]) -> list[int]:
         turn.put_sighting(id, Sighting(sheet, Sheet(name), masked=own != name))
     turn.events.append(Entered(tuple(names), None))
     return ids
+
+
+def drop(turn: Turn) -> None:
+    """Forget the copies that are on no stage, but not a disguise that more of them may need."""
+    filed = turn.table.antagonists
+    gone = [each for each in filed if each.copy and not any(s.on_stage for s in each.seen)]
+    wore = {each.original: "" for each in gone} | {
+        each.original: unnumbered(seen.shown.name)
+        for each in gone
+        for seen in each.seen
+        if each.is_masked(seen.room)
+    }
+    kept = (replace(a, copies_wore=wore.get(a.id, a.copies_wore)) for a in filed if a not in gone)
+    turn.table = replace(turn.table, antagonists=tuple(kept))

@@ -135,7 +135,7 @@ def exit(turn: Turn, ids: Sequence[int]) -> None:
             withdraw(turn, round, antagonist)
         if leaving == rounds:
             turn.put_sighting(id, replace(turn.sighting(id), on_stage=False))
-    _drop_copies(turn)
+    copies.drop(turn)
     turn.events.append(Exited(tuple(names)))
 
 
@@ -154,12 +154,7 @@ def clear(turn: Turn) -> None:
     for each in turn.table.antagonists:
         seen = tuple(replace(sighting, on_stage=False) for sighting in each.seen)
         turn.put_character(replace(each, seen=seen))
-    _drop_copies(turn)
-
-
-def _drop_copies(turn: Turn) -> None:
-    kept = (a for a in turn.table.antagonists if not a.copy or any(s.on_stage for s in a.seen))
-    turn.table = replace(turn.table, antagonists=tuple(kept))
+    copies.drop(turn)
 
 
 # Kept only for code written against version 1.1.0.
