@@ -74,6 +74,25 @@ def wearers(table: View, name: str) -> list[Antagonist]:
     return [each for each in masked if each.on_stage()] or (masked if is_unknown else [])
 
 
+def last_worn(table: View, original: Antagonist) -> list[str]:
+    """Return the disguise that an antagonist's last copies left in, unless others are on stage."""
+    own = (each for each in table.antagonists if each.copy and each.original == original.id)
+    is_settled = any(each.on_stage() for each in own)
+    return [original.copies_wore] if original.copies_wore and not is_settled else []
+
+
+def copies_have_left(original: Antagonist, worn: str) -> RuleError:
+    """Return the refusal for either name of copies who left in disguise."""
+    return RuleError(
+        "The copies of {} that went by “{}” have left, so nothing was posted. Bring more with "
+        "`/antagonist enter name:{}`, or in Attacks with “2 more {}s”.",
+        original.name,
+        worn,
+        original.name,
+        copies.stem(worn),
+    )
+
+
 def _as_itself(table: View, text: str) -> str:
     """Return the "Dr Crane" of "=Dr Crane" while he is in disguise, or else "".
 
@@ -129,6 +148,9 @@ def find(
         if near[1:] or not matching.fitting(text, near) or not wearers(table, near[0]):
             raise _ask_to_reveal(table, text, [secret[name] for name in near]).offering(*others)
         return secret[near[0]]
+    for original in () if fits else table.originals:
+        if (worn := last_worn(table, original)) and typed_in_full(text.removesuffix("s"), worn):
+            raise copies_have_left(original, worn[0])
     return _choose_shown(text, shown, what, advice, others)
 
 
@@ -143,6 +165,8 @@ def as_on_stage(table: View, named: Antagonist, text: str, *others: Mend) -> Ant
         ).offering(
             *(Mend(each.name, typed=text, meant=to_type(table, each)) for each in foes), *others
         )
+    if not foes and not named.known and (worn := last_worn(table, named)):
+        raise copies_have_left(named, worn[0])
     return foes[0] if foes else named
 
 

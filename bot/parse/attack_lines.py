@@ -267,13 +267,8 @@ class Reader:
                 return kinds[found[0]]
         for original in self.table.originals:
             is_named = any(antagonists.typed_in_full(x, [original.name]) for x in spellings)
-            if is_named and (worn := entrances.last_worn(self.table, original)):
-                raise RuleError(
-                    "Players last saw copies of {} as “{}”. Write that name for more of those, "
-                    "or bring them on under another with `/antagonist enter`.",
-                    original.name,
-                    worn[0],
-                )
+            if is_named and (worn := antagonists.last_worn(self.table, original)):
+                raise antagonists.copies_have_left(original, worn[0])
         return None
 
 

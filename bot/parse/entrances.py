@@ -28,13 +28,6 @@ def _worn(table: View, name: str) -> list[str]:
     return list(dict.fromkeys(map(_called_after, [a for a in masked if a.copy] or masked)))
 
 
-def last_worn(table: View, original: Antagonist) -> list[str]:
-    """Return the disguise that an antagonist's last copies left in, unless others are on stage."""
-    own = (each for each in table.antagonists if each.copy and each.original == original.id)
-    is_settled = any(each.on_stage() for each in own)
-    return [original.copies_wore] if original.copies_wore and not is_settled else []
-
-
 def kinds(table: View) -> dict[str, tuple[int, str]]:
     """Return what can be copied, by either name: its id, and the name that its copies would take.
 
@@ -45,7 +38,7 @@ def kinds(table: View) -> dict[str, tuple[int, str]]:
     for original in table.originals:
         masked, worn = antagonists.wearers(table, original.name), _worn(table, original.name)
         is_clear = not masked or (len(worn) == 1 and any(each.copy for each in masked))
-        if is_clear and not last_worn(table, original):
+        if is_clear and not antagonists.last_worn(table, original):
             by_true_name[original.name] = (original.id, worn[0] if worn else original.name)
         by_worn_name |= {_called_after(each): (original.id, _called_after(each)) for each in masked}
     true_names = [each.name for each in table.originals]
@@ -72,6 +65,10 @@ def to_enter(
         return own.id, _as_worn_before(table, own, name)
     if not count and (masked := antagonists.wearers(table, own.name)):
         raise _ask_to_unmask(table, own, masked)
+    if not count and not own.known and (worn := antagonists.last_worn(table, own)):
+        raise RuleError(
+            "{} has gone by “{}”, so nothing was posted. Which name is shown?", own.name, worn[0]
+        ).offering(Mend(worn[0], {"as_": worn[0]}), Mend(own.name, {"as_": AS_TYPED + own.name}))
     return own.id, own.name
 
 
@@ -82,9 +79,9 @@ def _to_copy(table: View, person: str, text: str) -> tuple[int, str]:
     named = _named(table, person, text, is_posted=True)
     if named.name in copied:
         return copied[named.name]
-    if worn := _worn(table, named.name) or last_worn(table, named):
+    if worn := _worn(table, named.name) or antagonists.last_worn(table, named):
         raise RuleError(
-            "Players know {} as “{}”, so nothing was posted. What do they see the copies as?",
+            "{} has gone by “{}”, so nothing was posted. What do players see the copies as?",
             named.name,
             worn[0],
         ).offering(*(Mend(name, {"as_": name}) for name in (*worn, named.name)))

@@ -103,6 +103,7 @@ def antagonists(table: View) -> list[str]:
             f"rank {each.sheet.rank}",
             _rank_seen(each),
             not each.known and "not yet seen",
+            each.copies_wore and f"copies went by {escape(each.copies_wore)}",
             each.on_stage() and "on stage",
             conditions(each),
         )

@@ -164,7 +164,7 @@ async def nuns_gone(p):
 async def test_a_line_of_attacks_remembers_the_disguise_of_copies_that_left(p, line):
     form = await p.ask(p.narrator, "round", plan=True)
     attempt = p.fill(p.narrator, form, attacks=f"{line.format('changeling')}: Ada (clubs)")
-    await p.unchanged(attempt, "copies of Changeling as “nun”")
+    await p.unchanged(attempt, "Changeling that went by “nun” have left")
     form = await p.ask(p.narrator, "round", plan=True)
     board = await p.fill(p.narrator, form, attacks=f"{line.format('nun')}: Ada (clubs)")
     assert "**nun 3** (rank 2) → Ada" in board.text
@@ -178,6 +178,27 @@ async def test_more_copies_by_the_true_name_ask_once_the_disguised_have_left(p, 
     asked = await p.refused(p.narrator, "antagonist enter", "see the copies as", **more)
     await p.press(p.narrator, asked, answer)
     assert await staged(p) == [f"{answer} {number}" for number in numbers]
+
+
+@pytest.mark.usefixtures("nuns_gone")
+@pytest.mark.parametrize("name", ["Changeling", "nun", "Nuns"])
+async def test_either_name_of_copies_that_left_in_disguise_says_how_to_bring_more(p, name):
+    await p.refused(p.narrator, "round", "“2 more nuns”", against=name)
+    await p.refused(p.narrator, "condition", "“2 more nuns”", who=name, name="Cut", add=1)
+    form = await p.ask(p.narrator, "round", plan=True)
+    await p.unchanged(p.fill(p.narrator, form, attacks=f"{name}: Ada (clubs)"), "“2 more nuns”")
+    guess = await p.ask(p.ada, "test", quality="clubs", against=name)
+    assert (guess.private, "have left" in guess.text) == (True, False)
+
+
+@pytest.mark.usefixtures("nuns_gone")
+@pytest.mark.parametrize("answer", ["nun", "Changeling"])
+async def test_the_original_of_copies_that_left_in_disguise_asks_before_it_enters(p, answer):
+    assert "copies went by nun" in (await p.ask(p.narrator, "antagonist list")).text
+    asked = await p.refused(p.narrator, "antagonist enter", "Which name", name="Changeling")
+    await p.press(p.narrator, asked, answer)
+    assert await staged(p) == [answer]
+    await p.do(p.narrator, "call", who="Ada", quality="clubs", against=answer)
 
 
 @pytest.mark.usefixtures("nuns_gone")
