@@ -149,7 +149,8 @@ def find(
             raise _ask_to_reveal(table, text, [secret[name] for name in near]).offering(*others)
         return secret[near[0]]
     for original in () if fits else table.originals:
-        if (worn := last_worn(table, original)) and typed_in_full(text.removesuffix("s"), worn):
+        worn = last_worn(table, original)
+        if any(typed_in_full(one, worn) for one in matching.singulars(fold(text))):
             raise copies_have_left(original, worn[0])
     return _choose_shown(text, shown, what, advice, others)
 

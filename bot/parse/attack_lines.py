@@ -245,7 +245,7 @@ class Reader:
         """Parse "thug 4" or "3 thugs", if that is the whole name of an antagonist on file."""
         number, rest = antagonists.split_count(text, ())
         plural = re.sub(r"(?i)^(more|new) ", "", rest)
-        if number and (kind := self._kind(*_singulars(plural))):
+        if number and (kind := self._kind(*matching.singulars(plural))):
             original, name = kind
             foes = self.table.foes_at(self.actor.scene, self.actor.room)
             staying = (each for each in foes if each.id not in self.leaving)
@@ -279,11 +279,6 @@ def _advising(advice: str) -> Iterator[None]:
         yield
     except RuleError as error:
         raise RuleError(f"{error.template} {advice}", *error.typed) from None
-
-
-def _singulars(plural: str) -> list[str]:
-    endings = {"": "", "s": "", "es": "", "ies": "y", "ves": "f", "men": "man"}
-    return [plural.removesuffix(end) + was for end, was in endings.items() if plural.endswith(end)]
 
 
 def _without_modifiers(text: str) -> tuple[str, int, int, int | None]:

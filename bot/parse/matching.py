@@ -138,6 +138,12 @@ def _is_typo(typed: str, meant: str) -> bool:
     return length >= 4 and _within_edits(2 if length >= 9 else 1, typed, meant)
 
 
+def singulars(plural: str) -> list[str]:
+    """Return what a folded word may be the plural of, and the word itself."""
+    endings = {"": "", "s": "", "es": "", "ies": "y", "ves": "f", "men": "man"}
+    return [plural.removesuffix(end) + was for end, was in endings.items() if plural.endswith(end)]
+
+
 def short_forms_of(text: str, names: Iterable[str]) -> list[str]:
     """Return the names that are short for the text. This is the reverse of `fitting`."""
     return [name for name in names if fitting(name, [text])]

@@ -181,7 +181,7 @@ async def test_more_copies_by_the_true_name_ask_once_the_disguised_have_left(p, 
 
 
 @pytest.mark.usefixtures("nuns_gone")
-@pytest.mark.parametrize("name", ["Changeling", "nun", "Nuns"])
+@pytest.mark.parametrize("name", ["Changeling", "nun", "NUNS"])
 async def test_either_name_of_copies_that_left_in_disguise_says_how_to_bring_more(p, name):
     await p.refused(p.narrator, "round", "“2 more nuns”", against=name)
     await p.refused(p.narrator, "condition", "“2 more nuns”", who=name, name="Cut", add=1)
