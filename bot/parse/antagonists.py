@@ -150,7 +150,7 @@ def find(
         return secret[near[0]]
     for original in () if fits else table.originals:
         worn = last_worn(table, original)
-        if any(typed_in_full(one, worn) for one in matching.singulars(fold(text))):
+        if any(typed_in_full(one, worn) for one in matching.singulars(text)):
             raise copies_have_left(original, worn[0])
     return _choose_shown(text, shown, what, advice, others)
 

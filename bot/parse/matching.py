@@ -138,8 +138,9 @@ def _is_typo(typed: str, meant: str) -> bool:
     return length >= 4 and _within_edits(2 if length >= 9 else 1, typed, meant)
 
 
-def singulars(plural: str) -> list[str]:
-    """Return what a folded word may be the plural of, and the word itself."""
+def singulars(text: str) -> list[str]:
+    """Return the text, folded, and what it may be the plural of."""
+    plural = fold(text)
     endings = {"": "", "s": "", "es": "", "ies": "y", "ves": "f", "men": "man"}
     return [plural.removesuffix(end) + was for end, was in endings.items() if plural.endswith(end)]
 

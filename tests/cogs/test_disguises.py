@@ -166,7 +166,7 @@ async def test_a_line_of_attacks_remembers_the_disguise_of_copies_that_left(p, l
     attempt = p.fill(p.narrator, form, attacks=f"{line.format('changeling')}: Ada (clubs)")
     await p.unchanged(attempt, "Changeling that went by “nun” have left")
     form = await p.ask(p.narrator, "round", plan=True)
-    board = await p.fill(p.narrator, form, attacks=f"{line.format('nun')}: Ada (clubs)")
+    board = await p.fill(p.narrator, form, attacks=f"{line.format('nun').upper()}: Ada (clubs)")
     assert "**nun 3** (rank 2) → Ada" in board.text
     assert "Changeling" not in posted(p) + await what_a_player_can_look_up(p)
 
