@@ -254,7 +254,9 @@ class Machine(RuleBasedStateMachine):
         if seen := views.seen(done.kept.table, done.entry, done.kept.viewer()):
             before = views.view(done.before, done.kept.viewer())
             needed = to_ping(before, done.kept.view(), seen.events, person)
-            assert set(needed) <= set(said.reply.pings)
+            # What is done from a private place to something in the open is told in the open.
+            posts = [said.reply] if said.reply.public else [r.reply for r in presentation.reports]
+            assert set(needed) <= {each for post in posts for each in post.pings}
         else:
             assert not (said.reply.public or presentation.rewrites or presentation.reports)
             for room in ("", "13"):
