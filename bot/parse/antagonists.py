@@ -164,7 +164,8 @@ def as_on_stage(table: View, named: Antagonist, text: str, *others: Mend) -> Ant
         raise RuleError(
             f"“{{}}” could be {listed}, so nothing was posted. Which one?", text, *names[:3]
         ).offering(
-            *(Mend(each.name, typed=text, meant=to_type(table, each)) for each in foes), *others
+            *(Mend(each.name, typed=text, meant=to_type(table, each)) for each in foes),
+            *(() if wearers(table, named.name) else others),
         )
     if not foes and not named.known and (worn := last_worn(table, named)):
         raise copies_have_left(named, worn[0])
@@ -203,6 +204,7 @@ def similar(text: str, names: Collection[str]) -> list[str]:
     """Return the names that the text is short for, or that are short for it, or spelt like it."""
     return (
         matching.fitting(text, names)
+        or [name for one in matching.singulars(text) for name in matching.same(one, names)]
         or matching.short_forms_of(text, names)
         or matching.nearest(text, names)
     )
@@ -245,10 +247,11 @@ def resembles(table: View, person: str, text: str) -> bool:
 
 
 def as_typed(table: View, person: str, text: str) -> str | None:
-    """Return the stranger's name after a leading `=`, or None. See `name_lists.as_typed`."""
-    if _as_itself(table, text):
-        return None
-    return name_lists.as_typed(text, met_or_hidden(table, person))
+    """Return the stranger's name after a leading `=`, or None. One in disguise is no stranger."""
+    names = met_or_hidden(table, person)
+    typed = name_lists.as_typed(text, names)
+    is_disguised = any(wearers(table, name) for name in matching.same(typed or "", names))
+    return None if is_disguised else typed
 
 
 def opponent(table: View, person: str, against: str, rank: int | None) -> Opponent:

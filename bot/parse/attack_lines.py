@@ -251,6 +251,12 @@ class Reader:
             staying = (each for each in foes if each.id not in self.leaving)
             if plural != rest or not any(each.original == original for each in staying):
                 return NewCopies(original, name, limits.COUNT.check(number))
+        if number and plural != rest and not matching.same(rest, antagonists.plurals(self.table)):
+            raise RuleError(
+                "“{}” does not say whom to copy. Write the whole name that players see, or use "
+                "`/antagonist enter` with `count`.",
+                text,
+            )
         numbered = re.fullmatch(r"(.*\D) ?#?([1-9]\d?)", text)
         kind = self._kind(numbered[1].strip(" #")) if numbered else None
         if not numbered or not kind:

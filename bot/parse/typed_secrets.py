@@ -57,7 +57,9 @@ def hold_a_secret(
 
 def _holds_one(option: str, text: str, names: _Names, reply: str) -> bool:
     def is_posted(words: str, ending: str) -> bool:
-        typed = re.escape(tidy(words).removeprefix(name_lists.AS_TYPED))
+        bare = tidy(words).removeprefix(name_lists.AS_TYPED)
+        # Before the name of one in disguise, the "=" itself tells that there is another.
+        typed = re.escape(tidy(words) if matching.same(bare, names.masked) else bare)
         return option not in _NAME_A_FOE and bool(re.search(rf"(?i)(?<!\w){typed}{ending}", reply))
 
     return not is_posted(text, r"(?!\w)") and any(

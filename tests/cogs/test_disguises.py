@@ -373,3 +373,31 @@ async def test_the_disguises_of_1_1_open_as_the_same_thing_and_reveal_nothing(ba
     assert f"**{CRANE}** (rank 4, Wounded 3) → all" in board
     assert "**Changeling 2** (rank 2, Wounded 2)" in board
     assert not (await p.ask(p.narrator, "antagonist list")).labels
+
+
+@pytest.mark.parametrize(("name", "plural"), [("a wolf", "Wolves"), ("a spy", "spies")])
+async def test_the_plural_of_a_true_name_asks_before_it_is_posted(p, name, plural):
+    await p.prepare(name, 2)
+    await mask(p, name, "a beggar", count=2)
+    options = {"who": "Ada", "quality": "clubs", "against": plural, "rank": 4}
+    await p.refused(p.narrator, "call", "have not been told that name", **options)
+
+
+async def test_an_equals_sign_does_not_post_a_true_name_that_nobody_has_heard(p):
+    await mask(p)
+    _, call = await p.apart(p.narrator, "call", who="Ada", quality="clubs", against=f"={CRANE}")
+    assert (DOCTOR in call.content, "Crane" in call.content) == (True, False)
+
+
+async def test_an_equals_sign_before_one_in_disguise_is_a_secret_too(p):
+    await meet(p, "still here")
+    await mask(p)
+    await p.apart(p.narrator, "antagonist exit", name=f"={CRANE}")
+    assert await staged(p) == [DOCTOR]
+
+
+@pytest.mark.parametrize("who", ["2 more Dr Cranes", "2 more mnoks"])
+async def test_more_copies_of_nobody_in_particular_are_refused_with_a_way_on(p, who):
+    await mask(p)
+    form = await p.ask(p.narrator, "round", plan=True)
+    await p.unchanged(p.fill(p.narrator, form, attacks=f"{who}: Ada (clubs)"), "whom to copy")
