@@ -74,22 +74,21 @@ def wearers(table: View, name: str) -> list[Antagonist]:
     return [each for each in masked if each.on_stage()] or (masked if is_unknown else [])
 
 
-def last_worn(table: View, original: Antagonist) -> list[str]:
-    """Return the disguise that an antagonist's last copies left in, unless others are on stage."""
+def last_worn(table: View, original: Antagonist) -> str:
+    """Return the disguise that an antagonist's last copies left in, or "" if any are on stage."""
     own = (each for each in table.antagonists if each.copy and each.original == original.id)
-    is_settled = any(each.on_stage() for each in own)
-    return [original.copies_wore] if original.copies_wore and not is_settled else []
+    return "" if any(each.on_stage() for each in own) else original.copies_wore
 
 
-def copies_have_left(original: Antagonist, worn: str) -> RuleError:
+def copies_have_left(original: Antagonist) -> RuleError:
     """Return the refusal for either name of copies who left in disguise."""
     return RuleError(
         "The copies of {} that went by “{}” have left, so nothing was posted. Bring more with "
         "`/antagonist enter name:{}`, or in Attacks with “2 more {}s”.",
         original.name,
-        worn,
+        original.copies_wore,
         original.name,
-        copies.stem(worn),
+        copies.stem(original.copies_wore),
     )
 
 
@@ -148,11 +147,17 @@ def find(
         if near[1:] or not matching.fitting(text, near) or not wearers(table, near[0]):
             raise _ask_to_reveal(table, text, [secret[name] for name in near]).offering(*others)
         return secret[near[0]]
-    for original in () if fits else table.originals:
-        worn = last_worn(table, original)
-        if any(typed_in_full(one, worn) for one in matching.singulars(text)):
-            raise copies_have_left(original, worn[0])
+    if not fits:
+        _require_not_last_worn(table, text)
     return _choose_shown(text, shown, what, advice, others)
+
+
+def _require_not_last_worn(table: View, text: str) -> None:
+    spellings = matching.singulars(text)
+    for original in table.originals:
+        worn = last_worn(table, original)
+        if worn and any(typed_in_full(one, [worn]) for one in spellings):
+            raise copies_have_left(original)
 
 
 def as_on_stage(table: View, named: Antagonist, text: str, *others: Mend) -> Antagonist:
@@ -167,8 +172,8 @@ def as_on_stage(table: View, named: Antagonist, text: str, *others: Mend) -> Ant
             *(Mend(each.name, typed=text, meant=to_type(table, each)) for each in foes),
             *(() if wearers(table, named.name) else others),
         )
-    if not foes and not named.known and (worn := last_worn(table, named)):
-        raise copies_have_left(named, worn[0])
+    if not foes and not named.known and last_worn(table, named):
+        raise copies_have_left(named)
     return foes[0] if foes else named
 
 

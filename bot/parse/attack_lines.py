@@ -245,13 +245,14 @@ class Reader:
         """Parse "thug 4" or "3 thugs", if that is the whole name of an antagonist on file."""
         number, rest = antagonists.split_count(text, ())
         plural = re.sub(r"(?i)^(more|new) ", "", rest)
+        says_more = plural != rest
         if number and (kind := self._kind(*matching.singulars(plural))):
             original, name = kind
             foes = self.table.foes_at(self.actor.scene, self.actor.room)
             staying = (each for each in foes if each.id not in self.leaving)
-            if plural != rest or not any(each.original == original for each in staying):
+            if says_more or not any(each.original == original for each in staying):
                 return NewCopies(original, name, limits.COUNT.check(number))
-        if number and plural != rest and not matching.same(rest, antagonists.plurals(self.table)):
+        if number and says_more and not matching.same(rest, antagonists.plurals(self.table)):
             raise RuleError(
                 "“{}” does not say whom to copy. Write the whole name that players see, or use "
                 "`/antagonist enter` with `count`.",
@@ -273,8 +274,8 @@ class Reader:
                 return kinds[found[0]]
         for original in self.table.originals:
             is_named = any(antagonists.typed_in_full(x, [original.name]) for x in spellings)
-            if is_named and (worn := antagonists.last_worn(self.table, original)):
-                raise antagonists.copies_have_left(original, worn[0])
+            if is_named and antagonists.last_worn(self.table, original):
+                raise antagonists.copies_have_left(original)
         return None
 
 

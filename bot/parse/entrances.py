@@ -67,8 +67,8 @@ def to_enter(
         raise _ask_to_unmask(table, own, masked)
     if not count and not own.known and (worn := antagonists.last_worn(table, own)):
         raise RuleError(
-            "{} has gone by “{}”, so nothing was posted. Which name is shown?", own.name, worn[0]
-        ).offering(Mend(worn[0], {"as_": worn[0]}), Mend(own.name, {"as_": AS_TYPED + own.name}))
+            "{} has gone by “{}”, so nothing was posted. Which name is shown?", own.name, worn
+        ).offering(Mend(worn, {"as_": worn}), Mend(own.name, {"as_": AS_TYPED + own.name}))
     return own.id, own.name
 
 
@@ -79,7 +79,10 @@ def _to_copy(table: View, person: str, text: str) -> tuple[int, str]:
     named = _named(table, person, text, is_posted=True)
     if named.name in copied:
         return copied[named.name]
-    if worn := _worn(table, named.name) or antagonists.last_worn(table, named):
+    worn = _worn(table, named.name)
+    if not worn and (last := antagonists.last_worn(table, named)):
+        worn = [last]
+    if worn:
         raise RuleError(
             "{} has gone by “{}”, so nothing was posted. What do players see the copies as?",
             named.name,
