@@ -256,6 +256,12 @@ class SaveSheet(Marks, OnEitherSheet, word="save"):
     pass
 
 
+class SaveAsShown(Marks, OnEitherSheet, word="keep"):
+    """Save a form whose reading took a guess. Its text rides on the message, as in a refusal."""
+
+    shown: int  # a checksum of the reading that was shown
+
+
 class Bring(Verb, word="bring"):
     """Copy a sheet from another table."""
 
