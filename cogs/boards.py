@@ -1,23 +1,27 @@
 """A player's buttons in a round, which work for whoever presses them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from bot.client import Bot
-from bot.parse import act_form
+from bot.parse import act_form, own_answers, test_options
 from bot.rules import legal
 from bot.rules.errors import RuleError
-from bot.rules.hands import Play
-from bot.rules.moves import rounds, testing
+from bot.rules.hands import Ask, Play
+from bot.rules.moves import rounds
+from bot.rules.sheets import Sheet
 from bot.rules.turn import Turn
 from bot.service.views import table_view
 from bot.store.tables import Kept
-from cogs.ui import reply
+from cogs.ui import for_whom, own_tests
 from cogs.ui.announce import act
-from cogs.ui.buttons import offers, verbs
+from cogs.ui.buttons import Button, verbs
 from cogs.ui.context import Interaction, origin
 from cogs.ui.declare import Cog, handles
 from cogs.ui.forms import modal
 from cogs.ui.forms.act import show_act_form
+from cogs.ui.forms.answer import draw_or_show_form, show_answer_form
+from cogs.ui.state import state_of
 
 
 class Boards(Cog):
@@ -31,15 +35,17 @@ class Boards(Cog):
         table = view.table
         if verb.who:
             return kept, table.require_control(here.person, verb.who).id
-        round, defending = rounds.current(table, verb.round), isinstance(verb, verbs.Defend)
+        round, defending = rounds.current(table, verb.round), isinstance(verb, verbs.Defending)
         own, others = legal.movers(table, round, here.person, defending=defending)
-        if len(own) == 1:
-            return kept, own[0]
+        played = table.played_by(here.person)
         if not own and not others:
-            raise RuleError(_nothing_to_do(bool(table.played_by(here.person)), defending=defending))
-        offered = offers.for_whom(view, round, verb, own or others)
-        await reply.tell(interaction, ["For whom?"], *offered)
-        return kept, None
+            raise RuleError(_nothing_to_do(bool(played), defending=defending))
+
+        def button_for(who: int, name: str) -> Button:
+            return replace(verb, who=who).button(name, view.id).at(round.scene, round.room)
+
+        takes_part = any(round.part(each.id) for each in played)
+        return kept, await for_whom.among(interaction, view, own, others, takes_part, button_for)
 
     @handles(verbs.Act)
     async def press_act(self, interaction: Interaction, verb: verbs.Act) -> None:
@@ -51,12 +57,19 @@ class Boards(Cog):
     async def submit_act(self, interaction: Interaction, verb: verbs.Acted) -> None:
         skill, against, play, note, quality = modal.typed(interaction)
 
+        answers = {**state_of(interaction).answers}
+        answers[test_options.REMEMBER] = act_form.is_to_remember(quality)
+        if verb.round:  # Act is never the answer to a call
+            answers[own_answers.CALL] = 0
+
         def move(turn: Turn) -> None:
-            sheet = turn.in_play(verb.who).sheet
+            def read(sheet: Sheet, _: Ask | None) -> Ask:
+                return act_form.ask(turn.view, sheet, skill, against, quality)
+
+            turn.in_play(verb.who)
             if verb.round:
                 rounds.to_act(turn.table, verb.round, verb.who)  # refuses if they have acted
-            ask = act_form.ask(turn.view, sheet, skill, against, quality)
-            testing.test(turn, verb.who, ask, act_form.decided(play))
+            own_tests.make(turn, verb.who, read, act_form.decided(play), answers)
 
         await act(interaction, move, note)
 
@@ -89,7 +102,18 @@ class Boards(Cog):
         _, who = await self._for_whom(interaction, verb)
         decided = Play.KEEP_FORTUNE if verb.play else None
         if who:
-            await act(interaction, lambda turn: rounds.defend(turn, verb.round, who, decided))
+            await draw_or_show_form(
+                interaction, lambda turn: rounds.defend(turn, verb.round, who, decided)
+            )
+
+    @handles(verbs.DefendWithAnother)
+    async def press_another_skill(
+        self, interaction: Interaction, verb: verbs.DefendWithAnother
+    ) -> None:
+        kept, who = await self._for_whom(interaction, verb)
+        if who:
+            attack = rounds.next_defence(kept.view(origin(interaction).person), verb.round, who)
+            await show_answer_form(interaction, attack.id, who)
 
 
 def _nothing_to_do(seated: bool, *, defending: bool) -> str:

@@ -35,6 +35,11 @@ class History(Cog):
         kept = await self.service.play.look(origin(interaction))
         await reply.send(interaction, await self._page(interaction, kept, verb), in_place=True)
 
+    @handles(verbs.OpenLog)
+    async def press_open(self, interaction: Interaction, _: verbs.OpenLog) -> None:
+        kept = await self.service.play.look(origin(interaction))
+        await reply.send(interaction, await self._page(interaction, kept, verbs.LogPage(0, 0)))
+
     @handles(verbs.ShareLog)
     async def share_log(self, interaction: Interaction, verb: verbs.ShareLog) -> None:
         here = origin(interaction)

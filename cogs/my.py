@@ -1,11 +1,14 @@
 """/my: what is personal, across tables."""
 
+from typing import Literal
+
 from discord import ButtonStyle
 from discord.ext import commands
 
 from bot.client import Bot
+from bot.rules.moves.waits import Orders
 from bot.service.erase_person import ErasureResult
-from bot.text import markup
+from bot.text import markup, orders
 from cogs.ui import queued, reply
 from cogs.ui.announce import announce_unasked
 from cogs.ui.buttons import Button, verbs
@@ -37,7 +40,9 @@ def _erase_button() -> Button:
     return verbs.Forget().button("Erase my data", 0, ButtonStyle.danger)
 
 
-class My(Cog, commands.GroupCog, group_name="my", description="Your turns, absence and data"):
+class My(
+    Cog, commands.GroupCog, group_name="my", description="Your turns, orders, absence and data"
+):
     async def _turns(self, interaction: Interaction, *lead: str) -> reply.Reply:
         here = origin(interaction)
         tables = await self.service.my_turns.find(here)
@@ -52,7 +57,9 @@ class My(Cog, commands.GroupCog, group_name="my", description="Your turns, absen
         await self.service.my_turns.dismiss(origin(interaction), verb.call)
         await reply.send(interaction, await self._turns(interaction), in_place=True)
 
-    @slash("away", "Skip party calls and reminders. Use it again when you are back")
+    @slash(
+        "away", "Leave rounds, and skip party calls and reminders. Use it again when you are back"
+    )
     async def away(self, interaction: Interaction) -> None:
         await self._set_away(interaction, None)
 
@@ -62,16 +69,34 @@ class My(Cog, commands.GroupCog, group_name="my", description="Your turns, absen
 
     async def _set_away(self, interaction: Interaction, away: bool | None) -> None:
         """With None, it switches between away and back."""
-        if not await self.service.reminders.set_away(origin(interaction), away):
+        here, reminders = origin(interaction), self.service.reminders
+        if not await reminders.set_away(here, away):
             await reply.send(interaction, await self._turns(interaction, "Welcome back."))
             return
-        lead = "You are away: new rounds, party calls and reminders skip you until you act."
-        # What already waits for them would hold the others up, so it is shown.
-        waiting = await self._turns(interaction, lead)
-        back = verbs.ComeBack().button("I am back")
-        await reply.tell(
-            interaction, waiting.lines if waiting.buttons else [lead], back, *waiting.buttons
-        )
+        left = await reminders.leave_rounds(here)
+        lead = "You are away: rounds, party calls and reminders skip you until you act."
+        try:
+            # A call that already waits for them would hold the others up, so it is shown.
+            tables = await self.service.my_turns.find(here)
+            waiting = my_turns.only_what_waits(tables, here.person, here.channel, lead)
+            back = verbs.ComeBack().button("I am back")
+            await reply.tell(interaction, waiting.lines, back, *waiting.buttons)
+        finally:
+            for done in left:
+                await announce_unasked(self.bot, done)
+
+    @slash(
+        "orders",
+        "Say what to do for you when you are late. With no option, see it",
+        late="wait: remind me. defend: draw my defences and calls, and pass. repeat: also act",
+    )
+    async def orders(
+        self, interaction: Interaction, late: Literal["wait", "defend", "repeat"] | None = None
+    ) -> None:
+        here = origin(interaction)
+        given = await self.service.orders.give(here, Orders(late) if late else None)
+        kept = await self.service.play.find(here)
+        await reply.tell(interaction, orders.word(given, kept.view().settings if kept else None))
 
     @slash("forget", "Erase your data from every table")
     async def forget(self, interaction: Interaction) -> None:

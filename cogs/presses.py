@@ -44,7 +44,7 @@ class Presses(Cog):
         if fix.table:
             there = replace(here, table=fix.table)
             linked = await self.service.play.link(there, here.channel, here.parent, remove=False)
-        state.retry_of, state.outsiders = draft.once, fix.outsiders
+        state.retry_of, state.outsiders, state.answers = draft.once, fix.outsiders, fix.answers
         borrows = fix.options.get("borrow") != draft.options.get("borrow")
         state.unwarned = borrows and not fix.label.startswith(tokens.WARNING)
         if buttons.parse(draft.command):

@@ -1,26 +1,33 @@
-"""Sending reminders."""
+"""Sending reminders, carrying out standing orders in their place, and the buttons that skip."""
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import discord
 from discord.ext import tasks
 
 from bot.client import Bot
+from bot.rules.moves import waits
+from bot.service.orders import Late
 from bot.service.reminders import MESSAGES_PER_CHECK, Reminder
 from bot.service.views import table_view
 from bot.store.files import DamageError, StoreError
 from cogs.ui import delivery, reply
-from cogs.ui.context import now
-from cogs.ui.declare import Cog
+from cogs.ui.announce import announce, announce_unasked, narrate
+from cogs.ui.buttons import verbs
+from cogs.ui.context import Interaction, now, origin
+from cogs.ui.declare import Cog, handles
 from cogs.ui.editor import Editor
 from cogs.ui.members import Members
 from cogs.ui.present import live_messages, reminders
 from cogs.ui.present.live_messages import Post
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 RETRY = 15 * 60
 SKIP = 6 * 3600  # before another look at a table that could not be read
 PATIENCE = 40  # seconds for one reminder, waits for rate limits included
@@ -63,16 +70,38 @@ class Reminders(Cog):
                 for table in await self.service.reminders.awake(now()):
                     if len(sending) >= MESSAGES_PER_CHECK or self.bot.stopping:
                         break
-                    sending += (asyncio.create_task(self._send(r)) for r in await self._due(table))
+                    if late := await self._due(self.service.orders.due, table):
+                        sending.append(asyncio.create_task(self._follow_orders(table, late)))
+                    else:
+                        due = await self._due(self.service.reminders.take_due, table)
+                        sending += (asyncio.create_task(self._send(each)) for each in due)
             finally:
                 results = await asyncio.gather(*sending, return_exceptions=True)
         for error in filter(None, results):
             log.error("A reminder failed", exc_info=error)
 
-    async def _due(self, table: int) -> list[Reminder]:
-        """Return a table's due reminders. One that cannot be read is put off, and has none."""
+    async def _follow_orders(self, table: int, late: list[Late]) -> None:
+        """Carry out the orders that are due, and then remind whoever is still waited on."""
         try:
-            return await self.service.reminders.take_due(table, now())
+            for each in late:
+                with suppress(*reply.UNDELIVERED):
+                    await self._carry_out(each)
+        finally:
+            for reminder in await self._due(self.service.reminders.take_due, table):
+                await self._send(reminder)
+
+    async def _carry_out(self, late: Late) -> None:
+        async with asyncio.timeout(PATIENCE):
+            if not await self._is_linked(late.table, late.scene):
+                return
+        for done in await self.service.orders.carry_out(late, now()):
+            async with asyncio.timeout(PATIENCE):
+                await announce_unasked(self.bot, done)
+
+    async def _due(self, find: Callable[[int, int], Awaitable[list[T]]], table: int) -> list[T]:
+        """Return what is due at a table. One that cannot be read is put off, and has nothing."""
+        try:
+            return await find(table, now())
         except DamageError as error:
             log.error("Table %d gets no reminders: %s", table, error)
         except StoreError:
@@ -86,7 +115,7 @@ class Reminders(Cog):
         post, members, channel = _post(reminder), Members(self.bot), reminder.channel
         try:
             async with asyncio.timeout(PATIENCE):
-                if not await self._is_linked(reminder):
+                if not await self._is_linked(reminder.kept.id, channel):
                     return
                 sent = await reply.post(members, channel, post.reply, extras=False)
         except reply.UNDELIVERED as error:
@@ -99,13 +128,12 @@ class Reminders(Cog):
             await delivery.remember(self.bot, post, sent)
             await Editor(members, reminder.kept.id).run()
 
-    async def _is_linked(self, reminder: Reminder) -> bool:
+    async def _is_linked(self, table: int, scene: str) -> bool:
         """Return whether the channel still plays at its table.
 
         A thread goes with its parent. We keep no parents, and an idle thread is not cached.
         """
-        table, id = reminder.kept.id, int(reminder.channel)
-        linked = await self.service.reminders.plays_at(table, reminder.channel)
+        id, linked = int(scene), await self.service.reminders.plays_at(table, scene)
         if linked is None:
             try:
                 channel = self.bot.get_channel(id) or await self.bot.fetch_channel(id)
@@ -114,6 +142,17 @@ class Reminders(Cog):
             if isinstance(channel, discord.Thread):
                 linked = await self.service.reminders.plays_at(table, str(channel.parent_id))
         return bool(linked)
+
+    @handles(verbs.Skip)
+    async def press_skip(self, interaction: Interaction, verb: verbs.Skip) -> None:
+        await narrate(interaction, lambda turn: waits.skip(turn, verb.who, verb.newest))
+
+    @handles(verbs.MarkAway)
+    async def press_mark_away(self, interaction: Interaction, verb: verbs.MarkAway) -> None:
+        done = await self.service.play.change_player(
+            origin(interaction), lambda turn: waits.mark_away(turn, verb.who, verb.newest)
+        )
+        await announce(interaction, done)
 
     # Kept only for code written against version 1.0.0.
 

@@ -16,8 +16,7 @@ from bot.rules.moves import cast, doom, running
 from bot.rules.names import tidy
 from bot.rules.table import Opposition
 from bot.rules.turn import Turn
-from bot.service.views import view_before
-from bot.text import replies, sheets
+from bot.text import sheets
 from cogs.ui import reply, suggest, transfer
 from cogs.ui.announce import act, announce, narrate, narrator_only, share
 from cogs.ui.buttons import verbs
@@ -112,7 +111,7 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
                 cast.mark_away(turn, id, away=away)
 
         done = await self.service.play.change_player(origin(interaction), narrator_only(move))
-        await announce(interaction, done, replies.excused(view_before(done), done.kept.view()))
+        await announce(interaction, done)
 
     @slash(
         "narrator",

@@ -1,38 +1,48 @@
 """A protagonist's tests: /test, /call, /draw, /play and /cancel, and their buttons."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Literal
 
 from bot.client import Bot
 from bot.parse import characters
-from bot.parse.test_options import TestOptions
+from bot.parse.test_options import REMEMBER, TestOptions
 from bot.rules import limits
 from bot.rules.errors import RuleError
-from bot.rules.hands import Play
-from bot.rules.moves import answers, fortune, secrets, testing
-from bot.rules.sheets import Antagonist
+from bot.rules.hands import Ask, Play
+from bot.rules.moves import answers, cast, fortune, secrets, testing, waits
+from bot.rules.sheets import Antagonist, Sheet
 from bot.rules.turn import Move, Turn
 from bot.service.views import table_view
 from bot.text import markup, replies
-from cogs.ui import attendance, reply, suggest, targets
+from cogs.ui import attendance, for_whom, own_tests, reply, suggest, targets
 from cogs.ui.announce import act, announce, narrate, narrator_only
-from cogs.ui.buttons import offers, verbs
+from cogs.ui.buttons import Button, verbs
 from cogs.ui.context import Interaction, origin
 from cogs.ui.declare import Cog, handles, slash
 from cogs.ui.forms.act import show_act_form
+from cogs.ui.forms.answer import draw_or_show_form
 from cogs.ui.options import LIST, Option
+from cogs.ui.state import state_of
 
 Decided = Literal["keep-fortune", "spend-fortune"] | None
 
 
-def _test(turn: Turn, options: TestOptions, play: Decided, as_: str | None) -> None:
+def _test(
+    turn: Turn, options: TestOptions, play: Decided, as_: str | None, said: Mapping[str, int]
+) -> None:
     table, person = turn.view, turn.actor.person
     table.running_story()
     tester = characters.character_to_post(table, person, as_)
-    ask = options.ask(table, person, table.editable(person, tester.id).sheet)
+    own_sheet = table.editable(person, tester.id).sheet
+
+    def read(sheet: Sheet, called: Ask | None) -> Ask:
+        return replace(options.answering(called), can_remember=True).ask(table, person, sheet)
+
     if isinstance(tester, Antagonist):
-        answers.test_alone(turn, tester.id, ask)
+        answers.test_alone(turn, tester.id, options.ask(table, person, own_sheet))
     else:
-        testing.test(turn, tester.id, ask, Play(play) if play else None)
+        own_tests.make(turn, tester.id, read, Play(play) if play else None, said)
 
 
 def _test_in_secret(turn: Turn, options: TestOptions, as_: str | None) -> None:
@@ -77,7 +87,8 @@ class Tests(Cog):
         if secret:
             await narrate(interaction, lambda turn: _test_in_secret(turn, options, as_), note)
         else:
-            await act(interaction, lambda turn: _test(turn, options, play, as_), note)
+            said = state_of(interaction).answers
+            await act(interaction, lambda turn: _test(turn, options, play, as_, said), note)
 
     async def _show_form(self, interaction: Interaction, as_: str | None) -> bool:
         """Return whether the form was shown. An antagonist who tests has none."""
@@ -95,6 +106,9 @@ class Tests(Cog):
         "call",
         "Narrator: ask for a test",
         who=Option("Names, or everyone", suggest.party, length=LIST),
+        quality=Option(
+            "A Quality, its suit, or “any” to let them choose", suggest.qualities_or_any
+        ),
         skill=Option("A skill on their sheets, or a level from 0 to 5", suggest.party_skills),
         doom=Option("Doom to spend now on each test's Risk", span=limits.COST),
     )
@@ -115,6 +129,7 @@ class Tests(Cog):
         here = origin(interaction)
         present = await attendance.take(interaction)
         options = TestOptions(quality, skill, extra, risk, against, rank, posted=not secret)
+        options = replace(options, is_call=not secret, can_remember=not secret)
         left_out = present.outside if secret else present.skipped
 
         def move(turn: Turn) -> None:
@@ -128,6 +143,8 @@ class Tests(Cog):
                 secrets.test(turn, asks)
             else:
                 testing.call(turn, asks, doom)
+            for id, ask in asks.items() if state_of(interaction).answers.get(REMEMBER) else ():
+                cast.remember_quality(turn, id, ask)
 
         done = await self.service.play.act(
             here, narrator_only(present.asking_first(move)), note or ""
@@ -176,7 +193,7 @@ class Tests(Cog):
                 Play(play) if play else None,
             )
 
-        await act(interaction, move)
+        await draw_or_show_form(interaction, move)
 
     @slash("play", "Play your open hand")
     async def play(self, interaction: Interaction, as_: str | None = None) -> None:
@@ -185,37 +202,38 @@ class Tests(Cog):
     @slash(
         "cancel",
         "Narrator: void a test or a call",
-        who=Option("Whose latest, or which; a call's number takes all of it", suggest.any_tests),
+        who=Option("Who is waited on, or a test; a call's number takes all", suggest.any_tests),
     )
     async def cancel(self, interaction: Interaction, who: str) -> None:
         def move(turn: Turn) -> None:
             if call := characters.whole_call(turn.view, who, turn.actor.scene):
                 testing.cancel_call(turn, call)
+                return
+            protagonist, id = characters.test(turn.view, turn.actor.person, who)
+            if id is None:
+                waits.cancel(turn, protagonist)
             else:
-                testing.cancel(turn, *characters.test(turn.view, turn.actor.person, who))
+                testing.cancel(turn, protagonist, id)
 
         await narrate(interaction, move)
 
     @handles(verbs.Draw)
     async def press_draw(self, interaction: Interaction, verb: verbs.Draw) -> None:
         decided = Play.KEEP_FORTUNE if verb.play else None
-        await act(interaction, lambda turn: testing.draw(turn, verb.who, verb.test, decided))
+        await draw_or_show_form(
+            interaction, lambda turn: testing.draw(turn, verb.who, verb.test, decided)
+        )
 
     @handles(verbs.DrawInParty)
     async def press_draw_in_party(self, interaction: Interaction, verb: verbs.DrawInParty) -> None:
         """Draw for whoever pressed. Where that could be several protagonists, ask which."""
-        here = origin(interaction)
-        view = table_view(await self.service.play.look(here), here.person)
-        own, others = view.table.calls_open_to(here.person, verb.call)
-        if len(own) == 1:
-            await self.press_draw(interaction, verbs.Draw(verb.call, own[0].who, verb.play))
-        elif own or others:
-            await reply.tell(
-                interaction, ["Draw for whom?"], *offers.for_tests(view, own or others)
-            )
-        else:
-            lead = "This call is not waiting for you, so nothing changed."
-            await reply.tell(interaction, [f"{lead} {replies.left_to_draw(view.table, verb.call)}"])
+        table = origin(interaction).table or 0
+
+        def button_for(who: int, name: str) -> Button:
+            return verbs.Draw(verb.call, who, verb.play).button(name, table)
+
+        if who := await for_whom.in_call(interaction, verb.call, button_for):
+            await self.press_draw(interaction, verbs.Draw(verb.call, who, verb.play))
 
     @handles(verbs.PlayHand)
     async def press_play(self, interaction: Interaction, verb: verbs.PlayHand) -> None:

@@ -1,9 +1,9 @@
 """Build the menus of the form behind Act, and parse what was chosen into an Ask."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.parse import antagonists
-from bot.rules.cards import SUITS, face
+from bot.rules.cards import SUITS, Suit, face
 from bot.rules.errors import RuleError
 from bot.rules.hands import Ask, Opponent, Play
 from bot.rules.scenes import Habit, Round
@@ -13,6 +13,7 @@ from bot.text.markup import SIGNS, count
 
 MOST = 25  # options in a select
 LOOK, NOBODY, NARRATOR = "look", "nobody", "narrator"
+_ALWAYS = "always "
 PLAYS = {
     Play.KEEP_FORTUNE.value: "Play at once, keep Fortune",
     Play.SPEND_FORTUNE.value: "Play at once, spend the Fortune it earns",
@@ -54,7 +55,7 @@ def skills(table: View, sheet: Sheet, habit: Habit | None) -> Menu:
     labels |= {suit: f"No skill: {label}" for suit, label in qualities(table, sheet).items()}
     if last:
         return Menu.of(labels, f"skill {last.name}")
-    return Menu.of(labels, habit.ask.suit if habit else "")
+    return Menu.of(labels, (habit and habit.ask.suit) or "")
 
 
 def _skill_label(table: View, skill: Skill) -> str:
@@ -67,6 +68,17 @@ def qualities(table: View, sheet: Sheet) -> dict[str, str]:
     """Return a label for each Quality, with its rating, by the value that is sent."""
     named = table.settings.quality
     return {s.value: f"{named(s)} {SIGNS[s]} {face(sheet.rating(s) or 0)}" for s in SUITS}
+
+
+def qualities_to_remember(table: View, sheet: Sheet, habit: Habit | None) -> Menu:
+    """Return the menu for a skill with no usual Quality: each for this test, then for good."""
+    labels = qualities(table, sheet)
+    labels |= {f"{_ALWAYS}{suit}": f"Always {label}" for suit, label in labels.items()}
+    return Menu(labels, (habit and habit.ask.suit) or "")
+
+
+def is_to_remember(quality: str) -> bool:
+    return quality.startswith(_ALWAYS)
 
 
 def opponents(table: View, round: Round | None, habit: Habit | None) -> Menu:
@@ -116,10 +128,16 @@ def ask(table: View, sheet: Sheet, skill: str, against: str, quality: str) -> As
     used = sheet.skill(skill.removeprefix("skill ")) if skill not in suits else None
     if skill not in suits and used is None:
         raise RuleError("That skill has left the sheet since the form opened. Pick another.")
-    suit = (used.suit or suits.get(quality)) if used else suits[skill]
+    suit = (used.suit or suits.get(quality.removeprefix(_ALWAYS))) if used else suits[skill]
     if suit is None:
         raise RuleError("That skill has no usual Quality. Pick one at the foot of the form.")
     return Ask(suit, used.name if used else "", opponent=_parse_opponent(table, against))
+
+
+def answer(table: View, sheet: Sheet, called: Ask, skill: str, quality: str) -> Ask:
+    """Return the Ask for the form that answers a call. A Quality chosen there overrides all."""
+    used = ask(table, sheet, skill, NOBODY, quality or called.suit or "")
+    return replace(used, suit=Suit(quality)) if quality else used
 
 
 def _parse_opponent(table: View, chosen: str) -> Opponent | None:

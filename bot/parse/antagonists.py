@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from bot.parse import cards_and_numbers, matching, name_lists
+from bot.parse import cards_and_numbers, matching, name_lists, phone
 from bot.rules.errors import Mend, RuleError
 from bot.rules.hands import Opponent
 from bot.rules.moves import copies
@@ -112,8 +112,8 @@ def typed_in_full(text: str, names: Collection[str]) -> list[str]:
     wanted = fold(text)
     if exact := [name for name in names if fold(name) == wanted]:
         return exact
-    bare = wanted.removeprefix("the ")
-    return [name for name in names if bare in (fold(name), without_article(fold(name)))]
+    bare, words = phone.word(text).removeprefix("the "), {name: phone.word(name) for name in names}
+    return [name for name, word in words.items() if bare in (word, without_article(word))]
 
 
 def _fitting(text: str, names: Collection[str]) -> list[str]:
@@ -279,7 +279,7 @@ def opponent(table: View, person: str, against: str, rank: int | None) -> Oppone
 
 
 def _require_no_rank_in_name(table: View, person: str, against: str) -> None:
-    ranked = re.fullmatch(r"(?i)(.*?)[ ,(]*(?:rank:? ?|^)(\d{1,2})\)?", against.strip())
+    ranked = re.fullmatch(r"(?i)(.*?)[ ,(]*(?:rank:? ?|^)(\d{1,2})\)?", phone.without_stop(against))
     if not ranked or matching.same(against, met_or_hidden(table, person)):
         return
     name, rank = ranked.groups()

@@ -5,7 +5,16 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from bot.parse import antagonists, characters, entrances, lines, matching, name_lists, test_options
+from bot.parse import (
+    antagonists,
+    characters,
+    entrances,
+    lines,
+    matching,
+    name_lists,
+    phone,
+    test_options,
+)
 from bot.parse.round_options import Plan
 from bot.rules import limits
 from bot.rules.errors import RuleError
@@ -19,7 +28,7 @@ from bot.rules.views import View
 from bot.text.markup import count
 
 EXAMPLE = "the ghul: everyone (Dodge)\nthug 1: Ada, Basil (spades)\nthug 2: nobody"
-_NOBODY = ("", "nobody", "no one", "no-one", "noone", "none", "nothing", "-", "–", "—", "0")
+_NOBODY = ("", "nobody", "no one", "no-one", "noone", "none", "nothing", "-", "0")
 _COLON = re.compile("(?i)[:：→]|->| [-–—] | attacks? ")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]\n]*)[)\]]?")
 # The gap in "Ada (Dodge), Basil (clubs)".
@@ -107,7 +116,7 @@ def _defence_text(table: View, actor: Actor, line: Line) -> str:
     skill = " ".join(str(each) for each in (ask.skill, ask.level) if each not in ("", None))
     parts = [skill] if skill else []
     if not skill or not _implies_its_quality(table, actor, skill, line.asks):
-        parts.append(ask.suit.value)
+        parts.append(ask.suit or test_options.ANY)
     if ask.extra:
         parts.append(f"{count(abs(ask.extra), 'card')} {'more' if ask.extra > 0 else 'fewer'}")
     parts += [f"Risk {ask.risk}"] * (ask.risk > 1) + [f"rank {line.rank}"] * bool(line.rank)
@@ -148,7 +157,7 @@ class Reader:
 
     def _parse_line(self, line: str, last: Sequence[Line], usual: str) -> list[Line]:
         """With no defence, a foe keeps its last one, or takes the only one that the form names."""
-        foes, rest = self._split(line.lstrip("-•* ").rstrip(" ."))
+        foes, rest = self._split(phone.without_stop(line).lstrip("-–—•* "))
         parsed: list[Line] = []
         for foe in self._foes(foes):
             before = (each for each in last if each.asks and each.foe == foe)
@@ -176,7 +185,7 @@ class Reader:
         names = characters.by_name(self.table.seated)
         if matching.same(text, names):
             return self._with_defence(foe, text, default)
-        if fold(text) in _NOBODY:
+        if phone.word(text) in _NOBODY:
             return Line(foe, {})
         found = list(_BRACKETS.finditer(text))[-1:]
         inside = found[0][1] if found else ""
@@ -185,7 +194,7 @@ class Reader:
         targets, bare = tidy(_MODIFIER.sub("", outside)).strip(","), _without_modifiers(inside)[0]
         if not targets:
             raise RuleError("“{}” does not say whom it attacks. Name them, or “everyone”.", text)
-        if fold(targets) in _NOBODY and not matching.same(targets, names):
+        if phone.word(targets) in _NOBODY and not matching.same(targets, names):
             return Line(foe, {})
         return self._with_defence(foe, targets, " ".join([bare or default, *modifiers]))
 

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from bot.parse import phone
 from bot.rules import limits
 from bot.rules.cards import Card, Cards, Suit
 from bot.rules.errors import RuleError
-from bot.rules.names import LONGEST, fold, tidy
+from bot.rules.names import LONGEST, tidy
 from bot.text import markup
 
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
@@ -42,15 +43,13 @@ _SUIT = rf"(?P<suit>{any_of(SUIT_WORDS)})"
 # The article is tried first, or "a six" would begin with the ace of spades.
 _CARD = re.compile(rf"(?:(?:an?|the) )?{_VALUE} ?(?:-?of[ -]?|[-:])?{_SUIT}")
 _SUIT_FIRST = re.compile(rf"{_SUIT}[ :-]?{_VALUE}(?!\d)")
-_GAP = re.compile(
-    r"""(?:(?:and|plus|then|missed)(?![a-z])|[\s,;:.!&+/\\|*~_`·•✦'"()\[\]{}‐-―−-])*"""
-)
+_GAP = re.compile(r"""(?:(?:and|plus|then|missed)(?![a-z])|[\s,;:.!&+/\\|*~_`·•✦'"()\[\]{}-])*""")
 _WAIT = re.compile(r"(\d{1,6}(?:[.,]\d)?|an?|one) ?(h|hrs?|hours?|d|days?|w|weeks?|)")
 
 
 def number(text: str, words: dict[str, int] = NUMBERS) -> int | None:
     """Parse digits or one of the `words`. Return None for anything else."""
-    text = fold(text).replace("−", "-")
+    text = phone.word(text)
     return int(text) if re.fullmatch(r"[-+]?\d{1,9}", text) else words.get(text)
 
 
@@ -63,7 +62,7 @@ def rating(text: str) -> int:
 
 
 def suit_or_none(text: str) -> Suit | None:
-    return SUIT_WORDS.get(fold(text).strip(":"))
+    return SUIT_WORDS.get(phone.word(text).strip(":"))
 
 
 def _leading_cards(rest: str, pattern: re.Pattern[str]) -> tuple[list[Card], str]:
@@ -82,7 +81,7 @@ def cards(text: str, what: str) -> Cards:
     """Parse cards written all as 3♦ or all as ♦3. `what` names them in a refusal."""
     if len(tidy(text)) > LONGEST:
         raise RuleError(f"That is too long for the {what}. Type cards like 3D or 10♣.")
-    readings = (_leading_cards(fold(text), pattern) for pattern in (_CARD, _SUIT_FIRST))
+    readings = (_leading_cards(phone.word(text), pattern) for pattern in (_CARD, _SUIT_FIRST))
     found, rest = min(readings, key=lambda reading: len(reading[1]))
     if rest:
         raise RuleError(
@@ -97,9 +96,9 @@ def cards(text: str, what: str) -> Cards:
 
 def hours(text: str) -> int:
     """Parse a wait such as 48, 36h or 2 days into hours. Off is 0."""
-    if fold(text) in ("off", "never", "no", "none"):
+    if phone.word(text) in ("off", "never", "no", "none"):
         return 0
-    if match := _WAIT.fullmatch(fold(text)):
+    if match := _WAIT.fullmatch(phone.word(text)):
         amount = float(match[1].replace(",", ".")) if match[1][0].isdigit() else 1
         total = amount * {"d": 24, "w": 168}.get(match[2][:1], 1)
         if total == int(total):

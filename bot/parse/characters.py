@@ -7,12 +7,12 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from typing import TypeVar
 
-from bot.parse import antagonists, matching, name_lists
+from bot.parse import antagonists, matching, name_lists, phone
 from bot.parse.name_lists import EVERYONE
 from bot.rules.cards import Cards
 from bot.rules.errors import Mend, RuleError
 from bot.rules.hands import Opponent, Stage, Test
-from bot.rules.names import check_name, fold
+from bot.rules.names import check_name
 from bot.rules.sheets import Antagonist, Character, Protagonist
 from bot.rules.turn import Actor
 from bot.rules.views import View
@@ -33,7 +33,7 @@ def by_name(characters: Iterable[C]) -> dict[str, C]:
 
 
 def _is_me(table: View, text: str) -> bool:
-    return fold(text) in ME and not matching.same(text, by_name(table.seated))
+    return phone.word(text) in ME and not matching.same(text, by_name(table.seated))
 
 
 def protagonist(table: View, person: str, text: str | None) -> Protagonist:
@@ -44,7 +44,7 @@ def protagonist(table: View, person: str, text: str | None) -> Protagonist:
         other = ", or name someone else's" if person in table.narrators else ""
         raise RuleError(f"You have no protagonist at this table. Make one with `/join`{other}.")
     options = by_name(table.seated)
-    mentioned = re.fullmatch(r"<@!?(\d+)>", text.strip())
+    mentioned = re.fullmatch(r"<@!?(\d+)>", phone.straight(text))
     if mentioned and not matching.same(text, options):
         theirs = table.played_by(mentioned[1])
         if len(theirs) == 1:
@@ -211,7 +211,7 @@ def opponent(table: View, person: str, against: str | None, rank: int | None) ->
 def _means_narrator(table: View, person: str, text: str) -> bool:
     if matching.same(text, ["narrator"]):
         return True
-    return fold(text) in NARRATOR_NICKNAMES and not antagonists.resembles(table, person, text)
+    return phone.word(text) in NARRATOR_NICKNAMES and not antagonists.resembles(table, person, text)
 
 
 def opponent_in_private(
@@ -248,7 +248,7 @@ def stranger_or_opponent(table: View, person: str, against: str | None) -> Oppon
 
 def rank_or_opponent(table: View, person: str, text: str) -> Opponent:
     """Parse a form's "5", "rank 5", "the ghul", "a footpad 3" or "Ghoul, rank 2"."""
-    ranked = re.fullmatch(r"(?i)(.*?)([ ,(]*(?:rank:? ?)?)(\d{1,9})\)?", text.strip())
+    ranked = re.fullmatch(r"(?i)(.*?)([ ,(]*(?:rank:? ?)?)(\d{1,9})\)?", phone.without_stop(text))
     names = antagonists.met_or_hidden(table, person)
     if not ranked or matching.same(text, names) or (ranked[1] and matching.fitting(text, names)):
         advice = "To answer with someone not on file, add its rank, as in “a footpad, rank 3”."
@@ -278,12 +278,12 @@ def not_away(table: View, away: Collection[str]) -> list[Protagonist]:
 
 
 def is_everyone(table: View, text: str) -> bool:
-    return fold(text) in EVERYONE and not matching.same(text, by_name(table.seated))
+    return phone.word(text) in EVERYONE and not matching.same(text, by_name(table.seated))
 
 
 def is_whole_party(table: View, text: str) -> bool:
     """Return whether the text is "everyone", or "everyone except" some."""
-    whole = fold(text) in EVERYONE or _ALL_EXCEPT.fullmatch(text.strip())
+    whole = phone.word(text) in EVERYONE or _ALL_EXCEPT.fullmatch(phone.straight(text))
     return bool(whole) and not matching.same(text, by_name(table.seated))
 
 
@@ -294,7 +294,7 @@ def party(table: View, person: str, text: str, away: Collection[str]) -> list[Pr
         return [protagonist(table, person, text)]
     if is_everyone(table, text):
         return not_away(table, away)
-    if excepted := _ALL_EXCEPT.fullmatch(text.strip()):
+    if excepted := _ALL_EXCEPT.fullmatch(phone.straight(text)):
         left_out = party(table, person, excepted[1], away)
         return [each for each in not_away(table, away) if each not in left_out]
     parts = name_lists.split(text, [*names, *ME])
@@ -305,7 +305,7 @@ def whole_call(table: View, text: str, scene: str) -> int | None:
     """Return the party call that "#12" or "everyone" names, or None if the text names none."""
     if is_everyone(table, text):
         return _latest_waiting_call(table, scene)
-    numbered = _NUMBERED.fullmatch(re.sub(r"(?i)^(everyone|call) *", "", text.strip()))
+    numbered = _NUMBERED.fullmatch(re.sub(r"(?i)^(everyone|call) *", "", phone.straight(text)))
     if not numbered or numbered[1] or matching.same(text, by_name(table.seated)):
         return None
     party_calls = [call.id for call in table.calls if call.out and len(call.tests) > 1]
@@ -327,7 +327,7 @@ def which_test(table: View, person: str, text: str | None) -> tuple[int | None, 
 
 def test(table: View, person: str, text: str) -> tuple[int, int | None]:
     """Return a protagonist's id and any test number, from "Ada", "Ada #12" or "#12"."""
-    numbered = _NUMBERED.fullmatch(text.strip())
+    numbered = _NUMBERED.fullmatch(phone.without_stop(text))
     if not numbered or matching.same(text, by_name(table.seated)):
         return protagonist(table, person, text).id, None
     id = int(numbered[2])
@@ -347,7 +347,7 @@ def call(
     table: View, person: str, text: str | None, as_: str | None, scene: str = ""
 ) -> tuple[int, int | None]:
     """Return who draws, and the call's number if the text gives it or names its opponent."""
-    numbered = _NUMBERED.fullmatch(text.strip()) if text else None
+    numbered = _NUMBERED.fullmatch(phone.without_stop(text)) if text else None
     if numbered and numbered[1]:
         return _named_in_call(table, person, numbered[1], as_).id, int(numbered[2])
     who = holder(table, person, as_, Stage.CALLED, scene)
@@ -380,7 +380,8 @@ def _call_by_name(table: View, who: Protagonist, text: str) -> int:
     calls: dict[str, list[Test]] = {}
     for each in table.running_story().tests_of(who.id, Stage.CALLED):
         ask = each.ask
-        names = (hands.gist(table.settings, ask), ask.skill, table.settings.quality(ask.suit))
+        quality = table.settings.quality(ask.suit) if ask.suit else ""
+        names = (hands.gist(table.settings, ask), ask.skill, quality)
         for name in filter(None, dict.fromkeys(names)):
             calls.setdefault(name, []).append(each)
     meant = matching.choose(text, calls, "call", "`/status` lists the calls.")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from bot.parse import antagonists, cards_and_numbers, lines, matching, name_lists
+from bot.parse import antagonists, cards_and_numbers, lines, matching, name_lists, phone
 from bot.parse.cards_and_numbers import NUMBERS, any_of
 from bot.rules import limits
 from bot.rules.errors import RuleError
@@ -34,7 +34,7 @@ _REMARK = re.compile(
 _STANDING = re.compile(r"(?:has|track at) [^();]+")
 _DASH = "Is the dash in “{}” a minus? “Ada: 1” adds, and “Ada: -1” heals."
 _HARM = re.compile(r"(?i)wound|hurt|injur|damage|harm")
-_AMOUNT = re.compile(rf"(?i)(?<![\w.])([-+−–]? ?\d{{1,9}}|{any_of(NUMBERS)}|none)\b(?!\.\d)")
+_AMOUNT = re.compile(rf"(?i)(?<![\w.])([-+]? ?\d{{1,9}}|{any_of(NUMBERS)}|none)\b(?!\.\d)")
 
 
 @dataclass(frozen=True)
@@ -206,7 +206,7 @@ def _parse_line(subjects: Mapping[str, Subject], line: str, condition: str) -> l
     """Return a line's changes. After a comma comes another name, or more for the same name."""
     if not line or re.fullmatch(r"[^:]*: 0", line):  # even if that foe has left since
         return []
-    groups = _groups(subjects)
+    groups, line = _groups(subjects), phone.with_minus(line)
     name, rest = _split_name(line, list(groups))
     if ":" not in line:
         _require_clear_without_colon(line, name, rest)
@@ -236,7 +236,7 @@ def _require_clear_without_colon(line: str, name: str, rest: str) -> None:
     """Refuse "thug 1" and "Ada - 1", each of which can be read in two ways."""
     if not rest.strip() and name[-1:].isdigit():
         raise RuleError("“{}” has no damage after it. Write it as in “thug 1: 2”.", line)
-    if name.endswith(("-", "–", "—")) or re.match(r" ?([-−–] |—) ?\d", rest):
+    if name.endswith("-") or re.match(r" ?- \d", rest):
         raise RuleError(_DASH, line)
 
 
@@ -265,7 +265,7 @@ def _split_name(line: str, names: Sequence[str]) -> tuple[str, str]:
 
 
 def _parse_step(track: Track, text: str, line: str) -> Step:
-    amount = _AMOUNT.fullmatch(text.strip(" .") or "0")
+    amount = _AMOUNT.fullmatch(phone.without_stop(text) or "0")
     if not amount:
         raise RuleError("“{}” is about a track, so it takes one number to add, and no more.", line)
     return Step(track.name, _parse_amount(amount[1], limits.TRACK_STEP))
@@ -281,7 +281,7 @@ def _parse_wound(who: Character, text: str, line: str, usual: str) -> Wound:
     amount = amounts[0]
     add = _parse_amount(amount[1], limits.CHANGE)
     before, after = text[: amount.start()], text[amount.end() :]
-    if re.search(r"\w ?[-−–] ?$", before) or (before.strip() and re.match("[-−–] ", amount[1])):
+    if re.search(r"\w ?- ?$", before) or (before.strip() and amount[1].startswith("- ")):
         raise RuleError(_DASH, line)
     words = _words_beside(who, before, after, line)
     condition = _parse_condition(who, words, add, usual)
@@ -314,7 +314,7 @@ def _words_beside(who: Character, before: str, after: str, line: str) -> str:
 
 
 def _parse_amount(text: str, span: limits.Span) -> int:
-    number = cards_and_numbers.number(text.replace(" ", "").replace("–", "-"))
+    number = cards_and_numbers.number(text.replace(" ", ""))
     add = span.check(number or 0)
     if add and add % 10 == 0 and text.strip().isdigit():  # a digit typed before the form's 0
         raise RuleError(f"Is that {add // 10} or {add}? Type {add // 10}, or +{add}.")

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.parse import antagonists, matching, name_lists
+from bot.parse import antagonists, matching, name_lists, phone
 from bot.parse.name_lists import AS_TYPED
 from bot.rules.errors import Mend, RuleError
 from bot.rules.moves import copies
-from bot.rules.names import check_name, fold
+from bot.rules.names import check_name
 from bot.rules.sheets import Antagonist
 from bot.rules.turn import Actor
 from bot.rules.views import View
@@ -131,7 +131,7 @@ def _ask_to_unmask(table: View, own: Antagonist, masked: Sequence[Antagonist]) -
 def to_exit(table: View, text: str, actor: Actor) -> list[int]:
     """Return the ids of the foes named. Leaving reveals nothing, so a true name will do too."""
     shown = antagonists.on_stage(table)
-    if fold(text) in name_lists.EVERYONE and not matching.same(text, shown):
+    if phone.word(text) in name_lists.EVERYONE and not matching.same(text, shown):
         here = {each.id for each in table.foes_at(actor.scene, actor.room)}
         return [each.id for each in shown.values() if each.id in here]
     names, groups = _foes_by_any_name(table), antagonists.all_plurals(table)

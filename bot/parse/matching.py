@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
+from bot.parse import phone
 from bot.rules.errors import Mend, RuleError
 from bot.rules.names import fold, tidy, visible, without_article
 
@@ -22,7 +23,7 @@ class _Spelling(NamedTuple):
     """One text in several spellings, from the strictest to the loosest."""
 
     folded: str
-    plain: str  # in plain letters, with nothing invisible
+    plain: str  # in plain letters, with nothing invisible, and nothing that a phone added
     bare: str  # and with no article
     words: str  # and with spaces for punctuation: "o brien"
     joined: str  # or with nothing for it: "obrien"
@@ -42,7 +43,7 @@ def _replace_punctuation(text: str, gap: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _spell(folded: str) -> _Spelling:
-    plain = visible(folded).translate(_LETTERS) or folded
+    plain = phone.word(visible(folded)).translate(_LETTERS) or folded
     bare = without_article(plain)
     return _Spelling(
         folded, plain, bare, _replace_punctuation(bare, " "), _replace_punctuation(bare, "")
@@ -140,7 +141,7 @@ def _is_typo(typed: str, meant: str) -> bool:
 
 def singulars(text: str) -> list[str]:
     """Return the text, folded, and what it may be the plural of."""
-    plural = fold(text)
+    plural = phone.word(text)
     endings = {"": "", "s": "", "es": "", "ies": "y", "ves": "f", "men": "man"}
     return [plural.removesuffix(end) + was for end, was in endings.items() if plural.endswith(end)]
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 
-from bot.parse import matching
+from bot.parse import matching, phone
 from bot.rules.errors import Mend, RuleError
 from bot.rules.names import check_name, fold, tidy
 
@@ -31,7 +31,7 @@ def old_or_new(text: str, names: Collection[str], what: str, *, alike: bool = Tr
         return check_name(typed)
     if same := matching.same(text, names):
         return same[0]
-    if re.search(r"[,;/]|(^|[ +-])\d+$", text.strip()):
+    if re.search(r"[,;/]|(^|[ +-])\d+$", phone.straight(text)):
         raise RuleError(
             f"“{{}}” has a number or a list in it. Name one {what}, without its number.",
             text,

@@ -39,7 +39,7 @@ def question(
     opponent, as_seen = _opponent_as_known(table, ask, narrates=narrates)
     unknown = opponent is not None and not opponent.ready
     ask = replace(ask, opponent=None if unknown else opponent)
-    rating = rating or sheet.rating(ask.suit)
+    rating = rating or sheet.rating(ask.chosen_suit)
     if rating is None:
         raise RuleError("{} has no rating in that Quality. Type a `rating`.", sheet.name)
     asked = Question(

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from bot.parse import antagonists, matching, name_lists
+from bot.parse import antagonists, matching, name_lists, phone
 from bot.parse.characters import by_name, named_or_likeliest
 from bot.rules.errors import Mend, RuleError
 from bot.rules.events import Pile
-from bot.rules.names import check_name, fold
+from bot.rules.names import check_name
 from bot.rules.sheets import Antagonist, Character, Condition, Gift
 from bot.rules.turn import Actor
 from bot.rules.views import View
@@ -25,7 +25,7 @@ def piles(table: View) -> dict[str, Pile | int]:
 
 def pile(table: View, text: str) -> Pile | int:
     """Return the pile that the text names, or the protagonist's id."""
-    text = "Doom" if fold(text) == "doom pool" else text
+    text = "Doom" if phone.word(text) == "doom pool" else text
     return matching.choose(text, piles(table), "pool or protagonist")
 
 

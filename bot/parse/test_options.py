@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from bot.parse import cards_and_numbers, characters, matching, name_lists
+from bot.parse import cards_and_numbers, characters, matching, name_lists, phone
 from bot.parse.cards_and_numbers import LEVELS
 from bot.parse.sheet.ratings import suit_or_none
 from bot.parse.sheet.skills_and_gifts import skill_in_quality, skill_or_none
@@ -17,7 +17,11 @@ from bot.rules.sheets import Character, Sheet, Skill
 from bot.rules.table import Settings
 from bot.rules.views import View
 
-_SIGNED = re.compile(r"(.+?) ?([-+−]) ?(\d{1,2})")
+_SIGNED = re.compile(r"(.+?) ?([-+]) ?(\d{1,2})")
+ANY = "any"  # as a call's Quality, it leaves that to the player
+OPEN_LABEL = "any: the player chooses"  # a suggestion may be sent as it was shown
+_LEFT_OPEN = (ANY, OPEN_LABEL, "any quality", "anything", "their choice", "player's choice")
+REMEMBER = "remember"  # an answer to "Which Quality?": it is to become the skill's usual one
 
 
 def quality(settings: Settings, text: str) -> Suit:
@@ -28,14 +32,24 @@ def quality(settings: Settings, text: str) -> Suit:
     return matching.choose(text, suits, "Quality", "A suit will do too.")
 
 
+def _leaves_it_open(settings: Settings, text: str) -> bool:
+    return phone.word(text) in _LEFT_OPEN and not suit_or_none(settings, text)
+
+
 def _skills_by_name(sheet: Sheet) -> dict[str, Skill]:
     return {each.name: each for each in sheet.skills}
 
 
+def _on_sheet(sheet: Sheet, text: str) -> Skill | None:
+    return sheet.skill(text) or sheet.skill(phone.without_stop(text))
+
+
 def _skill_with_level(settings: Settings, text: str) -> Skill | None:
     """Parse a level alone, or a name and a level. Return None for anything else."""
-    level = cards_and_numbers.number(re.sub(r"^level ", "", fold(text)), LEVELS)
-    return skill_or_none(settings, text) if level is None else Skill("", level)
+    level = cards_and_numbers.number(re.sub(r"^level ", "", phone.word(text)), LEVELS)
+    if level is not None:
+        return Skill("", level)
+    return skill_or_none(settings, phone.with_minus(text))
 
 
 def _skill_with_quality(settings: Settings, skills: Mapping[str, Skill], text: str) -> Skill | None:
@@ -44,7 +58,7 @@ def _skill_with_quality(settings: Settings, skills: Mapping[str, Skill], text: s
         return None
     if suit := suit_or_none(settings, text):
         return Skill("", 0, suit)
-    name, _, last = text.strip().rpartition(" ")
+    name, _, last = phone.without_stop(text).rpartition(" ")
     found = matching.fitting(name.strip(" ,"), skills)
     suit = suit_or_none(settings, last.strip("()"))
     return replace(skills[found[0]], suit=suit) if name and suit and len(found) == 1 else None
@@ -52,7 +66,7 @@ def _skill_with_quality(settings: Settings, skills: Mapping[str, Skill], text: s
 
 def _require_unsigned(skills: Mapping[str, Skill], text: str, extra: int | None) -> None:
     """Refuse "Lore +1" for a skill on the sheet: it may be a level, or a card more."""
-    signed = _SIGNED.fullmatch(text.strip())
+    signed = _SIGNED.fullmatch(phone.straight(text))
     found = matching.fitting(signed[1], skills) if signed and fold(signed[1]) else []
     if not signed or len(found) != 1:
         return
@@ -73,7 +87,7 @@ def skill(
     """Parse a skill's name, a level, or both. Also return whether its level overrides the sheet."""
     if text is None:
         return Skill("", 0), False
-    if known := sheet.skill(text):
+    if known := _on_sheet(sheet, text):
         return known, False
     skills = _skills_by_name(sheet)
     if name := name_lists.as_typed(text, skills):
@@ -110,7 +124,9 @@ def _choose_skill(text: str, skills: Mapping[str, Skill]) -> Skill:
         return matching.choose(text, skills, "skill on that sheet", advice)
     except RuleError as error:
         if not matching.fitting(text, skills):
-            error.offering(Mend(f"{text}, untrained", typed=text, meant=f"{text} 0"))
+            error.offering(
+                Mend(f"{text}, untrained", typed=text, meant=f"{phone.without_stop(text)} 0")
+            )
         raise
 
 
@@ -127,7 +143,7 @@ def _unknown_skill(text: str, names: Sequence[str]) -> str:
     """Return the name of a skill that nobody called has, or "" if the text fits one of theirs."""
     if name_lists.as_typed(text, names) is None and matching.fitting(text, names):
         return ""
-    return name_lists.old_or_new(text, names, "skill", alike=False)
+    return name_lists.old_or_new(phone.without_stop(text), names, "skill", alike=False)
 
 
 def _pooled_sheet(party: Sequence[Character]) -> Sheet:
@@ -156,6 +172,8 @@ class TestOptions:
     against: str | None = None
     rank: int | None = None
     posted: bool = True  # the test will be posted, so its opponent's name must not be guessed
+    is_call: bool = False  # so it may leave the Quality to the player
+    can_remember: bool = False  # the command will save a Quality that it is told to `REMEMBER`
 
     def ask(self, table: View, person: str, sheet: Sheet) -> Ask:
         """Return the Ask for the character with this sheet."""
@@ -166,7 +184,7 @@ class TestOptions:
         except RuleError as error:
             fixes = _other_protagonist_fixes(table, person, sheet, self.skill or "")
             raise error.offering(*fixes) from None
-        suit = self._suit(table.settings, used)
+        suit = self._suit(table.settings, used, sheet)
         level = used.level if level_typed else None
         find = characters.opponent if self.posted else characters.opponent_in_private
         opponent = find(table, person, self.against, self.rank)
@@ -190,21 +208,37 @@ class TestOptions:
     def _has_skill_in_quality_option(self, settings: Settings, sheet: Sheet) -> bool:
         if self.skill or not self.quality:
             return False
-        return bool(sheet.skill(self.quality)) and not suit_or_none(settings, self.quality)
+        return bool(_on_sheet(sheet, self.quality)) and not suit_or_none(settings, self.quality)
 
-    def _suit(self, settings: Settings, used: Skill) -> Suit:
-        """Return the Quality that was typed, or else the skill's usual one."""
+    def _suit(self, settings: Settings, used: Skill, sheet: Sheet) -> Suit | None:
+        """Return the Quality that was typed, or else the skill's usual one, or leave it open."""
         if self.quality is not None:
-            return quality(settings, self.quality)
-        if used.suit is None:
-            raise RuleError(
-                "Which Quality is tested? Give a `quality`, or a `skill` that has a usual one."
-            ).offering(*(Mend(settings.quality(s), {"quality": s.value}) for s in SUITS))
-        return used.suit
+            is_open = self.is_call and _leaves_it_open(settings, self.quality)
+            return None if is_open else quality(settings, self.quality)
+        if used.suit or (self.is_call and self.skill is None):
+            return used.suit
+        raise self._which_quality(settings, used.name if sheet.skill(used.name) else "")
+
+    def _which_quality(self, settings: Settings, on_sheet: str) -> RuleError:
+        fixes = [Mend(settings.quality(suit), {"quality": suit.value}) for suit in SUITS]
+        question = "Which Quality is tested? Give a `quality`, or a `skill` that has a usual one."
+        if on_sheet and self.can_remember:
+            question += " **Always** saves your answer on the sheet."
+            fixes += [replace(x, label=f"Always {x.label}", answers={REMEMBER: 1}) for x in fixes]
+        if self.is_call:
+            fixes.append(Mend("Let the player choose", {"quality": ANY}))
+        return RuleError(question).offering(*fixes)
+
+    def answering(self, called: Ask | None) -> "TestOptions":
+        """Return the options, with an `against` that names a call's stranger made to fit it."""
+        stranger = called.opponent if called and called.antagonist is None else None
+        if stranger and self.against and matching.fitting(self.against, [stranger.name]):
+            return replace(self, against="narrator", rank=None)
+        return self
 
     def _typed_level(self, settings: Settings, sheet: Sheet) -> Skill | None:
         """Return the `skill` option as a Skill if it gives a level, and otherwise None."""
-        if not self.skill or sheet.skill(self.skill):
+        if not self.skill or _on_sheet(sheet, self.skill):
             return None
         return _skill_with_level(settings, self.skill)
 
@@ -213,7 +247,7 @@ class TestOptions:
 
         A Quality typed in `skill` moves to `quality`. A skill that nobody has gets a sheet at 0.
         """
-        if not self.skill or pooled.skill(self.skill) or self._typed_level(settings, pooled):
+        if not self.skill or _on_sheet(pooled, self.skill) or self._typed_level(settings, pooled):
             return self, pooled
         skills = _skills_by_name(pooled)
         if used := _skill_with_quality(settings, skills, self.skill):
@@ -223,7 +257,7 @@ class TestOptions:
             return self, pooled
         if not self.quality and (split := skill_in_quality(settings, name)):
             return replace(self, skill=split.name, quality=split.suit)._for_party(settings, pooled)
-        return replace(self, skill=name), Sheet("", skills=(Skill(name, 0),))
+        return replace(self, skill=name, can_remember=False), Sheet("", skills=(Skill(name, 0),))
 
 
 def defence(table: View, person: str, party: Sequence[Character], text: str) -> dict[int, Ask]:
@@ -231,13 +265,15 @@ def defence(table: View, person: str, party: Sequence[Character], text: str) -> 
     settings = table.settings
     skills = [skill.name for member in party for skill in member.sheet.skills]
     try:
-        return _defence_options(settings, skills, text).asks(table, person, party)
+        options = replace(_defence_options(settings, skills, text), is_call=True)
+        return options.asks(table, person, party)
     except RuleError as error:
         if not any("quality" in fix.options for fix in error.mends):
             raise
     # /round has no `quality` option, so these fixes add the Quality to the text instead.
-    raise RuleError("Which Quality is “{}” tested in?", text).offering(
-        *(Mend(settings.quality(suit), typed=text, meant=f"{text}, {suit}") for suit in SUITS)
+    name = phone.without_stop(text)
+    raise RuleError("Which Quality is “{}” tested in?", name).offering(
+        *(Mend(settings.quality(suit), typed=text, meant=f"{name}, {suit}") for suit in SUITS)
     )
 
 
@@ -246,9 +282,9 @@ def _defence_options(settings: Settings, skills: Sequence[str], text: str) -> Te
     if matching.same(text, skills):
         return TestOptions(skill=text)
     name, _, last = text.rpartition(",")
-    if name and suit_or_none(settings, last):
+    if name and (suit_or_none(settings, last) or _leaves_it_open(settings, last)):
         return TestOptions(quality=last, skill=name)
-    if suit_or_none(settings, text):
+    if suit_or_none(settings, text) or _leaves_it_open(settings, text):
         return TestOptions(quality=text)
     if matching.fitting(text, settings.qualities) and not matching.fitting(text, skills):
         return TestOptions(quality=text)

@@ -78,7 +78,7 @@ def check_event(event: e.Event) -> None:
             | e.TokensMoved() | e.DoomFell() | e.Undone() | e.Revealed() | e.StoodIn()
             | e.CallFinished() | e.RoundOpened() | e.Passed() | e.RoundFinished()
             | e.FightEnded() | e.TrackChanged() | e.GritRestored() | e.PlayerChanged()
-            | e.MarkedAway() | e.Numbered()
+            | e.MarkedAway() | e.Numbered() | e.FollowedOrders()
         ):  # fmt: skip
             pass  # they hold only plain values
         case _:
@@ -230,6 +230,7 @@ def _check_round(round: Round, seated: set[int]) -> None:
         _check_spends(part.spends)
         if part.habit:
             _check_ask(part.habit.ask)
+            require(part.habit.ask.suit, "An action to repeat has no Quality.")
     _check_spends(round.spends)
     remembers = len(round.falls) <= limits.ROUND_FALLS and len(round.gone) <= limits.COPIES_GONE
     require(remembers, "A round remembers too much.")
@@ -282,6 +283,10 @@ def _check_ask(ask: Ask) -> None:
 
 def check_test(test: Test) -> None:
     _check_ask(test.ask)
+    if test.called_for:
+        _check_ask(test.called_for)
+    require(test.ask.suit or not test.hand, "A hand has no Quality.")
+    require(not test.passed or (test.stage is Stage.VOID and not test.hand), "A hand was passed.")
     limits.LEVEL.check(test.level)
     limits.BOUGHT.check(test.bought)
     require(

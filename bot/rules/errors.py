@@ -11,7 +11,7 @@ class Mend:
 
     It sets `options`, puts what was `meant` in place of what was `typed`, or first links the
     channel to a `table`. Or it agrees to call `outsiders`: protagonists whose players cannot see
-    this place, each with whether to invite them.
+    this place, each with whether to invite them. Its `answers` settle what no option can.
     """
 
     label: str
@@ -21,6 +21,7 @@ class Mend:
     table: int = 0
     dangerous: bool = field(default=False, compare=False)  # its button is red
     outsiders: Mapping[int, bool] = field(default_factory=dict)
+    answers: Mapping[str, int] = field(default_factory=dict)
 
 
 class RuleError(Exception):
@@ -52,4 +53,13 @@ class StaleError(RuleError):
     def __init__(self, reason: str, test: int, who: int, *typed: str) -> None:
         super().__init__(reason, *typed)
         self.test = test
+        self.who = who
+
+
+class OpenQualityError(RuleError):
+    """A call leaves the Quality to the player, who has yet to choose one."""
+
+    def __init__(self, call: int, who: int) -> None:
+        super().__init__("That call leaves the Quality to you. Answer it with `/test`.")
+        self.call = call
         self.who = who

@@ -1,11 +1,12 @@
 """A test, from the call to the last card."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
 from bot.rules import limits
 from bot.rules.cards import Cards, Suit
+from bot.rules.errors import RuleError
 from bot.rules.judge import Judged, LowFoils, Quality, Verdict, judge
 from bot.rules.sheets import Sheet
 
@@ -51,7 +52,7 @@ class Opponent:
 class Ask:
     """What is to be tested. A `level` is typed in place of the sheet's."""
 
-    suit: Suit
+    suit: Suit | None  # None in a call that leaves the Quality to the player
     skill: str = ""
     level: int | None = None
     extra: int = 0
@@ -61,6 +62,13 @@ class Ask:
     @property
     def antagonist(self) -> int | None:
         return self.opponent.antagonist if self.opponent else None
+
+    @property
+    def chosen_suit(self) -> Suit:
+        """The suit, where cards are to be drawn or judged, and so there must be one."""
+        if self.suit is None:
+            raise RuleError("Only a call that is posted can leave the Quality open. Give one.")
+        return self.suit
 
     def check(self) -> None:
         limits.RISK.check(self.risk)
@@ -115,6 +123,8 @@ class Test(Judged):
     room: str = ""
     shown: int = 0  # the last action whose message showed it
     defence: bool = False  # it answers an attack: an opposed call in a round
+    called_for: Ask | None = None  # set if the player answered a call in their own way
+    passed: bool = False  # it is void because its call was passed
 
     @property
     def key(self) -> tuple[int, int]:
@@ -122,7 +132,14 @@ class Test(Judged):
 
     @property
     def quality(self) -> Quality:
-        return Quality(self.ask.suit, self.rating)
+        return Quality(self.ask.chosen_suit, self.rating)
+
+    @property
+    def as_called(self) -> Ask:
+        """What the narrator asked for, whatever the player answered with."""
+        if self.called_for is None:
+            return self.ask
+        return replace(self.called_for, risk=self.ask.risk, opponent=self.ask.opponent)
 
     @property
     def live(self) -> bool:

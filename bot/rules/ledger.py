@@ -49,7 +49,7 @@ def _change(event: e.Event) -> tuple[int, int]:
             | e.SecretlyTested() | e.Revealed() | e.Entered() | e.Exited() | e.StoodIn()
             | e.CallFinished() | e.RoundOpened() | e.Passed() | e.RoundFinished()
             | e.FightEnded() | e.TrackChanged() | e.GritRestored() | e.PlayerChanged()
-            | e.MarkedAway() | e.Numbered()
+            | e.MarkedAway() | e.Numbered() | e.FollowedOrders()
         ):  # fmt: skip
             return 0, 0
         case _:

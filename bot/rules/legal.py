@@ -1,5 +1,6 @@
 """What can be done now. Buttons are offered from these answers, and decide nothing themselves."""
 
+from dataclasses import dataclass
 from enum import Enum, auto
 
 from bot.rules import limits
@@ -42,6 +43,12 @@ def steps(table: Table, test: Test) -> list[Step]:
     return [step for step, can in possible.items() if can]
 
 
+def can_pass(table: Table, test: Test) -> bool:
+    """Return whether a call can be passed. An attack in a round cannot."""
+    call = table.call(test.id)
+    return test.stage is Stage.CALLED and not (call and call.round and test.ask.opponent)
+
+
 def reliefs(table: Table, character: Character) -> list[Relief]:
     """Return what could pay to reduce one of this character's conditions."""
     if table.story is None:
@@ -72,6 +79,43 @@ def to_move(table: Table, round: Round) -> list[int]:
     """Return the protagonists whose players the round waits for, leaving out played hands."""
     unplayed = {t.who for t in table.tests_in(round) if t.awaited and t.stage is not Stage.WAITING}
     return [part.who for part in round.parts if not part.acted or part.who in unplayed]
+
+
+@dataclass(frozen=True)
+class Owed:
+    """What play waits for from one protagonist's player."""
+
+    who: int
+    tests: tuple[Test, ...] = ()  # calls to draw for, and a hand to play
+    round: int = 0  # the round in which they have yet to act
+
+    def __bool__(self) -> bool:
+        return bool(self.tests or self.round)
+
+    @property
+    def newest(self) -> int:
+        """The id of the newest of these calls, hands and rounds."""
+        return max(self.round, *(test.id for test in self.tests), 0)
+
+    def up_to(self, newest: int) -> "Owed":
+        """Return it without what began after that."""
+        tests = tuple(test for test in self.tests if test.id <= newest)
+        return Owed(self.who, tests, self.round if self.round <= newest else 0)
+
+    def left_in(self, table: Table, scene: str) -> "Owed":
+        """Return as much of it as a later table still waits for."""
+        now = owed(table, self.who, scene)
+        tests = tuple(test for test in self.tests if test in now.tests)
+        return Owed(self.who, tests, self.round if self.round == now.round else 0)
+
+
+def owed(table: Table, who: int, scene: str) -> Owed:
+    """Return what a scene, or its round, waits for from a protagonist."""
+    round = table.round_at(scene)
+    in_round = table.tests_in(round) if round else []
+    theirs = (t for t in table.awaited if t.who == who and t.stage is not Stage.WAITING)
+    tests = tuple(test for test in theirs if test.scene == scene or test in in_round)
+    return Owed(who, tests, round.id if round and who in to_act(round) else 0)
 
 
 def holding(table: Table) -> list[int]:

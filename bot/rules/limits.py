@@ -12,6 +12,7 @@ SKILLS = 40
 GIFTS = 20
 CONDITIONS = 10
 PENDING = 5
+ORDERS_IN_A_ROW = 3  # after which their player is marked away
 COPIES = 24
 GUISES = 24
 FORMER_NAMES = 5  # of one antagonist in one room

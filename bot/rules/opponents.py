@@ -34,10 +34,12 @@ def facing(table: Table, ask: Ask) -> Opponent | None:
         return None
     opponent = as_filed(table, ask.opponent)
     antagonist = table.antagonist(opponent.antagonist)
-    rating = antagonist.sheet.rating(ask.suit) if antagonist else None
     by_foils = opponent.typed or table.settings.opposition is Opposition.FOILS
     if by_foils or not antagonist:
         return opponent
+    if ask.suit is None:  # how it answers is not known until the Quality is
+        return replace(opponent, rank=None)
+    rating = antagonist.sheet.rating(ask.suit)
     if not rating:
         return replace(opponent, unrated=True)
     cards = table.settings.hand_size(level_against(antagonist.sheet, ask.suit, ask.skill))

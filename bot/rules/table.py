@@ -6,7 +6,7 @@ from enum import StrEnum
 from bot.rules import limits
 from bot.rules.cards import PACK, Cards, Suit
 from bot.rules.errors import RuleError, StaleError
-from bot.rules.hands import Stage, Test
+from bot.rules.hands import Ask, Stage, Test
 from bot.rules.judge import LowFoils
 from bot.rules.scenes import Call, Round, Track
 from bot.rules.sheets import Antagonist, Protagonist
@@ -28,6 +28,10 @@ class Settings:
 
     def quality(self, suit: Suit) -> str:
         return self.qualities[suit.place]
+
+    def deed(self, ask: Ask) -> str:
+        """Return what is tested, in a word or two."""
+        return ask.skill or (self.quality(ask.suit) if ask.suit else "any Quality")
 
     def hand_size(self, level: int, extra: int = 0) -> int:
         return limits.HAND.clamp(self.base_cards + level + extra)

@@ -7,6 +7,7 @@ from random import Random
 from bot.service.drafts import Drafts
 from bot.service.jobs import JobQueue
 from bot.service.my_turns import MyTurnsFinder
+from bot.service.orders import StandingOrders
 from bot.service.play import Play
 from bot.service.records import Records
 from bot.service.reminders import Reminders
@@ -24,6 +25,7 @@ class Service:
         self.play = Play(self.database, rng)
         self.records = Records(self.play)
         self.reminders = Reminders(self.play)
+        self.orders = StandingOrders(self.play, self.reminders)
         self.my_turns = MyTurnsFinder(self.play, self.reminders)
         self.drafts = Drafts(self.database)
         self.upkeep = Upkeep(self.database)

@@ -13,7 +13,7 @@ from bot.rules.moves import cast
 from bot.service.live_messages import Kind
 from bot.service.origin import Origin
 from bot.service.play import Done, Play
-from bot.store import actions, drafts, erasure, reminders, staging, tables
+from bot.store import actions, drafts, erasure, orders, reminders, staging, tables
 from bot.store.files import DamageError, StoreError
 from bot.store.tables import Kept
 from bot.text import markup
@@ -52,8 +52,7 @@ async def erase(play: Play, origin: Origin) -> ErasureResult:
 
 async def _erase_beside_tables(play: Play, person: str) -> None:
     async with play.database.session() as db:
-        was_away = await reminders.erase_person(db, person)
-        if await drafts.erase_person(db, person) or was_away:
+        if any([await each.erase_person(db, person) for each in (reminders, orders, drafts)]):
             await erasure.mark(db)
         is_due = await erasure.is_due(db)
     if is_due:

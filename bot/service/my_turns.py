@@ -19,7 +19,7 @@ from bot.store.tables import Kept, UnreadableError
 
 log = logging.getLogger(__name__)
 
-MISSED = 200  # the most actions read at one table
+MISSED = 200  # the most actions read at one table. Of older ones, only falls and wounds are
 _DISMISSED = -1  # in place of a protagonist, in the wait that records a dismissal
 
 
@@ -115,7 +115,10 @@ class MyTurnsFinder:
 
     async def _missed(self, db: Session, kept: Kept, person: str, last: int) -> list[Seen]:
         newest = await actions.newest(db, kept.id, MISSED, after=last)
-        linked = [self._play.linked(kept.id, entry) for entry in reversed(newest)]
+        older = []
+        if len(newest) == MISSED:
+            older = await actions.falls_and_wounds(db, kept.id, last, newest[-1].id)
+        linked = [self._play.linked(kept.id, entry) for entry in reversed([*newest, *older])]
         return views.all_seen(kept.table, linked, kept.viewer(person))
 
 

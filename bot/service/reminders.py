@@ -1,16 +1,18 @@
 """Who is waited on, and when to say so: once to them, once to the narrator, then never."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from bot.rules import legal
 from bot.rules.hands import Stage, Test
+from bot.rules.moves import cast
 from bot.rules.pings import players_of
 from bot.rules.record import Entry
 from bot.rules.scenes import Round
 from bot.rules.table import Table
 from bot.service.origin import Origin, require_server
-from bot.service.play import Play
-from bot.store import reminders, tables
+from bot.service.play import Done, Play
+from bot.store import orders, reminders, tables
 from bot.store.database import Session
 from bot.store.reminders import Wait
 from bot.store.tables import Kept
@@ -18,6 +20,7 @@ from bot.store.tables import Kept
 # The most that one periodic check for reminders handles.
 TABLES_PER_CHECK = 500
 MESSAGES_PER_CHECK = 30  # so that a long outage ends in a trickle
+_OLD_HAND = 7 * 86400
 
 
 @dataclass(frozen=True)
@@ -107,6 +110,14 @@ def _group_by_channel(
     return list(by_channel.values())
 
 
+def _to_remind(
+    table: Table, tests: list[Waiting], rounds: list[RoundWaiting]
+) -> list[Waiting | RoundWaiting]:
+    """Return the waits to remind of. A round covers its tests, unless the narrator is due."""
+    covered = [t for r in table.rounds if not r.finished for t in table.tests_in(r)]
+    return [*rounds, *(w for w in tests if w.test.stage is Stage.WAITING or w.test not in covered)]
+
+
 class Reminders:
     def __init__(self, play: Play) -> None:
         self._play = play
@@ -127,15 +138,12 @@ class Reminders:
             [RoundWaiting(r, *wait(r.finished or r.id, 0, r.scene)) for r in table.rounds],
         )
 
-    async def _to_remind(self, db: Session, kept: Kept) -> list[Waiting | RoundWaiting]:
-        """Return the waits to remind of. A round covers its tests, unless the narrator is due."""
-        tests, rounds = await self.waiting(db, kept)
-        table = kept.table
-        covered = [t for r in table.rounds if not r.finished for t in table.tests_in(r)]
-        return [
-            *rounds,
-            *(w for w in tests if w.test.stage is Stage.WAITING or w.test not in covered),
-        ]
+    async def old_hands(self, kept: Kept, now: int) -> list[Test]:
+        """Return the static hands that are still open, though the story has long left them."""
+        static = [test for test in kept.table.tests if test.live and not test.awaited]
+        async with self._database.session() as db:
+            entries = await self._play.entries(db, kept.id, {test.since for test in static})
+        return [test for test in static if entries[test.since].time + _OLD_HAND <= now]
 
     async def awake(self, now: int) -> list[int]:
         """Return the ids of the tables that are due to be checked."""
@@ -151,9 +159,11 @@ class Reminders:
             period = kept.table.settings.remind_after * 3600
             refusing = await reminders.refusals(db, table)
             away = await reminders.away(db, kept.guild, table)
-            pending = await self._to_remind(db, kept) if period else []
-            overdue, sent, wakes = [], [], []
-            for waiting in pending:
+            tests, rounds = await self.waiting(db, kept) if period else ([], [])
+            overdue, sent = [], []
+            # Standing orders can fall due for a test that has no reminder of its own.
+            wakes = [w.wait.time + period for w in tests if w.wait.time + period > now]
+            for waiting in _to_remind(kept.table, tests, rounds):
                 wait = waiting.wait
                 if waiting.over or wait.channel in refusing:
                     continue
@@ -202,10 +212,31 @@ class Reminders:
         require_server(origin)
         async with self._database.session() as db:
             was = await reminders.end_absences(db, origin.guild, origin.person)
+            await orders.end_runs(db, origin.guild, origin.person)
             away = not was if away is None else away
             if away:
                 await reminders.set_away(db, origin.guild, origin.person, away=True)
         return away
+
+    async def leave_rounds(self, origin: Origin) -> list[Done]:
+        """Take a person who has just gone away out of the server's rounds that wait for them."""
+        left = []
+        async with self._database.session() as db:
+            for kept in await tables.of_person(db, origin.guild, origin.person):
+                table, own = kept.table, kept.table.played_by(origin.person)
+                waiting = [
+                    (round, each.id)
+                    for round in sorted(table.rounds, key=lambda each: each.room)  # the open first
+                    for each in own
+                    if each.id in legal.to_move(table, round)
+                ]
+                for round, who in waiting[:1]:
+                    request = f"away {kept.id} {kept.counter}"
+                    there = replace(origin, channel=round.scene, interaction=request)
+                    move, kept = partial(cast.go_away, who=who), replace(kept, room=round.room)
+                    left.append(await self._play.commit(db, kept, there, move))
+            await reminders.set_away(db, origin.guild, origin.person, away=True)  # acting ended it
+        return left
 
     # Kept only for code written against version 1.0.0.
 

@@ -110,6 +110,7 @@ async def erase_before(db: Session, time: int, channels: list[str]) -> None:
     for (guild,) in gone:
         await servers.set_membership(db, guild, Membership.UNKNOWN)
     await db.run_many("DELETE FROM away WHERE guild = ?", gone)
+    await db.run_many("DELETE FROM orders WHERE guild = ?", gone)
     await db.run_many("DELETE FROM places WHERE channel = ?", [(each,) for each in channels])
     if gone or channels:
         for (id,) in await db.run(

@@ -118,6 +118,17 @@ async def newest(
     return [entry_of(row) for row in rows]
 
 
+async def falls_and_wounds(db: Session, table: int, after: int, before: int) -> list[Entry]:
+    """Like `newest`, for actions in which Doom fell or a protagonist's condition changed."""
+    rows = await db.run(
+        f"{_SELECT} AND counter > ? AND counter < ? AND (instr(events, '{{\"DoomFell\":')"
+        " OR instr(events, '{\"ConditionChanged\":') AND involved != '')"
+        " ORDER BY counter DESC LIMIT ?",
+        *(table, max(after, before - REACH), before, PIECE),
+    )
+    return [entry_of(row) for row in rows]
+
+
 async def rows_between(db: Session, table: int, first: int, last: int) -> list[Row]:
     """Return the rows undecoded, so that a long log can be decoded outside the lock."""
     return await db.run(

@@ -47,6 +47,7 @@ TAGS: dict[str, type[Event]] = {
     "GritRestored": e.GritRestored,
     "PlayerChanged": e.PlayerChanged,
     "MarkedAway": e.MarkedAway,
+    "FollowedOrders": e.FollowedOrders,
     "Numbered": e.Numbered,
 }
 

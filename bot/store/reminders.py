@@ -20,6 +20,9 @@ class Wait:
     time: int
 
 
+Waits = dict[tuple[int, int], Wait]  # by `since` and `who`
+
+
 async def awake(db: Session, now: int, most: int) -> list[int]:
     """Return the tables that are due to be checked for reminders, the most overdue first."""
     rows = await db.run(
@@ -33,8 +36,8 @@ async def set_wake(db: Session, table: int, time: int | None) -> None:
     await db.run("UPDATE tables SET wake = ? WHERE id = ?", time, table)
 
 
-async def waits(db: Session, table: int, since: set[int]) -> dict[tuple[int, int], Wait]:
-    """Return the stored waits that these actions began, keyed by `since` and `who`."""
+async def waits(db: Session, table: int, since: set[int]) -> Waits:
+    """Return the stored waits that these actions began."""
     rows = await db.run(
         "SELECT since, who, channel, sent, time FROM reminders"
         f" WHERE table_id = ? AND since IN ({', '.join('?' for _ in since)})",

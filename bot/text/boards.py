@@ -93,7 +93,7 @@ def _action(table: View, test: Test, detail: _Detail) -> str:
     if not detail.deeds:
         return hands.outcome(test)
     if test.answer is None or test.stage is Stage.VOID:
-        deed = _shortened(test.ask.skill or table.settings.quality(test.ask.suit), detail)
+        deed = _shortened(table.settings.deed(test.ask), detail)
         return f"{deed}: {hands.outcome(test)}"
     opponent, net = _opponent(table, test, detail), test.verdict.net
     return {
@@ -114,10 +114,21 @@ def _defences(table: View, tests: Sequence[Test], detail: _Detail) -> list[str]:
     """Each names its attacker only if there are several."""
     drawn = [test for test in tests if test.stage is not Stage.CALLED]
     named = detail.deeds and len(tests) > 1
-    found = [_defence(t) + (f" ({_opponent(table, t, detail)})" if named else "") for t in drawn]
+
+    def told(test: Test) -> str:
+        skill = _shortened(table.settings.deed(test.ask), detail)
+        using = f" using {skill}" if detail.deeds and hands.is_swapped(test) else ""
+        return _defence(test) + using + (f" ({_opponent(table, test, detail)})" if named else "")
+
+    found = list(map(told, drawn))
     if left := len(tests) - len(drawn):
         found.append("to defend" if left == 1 else f"to defend {times(left)}")
     return found if detail.conditions else found[-1:]
+
+
+def outcome(table: View, test: Test) -> str:
+    """Return how an action or a defence went, as a board has it."""
+    return _defence(test) if test.defence else _action(table, test, _DETAILS[1])
 
 
 def _protagonist_line(table: View, round: Round, part: Part, detail: _Detail) -> str:
@@ -159,7 +170,7 @@ def _targets(table: View, round: Round, attacks: Sequence[Test], detail: _Detail
     by_defence: dict[str, dict[int, None]] = defaultdict(dict)
     undrawn = any(test.stage is Stage.CALLED for test in attacks)
     for test in attacks:
-        by_defence[f" ({_terms(table, test.ask)})" * undrawn][test.who] = None
+        by_defence[f" ({_terms(table, test.as_called)})" * undrawn][test.who] = None
 
     def names(targets: dict[int, None]) -> str:
         if len(targets) == len(round.parts) > 1:

@@ -11,8 +11,9 @@ AT_ONCE = "-# Playing at once gives up the chance to spend on that hand."
 
 def _result(table: View, test: Test) -> str:
     lead = f"• **{name(table, test.who)}**"
-    if test.stage is not Stage.VOID:
-        return f"{lead} {hands.outcome(test)}"
+    if test.stage is not Stage.VOID or test.passed:
+        using = f", using {hands.deed(table.settings, test.ask)}" * hands.is_swapped(test)
+        return f"{lead} {hands.outcome(test)}{using}"
     seated = any(each.id == test.who for each in table.seated)
     return f"{lead}: cancelled" if seated else f"{lead} has left the table"
 
@@ -43,6 +44,6 @@ def waiting_line(table: View, out: list[int], *, names: bool = True) -> list[str
 
 
 def heading(table: View, call: Call) -> str:
-    ask = call.tests[0].ask
+    ask = call.tests[0].as_called
     against = f" against {escape(ask.opponent.name)}" if ask.opponent and ask.opponent.name else ""
     return f"**The call is answered.** {hands.deed(table.settings, ask)}{against}"

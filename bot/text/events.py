@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from bot.rules import events as e
+from bot.rules import limits
 from bot.rules.events import Purpose
 from bot.rules.hands import Stage
 from bot.rules.views import View
@@ -28,7 +29,7 @@ def in_brief(events: e.Events) -> e.Events:
     """Return the events with whatever made or dropped a round's attacks first, and not those."""
     causes: e.Events = tuple(x for x in events if isinstance(x, e.RoundOpened | e.FightEnded))
     causes = causes or tuple(x for x in events if isinstance(x, e.Exited | e.MarkedAway))
-    rest = (x for x in events if x not in causes and not isinstance(x, e.Tested))
+    rest = (x for x in events if x not in causes and (not isinstance(x, e.Tested) or x.test.hand))
     return (*causes, *rest) if causes else events
 
 
@@ -105,9 +106,10 @@ def _word(table: View, event: e.Event, *, flat: bool) -> list[str]:
             return [f"Antagonist {escape(change)}: **{escape(antagonist)}**."]
         case e.PlayerChanged(who, person):
             return [f"**{name(table, who)}** is now played by {mention(person)}."]
-        case e.MarkedAway(who, away):
-            state = "away, so calls to everyone and reminders skip them" if away else "back"
-            return [f"**{name(table, who)}**'s player is {state}."]
+        case e.MarkedAway():
+            return [_marked_away(table, event)]
+        case e.FollowedOrders(who):
+            return [f"{small}Automatic, by {name(table, who)}'s standing orders."]
         case e.SettingsChanged():
             changes = sheets.settings_changes(event.before, event.after)
             return ["**The table's settings are saved.**", *changes]
@@ -230,6 +232,15 @@ def _sheet_changed(table: View, event: e.SheetChanged) -> list[str]:
     changes = sheets.sheet_changes(table.settings, event.before, event.after)
     saved = f"**{name(table, event.who)}**'s sheet is saved"
     return [f"{saved}:", *changes] if changes else [f"{saved}, unchanged."]
+
+
+def _marked_away(table: View, event: e.MarkedAway) -> str:
+    player = f"**{name(table, event.who)}**'s player"
+    if event.automatic:
+        why = f"after {limits.ORDERS_IN_A_ROW} automatic turns in a row"
+        return f"{player} is marked away, {why}. Acting brings them back."
+    state = "away, so calls to everyone and reminders skip them" if event.away else "back"
+    return f"{player} is {state}."
 
 
 def _linked(event: e.Linked) -> str:

@@ -42,7 +42,7 @@ def opponent_name(opponent: Opponent | None) -> str:
 
 def ask(settings: Settings, ask: Ask, rating: int | None = None, *, drawn: bool = False) -> str:
     """Return what is tested: Quality, skill, extra cards, Risk and opponent."""
-    parts = [quality(settings, ask.suit, rating)]
+    parts = [quality(settings, ask.suit, rating) if ask.suit else "any Quality"]
     if ask.level is not None:
         parts.append(f"{escape(ask.skill) or 'skill'} {ask.level} (typed)")
     elif ask.skill:
@@ -111,12 +111,12 @@ def judged(who: str, drawn: Cards, verdict: Verdict, risk: int, rival: str | Non
 
 def deed(settings: Settings, ask: Ask) -> str:
     """Return what is tested, in a word or two."""
-    return escape(ask.skill or settings.quality(ask.suit))
+    return escape(settings.deed(ask))
 
 
 def gist(settings: Settings, ask: Ask) -> str:
     """Return what tells one test from another in a label or an option, not yet escaped."""
-    return (ask.opponent.name if ask.opponent else "") or ask.skill or settings.quality(ask.suit)
+    return (ask.opponent.name if ask.opponent else "") or settings.deed(ask)
 
 
 def headline(table: View, test: Test) -> str:
@@ -131,6 +131,27 @@ def headline(table: View, test: Test) -> str:
         return f"{result(who, test.verdict, test.ask.risk, escape(against.name))} {what}"
     so_far, played = count(test.verdict.net, "success"), test.stage is Stage.WAITING
     return f"**{who} {f'plays {so_far}' if played else f'has {so_far} so far'}.** {what}"
+
+
+def is_swapped(test: Test) -> bool:
+    """Return whether a call was answered with a skill or Quality that it did not name."""
+    called = test.as_called
+    return (called.skill, called.suit) != (test.ask.skill, test.ask.suit)
+
+
+def swap(table: View, test: Test) -> list[str]:
+    """Return the line that announces a swap. Where the call left all open, there was none."""
+    called, settings = test.as_called, table.settings
+    if not is_swapped(test) or (not called.suit and called.skill in ("", test.ask.skill)):
+        return []
+
+    def named(ask: Ask) -> str:
+        in_quality = quality(settings, ask.suit) if ask.suit else ""
+        is_telling = ask.skill and in_quality and called.skill == test.ask.skill
+        return f"{escape(ask.skill)} in {in_quality}" if is_telling else deed(settings, ask)
+
+    who = markup.name(table, test.who)
+    return [f"{who} answers with {named(test.ask)}, in place of {named(called)}."]
 
 
 def cards_of(table: View, test: Test) -> list[str]:
@@ -152,12 +173,15 @@ def cards_of(table: View, test: Test) -> list[str]:
 def test(table: View, test: Test, small: str = "-# ") -> list[str]:
     """Return a test at any stage. `small` goes before each line of small print."""
     if test.hand and test.stage is not Stage.VOID:
-        return [headline(table, test), *(small + line for line in cards_of(table, test))]
+        small_print = (small + line for line in cards_of(table, test))
+        return [headline(table, test), *swap(table, test), *small_print]
     who = markup.name(table, test.who)
     asked = ask(table.settings, test.ask, test.rating, drawn=test.answer is not None)
     if test.stage is Stage.CALLED:
         verb = "defend with" if table.is_defence(test) else "test"
         return [f"**{who}** is called to {verb} {asked}"]
+    if test.passed:
+        return [f"**{who}** passes the call for {deed(table.settings, test.ask)}."]
     stay = moved(test) and f"{small}Its tokens stay where they went: {moved(test)}"
     kind = "test" if test.hand else "call"
     return [f"**{who}**'s {kind} is void: {asked}", *filter(None, [stay])]
@@ -185,7 +209,7 @@ def tallied(*tallies: Tally) -> str:
 def outcome(test: Test) -> str:
     """Return how a test stands, in a few words that follow a name."""
     if test.stage is Stage.VOID:
-        return "cancelled"
+        return "passes" if test.passed else "cancelled"
     if test.awaited:
         to_draw = "to defend" if test.defence else "to draw"
         waits = {Stage.CALLED: to_draw, Stage.OPEN: "to play the hand"}
@@ -213,10 +237,12 @@ def antagonist_test(settings: Settings, event: AntagonistTested, small: str = "-
 def call(table: View, calls: list[Test]) -> list[str]:
     """Return one call as it was made, to one protagonist or to several."""
     if len(calls) == 1:
-        return test(table, replace(calls[0], stage=Stage.CALLED, hand=(), rating=0, answer=None))
+        undrawn = replace(calls[0], stage=Stage.CALLED, hand=(), rating=0, answer=None)
+        return test(table, replace(undrawn, ask=undrawn.as_called))
     asked: dict[str, list[str]] = {}
     for each in calls:
-        asked.setdefault(ask(table.settings, each.ask), []).append(markup.name(table, each.who))
+        what = ask(table.settings, each.as_called)
+        asked.setdefault(what, []).append(markup.name(table, each.who))
     lines = [
         f"{markup.listing(f'**{who}**' for who in names)}: {what}" for what, names in asked.items()
     ]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bot.rules import legal
 from bot.rules.hands import Stage
+from bot.rules.scenes import Round
 from bot.rules.views import View
 
 PAGES = {
@@ -36,7 +37,7 @@ unless the table counts them. If no success of yours stands, spare foils are its
 `/test` `/draw` `/play`: tests
 `/fortune` `/grit`: spending
 `/status` `/deck` `/odds` `/log` `/judge`: looking things up
-`/my turns` `/my away` `/my forget`: you
+`/my turns` `/my orders` `/my away` `/my forget`: you
 ### Narrators
 `/story` `/table` `/antagonist`: running the game
 `/call` `/foil` `/contest` `/doom`: testing the protagonists
@@ -67,11 +68,22 @@ def next_step(table: View | None, person: str) -> str:
         return "No story is running. A narrator begins one with `/story start`."
     if step := next(_waiting_for(table, person), None):
         return step
-    if table.played_by(person):
+    own = table.played_by(person)
+    if table.rounds and (own or person not in table.narrators):
+        round = table.rounds[-1]
+        if not any(each.part(p.id) for each in table.rounds for p in own):
+            return _how_to_join_in(table, round, seated=bool(own))
+    if own:
         return "Nothing waits for you. `/test` when the story calls for it."
     if person in table.narrators and table.seated:
         return "Nothing waits for you. `/call` for a test when the story needs one."
     return "Players take a seat with `/join`."
+
+
+def _how_to_join_in(table: View, round: Round, *, seated: bool) -> str:
+    what = "A fight is in progress" if table.is_fight(round) else "Rounds are in progress"
+    first = "Use" if seated else "Take a seat with `/join`, and then use"
+    return f"{what}: round {round.number}, in <#{round.scene}>. {first} `/test` there to join in."
 
 
 def _waiting_for(table: View, person: str) -> Iterator[str]:

@@ -1,19 +1,16 @@
-"""The wording of the log: its entries, its pages, and what someone missed."""
+"""The wording of the log: its entries and its pages."""
 
 from collections.abc import Iterable, Sequence
 
 from bot.rules import events as e
 from bot.rules import record
-from bot.rules.hands import Stage
 from bot.rules.record import Entry as Entry
 from bot.rules.table import Table
 from bot.rules.views import Seen, View
-from bot.text import events, hands, markup
+from bot.text import events, markup
 from bot.text.markup import dotted, escape, mention
 from bot.text.recaps import Recap
-from bot.text.transcripts import IN_PRIVATE, Transcriber, untold
-
-_ROUTINE = e.StoodIn | e.Drew | e.Undone | e.Passed | e.Revealed
+from bot.text.transcripts import Transcriber, untold
 
 
 def note(entry: Seen, here: str) -> list[str]:
@@ -59,33 +56,6 @@ def page(table: View, entries: Sequence[Seen], here: str) -> tuple[list[str], in
         ("\n".join(entry(table, each, here)) + "\n" for each in entries), 1900
     )
     return blocks or ["Nothing is in the log."], len(blocks)
-
-
-def missed(table: View, entries: Iterable[Seen]) -> list[str]:
-    """Return a line for each test as it last stood, and each other thing of note, oldest first."""
-    lines: dict[object, str] = {}
-    for each in entries:
-        if each.undone:
-            continue
-        link = each.channel and f"[jump](<{each.link}>)"
-        for test in e.tests_in(each.events):
-            if test.hand and test.stage is not Stage.VOID:
-                lines[test.key] = dotted(hands.headline(table, test), link)
-            else:
-                lines.pop(test.key, None)
-        if summary := _beside_tests(table, each):
-            lines[each.id] = dotted(summary, link)
-        elif not each.events:
-            lines[each.id] = IN_PRIVATE
-    return [f"• {line}" for line in lines.values()]
-
-
-def _beside_tests(table: View, entry: Seen) -> str:
-    """Return the first few things of note that an action did, other than its tests."""
-    notable = (x for x in events.beside_tests(entry.events) if not isinstance(x, _ROUTINE))
-    worded = (events.word(table, (event,), flat=True) for event in notable)
-    firsts = [lines[0] for lines in worded if lines]
-    return dotted(*firsts[:3], len(firsts) > 3 and "…")
 
 
 # Kept only for code written against version 1.0.0.

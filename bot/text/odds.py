@@ -38,7 +38,7 @@ class Question:
 
     @property
     def quality(self) -> Quality:
-        return Quality(self.ask.suit, self.rating)
+        return Quality(self.ask.chosen_suit, self.rating)
 
     def count(self, opponent: Opponent | None, deck: Cards) -> Odds:
         hand = Draw.of(deck, self.cards)

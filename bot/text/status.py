@@ -1,9 +1,11 @@
 """The table at a glance, and a deck's cards."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from bot.rules import legal
 from bot.rules.cards import SUITS, Cards, face
+from bot.rules.hands import Test
+from bot.rules.moves.waits import Orders
 from bot.rules.sheets import Protagonist
 from bot.rules.table import Story
 from bot.rules.views import View, public_order
@@ -11,19 +13,27 @@ from bot.text import boards, hands, sheets
 from bot.text.markup import SIGNS, count, dotted, escape, listing, mention, times
 
 
-def status(table: View, away: Collection[str], here: str = "", person: str = "") -> list[str]:
+def status(
+    table: View,
+    away: Collection[str],
+    here: str = "",
+    person: str = "",
+    *,
+    orders: Mapping[str, Orders] | None = None,
+    old: Collection[Test] = (),
+) -> list[str]:
     """Return `/status`, for this `person` alone if one is given.
 
-    Only the round in the scene `here` is shown in full.
+    Only the round in the scene `here` is shown in full, and `old` hands are left out.
     """
     return [
         *_heading(table.story),
-        *(_protagonist(table.story, each, away) for each in table.seated),
+        *(_protagonist(table.story, each, away, orders or {}) for each in table.seated),
         _narrators(table),
         *_stage(table),
         *boards.tracks(table.tracks),
         *_rounds(table, here),
-        *(_live_tests(table, here, person) if table.story else ()),
+        *(_live_tests(table, here, person, old) if table.story else ()),
     ]
 
 
@@ -35,11 +45,17 @@ def _heading(story: Story | None) -> list[str]:
     return [f"### {escape(story.title) or 'The story so far'}", pools]
 
 
-def _protagonist(story: Story | None, protagonist: Protagonist, away: Collection[str]) -> str:
+def _protagonist(
+    story: Story | None,
+    protagonist: Protagonist,
+    away: Collection[str],
+    orders: Mapping[str, Orders],
+) -> str:
     seat, sheet = story.seat(protagonist.id) if story else None, protagonist.sheet
+    late = orders.get(protagonist.player)
     return dotted(
         f"**{escape(sheet.name)}** {mention(protagonist.player)}",
-        protagonist.player in away and "away",
+        "away" if protagonist.player in away else late and f"if late: {late}",
         seat and f"Fortune {seat.fortune}",
         (sheet.grit or sheet.grit_max) and f"Grit {sheets.grit(sheet)}",
         seat and count(len(seat.deck), "card"),
@@ -67,11 +83,11 @@ def _rounds(table: View, here: str) -> Iterator[str]:
             yield from boards.results(table, round)
 
 
-def _live_tests(table: View, here: str, person: str) -> list[str]:
+def _live_tests(table: View, here: str, person: str, old: Collection[Test]) -> list[str]:
     """Return the live tests, those that hold up play first, but for the attacks of this round."""
     round = table.round_at(here)
     on_board = legal.to_defend(table, round) if round else []
-    live = [test for test in table.tests if test.live and test not in on_board]
+    live = [test for test in table.tests if test.live and test not in (*on_board, *old)]
     if table.rounds and not live:
         return []
     heading = "**Waiting on**" if table.awaited or table.rounds else "Nobody needs to act."

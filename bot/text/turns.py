@@ -48,7 +48,16 @@ def lines(
         for test in drawn:
             first, *rest = _in_brief(table, test) if brief else _in_full(table, test, entry)
             note_lines = dict.fromkeys(noted[test.key])
-            blocks[test.key] = [first, *note_lines, *rest, *replies.chance_to_win(table, test)]
+            blocks[test.key] = [
+                first,
+                *hands.swap(table, test),
+                *note_lines,
+                *rest,
+                *replies.chance_to_win(table, test),
+            ]
+        for test in e.tests_in(entry.events):
+            if test.passed:
+                blocks[test.key] = hands.test(table, test)
         # That a narrator stood in goes in the small print.
         happened = tuple(event for event in entry.events if not isinstance(event, e.StoodIn))
         told = events.word(table, events.beside_tests(happened))

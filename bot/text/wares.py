@@ -48,7 +48,7 @@ def _at_risk(table: View, ware: Ware) -> str:
     whose = clip(table.protagonist(ware.who).name, 16) if ware.who else "all"
     if test.ask.opponent and test.ask.opponent.name:
         return f"{whose} against {clip(test.ask.opponent.name, 24)}"
-    return f"{whose} in {clip(test.ask.skill or table.settings.quality(test.ask.suit), 24)}"
+    return f"{whose} in {clip(table.settings.deed(test.ask), 24)}"
 
 
 def means(table: View, protagonist: Protagonist) -> str:

@@ -65,10 +65,11 @@ async def _attempt(interaction: Interaction, handle: Callable[[], Awaitable[None
 
 
 async def _fixes(interaction: Interaction, error: RuleError) -> list[Button]:
-    request, drafts = state_of(interaction).request, interaction.client.service.drafts
-    if request is None:
+    state, drafts = state_of(interaction), interaction.client.service.drafts
+    if state.request is None:
         return []
-    fixes = await retry.offer(drafts, origin(interaction), interaction.id, request, error)
+    here = origin(interaction)
+    fixes = await retry.offer(drafts, here, interaction.id, state.request, error, state.answers)
     masked = error.foes if isinstance(error, MaskedError) else ()
     return [*fixes, *disguises.to_unmask(0, masked, enters=True)]
 

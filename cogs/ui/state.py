@@ -34,6 +34,7 @@ class State:
     retry_of: str | None = None  # the refused interaction that this one carries out
     unwarned: bool = False  # it is a fix that borrows, whose button said nothing of a fall of Doom
     outsiders: Mapping[int, bool] = field(default_factory=dict)  # of the fix that it carries out
+    answers: Mapping[str, int] = field(default_factory=dict)  # likewise
     form: ReplayedForm | None = None
     members: Members | None = None
     deferral: Deferral | None = None

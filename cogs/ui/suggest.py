@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from bot.parse import characters, matching, name_lists, spend_options
+from bot.parse import characters, matching, name_lists, spend_options, test_options
 from bot.parse.antagonists import hidden, met, on_stage, plurals, wearers
 from bot.rules.cards import SUITS, VALUES, face
 from bot.rules.errors import RuleError
@@ -64,6 +64,10 @@ def waits(_: Typing) -> Choices:
 def qualities(typing: Typing) -> Choices:
     named = typing.table.settings.quality
     return {f"{named(suit)} {markup.SIGNS[suit]}": suit for suit in SUITS}
+
+
+def qualities_or_any(typing: Typing) -> Choices:
+    return qualities(typing) | {test_options.OPEN_LABEL: test_options.ANY}
 
 
 def _skills(characters: Iterable[Character]) -> Choices:

@@ -26,7 +26,8 @@ def anonymous(event: e.Event, person: str, theirs: set[int]) -> e.Event:
             if opponent and opponent.antagonist is None:
                 opponent = replace(opponent, name="")
             ask = replace(test.ask, skill="", opponent=opponent)
-            nameless = replace(test, ask=ask).announce(test.announced)
+            called_for = test.called_for and replace(test.called_for, skill="")
+            nameless = replace(test, ask=ask, called_for=called_for).announce(test.announced)
             return replace(event, test=nameless) if test.who in theirs else event
         case (
             e.StoryStarted() | e.StoryEnded() | e.SettingsChanged() | e.Linked() | e.Left()
@@ -35,6 +36,7 @@ def anonymous(event: e.Event, person: str, theirs: set[int]) -> e.Event:
             | e.Revealed() | e.Entered() | e.Exited() | e.StoodIn() | e.CallFinished()
             | e.RoundOpened() | e.Passed() | e.RoundFinished() | e.FightEnded()
             | e.TrackChanged() | e.GritRestored() | e.MarkedAway() | e.Numbered()
+            | e.FollowedOrders()
         ):  # fmt: skip
             return event
         case _:

@@ -35,7 +35,7 @@ def audience(event: e.Event, room: str) -> str | None:
             e.SheetChanged() | e.ConditionChanged() | e.Drew() | e.Answered() | e.Earned()
             | e.FortuneSpent() | e.DoomSpent() | e.GritSpent() | e.TokensMoved() | e.Revealed()
             | e.Entered() | e.Exited() | e.StoodIn() | e.RoundOpened() | e.Passed()
-            | e.FightEnded() | e.TrackChanged()
+            | e.FightEnded() | e.TrackChanged() | e.FollowedOrders()
         ):  # fmt: skip
             return room
         case _:

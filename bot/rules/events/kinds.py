@@ -300,6 +300,14 @@ class PlayerChanged:
 class MarkedAway:
     who: int
     away: bool
+    automatic: bool = False  # their standing orders were carried out too often in a row
+
+
+@dataclass(frozen=True)
+class FollowedOrders:
+    """The action was made by a silent player's standing orders."""
+
+    who: int
 
 
 @dataclass(frozen=True)
@@ -345,6 +353,7 @@ Event = (
     | GritRestored
     | PlayerChanged
     | MarkedAway
+    | FollowedOrders
     | Numbered
 )
 Events = tuple[Event, ...]

@@ -40,6 +40,7 @@ def subjects_of(event: e.Event) -> Subjects:
             e.Joined() | e.Left() | e.SheetChanged() | e.ConditionChanged() | e.Drew()
             | e.Answered() | e.Earned() | e.FortuneSpent() | e.DoomSpent() | e.GritSpent()
             | e.StoodIn() | e.Passed() | e.GritRestored() | e.MarkedAway() | e.AntagonistTested()
+            | e.FollowedOrders()
         ):  # fmt: skip
             return _either(event.who)
         case (

@@ -97,7 +97,7 @@ def contest(
 ) -> None:
     test = answerable(turn, who, id)
     opponent, sheet = _filed(turn, opponent, test)
-    suit = suit or test.ask.suit
+    suit = suit or test.quality.suit
     typed = opponent.antagonist is not None and (rating, level) != (None, None)
     if level is None:
         level = opponents.level_against(sheet, suit, skill or test.ask.skill)
@@ -131,15 +131,16 @@ def own_hand(turn: Turn, id: int, ask: Ask) -> tuple[Quality, int]:
         raise RuleError(
             "The player always goes first, even when attacked. Use `/call` with `against`."
         )
-    rating = antagonist.sheet.rating(ask.suit)
+    suit = ask.chosen_suit
+    rating = antagonist.sheet.rating(suit)
     if rating is None:
         raise RuleError(
             "{} has no rating in {}. Give it one with `/antagonist edit`.",
             antagonist.name,
-            turn.table.settings.quality(ask.suit),
+            turn.table.settings.quality(suit),
         )
     size = turn.table.settings.hand_size(ask.level_on(antagonist.sheet), ask.extra)
-    return Quality(ask.suit, rating), size
+    return Quality(suit, rating), size
 
 
 def test_alone(turn: Turn, id: int, ask: Ask) -> None:

@@ -15,6 +15,7 @@ from bot.rules.events import (
     Prepared,
     SheetChanged,
 )
+from bot.rules.hands import Ask
 from bot.rules.moves import rounds, stage, testing
 from bot.rules.names import check_name, check_new, fold
 from bot.rules.sheets import Antagonist, Protagonist, Ratings, Sheet, check_sheet
@@ -130,10 +131,28 @@ def mark_away(turn: Turn, who: int, *, away: bool) -> None:
     Who is away is stored outside the table, where undo cannot reach.
     """
     turn.require_narrator()
-    player = turn.table.protagonist(who).player
-    for each in turn.table.played_by(player) if away else ():
+    if away:
+        go_away(turn, who)
+    else:
+        turn.events.append(MarkedAway(who, away))
+
+
+def go_away(turn: Turn, who: int, *, automatic: bool = False) -> None:
+    """Like `mark_away`, for a player who says so, or whose standing orders have run out."""
+    for each in turn.table.played_by(turn.table.protagonist(who).player):
         rounds.excuse(turn, each.id)
-    turn.events.append(MarkedAway(who, away))
+    turn.events.append(MarkedAway(who, True, automatic))
+
+
+def remember_quality(turn: Turn, who: int, ask: Ask) -> None:
+    """Make the Quality tested the skill's usual one, if the sheet gives it none."""
+    protagonist = turn.in_play(who)
+    old, used = protagonist.sheet, protagonist.sheet.skill(ask.skill)
+    if used and ask.suit and not used.suit:
+        skills = (replace(each, suit=ask.suit) if each == used else each for each in old.skills)
+        new = replace(old, skills=tuple(skills))
+        turn.put_character(replace(protagonist, sheet=new))
+        turn.events.append(SheetChanged(who, old, new))
 
 
 def edit(turn: Turn, id: int, sheet: Sheet) -> None:

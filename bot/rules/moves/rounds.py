@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from bot.rules import legal, limits
 from bot.rules.errors import RuleError
 from bot.rules.events import FightEnded, Passed, RoundOpened
-from bot.rules.hands import Ask, Play, Stage
+from bot.rules.hands import Ask, Play, Stage, Test
 from bot.rules.moves import stage, testing
 from bot.rules.scenes import Habit, Part, Round
 from bot.rules.table import Table
@@ -103,7 +103,7 @@ def repeated(table: Table, last: Round, party: Sequence[int], room: str = "") ->
     calls = [c for c in table.calls if c.round == last.id and c.tests[0].ask.antagonist in foes]
     attacks, counts = [], Counter[int]()
     for call in calls:
-        asks = {test.who: _again(test.ask, test.tally.doom) for test in call.tests}
+        asks = {test.who: _again(test.as_called, test.tally.doom) for test in call.tests}
         targets: Sequence[int] = [test.who for test in call.tests if test.stage is not Stage.VOID]
         on_all = call.everyone or call.id == last.id
         if on_all and (targets or len(call.tests) == len(calls) == 1):
@@ -200,20 +200,34 @@ def repeat_turn(turn: Turn, id: int, who: int) -> None:
         _defend_as_before(turn, id, who)
 
 
+def repeat_at_once(turn: Turn, id: int, who: int) -> None:
+    """Make the last action again without its `extra`, and play it, spending nothing."""
+    habit = _habit(turn, id, who)
+    testing.test(turn, who, replace(_again(habit.ask), extra=0), Play.KEEP_FORTUNE)
+
+
 def _defend_as_before(turn: Turn, id: int, who: int) -> None:
-    """It stops at a fall of Doom, since there can be only one in an action."""
+    """It stops at a fall of Doom, since there can be only one in an action.
+
+    An attack that leaves the Quality open is left for the player to choose.
+    """
     round = current(turn.table, id)
     decided = (round.part(who) or Part(who)).defends
     for test in legal.attacks(turn.table, round):
-        if decided and test.who == who and not turn.doom_fell:
+        if decided and test.who == who and test.ask.suit and not turn.doom_fell:
             testing.draw(turn, who, test.id, decided)
+
+
+def next_defence(table: Table, id: int, who: int) -> Test:
+    """Return the oldest attack on a protagonist, or else the round's oldest call on them."""
+    round = current(table, id)
+    for test in (*legal.attacks(table, round), *legal.to_defend(table, round)):
+        if test.who == who:
+            return test
+    name = table.protagonist(who).name
+    raise RuleError("{} has no attack to defend against, so nothing changed.", name)
 
 
 def defend(turn: Turn, id: int, who: int, decided: Play | None = None) -> None:
-    """Draw for the oldest attack on a protagonist, or else for the round's oldest call on them."""
-    protagonist, round = turn.act_for(who), current(turn.table, id)
-    for test in (*legal.attacks(turn.table, round), *legal.to_defend(turn.table, round)):
-        if test.who == who:
-            testing.draw(turn, who, test.id, decided)
-            return
-    raise RuleError("{} has no attack to defend against, so nothing changed.", protagonist.name)
+    turn.act_for(who)
+    testing.draw(turn, who, next_defence(turn.table, id, who).id, decided)

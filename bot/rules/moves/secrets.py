@@ -39,7 +39,7 @@ def test(turn: Turn, asks: Mapping[int, Ask]) -> None:
         made = Test(
             *(turn.id, who, replace(ask, opponent=opponent), Stage.CLOSED, turn.actor.scene),
             since=turn.id,
-            rating=sheet.rating(ask.suit) or 0,
+            rating=sheet.rating(ask.chosen_suit) or 0,
             level=level,
             low_foils=settings.low_foils,
             hand=hand,

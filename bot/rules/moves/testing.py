@@ -1,15 +1,16 @@
-"""The protagonist's side of a test: called, drawn, played, or cancelled."""
+"""The protagonist's side of a test: called, drawn, played, passed, or cancelled."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bot.rules import limits, opponents, tokens
+from bot.rules import legal, limits, opponents, tokens
 from bot.rules.cards import low_to_high
 from bot.rules.decks import draw_from
-from bot.rules.errors import Mend, RuleError, StaleError
+from bot.rules.errors import Mend, OpenQualityError, RuleError, StaleError
 from bot.rules.events import DoomSpent, Purpose
 from bot.rules.hands import Ask, Play, Stage, Tally, Test
 from bot.rules.moves import answers, stage
+from bot.rules.names import fold
 from bot.rules.scenes import Call, Habit, Part
 from bot.rules.turn import Move, Turn
 
@@ -72,8 +73,55 @@ def call(
         turn.events.append(DoomSpent(target, Purpose.RISK, doom * len(asks)))
 
 
-def draw(turn: Turn, who: int, id: int | None = None, decided: Play | None = None) -> None:
-    """Answer a call: the oldest in this scene, unless an id names one."""
+def draw(
+    turn: Turn,
+    who: int,
+    id: int | None = None,
+    decided: Play | None = None,
+    *,
+    using: Ask | None = None,
+) -> None:
+    """Answer a call: the oldest in this scene, unless an id names one.
+
+    `using` is the player's own Quality, skill and extra cards. Risk and opponent stay the call's.
+    """
+    called = _waiting_call(turn, who, id)
+    test = _in_their_own_way(called, using) if using else called
+    if test.ask.suit is None:
+        raise OpenQualityError(*test.key)
+    met = stage.as_met(turn, test.ask.antagonist)
+    ask = replace(test.ask, opponent=opponents.facing(met, test.ask))
+    _draw(turn, replace(test, ask=ask, defence=turn.table.is_defence(test)), decided)
+    _remember_defence(turn, called, decided)
+
+
+def _in_their_own_way(called: Test, using: Ask) -> Test:
+    using.check()
+    asked = called.ask
+    keeps_level = using.level is None and fold(using.skill) == fold(asked.skill)
+    # The call's own extra cards, typed again, are not more of them.
+    more = 0 if using.extra == asked.extra else using.extra
+    ask = replace(
+        asked,
+        suit=using.suit,
+        skill=asked.skill if keeps_level else using.skill,
+        level=asked.level if keeps_level else using.level,
+        extra=limits.EXTRA.clamp(asked.extra + more),
+    )
+    if ask == asked:
+        return called
+    return replace(called, ask=ask, called_for=replace(asked, opponent=None))
+
+
+def pass_call(turn: Turn, who: int, id: int) -> None:
+    """Decline a call, which then waits no longer."""
+    called = _waiting_call(turn, who, id)
+    if not legal.can_pass(turn.table, called):
+        raise RuleError("An attack cannot be passed. Defend, with another skill if you like.")
+    void(turn, replace(called, passed=True))
+
+
+def _waiting_call(turn: Turn, who: int, id: int | None) -> Test:
     protagonist = turn.act_for(who)
     calls = [test for test in turn.story.tests_of(who, Stage.CALLED) if id in (None, test.id)]
     here = [test for test in calls if test.scene == turn.actor.scene]
@@ -85,12 +133,7 @@ def draw(turn: Turn, who: int, id: int | None = None, decided: Play | None = Non
             protagonist.name,
         ).offering(*(Mend(label, {"call": label}) for label in labels))
     if calls:
-        called = turn.take_up((near or calls)[0])
-        met = stage.as_met(turn, called.ask.antagonist)
-        ask = replace(called.ask, opponent=opponents.facing(met, called.ask))
-        _draw(turn, replace(called, ask=ask, defence=turn.table.is_defence(called)), decided)
-        _remember_defence(turn, called, decided)
-        return
+        return turn.take_up((near or calls)[0])
     if id is not None:
         raise StaleError("That call is no longer waiting for a draw.", id, who)
     raise RuleError(
@@ -124,7 +167,7 @@ def _draw(turn: Turn, called: Test, decided: Play | None) -> None:
         called,
         stage=Stage.OPEN,
         scene=turn.actor.scene,
-        rating=sheet.rating(ask.suit) or 0,
+        rating=sheet.rating(ask.chosen_suit) or 0,
         level=ask.level_on(sheet),
         low_foils=settings.low_foils,
     )
@@ -195,6 +238,7 @@ def close_static(turn: Turn, who: int) -> None:
 
 
 def cancel(turn: Turn, who: int, id: int | None = None) -> None:
+    """Void the test with this id, or else the protagonist's latest, even if it is finished."""
     turn.require_narrator()
     tests = [test for test in turn.story.tests_of(who) if id in (None, test.id)]
     if not tests:

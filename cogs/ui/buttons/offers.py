@@ -53,35 +53,64 @@ def prefixed(name: str, button: Button) -> Button:
     return replace(button, label=f"{name}: {button.label}")
 
 
-def _drawing(view: TableView, test: Test, look: verbs.Verb, at_once: verbs.Verb) -> list[Button]:
+def _drawing(view: TableView, test: Test, who: int) -> list[Button]:
+    """Return the ways to answer a call. Where it leaves the Quality open, drawing opens a form.
+
+    They are for `who`, or with 0 for whoever presses them.
+    """
     word = "Defend" if view.table.is_defence(test) else "Draw"
-    return [
-        look.button(word, view.id, ButtonStyle.primary),
-        at_once.button(f"{word} and play", view.id),
-    ]
+    look, at_once = (
+        verbs.Draw(test.id, who, play) if who else verbs.DrawInParty(test.id, play)
+        for play in (False, True)
+    )
+    found = [look.button(word, view.id, ButtonStyle.primary)]
+    if test.ask.suit:
+        found.append(at_once.button(f"{word} and play", view.id))
+        found.append(verbs.AnotherSkill(test.id, who).button("Another skill", view.id))
+    if legal.can_pass(view.table, test):
+        found.append(verbs.PassCall(test.id, who).button("Pass", view.id))
+    return found
 
 
 def for_party(view: TableView, call: int) -> list[Button]:
     """Return the buttons of a call to several, which draw for whoever presses them."""
     out = view.table.still_out(call)
-    if not out:
-        return []
-    return _drawing(view, out[0], verbs.DrawInParty(call, False), verbs.DrawInParty(call, True))
+    return _drawing(view, out[0], 0) if out else []
 
 
 def for_call(view: TableView, call: Call) -> list[Button]:
     if call.round and call.tests[0].ask.opponent:
         return []  # an attack, which the round's own buttons answer
-    if call.tests[1:]:
-        return for_party(view, call.id)
-    return [] if call.tests[0].hand else for_test(view, call.tests[0])
+    if not view.table.still_out(call.id):
+        return []
+    first, round = call.tests[0], view.table.round(call.round)
+    found = for_party(view, call.id) if call.tests[1:] else for_test(view, first)
+    if round is None:
+        return found
+    # The round has a Pass and an Another skill of its own, and may have other calls.
+    is_one_of_several = len(_plain_calls(view, round)) > 1
+    about = clip(view.table.settings.deed(first.as_called), 16)
+    return [
+        prefixed(about, each) if is_one_of_several or is_own_answer(each) else each
+        for each in found
+    ]
+
+
+def is_own_answer(button: Button) -> bool:
+    return isinstance(verbs.read(button.press), verbs.OnCall)
+
+
+def _plain_calls(view: TableView, round: Round) -> list[Call]:
+    """Return a round's calls that are no attacks, and still wait for a draw."""
+    ids = {test.id for test in legal.to_defend(view.table, round) if not test.ask.opponent}
+    return [call for call in view.table.calls if call.id in ids]
 
 
 def _for_step(view: TableView, test: Test, step: Step) -> list[Button]:
     ids, first = (*test.key, test.revision), ButtonStyle.primary
     match step:
         case Step.DRAW:
-            return _drawing(view, test, verbs.Draw(*test.key, False), verbs.Draw(*test.key, True))
+            return _drawing(view, test, test.who)
         case Step.PLAY:
             return [verbs.PlayHand(*ids).button("Play hand", view.id, first)]
         case Step.BUY:
@@ -133,6 +162,7 @@ def for_round(view: TableView, round: Round, person: str = "") -> list[Button]:
         (verbs.Pass(id, 0), "Pass", second),
         (verbs.Defend(id, 0, False), "Defend", second),
         (verbs.Defend(id, 0, True), "Defend and play", second if can_repeat else first),
+        (verbs.DefendWithAnother(id, 0), "Another skill", second),
     ]
     return [
         verb.button(label, view.id, style)
@@ -143,7 +173,7 @@ def for_round(view: TableView, round: Round, person: str = "") -> list[Button]:
 
 def can_use(view: TableView, round: Round, verb: verbs.InRound, person: str) -> bool:
     """Return whether a press would do something for this person, or with none for anyone."""
-    table, defending = view.table, isinstance(verb, verbs.Defend)
+    table, defending = view.table, isinstance(verb, verbs.Defending)
     if defending:
         able = [test.who for test in legal.attacks(table, round)]
     elif isinstance(verb, verbs.SameTurn):
@@ -163,10 +193,8 @@ def can_use(view: TableView, round: Round, verb: verbs.InRound, person: str) -> 
 def for_newest_message(view: TableView, round: Round) -> list[Button]:
     """Return every button that an open round waits on, and Spend."""
     table, found = view.table, for_round(view, round)
-    plain = dict.fromkeys(t.id for t in legal.to_defend(table, round) if not t.ask.opponent)
-    for call in [each for each in table.calls if each.id in plain][:_CALLS_OFFERED]:
-        buttons, about = for_call(view, call), _about(view, call.tests[0])
-        found += [prefixed(about, each) for each in buttons] if len(plain) > 1 else buttons
+    for call in _plain_calls(view, round)[:_CALLS_OFFERED]:
+        found += for_call(view, call)
     for test in table.awaited:  # an earlier round's too
         if test.hand and (test.scene == round.scene or test in table.tests_in(round)):
             name = clip(table.protagonist(test.who).name, 16)
@@ -180,11 +208,18 @@ def to_spend(view: TableView) -> Button:
     return verbs.Spend().button("Spend", view.id)
 
 
-def for_whom(view: TableView, round: Round, verb: verbs.InRound, able: list[int]) -> list[Button]:
-    """Return the same press once for each of these protagonists, under their names."""
-    names = {who: clip(view.table.protagonist(who).name, 38) for who in able}
-    offered = (replace(verb, who=who).button(name, view.id) for who, name in names.items())
-    return [button.at(round.scene, round.room) for button in offered]
+def to_move_past(view: TableView, scene: str, silent: Iterable[int]) -> list[Button]:
+    """Return a narrator's ways past each of these protagonists. In a crowd, Skip comes first."""
+    owing = filter(None, (legal.owed(view.table, who, scene) for who in silent))
+    offered = [
+        prefixed(clip(view.table.protagonist(owed.who).name, 16), button).at(scene, view.room)
+        for owed in owing
+        for button in (
+            verbs.Skip(owed.who, owed.newest).button("Skip", view.id, ButtonStyle.primary),
+            verbs.MarkAway(owed.who, owed.newest).button("Mark away", view.id),
+        )
+    ]
+    return offered[::2] + offered[1::2] if len(offered) > 12 else offered
 
 
 def to_move_on(view: TableView, round: Round) -> list[Button]:
@@ -253,14 +288,14 @@ def for_conditions(
     ]
 
 
-def for_scene(view: TableView, person: str, scene: str) -> list[Button]:
-    """Return all that a person can do from this scene.
+def for_scene(view: TableView, person: str, scene: str, old: Sequence[Test] = ()) -> list[Button]:
+    """Return all that a person can do from this scene, but for what they could with `old` hands.
 
     With no person, it is what anyone can, but for what the newest message in a round always has.
     """
     table, round = view.table, view.table.round_at(scene)
-    attacks = legal.attacks(table, round) if round else []
-    tests = for_tests(view, (t for t in _playable_here(view, person, scene) if t not in attacks))
+    left_out = [*old, *(legal.attacks(table, round) if round else ())]
+    tests = for_tests(view, (t for t in _playable_here(view, person, scene) if t not in left_out))
     if not person:
         return tests
     found, narrating = for_round(view, round, person) if round else [], person in table.narrators

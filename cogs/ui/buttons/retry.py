@@ -26,15 +26,26 @@ def draft_of(command: str, options: Options, interaction: str) -> Draft | None:
 
 
 async def offer(
-    drafts: Drafts, origin: Origin, interaction: int, request: Draft, error: RuleError
+    drafts: Drafts,
+    origin: Origin,
+    interaction: int,
+    request: Draft,
+    error: RuleError,
+    answers: Mapping[str, int],
 ) -> list[Button]:
-    """Store the refused request with each of its fixes, and return their buttons."""
+    """Store the refused request with each of its fixes, and return their buttons.
+
+    `answers` are those given to earlier questions about it, which each fix keeps.
+    """
     tried = ((mend, _with_fix(request.options, mend)) for mend in error.mends[:MOST])
     usable = [(mend, options) for mend, options in tried if options is not None]
     is_form = buttons.parse(request.command) is not None
     if not usable and not is_form:
         return []
-    fixes = tuple(Fix(m.label, options, m.table, m.outsiders) for m, options in usable)
+    fixes = tuple(
+        Fix(m.label, options, m.table, m.outsiders, {**answers, **m.answers})
+        for m, options in usable
+    )
     try:
         id = await drafts.keep(origin, interaction, replace(request, mends=fixes))
     except StoreError:  # the refusal still says what to type

@@ -25,7 +25,7 @@ def _cards(bits: int) -> str:
 def from_judged(test: Test) -> verbs.ShareJudged:
     hand, foils = _bits(test.hand), _bits(test.answer or ())
     return verbs.ShareJudged(
-        test.ask.suit.place, test.rating, hand, foils, test.bought, test.ask.risk
+        test.quality.suit.place, test.rating, hand, foils, test.bought, test.ask.risk
     )
 
 
@@ -39,7 +39,7 @@ def from_odds(asked: Question, *, rating_typed: bool) -> verbs.ShareOdds:
     rank_typed = opponent.typed or opponent.antagonist is None
     return verbs.ShareOdds(
         who=asked.owner,
-        suit=ask.suit.place,
+        suit=ask.chosen_suit.place,
         rating=asked.rating if rating_typed else 0,
         skill=crc32(ask.skill.encode()),
         level=0 if ask.level is None else ask.level + 1,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from bot.rules import legal
 from bot.service.views import TableView
 from cogs.ui.buttons import Button, Press, offers, verbs
 
@@ -40,6 +41,10 @@ def is_stale(view: TableView, counter: int, press: Press) -> bool:
             return not _is_still_offered(view, verb, press)
         case verbs.DrawInParty():
             return not view.table.still_out(verb.call)
+        case verbs.OnCall():
+            return not any(verb.who in (0, test.who) for test in view.table.still_out(verb.call))
+        case verbs.OnWait() if press.at:
+            return not legal.owed(view.table, verb.who, press.at[0]).up_to(verb.newest)
         case verbs.OnCondition():
             return not _is_still_marked(view, verb)
         case verbs.InRound() | verbs.MoveOn() | verbs.EndRound():

@@ -84,6 +84,19 @@ class DrawInParty(Verb, word="party"):
     play: int
 
 
+class OnCall(Verb):
+    call: int
+    who: int  # 0 for whoever presses it
+
+
+class AnotherSkill(OnCall, word="swap"):
+    pass
+
+
+class PassCall(OnCall, word="decline"):
+    pass
+
+
 class OnHand(OnTest):
     revision: int  # the test's, so that the button works only on the hand that it showed
 
@@ -202,8 +215,16 @@ class Pass(InRound, word="pass"):
     pass
 
 
-class Defend(InRound, word="defend"):
+class Defending(InRound):
+    pass
+
+
+class Defend(Defending, word="defend"):
     play: int
+
+
+class DefendWithAnother(Defending, word="parry"):
+    pass
 
 
 class MoveOn(Verb, word="next"):
@@ -217,6 +238,22 @@ class EndRound(Verb, word="close"):
     """End another scene's round, with no form."""
 
     round: int
+
+
+# A narrator's ways past a silent player
+
+
+class OnWait(Verb):
+    who: int
+    newest: int  # the id of the newest call, hand or round that waited, so that no later one is hit
+
+
+class Skip(OnWait, word="skip"):
+    pass
+
+
+class MarkAway(OnWait, word="absent"):
+    pass
 
 
 # Sheets
@@ -288,6 +325,11 @@ class Acted(Form, InRound, word="acted"):
         return Act(self.round, self.who)
 
 
+class OwnAnswer(Form, OnCall, word="swapped"):
+    def opener(self) -> Verb:
+        return AnotherSkill(self.call, self.who)
+
+
 class Planned(Form, word="planned"):
     round: int
     end: int
@@ -353,6 +395,10 @@ class DeleteTable(Confirm, word="delete"):
 class LogPage(Verb, word="log"):
     who: int
     before: int
+
+
+class OpenLog(Verb, word="open-log"):
+    """Show the log's newest page in a message of its own."""
 
 
 class Recap(Verb, word="recap"):

@@ -1,13 +1,22 @@
 """The form for a test: menus filled from the sheet and the stage, set to the last choices."""
 
+from typing import Any
+
+import discord
+
 from bot.parse import act_form
 from bot.rules.moves import rounds
+from bot.rules.scenes import Habit
 from bot.service.views import TableView
 from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
 from cogs.ui.forms import modal
 
 _AT_ONCE = "Playing at once gives up the chance to spend on this hand after you see it."
+
+
+def play_field(place: int, habit: Habit | None) -> discord.ui.Item[Any]:
+    return modal.radio(place, "Look first, or play at once?", _AT_ONCE, act_form.plays(habit))
 
 
 async def show_act_form(
@@ -25,11 +34,11 @@ async def show_act_form(
     fields = [
         modal.menu(0, "Skill", act_form.skills(table, sheet, habit)),
         modal.menu(1, "Opponent", act_form.opponents(table, here, habit)),
-        modal.radio(2, "Look first, or play at once?", _AT_ONCE, act_form.plays(habit)),
+        play_field(2, habit),
         modal.note_field(3),
     ]
     if any(skill.suit is None for skill in sheet.skills):
-        last = act_form.Menu(act_form.qualities(table, sheet), habit.ask.suit if habit else "")
+        last = act_form.qualities_to_remember(table, sheet, habit)
         fields.append(modal.menu(4, "Quality, for a skill with no usual one", last, required=False))
     press = verbs.Acted(round, who).press(view.id)
     await modal.show(interaction, f"{sheet.name} acts", press, *fields)

@@ -23,7 +23,7 @@ class Presentation:
 
     answer: Post | Reply  # a Reply is private
     addition: Post | None = None  # an earlier message with the action added, to use if it can be
-    is_quiet: bool = False  # the round's own line is answer enough
+    is_quiet: bool = False  # the round's own line, or the call's message, is answer enough
     reports: Sequence[Post] = ()  # messages of their own, beside the answer
     rewrites: Sequence[Rewrite] = ()
 
@@ -41,6 +41,8 @@ def _public(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]
     table, entry = action.table, action.entry
     if action.room:
         more = [*more, *replies.shared_state(entry.events)]
+    if any(isinstance(event, e.MarkedAway) for event in entry.events):
+        more = [*replies.excused(action.before.table, table), *more]
     if round := table.round(entry.id):
         return Presentation(_board(action, round, more))
     if call := table.call(entry.id):
@@ -52,10 +54,15 @@ def _public(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]
     if may_edit and (shown := earlier.to_add_to(action)):
         added = _post(action, results.public(action, more, shown))
         addition = replace(added, message=replace(added.message, id=int(shown[-1].message)))
-    kinds = set(map(type, entry.events))
-    if e.Passed in kinds and e.StoodIn not in kinds:
+    if not reply.pings and all(map(_is_part_of_a_pass, entry.events)):
         return Presentation(Reply(reply.lines), addition, is_quiet=True)
     return Presentation(answer, addition)
+
+
+def _is_part_of_a_pass(event: e.Event) -> bool:
+    if isinstance(event, e.Tested):
+        return event.test.passed and event.test.party
+    return isinstance(event, e.Passed | e.CallFinished | e.RoundFinished)
 
 
 def _post(action: ViewedAction, reply: Reply, scene: str = "") -> Post:

@@ -121,7 +121,7 @@ def can_change(view: TableView, message: LiveMessage, *, newest: bool) -> bool:
     if newest and view.table.round_at(message.scene):
         return True
     if message.kind is Kind.TEXT:
-        for_tests = verbs.OnTest | verbs.DrawInParty
+        for_tests = verbs.OnTest | verbs.DrawInParty | verbs.OnCall | verbs.OnWait
         return any(isinstance(verbs.read(each.press), for_tests) for each in _buttons(message))
     find = view.table.round if message.kind in (Kind.BOARD, Kind.SUMMARY) else view.table.call
     subject = find(message.subject)

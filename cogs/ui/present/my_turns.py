@@ -4,17 +4,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.rules import legal
-from bot.rules.scenes import Call
-from bot.rules.views import Seen
+from bot.rules.scenes import Call, Round
+from bot.rules.views import Seen, View
 from bot.service.my_turns import InPrivate, MyTurns
 from bot.service.reminders import RoundWaiting, Waiting
-from bot.text import boards, calls, hands, log
-from bot.text.markup import count, dotted, ordinal
-from cogs.ui.buttons import Button, offers, verbs
-from cogs.ui.reply import Reply
+from bot.text import boards, calls, catching_up, hands, log
+from bot.text.catching_up import Line, Rank
+from bot.text.markup import clip, dotted, escape, first_lines, listing, name, ordinal, size
+from cogs.ui.buttons import MOST, Button, offers, verbs
+from cogs.ui.reply import CONTENT, Reply
 
 _IN_PRIVATE = "Something waits for you in private."
-_MISSED_LINES = 40  # the newest, at one table; /log has the rest
+_WAITING, _NOTHING = "**Waiting for you**", "Nothing on this server waits for you."
+_LEFT_OUT = "-# Not all of it fits here. The log has the rest."
+_MOST_LOGS = 5  # the tables whose news is told
+_HEADING = 60  # characters, for each of those
+_TO_DO = 700  # characters, for what one round waits for
 
 
 @dataclass(frozen=True)
@@ -22,27 +27,79 @@ class _Item:
     """One thing that waits."""
 
     scene: str
-    line: str
-    more: Sequence[str] = ()
+    lines: Sequence[str]
+    details: Sequence[str] = ()
     buttons: Sequence[Button] = ()
 
 
 def present(tables: Sequence[MyTurns], person: str, here: str, *lead: str) -> Reply:
-    """Several things that wait are numbered, and so are their buttons."""
+    """Return one message, with as much as fits. The table here has its news told first."""
+    items = _all_items(tables, person, here)
+    news = [(each, _missed(each, person, here)) for each in tables]
+    news = sorted((each for each in news if each[1]), key=lambda each: each[0].channel != here)
+    return _fitted([*lead, _WAITING if items else _NOTHING], items, news[:_MOST_LOGS])
+
+
+def only_what_waits(tables: Sequence[MyTurns], person: str, here: str, lead: str) -> Reply:
+    items = _all_items(tables, person, here)
+    return _fitted([lead, _WAITING] if items else [lead], items, [])
+
+
+def _fitted(
+    opening: list[str], items: list[_Item], news: Sequence[tuple[MyTurns, list[Line]]]
+) -> Reply:
+    blocks = [_block(item, place, numbered=len(items) > 1) for place, item in enumerate(items)]
+    ranked = [line for lines in (*blocks, *(lines for _, lines in news)) for line in lines]
+    room = CONTENT - size("\n".join([*opening, _LEFT_OUT])) - _HEADING * len(news) - 1
+    kept = catching_up.that_fit(ranked, room)
+    has_room_for_links = size("\n".join(line.linked for line in ranked)) < room
+
+    def shown(lines: list[Line]) -> list[str]:
+        return [x.linked if has_room_for_links else x.text for x in lines if x in kept]
+
+    listed = [item for item, block in zip(items, blocks, strict=True) if block[0] in kept]
+    lines = [*opening, *(line for block in blocks[: len(listed)] for line in shown(block))]
+    for turns, missed in news:
+        lines += [f"**Since you last acted at <#{turns.channel}>**", *shown(missed)]
+    logs = [_log_button(turns, several=len(news) > 1) for turns, _ in news]
+    offered = _buttons(listed, numbered=len(items) > 1)[: MOST - 1 - len(logs)]
+    return Reply([*lines, *[_LEFT_OUT] * (len(kept) < len(ranked))], [*offered, *logs])
+
+
+def _block(item: _Item, place: int, *, numbered: bool) -> list[Line]:
+    """Of many that wait, the last are dropped, and so are the last details."""
+    bullet = f"**{place + 1}**" if numbered else "•"
+    main = Line(f"{bullet} <#{item.scene}> · " + "\n".join(item.lines), Rank.WAITS, -place)
+    return [main, *(Line(text, Rank.DETAIL, -n) for n, text in enumerate(item.details))]
+
+
+def _buttons(items: list[_Item], *, numbered: bool) -> list[Button]:
+    """In a crowd, each item's main buttons come first."""
+    offered = [
+        (rank, offers.prefixed(str(number), button) if numbered else button)
+        for number, item in enumerate(items, 1)
+        for rank, button in enumerate(item.buttons)
+    ]
+    if len(offered) > MOST - 1 - _MOST_LOGS:
+        offered.sort(key=lambda each: each[0])
+    return [button for _, button in offered]
+
+
+def _log_button(turns: MyTurns, *, several: bool) -> Button:
+    story = turns.view.table.story
+    title = story.title if story and several else ""
+    return verbs.OpenLog().button(f"Log: {clip(title, 30)}" if title else "Log", turns.view.id)
+
+
+def _missed(turns: MyTurns, person: str, here: str) -> list[Line]:
+    return catching_up.missed(turns.view.table, turns.missed, person, here, turns.entries)
+
+
+def _all_items(tables: Sequence[MyTurns], person: str, here: str) -> list[_Item]:
     items: list[_Item] = []
     for turns in tables:
         items += (item for item in _items(turns, person, here) if item not in items)
-    lines = [*lead, "**Waiting for you**" if items else "Nothing on this server waits for you."]
-    offered: list[Button] = []
-    for number, item in enumerate(items, 1):
-        bullet, buttons = "•", item.buttons
-        if len(items) > 1:
-            bullet, buttons = f"**{number}**", [offers.prefixed(str(number), b) for b in buttons]
-        lines += [f"{bullet} <#{item.scene}> · {item.line}", *item.more]
-        offered += buttons
-    for turns in tables:
-        lines += _missed(turns)
-    return Reply(lines, offered)
+    return items
 
 
 def _items(turns: MyTurns, person: str, here: str) -> Iterator[_Item]:
@@ -51,13 +108,13 @@ def _items(turns: MyTurns, person: str, here: str) -> Iterator[_Item]:
     on_boards = []  # a round's own buttons draw for these
     for round in turns.rounds:
         if isinstance(round, InPrivate):
-            yield _Item(round.scene, _IN_PRIVATE)
+            yield _Item(round.scene, [_IN_PRIVATE])
         else:
             yield _round_item(turns, round, person, here)
             on_boards += legal.attacks(turns.view.table, round.round)
     for test in turns.tests:
         if isinstance(test, InPrivate):
-            yield _Item(test.scene, _IN_PRIVATE)
+            yield _Item(test.scene, [_IN_PRIVATE])
         elif test.test not in on_boards:
             yield _test_item(turns, test, here)
     for call in turns.calls:
@@ -67,21 +124,34 @@ def _items(turns: MyTurns, person: str, here: str) -> Iterator[_Item]:
 def _fall_item(turns: MyTurns, fell: Seen) -> _Item:
     fall = turns.view.table.running_story().falls
     line = f"**Doom fell for the {ordinal(fall)} time.** Say what happens · [jump](<{fell.link}>)"
-    return _Item(fell.channel, line, buttons=[offers.for_fall(turns.view, fall)])
+    return _Item(fell.channel, [line], buttons=[offers.for_fall(turns.view, fall)])
 
 
 def _round_item(turns: MyTurns, waiting: RoundWaiting, person: str, here: str) -> _Item:
     view, round = turns.view, waiting.round
-    more = _note(turns, round.id, here)
+    lines, details = _note(turns, round.id, here), []
     if round.finished:
         state, buttons = "is done", offers.to_move_on(view, round)
-        more += [*boards.falls(round), *boards.results(view.table, round)]
+        details = [*boards.falls(round), *boards.results(view.table, round)]
     else:
         state, buttons = "waits for you", offers.for_round(view, round, person)
+        lines += _to_do(view.table, round, person)
     if round.scene != here:
         buttons = [button.at(round.scene, round.room) for button in buttons]
     line = f"**Round {round.number}** {state} · [jump](<{waiting.link}>)"
-    return _Item(round.scene, line, more, buttons)
+    return _Item(round.scene, [line, *lines], details, buttons)
+
+
+def _to_do(table: View, round: Round, person: str) -> list[str]:
+    """Return whom a person's protagonists can act against, and each attack on them."""
+    own = [each.id for each in table.played_by(person)]
+    foes = [f"**{escape(clip(each.seen_as(), 24))}**" for each in table.foes_in(round)]
+    against = f", against {listing(foes if len(foes) < 5 else [*foes[:3], 'more'])}" * bool(foes)
+    lines = [
+        f"**{name(table, who)}** is to act{against}" for who in legal.to_act(round) if who in own
+    ]
+    lines += (hands.awaiting(table, t) for t in legal.attacks(table, round) if t.who in own)
+    return first_lines(lines, _TO_DO)
 
 
 def _test_item(turns: MyTurns, waiting: Waiting, here: str) -> _Item:
@@ -90,14 +160,14 @@ def _test_item(turns: MyTurns, waiting: Waiting, here: str) -> _Item:
     if test.scene != here:
         buttons = [button.at(test.scene, test.room) for button in buttons]
     line = f"{hands.awaiting(turns.view.table, test)} · [jump](<{waiting.link}>)"
-    return _Item(test.scene, line, _note(turns, test.id, here), buttons)
+    return _Item(test.scene, [line, *_note(turns, test.id, here)], buttons=buttons)
 
 
 def _call_item(turns: MyTurns, call: Call, here: str) -> _Item:
     table, made = turns.view.table, turns.entries.get(call.id)
     return _Item(
         call.scene,
-        dotted(calls.heading(table, call), made and f"[jump](<{made.link}>)"),
+        [dotted(calls.heading(table, call), made and f"[jump](<{made.link}>)")],
         [*_note(turns, call.id, here), *calls.results(table, call)],
         [verbs.Dismiss(call.id).button("Dismiss", turns.view.id)],
     )
@@ -106,13 +176,3 @@ def _call_item(turns: MyTurns, call: Call, here: str) -> _Item:
 def _note(turns: MyTurns, action: int, here: str) -> list[str]:
     entry = turns.entries.get(action)
     return log.note(entry, here) if entry else []
-
-
-def _missed(turns: MyTurns) -> list[str]:
-    lines = log.missed(turns.view.table, turns.missed)
-    if not lines:
-        return []
-    heading = [f"**Since you last acted at <#{turns.channel}>**"]
-    if (left_out := len(lines) - _MISSED_LINES) > 0:
-        heading.append(f"-# {count(left_out, 'earlier thing')} or more: `/log` there has them.")
-    return heading + lines[-_MISSED_LINES:]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.rules import legal
 from bot.service.reminders import RoundWaiting, Waiting
 from bot.service.views import TableView
 from bot.text import boards, hands, markup
@@ -24,7 +25,7 @@ def present(
         lines += boards.results(view.table, each.round)
     ending = " ".join(map(markup.mention, people))
     if any(each.wait.sent for kind in (tests, rounds) for each in kind):  # the second reminder
-        ending += " A narrator can act for them with these buttons, or `/cancel` the test."
+        ending += " **Skip** passes for them, and draws any defence."
     return Reply(lines, _buttons(view, tests, rounds), [ending], people)
 
 
@@ -32,6 +33,15 @@ def _buttons(
     view: TableView, tests: Sequence[Waiting], rounds: Sequence[RoundWaiting]
 ) -> list[Button]:
     """It has an open round's other buttons by being the newest message."""
-    overdue = (each.round for each in rounds if each.wait.sent)
-    buttons = [button for round in overdue for button in offers.to_move_on(view, round)]
-    return buttons + offers.for_tests(view, (each.test for each in tests))
+    scene = next(each.wait.channel for kind in (tests, rounds) for each in kind)
+    overdue = [each.round for each in rounds if each.wait.sent]
+    silent = [who for round in overdue for who in legal.to_move(view.table, round)]
+    silent += [each.test.who for each in tests if each.wait.sent]
+    for_tests = offers.for_tests(view, (each.test for each in tests))
+    if all(each.wait.sent for each in tests):  # it is for the narrator, who has Skip
+        for_tests = [each for each in for_tests if not offers.is_own_answer(each)]
+    return [
+        *offers.to_move_past(view, scene, dict.fromkeys(silent)),
+        *(button for round in overdue for button in offers.to_move_on(view, round)),
+        *for_tests,
+    ]

@@ -41,9 +41,10 @@ def private(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]
 
 def call_answered(action: ViewedAction) -> Call | None:
     """Return the call to one protagonist that this action finished, if it finished one."""
-    for hand in turns.hands_in([action.entry]):
-        if not hand.party and e.CallFinished(hand.id, hand.room) in action.entry.events:
-            return action.table.call(hand.id)
+    passed = [test for test in e.tests_in(action.entry.events) if test.passed]
+    for test in (*turns.hands_in([action.entry]), *passed):
+        if not test.party and e.CallFinished(test.id, test.room) in action.entry.events:
+            return action.table.call(test.id)
     return None
 
 

@@ -1,0 +1,96 @@
+"""Tell whether a test that a player made for themselves is their answer to a waiting call."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.parse import matching
+from bot.rules import legal
+from bot.rules.errors import Mend, RuleError, StaleError
+from bot.rules.hands import Ask, Opponent, Stage, Test
+from bot.rules.names import fold
+from bot.rules.sheets import Sheet, Skill
+from bot.rules.turn import Actor
+from bot.rules.views import View
+from bot.text import hands, markup
+
+CALL = "call"  # the answer to "Is this the answer?": a call's id, or 0 for a separate test
+# Parses what was typed against a sheet, perhaps as the answer to what a call asks.
+Reader = Callable[[Sheet, Ask | None], Ask]
+
+
+def meant(table: View, actor: Actor, who: int, read: Reader, said: int | None) -> tuple[int, Ask]:
+    """Return the id of the call that is answered, or 0 for none, and what is to be tested.
+
+    `said` is the player's answer, if they have been asked.
+    """
+    sheet, calls = table.protagonist(who).sheet, _waiting(table, actor, who)
+    agreeing = {call.id: ask for call in calls if (ask := _if_it_agrees(call.ask, sheet, read))}
+    if said and said not in [call.id for call in calls]:
+        raise StaleError("That call is no longer waiting for a draw.", said, who)
+    if said is not None:
+        return said, agreeing.get(said) or read(sheet, None)
+    here, round = [c for c in calls if c.scene == actor.scene], table.round_at(actor.scene)
+    is_yet_to_act = bool(round and who in legal.to_act(round))
+    for call in here:
+        # Every test agrees with a call that names nothing, and the turn comes first.
+        if call.id in agreeing and (call.ask.skill or call.ask.suit or not is_yet_to_act):
+            return call.id, agreeing[call.id]
+    if round:
+        return 0, read(sheet, None)
+    doubtful = [call for call in calls if call in here or call.id in agreeing]
+    if not agreeing:
+        read(sheet, None)  # what is wrong with the test is asked about first
+    if doubtful:
+        raise _question(table, doubtful)
+    return 0, read(sheet, None)
+
+
+def _waiting(table: View, actor: Actor, who: int) -> list[Test]:
+    calls = table.running_story().tests_of(who, Stage.CALLED)
+    return [call for call in calls if call.room == actor.room or call.scene == actor.scene]
+
+
+def _if_it_agrees(called: Ask, sheet: Sheet, read: Reader) -> Ask | None:
+    """Return the Ask that answers a call, if nothing that was typed differs from it."""
+    with suppress(RuleError):
+        typed = read(with_called_skill(sheet, called), called)
+        names_no_skill = not typed.skill and typed.level is None
+        is_any_skill = not called.skill and not called.suit
+        same_skill = names_no_skill or is_any_skill or fold(typed.skill) == fold(called.skill)
+        if same_skill and called.suit in (None, typed.suit) and _is_met(typed.opponent, called):
+            return replace(typed, skill=typed.skill or called.skill)
+    return None
+
+
+def with_called_skill(sheet: Sheet, called: Ask) -> Sheet:
+    """Return the sheet with a call's skill first, in the call's Quality, even if it lacks it."""
+    if not called.skill:
+        return sheet
+    own = sheet.skill(called.skill) or Skill(called.skill, 0)
+    others = (each for each in sheet.skills if each != own)
+    return replace(sheet, skills=(replace(own, suit=called.suit or own.suit), *others))
+
+
+def _is_met(typed: Opponent | None, called: Ask) -> bool:
+    """Whether the opponent that was typed, if any, is the call's."""
+    opponent = called.opponent
+    if typed is None or opponent is None:
+        return typed is None
+    if typed.antagonist:
+        return typed.antagonist == opponent.antagonist
+    is_named = not typed.name or bool(matching.fitting(typed.name, [opponent.name]))
+    return is_named and typed.rank in (None, opponent.rank)
+
+
+def _question(table: View, calls: list[Test]) -> RuleError:
+    asked = [markup.plain(hands.ask(table.settings, call.ask)) for call in calls]
+    labels = [f"Answer: {each}" for each in asked] if calls[1:] else ["Yes, answer the call"]
+    return RuleError(
+        f"{{}} is called to test {'; and '.join('{}' for _ in calls)}. Is this test the answer?",
+        table.protagonist(calls[0].who).name,
+        *asked,
+    ).offering(
+        *(Mend(label, answers={CALL: call.id}) for label, call in zip(labels, calls, strict=True)),
+        Mend("No, a separate test", answers={CALL: 0}),
+    )

@@ -1,0 +1,150 @@
+"""The ways out of a wait for a silent player: cancelling, skipping, and their standing orders."""
+
+from dataclasses import replace
+from enum import StrEnum
+
+from bot.rules import legal
+from bot.rules.cards import SUITS
+from bot.rules.errors import Mend, RuleError
+from bot.rules.events import FollowedOrders
+from bot.rules.hands import Ask, Play, Stage, Test
+from bot.rules.legal import Owed
+from bot.rules.moves import answers, cast, rounds, testing
+from bot.rules.sheets import Sheet
+from bot.rules.turn import Turn
+
+
+class Orders(StrEnum):
+    """What is done for a player who is late."""
+
+    WAIT = "wait"
+    DEFEND = "defend"
+    REPEAT = "repeat"
+
+
+def cancel(turn: Turn, who: int) -> None:
+    """Void what is waited on from a protagonist, and take their turn in this scene's round.
+
+    It asks before it takes a finished test, or a hand among other things.
+    """
+    turn.require_narrator()
+    here = legal.owed(turn.table, who, turn.actor.scene)
+    awaited = [test for test in turn.table.awaited if test.who == who]
+    tests = [test for test in awaited if test in here.tests or test.scene == turn.actor.scene]
+    if not tests and not here:
+        tests = awaited
+    if not tests and not here:
+        raise _nothing_waits(turn, who)
+    is_mixed = any(test.hand for test in tests) or len({test.scene for test in tests}) > 1
+    if tests[1:] and is_mixed:
+        raise answers.which_of(turn, "Several tests are waited on", tests)
+    for test in tests:
+        testing.cancel(turn, who, test.id)
+    if here.round and not any(test.hand for test in tests):
+        rounds.pass_turn(turn, here.round, who)
+
+
+def _nothing_waits(turn: Turn, who: int) -> RuleError:
+    name = turn.table.protagonist(who).name
+    for round in turn.table.rounds:
+        if who in legal.to_act(round):
+            return RuleError("{}'s turn is in the round at <#{}>. Cancel there.", name, round.scene)
+    tests = turn.story.tests_of(who)
+    if not tests:
+        return RuleError("{} has no such test or call to cancel. `/status` lists them.", name)
+    last = tests[-1]
+    label, deed = turn.table.label(last), turn.table.settings.deed(last.ask)
+    question = (
+        f"Nothing waits for {{}}. Void their finished test of {{}}, a {last.verdict.outcome}?"
+    )
+    return RuleError(question, name, deed).offering(
+        Mend(f"Cancel {label}", {"who": label}, dangerous=True)
+    )
+
+
+def _still_owed(turn: Turn, who: int, newest: int) -> Owed:
+    """Return what a reminder told of, or refuse if none of it is left."""
+    turn.require_narrator()
+    if owed := legal.owed(turn.table, who, turn.actor.scene).up_to(newest):
+        return owed
+    name = turn.table.protagonist(who).name
+    raise RuleError("That no longer waits for {}, so nothing changed. See `/status`.", name)
+
+
+def skip(turn: Turn, who: int, newest: int) -> None:
+    """Pass a protagonist's turn and calls here. Attacks, which cannot be passed, are defended."""
+    owed = _still_owed(turn, who, newest)
+    if owed.round:
+        rounds.pass_turn(turn, owed.round, who)
+    _pass_calls(turn, owed)
+    _finish_tests(turn, owed)
+
+
+def mark_away(turn: Turn, who: int, newest: int) -> None:
+    """Mark a player away, and end every wait for them here. Attacks on them lapse."""
+    _still_owed(turn, who, newest)
+    for each in turn.table.played_by(turn.table.protagonist(who).player):
+        owed = legal.owed(turn.table, each.id, turn.actor.scene)
+        _pass_calls(turn, owed)
+        _play_open_hand(turn, owed)
+    cast.mark_away(turn, who, away=True)
+
+
+def follow_orders(turn: Turn, owed: Owed, orders: Orders) -> None:
+    """Do what is owed as the player asked, spending nothing. Nobody is the action's actor.
+
+    It stops at a fall of Doom, since there can be only one in an action.
+    """
+    protagonist, round = turn.table.protagonist(owed.who), turn.table.round_at(turn.actor.scene)
+    was = round.part(owed.who) if round else None
+    turn.actor = replace(turn.actor, person=protagonist.player)
+    _play_open_hand(turn, owed)
+    if owed.round:
+        _take_turn(turn, owed, orders)
+    _finish_tests(turn, owed)
+    # What the player last chose for themselves is still what their buttons go by.
+    turn.put_character(protagonist)
+    round = turn.table.round_at(turn.actor.scene)
+    if round and was and (part := round.part(owed.who)):
+        turn.put_round(round.with_part(replace(part, habit=was.habit, defends=was.defends)))
+    turn.events.append(FollowedOrders(owed.who))
+
+
+def _take_turn(turn: Turn, owed: Owed, orders: Orders) -> None:
+    """It goes round again for each follow-up that was bought."""
+    while not turn.doom_fell and owed.who in legal.to_act(rounds.current(turn.table, owed.round)):
+        if orders is Orders.REPEAT and rounds.can_repeat(turn.table, owed.round, owed.who):
+            rounds.repeat_at_once(turn, owed.round, owed.who)
+        else:
+            rounds.pass_turn(turn, owed.round, owed.who)
+
+
+def _left_of(turn: Turn, owed: Owed, stage: Stage) -> list[Test]:
+    return [test for test in turn.story.tests_of(owed.who, stage) if test in owed.tests]
+
+
+def _pass_calls(turn: Turn, owed: Owed) -> None:
+    for test in _left_of(turn, owed, Stage.CALLED):
+        if legal.can_pass(turn.table, test):
+            testing.pass_call(turn, owed.who, test.id)
+
+
+def _play_open_hand(turn: Turn, owed: Owed) -> None:
+    if _left_of(turn, owed, Stage.OPEN):
+        testing.play(turn, owed.who)
+
+
+def _finish_tests(turn: Turn, owed: Owed) -> None:
+    _play_open_hand(turn, owed)
+    sheet = turn.table.protagonist(owed.who).sheet
+    for test in _left_of(turn, owed, Stage.CALLED):
+        if not turn.doom_fell:
+            using = _with_a_quality(test.ask, sheet)
+            testing.draw(turn, owed.who, test.id, Play.KEEP_FORTUNE, using=using)
+
+
+def _with_a_quality(ask: Ask, sheet: Sheet) -> Ask:
+    """Where a call leaves it open, take the skill's usual one, or else the highest rated."""
+    skill = sheet.skill(ask.skill)
+    best = max(SUITS, key=lambda suit: sheet.rating(suit) or 0)
+    return replace(ask, suit=ask.suit or (skill and skill.suit) or best)
