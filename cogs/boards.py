@@ -1,6 +1,6 @@
 """A player's buttons in a round, which work for whoever presses them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from bot.client import Bot
@@ -55,21 +55,26 @@ class Boards(Cog):
 
     @handles(verbs.Acted)
     async def submit_act(self, interaction: Interaction, verb: verbs.Acted) -> None:
-        skill, against, play, note, quality = modal.typed(interaction)
+        await self._submit(interaction, verb.who, verb.round, own_answers.SEPARATE)
 
-        answers = {**state_of(interaction).answers}
-        answers[test_options.REMEMBER] = act_form.is_to_remember(quality)
-        if verb.round:  # Act is never the answer to a call
-            answers[own_answers.CALL] = 0
+    @handles(verbs.Tested)
+    async def submit_test(self, interaction: Interaction, verb: verbs.Tested) -> None:
+        await self._submit(interaction, verb.who, 0, state_of(interaction).answers)
+
+    async def _submit(
+        self, interaction: Interaction, who: int, round: int, answers: Mapping[str, int]
+    ) -> None:
+        skill, against, play, note, quality = modal.typed(interaction)
+        answers = {**answers, test_options.REMEMBER: act_form.is_to_remember(quality)}
 
         def move(turn: Turn) -> None:
             def read(sheet: Sheet, _: Ask | None) -> Ask:
                 return act_form.ask(turn.view, sheet, skill, against, quality)
 
-            turn.in_play(verb.who)
-            if verb.round:
-                rounds.to_act(turn.table, verb.round, verb.who)  # refuses if they have acted
-            own_tests.make(turn, verb.who, read, act_form.decided(play), answers)
+            turn.in_play(who)
+            if round:
+                rounds.to_act(turn.table, round, who)  # refuses if they have acted
+            own_tests.make(turn, who, read, act_form.decided(play), answers)
 
         await act(interaction, move, note)
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from bot.client import Bot
+from bot.parse import own_answers
 from bot.rules import tokens
 from bot.rules.errors import RuleError
 from cogs.ui import buttons
@@ -44,7 +45,9 @@ class Presses(Cog):
         if fix.table:
             there = replace(here, table=fix.table)
             linked = await self.service.play.link(there, here.channel, here.parent, remove=False)
-        state.retry_of, state.outsiders, state.answers = draft.once, fix.outsiders, fix.answers
+        state.retry_of, state.outsiders = draft.once, fix.outsiders
+        # A test that version 1.1.0 offered to draw was never the answer to a call.
+        state.answers = own_answers.SEPARATE if fix.answers is None else fix.answers
         borrows = fix.options.get("borrow") != draft.options.get("borrow")
         state.unwarned = borrows and not fix.label.startswith(tokens.WARNING)
         if buttons.parse(draft.command):

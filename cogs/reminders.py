@@ -16,6 +16,7 @@ from bot.service.orders import Late
 from bot.service.reminders import MESSAGES_PER_CHECK, Reminder
 from bot.service.views import table_view
 from bot.store.files import DamageError, StoreError
+from bot.text import events
 from cogs.ui import delivery, reply
 from cogs.ui.announce import announce, announce_unasked, narrate
 from cogs.ui.buttons import verbs
@@ -94,9 +95,17 @@ class Reminders(Cog):
         async with asyncio.timeout(PATIENCE):
             if not await self._is_linked(late.table, late.scene):
                 return
-        for done in await self.service.orders.carry_out(late, now()):
-            async with asyncio.timeout(PATIENCE):
-                await announce_unasked(self.bot, done)
+        made = await self.service.orders.carry_out(late, now())
+        away = made.marked_away
+        # Being marked away is told on the last turn's message, which pings them already.
+        notice = (
+            events.word(away.kept.view(), events.in_brief(away.entry.events)[:1]) if away else []
+        )
+        async with asyncio.timeout(PATIENCE):
+            for done in made.turns:
+                await announce_unasked(self.bot, done, notice if done is made.turns[-1] else ())
+            if away:
+                await announce_unasked(self.bot, away, only_reports=True)
 
     async def _due(self, find: Callable[[int, int], Awaitable[list[T]]], table: int) -> list[T]:
         """Return what is due at a table. One that cannot be read is put off, and has nothing."""

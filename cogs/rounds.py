@@ -27,14 +27,15 @@ class Rounds(Cog):
     ) -> None:
         """Make a move that may open a round. It is given the players that `everyone` skips."""
         here, present = origin(interaction), await attendance.take(interaction)
-        asking = present.asking_first(lambda turn: move(turn, present.skipped))
+        asking = present.asking_first(lambda turn: move(turn, present.out_of_rounds))
         done = await self.service.play.act(here, narrator_only(asking), note)
         table, more = done.kept.view(), []
         if round := table.round(done.entry.id):
             more += replies.cut_short(view_before(done, here.person).round_at(here.channel))
-            skipped = replies.skipped(
-                table, present.away - present.outside if round.everyone else ()
-            )
+            away = present.away - present.outside
+            if not round.everyone:
+                away &= present.named - {table.protagonist(part.who).player for part in round.parts}
+            skipped = replies.skipped(table, away)
             more += (f"{line} Acting here rejoins." for line in skipped)
         await announce(interaction, done, more)
 
@@ -105,7 +106,7 @@ class Rounds(Cog):
             raise RuleError(
                 "The form keeps the same protagonists. To change them, use `who` without `plan`."
             ).offering(Mend("Keep them", {"who": None}), Mend("Skip the form", {"plan": False}))
-        skipped = (await attendance.take(interaction)).skipped
+        skipped = (await attendance.take(interaction)).out_of_rounds
         await show_next_round_form(interaction, view, actor, skipped, options, note)
 
     @handles(verbs.MoveOn)

@@ -37,6 +37,7 @@ from bot.rules.moves import (
     testing,
     tracks,
     undoing,
+    waits,
 )
 from bot.rules.pings import to_ping
 from bot.rules.sheets import Gift, Sheet, Skill
@@ -58,6 +59,22 @@ SEEN = Counter()  # so that the run can show it reached every move
 
 def dismiss(turn, person):
     running.appoint(turn, person, remove=True)
+
+
+def answer_own_way(turn, who, ask, decided):
+    testing.draw(turn, who, None, decided, using=ask)
+
+
+def follow_orders(turn, who, orders):
+    turn.require_narrator()
+    if not (owed := legal.owed(turn.table, who, turn.actor.scene)):
+        raise RuleError("Nothing is owed.")
+    narrator, had = turn.actor, turn.story.seat(who).fortune
+    waits.follow_orders(turn, owed, orders)
+    assert turn.story.seat(who).fortune >= had
+    assert not [x for x in turn.events if isinstance(x, e.FortuneSpent | e.GritSpent)]
+    assert turn.doom_fell or not legal.owed(turn.table, who, turn.actor.scene)
+    turn.actor = narrator
 
 
 def moves(table, r):
@@ -95,7 +112,15 @@ def moves(table, r):
     mover = r.choice(table.out_of(round) or [who]) if round else who
     party, round_id = [each.id for each in table.seated], round.id if round else 0
     attack = dict.fromkeys(party, replace(ask, opponent=Opponent(antagonist=foe)))
+    called = r.choice([t.key[::-1] for t in table.awaited if not t.hand] or [(who, 0)])
     return [
+        (2, testing.call, {who: replace(ask, suit=None)}),
+        (4, answer_own_way, called[0], ask, decided),
+        (4, testing.pass_call, *called),
+        (2, waits.cancel, mover),
+        (2, waits.skip, mover, 10**6),
+        (1, waits.mark_away, mover, 10**6),
+        (4, follow_orders, mover, r.choice(list(waits.Orders)[1:])),
         (4, rounds.begin, party, *r.choice(((), (), ([foe],), ([foe], attack)))),
         (1, rounds.end),
         (4, rounds.pass_turn, round_id, mover),

@@ -157,7 +157,7 @@ class Reader:
 
     def _parse_line(self, line: str, last: Sequence[Line], usual: str) -> list[Line]:
         """With no defence, a foe keeps its last one, or takes the only one that the form names."""
-        foes, rest = self._split(phone.without_stop(line).lstrip("-–—•* "))
+        foes, rest = self._split(line.lstrip("-–—•* "))
         parsed: list[Line] = []
         for foe in self._foes(foes):
             before = (each for each in last if each.asks and each.foe == foe)

@@ -265,7 +265,7 @@ def _split_name(line: str, names: Sequence[str]) -> tuple[str, str]:
 
 
 def _parse_step(track: Track, text: str, line: str) -> Step:
-    amount = _AMOUNT.fullmatch(phone.without_stop(text) or "0")
+    amount = _AMOUNT.fullmatch(text.strip() or "0")
     if not amount:
         raise RuleError("“{}” is about a track, so it takes one number to add, and no more.", line)
     return Step(track.name, _parse_amount(amount[1], limits.TRACK_STEP))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from bot.parse import phone
 from bot.rules.errors import RuleError
 from bot.rules.names import tidy
 
@@ -16,7 +17,7 @@ def parse_each(field: str, text: str, parse: Callable[[str], Iterable[T]]) -> li
     faults: dict[int, RuleError] = {}
     for number, line in enumerate(map(tidy, text.splitlines()), 1):
         try:
-            found += parse(line) if line else ()
+            found += parse(phone.without_stop(line)) if line else ()
         except RuleError as error:
             faults[number] = error
     if not faults:

@@ -15,6 +15,7 @@ from bot.rules.views import View
 from bot.text import hands, markup
 
 CALL = "call"  # the answer to "Is this the answer?": a call's id, or 0 for a separate test
+SEPARATE = {CALL: 0}
 # Parses what was typed against a sheet, perhaps as the answer to what a call asks.
 Reader = Callable[[Sheet, Ask | None], Ask]
 
@@ -25,25 +26,24 @@ def meant(table: View, actor: Actor, who: int, read: Reader, said: int | None) -
     `said` is the player's answer, if they have been asked.
     """
     sheet, calls = table.protagonist(who).sheet, _waiting(table, actor, who)
-    agreeing = {call.id: ask for call in calls if (ask := _if_it_agrees(call.ask, sheet, read))}
+    round = table.round_at(actor.scene)
+    # With a turn still to take, a test that might be either is the turn.
+    exactly = round is not None and who in legal.to_act(round)
+    tried = ((call.id, _if_it_agrees(call.ask, sheet, read, exactly=exactly)) for call in calls)
+    agreeing = {id: ask for id, ask in tried if ask}
     if said and said not in [call.id for call in calls]:
         raise StaleError("That call is no longer waiting for a draw.", said, who)
     if said is not None:
         return said, agreeing.get(said) or read(sheet, None)
-    here, round = [c for c in calls if c.scene == actor.scene], table.round_at(actor.scene)
-    is_yet_to_act = bool(round and who in legal.to_act(round))
-    for call in here:
-        # Every test agrees with a call that names nothing, and the turn comes first.
-        if call.id in agreeing and (call.ask.skill or call.ask.suit or not is_yet_to_act):
+    for call in calls:
+        if call.scene == actor.scene and call.id in agreeing:
             return call.id, agreeing[call.id]
-    if round:
-        return 0, read(sheet, None)
-    doubtful = [call for call in calls if call in here or call.id in agreeing]
-    if not agreeing:
-        read(sheet, None)  # what is wrong with the test is asked about first
-    if doubtful:
-        raise _question(table, doubtful)
-    return 0, read(sheet, None)
+    if agreeing and not round:  # they are in other scenes
+        raise _question(table, [call for call in calls if call.id in agreeing])
+    ask = read(sheet, None)  # so that what is wrong with the test is asked about first
+    if not round and (here := [call for call in calls if call.scene == actor.scene]):
+        raise _question(table, here)
+    return 0, ask
 
 
 def _waiting(table: View, actor: Actor, who: int) -> list[Test]:
@@ -51,13 +51,16 @@ def _waiting(table: View, actor: Actor, who: int) -> list[Test]:
     return [call for call in calls if call.room == actor.room or call.scene == actor.scene]
 
 
-def _if_it_agrees(called: Ask, sheet: Sheet, read: Reader) -> Ask | None:
-    """Return the Ask that answers a call, if nothing that was typed differs from it."""
+def _if_it_agrees(called: Ask, sheet: Sheet, read: Reader, *, exactly: bool) -> Ask | None:
+    """Return the Ask that answers a call, if nothing that was typed differs from it.
+
+    Unless it must agree `exactly`, either side may leave the skill unsaid.
+    """
     with suppress(RuleError):
         typed = read(with_called_skill(sheet, called), called)
-        names_no_skill = not typed.skill and typed.level is None
-        is_any_skill = not called.skill and not called.suit
-        same_skill = names_no_skill or is_any_skill or fold(typed.skill) == fold(called.skill)
+        is_unsaid = (not typed.skill and typed.level is None) or not (called.skill or called.suit)
+        is_named = bool(called.skill or called.suit) and fold(typed.skill) == fold(called.skill)
+        same_skill = is_named or (is_unsaid and not exactly)
         if same_skill and called.suit in (None, typed.suit) and _is_met(typed.opponent, called):
             return replace(typed, skill=typed.skill or called.skill)
     return None
@@ -77,10 +80,11 @@ def _is_met(typed: Opponent | None, called: Ask) -> bool:
     opponent = called.opponent
     if typed is None or opponent is None:
         return typed is None
-    if typed.antagonist:
+    if typed == Opponent():  # the narrator, who stands behind any
+        return True
+    if typed.antagonist or opponent.antagonist:
         return typed.antagonist == opponent.antagonist
-    is_named = not typed.name or bool(matching.fitting(typed.name, [opponent.name]))
-    return is_named and typed.rank in (None, opponent.rank)
+    return bool(matching.fitting(typed.name, [opponent.name])) and typed.rank == opponent.rank
 
 
 def _question(table: View, calls: list[Test]) -> RuleError:
@@ -92,5 +96,5 @@ def _question(table: View, calls: list[Test]) -> RuleError:
         *asked,
     ).offering(
         *(Mend(label, answers={CALL: call.id}) for label, call in zip(labels, calls, strict=True)),
-        Mend("No, a separate test", answers={CALL: 0}),
+        Mend("No, a separate test", answers=SEPARATE),
     )

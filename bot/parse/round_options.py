@@ -46,7 +46,8 @@ class RoundOptions:
     ) -> tuple[list[Protagonist], bool]:
         """Return who is in the round, and whether that is everyone present."""
         if self.who is None and last and not last.everyone and last.parts:
-            return [table.protagonist(part.who) for part in last.parts], False
+            kept = [table.protagonist(part.who) for part in last.parts]
+            return [each for each in kept if each.player not in away] or kept, False
         if self.who is None or characters.is_everyone(table, self.who):
             return characters.not_away(table, away), True
         return characters.party(table, person, self.who, away), False

@@ -37,8 +37,6 @@ def _to_tell(event: e.Event, before: Table, after: Table, events: Events) -> lis
     match event:
         case e.Answered() | e.PlayerChanged() | e.FollowedOrders():
             return [event.who]
-        case e.MarkedAway():
-            return [event.who] if event.automatic else []
         case e.DoomSpent(purpose=purpose):
             return [test.who for test in e.tests_in(events)] if purpose is Purpose.RISK else []
         case e.ConditionChanged(who):
@@ -54,7 +52,7 @@ def _to_tell(event: e.Event, before: Table, after: Table, events: Events) -> lis
             | e.TokensMoved() | e.DoomFell() | e.Undone() | e.SecretlyTested() | e.Revealed()
             | e.Entered() | e.Exited() | e.StoodIn() | e.CallFinished() | e.Passed()
             | e.RoundFinished() | e.FightEnded() | e.TrackChanged() | e.GritRestored()
-            | e.Numbered()
+            | e.MarkedAway() | e.Numbered()
         ):  # fmt: skip
             return []
         case _:

@@ -1,6 +1,7 @@
 """Standing orders: giving them, and carrying them out in place of a player's first reminder."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -34,6 +35,12 @@ class Late:
     table: int
     scene: str
     person: str
+
+
+@dataclass(frozen=True)
+class CarriedOut:
+    turns: Sequence[Done] = ()
+    marked_away: Done | None = None  # if that made too many in a row
 
 
 @dataclass(frozen=True)
@@ -114,14 +121,14 @@ class StandingOrders:
             ]
         return list(dict.fromkeys(late))
 
-    async def carry_out(self, late: Late, now: int) -> list[Done]:
+    async def carry_out(self, late: Late, now: int) -> CarriedOut:
         """Make a late player's moves. They are stored with the mark that keeps them to once."""
         made: list[Done] = []
         async with self._play.database.session() as db:
             kept = await tables.get(db, late.table)
             given = (await _given(db, kept.guild)).get(late.person) if kept else None
             if kept is None or given is None:
-                return []
+                return CarriedOut()
             began = 0
             for each in kept.table.played_by(late.person):
                 if overdue := await self._overdue(db, kept, each.id, late.scene, now):
@@ -132,9 +139,7 @@ class StandingOrders:
                         await _mark_as_sent(db, done[-1].kept, overdue, now)
                         made, kept = made + done, done[-1].kept
                         began = max(began, *(wait.reminder.since for wait in overdue))
-            if made:
-                made += await self._count(db, kept, late, began, now)
-        return made
+            return CarriedOut(made, await self._count(db, kept, late, began, now) if made else None)
 
     async def _overdue(
         self, db: Session, kept: Kept, who: int, scene: str, now: int
@@ -177,22 +182,24 @@ class StandingOrders:
         request = f"orders {kept.id} {kept.counter}"  # an action with none counts as imported
         return await self._play.commit(db, kept, Origin(kept.guild, scene, "", now, request), move)
 
-    async def _count(self, db: Session, kept: Kept, late: Late, began: int, now: int) -> list[Done]:
+    async def _count(
+        self, db: Session, kept: Kept, late: Late, began: int, now: int
+    ) -> Done | None:
         """Count an automatic turn, and mark its player away if that makes too many in a row."""
         run = await orders.run_of(db, kept.id, late.person)
         if await actions.last_by(db, kept.id, late.person) > run.action:
             run = Run()
         if began < run.action:  # they have had no time to answer the last one's ping
-            return []
+            return None
         is_last = run.times + 1 >= limits.ORDERS_IN_A_ROW
         await orders.put_run(
             db, kept.id, late.person, Run(0 if is_last else run.times + 1, kept.counter)
         )
         if not is_last:
-            return []
+            return None
         await reminders.set_absent(db, kept.id, late.person)
         move = partial(cast.go_away, who=kept.table.played_by(late.person)[0].id, automatic=True)
-        return [await self._commit(db, kept, move, late.scene, now)]
+        return await self._commit(db, kept, move, late.scene, now)
 
 
 async def _given(db: Session, guild: str) -> dict[str, Orders]:

@@ -21,7 +21,7 @@ class Fix:
     options: Mapping[str, object]
     table: int = 0  # one to link the channel to first
     outsiders: Mapping[int, bool] = field(default_factory=dict)  # as in `Mend`
-    answers: Mapping[str, int] = field(default_factory=dict)  # likewise, with the earlier ones
+    answers: Mapping[str, int] | None = None  # likewise, with earlier ones. Version 1.1.0 had none
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,16 @@ log = logging.getLogger(__name__)
 
 # With no server, a table's `channel` says why it is staged.
 _IMPORTING, _DISCARDED = "arriving", "discarded"
-_BELONGINGS = ("places", "people", "reminders", "refusals", "absent", "drafts", "live_messages")
+_BELONGINGS = (
+    "places",
+    "people",
+    "reminders",
+    "refusals",
+    "absent",
+    "drafts",
+    "live_messages",
+    "order_runs",
+)
 
 
 async def create(db: Session, counter: int) -> int:

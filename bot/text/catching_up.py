@@ -187,5 +187,5 @@ def _beside_tests(table: View, entry: Seen, own: set[int]) -> str:
     others = (x for x in events.beside_tests(entry.events) if not isinstance(x, _ROUTINE))
     notable = (x for x in others if not _is_own_change(x, own))
     worded = (events.word(table, (event,), flat=True) for event in notable)
-    firsts = [lines[0] for lines in worded if lines]
+    firsts = [lines[0].rstrip(":") for lines in worded if lines]
     return dotted(*firsts[:3], len(firsts) > 3 and "…")

@@ -26,7 +26,7 @@ def entry(table: View, entry: Seen, here: str, limit: int = 1700) -> list[str]:
     """Return an action as `/log` shows it, in at most `limit` characters."""
     heading = dotted(
         f"-# <t:{entry.time}:f>",
-        entry.channel and mention(entry.actor),
+        entry.channel and ("automatic" if _is_automatic(entry) else mention(entry.actor)),
         entry.channel and f"[jump](<{entry.link}>)",
         entry.events and e.is_secret(entry.events) and "**secret**",
         e.has_secret_test(entry.events) and f"#{entry.id}",  # which its Reveal button has too
@@ -36,6 +36,13 @@ def entry(table: View, entry: Seen, here: str, limit: int = 1700) -> list[str]:
     lines = [heading, *note(entry, here), *worded]
     kept = markup.first_lines(lines, limit)
     return kept if kept == lines else [*kept, "…"]
+
+
+def _is_automatic(entry: Seen) -> bool:
+    return any(
+        isinstance(event, e.FollowedOrders) or (isinstance(event, e.MarkedAway) and event.automatic)
+        for event in entry.events
+    )
 
 
 def taken_back(table: View, undone: Seen) -> list[str]:

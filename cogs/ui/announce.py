@@ -84,9 +84,11 @@ async def announce_late(interaction: Interaction, done: Done) -> None:
     await answering.Answering(members(interaction), done, presentation, interaction).run()
 
 
-async def announce_unasked(bot: Bot, done: Done, *, only_reports: bool = False) -> None:
+async def announce_unasked(
+    bot: Bot, done: Done, more: Sequence[str] = (), *, only_reports: bool = False
+) -> None:
     """Tell of an action with no interaction to answer. Live messages follow it either way."""
-    presentation = present(action_views(done, in_private=only_reports))
+    presentation = present(action_views(done, in_private=only_reports), more)
     if only_reports:
         presentation = replace(presentation, rewrites=())
     await delivery.Delivery(Members(bot), done, presentation).run()

@@ -21,11 +21,17 @@ class Attendance:
     outside: set[str]  # they cannot see this place
     unsure: set[str]  # Discord would not say whether they are in this thread
     agreed: set[str]  # the narrator has been asked about them, and has answered
+    named: set[str]  # they were put in this scene's round by name
     in_thread: bool
 
     @property
     def skipped(self) -> set[str]:
         return self.away | self.outside
+
+    @property
+    def out_of_rounds(self) -> set[str]:
+        """One who was named stays in the next round, whether or not they can see it."""
+        return self.away | (self.outside - self.named)
 
     def asking_first(self, move: Move) -> Move:
         """Return the move, made to ask first if it calls on someone who cannot see this place."""
@@ -82,10 +88,12 @@ async def take(interaction: Interaction) -> Attendance:
     }
     for player in (player for player, add in decided.items() if add):
         asking.admit(here.channel, player)  # so they are mentioned, which adds them
+    round = kept.view().round_at(here.channel)
     return Attendance(
         away=await service.reminders.away(kept.guild, kept.id),
         outside={player for player, can_read in answers.items() if can_read is False},
         unsure={player for player, can_read in answers.items() if can_read is None},
         agreed=set(decided),
+        named={players[p.who] for p in round.parts} if round and not round.everyone else set(),
         in_thread=asking.is_private_thread(here.channel, kept.room),
     )

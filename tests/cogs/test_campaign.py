@@ -37,7 +37,7 @@ async def test_a_party_call_is_one_message_that_shows_who_is_out(p):
     await p.ask(p.cora, "my away")
     call = await p.do(p.narrator, "call", who="everyone", skill="lore", doom=1)
     assert "**Ada** and **Basil**: Hearts ♥, Lore, Risk 2" in call.text
-    assert (call.pings, call.labels) == ({p.ada.id, p.basil.id}, ["Draw", "Draw and play"])
+    assert (call.pings, call.labels[:2]) == ({p.ada.id, p.basil.id}, ["Draw", "Draw and play"])
     await p.unchanged(p.press(p.cora, call, "Draw"), "not waiting for you")
     assert "48 cards left" in (await p.press(p.ada, call, "Draw")).text
     assert p.text_now(call).endswith(f"Waiting for Basil. {p.basil.mention}")
@@ -114,11 +114,11 @@ async def test_nobody_acts_as_the_wrong_protagonist(p):
         await tester(p.ada),
     ] == ["Twin", "Elsewhere", "Ada", "Basil", "Twin", "Ada"]
     call = await p.do(p.narrator, "call", who="everyone", quality="clubs")
-    asked = await p.unchanged(p.press(p.ada, call, "Draw"), "for whom")
-    assert {label.split()[0] for label in asked.labels} == {"Ada:", "Twin:"}
-    assert (await p.press(p.ada, asked, "Twin: Draw and play")).text.startswith("**Twin ")
+    asked = await p.unchanged(p.press(p.ada, call, "Draw"), "For whom")
+    assert set(asked.labels) == {"Ada", "Twin"}
+    assert (await p.press(p.ada, asked, "Twin")).text.startswith("**Twin ")
     assert (await p.press(p.ada, call, "Draw")).text.startswith("**Ada ")
-    await p.unchanged(p.press(p.ada, call, "Draw"), "for whom")
+    await p.unchanged(p.press(p.ada, call, "Draw"), "Stand in")
 
 
 async def test_threads_share_a_pool_unless_separate(p):

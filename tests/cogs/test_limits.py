@@ -51,6 +51,7 @@ async def test_every_reply_and_form_fits_at_the_limits(bare: Parlour):
     asked = {"skill": long(0), "extra": 11, "risk": 5, "note": NOTE}
     for _ in range(limits.PENDING):
         await p.do(first, "test", **asked, against="narrator", play="spend-fortune")
+    for _ in range(limits.PENDING):
         call = await p.do(p.narrator, "call", who="everyone", **asked, against=foe)
         assert call.pings == {player.id for player in players}
     await p.do(

@@ -98,7 +98,8 @@ async def test_names(p):
     slip = await p.refused(p.narrator, "call", "or a new one", who="Ada", skill="Raeding")
     assert "Reading" in (await p.press(p.narrator, slip, "Reading")).text
     far = await p.refused(p.ada, "test", "no skill", quality="clubs", skill="lockpicking")
-    assert "lockpicking 0" in (await p.press(p.ada, far, "untrained")).text
+    called = await p.press(p.ada, far, "untrained")
+    assert "lockpicking 0" in (await p.press(p.ada, called, "separate")).text
     await p.refused(p.cora, "join", "cannot both be called", name="A\u2060da", **RATED)
 
 
@@ -146,7 +147,7 @@ async def test_a_second_cancel_or_undo_does_nothing_more(p):
     await p.do(p.ada, "test", quality="clubs", play="keep-fortune")
     await p.do(p.narrator, "call", who="Ada", quality="clubs")
     await p.do(p.narrator, "cancel", who="Ada")
-    await p.refused(p.narrator, "cancel", "already cancelled", who="Ada")
+    await p.refused(p.narrator, "cancel", "Nothing waits for Ada", who="Ada")
     question = await p.ask(p.narrator, "undo")
     await p.press(p.narrator, question, "Undo it")
     assert not (

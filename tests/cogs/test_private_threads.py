@@ -139,7 +139,7 @@ async def test_taking_back_an_open_test_from_the_thread_tells_its_player(p, cell
     if command == "undo":
         answer = await p.confirm(p.narrator, "undo", at=cellar)
     else:
-        answer = await p.ask(p.narrator, "cancel", at=cellar, who="Basil")
+        answer = await p.confirm(p.narrator, "cancel", at=cellar, who="Basil")
     assert answer.private
     assert [set(each.ping_user_ids) for each in p.public()[before:]] == [{p.basil.id}]
     assert not p.public(cellar)

@@ -29,7 +29,7 @@ async def act(p, player, board, **choices):
 
 async def test_the_board_says_who_is_out_and_works_for_whoever_presses(p):
     board = await fight(p, note="It unfolds")
-    assert board.labels == ["Act", "Pass", "Defend", "Defend and play", "Spend"]
+    assert board.labels == ["Act", "Pass", "Defend", "Defend and play", "Another skill", "Spend"]
     assert board.pings == {each.id for each in players(p)}
     posted = len(p.public())
     await p.press(p.ada, board, "Pass")
@@ -229,7 +229,11 @@ async def test_a_lone_defence_that_is_cancelled_comes_again_unless_replaced(p):
 async def test_my_turns_offers_only_what_is_left_to_do(p):
     board = await fight(p)
     await p.press(p.basil, board, "Pass")
-    assert (await p.ask(p.basil, "my turns")).labels == ["Defend", "Defend and play"]
+    assert (await p.ask(p.basil, "my turns")).labels == [
+        "Defend",
+        "Defend and play",
+        "Another skill",
+    ]
 
 
 async def test_a_defence_that_the_sheets_lack_may_name_its_quality(p):
@@ -287,7 +291,7 @@ async def test_a_round_follows_those_who_come_and_go(p):
 
 
 async def test_going_away_offers_what_already_waits(p):
-    await p.do(p.narrator, "round", who="Cora")
+    await p.do(p.narrator, "call", who="Cora", quality="clubs")
     assert "Pass" in (await p.ask(p.cora, "my away")).labels
 
 
@@ -302,7 +306,7 @@ async def test_two_threads_hold_rounds_at_once(p):
     assert "ghul" not in two.text
     await p.do(p.narrator, "call", who="Basil", quality="clubs")
     turns = await p.ask(p.basil, "my turns")
-    assert (turns.labels[0], turns.labels[-1]) == ("1: Act", "2: Draw and play")
+    assert (turns.labels[0], turns.labels[-2]) == ("1: Act", "2: Pass")
     await p.do(p.narrator, "round", at=crypt)
     assert [(r.number, len(r.foes)) for r in (await p.table()).rounds] == [(1, 1), (2, 1)]
 
@@ -324,7 +328,7 @@ async def test_reminders_and_my_turns_know_of_rounds(p):
     (first,) = await p.wait(48)
     assert set(first.ping_user_ids) == {p.basil.id, p.cora.id}
     (second,) = await p.wait(48)
-    assert (set(second.ping_user_ids), labels(second)[1]) == ({p.narrator.id}, "End fight")
+    assert (set(second.ping_user_ids), "End fight" in labels(second)) == ({p.narrator.id}, True)
     await p.press(p.basil, first, "Pass")
     await p.press(p.basil, first, "Defend and play")
     elsewhere = p.guild.create_text_channel("elsewhere")

@@ -74,7 +74,7 @@ async def test_a_follow_up_lets_act_work_again_and_the_round_waits_for_it(p, fig
     await fight.form(p.ada, "Act", skill="Dodge")
     assert (fight.newest.id > summary.id, "follow-up" in fight.newest.content) == (True, True)
     assert "Act" not in fight.labels
-    assert "Act" in (await p.do(p.narrator, "cancel", who="Ada")).labels
+    assert "Act" in (await p.confirm(p.narrator, "cancel", who="Ada")).labels
 
 
 async def test_a_narrator_buys_for_the_foes_here_and_raises_a_whole_call(p, fight):
@@ -97,7 +97,7 @@ async def test_a_narrator_buys_for_the_foes_here_and_raises_a_whole_call(p, figh
 async def test_doom_risk_takes_a_whole_call(p):
     await p.do(p.narrator, "call", who="Ada, Basil", quality="clubs")
     raised = await p.do(p.narrator, "doom risk", who="everyone")
-    assert ((await p.pools())[1], raised.labels) == (1, ["Draw", "Draw and play"])
+    assert ((await p.pools())[1], raised.labels[:2]) == (1, ["Draw", "Draw and play"])
 
 
 @pytest.mark.parametrize("button", ["on a panel", "on a refusal", "on a wound"])
@@ -136,7 +136,7 @@ async def test_a_fall_waits_in_the_narrators_turns_until_they_act(p):
     fell = await p.press(p.ada, await p.do(p.ada, "test", quality="clubs", rank=1), "+1 success")
     await p.press(p.ada, fell, "Play hand")
     assert "Doom falls" in p.text_now(fell)
-    assert "Doom fell" not in (await p.ask(p.basil, "my turns")).text
+    assert "Say what happens" not in (await p.ask(p.basil, "my turns")).text
     assert "Doom fell for the first time" in (await p.ask(p.narrator, "my turns")).text
     await p.do(p.narrator, "track", name="Ritual")
     assert "Doom fell" not in (await p.ask(p.narrator, "my turns")).text

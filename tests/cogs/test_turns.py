@@ -151,9 +151,23 @@ async def test_same_again_drops_an_extra_and_defends_only_as_they_last_did(p, fi
 async def test_a_panel_offers_only_what_is_left_and_stays_usable(p, fight):
     await fight.open()
     status = await p.ask(p.ada, "status")
-    assert status.labels == ["Act", "Pass", "Defend", "Defend and play", "Spend", "Share"]
+    assert status.labels == [
+        "Act",
+        "Pass",
+        "Defend",
+        "Defend and play",
+        "Another skill",
+        "Spend",
+        "Share",
+    ]
     await p.fill(p.ada, await p.press(p.ada, status, "Act"))
-    assert labels(p.now_showing(status)) == ["Defend", "Defend and play", "Spend", "Share"]
+    assert labels(p.now_showing(status)) == [
+        "Defend",
+        "Defend and play",
+        "Another skill",
+        "Spend",
+        "Share",
+    ]
     await p.press(p.ada, p.now_showing(status), "Defend and play")
     assert labels(p.now_showing(status)) == ["Spend", "Share"]
     assert "Weaponry" in fight.newest.content and "defends" in fight.newest.content

@@ -321,8 +321,19 @@ class Answered(Form, OnHand, word="answered"):
 
 
 class Acted(Form, InRound, word="acted"):
+    """An action, which is never the answer to a call. Version 1.1.0's /test form has round 0."""
+
     def opener(self) -> Verb:
         return Act(self.round, self.who)
+
+
+class Tested(Form, word="tested"):
+    """The form of a bare /test."""
+
+    who: int
+
+    def opener(self) -> Verb:
+        return Act(0, self.who)
 
 
 class OwnAnswer(Form, OnCall, word="swapped"):

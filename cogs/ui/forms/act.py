@@ -40,5 +40,5 @@ async def show_act_form(
     if any(skill.suit is None for skill in sheet.skills):
         last = act_form.qualities_to_remember(table, sheet, habit)
         fields.append(modal.menu(4, "Quality, for a skill with no usual one", last, required=False))
-    press = verbs.Acted(round, who).press(view.id)
+    press = (verbs.Acted(round, who) if round else verbs.Tested(who)).press(view.id)
     await modal.show(interaction, f"{sheet.name} acts", press, *fields)

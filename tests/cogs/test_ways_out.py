@@ -1,0 +1,181 @@
+"""The narrator's ways past a silent player, and what a player who comes back is told."""
+
+import pytest
+
+from bot.rules.hands import Stage
+from tests.parlour import labels
+
+
+async def all_but_cora(p, fight):
+    await fight.open()
+    for player in (p.ada, p.basil):
+        await fight.press(player, "Pass")
+        await fight.press(player, "Defend and play")
+
+
+async def narrators_reminder(p):
+    await p.wait(48)
+    (reminder,) = await p.wait(48)
+    return reminder
+
+
+async def test_cancel_takes_what_is_waited_on_and_leaves_an_old_result(p, fight):
+    await p.do(p.cora, "test", skill="Weaponry", play="keep-fortune")
+    (old,) = (await p.table()).tests
+    await all_but_cora(p, fight)
+    await p.do(p.narrator, "cancel", who="Cora")
+    assert ("Round 1 is done" in fight.newest.content, old in (await p.table()).tests) == (
+        True,
+        True,
+    )
+    question = await p.refused(p.narrator, "cancel", "finished test of Weaponry", who="Cora")
+    assert "test is void" in (await p.press(p.narrator, question, "Cancel Cora")).text
+
+
+async def test_cancel_takes_a_turn_with_no_test_in_it(p):
+    await p.do(p.cora, "test", quality="clubs")
+    await p.do(p.narrator, "round", who="Cora")
+    await p.refused(p.narrator, "cancel", "Cancel there", at=await p.thread("attic"), who="Cora")
+    await p.do(p.narrator, "cancel", who="Cora")
+    table = await p.table()
+    assert (bool(table.rounds[0].finished), table.tests[0].stage) == (True, Stage.OPEN)
+
+
+async def test_cancel_asks_which_when_a_hand_is_among_several_things(p, fight):
+    await fight.open()
+    await fight.form(p.ada, "Act", look="Look")
+    assert len((await p.refused(p.narrator, "cancel", "Several", who="Ada")).labels) == 2
+
+
+async def test_skip_passes_the_turn_draws_the_defence_and_works_once(p, fight):
+    await all_but_cora(p, fight)
+    reminder = await narrators_reminder(p)
+    assert labels(reminder)[:2] == ["Cora: Skip", "Cora: Mark away"]
+    await p.unchanged(p.press(p.ada, reminder, "Skip"), "Only a narrator")
+    await p.restart()
+    skipped = await p.press(p.narrator, reminder, "Skip")
+    assert all(each in skipped.text for each in ("Cora defends", "passes", "narrator acted"))
+    assert "Round 1 is done" in fight.newest.content
+    await fight.next_round()
+    for label in ("Skip", "Mark away"):
+        await p.unchanged(p.press(p.narrator, reminder, label), "no longer waits")
+
+
+async def test_mark_away_ends_the_wait_and_the_next_round_goes_without_them(p, fight):
+    await all_but_cora(p, fight)
+    marked = await p.press(p.narrator, await narrators_reminder(p), "Mark away")
+    assert "Cora is out of round 1" in marked.text
+    assert (await fight.next_round()).pings == {p.ada.id, p.basil.id}
+
+
+@pytest.mark.parametrize("label", ["Skip", "Mark away"])
+async def test_each_silent_player_has_buttons_for_calls_and_open_hands(p, label):
+    call = await p.do(p.narrator, "call", who="everyone", quality="clubs", rank=2)
+    await p.press(p.basil, call, "Draw")
+    await p.press(p.cora, call, "Pass")
+    reminder = await narrators_reminder(p)
+    await p.press(p.narrator, reminder, f"Ada: {label}")
+    left = labels(p.env.backend.get_message(reminder.channel_id, reminder.id))
+    assert {each.split(":")[0] for each in left} == {"Basil"}
+    await p.press(p.narrator, reminder, f"Basil: {label}")
+    assert ((await p.table()).awaited, "The call is answered" in p.public()[-1].content) == (
+        [],
+        True,
+    )
+    assert ("away" in (await p.ask(p.ada, "status")).text) == (label == "Mark away")
+
+
+@pytest.mark.parametrize("label", ["Pass", "Defend and play", "Act", "Another skill"])
+async def test_a_narrator_is_not_asked_for_whom_with_one_answer(p, fight, label):
+    await all_but_cora(p, fight)
+    answer = await fight.press(p.narrator, label)
+    assert "Cora" in (answer.modal["title"] if answer.modal else answer.text)
+    assert answer.modal or not answer.private
+
+
+async def test_nor_in_a_party_call_unless_it_may_be_a_double_tap(p):
+    call = await p.do(p.narrator, "call", who="Ada, Basil", quality="clubs")
+    await p.press(p.ada, call, "Draw")
+    assert "acted for Basil" in (await p.press(p.narrator, call, "Draw and play")).text
+    await p.join(p.narrator, "Self")
+    call = await p.do(p.narrator, "call", who="Self, Basil", quality="clubs")
+    await p.press(p.narrator, call, "Pass")
+    await p.unchanged(p.press(p.narrator, call, "Pass"), "Stand in")
+
+
+async def test_going_away_leaves_open_rounds_on_the_whole_server(p, fight):
+    await all_but_cora(p, fight)
+    other = p.guild.create_text_channel("other")
+    await p.do(p.narrator, "story start", at=other)
+    await p.join(p.cora, "Cass", at=other)
+    await p.do(p.narrator, "round", at=other)
+    assert (await p.ask(p.cora, "my away", at=p.guild.create_text_channel("chat"))).private
+    for at in (None, other):
+        left, summary = p.public(at)[-2:]
+        assert "is out of round 1" in left.content
+        assert set(summary.ping_user_ids) == {p.narrator.id}
+    assert "· away" in (await p.ask(p.ada, "status")).text
+
+
+async def test_a_round_of_named_protagonists_goes_on_without_one_who_is_away(p):
+    board = await p.do(p.narrator, "round", who="Ada, Cora")
+    await p.press(p.cora, board, "Pass")
+    await p.ask(p.cora, "my away")
+    board = await p.do(p.narrator, "round")
+    assert (board.pings, "Away, so skipped: Cora" in board.text) == ({p.ada.id}, True)
+
+
+async def play_without_cora(p, fight, rounds):
+    """She is wounded, and Doom falls, in the first of them."""
+    await p.ask(p.cora, "my away")
+    await fight.open()
+    await p.do(p.narrator, "condition", who="Cora", name="Burnt", level=2)
+    await p.do(p.narrator, "table tokens", from_="pool", to="doom", amount=(await p.pools())[0])
+    await p.do(p.narrator, "table settings", pictures=False)
+    p.rng.barren = True
+    for number in range(2, rounds + 2):
+        for player in (p.ada, p.basil):
+            await p.do(player, "test", skill="Weaponry", against="ghul", play="keep-fortune")
+            await fight.press(player, "Defend and play")
+        await fight.next_round(note="The roof falls" if number == rounds else "")
+    await p.do(p.narrator, "call", who="Cora", skill="Dodge", against="a thug")
+
+
+@pytest.mark.parametrize("rounds", [3, 45])
+async def test_catching_up_is_one_message_with_what_matters_first(p, fight, rounds):
+    await play_without_cora(p, fight, rounds)
+    turns = await p.ask(p.cora, "my turns")
+    assert not turns.posted.attachments
+    wanted = ["Dodge, against **a thug**", "Doom fell", "**Cora**: Burnt 2", "The roof falls"]
+    places = [turns.text.index(each) for each in (*wanted, f"• **Round {rounds}**: Ada ")]
+    assert places == sorted(places)
+    assert ("• **Round 1**" in turns.text, "Not all of it fits" in turns.text) == (
+        rounds < 9,
+        rounds > 9,
+    )
+    assert "is called to defend" in (await p.press(p.cora, turns, "Log")).text
+    assert p.text_now(turns) == turns.text
+
+
+async def test_a_note_written_elsewhere_is_only_linked(p):
+    attic = await p.thread("attic")
+    await p.do(p.narrator, "call", at=attic, who="Ada", quality="clubs", note="A knock")
+    here, there = [(await p.ask(p.cora, "my turns", at=at)).text for at in (None, attic)]
+    assert ("A knock" in here, "[note]" in here, "A knock" in there) == (False, True, True)
+
+
+async def test_a_static_hand_leaves_the_status_after_a_week(p):
+    hand = await p.do(p.ada, "test", quality="clubs")
+    for hours, shown in ((160, True), (10, False)):
+        await p.wait(hours)
+        status = await p.ask(p.ada, "status")
+        assert ("is open" in status.text, "+1 success" in str(status.labels)) == (shown, shown)
+    assert not (await p.press(p.ada, hand, "+1 success")).private
+
+
+async def test_a_newcomers_help_tells_of_a_fight_but_not_of_a_private_one(p, fight):
+    newcomer = p.member("newcomer")
+    await p.do(p.narrator, "round", at=await p.thread("cellar", private=True), who="Ada")
+    assert "in progress" not in (await p.ask(newcomer, "help")).text
+    await fight.open()
+    assert "A fight is in progress: round 1" in (await p.ask(newcomer, "help")).text
