@@ -48,7 +48,7 @@ async def test_a_party_call_is_one_message_that_shows_who_is_out(p):
     assert labels(p.now_showing(call)) == []
     undone = await p.confirm(p.narrator, "undo")
     assert undone.pings == {p.basil.id}
-    assert labels(p.now_showing(call)) == ["Draw", "Draw and play"]
+    assert labels(p.now_showing(call)) == ["Draw", "Draw and play", "Another skill", "Pass"]
     for _ in range(2):
         await p.confirm(p.narrator, "undo")
     assert "~~ · undone" in p.text_now(call)
@@ -118,7 +118,7 @@ async def test_nobody_acts_as_the_wrong_protagonist(p):
     assert set(asked.labels) == {"Ada", "Twin"}
     assert (await p.press(p.ada, asked, "Twin")).text.startswith("**Twin ")
     assert (await p.press(p.ada, call, "Draw")).text.startswith("**Ada ")
-    await p.unchanged(p.press(p.ada, call, "Draw"), "Stand in")
+    await p.unchanged(p.press(p.ada, call, "Draw"), "For whom")
 
 
 async def test_threads_share_a_pool_unless_separate(p):

@@ -60,6 +60,7 @@ async def outcome(p, attempt):
 async def test_every_option_reads_as_if_it_were_typed_on_a_keyboard(p, fight):
     await p.join(p.narrator, "Self")
     await p.prepare("Jean-Luc Jr", 2)
+    await p.do(p.narrator, "antagonist enter", name="the ghul")
     await p.do(p.narrator, "call", who="Basil, Cora", quality="clubs")
     number = str((await p.table()).calls[0].id)
     private = []
