@@ -17,6 +17,22 @@ from cogs.ui.declare import Cog, handles, slash
 from cogs.ui.forms import modal
 from cogs.ui.forms.sheet import draft_in, save_sheet, show_sheet
 from cogs.ui.options import Option
+from cogs.ui.state import state_of
+
+
+async def _save(
+    interaction: Interaction,
+    verb: verbs.SaveSheet | verbs.SaveAsShown,
+    typed: form.Fields,
+    shown: int | None = None,
+) -> None:
+    def move(turn: Turn) -> None:
+        sheet = turn.table.editable(turn.actor.person, verb.character).sheet
+        reading = form.read(turn.table.settings, sheet, typed, verb.marks)
+        cast.edit(turn, verb.character, reading.sheet)
+        form.require_confirmed(reading, shown)  # last, so as to show only what the rules allow
+
+    await save_sheet(interaction, move, verb.character, verb.hostile, verb.marks)
 
 
 class Sheets(Cog, commands.GroupCog, group_name="sheet", description="Protagonists' sheets"):
@@ -55,14 +71,13 @@ class Sheets(Cog, commands.GroupCog, group_name="sheet", description="Protagonis
 
     @handles(verbs.SaveSheet)
     async def submit_sheet(self, interaction: Interaction, verb: verbs.SaveSheet) -> None:
-        typed = modal.typed(interaction)
+        await _save(interaction, verb, modal.typed(interaction))
 
-        def move(turn: Turn) -> None:
-            sheet = turn.table.editable(turn.actor.person, verb.character).sheet
-            merged = form.merge(turn.table.settings, sheet, typed, verb.marks)
-            cast.edit(turn, verb.character, merged)
-
-        await save_sheet(interaction, move, verb.character, verb.hostile, verb.marks)
+    @handles(verbs.SaveAsShown)
+    async def press_save(self, interaction: Interaction, verb: verbs.SaveAsShown) -> None:
+        if preview := interaction.message:
+            state_of(interaction).retry_of = str(preview.id)  # so that a preview saves once
+            await _save(interaction, verb, draft_in(preview), verb.shown)
 
     # Kept only for code written against version 1.0.0.
 

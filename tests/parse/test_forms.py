@@ -50,11 +50,10 @@ def test_skills_without_a_quality(typed, skills):
 @pytest.mark.parametrize(
     "line",
     [
-        "Weaponry exprt",
-        "Weaponry clbs",
         "Weaponry 9",
         "Weaponry -2",
-        "Weaponry 2 swords",
+        "Weaponry –2",
+        "—2 Weaponry",
         "Weaponry 1.5",
         "2",
     ],

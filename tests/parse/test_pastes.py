@@ -1,5 +1,6 @@
-"""Sheets as people paste them: each is read rightly, or refused."""
+"""Sheets as people paste them: each is saved rightly, shown first, or refused."""
 
+from collections import Counter
 from dataclasses import replace
 from random import Random
 from zlib import crc32
@@ -20,6 +21,14 @@ from tests.parse.test_forms import ADA, GIFTS, QUALITIES, SETTINGS, SKILLS, save
 NAME, LAST = 0, 4
 CLUBS, DIAMONDS, HEARTS, SPADES = SUITS
 BOTH = [("Lore", 1), ("Riding", 2)]
+
+
+def reading(sheet, typed, settings=SETTINGS):
+    return form.read(settings, sheet, typed, form.marks(form.write(settings, sheet)))
+
+
+def is_plain(read):
+    return not read.guesses and not read.left_out
 
 
 def submitted(sheet, typed, settings=SETTINGS):
@@ -95,26 +104,16 @@ def test_qualities(typed):
 @pytest.mark.parametrize(
     ("place", "typed"),
     [(SKILLS, each) for each in (
-        "Lore 1 Riding 2", "Lore1 Riding2", "Lore two Riding 1", "Riding, Lore 2", "Lore 2/5",
-        "Expert: Riding, Lore", "Lore ●●○", "Lore •••", "Lore II", "Lore: master", "Lore 2d6",
-        "Weaponry 3 (expert)", "Weaponry 2, Corpsu", "Weaponry clubs hearts 2", '"Lore 1"',
-        "Combat: Weaponry 2, Lore 1", "Combat\nWeaponry 2", "Indoors\n  Lore 1", "INDOORS\nLore 1",
-        "Indoors\nLore 1\n\nOutdoors\nRiding 2", "Lore:\nRiding: 2", "Gifts: Dread 2", "Corpus 4",
-        "Skills (Lore 1, Riding 2)", "## Expert\nLore", "### Level 2\nLore", "Lore\nLevel: 2",
-        "Lore ⭐⭐⭐", "Lore ◆◆◇", "Law (Journeyman)", "2. Lore\n3. Riding", "Riding: -",
-        "| Riding | - |", "Lore 2\nXP 4", "Lore\nRank 2", "?? 2",
-        "Grit 3", "Equipment:\nRope", "Lore 1\nlore 2", "Lore 1\nLo\u2060re 2", "\u3164 1",
+        "Lore 2d6", "Weaponry 3 (expert)", "?? 2", "Lore ●●●●●●", "Level 9:\nLore", "Corpus 1",
+        "Lore 1\nlore 2", "Lore 1\nLo\u2060re 2", "\u3164 1", "Gifts: Dread 1, dread 2",
     )] + [(GIFTS, each) for each in (
-        "Cold Touch: freezes water", "Cold Touch\n- freezes water", "Dread, Smoke and Mirrors",
-        "Cold Touch/Dread", "Dread 2 Calm 1", "Dread 1-3", "Weaponry 2 clubs", "Dread, of old",
-        "Dread\nCost: 2", "Dread 2\n  Chills the room", "Dread 2\n- Chills the room",
-        "Dread\nYou can see the dead.",
+        "Dread 1-3", "Dread 61", "Dread −1",
     )] + [(QUALITIES, each) for each in (
-        "6 7 8", "Corpus 6 7 hearts", "Corpus 6\nclubs 7", "Corpus -6", "Corpus 6.5", "Corp 6",
-    )] + [(LAST, each) for each in ("+1", "-1", "− 1", "2+1", "1.5", "4/3", "100", "1/lots")]
+        "6 7 8", "Corpus 6 7 hearts", "Corpus 6\nclubs 7", "Corpus -6", "Corpus –6", "Corpus 6.5", "Corp 6",
+    )] + [(LAST, each) for each in ("+1", "-1", "− 1", "—1", "2+1", "1.5", "4/3", "100", "1/lots")]
     + [(NAME, "\u3164")],
 )  # fmt: skip
-def test_what_could_be_misread_is_refused(place, typed):
+def test_what_has_no_sensible_reading_is_refused(place, typed):
     with pytest.raises(RuleError, match=f"^{form.labels(antagonist=False)[place]}, "):
         saved(place, typed)
 
@@ -149,9 +148,9 @@ def test_every_bad_line_of_every_field_is_reported_at_once():
     ]
 
 
-@pytest.mark.parametrize("line", ["9", "|" * 60 + " 9 𝔵 9", "@" * 70 + " 9"])
+@pytest.mark.parametrize("line", ["9 9", "|" * 60 + " 9 𝔵 9", "@" * 70 + " 9"])
 def test_a_refusal_fits_a_message(line):
-    text = f"{line}\n" * min(100, 3600 // (len(line) + 1))
+    text = f"{line}\n" * min(70, 3600 // (len(line) + 1))
     with pytest.raises(RuleError, match="need fixing too") as refusal:
         submitted(ADA, ["Ada", text[:300], text, text[:1600], "+1"])
     assert markup.size(refusal.value.word(markup.escape)) < 1700
@@ -210,17 +209,44 @@ def laid_out(rng, sheet):
     ]
 
 
-def test_a_random_sheet_in_a_random_layout_comes_back_or_is_refused():
-    rng, read = Random(1), 0
-    for _ in range(400):
+def in_groups(rng, sheet):
+    """Lay the skills out under headings, with labels, dots, tags or descriptions."""
+    typed, lines = list(form.write(SETTINGS, sheet)), []
+    style = rng.choice(["suit", "level", "label", "dots", "tags", "described"])
+    for each in sheet.skills:
+        sign, dots = markup.SIGNS.get(each.suit, ""), "●" * each.level + "○" * (5 - each.level)
+        line = f"{each.name} {each.level} {sign}"
+        shapes = {
+            "suit": [f"{sign} Mind\n{each.name} {each.level}" if sign else f"Other:\n{line}"],
+            "level": [f"{head.format(each.level)}\n{each.name} {sign}"
+                      for head in ("Level {}:", "+{}", "Good (+{}):")],
+            "label": [f"Crafts: {line}", f"Crafts - {line}"],
+            "dots": [f"{dots} {each.name} {sign}", f"{each.name} {dots} {sign}"],
+            "tags": [f"[b]{each.name}[/b] {each.level} {sign}", f"<li>{line}</li>"],
+            "described": [f"{line}\n  Learnt at sea", f"{line} - learnt at sea"],
+        }  # fmt: skip
+        lines.append(rng.choice(shapes[style]))
+    typed[SKILLS] = "\n".join(lines)
+    return typed
+
+
+@pytest.mark.parametrize("layout", [laid_out, in_groups])
+def test_a_random_sheet_in_a_random_layout_is_never_saved_wrongly_unseen(layout):
+    rng, counts = Random(1), Counter()
+    for _ in range(300):
         sheet = random_sheet(rng)
-        typed = laid_out(rng, sheet)
+        typed = layout(rng, sheet)
         try:
-            assert submitted(ADA, typed) == sheet, typed
+            read = reading(ADA, typed)
         except RuleError:
+            counts["refused"] += 1
             continue
-        read += 1
-    assert read > 200
+        if is_plain(read):
+            assert read.sheet == sheet, typed
+        counts["saved" if is_plain(read) else "right" if read.sheet == sheet else "wrong"] += 1
+    assert counts["saved"] > 5, counts
+    assert counts["right"] > 9 * counts["wrong"], counts
+    assert counts["refused"] < 45, counts
 
 
 def copies(settings, sheet):
@@ -273,12 +299,14 @@ def test_the_form_of_any_sheet_reads_back_with_its_old_checksums(sheet):
     written = form.write(SETTINGS, sheet)
     assert form.marks(written) == [crc32(field.encode()) for field in unquoted(sheet)]
     assert submitted(ADA, written) == sheet
+    assert is_plain(reading(ADA, written))
 
 
 @given(odd_sheets)
 def test_odd_names_survive_an_edit_of_another_line(sheet):
     for fields in (form.write(SETTINGS, sheet), unquoted(sheet)):
         typed = [*fields[:2], fields[SKILLS] + "\nNew 1", "New 1\n" + fields[GIFTS], fields[LAST]]
+        assert is_plain(reading(sheet, typed))
         assert submitted(sheet, typed) == replace(
             sheet, skills=(*sheet.skills, Skill("New", 1)), gifts=(Gift("New", 1), *sheet.gifts)
         )

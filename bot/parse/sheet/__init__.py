@@ -1,5 +1,5 @@
 """Parse the sheet form.
 
-Start at `form`. It has `lines` sort a field's lines, then gives each to `ratings` or to
-`skills_and_gifts`. `tokenizer` splits a line into words, numbers and signs.
+Start at `form`. `lines` cleans a field's lines, and `layout` follows their headings. It gives each
+line to `ratings`, or to `entries`, which says what is plain and what is a guess.
 """

@@ -1,31 +1,28 @@
 """Write a sheet as the five fields of a form, and parse the edited fields back into it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 from zlib import crc32
 
-from bot.parse.sheet import ratings, skills_and_gifts, tokenizer
-from bot.parse.sheet.lines import Field, Line, read_lines
+from bot.parse.sheet import punctuation, ratings
+from bot.parse.sheet.entries import Entry, Field
+from bot.parse.sheet.layout import read_field
+from bot.parse.sheet.lines import Line
 from bot.rules import limits
-from bot.rules.cards import SUITS, Suit, face
+from bot.rules.cards import SUITS, face
 from bot.rules.errors import RuleError
 from bot.rules.names import check_distinct, check_new, fold, tidy
-from bot.rules.sheets import Gift, Ratings, Sheet, Skill
+from bot.rules.sheets import UNRATED, Gift, Sheet, Skill
 from bot.rules.table import Settings
-from bot.text import markup
+from bot.text import sheet_form
+from bot.text.sheet_form import Fault, Reading
 
-T = TypeVar("T")
-E = TypeVar("E", Skill, Gift)
+T = TypeVar("T", Skill, Gift)
 Fields = Sequence[str]
 
 _QUOTED_NAME = re.compile(r'^("(?:[^"]|"")+")(?=: \d+(?: [a-z]+)?$)')
-# What the faults may take of a message, leaving room to list the lines that do not fit.
-_ROOM_FOR_FAULTS = 1450
-# Far more than a full sheet needs. Every table waits while one is read.
-_MOST_LINES, _MOST_TOKENS = 120, 700
 
 
 class ConflictError(RuleError):
@@ -37,6 +34,14 @@ class ConflictError(RuleError):
             "was saved. Look at the sheet as it is now; saving again puts your text in its place."
         )
         self.marks = marks
+
+
+class UnconfirmedError(RuleError):
+    """A reading has to be shown before it is saved."""
+
+    def __init__(self, reading: Reading) -> None:
+        super().__init__("Nothing is saved yet. Check how I read your form.")
+        self.reading = reading
 
 
 def labels(*, antagonist: bool) -> Fields:
@@ -62,17 +67,15 @@ def _write_entry(settings: Settings, entry: Skill | Gift) -> str:
     """Return the entry's line in the form, quoting a name that would not read back as itself."""
     if isinstance(entry, Skill):
         field, value = Field.SKILLS, f"{entry.level} {entry.suit or ''}".strip()
+        itself = Entry(field, entry.name, entry.level, entry.suit)
     else:
         field, value = Field.GIFTS, str(entry.cost)
+        itself = Entry(field, entry.name, entry.cost)
     plain = f"{entry.name}: {value}"
-    try:
-        lines = read_lines(settings, Sheet(""), field, plain)
-        read = [_parse_line(settings, line) for line in lines if line.about is field]
-    except RuleError:
-        read = []
+    read = [each for _, each in read_field(settings, Sheet(""), field, plain)]
     # Quotes inside are doubled, and a name made of them would outgrow the field.
-    as_it_is = read == [[entry]] or entry.name.count('"') > 10
-    return plain if as_it_is else f"{tokenizer.quote(entry.name)}: {value}"
+    as_it_is = read == [itself] or entry.name.count('"') > 10
+    return plain if as_it_is else f"{punctuation.quote(entry.name)}: {value}"
 
 
 def marks(fields: Fields) -> list[int]:
@@ -83,15 +86,15 @@ def marks(fields: Fields) -> list[int]:
         if place in (Field.SKILLS, Field.GIFTS):
             # Without the quotes that `write` adds, which a form that is already open may lack.
             lines = [
-                _QUOTED_NAME.sub(lambda name: tokenizer.unquote(name[0]), each) for each in lines
+                _QUOTED_NAME.sub(lambda name: punctuation.unquote(name[0]), each) for each in lines
             ]
         return crc32("\n".join(lines).encode())
 
     return [mark(place, text) for place, text in enumerate(fields)]
 
 
-def merge(settings: Settings, sheet: Sheet, typed: Fields, opened: Sequence[int]) -> Sheet:
-    """Return the sheet as it is now, with only the fields that were edited in the form replaced.
+def read(settings: Settings, sheet: Sheet, typed: Fields, opened: Sequence[int]) -> Reading:
+    """Return the sheet as it is now with the edits made in the form, and the guesses that took.
 
     `opened` is the `marks` of the fields when the form was opened.
     """
@@ -105,224 +108,122 @@ def merge(settings: Settings, sheet: Sheet, typed: Fields, opened: Sequence[int]
         names = labels(antagonist=sheet.rank is not None)
         seen = [now[field] if field in conflicts else opened[field] for field in Field]
         raise ConflictError([names[field] for field in conflicts], seen)
-    return _SheetParser(settings, sheet).parse({field: typed[field] for field in edited})
+    return _Draft(settings, sheet).read({field: typed[field] for field in edited})
 
 
-def _parse_line(settings: Settings, line: Line) -> Sequence[object]:
-    """Return the ratings, skills or Gifts on a line."""
-    if line.about is Field.QUALITIES:
-        return ratings.parse_qualities(settings, line.body)
-    if line.about is Field.SKILLS:
-        return skills_and_gifts.skills(settings, line.body, line.suit)
-    return skills_and_gifts.gifts(line.body)
+def merge(settings: Settings, sheet: Sheet, typed: Fields, opened: Sequence[int]) -> Sheet:
+    """Return the sheet that `read` finds, guesses included."""
+    return read(settings, sheet, typed, opened).sheet
 
 
-def _too_long(text: str) -> bool:
-    lines = [line for line in text.splitlines() if line.strip()]
-    if len(lines) > _MOST_LINES:
-        return True
-    return sum(len(tokenizer.tokenize(line)) for line in lines) > _MOST_TOKENS
+def require_confirmed(reading: Reading, shown: int | None) -> None:
+    """Refuse a reading unless it is the one that was `shown`, or none was and it took no guess."""
+    if reading.checksum != shown and (shown is not None or reading.guesses or reading.left_out):
+        raise UnconfirmedError(reading)
 
 
-class _Fault(NamedTuple):
-    field: Field
-    line: Line | None  # None if it is the whole field's
-    error: RuleError
-
-    @property
-    def number(self) -> int:
-        return self.line.number if self.line else 0
+def _with(held: tuple[T, ...], entry: T) -> tuple[T, ...]:
+    """Return the skills or Gifts with this one in place of its namesake, or else at the end."""
+    by_name = {fold(each.name): each for each in held} | {fold(entry.name): entry}
+    return tuple(by_name.values())
 
 
-class _SheetParser:
-    """Parses the edited fields into a sheet, going on past a bad line so as to report them all."""
+class _Draft:
+    """Puts the edited fields on a sheet, going on past a bad line so as to report them all."""
 
     def __init__(self, settings: Settings, sheet: Sheet) -> None:
-        self.settings, self.sheet = settings, sheet
+        self.settings, self.before, self.sheet = settings, sheet, sheet
         self.labels = labels(antagonist=sheet.rank is not None)
-        self.faults: list[_Fault] = []
+        self.guesses: dict[sheet_form.Part, tuple[str, ...]] = {}
+        self.faults: list[Fault] = []
+        self.taken: dict[tuple[Field, Field | None], list[str]] = {}  # by where typed, and kind
 
-    def parse(self, typed: dict[Field, str]) -> Sheet:
-        strays: list[tuple[Field, Line]] = []
+    def read(self, typed: dict[Field, str]) -> Reading:
+        found: list[tuple[Field, Line, Entry]] = []
         for field, text in typed.items():
-            if _too_long(text):
-                self.add_fault(field, None, "This is more than a sheet can hold. Drop some.")
-                continue
-            lines = read_lines(self.settings, self.sheet, field, text)
-            self.replace_field(field, [line for line in lines if line.about is field])
-            strays += [(field, line) for line in lines if line.about is not field]
-        for field, line in strays:
-            with self.collecting_faults(field, line):
-                self.check_stray(line)
-        if self.faults:
-            self.check_all_rated()
-            raise _refusal(self.faults, self.labels)
-        return self.sheet
-
-    def add_fault(self, field: Field, line: Line | None, reason: str) -> None:
-        self.faults.append(_Fault(field, line, RuleError(reason)))
-
-    @contextmanager
-    def collecting_faults(self, field: Field, line: Line | None = None) -> Iterator[None]:
-        try:
-            yield
-        except RuleError as error:
-            self.faults.append(_Fault(field, line, error))
-
-    def replace_field(self, field: Field, lines: list[Line]) -> None:
-        if field is Field.QUALITIES:
-            self.sheet = replace(self.sheet, ratings=self.parse_ratings(lines))
-        elif field is Field.SKILLS:
-            self.sheet = replace(self.sheet, skills=self.parse_skills(lines))
-        elif field is Field.GIFTS:
-            self.sheet = replace(self.sheet, gifts=self.parse_gifts(lines))
-        else:
-            with self.collecting_faults(field, lines[0]):
-                self.sheet = self.with_short_field(lines[0])
-
-    def with_short_field(self, line: Line) -> Sheet:
-        """Return the sheet with this name, Grit or rank."""
-        if line.about is Field.NAME:
-            return replace(self.sheet, name=check_new(line.body, (), "characters"))
-        if self.sheet.rank is not None:
-            return replace(self.sheet, rank=ratings.rank(line.body))
-        grit, most = ratings.grit(line.body, self.sheet.grit_max)
-        return replace(self.sheet, grit=grit, grit_max=most)
-
-    def check_stray(self, line: Line) -> None:
-        """Refuse a line that is about another field, unless the sheet already has what it says.
-
-        So a whole sheet may be pasted in one field, as long as no part of it would be lost.
-        """
-        if line.about is None:
-            raise RuleError("The form has no field for this. Delete it.")
-        if not self.is_on_sheet(line):
-            raise RuleError(f"This belongs in the {self.labels[line.about]} field.")
-
-    def is_on_sheet(self, line: Line) -> bool:
-        sheet = self.sheet
-        if line.about is Field.NAME:
-            return fold(line.body) == fold(sheet.name)
-        if line.about is Field.LAST:
-            return self.with_short_field(line) == sheet
-        held = (*zip(SUITS, sheet.ratings, strict=True), *sheet.skills, *sheet.gifts)
-        return all(each in held for each in _parse_line(self.settings, line))
-
-    def parse_lines(
-        self, field: Field, lines: list[Line], parse: Callable[[Line], list[T]]
-    ) -> list[tuple[Line, T]]:
-        """Return everything that `parse` finds, each with its line. A bad line adds a fault."""
-        found = []
-        for line in lines:
-            with self.collecting_faults(field, line):
-                if line.perhaps_heading:
-                    raise RuleError("If this is a heading, delete it. If not, give it a number.")
-                if line.perhaps_description:
-                    raise RuleError(
-                        "If this is a description, delete it. If not, give it a number."
-                    )
-                found += [(line, each) for each in parse(line)]
-        return found
-
-    def parse_ratings(self, lines: list[Line]) -> Ratings:
-        if len(lines) > 1 and all(ratings.has_only_ratings(line.body) for line in lines):
-            lines = [replace(lines[0], body=" ".join(line.body for line in lines))]
-        found = self.parse_lines(
-            Field.QUALITIES, lines, lambda line: ratings.parse_qualities(self.settings, line.body)
-        )
-        rated: dict[Suit, int] = {}
-        for line, (suit, rating) in found:
-            if suit in rated:
-                self.add_fault(
-                    Field.QUALITIES, line, "A Quality is rated twice. Keep one of the two."
-                )
-            rated[suit] = rating
-        clubs, diamonds, hearts, spades = map(rated.get, SUITS)
-        return clubs, diamonds, hearts, spades
-
-    def parse_skills(self, lines: list[Line]) -> tuple[Skill, ...]:
-        found = self.parse_lines(
-            Field.SKILLS,
-            lines,
-            lambda line: skills_and_gifts.skills(self.settings, line.body, line.suit),
-        )
-        return self.check_entries(Field.SKILLS, found, self.sheet.skills)
-
-    def parse_gifts(self, lines: list[Line]) -> tuple[Gift, ...]:
-        found = self.parse_lines(Field.GIFTS, lines, lambda line: skills_and_gifts.gifts(line.body))
-        return self.check_entries(Field.GIFTS, found, self.sheet.gifts)
-
-    def check_entries(
-        self, field: Field, found: list[tuple[Line, E]], old: Sequence[E]
-    ) -> tuple[E, ...]:
-        """Return the skills or Gifts, adding a fault if they are too many or share a name."""
-        what, most = ("skills", limits.SKILLS) if field is Field.SKILLS else ("Gifts", limits.GIFTS)
-        if len(found) > most:
-            reason = f"A sheet holds {most} {what}, and this has {len(found)}. Drop some."
-            self.add_fault(field, None, reason)
-            return ()
-        stored = {each.name for each in old}
-        taken: list[str] = []
-        # Stored names go first, and are held only to the rule that they were saved under.
-        for line, entry in sorted(found, key=lambda pair: pair[1].name not in stored):
-            with self.collecting_faults(field, line):
-                if entry.name in stored:
-                    check_distinct([*taken, entry.name], what)
+            for line, each in read_field(self.settings, self.before, field, text):
+                if isinstance(each, RuleError):
+                    self.faults.append(Fault(field, each, line.number, line.typed))
                 else:
-                    check_new(entry.name, taken, what)
-                taken.append(entry.name)
-        return tuple(entry for _, entry in found)
+                    found.append((field, line, each))
+            kinds = {each.about for place, _, each in found if place is field} - {None}
+            # A paste that has no rating in it was not meant to clear the ratings.
+            if field is Field.QUALITIES and (field in kinds or not kinds):
+                self.sheet = replace(self.sheet, ratings=UNRATED)
+        skills = () if Field.SKILLS in typed else self.sheet.skills
+        gifts = () if Field.GIFTS in typed else self.sheet.gifts
+        self.sheet = replace(self.sheet, skills=skills, gifts=gifts)
+        # What was typed in another field goes on top of what its own field holds.
+        for field, line, entry in sorted(found, key=lambda each: each[2].about is not each[0]):
+            try:
+                self.put(field, entry)
+            except RuleError as error:
+                self.faults.append(Fault(field, error, line.number, line.typed))
+        self.check_whole()
+        if self.faults:
+            raise sheet_form.refusal(self.faults, self.labels)
+        left_out = {each.text: each.guesses[0] for *_, each in found if each.about is None}
+        touched = sorted({*typed, *(each.about for *_, each in found if each.about is not None)})
+        # Save is refused if a field that it would write is not as shown, before or after.
+        both = [marks(write(self.settings, each)) for each in (self.before, self.sheet)]
+        checksum = crc32(repr([each[field] for each in both for field in touched]).encode())
+        return Reading(self.settings, self.before, self.sheet, self.guesses, left_out, checksum)
 
-    def check_all_rated(self) -> None:
-        """Add the fault that the rules would find next, to save a second trip to the form."""
-        unread = any(fault.field is Field.QUALITIES for fault in self.faults)
-        if self.sheet.rank is None and None in self.sheet.ratings and not unread:
-            reason = "A protagonist needs a rating in all four. Add the rest."
-            self.add_fault(Field.QUALITIES, None, reason)
-
-
-def _refusal(faults: list[_Fault], labels: Fields) -> RuleError:
-    """Return one error that words each fault that fits, and then lists the lines of the rest."""
-    worded: list[RuleError] = []
-    left_out: list[_Fault] = []
-    room, previous = _ROOM_FOR_FAULTS, ""
-    for fault in _first_on_each_line(faults):
-        error = _word_fault(fault, labels[fault.field], previous)
-        room -= markup.size(error.word(markup.escape)) + 1
-        if room < 0:
-            left_out.append(fault)
+    def put(self, field: Field, entry: Entry) -> None:
+        """Put on the sheet an entry that was typed in this field, and note its guesses."""
+        if entry.about is None:
+            return
+        sheet, taken = self.sheet, self.taken.setdefault((field, entry.about), [])
+        part: sheet_form.Part
+        if entry.about is Field.NAME:
+            part, self.sheet = "name", replace(sheet, name=check_new(entry.text, (), "characters"))
+        elif entry.about is Field.LAST:
+            part, self.sheet = "score", ratings.with_score(sheet, entry.text)
+        elif entry.about is Field.QUALITIES and entry.suit:
+            if entry.suit in taken:
+                raise RuleError("A Quality is rated twice. Keep one of the two.")
+            taken.append(entry.suit)
+            rated = (entry.number if suit is entry.suit else sheet.rating(suit) for suit in SUITS)
+            clubs, diamonds, hearts, spades = rated
+            part, self.sheet = entry.suit, replace(sheet, ratings=(clubs, diamonds, hearts, spades))
         else:
-            worded.append(error)
-            previous = fault.error.template
-    templates = [error.template for error in worded]
-    if left_out:
-        templates.append(_list_lines(left_out, labels))
-    return RuleError("\n".join(templates), *(text for error in worded for text in error.typed))
+            part = self.put_named(entry, taken)
+        if entry.about is not field and self.sheet != sheet:
+            entry.guesses += (f"moved from {self.labels[field]}",)
+        if entry.guesses or entry.about is not field:
+            self.guesses[part] = self.guesses.get(part) or entry.guesses
 
+    def put_named(self, entry: Entry, taken: list[str]) -> Skill | Gift:
+        is_skill, name = entry.about is Field.SKILLS, entry.text
+        stored = {each.name for each in (self.before.skills if is_skill else self.before.gifts)}
+        # Stored names are held only to the rule that they were saved under.
+        check_distinct([*taken, name], what := "skills" if is_skill else "Gifts")
+        if name not in stored:
+            check_new(name, taken, what)
+        for new in set(taken) - stored if name in stored else ():
+            check_new(new, [name], what)
+        taken.append(name)
+        if entry.number is None:
+            entry.number = 1
+            entry.guesses += (f"no {'level' if is_skill else 'cost'} given",)
+        if is_skill:
+            skill = Skill(name, limits.LEVEL.check(entry.number), entry.suit)
+            self.sheet = replace(self.sheet, skills=_with(self.sheet.skills, skill))
+            return skill
+        gift = Gift(name, limits.COST.check(entry.number))
+        self.sheet = replace(self.sheet, gifts=_with(self.sheet.gifts, gift))
+        return gift
 
-def _first_on_each_line(faults: list[_Fault]) -> list[_Fault]:
-    """Return one fault for each line, in the order of the form."""
-    first: dict[tuple[Field, int], _Fault] = {}
-    for fault in faults:
-        first.setdefault((fault.field, fault.number), fault)
-    return [first[place] for place in sorted(first)]
-
-
-def _word_fault(fault: _Fault, label: str, previous: str) -> RuleError:
-    """Return the fault's error with its place and line. `previous` is the reason just above it."""
-    line, error = fault.line, fault.error
-    place = f"{label}, line {fault.number}" if fault.number else label
-    reason = (
-        "The same problem." if error.template == previous and not error.typed else error.template
-    )
-    if line and line.typed:
-        return RuleError(f"{place}, “{{}}”: {reason}", markup.clip(line.typed, 60), *error.typed)
-    return RuleError(f"{place}: {reason}", *error.typed)
-
-
-def _list_lines(faults: list[_Fault], labels: Fields) -> str:
-    numbers: dict[Field, list[str]] = {}
-    for fault in faults:
-        numbers.setdefault(fault.field, []).append(str(fault.number or 1))
-    places = "; ".join(f"{labels[field]} {', '.join(each)}" for field, each in numbers.items())
-    return markup.clip(f"These lines need fixing too: {places}.", 200)
+    def check_whole(self) -> None:
+        """Add the faults that the rules would find next, to save a second trip to the form."""
+        for field, count, most, what in (
+            (Field.SKILLS, len(self.sheet.skills), limits.SKILLS, "skills"),
+            (Field.GIFTS, len(self.sheet.gifts), limits.GIFTS, "Gifts"),
+        ):
+            if count > most:
+                reason = f"A sheet holds {most} {what}, and this has {count}. Drop some."
+                self.faults.append(Fault(field, RuleError(reason)))
+        unread = any(fault.field == Field.QUALITIES for fault in self.faults)
+        if self.faults and self.sheet.rank is None and None in self.sheet.ratings and not unread:
+            reason = "A protagonist needs a rating in all four. Add the rest."
+            self.faults.append(Fault(Field.QUALITIES, RuleError(reason)))

@@ -1,6 +1,7 @@
 """Parse the Qualities, Grit and rank of a sheet."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 
 from bot.parse import cards_and_numbers
@@ -9,11 +10,12 @@ from bot.rules import limits
 from bot.rules.cards import SUITS, Suit
 from bot.rules.errors import RuleError
 from bot.rules.names import LONGEST, fold
+from bot.rules.sheets import Sheet
 from bot.rules.table import Settings
 from bot.text import markup
 
 _SCORE = re.compile(
-    r"(?:(?:grit|rank) ?[:=]? ?)?(?P<now>[-+−–]? ?\w+)"
+    r"(?:(?:grit|rank) ?[:=]? ?)?(?P<now>[-+−–—]? ?\w+)"
     r"(?: ?(?:(?P<separator>/|(?:out )?of|,? ?\(?max(?:imum)?:?) ?(?P<most>\w*)\)?))?"
     r"(?: grit)?\.?"
 )
@@ -44,19 +46,19 @@ def _vocabulary(qualities: tuple[str, ...]) -> tuple[dict[str, Suit], re.Pattern
         rf"(?P<printed>{any_of(names)})(?=: \w| [♣♦♥♠])"
         rf"|(?P<word>{any_of(suits | VALUES)})(?!(?<=[a-z])[a-z]|(?<=\d)\d)"
         r"|(?P<number>\d+)"
-        r"""|(?:of|and|in|is|at)\b|(?<!\s)-|-(?!\d)|[\s:=,;/|·•&*_`'"()\[\].–—→>]"""
+        r"""|(?:of|and|in|is|at)\b|(?<!\s)[-–—−]|[-–—−](?!\d)|[\s:=,;/|·•&*_`'"()\[\].→>]"""
         r"|(?P<stray>.)"
     )
 
 
-def _scan(settings: Settings, line: str) -> list[Suit | str] | None:
-    """Return the line's Qualities and ratings in order, or None if it has anything else."""
+def _scan(settings: Settings, line: str) -> list[Suit | str]:
+    """Return the line's Qualities and ratings in order, or nothing if it has anything else."""
     suits, pattern = _vocabulary(settings.qualities)
     found: list[Suit | str] = []
     last = None
     for match in pattern.finditer(fold(f"({line})")):
         if match["stray"]:
-            return None
+            return []
         if match["number"] or cards_and_numbers.number(match["word"] or "", VALUES) is not None:
             found.append(match[0])
         elif match.lastgroup and suits[match[0]] is not last:  # "Corpus ♣" is one Quality
@@ -64,42 +66,34 @@ def _scan(settings: Settings, line: str) -> list[Suit | str] | None:
     return found
 
 
-def pairs_or_none(settings: Settings, line: str) -> list[tuple[Suit, str]] | None:
-    """Return each Quality with its rating, if all are written as "clubs 6" or all as "6 clubs"."""
-    found = _scan(settings, line) if len(line) < LONGEST else None
-    if not found or len(found) % 2:
-        return None
-    odd, even = found[::2], found[1::2]
-    for named, rated in ((odd, even), (even, odd)):
-        suits = [each for each in named if isinstance(each, Suit)]
-        if len(suits) == len(named) and not any(isinstance(each, Suit) for each in rated):
-            return list(zip(suits, rated, strict=True))
-    return None
+def qualities(settings: Settings, line: str) -> list[tuple[Suit, str]]:
+    """Return each Quality with its rating as typed, or nothing if the line has anything else.
 
-
-def has_only_ratings(line: str) -> bool:
-    return all(cards_and_numbers.number(word, VALUES) for word in re.findall(r"[^\s,;/]+", line))
-
-
-def parse_qualities(settings: Settings, line: str) -> list[tuple[Suit, int]]:
-    """Return the Qualities rated on a line. Four ratings alone are in the order of the suits."""
-    pairs, found = pairs_or_none(settings, line), _scan(settings, line) or []
-    if len(found) == len(SUITS) and not any(isinstance(each, Suit) for each in found):
-        pairs = list(zip(SUITS, found, strict=True))
-    if pairs:
-        return [(suit, cards_and_numbers.rating(rating)) for suit, rating in pairs]
+    All are written as "clubs 6", or all as "6 clubs". Four ratings alone are in the suits' order.
+    """
+    found = _scan(settings, line) if len(line) < LONGEST else []
+    suits = [each for each in found if isinstance(each, Suit)]
+    rated = [each for each in found if not isinstance(each, Suit)]
+    if not suits and len(rated) == len(SUITS):
+        return list(zip(SUITS, rated, strict=True))
+    if suits and len(suits) == len(rated) and suits in (found[::2], found[1::2]):
+        return list(zip(suits, rated, strict=True))
     try:
-        if cards := cards_and_numbers.cards(line, "Qualities"):
-            return [(card.suit, card.value) for card in cards]
+        return [(card.suit, str(card.value)) for card in cards_and_numbers.cards(line, "Qualities")]
     except RuleError:
-        pass
-    raise RuleError("Write a Quality or its suit, and a rating: `clubs 6`.")
+        return []
+
+
+def on_one_line(text: str) -> str:
+    """Return the text with its lines joined where they have only ratings."""
+    rated = rf"(?:[ ,;/]*\b(?:\d+|{any_of(VALUES)})\b){{1,4}}[ ,;/\r]*"
+    return re.sub(rf"(?im)^({rated})\n+(?={rated}$)", r"\1 ", text.replace("\r\n", "\n"))
 
 
 def _parse_score(text: str, label: str) -> tuple[int, re.Match[str]]:
     """Return the first number of a score such as "2/3", and the match with the rest of it."""
     match = _SCORE.fullmatch(fold(text).strip("*` ") or "0")
-    if match and match["now"][0] in "-+−–":
+    if match and match["now"][0] in "-+−–—":
         raise RuleError(f"Write the new total for {label}, with no + or − before it.")
     number = cards_and_numbers.number(match["now"], NUMBERS | {"none": 0}) if match else None
     if not match or number is None:
@@ -107,14 +101,14 @@ def _parse_score(text: str, label: str) -> tuple[int, re.Match[str]]:
     return number, match
 
 
-def rank(text: str) -> int:
+def _rank(text: str) -> int:
     number, match = _parse_score(text, "Rank")
     if match["separator"]:
         raise RuleError("Rank is one number, with no maximum.")
     return limits.RANK.check(number)
 
 
-def grit(text: str, most: int | None) -> tuple[int, int | None]:
+def _grit(text: str, most: int | None) -> tuple[int, int | None]:
     """Return Grit and its maximum. A number alone keeps or raises the maximum; "2/" drops it."""
     number, match = _parse_score(text, "Grit")
     limits.GRIT.check(number)
@@ -126,3 +120,11 @@ def grit(text: str, most: int | None) -> tuple[int, int | None]:
     if most is None or most < number:
         raise RuleError("Write the Grit that is left, then a maximum that is no smaller: `2/3`.")
     return number, limits.GRIT.check(most)
+
+
+def with_score(sheet: Sheet, text: str) -> Sheet:
+    """Return the sheet with this Grit or, if it is an antagonist's, this rank."""
+    if sheet.rank is not None:
+        return replace(sheet, rank=_rank(text))
+    grit, most = _grit(text, sheet.grit_max)
+    return replace(sheet, grit=grit, grit_max=most)

@@ -1,4 +1,4 @@
-"""The form that edits a sheet. What was typed in a refused one rides on the refusal, in embeds."""
+"""The form that edits a sheet. What was typed rides on its refusal or its preview, in embeds."""
 
 from collections.abc import Sequence
 
@@ -11,20 +11,21 @@ from bot.rules.turn import Move
 from bot.service.views import table_view
 from bot.store.files import StoreError
 from bot.store.tables import Kept
-from bot.text import markup, sheets
+from bot.text import markup, sheet_form, sheets
 from cogs.ui import reply
 from cogs.ui.announce import announce
 from cogs.ui.boundary import database_failed, require_running
-from cogs.ui.buttons import Button, verbs
+from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
 from cogs.ui.forms import modal
 from cogs.ui.present import disguises
 from cogs.ui.reply import Reply
 
 # Together they fit the 6,000 characters of embeds that carry a draft.
-_LENGTHS = (100, 300, 3600, 1600, 20)
+_LENGTHS = (100, 600, 3600, 1600, 20)
 _HINTS = ("", "clubs 6", "Weaponry 2 clubs\nLore expert", "Its name, then its cost", "")
 _OPEN, _CLOSE = "```\n", "\n```"
+_KEPT = "What you typed is kept below."
 
 
 async def show_sheet(
@@ -55,7 +56,7 @@ async def show_sheet(
 
 
 def draft_in(message: discord.Message | None) -> list[str]:
-    """Return the five fields that a refusal's embeds carry."""
+    """Return the five fields that the embeds of a refusal or a preview carry."""
     places = {
         label: place
         for antagonist in (False, True)
@@ -72,7 +73,9 @@ def draft_in(message: discord.Message | None) -> list[str]:
 async def save_sheet(
     interaction: Interaction, move: Move, id: int, hostile: int, marks: Sequence[int]
 ) -> None:
-    """Make the move that saves the form. If it is refused, hand back all that was typed."""
+    """Make the move that saves the form. If it saves nothing, hand back all that was typed."""
+    table = origin(interaction).table or 0
+    is_press = interaction.type is discord.InteractionType.component
     try:
         require_running(interaction)
         done = await interaction.client.service.play.act(origin(interaction), move)
@@ -81,20 +84,21 @@ async def save_sheet(
         more = [*(sheets.edited_unseen(edited) if edited else ()), *renamed.lines]
         await announce(interaction, done, more, renamed.buttons)
         return
+    except form.UnconfirmedError as error:
+        lines = sheet_form.preview(error.reading, again=is_press)
+        save = verbs.SaveAsShown(id, hostile, *(*marks, error.reading.checksum))
+        offered = [save.button("Save", table, discord.ButtonStyle.primary)]
     except RuleError as error:
-        problem = error.word(markup.escape)
+        lines, offered = [error.word(markup.escape), _KEPT], []
         marks = error.marks if isinstance(error, form.ConflictError) else marks
     except StoreError as error:
-        problem = database_failed(error)
+        lines, offered = [database_failed(error), _KEPT], []
+    typed = draft_in(interaction.message) if is_press else modal.typed(interaction)
     embeds = [
         discord.Embed(title=label, description=_OPEN + text + _CLOSE)
-        for label, text in zip(
-            form.labels(antagonist=bool(hostile)), modal.typed(interaction), strict=True
-        )
+        for label, text in zip(form.labels(antagonist=bool(hostile)), typed, strict=True)
         if text.strip()
     ]
-    press = verbs.Redraft(id, *marks).press(origin(interaction).table or 0)
-    again = Button("Back to my form", press, discord.ButtonStyle.primary)
-    await reply.send(
-        interaction, Reply([problem, "What you typed is kept below."], [again], embeds=embeds)
-    )
+    style = discord.ButtonStyle.secondary if offered else discord.ButtonStyle.primary
+    back = verbs.Redraft(id, *marks).button("Back to my form", table, style)
+    await reply.send(interaction, Reply(lines, [*offered, back], embeds=embeds))

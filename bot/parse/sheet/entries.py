@@ -1,0 +1,170 @@
+"""Read the skills or Gifts on one line. Whatever `_is_plain` does not vouch for is a guess."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+
+from bot.parse.sheet.lines import GRADES
+from bot.parse.sheet.punctuation import GAP, split_items, split_label, trim, unquote
+from bot.parse.sheet.skills_and_gifts import PHRASE, Peeled, peel_gift, peel_skill
+from bot.rules.cards import SUITS, Suit
+from bot.rules.errors import RuleError
+from bot.rules.names import check_name, fold
+from bot.rules.table import Settings
+
+
+class Field(IntEnum):
+    NAME = 0
+    QUALITIES = 1
+    SKILLS = 2
+    GIFTS = 3
+    LAST = 4  # Grit, or an antagonist's rank
+
+
+@dataclass
+class Entry:
+    """One thing that a line says."""
+
+    about: Field | None  # None if it is left out, for the reason in `guesses`
+    text: str = ""  # a name, or what is left out
+    number: int | None = None
+    suit: Suit | None = None
+    guesses: tuple[str, ...] = ()
+
+
+DESCRIPTION, NO_FIELD = "a description", "the form has no field for it"
+_KEYWORDS = {"expert", "untrained", "skills", "gifts", "two", "three", "four", "five", *SUITS}
+_TALLIES = re.compile("level|rank|cost|fortune|doom|grit|wounds|health|hp|xp|age|total|range|uses")
+_SMALL_WORDS = "a|an|the|of|by|to|than|with|within|plus|is|and|or|per|every"
+_UNFINISHED = re.compile(rf"(?:and|or) .*|.* (?:{_SMALL_WORDS})")
+_NUMBER_INSIDE = re.compile(r"(?<!\d)(?:1?\d|20)(?!\w)|\d$")  # no level is the 51 of "Area 51 lore"
+_ADVICE = {
+    Field.SKILLS: "Write a name, a level from 0 to 5, and a Quality if you like, one skill a line.",
+    Field.GIFTS: "Write a name, then its cost.",
+}
+
+
+def left_out(text: str, reason: str) -> Entry:
+    return Entry(None, trim(text), guesses=(reason,))
+
+
+def is_prose(text: str, after: str = "") -> bool:
+    """Whether this reads like "See the dead", and not like a name that follows the name `after`."""
+    words = re.findall(r"[^\W\d]\S*", re.sub(r" \(.{0,20}\)", "", text))
+    if len(words) > 5 or (text[:1].islower() and after[:1].isupper()):
+        return True
+    is_sentence = any(word.islower() and word not in _SMALL_WORDS.split("|") for word in words[1:])
+    if not is_sentence or words[1] in ("of", "and"):
+        return False
+    return len(words) > 2 or words[0].endswith("s")
+
+
+def _is_plain(settings: Settings, item: str, name: str) -> bool:
+    """Whether the name is quoted or is a few ordinary words, with no stray mark around the item."""
+    # An ordinal, and a speciality as in "Fencing (sabre)", are ordinary.
+    text = re.sub(r"^\d+(?=(?:st|nd|rd|th) )| \([a-z]+(?:,? [a-z]+)?\)$", "", name)
+    lettered = all(unicodedata.category(each)[0] in "LM" or each in " -'’/&" for each in text)
+    words = set(fold(PHRASE.sub("", text)).split())
+    has_keyword = words & (_KEYWORDS | set(map(fold, settings.qualities)))
+    is_ordinary = lettered and len(text.split()) <= 5 and not has_keyword
+    is_whole = trim(item) == item.rstrip(". ") and not _UNFINISHED.fullmatch(text)
+    return is_whole and (is_ordinary or unquote(name) != name)
+
+
+def _is_one_name(name: str) -> bool:
+    is_bare = bool(name) and not _NUMBER_INSIDE.search(name) and not split_label(name)[1]
+    return unquote(name) != name or (is_bare and name.count("(") == name.count(")"))
+
+
+@lru_cache(maxsize=256)
+def _peel(settings: Settings, field: Field, item: str) -> tuple[Field, Peeled]:
+    """Peel an item as its field has it, unless a cost shows a Gift or a Quality shows a skill."""
+    skill, gift = peel_skill(settings, item), peel_gift(item)
+    if re.search("(?i)cost|free|fortune|doom|token", item.replace(gift.name, "", 1)):
+        return Field.GIFTS, gift
+    has_quality = skill.suit and not re.search(r"[a-z] (Clubs|Diamonds|Hearts|Spades)$", gift.name)
+    return (Field.SKILLS, skill) if field is Field.SKILLS or has_quality else (Field.GIFTS, gift)
+
+
+def _split_entry(settings: Settings, field: Field, item: str) -> tuple[str, Peeled, str]:
+    """Return the start of an item that is a name with its number, that peeled, and the rest."""
+    ends = [found.end() for found in re.finditer(rf"[^{GAP}][)\]]*(?=[{GAP}])", item[:90])][:10]
+    for end in (len(item), *reversed(ends)):
+        head = _peel(settings, field, item[:end])[1]
+        if _is_one_name(head.name) and (head.number is not None or end == len(item)):
+            return item[:end], head, item[end:]
+    return item, _peel(settings, field, item)[1], ""
+
+
+def _entry(settings: Settings, field: Field, item: str) -> Entry:
+    """Return an item as one skill or Gift, or refuse it if it has no name."""
+    about, (name, number, suit) = _peel(settings, field, item)
+    if _TALLIES.fullmatch((name or item.split()[0]).lower()):
+        return left_out(item, NO_FIELD)
+    is_nonsense = not any(map(str.isalpha, name)) or re.search("[*`{}♣♦♥♠]", name)
+    if not _is_one_name(name) or (is_nonsense and unquote(name) == name):
+        raise RuleError(f'{_ADVICE[about]} Put an odd name in quotes: `"Area 5" 2`.')
+    guesses = () if _is_plain(settings, item, name) else ("an unusual name",)
+    return Entry(about, check_name(unquote(name)), number, suit, guesses)
+
+
+def _read_item(settings: Settings, field: Field, item: str) -> list[Entry]:
+    """Read an item that may have a label before it, and a description or more items after it."""
+    head, peeled, tail = _split_entry(settings, field, item)
+    if trim(tail):
+        entry, more = _entry(settings, field, head), _split_entry(settings, field, trim(tail))[1]
+        if not more.name and tail[0] != "/" and more.number != entry.number:  # "2/5" is 2
+            raise RuleError("This has two numbers or two Qualities. Keep one.")
+        if not more.name or more.number is None or is_prose(more.name, entry.text):
+            return [entry, left_out(tail, DESCRIPTION)]
+        entry.guesses += ("split from the next",)
+        return [entry, *_read_item(settings, field, trim(tail))]
+    label, rest = split_label(peeled.name)
+    if not trim(rest):
+        return [_entry(settings, field, item)]
+    is_aside = peeled.number is None and (field is Field.GIFTS or re.match(GRADES, fold(rest)))
+    if is_aside or is_prose(rest, label):
+        return [
+            _entry(settings, field, item.replace(peeled.name, label)),
+            left_out(rest, DESCRIPTION),
+        ]
+    return [
+        left_out(label, "a label"),
+        *_read_item(settings, field, item[item.index(rest, len(label)) :]),
+    ]
+
+
+def describes(settings: Settings, text: str, above: Entry, *, set_under: bool) -> bool:
+    """Whether a line, or an item of a list, is a description of the entry before it."""
+    _, peeled, tail = _split_entry(settings, above.about or Field.SKILLS, text)
+    name = re.split("[,;]", split_label(peeled.name)[0])[0]
+    if peeled.number is None:
+        return set_under or is_prose(name, "" if above.number is None else above.text)
+    runs_on = set_under or re.match(" [a-z]", tail)
+    is_mid_sentence = _UNFINISHED.fullmatch(name) or re.match(r" (?:to|per|of) \D+$", tail)
+    return bool(is_mid_sentence or (runs_on and is_prose(name)))
+
+
+def read_entries(settings: Settings, field: Field, text: str) -> list[Entry]:
+    """Return the skills or Gifts in a list, and what is left out of it."""
+    items: list[str] = []
+    has_number = bool(re.search(r"\d", text))
+    for separator, item in split_items(text):
+        last = _peel(settings, field, items[-1])[1] if items else Peeled("")
+        # A column with no number after it is a description, and one with none before is a label.
+        ends_numbers = last.number is not None and not re.search(r"\d", text[text.rindex(item) :])
+        is_column = separator == "|" and (ends_numbers or (last.number is None and has_number))
+        is_clause = item[0].islower() and not _is_one_name(last.name)
+        if items and (is_column or is_clause or not _peel(settings, field, item)[1].name):
+            items[-1] += separator + ("" if separator[-1] in "/ " else " ") + item
+        else:
+            items.append(item)
+    found: list[Entry] = []
+    for item in items:
+        if found and describes(settings, item, found[-1], set_under=False):
+            found.append(left_out(item, DESCRIPTION))
+        else:
+            found += _read_item(settings, field, item)
+    return found

@@ -1,0 +1,98 @@
+"""A form that took a guess is shown first, and saved by a button."""
+
+import asyncio
+
+import pytest
+
+from bot.rules.sheets import Gift, Skill
+
+PASTE = "Superb (+5):\nArchery\nGrit 3"
+
+
+@pytest.fixture
+async def shown(p):
+    return await p.unchanged(p.edit(p.ada, skills=PASTE), "Nothing is saved yet")
+
+
+async def sheet(p):
+    return (await p.table()).protagonists[0].sheet
+
+
+async def test_save_survives_a_restart_and_is_announced(p, shown):
+    assert shown.labels == ["Save", "Back to my form"]
+    assert "⚠ Archery 5" in shown.text
+    await p.restart()
+    saved = await p.press(p.ada, shown, "Save")
+    assert not saved.private
+    assert "• Archery 5 added" in saved.text
+    assert ((await sheet(p)).skills, (await sheet(p)).grit) == ((Skill("Archery", 5),), 3)
+
+
+async def test_back_to_my_form_has_what_was_typed(p, shown):
+    form = await p.press(p.ada, shown, "Back to my form")
+    assert form.fields[2] == PASTE
+    assert "• Archery 4 added" in (await p.submit(p.ada, form, skills="Archery 4")).text
+
+
+async def test_save_applies_once_even_if_the_sheet_is_put_back(p, shown):
+    presses = await asyncio.gather(*(p.press(p.ada, shown, "Save") for _ in range(2)))
+    assert sorted(each.private for each in presses) == [False, True]
+    await p.edit(p.ada, skills="", last="0")
+    await p.unchanged(p.press(p.ada, shown, "Save"), "done already")
+
+
+async def test_a_change_to_the_same_field_is_a_conflict(p, shown):
+    await p.edit(p.ada, skills="Lore 1")
+    clash = await p.unchanged(p.press(p.ada, shown, "Save"), "Skills changed")
+    assert (await p.press(p.ada, clash, "Back to my form")).fields[2] == PASTE
+
+
+async def test_a_change_to_another_field_is_kept(p, shown):
+    await p.edit(p.ada, gifts="Calm 1")
+    assert not (await p.press(p.ada, shown, "Save")).private
+    assert (await sheet(p)).gifts == (Gift("Calm", 1),)
+
+
+async def test_a_change_to_a_field_sorted_into_is_shown_again(p, shown):
+    await p.edit(p.ada, last="1/5")
+    again = await p.unchanged(p.press(p.ada, shown, "Save"), "changed since you looked")
+    assert "Grit 3/5" in again.text
+    assert "Grit 1/5 → 3/5" in (await p.press(p.ada, again, "Save")).text
+
+
+async def test_renaming_a_quality_shows_the_new_reading(p):
+    shown = await p.edit(p.ada, skills="Mind:\nLore 2")
+    await p.do(p.narrator, "table settings", diamonds="Mind")
+    again = await p.unchanged(p.press(p.ada, shown, "Save"), "changed since you looked")
+    assert "Lore 2 ♦" in again.text
+
+
+async def test_save_checks_who_may_edit(p, shown):
+    await p.do(p.narrator, "table player", who="Ada", player=p.basil)
+    refusal = await p.unchanged(p.press(p.ada, shown, "Save"), "Ada")
+    assert refusal.labels == ["Back to my form"]
+
+
+async def test_what_the_rules_refuse_is_not_offered(p):
+    refusal = await p.unchanged(p.edit(p.ada, skills="Name: Basil\nLore 1"), "both be called")
+    assert refusal.labels == ["Back to my form"]
+
+
+async def test_an_antagonist_stays_private(p):
+    await p.prepare("the ghul", 5)
+    public = len(p.public())
+    form = await p.ask(p.narrator, "antagonist edit", name="ghul")
+    shown = await p.unchanged(p.submit(p.narrator, form, gifts="Dread\nRank 6"), "Dark Gifts")
+    assert (await p.press(p.narrator, shown, "Save")).private
+    ghul = (await p.table()).antagonists[0].sheet
+    assert (ghul.gifts, ghul.rank, len(p.public())) == ((Gift("Dread", 1),), 6, public)
+
+
+async def test_a_full_form_fits_its_embeds(p):
+    form = await p.ask(p.ada, "sheet edit")
+    lengths = [label["component"]["max_length"] for label in form.modal["components"]]
+    names = ("name", "qualities", "skills", "gifts", "last")
+    typed = {name: "x" * length for name, length in zip(names, lengths, strict=True)}
+    refusal = await p.submit(p.ada, form, **typed)
+    assert sum(map(len, refusal.message.embeds)) <= 6000
+    assert (await p.press(p.ada, refusal, "Back to my form")).fields == list(typed.values())
