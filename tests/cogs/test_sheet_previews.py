@@ -68,7 +68,7 @@ async def test_renaming_a_quality_shows_the_new_reading(p):
 
 
 async def test_save_checks_who_may_edit(p, shown):
-    await p.do(p.narrator, "table player", who="Ada", player=p.basil)
+    await p.do(p.narrator, "table player", who="Ada", user=p.basil)
     refusal = await p.unchanged(p.press(p.ada, shown, "Save"), "Ada")
     assert refusal.labels == ["Back to my form"]
 

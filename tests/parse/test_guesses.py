@@ -35,6 +35,7 @@ def listed(sheet):
         (SKILLS, 'Fencing (sabre) 2, "Area 5" 1', "Fencing (sabre) 2, Area 5 1"),
         (SKILLS, "Lore—2¶Law – 2¶Cant−1", "Lore 2, Law 2, Cant 1"),
         (GIFTS, "Speak with dead 2¶Calm: free", "Speak with dead (2), Calm (0)"),
+        (GIFTS, '"Good": 3¶"a b c d e f g": 1', "Good (3), a b c d e f g (1)"),
         (GIFTS, "none", ""),
     ],
 )
@@ -66,6 +67,8 @@ def test_lines_that_say_all_they_mean_are_plain(place, text, expected):
         ("| Skill | Level |¶|---|---|¶| Lore | 1 |", "Lore 1"),
         ("Lore 1 Riding 2¶XP 4", "Lore 1, Riding 2"),
         ("Riding", "Riding 1"),
+        ("Lore | 2 | ♥ Law | 1", "Lore 2, Law 1♥"),
+        ("Level 3:¶6th sense", "6th sense 3"),
         ("Weaponry exprt", "Weaponry exprt 1"),
         ("Lore 1¶Dread (costs 2)", "Lore 1, Dread (2)"),
     )] + [(GIFTS, *each) for each in (
@@ -105,7 +108,7 @@ def test_skills_pasted_over_the_qualities_keep_them_and_replace_by_name():
 
 
 def test_the_preview_marks_guesses_and_lists_what_goes():
-    read = pasted("Lore 1¶Riding¶♦ Mind¶Herbs 3¶Knows <@1> by sight¶Grit 3", SKILLS, sheet=FULL)
+    read = pasted("Lore 1¶Riding¶♦ Mind¶Herbs 3¶Knows @here by sight¶Grit 3", SKILLS, sheet=FULL)
     assert "\n".join(sheet_form.preview(read)).replace("\ufe0e", "").splitlines() == [
         "**Nothing is saved yet.** I guessed at what is marked ⚠, so check it.",
         "",
@@ -119,7 +122,8 @@ def test_the_preview_marks_guesses_and_lists_what_goes():
         "**Cabal Gifts**",
         "Calm (costs 0)",
         "**Left out**",
-        "“Knows \\<\\@1\\> by sight” · *a description*",
+        "“♦ Mind” · *a heading*",
+        "“Knows \\@here by sight” · *a description*",
         "**Would be removed**",
         "Law 2",
         "-# What you typed is kept below.",

@@ -109,7 +109,8 @@ def test_qualities(typed):
     )] + [(GIFTS, each) for each in (
         "Dread 1-3", "Dread 61", "Dread −1",
     )] + [(QUALITIES, each) for each in (
-        "6 7 8", "Corpus 6 7 hearts", "Corpus 6\nclubs 7", "Corpus -6", "Corpus –6", "Corpus 6.5", "Corp 6",
+        "6 7 8", "Corpus 6 7 hearts", "Corpus 6\nclubs 7", "Corpus -6", "Corpus –6",
+        "Corpus 6.5", "Corp 6",
     )] + [(LAST, each) for each in ("+1", "-1", "− 1", "—1", "2+1", "1.5", "4/3", "100", "1/lots")]
     + [(NAME, "\u3164")],
 )  # fmt: skip
@@ -148,7 +149,7 @@ def test_every_bad_line_of_every_field_is_reported_at_once():
     ]
 
 
-@pytest.mark.parametrize("line", ["9 9", "|" * 60 + " 9 𝔵 9", "@" * 70 + " 9"])
+@pytest.mark.parametrize("line", ["a 9", "|" * 60 + " 9 𝔵 9", "@" * 70 + " 9"])
 def test_a_refusal_fits_a_message(line):
     text = f"{line}\n" * min(70, 3600 // (len(line) + 1))
     with pytest.raises(RuleError, match="need fixing too") as refusal:
@@ -190,8 +191,10 @@ def random_sheet(rng):
 
 
 def laid_out(rng, sheet):
+    headings = rng.choice([[""], ["", "{}:\n", "**{}**\n", "# {}\n", "{}: "]])
+
     def field(title, entries):
-        heading = rng.choice(["", "{}:\n", "**{}**\n", "# {}\n", "{}: "]).format(title)
+        heading = rng.choice(headings).format(title)
         return heading + (rng.choice(JOINS).join(entries) or rng.choice(["", "none", "—"]))
 
     quality = rng.choice([str, SETTINGS.quality, markup.SIGNS.get])

@@ -35,8 +35,9 @@ class Entry:
 
 
 DESCRIPTION, NO_FIELD = "a description", "the form has no field for it"
-_KEYWORDS = {"expert", "untrained", "skills", "gifts", "two", "three", "four", "five", *SUITS}
-_TALLIES = re.compile("level|rank|cost|fortune|doom|grit|wounds|health|hp|xp|age|total|range|uses")
+# In a name, these may be a level, a Quality, a heading or a sentence.
+_KEYWORDS = "expert|untrained|two|three|four|five|skills|gifts|an?|your?|can|may|if|when|once"
+_TALLIES = "level|rank|costs?|fortune|doom|grit|wounds|health|hp|xp|age|total|range|duration|uses"
 _SMALL_WORDS = "a|an|the|of|by|to|than|with|within|plus|is|and|or|per|every"
 _UNFINISHED = re.compile(rf"(?:and|or) .*|.* (?:{_SMALL_WORDS})")
 _NUMBER_INSIDE = re.compile(r"(?<!\d)(?:1?\d|20)(?!\w)|\d$")  # no level is the 51 of "Area 51 lore"
@@ -66,8 +67,9 @@ def _is_plain(settings: Settings, item: str, name: str) -> bool:
     # An ordinal, and a speciality as in "Fencing (sabre)", are ordinary.
     text = re.sub(r"^\d+(?=(?:st|nd|rd|th) )| \([a-z]+(?:,? [a-z]+)?\)$", "", name)
     lettered = all(unicodedata.category(each)[0] in "LM" or each in " -'’/&" for each in text)
-    words = set(fold(PHRASE.sub("", text)).split())
-    has_keyword = words & (_KEYWORDS | set(map(fold, settings.qualities)))
+    words = fold(PHRASE.sub("", text)).split()
+    qualities = {*SUITS, *map(fold, settings.qualities)}
+    has_keyword = any(word in qualities or re.fullmatch(_KEYWORDS, word) for word in words)
     is_ordinary = lettered and len(text.split()) <= 5 and not has_keyword
     is_whole = trim(item) == item.rstrip(". ") and not _UNFINISHED.fullmatch(text)
     return is_whole and (is_ordinary or unquote(name) != name)
@@ -84,6 +86,7 @@ def _peel(settings: Settings, field: Field, item: str) -> tuple[Field, Peeled]:
     skill, gift = peel_skill(settings, item), peel_gift(item)
     if re.search("(?i)cost|free|fortune|doom|token", item.replace(gift.name, "", 1)):
         return Field.GIFTS, gift
+    # "Iron Hearts" is more likely a Gift than a skill called Iron.
     has_quality = skill.suit and not re.search(r"[a-z] (Clubs|Diamonds|Hearts|Spades)$", gift.name)
     return (Field.SKILLS, skill) if field is Field.SKILLS or has_quality else (Field.GIFTS, gift)
 
@@ -101,7 +104,7 @@ def _split_entry(settings: Settings, field: Field, item: str) -> tuple[str, Peel
 def _entry(settings: Settings, field: Field, item: str) -> Entry:
     """Return an item as one skill or Gift, or refuse it if it has no name."""
     about, (name, number, suit) = _peel(settings, field, item)
-    if _TALLIES.fullmatch((name or item.split()[0]).lower()):
+    if re.fullmatch(_TALLIES, (name or item.split()[0]).lower()):
         return left_out(item, NO_FIELD)
     is_nonsense = not any(map(str.isalpha, name)) or re.search("[*`{}♣♦♥♠]", name)
     if not _is_one_name(name) or (is_nonsense and unquote(name) == name):
@@ -113,14 +116,14 @@ def _entry(settings: Settings, field: Field, item: str) -> Entry:
 def _read_item(settings: Settings, field: Field, item: str) -> list[Entry]:
     """Read an item that may have a label before it, and a description or more items after it."""
     head, peeled, tail = _split_entry(settings, field, item)
-    if trim(tail):
-        entry, more = _entry(settings, field, head), _split_entry(settings, field, trim(tail))[1]
+    if after := trim(tail).removeprefix("and "):
+        entry, more = _entry(settings, field, head), _split_entry(settings, field, after)[1]
         if not more.name and tail[0] != "/" and more.number != entry.number:  # "2/5" is 2
             raise RuleError("This has two numbers or two Qualities. Keep one.")
         if not more.name or more.number is None or is_prose(more.name, entry.text):
             return [entry, left_out(tail, DESCRIPTION)]
         entry.guesses += ("split from the next",)
-        return [entry, *_read_item(settings, field, trim(tail))]
+        return [entry, *_read_item(settings, field, after)]
     label, rest = split_label(peeled.name)
     if not trim(rest):
         return [_entry(settings, field, item)]
@@ -140,10 +143,10 @@ def describes(settings: Settings, text: str, above: Entry, *, set_under: bool) -
     """Whether a line, or an item of a list, is a description of the entry before it."""
     _, peeled, tail = _split_entry(settings, above.about or Field.SKILLS, text)
     name = re.split("[,;]", split_label(peeled.name)[0])[0]
-    if peeled.number is None:
+    if peeled.number is None or (len(name.split()) > 6 and unquote(peeled.name) == peeled.name):
         return set_under or is_prose(name, "" if above.number is None else above.text)
     runs_on = set_under or re.match(" [a-z]", tail)
-    is_mid_sentence = _UNFINISHED.fullmatch(name) or re.match(r" (?:to|per|of) \D+$", tail)
+    is_mid_sentence = _UNFINISHED.fullmatch(peeled.name) or re.match(r" (?:to|per|of) \D+$", tail)
     return bool(is_mid_sentence or (runs_on and is_prose(name)))
 
 
@@ -167,4 +170,6 @@ def read_entries(settings: Settings, field: Field, text: str) -> list[Entry]:
             found.append(left_out(item, DESCRIPTION))
         else:
             found += _read_item(settings, field, item)
+            if item[0] in "♣♦♥♠" and items[0][0] not in "♣♦♥♠":  # as in "Lore | 2 | ♥ Law | 1"
+                found[-1].guesses += ("the sign may belong to the one before",)
     return found

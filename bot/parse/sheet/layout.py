@@ -49,7 +49,8 @@ def _number_alone(text: str) -> int | None:
     """Return the number that the text gives to something else, as "Level 2" or "+2" does."""
     words = re.sub(_AROUND_NUMBER, "", _words(text)).split()
     numbers = {cards_and_numbers.number(word, _LEVELS) for word in words}
-    return numbers.pop() if len(numbers) == 1 and not re.search(r"(?<!\w)[-–—−]\d", text) else None
+    is_name_or_minus = re.search(r'["“”]|(?<!\w)[-–—−]\d', text)
+    return numbers.pop() if len(numbers) == 1 and not is_name_or_minus else None
 
 
 def _title(sheet: Sheet, text: str) -> list[Entry]:
@@ -143,10 +144,10 @@ class _Reader:
             self.start(Field.SKILLS, suit, self.level)
         elif not rest and below.text and _is_heading(line, below):
             self.start(listed, None, number)
-            return [left_out(label, "a heading")]
         else:
             return []
-        return [_SKIPPED, *self.read_list(rest, line)]
+        may_be_skill = (name and level is None) or (heads.number is not None and not suit)
+        return [left_out(label if may_be_skill else "", "a heading"), *self.read_list(rest, line)]
 
     def read_list(self, text: str, line: Line) -> list[Entry]:
         if _NOTHING.fullmatch(_words(text)):
@@ -163,7 +164,7 @@ class _Reader:
             return [left_out(text, DESCRIPTION)]
         found = entries.read_entries(self.settings, max(self.section, Field.SKILLS), text)
         # In "+3 Archery, Riding", the number is for both.
-        level = found[0].number if found and re.match(r"\W*\d", text) else self.level
+        level = found[0].number if found and re.match(r"[+(]*\d\b", text) else self.level
         for entry in (each for each in found if each.about):
             if entry.number is None and level is not None:
                 entry.number, entry.guesses = level, (*entry.guesses, "number from its heading")

@@ -25,7 +25,7 @@ _FRONT_SUIT = re.compile(rf"[(\[]?({_SIGN}[\ufe0e\ufe0f]?|\w\w+(?=[)\]]))")
 _WORD_START = re.compile(rf"(?<![^{GAP}\d\ufe0e\ufe0f])[^{GAP}]|{_SIGN}")
 # A suit is plain English after "of" or "'s", and in these phrases.
 PHRASE = re.compile(
-    r"(?i)(?:(?:\bof|\bthe|\band|&|['’]s) \S+|\b(?:breaking|broken|winning|lonely) hearts"
+    r"(?i)(?:(?:\bof|\bthe|\band|&|['’]s) \w+|\b(?:breaking|broken|winning|lonely) hearts"
     r"|\b(?:night|golf|social) clubs|\b(?:cutting|rough) diamonds)$"
 )
 
@@ -68,9 +68,7 @@ def _peel_suit(settings: Settings, text: str) -> Peeled:
             continue
         # Among the words of a name, "clubs" is a Quality, but not the "heart" of "Stout heart".
         in_full = fold(last) in (suit, fold(settings.quality(suit))) and not PHRASE.search(bare)
-        is_set_off = not re.search(r"[^\s:=,;/|·.–—()\[\]-][ -]?$", name) or _LEVEL.search(
-            trim(name)
-        )
+        is_set_off = re.search(rf"(?i)(?:^|[:=,;/|·.–—()\[\]]|{_NUMBER})[ -]*$", name[-_NEAR_END:])
         if in_full or is_set_off or re.match(_SIGN, last):
             return Peeled(trim(name), suit=suit)
     return Peeled(text)
