@@ -43,6 +43,8 @@ _MARKUP = (
     rf"|(?:^|(?<=[:|*-] )|(?<=\*))(?:{GRADES})(?=:? \(?\+?\d)| (?:{GRADES})(?= \(?\+\d)"
 )
 _EMOJI = "(?![♠-♧❤])[\u2300-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff][\u200d\ufe0f]*"
+# Mixed marks with no word among them mark nothing up, so before a number they are a name.
+_ALL_MARKS = re.compile(r"^([*_~])\1*+[*_~]+(?= \d+(?: [a-z]+)?$)")
 _FRAMED = re.compile(rf"([-=~—–#{_FILLED}]).*\1|[(\[][^()\[\]]*[)\]]|\|.*")
 
 
@@ -81,6 +83,7 @@ def read_lines(sheet: Sheet, field: str) -> Iterator[Line]:
     for number, raw in enumerate(field.splitlines(), 1):
         typed = tidy(raw.strip().replace("\t", " | "))
         quoted = _quote_known(typed, known) if known else typed
+        quoted = _ALL_MARKS.sub(lambda name: quote(name[0]), quoted)
         quoted = replace(rf"(?<={_DOT})\ufe0f", "", quoted)
         text = replace(_BREAK, "\n", replace(_CELL_END, " | ", quoted))
         text = replace(_MARKUP, "", text)
