@@ -32,10 +32,9 @@ class Rounds(Cog):
         table, more = done.kept.view(), []
         if round := table.round(done.entry.id):
             more += replies.cut_short(view_before(done, here.person).round_at(here.channel))
-            away = present.away - present.outside
-            if not round.everyone:
-                away &= present.named - {table.protagonist(part.who).player for part in round.parts}
-            skipped = replies.skipped(table, away)
+            wanted = table.seated if round.everyone else table.party_of(round)
+            left_out = {each.player for each in wanted if not round.part(each.id)}
+            skipped = replies.skipped(table, left_out & present.away - present.outside)
             more += (f"{line} Acting here rejoins." for line in skipped)
         await announce(interaction, done, more)
 

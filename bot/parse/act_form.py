@@ -130,7 +130,7 @@ def ask(table: View, sheet: Sheet, skill: str, against: str, quality: str) -> As
         raise RuleError("That skill has left the sheet since the form opened. Pick another.")
     suit = (used.suit or suits.get(quality.removeprefix(_ALWAYS))) if used else suits[skill]
     if suit is None:
-        raise RuleError("That skill has no usual Quality. Pick one at the foot of the form.")
+        raise RuleError("That skill has no usual Quality. Pick one under **Quality**.")
     return Ask(suit, used.name if used else "", opponent=_parse_opponent(table, against))
 
 

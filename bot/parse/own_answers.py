@@ -35,15 +35,28 @@ def meant(table: View, actor: Actor, who: int, read: Reader, said: int | None) -
         raise StaleError("That call is no longer waiting for a draw.", said, who)
     if said is not None:
         return said, agreeing.get(said) or read(sheet, None)
-    for call in calls:
-        if call.scene == actor.scene and call.id in agreeing:
-            return call.id, agreeing[call.id]
+    here = [call for call in calls if call.scene == actor.scene]
+    if answered := [call for call in here if call.id in agreeing]:
+        best = max(answered, key=lambda call: _closeness(agreeing[call.id], call.ask))
+        return best.id, agreeing[best.id]
     if agreeing and not round:  # they are in other scenes
         raise _question(table, [call for call in calls if call.id in agreeing])
     ask = read(sheet, None)  # so that what is wrong with the test is asked about first
-    if not round and (here := [call for call in calls if call.scene == actor.scene]):
+    if round:  # where another skill, or another opponent, makes it their action
+        here = [call for call in here if _is_in_another_quality(ask, call.ask)]
+    if here:
         raise _question(table, here)
     return 0, ask
+
+
+def _closeness(typed: Ask, called: Ask) -> tuple[bool, ...]:
+    """Of several calls that a test agrees with, it answers the oldest of the closest."""
+    return fold(typed.skill) == fold(called.skill), bool(called.suit), typed.risk == called.risk
+
+
+def _is_in_another_quality(typed: Ask, called: Ask) -> bool:
+    is_its_skill = bool(called.skill) and fold(typed.skill) == fold(called.skill)
+    return is_its_skill and _is_met(typed.opponent, called)
 
 
 def _waiting(table: View, actor: Actor, who: int) -> list[Test]:

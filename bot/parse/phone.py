@@ -9,13 +9,13 @@ import re
 from bot.rules.names import fold
 
 _DASH = "[‐-―−﹘﹣－]"
-_MINUS = re.compile(rf"{_DASH}(?= ?\d)")
+MINUS = rf"{_DASH}(?= ?\d)"
 _CLOSING = re.compile(r"(?<=[^\s.。．…])\s?[.。．…]+\s*\Z")
 
 
 def with_minus(text: str) -> str:
     """Return the text with a hyphen for each dash before a number. Names in it stay as typed."""
-    return _MINUS.sub("-", text)
+    return re.sub(MINUS, "-", text)
 
 
 def straight(text: str) -> str:

@@ -18,6 +18,7 @@ class Plan:
     named: list[Antagonist]  # those typed in `against`
     attack: dict[int, Ask] | None  # each protagonist's defence, if `defend` was given
     everyone: bool  # the party is whoever is present, and not a list of names
+    absent: list[int]  # named before, and left out while their players are away
 
 
 @dataclass(frozen=True)
@@ -30,27 +31,30 @@ class RoundOptions:
         """Return the next round's plan. What is not given stays as in the scene's last round."""
         table.running_story()
         person, last = actor.person, table.round_at(actor.scene)
-        party, everyone = self._party(table, person, last, away)
+        party, absent, everyone = self._party(table, person, last, away)
         ids = [each.id for each in party]
         named = antagonists.parse_list(table, actor, self.against) if self.against else []
         if self.defend is None:
-            return Plan(ids, named, None, everyone)
+            return Plan(ids, named, None, everyone, absent)
         attacker = named[0] if named else _first_foe(table, last)
         opponent = antagonists.as_opponent(attacker)
         asks = test_options.defence(table, person, party, self.defend)
         attack = {who: replace(ask, opponent=opponent) for who, ask in asks.items()}
-        return Plan(ids, named, attack, everyone)
+        return Plan(ids, named, attack, everyone, absent)
 
     def _party(
         self, table: View, person: str, last: Round | None, away: Collection[str]
-    ) -> tuple[list[Protagonist], bool]:
-        """Return who is in the round, and whether that is everyone present."""
-        if self.who is None and last and not last.everyone and last.parts:
-            kept = [table.protagonist(part.who) for part in last.parts]
-            return [each for each in kept if each.player not in away] or kept, False
+    ) -> tuple[list[Protagonist], list[int], bool]:
+        """Return who is in the round, who would be but is away, and whether it is for everyone."""
+        kept = table.party_of(last) if last and self.who is None else []
+        if last and kept and not last.everyone:
+            present = [each for each in kept if each.player not in away] or kept
+            return present, [each.id for each in kept if each not in present], False
+        if kept and all(each.player in away for each in table.seated):
+            return kept, [], True  # the narrator asks anyway, rather than be unable to go on
         if self.who is None or characters.is_everyone(table, self.who):
-            return characters.not_away(table, away), True
-        return characters.party(table, person, self.who, away), False
+            return characters.not_away(table, away), [], True
+        return characters.party(table, person, self.who, away), [], False
 
 
 def _first_foe(table: View, last: Round | None) -> Antagonist:

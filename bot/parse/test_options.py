@@ -124,9 +124,8 @@ def _choose_skill(text: str, skills: Mapping[str, Skill]) -> Skill:
         return matching.choose(text, skills, "skill on that sheet", advice)
     except RuleError as error:
         if not matching.fitting(text, skills):
-            error.offering(
-                Mend(f"{text}, untrained", typed=text, meant=f"{phone.without_stop(text)} 0")
-            )
+            name = phone.without_stop(text)
+            error.offering(Mend(f"{name}, untrained", typed=text, meant=f"{name} 0"))
         raise
 
 

@@ -231,6 +231,7 @@ def _check_round(round: Round, seated: set[int]) -> None:
         if part.habit:
             _check_ask(part.habit.ask)
             require(part.habit.ask.suit, "An action to repeat has no Quality.")
+    require(len(round.absent) <= limits.PROTAGONISTS, "A round is missing too many.")
     _check_spends(round.spends)
     remembers = len(round.falls) <= limits.ROUND_FALLS and len(round.gone) <= limits.COPIES_GONE
     require(remembers, "A round remembers too much.")

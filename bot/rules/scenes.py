@@ -83,6 +83,7 @@ class Round:
     spends: tuple[Spend, ...] = ()  # of Doom
     falls: tuple[int, ...] = ()  # the number of each fall of Doom while it was open
     gone: tuple[str, ...] = ()  # the copies that have left this fight, whose names are not reused
+    absent: tuple[int, ...] = ()  # protagonists who belong in it, but whose players went away
 
     def part(self, who: int) -> Part | None:
         return next((part for part in self.parts if part.who == who), None)

@@ -191,6 +191,12 @@ class Table:
     def tests_in(self, round: Round) -> list[Test]:
         return [*(test for part in round.parts for test in part.actions), *self.defences(round)]
 
+    def party_of(self, round: Round) -> list[Protagonist]:
+        """Return those who are in a round, and those who would be if they were not away."""
+        seated = {each.id: each for each in self.seated}
+        ids = dict.fromkeys((*(part.who for part in round.parts), *round.absent))
+        return [seated[id] for id in ids if id in seated]
+
     def out_of(self, round: Round) -> list[int]:
         """Return the protagonists who have yet to act in a round, or whose hand is not finished."""
         unfinished = {test.who for test in self.tests_in(round) if test.awaited}

@@ -75,6 +75,8 @@ def next_step(table: View | None, person: str) -> str:
             return _how_to_join_in(table, round, seated=bool(own))
     if own:
         return "Nothing waits for you. `/test` when the story calls for it."
+    if person in table.narrators and table.rounds:
+        return f"Round {table.rounds[-1].number} waits for the players. `/status` has its buttons."
     if person in table.narrators and table.seated:
         return "Nothing waits for you. `/call` for a test when the story needs one."
     return "Players take a seat with `/join`."

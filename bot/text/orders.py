@@ -22,7 +22,8 @@ def word(orders: Orders, settings: Settings | None) -> list[str]:
         return [*lines, "-# With `late:defend` or `late:repeat`, play goes on without you."]
     lines.append(
         "I spend nothing, and ping you with the result. "
-        f"After {limits.ORDERS_IN_A_ROW} in a row, you are marked away."
+        f"After {limits.ORDERS_IN_A_ROW} in a row, you are marked away. "
+        "What I have already reminded you of is still yours to do."
     )
     if settings and settings.remind_after:
         lines.append(f"-# At this table, late is {count(settings.remind_after, 'hour')}.")

@@ -67,7 +67,7 @@ def hand_off(before: View, table: View, events: e.Events, pinged: Sequence[str])
     if not pinged:
         return []
     prompts = [*_prompts_for_tests(before, table, events), *_prompts_for_events(table, events)]
-    return [" ".join([*prompts, *map(mention, pinged)])]
+    return [" ".join([*dict.fromkeys(prompts), *map(mention, pinged)])]
 
 
 def pools_moved(before: View, table: View) -> bool:

@@ -81,19 +81,21 @@ async def take(interaction: Interaction) -> Attendance:
     """Return who is missing from the scene that an interaction acts in."""
     service, here, asking = interaction.client.service, origin(interaction), members(interaction)
     kept = await service.play.look(here)
-    players = {each.id: each.player for each in kept.view().seated}
+    table = kept.view()
+    players = {each.id: each.player for each in table.seated}
     answers = await asking.can_read(here.channel, kept.room, set(players.values()))
     decided = {
         players[id]: add for id, add in state_of(interaction).outsiders.items() if id in players
     }
     for player in (player for player, add in decided.items() if add):
         asking.admit(here.channel, player)  # so they are mentioned, which adds them
-    round = kept.view().round_at(here.channel)
+    round = table.round_at(here.channel)
+    named = table.party_of(round) if round and not round.everyone else []
     return Attendance(
         away=await service.reminders.away(kept.guild, kept.id),
         outside={player for player, can_read in answers.items() if can_read is False},
         unsure={player for player, can_read in answers.items() if can_read is None},
         agreed=set(decided),
-        named={players[p.who] for p in round.parts} if round and not round.everyone else set(),
+        named={each.player for each in named},
         in_thread=asking.is_private_thread(here.channel, kept.room),
     )

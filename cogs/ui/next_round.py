@@ -18,7 +18,7 @@ _MOST_SHOWN = 8
 def begin(turn: Turn, options: RoundOptions, away: Collection[str]) -> None:
     plan = options.plan(turn.view, turn.actor, away)
     foes = [each.id for each in plan.named]
-    rounds.begin(turn, plan.party, foes, plan.attack, everyone=plan.everyone)
+    rounds.begin(turn, plan.party, foes, plan.attack, everyone=plan.everyone, absent=plan.absent)
 
 
 def begin_as_planned(turn: Turn, form: NextRoundForm, away: Collection[str]) -> None:
@@ -44,7 +44,9 @@ def begin_as_planned(turn: Turn, form: NextRoundForm, away: Collection[str]) -> 
         for id in [id for id in foes if id not in last.foes]:
             stage.take_stage(turn, id)
         foes = []
-    rounds.begin(turn, plan.party, foes, everyone=plan.everyone, attacks=attacks)
+    rounds.begin(
+        turn, plan.party, foes, everyone=plan.everyone, attacks=attacks, absent=plan.absent
+    )
 
 
 def _bring(turn: Turn, foe: Antagonist | NewCopies) -> list[int]:

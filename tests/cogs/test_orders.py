@@ -214,3 +214,12 @@ async def test_orders_are_exported_as_played_and_erased_with_their_player(p):
     assert b"Automatic" in (await p.ask(p.narrator, "table export")).file(".txt")
     await p.confirm(p.ada, "my forget")
     assert str(p.ada.id).encode() not in p.bytes_on_disk()
+
+
+async def test_several_calls_are_answered_in_one_message(p):
+    await give(p, "defend", p.ada)
+    for suit in Suit:
+        await p.do(p.narrator, "call", who="Ada", quality=suit.value)
+    p.rng.barren = True
+    (made,) = await p.wait(48)
+    assert (made.content.count("Testing"), made.content.count("Back to the narrator")) == (4, 1)

@@ -185,3 +185,18 @@ async def test_two_questions_about_one_test_keep_both_answers(p, call):
     await p.press(p.ada, await p.press(p.ada, quality, "Always Hearts"), "Yes")
     table = await p.table()
     assert (table.awaited, table.seated[0].sheet.skill("Cooking").suit) == ([], Suit.HEARTS)
+
+
+@pytest.mark.parametrize("first", [{"quality": "any", "risk": 3}, {"skill": "Dodge", "risk": 2}])
+async def test_of_several_calls_that_agree_the_closest_is_answered(p, fight, first):
+    await p.do(p.narrator, "call", who="Ada", **first)
+    await p.do(p.narrator, "call", who="Ada", skill="Dodge", risk=3)
+    await p.do(p.ada, "test", skill="Dodge", risk=3)
+    left, drawn = (await p.table()).tests
+    assert (left.id < drawn.id, left.stage) == (True, Stage.CALLED)
+
+
+async def test_the_skill_of_a_defence_in_another_quality_is_asked_about(p, fight):
+    await fight.open()
+    asked = await p.refused(p.ada, "test", "the answer", skill="Dodge", quality="hearts")
+    assert "Dodge in Hearts ♥, in place of Dodge in" in (await p.press(p.ada, asked, "Yes")).text

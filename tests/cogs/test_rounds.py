@@ -79,7 +79,7 @@ async def test_the_form_is_set_to_the_last_choices_and_same_again_plays_the_same
 async def test_test_with_no_options_offers_the_form(p):
     await p.edit(p.ada, skills="Riding 3")
     form = await p.ask(p.ada, "test")
-    refusal = await p.unchanged(p.fill(p.ada, form, note="Away!"), "foot of the form")
+    refusal = await p.unchanged(p.fill(p.ada, form, note="Away!"), "Pick one under")
     await p.restart()
     drawn = await p.fill(p.ada, await p.press(p.ada, refusal, "Back to my form"), quality="Hearts")
     assert "Testing Riding\n*“Away!”*\n-# Hearts ♥ 6" in drawn.text

@@ -179,3 +179,30 @@ async def test_a_newcomers_help_tells_of_a_fight_but_not_of_a_private_one(p, fig
     assert "in progress" not in (await p.ask(newcomer, "help")).text
     await fight.open()
     assert "A fight is in progress: round 1" in (await p.ask(newcomer, "help")).text
+
+
+async def test_one_who_comes_back_is_told_of_the_round_and_is_in_the_next(p):
+    await p.do(p.narrator, "round", who="Ada, Basil")
+    away = await p.ask(p.ada, "my away")
+    assert away.labels == ["I am back"]
+    assert "Away, so skipped: Ada" in (await p.do(p.narrator, "round")).text
+    back = await p.press(p.ada, away, "I am back")
+    assert ("goes on without you" in back.text, back.labels[0]) == (True, "Act")
+    assert "goes on" not in (await p.ask(p.cora, "my turns")).text
+    assert (await p.do(p.narrator, "round")).pings == {p.ada.id, p.basil.id}
+
+
+async def test_going_away_leaves_ones_results_in_the_summary(p, fight):
+    await fight.open(who="Ada")
+    await fight.press(p.ada, "Defend and play")
+    await p.ask(p.ada, "my away")
+    assert "is done" in fight.newest.content
+    assert "**Ada** · passed · " in fight.newest.content
+
+
+async def test_the_narrator_can_go_on_when_all_are_away(p, fight):
+    await fight.open()
+    for player in fight.players:
+        await p.ask(player, "my away")
+    board = await fight.next_round()
+    assert (len(board.pings), "skipped" in board.text) == (3, False)

@@ -37,6 +37,7 @@ _SECTIONS = {
 _AROUND_NUMBER = (
     rf"\b(?:level|lvl?|rank|tier|at|(?:cost|skill|dot|point)s?)\b|(?<=\d) (?:fortune|doom|{GRADES})"
 )
+_GRADE = re.compile(r"[^\W\d]+ \(?\+(\d)\)?")  # as a label, in any game's words: "Dabbler (+1)"
 _LEVELS = {"free": 0, "untrained": 0, "average": 1, "expert": 2, "fair": 2, "good": 3, "great": 4}
 
 
@@ -49,7 +50,7 @@ def _number_alone(text: str) -> int | None:
     """Return the number that the text gives to something else, as "Level 2" or "+2" does."""
     words = re.sub(_AROUND_NUMBER, "", _words(text)).split()
     numbers = {cards_and_numbers.number(word, _LEVELS) for word in words}
-    is_name_or_minus = re.search(r'["“”]|(?<!\w)[-–—−]\d', text)
+    is_name_or_minus = re.search(r'["“”]|(?<!\w)-\d', text)
     return numbers.pop() if len(numbers) == 1 and not is_name_or_minus else None
 
 
@@ -77,7 +78,9 @@ class _Reader:
     """Reads a long field from the top, keeping what the headings so far have said."""
 
     def __init__(self, settings: Settings, sheet: Sheet, field: Field) -> None:
-        self.settings, self.sheet, self.rated = settings, sheet, 0
+        self.settings, self.sheet = settings, sheet
+        self.rated = 0  # the Qualities rated so far
+        self.rated_in_a_row = 0  # those rated since the last skill
         self.start(field)
 
     def start(
@@ -116,7 +119,10 @@ class _Reader:
         if not pairs and '"' not in text:  # in quotes, a Quality's name is a skill or a Gift
             pairs = ratings.qualities(self.settings, text)
         self.rated += len(pairs)
-        if pairs and self.rated == len(SUITS):  # on a whole sheet, the skills come next
+        self.rated_in_a_row += len(pairs)
+        if pairs and self.section is Field.SKILLS:  # one alone is a heading too
+            self.start(Field.SKILLS, pairs[0][0] if self.rated_in_a_row == 1 else None)
+        elif pairs and self.rated == len(SUITS):  # on a whole sheet, the skills come next
             self.start(Field.SKILLS)
         return [Entry(Field.QUALITIES, "", cards_and_numbers.rating(n), suit) for suit, n in pairs]
 
@@ -138,7 +144,9 @@ class _Reader:
             re.search(r"[^\w ]", line.text) and not heads.suit and rest[:1] == rest[:1].upper()
         )
         listed = Field.GIFTS if self.section is Field.GIFTS else Field.SKILLS
-        if (level := _number_alone(label)) is not None and heads.name:
+        graded = _GRADE.fullmatch(label) if rest[:1].isupper() and listed is Field.SKILLS else None
+        level = int(graded[1]) if graded and not is_prose(rest) else _number_alone(label)
+        if level is not None and heads.name:
             self.start(listed, self.suit, level)
         elif suit and number is None and heads.name and (not name or is_sign):
             self.start(Field.SKILLS, suit, self.level)
@@ -171,7 +179,7 @@ class _Reader:
             if self.suit and not entry.suit and entry.about is Field.SKILLS:
                 entry.suit, entry.guesses = self.suit, (*entry.guesses, "Quality from its heading")
             entry.guesses += ("markup dropped",) if line.had_markup else ()
-            self.above, self.depth = entry, line.depth
+            self.above, self.depth, self.rated_in_a_row = entry, line.depth, 0
         return found
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from bot.parse import phone
 from bot.parse.cards_and_numbers import any_of
 from bot.parse.sheet.punctuation import QUOTED, quote, replace, without_markdown
 from bot.rules.cards import Suit
@@ -29,22 +30,33 @@ GRADES = (
 _FILLED, _EMPTY = "●•★◆■▪⭐🌟⬤⚫🔴🔵🟢🟡🔶🔷⬛✦▰", "○◦☆◇□▫◯⚪⬜✧▱"
 _DOT = f"[{_FILLED}{_EMPTY}]"
 _DOTS = rf"(?P<filled>(?P<dot>[{_FILLED}])(?P=dot)*)[{_EMPTY}]*|[{_EMPTY}]+"
-_BULLET = re.compile(
-    rf"(?:(?:{_DOT}(?!{_DOT})|[·‣►▸➤→✓✔☐]|[-–—−]+(?!\d)|[*+>] |\[[ x]\] |(?:\d\d?|[a-z])[.)] )"
-    r"[ |\ufe0f]*)*"
+_LIST_MARKS = (
+    rf"{_DOT}(?!{_DOT})",  # several are a level
+    r"[·‣►▸➤→✓✔☐]|[*+>] ",
+    r"[-–—−]+(?!\d)",
+    r"\[[ x]\] ",
+    r"(?:\d\d?|[a-z])[.)] ",
 )
+_BULLET = re.compile(rf"(?:(?:{'|'.join(_LIST_MARKS)})[ |\ufe0f]*)*")
+# Tags of HTML and BBCode that end a table's cell, and that end a line.
 _CELL_END = r"[<\[]/t[dh][>\]]"
 _BREAK = r"<(?:br ?/?|/li|/p|/tr|/div|/h\d)>|\[(?:\*|/li|/tr)\]"
-_MARKUP = (
-    r"</?[a-z]\w*(?: [^<>]*)?>|<a?:\w+:\d+>|~~|\|\||^-?#+ "
-    r"|\[(?:/\w+|\w+=[^\[\]]*|[biu]|list|li|table|t[rdh]|(?P<tag>\w+)(?=\].{0,200}\[/(?P=tag)\]))\]"
-    r"|\[(?=[^\[\]]+\]\(<?http)|\]\(<?http[^\s()]*\)"  # a link
-    rf"|(?<={_DOT}) (?={_DOT}(?!{_DOT}))"  # spaces between dots
-    rf"|(?:^|(?<=[:|*-] )|(?<=\*))(?:{GRADES})(?=:? \(?\+?\d)| (?:{GRADES})(?= \(?\+\d)"
+_MARKUP = "|".join(
+    (
+        r"</?[a-z]\w*(?: [^<>]*)?>",  # HTML
+        r"\[(?:/\w+|\w+=[^\[\]]*|[biu]|list|li|table|t[rdh])\]",  # BBCode
+        r"\[(?P<tag>\w+)\](?=.{0,200}\[/(?P=tag)\])",  # and any other tag that is closed
+        r"<a?:\w+:\d+>|~~|\|\||^-?#+ ",  # Discord's emoji, strikes, spoilers and headings
+        r"\[(?=[^\[\]]+\]\(<?http)|\]\(<?http[^\s()]*\)",  # all of a link but its words
+        rf"(?<={_DOT}) (?={_DOT}(?!{_DOT}))",  # spaces between dots
+        rf"(?:^|(?<=[:|*-] )|(?<=\*))(?:{GRADES})(?=:? \(?\+?\d)",  # the "Great" of "Great (+4)"
+        rf" (?:{GRADES})(?= \(?\+\d)",  # and of "Archery Great (+4)"
+    )
 )
 _EMOJI = "(?![♠-♧❤])[\u2300-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff][\u200d\ufe0f]*"
 # Mixed marks with no word among them mark nothing up, so before a number they are a name.
 _ALL_MARKS = re.compile(r"^([*_~])\1*+[*_~]+(?= \d+(?: [a-z]+)?$)")
+# A line between two like marks, or in brackets, or a table's row.
 _FRAMED = re.compile(rf"([-=~—–#{_FILLED}]).*\1|[(\[][^()\[\]]*[)\]]|\|.*")
 
 
@@ -56,6 +68,14 @@ def _quote_known(line: str, known: dict[str, str]) -> str:
         rf"(?= (?:\d+(?: [♣♦♥♠]\ufe0e?)?|\(costs \d+\))(?: · |$))|{QUOTED}"
     )
     return printed.sub(lambda m: quote(known[m[1] or m[2]]) if m.lastindex else m[0], line)
+
+
+def _without_tags(text: str) -> str:
+    """Return the text without the tags of web pages and forums. Some of them end a line."""
+    text = replace(_BREAK, "\n", replace(_CELL_END, " | ", text))
+    return replace(
+        r"&#?\w{2,6};", lambda found: html.unescape(found[0]), replace(_MARKUP, "", text)
+    )
 
 
 def _clean(line: Line, *, dots_lead: bool) -> Line:
@@ -84,10 +104,8 @@ def read_lines(sheet: Sheet, field: str) -> Iterator[Line]:
         typed = tidy(raw.strip().replace("\t", " | "))
         quoted = _quote_known(typed, known) if known else typed
         quoted = _ALL_MARKS.sub(lambda name: quote(name[0]), quoted)
-        quoted = replace(rf"(?<={_DOT})\ufe0f", "", quoted)
-        text = replace(_BREAK, "\n", replace(_CELL_END, " | ", quoted))
-        text = replace(_MARKUP, "", text)
-        text = replace(r"&#?\w{2,6};", lambda found: html.unescape(found[0]), text)
+        quoted = replace(rf"(?<={_DOT})\ufe0f", "", replace(phone.MINUS, "-", quoted))
+        text = _without_tags(quoted)
         for part in text.split("\n") if typed else ():
             line = Line(number, typed, part, len(raw) - len(raw.lstrip()), text != quoted)
             yield _clean(line, dots_lead=dots_lead)

@@ -9,14 +9,19 @@ _FILLERS = " :=.…-‐‑–—−→：_~>" + SEPARATORS
 GAPS = _FILLERS + OPENERS + CLOSERS
 GAP = re.escape(GAPS)
 QUOTED = r'"(?:[^"]|"")+"|[“„][^“”„]+[”“]'
-_LEAD = re.compile(rf"^(?:(?![-–—−]\d)[{re.escape(_FILLERS + CLOSERS)}])+")  # but no minus
+_LEAD = re.compile(rf"^(?:(?!-\d)[{re.escape(_FILLERS + CLOSERS)}])+")  # but no minus
 _EMPHASIS = (r"\*\*", r"\*", "```", "`", r"(?:\b__|__\b)", r"(?:\b_|_\b)")
 _SEPARATOR = re.compile(
-    r"(?:[,;]|(?<=[\d♣♦♥♠\ufe0e\ufe0f)\]])) (?:and|&|\+) "
-    r"|(?<=\d)\. |(?<![^\W\d])/|/(?![^\W\d])|[,;|·•，；、]"
+    r"(?:[,;]|(?<=[\d♣♦♥♠\ufe0e\ufe0f)\]])) (?:and|&|\+) "  # but not that of "Hide and seek"
+    r"|(?<=\d)\. "
+    r"|(?<![^\W\d])/|/(?![^\W\d])"  # a slash that is not between two letters
+    r"|[,;|·•，；、]"
 )
 _AFTER_LABEL = re.compile(
-    r"(?<![-–— ])(?: ?[:：|–—→](?! ?[-–—]) ?| (?:--?|=|[-=]?>) (?!-)| (?=\(x+ x+ x))"
+    r"(?<![-–— ])"  # a run of dashes only leads the eye
+    r"(?: ?[:：|–—→](?! ?[-–—]) ?"
+    r"| (?:--?|=|[-=]?>) (?!-)"
+    r"| (?=\(x+ x+ x))"  # three words or more in brackets, as `_masked` has them
 )
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from bot.parse import cards_and_numbers
+from bot.parse import cards_and_numbers, phone
 from bot.parse.cards_and_numbers import NUMBERS, SUIT_WORDS, VALUES, any_of
 from bot.rules import limits
 from bot.rules.cards import SUITS, Suit
@@ -15,16 +15,16 @@ from bot.rules.table import Settings
 from bot.text import markup
 
 _SCORE = re.compile(
-    r"(?:(?:grit|rank) ?[:=]? ?)?(?P<now>[-+−–—]? ?\w+)"
+    r"(?:(?:grit|rank) ?[:=]? ?)?(?P<now>[-+]? ?\w+)"
     r"(?: ?(?:(?P<separator>/|(?:out )?of|,? ?\(?max(?:imum)?:?) ?(?P<most>\w*)\)?))?"
-    r"(?: grit)?\.?"
+    r"(?: grit)?"
 )
 
 
 def suit_or_none(settings: Settings, text: str) -> Suit | None:
     """Parse a suit, or the table's name for it, or both as in "Corpus ♣"."""
-    names = {fold(name): suit for name, suit in zip(settings.qualities, SUITS, strict=True)}
-    text = fold(text)
+    names = {phone.word(name): suit for name, suit in zip(settings.qualities, SUITS, strict=True)}
+    text = phone.word(text)
     if suit := names.get(text) or cards_and_numbers.suit_or_none(text):
         return suit
     name, _, sign = text.rpartition(" ")
@@ -36,7 +36,7 @@ def suit_or_none(settings: Settings, text: str) -> Suit | None:
 def _vocabulary(qualities: tuple[str, ...]) -> tuple[dict[str, Suit], re.Pattern[str]]:
     """Return the suit that each word stands for, and the pattern that `_scan` reads a line by."""
     names = {
-        fold(f"({spelling})")[1:-1]: suit  # in brackets, or folding would drop its quotes
+        phone.word(f"({spelling})")[1:-1]: suit  # in brackets, or folding would drop its quotes
         for name, suit in zip(qualities, SUITS, strict=True)
         for spelling in (fold(name), markup.escape(name), name)
     }
@@ -46,7 +46,7 @@ def _vocabulary(qualities: tuple[str, ...]) -> tuple[dict[str, Suit], re.Pattern
         rf"(?P<printed>{any_of(names)})(?=: \w| [♣♦♥♠])"
         rf"|(?P<word>{any_of(suits | VALUES)})(?!(?<=[a-z])[a-z]|(?<=\d)\d)"
         r"|(?P<number>\d+)"
-        r"""|(?:of|and|in|is|at)\b|(?<!\s)[-–—−]|[-–—−](?!\d)|[\s:=,;/|·•&*_`'"()\[\].→>]"""
+        r"""|(?:of|and|in|is|at)\b|(?<!\s)-|-(?!\d)|[\s:=,;/|·•&*_`'"()\[\].→>]"""
         r"|(?P<stray>.)"
     )
 
@@ -56,7 +56,7 @@ def _scan(settings: Settings, line: str) -> list[Suit | str]:
     suits, pattern = _vocabulary(settings.qualities)
     found: list[Suit | str] = []
     last = None
-    for match in pattern.finditer(fold(f"({line})")):
+    for match in pattern.finditer(phone.word(f"({line})")):
         if match["stray"]:
             return []
         if match["number"] or cards_and_numbers.number(match["word"] or "", VALUES) is not None:
@@ -92,8 +92,8 @@ def on_one_line(text: str) -> str:
 
 def _parse_score(text: str, label: str) -> tuple[int, re.Match[str]]:
     """Return the first number of a score such as "2/3", and the match with the rest of it."""
-    match = _SCORE.fullmatch(fold(text).strip("*` ") or "0")
-    if match and match["now"][0] in "-+−–—":
+    match = _SCORE.fullmatch(phone.word(text).strip("*` ") or "0")
+    if match and match["now"][0] in "-+":
         raise RuleError(f"Write the new total for {label}, with no + or − before it.")
     number = cards_and_numbers.number(match["now"], NUMBERS | {"none": 0}) if match else None
     if not match or number is None:

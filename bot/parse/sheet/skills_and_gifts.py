@@ -14,10 +14,11 @@ from bot.rules.table import Settings
 
 _NEAR_END = 80  # how far from the end a number or a Quality can start
 _SIGN = "[♣♧♦♢♥♡❤♠♤]"
-_DIGITS = r"(?:\+|(?<![^ :=(\[,;/|])[-−–—])?(?<!\d)(?<!\d\.)\d{1,9}"  # no minus in "Rowing-1"
+_DIGITS = r"(?:\+|(?<![^ :=(\[,;/|])-)?(?<!\d)(?<!\d\.)\d{1,9}"  # no minus in "Rowing-1"
 _NUMBER = rf"({_DIGITS}|(?<![^\W\d])(?:{any_of(LEVELS)}|free|no cost))"
 _LEVEL = re.compile(rf"(?i){_NUMBER}(?:[{GAP}]*(?:(?:level|rank|dot|point)s?|pts))?$")
 _COST = re.compile(rf"(?i){_NUMBER}(?:[{GAP}]*(?:fortune|doom|(?:token|point|pt)s?)){{0,2}}$")
+# As in "Expert in Weaponry" and "+2 Weaponry", and then "♣ Weaponry" and "(Corpus) Weaponry".
 _FRONT_LEVEL = re.compile(
     rf"(?i)(?:(?:level|lvl|rank) ?)?[(\[]?({_DIGITS}|expert|untrained)[)\]:]* (?:(?:in|at|with) )?"
 )
@@ -36,19 +37,15 @@ class Peeled(NamedTuple):
     suit: Suit | None = None
 
 
-def _number(text: str, words: dict[str, int]) -> int | None:
-    return cards_and_numbers.number(re.sub("[–—]", "-", text), words)
-
-
 def _peel_number(text: str, form: re.Pattern[str], words: dict[str, int], leads: str) -> Peeled:
     """Peel a number off the end, with one of `leads` before it, as in "Lore level 2"."""
     found = form.search(text.rstrip(GAPS), len(text) - _NEAR_END)
-    if not found or (number := _number(found[1], words)) is None:
+    if not found or (number := cards_and_numbers.number(found[1], words)) is None:
         return Peeled(text)
     name = text[: found.start()]
     if not re.search(r"\w (?!costs)\w+: ?$|\bX\W+$", name):  # as in "Spirit level: 2"
         name = re.sub(rf"(?i)(?:(?<=\W)at )?\b(?:{leads})[{GAP}]*$", "", name)
-    is_dice = found[1].isdigit() and re.search(r"(?<![^\W\d])[^\W\d]{1,2}$", name)
+    is_dice = found[1].isdigit() and re.search(r"(?<![^\W\d])[^\W\d]{1,2}$", name)  # "2d6"
     return Peeled(text) if is_dice else Peeled(trim(name), number)
 
 
@@ -60,9 +57,8 @@ def _suit(settings: Settings, text: str) -> Suit | None:
 def _peel_suit(settings: Settings, text: str) -> Peeled:
     """Peel a Quality off the end."""
     bare = text.rstrip(GAPS)
-    for start in [found.start() for found in _WORD_START.finditer(bare, len(bare) - _NEAR_END)][
-        -4:
-    ]:
+    starts = [found.start() for found in _WORD_START.finditer(bare, len(bare) - _NEAR_END)]
+    for start in starts[-4:]:
         name, last = bare[:start], bare[start:]
         if re.search('["“”]', last) or not (suit := _suit(settings, last)):
             continue
@@ -81,9 +77,8 @@ def peel_skill(settings: Settings, text: str) -> Peeled:
         level = _peel_number(name, _LEVEL, LEVELS, "level|lvl|lv|rank|at|x")
         repeats = level.number == number and re.search("(?i)expert|untrained", text)
         quality = _peel_suit(settings, name)
-        is_name: bool = (
-            suit is not None and number is not None and not quality.name
-        )  # as in "Clubs 2 ♣"
+        # A Quality's word can be the name itself, as in "Clubs 2 ♣".
+        is_name: bool = suit is not None and number is not None and not quality.name
         if level.number is not None and (number is None or repeats):
             name, number = level.name, level.number
         elif quality.suit and suit in (None, quality.suit) and not is_name:
@@ -94,7 +89,7 @@ def peel_skill(settings: Settings, text: str) -> Peeled:
     if front and trim(name[front.end() :]) and (suit := _suit(settings, front[1])):
         name = trim(name[front.end() :])
     if number is None and (front := _FRONT_LEVEL.match(name)):
-        name, number = trim(name[front.end() :]), _number(front[1], LEVELS)
+        name, number = trim(name[front.end() :]), cards_and_numbers.number(front[1], LEVELS)
     return Peeled(name, number, suit)
 
 
@@ -107,7 +102,7 @@ def peel_gift(text: str) -> Peeled:
     words = {"free": 0, "no cost": 0} | (NUMBERS if is_marked else {})
     gift = _peel_number(trim(text), _COST, words, "costs?|costing|for|at|x")
     if gift.number is None and (front := _FRONT_LEVEL.match(text)):
-        return Peeled(trim(text[front.end() :]), _number(front[1], {}))
+        return Peeled(trim(text[front.end() :]), cards_and_numbers.number(front[1], {}))
     return gift
 
 

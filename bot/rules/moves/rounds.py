@@ -41,8 +41,12 @@ def begin(
     *,
     everyone: bool = True,
     attacks: Sequence[Attack] | None = None,
+    absent: Sequence[int] = (),
 ) -> None:
-    """Open the scene's next round, with `attacks`, an `attack` on all, or else the last ones."""
+    """Open the scene's next round, with `attacks`, an `attack` on all, or else the last ones.
+
+    The `absent` are left out of it, and are remembered for the round after.
+    """
     turn.require_narrator()
     actor, last = turn.actor, turn.table.round_at(turn.actor.scene)
     if not party:
@@ -59,11 +63,8 @@ def begin(
     number, gone = (last.number + 1, last.gone) if last else (1, ())
     if last:
         _close(turn, last)
-    turn.put_round(
-        Round(
-            turn.id, number, actor.person, actor.scene, actor.room, parts, foes, everyone, gone=gone
-        )
-    )
+    opened = Round(turn.id, number, actor.person, actor.scene, actor.room, parts, foes, everyone)
+    turn.put_round(replace(opened, gone=gone, absent=tuple(absent)))
     for id in named:
         stage.take_stage(turn, id)
     for id in foes:
@@ -137,7 +138,16 @@ def excuse(turn: Turn, who: int) -> None:
             for test in legal.to_defend(turn.table, round):
                 if test.who == who:
                     testing.void(turn, test)
-            turn.put_round(replace(round, parts=tuple(p for p in round.parts if p.who != who)))
+            turn.put_round(_without_waiting_for(turn.table, round, who))
+
+
+def _without_waiting_for(table: Table, round: Round, who: int) -> Round:
+    """One who has results in it stays, as having passed, so that its summary tells of them."""
+    part, drawn = round.part(who), [t for t in table.tests_in(round) if t.who == who and t.hand]
+    if part and drawn and who not in legal.holding(table):
+        return round.with_part(replace(part, passed=part.passed or not part.had_turn, follow_ups=0))
+    parts = tuple(each for each in round.parts if each.who != who)
+    return replace(round, parts=parts, absent=tuple(dict.fromkeys((*round.absent, who))))
 
 
 def end(turn: Turn) -> None:

@@ -9,7 +9,7 @@ from bot.rules.errors import Mend, RuleError
 from bot.rules.events import FollowedOrders
 from bot.rules.hands import Ask, Play, Stage, Test
 from bot.rules.legal import Owed
-from bot.rules.moves import answers, cast, rounds, testing
+from bot.rules.moves import cast, rounds, testing
 from bot.rules.sheets import Sheet
 from bot.rules.turn import Turn
 
@@ -37,11 +37,21 @@ def cancel(turn: Turn, who: int) -> None:
         raise _nothing_waits(turn, who)
     is_mixed = any(test.hand for test in tests) or len({test.scene for test in tests}) > 1
     if tests[1:] and is_mixed:
-        raise answers.which_of(turn, "Several tests are waited on", tests)
+        raise _which(turn, tests)
     for test in tests:
         testing.cancel(turn, who, test.id)
     if here.round and not any(test.hand for test in tests):
         rounds.pass_turn(turn, here.round, who)
+
+
+def _which(turn: Turn, tests: list[Test]) -> RuleError:
+    def fix(test: Test) -> Mend:
+        label, deed = turn.table.label(test), turn.table.settings.deed(test.ask)
+        kind = "hand" if test.hand else "defence" if test.defence else "call"
+        return Mend(f"#{test.id}: the {deed} {kind}", {"who": label})
+
+    name = turn.table.protagonist(tests[0].who).name
+    return RuleError("Several of {}'s tests are waited on. Which?", name).offering(*map(fix, tests))
 
 
 def _nothing_waits(turn: Turn, who: int) -> RuleError:

@@ -113,12 +113,12 @@ def _post_in_its_own_room(views: ActionViews) -> list[Post]:
 def _reports(views: ActionViews) -> Iterator[Post]:
     """Yield a report for each call and round that the action finished."""
     # The result of a call to one person does its own reporting.
-    own = results.call_answered(views.here) if views.here else None
+    own = results.calls_answered(views.here) if views.here else []
     for action in views.rooms.values():
         for event in action.entry.events:
             match event:
                 case e.CallFinished(id, room) if room == action.room:
-                    if (call := action.table.call(id)) and call != own:
+                    if (call := action.table.call(id)) and call not in own:
                         yield _report(action, call, Kind.RESULTS)
                 case e.RoundFinished(id, _, room) if room == action.room:
                     if round := action.table.round(id):

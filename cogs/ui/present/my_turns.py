@@ -35,6 +35,7 @@ class _Item:
 def present(tables: Sequence[MyTurns], person: str, here: str, *lead: str) -> Reply:
     """Return one message, with as much as fits. The table here has its news told first."""
     items = _all_items(tables, person, here)
+    items += (item for turns in tables for item in _rounds_to_rejoin(turns, person))
     news = [(each, _missed(each, person, here)) for each in tables]
     news = sorted((each for each in news if each[1]), key=lambda each: each[0].channel != here)
     return _fitted([*lead, _WAITING if items else _NOTHING], items, news[:_MOST_LOGS])
@@ -119,6 +120,19 @@ def _items(turns: MyTurns, person: str, here: str) -> Iterator[_Item]:
             yield _test_item(turns, test, here)
     for call in turns.calls:
         yield _call_item(turns, call, here)
+
+
+def _rounds_to_rejoin(turns: MyTurns, person: str) -> Iterator[_Item]:
+    """Yield the rounds that go on without a person who was away."""
+    view, own = turns.view, turns.view.table.played_by(person)
+    if any(round.part(each.id) for round in view.table.rounds for each in own):
+        return
+    for round in view.table.rounds:
+        belongs = (round.everyone and not round.room) or any(x.id in round.absent for x in own)
+        if own and belongs and not round.finished:
+            act = verbs.Act(round.id, 0).button("Act", view.id)
+            line = f"**Round {round.number}** goes on without you. Acting rejoins it."
+            yield _Item(round.scene, [line], buttons=[act.at(round.scene, round.room)])
 
 
 def _fall_item(turns: MyTurns, fell: Seen) -> _Item:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from bot.rules import events as e
+from bot.rules import legal
 from bot.rules.hands import Test
 from bot.rules.pings import players_of, to_ping
 from bot.rules.scenes import Call
@@ -39,13 +40,13 @@ def private(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]
     return Reply(lines, offered, picture=_picture(action, [action.entry], lines))
 
 
-def call_answered(action: ViewedAction) -> Call | None:
-    """Return the call to one protagonist that this action finished, if it finished one."""
-    passed = [test for test in e.tests_in(action.entry.events) if test.passed]
-    for test in (*turns.hands_in([action.entry]), *passed):
-        if not test.party and e.CallFinished(test.id, test.room) in action.entry.events:
-            return action.table.call(test.id)
-    return None
+def calls_answered(action: ViewedAction) -> list[Call]:
+    """Return the calls to one protagonist that this action finished, by a hand or by a pass."""
+    happened = action.entry.events
+    passed = [test for test in e.tests_in(happened) if test.passed]
+    alone = (test for test in (*turns.hands_in([action.entry]), *passed) if not test.party)
+    ids = {test.id for test in alone if e.CallFinished(test.id, test.room) in happened}
+    return [call for call in action.table.calls if call.id in ids]
 
 
 # What happened
@@ -132,9 +133,8 @@ def _small_print(action: ViewedAction, entries: Sequence[Seen], *, in_round: boo
 
 def _callers(action: ViewedAction) -> list[str]:
     """Return the narrators, other than the actor, whose call this result answers."""
-    call = call_answered(action)
-    callers = action.table.reports_to(call.caller) if call else ()
-    return sorted(set(callers) - {action.entry.actor})
+    callers = {x for call in calls_answered(action) for x in action.table.reports_to(call.caller)}
+    return sorted(callers - {action.entry.actor})
 
 
 def _pings(action: ViewedAction) -> list[str]:
@@ -154,7 +154,9 @@ def _hand_off(action: ViewedAction, pings: Sequence[str]) -> list[str]:
 
 def _buttons(action: ViewedAction, entries: Sequence[Seen], *, in_round: bool) -> list[Button]:
     view, happened = action.after, action.entry.events
-    buttons = offers.for_tests(view, _tests_to_point_out(action))
+    round = view.table.round_at(action.entry.channel)
+    attacks = legal.attacks(view.table, round) if round else []  # which the round's buttons answer
+    buttons = offers.for_tests(view, (t for t in _tests_to_point_out(action) if t not in attacks))
     shown = {test.key for each in entries for test in e.tests_in(each.events)}
     tests = [test for test in view.table.tests if test.key in shown]
     for test in tests:
