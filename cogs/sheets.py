@@ -15,24 +15,9 @@ from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
 from cogs.ui.declare import Cog, handles, slash
 from cogs.ui.forms import modal
-from cogs.ui.forms.sheet import draft_in, save_sheet, show_sheet
+from cogs.ui.forms.sheet import SHOWN, draft_in, save_sheet, show_sheet
 from cogs.ui.options import Option
 from cogs.ui.state import state_of
-
-
-async def _save(
-    interaction: Interaction,
-    verb: verbs.SaveSheet | verbs.SaveAsShown,
-    typed: form.Fields,
-    shown: int | None = None,
-) -> None:
-    def move(turn: Turn) -> None:
-        sheet = turn.table.editable(turn.actor.person, verb.character).sheet
-        reading = form.read(turn.table.settings, sheet, typed, verb.marks)
-        cast.edit(turn, verb.character, reading.sheet)
-        form.require_confirmed(reading, shown)  # last, so as to show only what the rules allow
-
-    await save_sheet(interaction, move, verb.character, verb.hostile, verb.marks)
 
 
 class Sheets(Cog, commands.GroupCog, group_name="sheet", description="Protagonists' sheets"):
@@ -71,13 +56,15 @@ class Sheets(Cog, commands.GroupCog, group_name="sheet", description="Protagonis
 
     @handles(verbs.SaveSheet)
     async def submit_sheet(self, interaction: Interaction, verb: verbs.SaveSheet) -> None:
-        await _save(interaction, verb, modal.typed(interaction))
+        typed, shown = modal.typed(interaction), state_of(interaction).answers.get(SHOWN)
 
-    @handles(verbs.SaveAsShown)
-    async def press_save(self, interaction: Interaction, verb: verbs.SaveAsShown) -> None:
-        if preview := interaction.message:
-            state_of(interaction).retry_of = str(preview.id)  # so that a preview saves once
-            await _save(interaction, verb, draft_in(preview), verb.shown)
+        def move(turn: Turn) -> None:
+            sheet = turn.table.editable(turn.actor.person, verb.character).sheet
+            reading = form.read(turn.table.settings, sheet, typed, verb.marks)
+            cast.edit(turn, verb.character, reading.sheet)
+            form.require_confirmed(reading, shown)  # last, so as to show only what the rules allow
+
+        await save_sheet(interaction, move, verb.character, verb.hostile, verb.marks)
 
     # Kept only for code written against version 1.0.0.
 

@@ -121,7 +121,6 @@ def preview(reading: Reading, *, again: bool = False) -> list[str]:
         *_entries(reading, "Cabal Gifts" if sheet.rank is None else "Dark Gifts", sheet.gifts),
         *_titled("Left out", _Block(left_out)),
         *_titled("Would be removed", _Block(removed)),
-        _Block(["-# What you typed is kept below."]),
     ]
     while size("\n".join(lines := [line for each in blocks for line in each.shown()])) > _MESSAGE:
         uncut = (each for each in blocks if each.cut < len(each.lines))

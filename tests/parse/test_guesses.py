@@ -129,7 +129,6 @@ def test_the_preview_marks_guesses_and_lists_what_goes():
         "“Knows \\@here by sight” · *a description*",
         "**Would be removed**",
         "Law 2",
-        "-# What you typed is kept below.",
     ]
 
 

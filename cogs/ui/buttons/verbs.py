@@ -289,16 +289,6 @@ class OnEitherSheet(OnSheet):
     hostile: int  # 1 for an antagonist
 
 
-class SaveSheet(Marks, OnEitherSheet, word="save"):
-    pass
-
-
-class SaveAsShown(Marks, OnEitherSheet, word="keep"):
-    """Save a form whose reading took a guess. Its text rides on the message, as in a refusal."""
-
-    shown: int  # a checksum of the reading that was shown
-
-
 class Bring(Verb, word="bring"):
     """Copy a sheet from another table."""
 
@@ -313,6 +303,11 @@ class Form(Verb, ABC):
     @abstractmethod
     def opener(self) -> Verb:
         """Return the verb of the button that opens this form."""
+
+
+class SaveSheet(Form, Marks, OnEitherSheet, word="save"):
+    def opener(self) -> Verb:
+        return Redraft(self.character, *self.marks)
 
 
 class Answered(Form, OnHand, word="answered"):

@@ -1,4 +1,4 @@
-"""The form that edits a sheet. What was typed rides on its refusal or its preview, in embeds."""
+"""The form that edits a sheet. What was typed in a refused one rides on the refusal, in embeds."""
 
 from collections.abc import Sequence
 
@@ -9,6 +9,7 @@ from bot.rules.errors import RuleError
 from bot.rules.sheets import Antagonist, Character
 from bot.rules.turn import Move
 from bot.service.views import table_view
+from bot.store.drafts import Draft, Fix
 from bot.store.files import StoreError
 from bot.store.tables import Kept
 from bot.text import markup, sheet_form, sheets
@@ -16,16 +17,17 @@ from cogs.ui import reply
 from cogs.ui.announce import announce
 from cogs.ui.boundary import database_failed, require_running
 from cogs.ui.buttons import verbs
-from cogs.ui.context import Interaction, origin
+from cogs.ui.context import Interaction, custom_id, origin, request_id
 from cogs.ui.forms import modal
 from cogs.ui.present import disguises
 from cogs.ui.reply import Reply
+from cogs.ui.state import state_of
 
 # Together they fit the 6,000 characters of embeds that carry a draft.
 _LENGTHS = (100, 600, 3600, 1600, 20)
 _HINTS = ("", "clubs 6", "Weaponry 2 clubs\nLore expert", "Its name, then its cost", "")
 _OPEN, _CLOSE = "```\n", "\n```"
-_KEPT = "What you typed is kept below."
+SHOWN = "shown"  # the answer that a preview's Save gives: a checksum of the reading
 
 
 async def show_sheet(
@@ -56,7 +58,7 @@ async def show_sheet(
 
 
 def draft_in(message: discord.Message | None) -> list[str]:
-    """Return the five fields that the embeds of a refusal or a preview carry."""
+    """Return the five fields that a refusal's embeds carry."""
     places = {
         label: place
         for antagonist in (False, True)
@@ -73,32 +75,51 @@ def draft_in(message: discord.Message | None) -> list[str]:
 async def save_sheet(
     interaction: Interaction, move: Move, id: int, hostile: int, marks: Sequence[int]
 ) -> None:
-    """Make the move that saves the form. If it saves nothing, hand back all that was typed."""
-    table = origin(interaction).table or 0
-    is_press = interaction.type is discord.InteractionType.component
+    """Make the move that saves the form. If it is refused, hand back all that was typed."""
     try:
-        require_running(interaction)
-        done = await interaction.client.service.play.act(origin(interaction), move)
-        view = table_view(done.kept, done.entry.actor)
-        edited, renamed = view.table.antagonist(id), disguises.who_is_who(view, [id]) or Reply([])
-        more = [*(sheets.edited_unseen(edited) if edited else ()), *renamed.lines]
-        await announce(interaction, done, more, renamed.buttons)
+        await _save_or_preview(interaction, move, id)
         return
-    except form.UnconfirmedError as error:
-        lines = sheet_form.preview(error.reading, again=is_press)
-        save = verbs.SaveAsShown(id, hostile, *(*marks, error.reading.checksum))
-        offered = [save.button("Save", table, discord.ButtonStyle.primary)]
     except RuleError as error:
-        lines, offered = [error.word(markup.escape), _KEPT], []
+        problem = error.word(markup.escape)
         marks = error.marks if isinstance(error, form.ConflictError) else marks
     except StoreError as error:
-        lines, offered = [database_failed(error), _KEPT], []
-    typed = draft_in(interaction.message) if is_press else modal.typed(interaction)
+        problem = database_failed(error)
     embeds = [
         discord.Embed(title=label, description=_OPEN + text + _CLOSE)
-        for label, text in zip(form.labels(antagonist=bool(hostile)), typed, strict=True)
+        for label, text in zip(
+            form.labels(antagonist=bool(hostile)), modal.typed(interaction), strict=True
+        )
         if text.strip()
     ]
-    style = discord.ButtonStyle.secondary if offered else discord.ButtonStyle.primary
-    back = verbs.Redraft(id, *marks).button("Back to my form", table, style)
-    await reply.send(interaction, Reply(lines, [*offered, back], embeds=embeds))
+    table = origin(interaction).table or 0
+    again = verbs.Redraft(id, *marks).button("Back to my form", table, discord.ButtonStyle.primary)
+    await reply.send(
+        interaction, Reply([problem, "What you typed is kept below."], [again], embeds=embeds)
+    )
+
+
+async def _save_or_preview(interaction: Interaction, move: Move, id: int) -> None:
+    require_running(interaction)
+    try:
+        done = await interaction.client.service.play.act(origin(interaction), move)
+    except form.UnconfirmedError as error:
+        await _preview(interaction, error.reading)
+        return
+    view = table_view(done.kept, done.entry.actor)
+    edited, renamed = view.table.antagonist(id), disguises.who_is_who(view, [id]) or Reply([])
+    more = [*(sheets.edited_unseen(edited) if edited else ()), *renamed.lines]
+    await announce(interaction, done, more, renamed.buttons)
+
+
+async def _preview(interaction: Interaction, reading: sheet_form.Reading) -> None:
+    """Its text is stored, since in embeds it would push the preview off a phone's screen."""
+    typed = {str(place): text for place, text in enumerate(modal.typed(interaction))}
+    save = Fix("Save", typed, answers={SHOWN: reading.checksum})
+    draft = Draft(custom_id(interaction), typed, request_id(interaction), (save,))
+    id = await interaction.client.service.drafts.keep(origin(interaction), interaction.id, draft)
+    await reply.tell(
+        interaction,
+        sheet_form.preview(reading, again=SHOWN in state_of(interaction).answers),
+        verbs.Retry(id, 0).button(save.label, style=discord.ButtonStyle.primary),
+        verbs.Reopen(id).button("Back to my form"),
+    )
