@@ -36,6 +36,7 @@ class Rounds(Cog):
             left_out = {each.player for each in wanted if not round.part(each.id)}
             skipped = replies.skipped(table, left_out & present.away - present.outside)
             more += (f"{line} Acting here rejoins." for line in skipped)
+            more += replies.all_away(table, round, present.away)
         await announce(interaction, done, more)
 
     @slash(

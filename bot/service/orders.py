@@ -144,7 +144,7 @@ class StandingOrders:
     async def _overdue(
         self, db: Session, kept: Kept, who: int, scene: str, now: int
     ) -> list[_Wait]:
-        """Return what a protagonist owes in a scene with no reminder yet, if any of it is due."""
+        """Return what a protagonist owes in a scene whose first reminder is now due."""
         table, owed = kept.table, legal.owed(kept.table, who, scene)
         period = table.settings.remind_after * 3600
         if not owed or not period or scene in await reminders.refusals(db, kept.id):
@@ -154,10 +154,12 @@ class StandingOrders:
         tests, rounds = await self._reminders.waiting(db, kept)
         round = next((each for each in rounds if each.round.scene == scene), None)
         found = _waits_for(owed, tests, round, await reminders.waits(db, kept.id, {owed.round}))
-        found = [each for each in found if not each.own.sent and not each.reminder.sent]
-        due = min((each.reminder.time + period for each in found), default=now + 1)
+        unsent = [each for each in found if not each.own.sent and not each.reminder.sent]
+        due = min((each.reminder.time + period for each in unsent), default=now + 1)
         if due > now:
             return []
+        # A hand that is still open blocks every draw, however new it is.
+        found = [x for x in unsent if x.reminder.time + period <= now or (x.test and x.test.hand)]
         # An undo or a follow-up can reopen a wait that is overdue at once. That gets a reminder.
         recent = await actions.newest(db, kept.id, _RECENT)
         return [] if any(x.time >= due and _revives(x, who) for x in recent) else found

@@ -258,6 +258,10 @@ class Play:
             entry, before = await self._require_undoable(db, kept, origin)
             await actions.mark_undone(db, kept.id, entry.id)
             done = await self.commit(db, kept, origin, lambda t: undoing.undo(t, entry, before))
+            for event in entry.events:
+                if isinstance(event, e.MarkedAway) and event.away:  # play waits for them again
+                    player = done.kept.table.protagonist(event.who).player
+                    await reminders.clear_absent(db, kept.id, player)
             earlier = await self._shown_with(db, kept.id, entry) | {entry.id: entry}
             return replace(done, earlier=earlier, undid=entry), entry
 

@@ -84,6 +84,10 @@ async def set_absent(db: Session, table: int, person: str) -> None:
     await db.run("REPLACE INTO absent VALUES (?, ?)", table, person)
 
 
+async def clear_absent(db: Session, table: int, person: str) -> None:
+    await db.run("DELETE FROM absent WHERE table_id = ? AND person = ?", table, person)
+
+
 async def end_absences(db: Session, guild: str, person: str) -> bool:
     """Mark a person as back at a server and all its tables. Return whether they were away."""
     at_tables = "absent WHERE person = ?2 AND table_id IN (SELECT id FROM tables WHERE guild = ?1)"

@@ -128,6 +128,13 @@ def skipped(table: View, away: Collection[str]) -> list[str]:
     return [f"-# Away, so skipped: {listing(names)}."] if names else []
 
 
+def all_away(table: View, round: Round, away: Collection[str]) -> list[str]:
+    """Return a warning if a round has opened with nobody in it who will be reminded."""
+    if any(table.protagonist(part.who).player not in away for part in round.parts):
+        return []
+    return ["-# All who are in this round are away, so they will not be reminded."]
+
+
 # Kept only for code written against version 1.0.0.
 still_out = left_to_draw
 

@@ -223,3 +223,12 @@ async def test_several_calls_are_answered_in_one_message(p):
     p.rng.barren = True
     (made,) = await p.wait(48)
     assert (made.content.count("Testing"), made.content.count("Back to the narrator")) == (4, 1)
+
+
+async def test_a_newer_call_is_given_its_own_time(p):
+    await give(p, "defend", p.ada)
+    await p.do(p.narrator, "call", who="Ada", quality="clubs")
+    await p.wait(47)
+    await p.do(p.narrator, "call", who="Ada", quality="hearts")
+    made = [[each.content.count("Testing") for each in await p.wait(n)] for n in (1, 46, 1)]
+    assert made == [[1], [], [1]]

@@ -206,3 +206,29 @@ async def test_the_narrator_can_go_on_when_all_are_away(p, fight):
         await p.ask(player, "my away")
     board = await fight.next_round()
     assert (len(board.pings), "skipped" in board.text) == (3, False)
+
+
+async def test_an_attack_on_all_outlasts_their_all_being_away(p, fight):
+    await fight.open()
+    for player in fight.players:
+        await p.ask(player, "my away")
+    board = await p.do(p.narrator, "round")
+    assert ("→ all (Dodge)" in board.text, "will not be reminded" in board.text) == (True, True)
+
+
+async def test_undoing_mark_away_has_the_player_back_and_reminded(p, fight):
+    await fight.open(who="Cora")
+    await p.do(p.narrator, "table player", who="Cora", away=True)
+    await p.confirm(p.narrator, "undo")
+    assert [set(each.ping_user_ids) for each in await p.wait(48)] == [{p.cora.id}]
+
+
+async def test_waits_that_do_not_fit_are_counted_and_placed(p):
+    threads = [await p.thread(f"scene {n}") for n in range(3)]
+    for name in ("Ann", "Bea", "Cyd"):
+        await p.join(p.ada, name * 16)
+        for at in threads:
+            await p.do(p.narrator, "call", at=at, who=name, quality="clubs", note="*" * 300)
+    turns = await p.ask(p.ada, "my turns", at=threads[0])
+    listed = turns.text.count("is to draw")
+    assert (f"And {9 - listed} more, at <#" in turns.text, turns.posted.attachments) == (True, [])

@@ -105,7 +105,9 @@ def repeated(table: Table, last: Round, party: Sequence[int], room: str = "") ->
     attacks, counts = [], Counter[int]()
     for call in calls:
         asks = {test.who: _again(test.as_called, test.tally.doom) for test in call.tests}
-        targets: Sequence[int] = [test.who for test in call.tests if test.stage is not Stage.VOID]
+        targets: Sequence[int] = [
+            t.who for t in call.tests if t.stage is not Stage.VOID or t.who in last.absent
+        ]
         on_all = call.everyone or call.id == last.id
         if on_all and (targets or len(call.tests) == len(calls) == 1):
             targets = party

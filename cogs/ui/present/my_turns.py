@@ -19,6 +19,7 @@ _WAITING, _NOTHING = "**Waiting for you**", "Nothing on this server waits for yo
 _LEFT_OUT = "-# Not all of it fits here. The log has the rest."
 _MOST_LOGS = 5  # the tables whose news is told
 _HEADING = 60  # characters, for each of those
+_PLACES = 140  # characters, for where the waits that do not fit are
 _TO_DO = 700  # characters, for what one round waits for
 
 
@@ -52,6 +53,7 @@ def _fitted(
     blocks = [_block(item, place, numbered=len(items) > 1) for place, item in enumerate(items)]
     ranked = [line for lines in (*blocks, *(lines for _, lines in news)) for line in lines]
     room = CONTENT - size("\n".join([*opening, _LEFT_OUT])) - _HEADING * len(news) - 1
+    room -= (_PLACES + _HEADING) * (len(items) > 1)
     kept = catching_up.that_fit(ranked, room)
     has_room_for_links = size("\n".join(line.linked for line in ranked)) < room
 
@@ -60,6 +62,9 @@ def _fitted(
 
     listed = [item for item, block in zip(items, blocks, strict=True) if block[0] in kept]
     lines = [*opening, *(line for block in blocks[: len(listed)] for line in shown(block))]
+    if unlisted := items[len(listed) :]:
+        places = dict.fromkeys(f"<#{item.scene}>" for item in unlisted)
+        lines.append(f"And {len(unlisted)} more, at {' '.join(first_lines(places, _PLACES))}")
     for turns, missed in news:
         lines += [f"**Since you last acted at <#{turns.channel}>**", *shown(missed)]
     logs = [_log_button(turns, several=len(news) > 1) for turns, _ in news]
