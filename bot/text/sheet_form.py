@@ -101,15 +101,18 @@ def _removed(before: Sequence[Skill | Gift], after: Sequence[Skill | Gift]) -> l
     return [_entry(each) for each in before if fold(each.name) not in kept]
 
 
-def preview(reading: Reading, *, again: bool = False) -> list[str]:
-    """Return the sheet as it would be saved, in one message. With `again`, say that it changed."""
+def preview(reading: Reading, *, again: bool = False, whole: bool = False) -> list[str]:
+    """Return the sheet as it would be saved, cut to one message unless it is wanted `whole`.
+
+    With `again`, say that it has changed.
+    """
     before, sheet = reading.before, reading.sheet
     if again:
         lead = "The table has changed since you looked, so check this again."
     elif any(reading.guesses.values()):
         lead = "I guessed at what is marked ⚠, so check it."
     else:
-        lead = "I left some of your text out, so check the rest."
+        lead = "I passed over some headings or other text, so check it."
     left_out = [
         f"“{escape(clip(text, 60))}” · *{why}*" for text, why in reading.left_out.items() if text
     ]
@@ -122,10 +125,14 @@ def preview(reading: Reading, *, again: bool = False) -> list[str]:
         *_titled("Left out", _Block(left_out)),
         *_titled("Would be removed", _Block(removed)),
     ]
-    while size("\n".join(lines := [line for each in blocks for line in each.shown()])) > _MESSAGE:
+    while not whole and size("\n".join(_lines_of(blocks))) > _MESSAGE:
         uncut = (each for each in blocks if each.cut < len(each.lines))
         max(uncut, key=lambda each: (each.is_plain, size("".join(each.shown())))).cut += 1
-    return lines
+    return _lines_of(blocks)
+
+
+def _lines_of(blocks: Sequence[_Block]) -> list[str]:
+    return [line for each in blocks for line in each.shown()]
 
 
 def refusal(faults: Sequence[Fault], labels: Sequence[str]) -> RuleError:

@@ -96,3 +96,10 @@ async def test_a_full_form_fits_its_embeds(p):
     refusal = await p.submit(p.ada, form, **typed)
     assert sum(map(len, refusal.message.embeds)) <= 6000
     assert (await p.press(p.ada, refusal, "Back to my form")).fields == list(typed.values())
+
+
+async def test_a_preview_that_is_cut_has_every_guess_in_a_file(p):
+    names = [f"{letter * 40}{other}" for letter in "abcdefgh" for other in "vwxyz"]
+    preview = await p.edit(p.ada, skills="\n".join(names))
+    assert (preview.labels[0], "more" in preview.text) == ("Save", True)
+    assert all(name in preview.file("sheet.txt").decode() for name in names)

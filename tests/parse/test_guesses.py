@@ -70,12 +70,19 @@ def test_lines_that_say_all_they_mean_are_plain(place, text, expected):
         ("| Skill | Level |¶|---|---|¶| Lore | 1 |", "Lore 1"),
         ("Lore 1 Riding 2¶XP 4", "Lore 1, Riding 2"),
         ("Riding", "Riding 1"),
+        ("1 Law¶2 Lore", "Law 1, Lore 2"),
+        ("Law 1¶Points left: 1", "Law 1, Points left 1"),
+        ("Law 1¶## Grit¶2", "Law 1"),
         ("Lore | 2 | ♥ Law | 1", "Lore 2, Law 1♥"),
         ("Level 3:¶6th sense", "6th sense 3"),
         ("Weaponry exprt", "Weaponry exprt 1"),
         ("Lore 1¶Dread (costs 2)", "Lore 1, Dread (2)"),
     )] + [(GIFTS, *each) for each in (
         ("Second Sight 2¶See the dead", "Second Sight (2)"),
+        ("Break Free", "Break Free (1)"),
+        ("9 Lives", "Lives (9)"),
+        ("Ward level 2", "Ward level (2)"),
+        ("Ward: stops a blow¶Speak with animals: any beast", "Ward (1), Speak with animals (1)"),
         ("Second Sight 2¶See the dead for 1 scene¶Eases pain by 2", "Second Sight (2)"),
         ("Second Sight: see the dead (2)", "Second Sight (2)"),
         ("**Second Sight**¶See the dead¶Cost: 2", "Second Sight (2)"),
@@ -138,3 +145,17 @@ def test_a_long_preview_keeps_its_guesses():
     text = "\n".join(sheet_form.preview(pasted("Dread¶Chills the room", GIFTS, sheet=sheet)))
     assert markup.size(text) <= 2000
     assert all(each in text for each in ("⚠ Dread (costs 1)", "Chills the room", "…and "))
+
+
+@pytest.mark.parametrize(
+    "text", ["♠ ♥ ♦ ♣¶5 9 8 7", "| Spades | Hearts | Diamonds | Corpus |¶|--|--|¶| 5 | 9 | 8 | 7 |"]
+)
+def test_ratings_follow_the_row_of_qualities_above_them(text):
+    read = pasted(text, QUALITIES)
+    assert (read.sheet.ratings, listed(read.sheet), is_plain(read)) == ((7, 8, 9, 5), "", False)
+
+
+def test_an_entry_that_lost_part_of_its_line_is_marked():
+    assert [*pasted("Draw 1 extra card", GIFTS).guesses.values()] == [
+        ("part of its line is left out",)
+    ]

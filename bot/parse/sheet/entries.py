@@ -36,7 +36,10 @@ class Entry:
 
 DESCRIPTION, NO_FIELD = "a description", "the form has no field for it"
 # In a name, these may be a level, a Quality, a heading or a sentence.
-_KEYWORDS = "expert|untrained|two|three|four|five|skills|gifts|an?|your?|can|may|if|when|once"
+_KEYWORDS = (
+    f"{GRADES}|expert|untrained|two|three|four|five|level|lvl|rank|skills?|gifts|uses|points?"
+    "|left|unspent|session|updated|[a-z]|an|your?|can|may|if|when|once|also"
+)
 _TALLIES = "level|rank|costs?|fortune|doom|grit|wounds|health|hp|xp|age|total|range|duration|uses"
 _SMALL_WORDS = "a|an|the|of|by|to|than|with|within|plus|is|and|or|per|every"
 _UNFINISHED = re.compile(rf"(?:and|or) .*|.* (?:{_SMALL_WORDS})")
@@ -110,6 +113,8 @@ def _entry(settings: Settings, field: Field, item: str) -> Entry:
     if not _is_one_name(name) or (is_nonsense and unquote(name) == name):
         raise RuleError(f'{_ADVICE[about]} Put an odd name in quotes: `"Area 5" 2`.')
     guesses = () if _is_plain(settings, item, name) else ("an unusual name",)
+    if re.match(r"\d+ ", item) and not name[0].isdigit():  # "9 Lives", or a numbered list
+        guesses = ("number from before the name",)
     return Entry(about, check_name(unquote(name)), number, suit, guesses)
 
 
@@ -142,7 +147,10 @@ def _read_item(settings: Settings, field: Field, item: str) -> list[Entry]:
 def describes(settings: Settings, text: str, above: Entry, *, set_under: bool) -> bool:
     """Whether a line, or an item of a list, is a description of the entry before it."""
     _, peeled, tail = _split_entry(settings, above.about or Field.SKILLS, text)
-    name = re.split("[,;]", split_label(peeled.name)[0])[0]
+    label, rest = split_label(peeled.name)
+    name = re.split("[,;]", label)[0]
+    if rest and label[:1].isupper() and len(label.split()) < 5 and not set_under:
+        return False  # it has a description of its own
     if peeled.number is None or (len(name.split()) > 6 and unquote(peeled.name) == peeled.name):
         return set_under or is_prose(name, "" if above.number is None else above.text)
     runs_on = set_under or re.match(" [a-z]", tail)

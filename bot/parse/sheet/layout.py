@@ -79,6 +79,7 @@ class _Reader:
 
     def __init__(self, settings: Settings, sheet: Sheet, field: Field) -> None:
         self.settings, self.sheet = settings, sheet
+        self.columns: list[Suit] = []  # the Qualities of a row that has its ratings below it
         self.rated = 0  # the Qualities rated so far
         self.rated_in_a_row = 0  # those rated since the last skill
         self.start(field)
@@ -92,7 +93,9 @@ class _Reader:
 
     def read_line(self, line: Line, below: Line) -> list[Entry]:
         text, words = line.text, _words(line.text)
-        if found := _title(self.sheet, line.typed) or self.read_ratings(text, line.typed):
+        if found := _title(self.sheet, line.typed) or self.read_columns(text):
+            return found
+        if found := self.read_ratings(text, line.typed):
             return found
         score = "grit" if self.sheet.rank is None else "rank"
         if last := re.fullmatch(rf"(?i)(?:(.+)[,;|·] )?({score}[ :=]+\d[\w /(),]{{0,12}})", text):
@@ -113,6 +116,20 @@ class _Reader:
             self.above.guesses += ("number from the line below",)
             return []
         return self.read_heading(line, below) or self.read_list(text, line)
+
+    def read_columns(self, text: str) -> list[Entry]:
+        """Read a row of Qualities, and then the row of their ratings."""
+        suits, rated = ratings.only_qualities(self.settings, text), _words(text).split()
+        if suits[1:]:
+            self.columns = suits
+            return [_SKIPPED]
+        if len(rated) != len(self.columns):
+            return []
+        columns, self.columns = self.columns, []
+        return [
+            Entry(Field.QUALITIES, "", cards_and_numbers.rating(n), suit, ("from its column",))
+            for suit, n in zip(columns, rated, strict=True)
+        ]
 
     def read_ratings(self, text: str, typed: str) -> list[Entry]:
         pairs = ratings.qualities(self.settings, typed) if self.section is Field.QUALITIES else []
@@ -136,7 +153,8 @@ class _Reader:
                 if section is None and rest:
                     return [left_out(line.text, NO_FIELD)]
                 self.start(section)
-                return [_SKIPPED, *self.read_list(rest, line)]
+                heading = left_out(label, "a heading") if re.search(r"\d", label) else _SKIPPED
+                return [heading, *self.read_list(rest, line)]
         name, number, suit = peel_skill(self.settings, re.sub("(?i) skills", "", label))
         heads = peel_skill(self.settings, rest or below.text)
         # "♦ Mind" is a heading, unless the skills after it have their own Quality.
@@ -178,6 +196,8 @@ class _Reader:
                 entry.number, entry.guesses = level, (*entry.guesses, "number from its heading")
             if self.suit and not entry.suit and entry.about is Field.SKILLS:
                 entry.suit, entry.guesses = self.suit, (*entry.guesses, "Quality from its heading")
+            if not entry.guesses and not all(each.about for each in found):
+                entry.guesses = ("part of its line is left out",)
             entry.guesses += ("markup dropped",) if line.had_markup else ()
             self.above, self.depth, self.rated_in_a_row = entry, line.depth, 0
         return found
@@ -192,6 +212,8 @@ def read_field(settings: Settings, sheet: Sheet, field: Field, text: str) -> Fou
     unquoted = "\n".join(re.sub(QUOTED, "x", line) for line in text.splitlines())
     if any(len(re.findall(pattern, unquoted)) > most for pattern, most in _MOST.items()):
         return [(Line(), RuleError("This is more than a sheet can hold. Drop some."))]
+    # A score under its heading moves up beside it. The lines keep their numbers.
+    text = re.sub(r"(?im)^[#*_ ]*(grit)[*_: \r]*\n(\d.*)", r"\1 \2\n", text)
     if field is Field.QUALITIES:
         text = ratings.on_one_line(text)
     reader = _Reader(settings, sheet, field)

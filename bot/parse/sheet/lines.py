@@ -32,7 +32,7 @@ _DOT = f"[{_FILLED}{_EMPTY}]"
 _DOTS = rf"(?P<filled>(?P<dot>[{_FILLED}])(?P=dot)*)[{_EMPTY}]*|[{_EMPTY}]+"
 _LIST_MARKS = (
     rf"{_DOT}(?!{_DOT})",  # several are a level
-    r"[·‣►▸➤→✓✔☐]|[*+>] ",
+    r"[·‣►▸➤→✓✔☐☑]|[*+>o] ",
     r"[-–—−]+(?!\d)",
     r"\[[ x]\] ",
     r"(?:\d\d?|[a-z])[.)] ",

@@ -84,6 +84,13 @@ def qualities(settings: Settings, line: str) -> list[tuple[Suit, str]]:
         return []
 
 
+def only_qualities(settings: Settings, line: str) -> list[Suit]:
+    """Return the Qualities on a line that has nothing else, as the top row of a table does."""
+    found = _scan(settings, line) if len(line) < LONGEST else []
+    suits = [each for each in found if isinstance(each, Suit)]
+    return suits if suits == found else []
+
+
 def on_one_line(text: str) -> str:
     """Return the text with its lines joined where they have only ratings."""
     rated = rf"(?:[ ,;/]*\b(?:\d+|{any_of(VALUES)})\b){{1,4}}[ ,;/\r]*"

@@ -99,7 +99,9 @@ def peel_gift(text: str) -> Peeled:
     is_marked = re.search(
         r"(?i)(?:[:(\[,] ?|[-–—] |costs? )\w+\W*$|(?:fortune|doom|token|point)", text
     )
-    words = {"free": 0, "no cost": 0} | (NUMBERS if is_marked else {})
+    words = {"no cost": 0} | (NUMBERS if is_marked else {})
+    if not re.search(r"\w Free\W*$", text):  # as in "Break Free"
+        words["free"] = 0
     gift = _peel_number(trim(text), _COST, words, "costs?|costing|for|at|x")
     if gift.number is None and (front := _FRONT_LEVEL.match(text)):
         return Peeled(trim(text[front.end() :]), cards_and_numbers.number(front[1], {}))

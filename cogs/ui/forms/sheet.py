@@ -117,9 +117,12 @@ async def _preview(interaction: Interaction, reading: sheet_form.Reading) -> Non
     save = Fix("Save", typed, answers={SHOWN: reading.checksum})
     draft = Draft(custom_id(interaction), typed, request_id(interaction), (save,))
     id = await interaction.client.service.drafts.keep(origin(interaction), interaction.id, draft)
-    await reply.tell(
-        interaction,
-        sheet_form.preview(reading, again=SHOWN in state_of(interaction).answers),
+    offered = [
         verbs.Retry(id, 0).button(save.label, style=discord.ButtonStyle.primary),
         verbs.Reopen(id).button("Back to my form"),
-    )
+    ]
+    again = SHOWN in state_of(interaction).answers
+    lines, whole = (sheet_form.preview(reading, again=again, whole=x) for x in (False, True))
+    # No guess is saved that could not be seen.
+    files = [("sheet.txt", markup.plain("\n".join(whole)).encode("utf-8-sig"))] * (lines != whole)
+    await reply.send(interaction, Reply(lines, offered, files=files))
