@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from bot.rules import events as e
+from bot.rules import legal
 from bot.rules.hands import Stage, Test
 from bot.rules.odds import Draw, odds
 from bot.rules.pings import newly_awaited
@@ -114,13 +115,17 @@ def cut_short(round: Round | None) -> list[str]:
 
 
 def excused(before: View, table: View) -> list[str]:
-    """Return a line for each protagonist whom being marked away took out of a round."""
-    return [
-        f"-# {name(table, part.who)} is out of round {was.number}. Acting there rejoins it."
-        for was in before.rounds
-        for part in was.parts
-        if (round := table.round(was.id)) and not round.part(part.who)
-    ]
+    """Return whom being marked away took out of a round, and whose attacks it made lapse."""
+    lines = []
+    for was in before.rounds:
+        round, attacks = table.round(was.id), legal.attacks(before, was)
+        for part in was.parts:
+            who = name(table, part.who)
+            if round and not round.part(part.who):
+                lines.append(f"-# {who} is out of round {was.number}. Acting there rejoins it.")
+            if any(test.who == part.who and test not in table.tests for test in attacks):
+                lines.append(f"-# Attacks on {who} that were not yet defended lapse.")
+    return lines
 
 
 def skipped(table: View, away: Collection[str]) -> list[str]:

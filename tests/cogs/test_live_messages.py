@@ -63,7 +63,7 @@ class Walk:
         self.players = [p.ada, p.basil, p.cora]
 
     async def step(self):
-        weights = {self.press: 12, self.narrate: 9, self.rename: 1, self.undo: 2, self.aside: 2}
+        weights = {self.press: 12, self.narrate: 9, self.rename: 1, self.undo: 2, self.aside: 4}
         (do,) = self.r.choices(list(weights), list(weights.values()))
         if self.r.random() < 0.15:
             self.p.env.inject_error(*EDIT, status=503, times=1)
@@ -119,13 +119,18 @@ class Walk:
             await self.p.press(self.p.narrator, asked, "Undo it")
 
     async def aside(self, at):
-        match self.r.randrange(3):
+        match self.r.randrange(5):
             case 0:
                 await self.p.press(
                     self.p.ada, await self.p.ask(self.p.ada, "status", at=at), "Share"
                 )
             case 1:
                 await self.p.wait(50)
+            case 2:
+                late = self.r.choice(["wait", "defend", "repeat"])
+                await self.p.ask(self.r.choice(self.players), "my orders", late=late)
+            case 3:
+                await self.p.ask(self.r.choice(self.players), "my away")
             case _:
                 await self.p.restart()
 

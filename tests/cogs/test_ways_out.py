@@ -64,7 +64,7 @@ async def test_skip_passes_the_turn_draws_the_defence_and_works_once(p, fight):
 async def test_mark_away_ends_the_wait_and_the_next_round_goes_without_them(p, fight):
     await all_but_cora(p, fight)
     marked = await p.press(p.narrator, await narrators_reminder(p), "Mark away")
-    assert "Cora is out of round 1" in marked.text
+    assert all(x in marked.text for x in ("Cora is out of round 1", "Attacks on Cora"))
     assert (await fight.next_round()).pings == {p.ada.id, p.basil.id}
 
 

@@ -79,6 +79,7 @@ def test_lines_that_say_all_they_mean_are_plain(place, text, expected):
         ("Lore 1¶Dread (costs 2)", "Lore 1, Dread (2)"),
     )] + [(GIFTS, *each) for each in (
         ("Second Sight 2¶See the dead", "Second Sight (2)"),
+        ("Dread spend 2 Fortune", "Dread spend (2)"),
         ("Break Free", "Break Free (1)"),
         ("9 Lives", "Lives (9)"),
         ("Ward level 2", "Ward level (2)"),

@@ -81,6 +81,7 @@ class Mystery:
         attic = p.guild.create_text_channel("attic", overwrites=shut)
         self.rooms = [await p.thread("cellar", private=True), attic]
         self.seen = Onlookers(p, p.channel, *self.rooms)
+        await p.ask(p.cora, "my orders", late="repeat")
         await p.do(p.narrator, "table link", channel=self.rooms[1], private=True)
         opposition = "contest" if self.seed % 3 == 1 else "foils"
         await p.ask(

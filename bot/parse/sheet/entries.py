@@ -37,8 +37,9 @@ class Entry:
 DESCRIPTION, NO_FIELD = "a description", "the form has no field for it"
 # In a name, these may be a level, a Quality, a heading or a sentence.
 _KEYWORDS = (
-    f"{GRADES}|expert|untrained|two|three|four|five|level|lvl|rank|skills?|gifts|uses|points?"
-    "|left|unspent|session|updated|[a-z]|an|your?|can|may|if|when|once|also"
+    f"{GRADES}|expert|untrained|two|three|four|five|level|lvl|rank|skills?|gifts?|uses|points?"
+    "|left|unspent|session|updated|[a-z]|an|your?|can|may|if|when|once|also|both|others"
+    "|spend|heals|lasts|adds?|remove"
 )
 _TALLIES = "level|rank|costs?|fortune|doom|grit|wounds|health|hp|xp|age|total|range|duration|uses"
 _SMALL_WORDS = "a|an|the|of|by|to|than|with|within|plus|is|and|or|per|every"

@@ -140,8 +140,10 @@ def in_the_log(view: TableView, entries: Entries) -> Iterator[LiveMessage]:
         made = entries.get(call.id)
         if made and not any(isinstance(event, e.RoundOpened) for event in made.events):
             yield from _logged(view, call, Kind.CALL, made)
-        if call.tests[1:] and not call.round:
-            yield from _logged(view, call, Kind.RESULTS, entries.get(call.finished))
+        # A call that was withdrawn had no report, and its action's may be of something else.
+        last = entries.get(call.finished)
+        if call.tests[1:] and last and e.CallFinished(call.id, call.room) in last.events:
+            yield from _logged(view, call, Kind.RESULTS, last)
 
 
 def _logged(
