@@ -68,13 +68,15 @@ class Boards(Cog):
         answers = {**answers, test_options.REMEMBER: act_form.is_to_remember(quality)}
 
         def move(turn: Turn) -> None:
+            table = turn.view
+
             def read(sheet: Sheet, _: Ask | None) -> Ask:
-                return act_form.ask(turn.view, sheet, skill, against, quality)
+                return act_form.ask(table, sheet, skill, against, quality)
 
             turn.in_play(who)
             if round:
                 rounds.to_act(turn.table, round, who)  # refuses if they have acted
-            own_tests.make(turn, who, read, act_form.decided(play), answers)
+            own_tests.make(turn, table, who, read, act_form.decided(play), answers)
 
         await act(interaction, move, note)
 

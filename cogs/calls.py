@@ -33,8 +33,9 @@ class Calls(Cog):
         skill, quality, play, note, _ = modal.typed(interaction)
 
         def move(turn: Turn) -> None:
-            called, sheet = waiting_call(turn.view, turn.actor.person, verb.call, verb.who)
-            using = act_form.answer(turn.view, sheet, called.ask, skill, quality)
+            table = turn.view
+            called, sheet = waiting_call(table, turn.actor.person, verb.call, verb.who)
+            using = act_form.answer(table, sheet, called.ask, skill, quality)
             testing.draw(turn, verb.who, verb.call, act_form.decided(play), using=using)
 
         await act(interaction, move, note)

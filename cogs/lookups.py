@@ -49,10 +49,8 @@ class Lookups(Cog):
         person = "" if public else here.person
         view = table_view(kept, person)
         table, story = view.table, view.table.story
-        away, old = (
-            await reminders.away(kept.guild, kept.id),
-            await reminders.old_hands(kept, here.time),
-        )
+        away = await reminders.away(kept.guild, kept.id)
+        old = await reminders.old_hands(kept, here.time)
         orders = await self.service.orders.on_server(kept.guild)
         lines = status.status(table, away, here.channel, person, orders=orders, old=old)
         # A private thread that is not this one is not for everyone to hear of.
@@ -60,9 +58,8 @@ class Lookups(Cog):
         lines += status.refusing(await reminders.refusing(kept) & known)
         for entry in await self.service.records.page(kept, "", 1):
             lines += ["**Last action**", *log.entry(table, entry, here.channel)]
-        offered = offers.for_scene(view, person, here.channel, old)[
-            : buttons.MOST - 2
-        ]  # two follow
+        room = buttons.MOST - 2  # two follow
+        offered = offers.for_scene(view, person, here.channel, old)[:room]
         if not public:
             offered.append(verbs.ShareStatus().button("Share", view.id))
         if story and story.falls and person in table.narrators:

@@ -42,7 +42,7 @@ def _test(
     if isinstance(tester, Antagonist):
         answers.test_alone(turn, tester.id, options.ask(table, person, own_sheet))
     else:
-        own_tests.make(turn, tester.id, read, Play(play) if play else None, said)
+        own_tests.make(turn, table, tester.id, read, Play(play) if play else None, said)
 
 
 def _test_in_secret(turn: Turn, options: TestOptions, as_: str | None) -> None:
@@ -143,8 +143,9 @@ class Tests(Cog):
                 secrets.test(turn, asks)
             else:
                 testing.call(turn, asks, doom)
-            for id, ask in asks.items() if state_of(interaction).answers.get(REMEMBER) else ():
-                cast.remember_quality(turn, id, ask)
+            if state_of(interaction).answers.get(REMEMBER):
+                for id, ask in asks.items():
+                    cast.remember_quality(turn, id, ask)
 
         done = await self.service.play.act(
             here, narrator_only(present.asking_first(move)), note or ""

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.parse import matching
 from bot.rules import legal
-from bot.rules.errors import Mend, RuleError, StaleError
+from bot.rules.errors import Mend, NotCalledError, RuleError
 from bot.rules.hands import Ask, Opponent, Stage, Test
 from bot.rules.names import fold
 from bot.rules.sheets import Sheet, Skill
@@ -25,15 +25,18 @@ def meant(table: View, actor: Actor, who: int, read: Reader, said: int | None) -
 
     `said` is the player's answer, if they have been asked.
     """
-    sheet, calls = table.protagonist(who).sheet, _waiting(table, actor, who)
+    sheet = table.protagonist(who).sheet
+    calls = list(filter(actor.reaches, table.running_story().tests_of(who, Stage.CALLED)))
+    if said == 0 or not (calls or said):
+        return 0, read(sheet, None)
     round = table.round_at(actor.scene)
     # With a turn still to take, a test that might be either is the turn.
     exactly = round is not None and who in legal.to_act(round)
     tried = ((call.id, _if_it_agrees(call.ask, sheet, read, exactly=exactly)) for call in calls)
     agreeing = {id: ask for id, ask in tried if ask}
-    if said and said not in [call.id for call in calls]:
-        raise StaleError("That call is no longer waiting for a draw.", said, who)
-    if said is not None:
+    if said:
+        if said not in [call.id for call in calls]:
+            raise NotCalledError(said, who)
         return said, agreeing.get(said) or read(sheet, None)
     here = [call for call in calls if call.scene == actor.scene]
     if answered := [call for call in here if call.id in agreeing]:
@@ -57,11 +60,6 @@ def _closeness(typed: Ask, called: Ask) -> tuple[bool, ...]:
 def _is_in_another_quality(typed: Ask, called: Ask) -> bool:
     is_its_skill = bool(called.skill) and fold(typed.skill) == fold(called.skill)
     return is_its_skill and _is_met(typed.opponent, called)
-
-
-def _waiting(table: View, actor: Actor, who: int) -> list[Test]:
-    calls = table.running_story().tests_of(who, Stage.CALLED)
-    return [call for call in calls if call.room == actor.room or call.scene == actor.scene]
 
 
 def _if_it_agrees(called: Ask, sheet: Sheet, read: Reader, *, exactly: bool) -> Ask | None:

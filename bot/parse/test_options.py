@@ -216,12 +216,12 @@ class TestOptions:
             return None if is_open else quality(settings, self.quality)
         if used.suit or (self.is_call and self.skill is None):
             return used.suit
-        raise self._which_quality(settings, used.name if sheet.skill(used.name) else "")
+        raise self._which_quality(settings, is_on_sheet=sheet.skill(used.name) is not None)
 
-    def _which_quality(self, settings: Settings, on_sheet: str) -> RuleError:
+    def _which_quality(self, settings: Settings, *, is_on_sheet: bool) -> RuleError:
         fixes = [Mend(settings.quality(suit), {"quality": suit.value}) for suit in SUITS]
         question = "Which Quality is tested? Give a `quality`, or a `skill` that has a usual one."
-        if on_sheet and self.can_remember:
+        if is_on_sheet and self.can_remember:
             question += " **Always** saves your answer on the sheet."
             fixes += [replace(x, label=f"Always {x.label}", answers={REMEMBER: 1}) for x in fixes]
         if self.is_call:

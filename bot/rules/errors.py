@@ -56,6 +56,13 @@ class StaleError(RuleError):
         self.who = who
 
 
+class NotCalledError(StaleError):
+    """A call that was to be answered has been drawn for, passed or cancelled."""
+
+    def __init__(self, call: int, who: int) -> None:
+        super().__init__("That call is no longer waiting for a draw.", call, who)
+
+
 class OpenQualityError(RuleError):
     """A call leaves the Quality to the player, who has yet to choose one."""
 

@@ -25,6 +25,10 @@ class Actor:
     manager: bool = False  # may appoint narrators without being one
     room: str = ""  # set if the scene is private
 
+    def reaches(self, test: Test) -> bool:
+        """Return whether a test can be played from where they are."""
+        return test.room == self.room or test.scene == self.scene
+
 
 class Turn:
     def __init__(self, table: Table, actor: Actor, id: int, rng: Random) -> None:
@@ -80,7 +84,7 @@ class Turn:
 
     def reaches(self, test: Test) -> bool:
         """Return whether a test can be played from where the actor is."""
-        return test.room == self.actor.room or test.scene == self.actor.scene
+        return self.actor.reaches(test)
 
     def take_up(self, test: Test) -> Test:
         """Return the test to play here. Refuse one from another room, so that nothing leaks."""

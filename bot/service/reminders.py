@@ -230,7 +230,8 @@ class Reminders:
                     for each in own
                     if each.id in legal.to_move(table, round)
                 ]
-                for round, who in waiting[:1]:
+                if waiting:  # one action takes them out of all
+                    round, who = waiting[0]
                     request = f"away {kept.id} {kept.counter}"
                     there = replace(origin, channel=round.scene, interaction=request)
                     move, kept = partial(cast.go_away, who=who), replace(kept, room=round.room)

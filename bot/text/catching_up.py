@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 
 from bot.rules import events as e
-from bot.rules.hands import Stage, Test
 from bot.rules.views import Seen, View
-from bot.text import boards, events, hands, markup
-from bot.text.markup import count, dotted, escape, listing, name, ordinal
+from bot.text import boards, events, hands, log, markup, turns
+from bot.text.markup import count, dotted, listing, name, ordinal
 from bot.text.transcripts import IN_PRIVATE
 
 _ROUND_LINE = 300  # characters
@@ -103,9 +102,8 @@ def _own_changes(table: View, entries: Sequence[Seen], own: set[int]) -> list[Li
 
 
 def _note(entry: Seen, here: str) -> Line:
-    """A note shows only where it was written."""
-    if here in (entry.channel, entry.note_at or None):
-        return _line(f"*“{escape(entry.note)}”*", Rank.NOTE, entry)
+    if log.shows_note(entry, here):
+        return _line(log.note(entry, here)[0], Rank.NOTE, entry)
     return Line(f"• The narrator left a [note](<{entry.link}>)", Rank.NOTE, entry.time)
 
 
@@ -142,25 +140,21 @@ def _play(table: View, entries: Sequence[Seen], own: set[int]) -> Iterator[Line]
             case (str(), _, int(number)):
                 text = _round(table, number, group)
             case (int(id), int(who)):
-                text = _test(table, _last_states(group)[id, who], group)
+                text = _test(table, (id, who), group)
             case _:
                 text = _beside_tests(table, group[0], own) if group[0].events else IN_PRIVATE
         if text:
             yield _line(text, Rank.PLAY, group[-1])
 
 
-def _last_states(entries: Sequence[Seen]) -> dict[tuple[int, int], Test]:
-    return {test.key: test for each in entries for test in e.tests_in(each.events)}
-
-
 def _automatic(entries: Sequence[Seen], who: int) -> str:
     return " (automatic)" * any(e.FollowedOrders(who) in each.events for each in entries)
 
 
-def _test(table: View, test: Test, entries: Sequence[Seen]) -> str:
-    if test.stage is Stage.VOID:
-        return ""
-    return hands.headline(table, test) + _automatic(entries, test.who)
+def _test(table: View, key: turns.Key, entries: Sequence[Seen]) -> str:
+    """Return a test as it last stood, or "" if it was cancelled."""
+    test = next((each for each in turns.hands_in(entries) if each.key == key), None)
+    return hands.headline(table, test) + _automatic(entries, test.who) if test else ""
 
 
 def _round(table: View, number: int, entries: Sequence[Seen]) -> str:
@@ -170,9 +164,8 @@ def _round(table: View, number: int, entries: Sequence[Seen]) -> str:
     for event in happened:
         if isinstance(event, e.Passed):
             deeds[event.who].append("passed")
-    for test in sorted(_last_states(entries).values(), key=lambda each: each.defence):
-        if test.hand and test.stage is not Stage.VOID:
-            deeds[test.who].append(boards.outcome(table, test))
+    for test in sorted(turns.hands_in(entries), key=lambda each: each.defence):
+        deeds[test.who].append(boards.outcome(table, test))
     parts = [
         f"{name(table, who)}{_automatic(entries, who)} {', '.join(did)}"
         for who, did in deeds.items()

@@ -13,11 +13,16 @@ from bot.text.recaps import Recap
 from bot.text.transcripts import Transcriber, untold
 
 
+def shows_note(entry: Seen, here: str) -> bool:
+    """Return whether this is where an action's note was written, or was moved to by an import."""
+    return here in (entry.channel, entry.note_at or None)
+
+
 def note(entry: Seen, here: str) -> list[str]:
     """Return an action's note where it was written, and elsewhere only a link to it."""
     if not entry.note:
         return []
-    if here in (entry.channel, entry.note_at or None):
+    if shows_note(entry, here):
         return [f"*“{escape(entry.note)}”*"]
     return [f"-# With a [note](<{entry.link}>)"]
 

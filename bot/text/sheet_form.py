@@ -10,7 +10,7 @@ from bot.rules.names import fold
 from bot.rules.sheets import Gift, Sheet, Skill
 from bot.rules.table import Settings
 from bot.text import hands, sheets
-from bot.text.markup import SIGNS, clip, dotted, escape, size
+from bot.text.markup import clip, dotted, escape, size
 
 Part = Skill | Gift | Suit | Literal["name", "score"]
 
@@ -53,9 +53,7 @@ class _Block:
 
 
 def _entry(entry: Skill | Gift) -> str:
-    if isinstance(entry, Gift):
-        return f"{escape(entry.name)} (costs {entry.cost})"
-    return f"{escape(entry.name)} {entry.level} {SIGNS[entry.suit] if entry.suit else ''}".strip()
+    return f"{escape(entry.name)} {sheets.value(entry)}"
 
 
 def _marked(text: str, guesses: Sequence[str]) -> str:

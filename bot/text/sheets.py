@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bot.rules.cards import SUITS, face
-from bot.rules.sheets import Antagonist, Character, Sheet
+from bot.rules.sheets import Antagonist, Character, Gift, Sheet, Skill
 from bot.rules.table import Settings
 from bot.rules.views import View
 from bot.text import hands
@@ -19,15 +19,19 @@ def conditions(character: Character) -> str:
     return ", ".join(f"{escape(each.name)} {each.level}" for each in character.conditions)
 
 
+def value(entry: Skill | Gift) -> str:
+    """Return what follows the name of a skill or a Gift."""
+    if isinstance(entry, Gift):
+        return f"(costs {entry.cost})"
+    return f"{entry.level} {SIGNS[entry.suit]}" if entry.suit else str(entry.level)
+
+
 def _skills(sheet: Sheet) -> dict[str, str]:
-    return {
-        escape(each.name): f"{each.level} {SIGNS[each.suit]}" if each.suit else str(each.level)
-        for each in sheet.skills
-    }
+    return {escape(each.name): value(each) for each in sheet.skills}
 
 
 def _gifts(sheet: Sheet) -> dict[str, str]:
-    return {escape(each.name): f"(costs {each.cost})" for each in sheet.gifts}
+    return {escape(each.name): value(each) for each in sheet.gifts}
 
 
 def grit(sheet: Sheet) -> str:

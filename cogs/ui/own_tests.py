@@ -6,14 +6,22 @@ from bot.parse import own_answers, test_options
 from bot.rules.hands import Play
 from bot.rules.moves import cast, testing
 from bot.rules.turn import Turn
+from bot.rules.views import View
 
 
 def make(
-    turn: Turn, who: int, read: own_answers.Reader, decided: Play | None, answers: Mapping[str, int]
+    turn: Turn,
+    table: View,
+    who: int,
+    read: own_answers.Reader,
+    decided: Play | None,
+    answers: Mapping[str, int],
 ) -> None:
-    """Draw the test, as the answer to a waiting call if it is one."""
-    turn.in_play(who)
-    call, ask = own_answers.meant(turn.view, turn.actor, who, read, answers.get(own_answers.CALL))
+    """Draw the test, as the answer to a waiting call if it is one.
+
+    `table` is the turn's view, which the caller has made already to `read` against.
+    """
+    call, ask = own_answers.meant(table, turn.actor, who, read, answers.get(own_answers.CALL))
     if call:
         testing.draw(turn, who, call, decided, using=ask)
     else:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.rules import legal, limits, opponents, tokens
 from bot.rules.cards import low_to_high
 from bot.rules.decks import draw_from
-from bot.rules.errors import Mend, OpenQualityError, RuleError, StaleError
+from bot.rules.errors import Mend, NotCalledError, OpenQualityError, RuleError, StaleError
 from bot.rules.events import DoomSpent, Purpose
 from bot.rules.hands import Ask, Play, Stage, Tally, Test
 from bot.rules.moves import answers, stage
@@ -135,7 +135,7 @@ def _waiting_call(turn: Turn, who: int, id: int | None) -> Test:
     if calls:
         return turn.take_up((near or calls)[0])
     if id is not None:
-        raise StaleError("That call is no longer waiting for a draw.", id, who)
+        raise NotCalledError(id, who)
     raise RuleError(
         "Nobody has called on {}. Use `/test` to draw anyway, or `as` for another protagonist.",
         protagonist.name,

@@ -32,9 +32,9 @@ def cancel(turn: Turn, who: int) -> None:
     awaited = [test for test in turn.table.awaited if test.who == who]
     tests = [test for test in awaited if test in here.tests or test.scene == turn.actor.scene]
     if not tests and not here:
-        tests = awaited
-    if not tests and not here:
-        raise _nothing_waits(turn, who)
+        if not awaited:
+            raise _nothing_waits(turn, who)
+        tests = awaited  # they are all in other scenes
     is_mixed = any(test.hand for test in tests) or len({test.scene for test in tests}) > 1
     if tests[1:] and is_mixed:
         raise _which(turn, tests)

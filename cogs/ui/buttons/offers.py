@@ -53,6 +53,14 @@ def prefixed(name: str, button: Button) -> Button:
     return replace(button, label=f"{name}: {button.label}")
 
 
+def main_first(groups: Iterable[Sequence[Button]], crowd: int = 12) -> list[Button]:
+    """Return the groups' buttons in order. Past a `crowd`, each group's first comes first."""
+    ranked = [(rank, button) for group in groups for rank, button in enumerate(group)]
+    if len(ranked) > crowd:
+        ranked.sort(key=lambda each: each[0])
+    return [button for _, button in ranked]
+
+
 def _drawing(view: TableView, test: Test, who: int) -> list[Button]:
     """Return the ways to answer a call. Where it leaves the Quality open, drawing opens a form.
 
@@ -131,14 +139,10 @@ def for_test(view: TableView, test: Test) -> list[Button]:
 def for_tests(view: TableView, tests: Iterable[Test]) -> list[Button]:
     """Return buttons that each name their test. If there are many, the main ones come first."""
     usable = {test: buttons for test in tests if (buttons := for_test(view, test))}
-    offered = [
-        (rank, _name_among(view, test, usable), button)
+    return main_first(
+        [prefixed(_name_among(view, test, usable), each) for each in buttons]
         for test, buttons in usable.items()
-        for rank, button in enumerate(buttons)
-    ]
-    if len(offered) > 12:
-        offered.sort(key=lambda offer: offer[0])
-    return [prefixed(name, each) for _, name, each in offered]
+    )
 
 
 def _name_among(view: TableView, test: Test, tests: Iterable[Test]) -> str:
@@ -211,15 +215,15 @@ def to_spend(view: TableView) -> Button:
 def to_move_past(view: TableView, scene: str, silent: Iterable[int]) -> list[Button]:
     """Return a narrator's ways past each of these protagonists. In a crowd, Skip comes first."""
     owing = filter(None, (legal.owed(view.table, who, scene) for who in silent))
-    offered = [
-        prefixed(clip(view.table.protagonist(owed.who).name, 16), button).at(scene, view.room)
-        for owed in owing
-        for button in (
-            verbs.Skip(owed.who, owed.newest).button("Skip", view.id, ButtonStyle.primary),
-            verbs.MarkAway(owed.who, owed.newest).button("Mark away", view.id),
-        )
-    ]
-    return offered[::2] + offered[1::2] if len(offered) > 12 else offered
+    offered = main_first(_ways_past(view, owed) for owed in owing)
+    return [button.at(scene, view.room) for button in offered]
+
+
+def _ways_past(view: TableView, owed: legal.Owed) -> list[Button]:
+    name = clip(view.table.protagonist(owed.who).name, 16)
+    skip = verbs.Skip(owed.who, owed.newest).button("Skip", view.id, ButtonStyle.primary)
+    away = verbs.MarkAway(owed.who, owed.newest).button("Mark away", view.id)
+    return [prefixed(name, skip), prefixed(name, away)]
 
 
 def to_move_on(view: TableView, round: Round) -> list[Button]:

@@ -1,7 +1,7 @@
 """The form that answers a call with a skill or a Quality of the player's own choosing."""
 
 from bot.parse import act_form, own_answers
-from bot.rules.errors import OpenQualityError, StaleError
+from bot.rules.errors import NotCalledError, OpenQualityError
 from bot.rules.hands import Ask, Stage, Test
 from bot.rules.scenes import Habit
 from bot.rules.sheets import Sheet
@@ -20,7 +20,7 @@ def waiting_call(table: View, person: str, call: int, who: int) -> tuple[Test, S
     """Return a call that this person may answer, and the sheet that its form is filled from."""
     sheet, test = table.require_control(person, who).sheet, table.running_story().test(call, who)
     if test is None or test.stage is not Stage.CALLED:
-        raise StaleError("That call is no longer waiting for a draw.", call, who)
+        raise NotCalledError(call, who)
     return test, own_answers.with_called_skill(sheet, test.ask)
 
 

@@ -80,15 +80,11 @@ def _block(item: _Item, place: int, *, numbered: bool) -> list[Line]:
 
 
 def _buttons(items: list[_Item], *, numbered: bool) -> list[Button]:
-    """In a crowd, each item's main buttons come first."""
-    offered = [
-        (rank, offers.prefixed(str(number), button) if numbered else button)
+    groups = (
+        [offers.prefixed(str(number), each) if numbered else each for each in item.buttons]
         for number, item in enumerate(items, 1)
-        for rank, button in enumerate(item.buttons)
-    ]
-    if len(offered) > MOST - 1 - _MOST_LOGS:
-        offered.sort(key=lambda each: each[0])
-    return [button for _, button in offered]
+    )
+    return offers.main_first(groups, crowd=MOST - 1 - _MOST_LOGS)
 
 
 def _log_button(turns: MyTurns, *, several: bool) -> Button:

@@ -26,7 +26,7 @@ def public(action: ViewedAction, more: Sequence[str] = (), shown: Sequence[Seen]
     in_full = _lines(action, entries)
     lines = _lines(action, entries, brief=True) if in_round and table.settings.pictures else in_full
     ending = [*_small_print(action, entries, in_round=in_round), *_hand_off(action, pings)]
-    buttons = _buttons(action, entries, in_round=in_round)
+    buttons = _buttons(action, entries)
     picture = _picture(action, entries, in_full)
     return Reply([*lines, *more], buttons, ending, pings, picture, public=True)
 
@@ -152,7 +152,7 @@ def _hand_off(action: ViewedAction, pings: Sequence[str]) -> list[str]:
     return replies.hand_off(action.before.table, action.table, happened, pings)
 
 
-def _buttons(action: ViewedAction, entries: Sequence[Seen], *, in_round: bool) -> list[Button]:
+def _buttons(action: ViewedAction, entries: Sequence[Seen]) -> list[Button]:
     view, happened = action.after, action.entry.events
     round = view.table.round_at(action.entry.channel)
     attacks = legal.attacks(view.table, round) if round else []  # which the round's buttons answer
@@ -162,7 +162,7 @@ def _buttons(action: ViewedAction, entries: Sequence[Seen], *, in_round: bool) -
     for test in tests:
         call = None if test.hand else view.table.call(test.id)
         buttons += offers.for_call(view, call) if call else offers.for_test(view, test)
-    if not (in_round and turns.whose(action.entry)):  # whose Spend panel is open already
+    if not (round and turns.whose(action.entry)):  # whose Spend panel is open already
         changed = {event.who for event in happened if isinstance(event, e.ConditionChanged)}
         cast = (*view.table.protagonists, *view.table.antagonists)
         hurt = [each for each in cast if each.id in changed or each.name in changed]
