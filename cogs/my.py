@@ -1,5 +1,7 @@
 """/my: what is personal, across tables."""
 
+import asyncio
+from contextlib import suppress
 from typing import Literal
 
 from discord import ButtonStyle
@@ -43,10 +45,18 @@ def _erase_button() -> Button:
 class My(
     Cog, commands.GroupCog, group_name="my", description="Your turns, orders, absence and data"
 ):
+    async def _digests(self, interaction: Interaction) -> list[my_turns.Digest]:
+        """A large table is slow to word, so that is done on another thread."""
+        here, digests = origin(interaction), []
+        async for turns in self.service.my_turns.find(here):
+            digest = await asyncio.to_thread(my_turns.digest, turns, here.person, here.channel)
+            digests.append(digest)
+            await reply.defer_if_late(interaction)
+        return digests
+
     async def _turns(self, interaction: Interaction, *lead: str) -> reply.Reply:
-        here = origin(interaction)
-        tables = await self.service.my_turns.find(here)
-        return my_turns.present(tables, here.person, here.channel, *lead)
+        digests, here = await self._digests(interaction), origin(interaction).channel
+        return await asyncio.to_thread(my_turns.present, digests, here, *lead)
 
     @slash("turns", "See what waits for you on this server, and what you missed")
     async def turns(self, interaction: Interaction) -> None:
@@ -73,17 +83,17 @@ class My(
         if not await reminders.set_away(here, away):
             await reply.send(interaction, await self._turns(interaction, "Welcome back."))
             return
-        left = await reminders.leave_rounds(here)
+        # Each table is told at once, so that none is kept in memory. That can outlast 3 seconds.
+        async for done in reminders.leave_rounds(here):
+            with suppress(*reply.UNDELIVERED):  # the others must be told, whatever becomes of it
+                await reply.defer(interaction)
+            await announce_unasked(self.bot, done)
+        # A call that already waits for them would hold the others up, so it is shown.
         lead = "You are away: rounds, party calls and reminders skip you until you act."
-        try:
-            # A call that already waits for them would hold the others up, so it is shown.
-            tables = await self.service.my_turns.find(here)
-            waiting = my_turns.only_what_waits(tables, here.person, here.channel, lead)
-            back = verbs.ComeBack().button("I am back")
-            await reply.tell(interaction, waiting.lines, back, *waiting.buttons)
-        finally:
-            for done in left:
-                await announce_unasked(self.bot, done)
+        digests = await self._digests(interaction)
+        waiting = await asyncio.to_thread(my_turns.only_what_waits, digests, lead)
+        back = verbs.ComeBack().button("I am back")
+        await reply.tell(interaction, waiting.lines, back, *waiting.buttons)
 
     @slash(
         "orders",

@@ -104,7 +104,7 @@ async def test_an_action_with_a_message_to_edit(service):
 
 async def test_what_waits_for_a_person(service):
     kept = (await service.play.act(NARRATOR, call_ada)).kept
-    (turns,) = await service.my_turns.find(PLAYER)
+    (turns,) = [each async for each in service.my_turns.find(PLAYER)]
     (waiting,) = turns.tests
     assert await service.reminders.turns(PLAYER) == [(kept, waiting)]
 

@@ -218,12 +218,14 @@ def _check_calls_and_rounds(story: Story, seated: set[int]) -> None:
     _require_unique((round.scene for round in story.rounds), "A scene has two rounds.")
     for call in story.calls:
         require({test.id for test in call.tests} == {call.id}, "A call holds another's tests.")
+        _require_unique((test.who for test in call.tests), "A call names someone twice.")
     for round in story.rounds:
         _check_round(round, seated)
 
 
 def _check_round(round: Round, seated: set[int]) -> None:
     _require_unique((part.who for part in round.parts), "A protagonist is in a round twice.")
+    _require_unique(round.foes, "A foe is in a round twice.")
     for part in round.parts:
         require(part.who in seated, "A round has someone who is not at the table.")
         require(part.follow_ups >= 0, "A count of follow-ups is below zero.")

@@ -16,9 +16,12 @@ ORDERS_IN_A_ROW = 3  # after which their player is marked away
 COPIES = 24
 GUISES = 24
 FORMER_NAMES = 5  # of one antagonist in one room
+ROOMS = 100  # in which one antagonist has been met
 TRACKS = 10
 ROUNDS = 12
-# What a round remembers. Past these it forgets the oldest, so that one left open does not grow.
+# What a story remembers. Past these it forgets the oldest, so that a round left open does not grow.
+FINISHED_CALLS = 200
+ROUND_ACTIONS = 3  # of one protagonist
 ROUND_SPENDS = 24
 ROUND_FALLS = 3
 COPIES_GONE = 200

@@ -30,10 +30,12 @@ def tidied(table: Table) -> Table:
     """Return the table without the calls that can no longer change, so that it does not grow."""
     if not table.story or not table.calls:
         return table
-    needed = {each.id for each in table.tests}
+    needed = {each.id for each in table.tests} | {each.id for each in table.rounds}
+    shown = {call.id for call in table.calls if call.unread}
     for round in table.rounds:
-        needed |= {round.id, *_on_board(table, round)}
-    calls = (call for call in table.calls if call.unread or call.id in needed)
+        shown |= _on_board(table, round)
+    needed.update(sorted(shown - needed)[-limits.FINISHED_CALLS :])
+    calls = (call for call in table.calls if call.id in needed)
     return replace(table, story=replace(table.story, calls=tuple(calls)))
 
 
@@ -47,10 +49,10 @@ def _on_board(table: Table, round: Round) -> set[int]:
 
 def read_by(table: Table, person: str) -> Table:
     """Return the table with this person's finished calls marked as read, since they have acted."""
-    read = [c for c in table.calls if c.unread and person in table.reports_to(c.caller)]
+    read = {c.id for c in table.calls if c.unread and person in table.reports_to(c.caller)}
     if not table.story or not read:
         return table
-    calls = (replace(call, unread=False) if call in read else call for call in table.calls)
+    calls = (replace(call, unread=False) if call.id in read else call for call in table.calls)
     return replace(table, story=replace(table.story, calls=tuple(calls)))
 
 

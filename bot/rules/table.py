@@ -229,6 +229,10 @@ class Table:
         own = [each for each in self.seated if each.player == person]
         return sorted(own, key=lambda each: -each.used)
 
+    def is_at(self, person: str) -> bool:
+        """Return whether a person now plays or narrates."""
+        return person in self.narrators or bool(self.played_by(person))
+
     def may_act_for(self, person: str, who: int) -> bool:
         return person in self.narrators or self.protagonist(who).player == person
 

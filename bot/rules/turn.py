@@ -124,7 +124,8 @@ class Turn:
         """Like `note_sighting`, and one that is on stage joins this scene's round."""
         antagonist, round = self.note_sighting(id, sighting), self.table.round_at(self.actor.scene)
         if round and sighting.on_stage and id not in round.foes:
-            self.put_round(replace(round, foes=(*round.foes, id)))
+            on_file = (foe.id for foe in self.table.foes_in(round))
+            self.put_round(replace(round, foes=(*on_file, id)))
         return antagonist
 
     def note_sighting(self, id: int, sighting: Sighting) -> Antagonist:
@@ -136,6 +137,12 @@ class Turn:
             sighting = replace(sighting, scene=self.actor.scene)
         if sighting != antagonist.sighting(room):
             seen = {each.room: each for each in antagonist.seen}
+            if room not in seen and len(seen) >= limits.ROOMS:
+                raise RuleError(
+                    f"{{}} has been met in {limits.ROOMS} places, and I can keep no more apart. "
+                    "A narrator can file a new antagonist for this one.",
+                    sighting.shown.name,
+                )
             seen[room] = replace(sighting, room=room)
             antagonist = replace(antagonist, known="" in seen, seen=tuple(seen.values()))
             self.put_character(antagonist)

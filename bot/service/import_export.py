@@ -10,7 +10,14 @@ from bot.rules.errors import RuleError
 from bot.rules.events import people_in
 from bot.rules.moves import running
 from bot.rules.table import Table
-from bot.service.origin import Origin, create_table, find_removable, home_for, require_removable
+from bot.service.origin import (
+    Origin,
+    create_table,
+    find_removable,
+    home_for,
+    require_removable,
+    require_room_on_server,
+)
 from bot.service.play import Play
 from bot.store import actions, reminders, staging, tables
 from bot.store.database import Session
@@ -20,6 +27,8 @@ from bot.store.files import StoreError
 from bot.store.reminders import Wait
 from bot.store.tables import Kept
 from bot.text.transcripts import Transcriber
+
+IMPORTS_A_PERSON = 20  # that stand at once, on all servers
 
 
 async def export_table(play: Play, id: int, data: Write, transcript: Write) -> None:
@@ -95,17 +104,31 @@ async def _fill_and_activate(
         kept = replace(kept, table=table, counter=export.counter)
         tables.save(db, id, table, export.counter, origin.time)
         tables.add_people(db, id, people)
+        await tables.note_import(db, id, origin.person)
         await reminders.put_waits(db, id, _restarted_waits(table, origin.time))
         if origin.person not in table.narrators:
             kept = (await play.commit(db, kept, origin, running.adopt, undoable=False)).kept
     return kept
 
 
+async def require_room(db: Session, origin: Origin, old: Kept | None) -> None:
+    """Refuse an import past a server's limit or a person's. A table that it replaces is spare."""
+    if old is None:
+        await require_room_on_server(db, origin)
+    if len(await tables.imported_by(db, origin.person) - {old and old.id}) >= IMPORTS_A_PERSON:
+        raise RuleError(
+            f"One person can have {IMPORTS_A_PERSON} imported tables, and you have that many. "
+            "`/table delete` one of them first, or ask someone else to import this."
+        )
+
+
 async def _table_to_replace(db: Session, origin: Origin, replacing: int | None) -> Kept | None:
     """Return the table here, if any. Raise MovedOnError unless `replacing` is its counter."""
-    if replacing is None and not await find_removable(db, origin):
-        return None
-    return await require_removable(db, origin, -1 if replacing is None else replacing)
+    old = None
+    if replacing is not None or await find_removable(db, origin):
+        old = await require_removable(db, origin, -1 if replacing is None else replacing)
+    await require_room(db, origin, old)
+    return old
 
 
 def _restarted_waits(table: Table, now: int) -> list[Wait]:

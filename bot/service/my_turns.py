@@ -1,13 +1,15 @@
 """Gathering `/my turns`: all that waits for someone on a server, and what they missed."""
 
 import logging
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.rules import views
 from bot.rules.scenes import Call
 from bot.rules.views import Seen
-from bot.service.origin import Origin, find_table, require_server, require_table
+from bot.service import their_tables
+from bot.service.origin import Origin, require_server, require_table
 from bot.service.play import Play
 from bot.service.reminders import Reminders, RoundWaiting, Waiting
 from bot.service.views import TableView, table_view, view_entries
@@ -49,18 +51,26 @@ class MyTurnsFinder:
         self._play = play
         self._reminders = reminders
 
-    async def find(self, origin: Origin) -> list[MyTurns]:
-        """Return one for each table on the server where the person plays or narrates."""
+    async def find(self, origin: Origin) -> AsyncIterator[MyTurns]:
+        """Yield one for each table on the server where the person plays or narrates.
+
+        The table here is seen from this room, and the rest from the open.
+        """
         require_server(origin)
-        found = []
-        for kept in await self._tables(origin):
+        here, database = None, self._play.database
+        with suppress(UnreadableError):  # which is not among theirs
+            here = await self._play.find(replace(origin, table=None))
+        async for kept in their_tables.current(database, origin):
+            room = here.room if here and here.id == kept.id else ""
             try:
-                async with self._play.database.session() as db:  # one each, to let play between
-                    if await tables.get(db, kept.id):
-                        found.append(await self._at_table(db, kept, origin.person))
+                async with database.shared_session() as db:
+                    if not await tables.exists(db, kept.id):
+                        continue
+                    turns = await self._at_table(db, replace(kept, room=room), origin.person)
             except DamageError as error:
                 log.error("Table %d was skipped: %s", kept.id, error)
-        return found
+            else:
+                yield turns
 
     async def dismiss(self, origin: Origin, call: int) -> None:
         """Take a finished call's results out of its narrator's list."""
@@ -68,15 +78,6 @@ class MyTurnsFinder:
             kept = await require_table(db, origin)
             kept.table.require_narrator(origin.person)
             await reminders.put_waits(db, kept.id, [Wait(call, _DISMISSED, "", 0, origin.time)])
-
-    async def _tables(self, origin: Origin) -> list[Kept]:
-        """Return their tables: the one here as seen from this room, the rest from the open."""
-        async with self._play.database.session() as db:
-            theirs = await tables.of_person(db, origin.guild, origin.person)
-            with suppress(UnreadableError):  # which is not among theirs
-                if here := await find_table(db, replace(origin, table=None)):
-                    return [here if here.id == kept.id else kept for kept in theirs]
-        return theirs
 
     async def _at_table(self, db: Session, kept: Kept, person: str) -> MyTurns:
         view = table_view(kept, person)
@@ -116,7 +117,7 @@ class MyTurnsFinder:
     async def _missed(self, db: Session, kept: Kept, person: str, last: int) -> list[Seen]:
         newest = await actions.newest(db, kept.id, MISSED, after=last)
         older = []
-        if len(newest) == MISSED:
+        if newest and newest[-1].id > last + 1:
             older = await actions.falls_and_wounds(db, kept.id, last, newest[-1].id)
         linked = [self._play.linked(kept.id, entry) for entry in reversed([*newest, *older])]
         return views.all_seen(kept.table, linked, kept.viewer(person))

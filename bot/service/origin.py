@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from bot.rules.errors import Mend, RuleError
+from bot.rules.errors import RuleError
 from bot.rules.turn import Actor
 from bot.store import tables
 from bot.store.database import Session
 from bot.store.tables import Kept, UnreadableError
+
+TABLES_A_SERVER = 200
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,15 @@ class RepeatError(Exception):
 
 class MovedOnError(Exception):
     """Someone acted at the table between a question and its answer."""
+
+
+class NoTableError(RuleError):
+    """A command needs a table, and its channel has none. `places` are where the person plays."""
+
+    def __init__(self, *places: str) -> None:
+        elsewhere = f"You play at {', '.join(places)}. To make another here"
+        advice = elsewhere if places else "To make one"
+        super().__init__(f"There is no table in this channel. {advice}, use `/story start`.")
 
 
 async def find_table(db: Session, origin: Origin) -> Kept | None:
@@ -64,22 +75,7 @@ async def require_table(db: Session, origin: Origin, counter: int | None = None)
         return kept
     if origin.table is not None:
         raise RuleError("That button's table was deleted or replaced. Try `/status`.")
-    raise _no_table_here(await tables.of_person(db, origin.guild, origin.person), origin.person)
-
-
-def _no_table_here(theirs: list[Kept], person: str) -> RuleError:
-    """Return the refusal, which offers a narrator of one or two tables to link this channel."""
-    places = ", ".join(f"<#{each.channel}>" for each in theirs[:10])
-    advice = f"You play at {places}. To make another here" if theirs else "To make one"
-    narrated = [each for each in theirs if person in each.table.narrators]
-    offered = narrated if len(narrated) <= 2 else []
-    error = RuleError(f"There is no table in this channel. {advice}, use `/story start`.")
-    return error.offering(*(Mend(_link_label(each), table=each.id) for each in offered))
-
-
-def _link_label(kept: Kept) -> str:
-    title = kept.table.story and kept.table.story.title
-    return f"Link this channel to {title or 'my table'}"
+    raise NoTableError
 
 
 async def find_removable(db: Session, origin: Origin) -> Kept | None:
@@ -114,9 +110,18 @@ def home_for(origin: Origin, *, separate: bool = False) -> str:
     return origin.parent if origin.parent and not origin.post and not separate else origin.channel
 
 
+async def require_room_on_server(db: Session, origin: Origin) -> None:
+    if await tables.count_on(db, origin.guild) >= TABLES_A_SERVER:
+        raise RuleError(
+            f"A server can have {TABLES_A_SERVER} tables, and this one is full. A narrator can "
+            "`/table export` an old one and `/table delete` it."
+        )
+
+
 async def create_table(db: Session, origin: Origin, *, separate: bool = False, id: int = 0) -> Kept:
     """Create a table here, or with an `id` activate that staged table."""
     require_server(origin)
+    await require_room_on_server(db, origin)
     if (home := home_for(origin, separate=separate)) != origin.channel:
         kept = await tables.create(db, origin.guild, home, None, id)
         return replace(kept, room=origin.channel if origin.private else "")

@@ -8,15 +8,13 @@ from bot.rules import views
 from bot.rules.events import protagonists_in
 from bot.rules.record import Entry
 from bot.rules.views import Seen
-from bot.service import erase_person, import_export
+from bot.service import erase_person, import_export, their_tables
 from bot.service.erase_person import ErasureResult
 from bot.service.origin import (
     Origin,
     find_removable,
-    find_table,
     require_removable,
     require_server,
-    require_table,
 )
 from bot.service.play import Play
 from bot.store import actions, drafts, erasure, staging, tables
@@ -25,8 +23,8 @@ from bot.store.exports import Export
 from bot.store.tables import Kept
 from bot.text.recaps import Recap
 
-# The most actions that are decoded, and that are searched, for one page of the log.
-_MOST_DECODED = 5 * actions.PIECE
+# The most events that are decoded, and actions that are searched, for one page of the log.
+_MOST_DECODED = 2000
 _MOST_SEARCHED = 20 * actions.REACH
 
 
@@ -59,7 +57,8 @@ class Records:
         viewer, entries, seen = kept.viewer(person), list[Entry](), list[Seen]()
         start = before = min(before or actions.NEWEST, kept.counter + 1)
         while len(seen) < count and before > 1:
-            if len(entries) >= _MOST_DECODED or start - before >= _MOST_SEARCHED:
+            decoded = sum(len(each.events) for each in entries)
+            if decoded >= _MOST_DECODED or start - before >= _MOST_SEARCHED:
                 return Page(seen, before)
             after = max(before - actions.REACH - 1, 0)
             wanted = actions.PIECE if entries else count
@@ -69,7 +68,7 @@ class Records:
                     secrets=viewer.narrates(kept.table),
                     after=after,
                 )
-            before = more[-1].id if len(more) == wanted else after + 1
+            before = more[-1].id if more else after + 1
             entries += (self._play.linked(kept.id, entry) for entry in more)
             seen = _involving(who, views.all_seen(kept.table, entries, viewer))
         return Page(seen[:count])
@@ -87,23 +86,13 @@ class Records:
                 await asyncio.to_thread(add, await actions.rows_between(db, kept.id, *piece))
         return await asyncio.to_thread(recap.lines, kept.view(person), now)
 
-    async def tables_of(self, origin: Origin) -> list[Kept]:
-        """Return the tables on this server at which a person has ever played or narrated."""
-        async with self._database.session() as db:
-            return await tables.ever_joined_by(db, origin.guild, origin.person)
-
     async def to_export(self, origin: Origin) -> Kept:
         """Return the narrator's table here, or else one of theirs whose channel was deleted."""
-        async with self._database.session() as db:
-            if origin.guild and not await find_table(db, origin):
-                for kept in reversed(
-                    await tables.of_person(db, origin.guild, origin.person, abandoned=True)
-                ):
-                    if origin.person in kept.table.narrators:
-                        return kept
-            kept = await require_table(db, origin)
-        kept.table.require_narrator(origin.person)
-        return kept
+        if origin.guild and not await self._play.find(origin):
+            async for kept in their_tables.ever_joined(self._database, origin, abandoned=True):
+                if origin.person in kept.table.narrators:
+                    return kept
+        return await self._play.look_as_narrator(origin)
 
     async def write_export(self, id: int, data: Write, transcript: Write) -> None:
         await import_export.export_table(self._play, id, data, transcript)
@@ -112,7 +101,9 @@ class Records:
         """Return the table that an import would replace, if any. Refuse anyone who may not."""
         require_server(origin)
         async with self._database.session() as db:
-            return await find_removable(db, origin)
+            old = await find_removable(db, origin)
+            await import_export.require_room(db, origin, old)
+            return old
 
     async def table_to_remove(self, origin: Origin) -> Kept:
         """Return the table here, or refuse if there is none that this person may delete."""

@@ -1,5 +1,6 @@
 """Who is waited on, and when to say so: once to them, once to the narrator, then never."""
 
+from collections.abc import AsyncIterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -10,6 +11,7 @@ from bot.rules.pings import players_of
 from bot.rules.record import Entry
 from bot.rules.scenes import Round
 from bot.rules.table import Table
+from bot.service import their_tables
 from bot.service.origin import Origin, require_server
 from bot.service.play import Done, Play
 from bot.store import orders, reminders, tables
@@ -118,6 +120,16 @@ def _to_remind(
     return [*rounds, *(w for w in tests if w.test.stage is Stage.WAITING or w.test not in covered)]
 
 
+def _rounds_waiting_for(table: Table, person: str) -> list[tuple[Round, int]]:
+    """Return each round that waits for a person, those in the open first, and for whom."""
+    return [
+        (round, each.id)
+        for round in sorted(table.rounds, key=lambda each: each.room)
+        for each in table.played_by(person)
+        if each.id in legal.to_move(table, round)
+    ]
+
+
 class Reminders:
     def __init__(self, play: Play) -> None:
         self._play = play
@@ -218,26 +230,24 @@ class Reminders:
                 await reminders.set_away(db, origin.guild, origin.person, away=True)
         return away
 
-    async def leave_rounds(self, origin: Origin) -> list[Done]:
+    async def leave_rounds(self, origin: Origin) -> AsyncIterator[Done]:
         """Take a person who has just gone away out of the server's rounds that wait for them."""
-        left = []
+        async for kept in their_tables.current(self._database, origin):
+            if kept.table.rounds and (done := await self._leave_rounds_at(kept.id, origin)):
+                yield done
+
+    async def _leave_rounds_at(self, table: int, origin: Origin) -> Done | None:
         async with self._database.session() as db:
-            for kept in await tables.of_person(db, origin.guild, origin.person):
-                table, own = kept.table, kept.table.played_by(origin.person)
-                waiting = [
-                    (round, each.id)
-                    for round in sorted(table.rounds, key=lambda each: each.room)  # the open first
-                    for each in own
-                    if each.id in legal.to_move(table, round)
-                ]
-                if waiting:  # one action takes them out of all
-                    round, who = waiting[0]
-                    request = f"away {kept.id} {kept.counter}"
-                    there = replace(origin, channel=round.scene, interaction=request)
-                    move, kept = partial(cast.go_away, who=who), replace(kept, room=round.room)
-                    left.append(await self._play.commit(db, kept, there, move))
+            kept = await tables.get(db, table)
+            if not kept or not (waiting := _rounds_waiting_for(kept.table, origin.person)):
+                return None
+            round, who = waiting[0]  # one action takes them out of all
+            request = f"away {kept.id} {kept.counter}"
+            there = replace(origin, channel=round.scene, interaction=request)
+            move, kept = partial(cast.go_away, who=who), replace(kept, room=round.room)
+            done = await self._play.commit(db, kept, there, move)
             await reminders.set_away(db, origin.guild, origin.person, away=True)  # acting ended it
-        return left
+        return done
 
     # Kept only for code written against version 1.0.0.
 

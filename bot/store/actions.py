@@ -1,6 +1,7 @@
 """The log of actions, and the states that undo returns to."""
 
 from collections.abc import Collection, Iterator
+from itertools import accumulate
 from typing import Any
 
 import msgspec
@@ -16,9 +17,11 @@ NEWEST = 2**62
 # A long log is handled in pieces, so that it never holds up play.
 PIECE = 100  # the most actions decoded or written at once
 REACH = 1000  # the most actions that one query searches
+_MOST_DECODED = 2**21  # characters of events. A search that finds more leaves the rest out
 _COLUMNS = (
     "counter, actor, guild, channel, message, time, note, undone, events, room, report, note_at"
 )
+_EVENTS = _COLUMNS.split(", ").index("events")
 _SELECT = f"SELECT {_COLUMNS} FROM actions WHERE table_id = ?1"
 _INSERT = (
     f"INSERT INTO actions (table_id, {_COLUMNS}, secret, involved, interaction, before)"
@@ -45,6 +48,13 @@ def entry_of(row: Any) -> Entry:
     except msgspec.DecodeError as error:
         raise DamageError(f"action {id} cannot be read") from error
     return Entry(id, actor, guild, channel, message, time, note, bool(undone), happened, *later)
+
+
+def _first_entries(rows: list[Any]) -> list[Entry]:
+    """Decode as many rows as can be without holding up other tables, and at least one."""
+    decoded_before = accumulate((len(row[_EVENTS]) for row in rows), initial=0)
+    fitting = (row for row, size in zip(rows, decoded_before, strict=False) if size < _MOST_DECODED)
+    return list(map(entry_of, fitting))
 
 
 def row_of(entry: Entry) -> Row:
@@ -92,7 +102,7 @@ async def shown_with(db: Session, table: int, entry: Entry) -> list[Entry]:
         f"{_SELECT} AND counter BETWEEN ? AND ? AND message = ? AND message != ''",
         *(table, entry.id - PIECE, entry.id + PIECE, entry.message),
     )
-    return [entry_of(row) for row in rows]
+    return _first_entries(rows)
 
 
 async def newest(
@@ -107,7 +117,7 @@ async def newest(
 ) -> list[Entry]:
     """Return up to `count` actions between `after` and `before`, newest first.
 
-    With `who`, only those that involve this protagonist.
+    With `who`, only those that involve this protagonist. If they are large, fewer come back.
     """
     rows = await db.run(
         f"{_SELECT} AND counter > ? AND counter < ? AND secret <= ? AND instr(involved, ?)"
@@ -115,7 +125,7 @@ async def newest(
         " ORDER BY counter DESC LIMIT ?",
         *(table, after, before, secrets, f" {who} " if who else "", count),
     )
-    return [entry_of(row) for row in rows]
+    return _first_entries(rows)
 
 
 async def falls_and_wounds(db: Session, table: int, after: int, before: int) -> list[Entry]:
@@ -126,7 +136,7 @@ async def falls_and_wounds(db: Session, table: int, after: int, before: int) -> 
         " ORDER BY counter DESC LIMIT ?",
         *(table, max(after, before - REACH), before, PIECE),
     )
-    return [entry_of(row) for row in rows]
+    return _first_entries(rows)
 
 
 async def rows_between(db: Session, table: int, first: int, last: int) -> list[Row]:

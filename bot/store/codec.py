@@ -94,21 +94,3 @@ def load_events(text: str | msgspec.Raw) -> Events:
         return tuple(format1.event(_KINDS[kind].decode(fields)) for kind, fields in stored)
     except KeyError as unknown:
         raise msgspec.ValidationError(f"Unknown event {unknown!s:.40}") from None
-
-
-def require_known(text: msgspec.Raw, loaded: object) -> None:
-    """Refuse a field that loading dropped: it might be what keeps something secret."""
-    again = encoder.encode(loaded)
-    if again != bytes(text):
-        _require_known(msgspec.json.decode(text), msgspec.json.decode(again))
-
-
-def _require_known(written: object, loaded: object) -> None:
-    if isinstance(written, dict) and isinstance(loaded, dict):
-        for name, value in written.items():
-            if name not in loaded:
-                raise msgspec.ValidationError(f"Unknown field {name!r:.40}")
-            _require_known(value, loaded[name])
-    elif isinstance(written, list) and isinstance(loaded, list):
-        for pair in zip(written, loaded, strict=False):
-            _require_known(*pair)

@@ -1,41 +1,36 @@
 """The export file, and the checks that it must pass to be imported."""
 
-import codecs
-import gzip
 import io
-import json
-import mmap
 import re
-import zlib
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import overload
+from itertools import count
+from typing import Annotated, Any, overload
 
 import msgspec
 
-from bot import decoding
-from bot.rules import checks, limits
+from bot.rules import checks, limits, progress
 from bot.rules import events as e
 from bot.rules.checks import require
 from bot.rules.errors import RuleError
 from bot.rules.names import check_text
 from bot.rules.record import Entry
 from bot.rules.table import Table
-from bot.store import codec
+from bot.store import actions, bounds, codec
+from bot.store.bounds import MIB as MIB
 from bot.store.export_writer import FORMAT as FORMAT
 from bot.store.export_writer import ExportWriter, GzipWhenLarge
+from bot.store.unpacking import PACKED as PACKED
+from bot.store.unpacking import check_size as check_size
+from bot.store.unpacking import unpack
 
-MIB = 2**20
 PACK_PAST = 8 * MIB
-MOST_BYTES = 40 * MIB
-PACKED = b"\x1f\x8b"  # how gzip begins
-_CHUNK = 2**16
+MOST_BYTES = bounds.FILE_BYTES
 _ID = re.compile(r"[0-9]{1,20}")
 _GAPS = "The log has actions missing or out of order."
 _LAST_TIME = 2**33
-# Several times what the limits allow. Tiny values by the million would fill memory once decoded.
-_MOST_STATE, _MOST_EVENTS = 8 * MIB, MIB
 
 
 @dataclass(frozen=True)
@@ -55,41 +50,50 @@ class _Version(msgspec.Struct):
     format: int
 
 
-class _RawEntry(msgspec.Struct, forbid_unknown_fields=True):
-    id: int
-    actor: str
-    guild: str
-    channel: str
-    message: str
-    time: int
-    note: str
-    undone: bool
-    events: msgspec.Raw
-    room: str | None = None
-    report: str = ""
-    note_at: str = ""
-
-    def decoded(self) -> Entry:
-        fields = msgspec.structs.asdict(self)
-        require(len(self.events) <= _MOST_EVENTS, "An action in the log is too large.")
-        fields["events"] = codec.load_events(self.events)
-        codec.require_known(self.events, codec.tagged(fields["events"]))
-        return Entry(**fields)
-
-
-class _File(msgspec.Struct, forbid_unknown_fields=True):
+class FileSchema(msgspec.Struct, forbid_unknown_fields=True):
     format: int
     counter: int
     state: msgspec.Raw
-    log: list[_RawEntry]
-    home: str = ""
-    summary: msgspec.Raw = msgspec.Raw()
+    log: msgspec.Raw
+    home: bounds.Text = ""
+    summary: msgspec.Raw = msgspec.Raw()  # never read
+
+
+class EntrySchema(msgspec.Struct, forbid_unknown_fields=True):
+    id: int
+    actor: bounds.Text
+    guild: bounds.Text
+    channel: bounds.Text
+    message: bounds.Text
+    time: int
+    note: bounds.Note
+    undone: bool
+    events: msgspec.Raw
+    room: bounds.Text | None = None
+    report: bounds.Text = ""
+    note_at: bounds.Text = ""
+
+
+_EventSchema: Any = msgspec.defstruct(
+    "Event",
+    [(tag, bounds.schema(kind), None) for tag, kind in codec.TAGS.items()],
+    forbid_unknown_fields=True,
+)
+ENTRY = msgspec.json.Decoder(EntrySchema)
+EVENTS = msgspec.json.Decoder(Annotated[list[_EventSchema], bounds.at_most(bounds.EVENTS)])
+STATE: msgspec.json.Decoder[Any] = msgspec.json.Decoder(bounds.schema(Table))
+
+
+def _entry_of(read: EntrySchema) -> Entry:
+    fields = msgspec.structs.asdict(read)
+    fields["events"] = codec.load_events(read.events)
+    return Entry(**fields)
 
 
 class _LazyLog(Sequence[Entry]):
     """A file's log, decoded on demand. Decoded whole, it would take several times the file."""
 
-    def __init__(self, entries: list[_RawEntry]) -> None:
+    def __init__(self, entries: list[msgspec.Raw]) -> None:
         self._entries = entries
 
     def __len__(self) -> int:
@@ -101,8 +105,8 @@ class _LazyLog(Sequence[Entry]):
     def __getitem__(self, index: slice) -> list[Entry]: ...
     def __getitem__(self, index: int | slice) -> Entry | list[Entry]:
         if isinstance(index, slice):
-            return [each.decoded() for each in self._entries[index]]
-        return self._entries[index].decoded()
+            return [_entry_of(ENTRY.decode(each)) for each in self._entries[index]]
+        return _entry_of(ENTRY.decode(self._entries[index]))
 
 
 def pack(name: str, data: bytes) -> tuple[str, bytes]:
@@ -112,75 +116,45 @@ def pack(name: str, data: bytes) -> tuple[str, bytes]:
     return file.finish()
 
 
-def check_size(size: int, state: str = "") -> None:
-    require(
-        size <= MOST_BYTES, f"The file is too large{state}: the limit is {MOST_BYTES // MIB} MiB."
-    )
-
-
 def load(data: bytes) -> Export:
     """Check a whole file, and return it as an Export whose log is decoded on demand."""
     try:
-        text = _unpack(data)
-        with _as_rule_errors():
-            export = _decode(text)
-            _check_ids(_discord_ids(export.table))
-            for number, entry in enumerate(export.log, 1):
-                _check_entry(entry, number)
+        return _load(unpack(data))
     except RuleError as error:
         advice = " Nothing was imported. Use a file from `/table export`, as it came."
         raise RuleError(error.template + advice, *error.typed) from None
-    return export
 
 
-def _gunzip(data: bytes) -> memoryview:
-    # Mapped memory costs only what is written to it, and goes back to the system when dropped.
-    packed, unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)), mmap.mmap(-1, MOST_BYTES)
-    while piece := packed.read(_CHUNK):
-        check_size(unpacked.tell() + len(piece), " once unpacked")
-        unpacked.write(piece)
-    return memoryview(unpacked)[: unpacked.tell()]
-
-
-def _as_utf8(data: memoryview) -> memoryview:
-    """Return the text in UTF-8, the only encoding that msgspec reads, with no byte order mark."""
-    if not json.detect_encoding(bytes(data[:4])).startswith("utf-8"):
-        return memoryview(decoding.decode(bytes(data)).encode())
-    # A copy could take 40 MiB, so only check it. Small pieces let other threads run.
-    decoder = codecs.getincrementaldecoder("utf-8")()
-    for start in range(0, len(data), _CHUNK):
-        decoder.decode(data[start : start + _CHUNK])
-    decoder.decode(b"", final=True)
-    return data[3:] if bytes(data[:3]) == codecs.BOM_UTF8 else data
-
-
-def _unpack(data: bytes) -> memoryview:
-    """Return the file's text in UTF-8, gunzipped if need be."""
-    check_size(len(data))
-    try:
-        return _as_utf8(_gunzip(data) if data.startswith(PACKED) else memoryview(data))
-    except EOFError:
-        raise RuleError("The file is cut short.") from None
-    except (OSError, zlib.error):
-        raise RuleError("The gzip file is damaged.") from None
-    except UnicodeError as error:
-        if "truncated" in str(error) or "end of data" in str(error):
-            raise RuleError("The file is cut short.") from None
-        raise RuleError("The file is not text in UTF-8 or UTF-16.") from None
+def _load(text: memoryview) -> Export:
+    with _as_rule_errors("the file"):
+        _refuse_other_files(text)
+        _check_version(text)
+        file = msgspec.json.decode(text, type=FileSchema)
+    with _as_rule_errors("the table's state"):
+        table = _load_state(file.state, file.counter)
+    with _as_rule_errors("the log"):
+        entries = _split_log(file.log)
+    _check_ids(set(filter(None, [file.home])))
+    require(file.counter == len(entries), _GAPS)
+    _check_log(entries, _live_actions(table))
+    return Export(table, file.counter, _LazyLog(entries), file.home)
 
 
 @contextmanager
-def _as_rule_errors() -> Iterator[None]:
-    """Raise a failure to decode as a refusal that names the cause."""
+def _as_rule_errors(part: str) -> Iterator[None]:
+    """Raise a failure to decode a part of the file as a refusal that names the cause."""
     try:
         yield
-    except (RecursionError, OverflowError) as error:
-        deep = isinstance(error, RecursionError)
-        raise RuleError(
-            "The file is nested too deeply." if deep else "A number is too large."
-        ) from None
+    except RecursionError:
+        raise RuleError("The file is nested too deeply.") from None
+    except OverflowError:
+        raise RuleError("A number is too large.") from None
     except msgspec.ValidationError as error:
-        raise RuleError("The file is not a table as I write them: {}.", str(error)) from None
+        fault, _, path = str(error)[:1000].partition(" - at `$")
+        fault = "something is too long for any game" if "length <=" in fault else fault
+        where = f" at {path.strip('.`')}" if path else ""
+        template = f"The file is not a table as I write them: {{}}, in {part}{{}}."
+        raise RuleError(template, fault, where) from None
     except msgspec.DecodeError as error:
         if "truncated" in str(error):
             raise RuleError("The file is cut short.") from None
@@ -205,16 +179,63 @@ def _check_version(text: memoryview) -> None:
     require(version > 0, "The file's format number is not one that exists.")
 
 
-def _decode(text: memoryview) -> Export:
-    _refuse_other_files(text)
-    _check_version(text)
-    file = msgspec.json.decode(text, type=_File)
-    require(len(file.state) <= _MOST_STATE, "The table's state is too large.")
-    table = codec.load_table(file.state)
-    codec.require_known(file.state, table)
-    checks.check_table(table, file.counter)
-    require(file.counter == len(file.log), _GAPS)
-    return Export(table, file.counter, _LazyLog(file.log), file.home)
+def _load_state(text: msgspec.Raw, counter: int) -> Table:
+    is_small = len(text) <= bounds.STATE_BYTES and bytes(text).count(b",") <= bounds.STATE_VALUES
+    require(is_small, "The table's state is too large.")
+    STATE.decode(text)
+    table = codec.load_table(text)
+    checks.check_table(table, counter)
+    _check_ids(_discord_ids(table))
+    # The next action would drop these calls too, but slowly, with every other table waiting.
+    return progress.tidied(table) if len(table.calls) > limits.FINISHED_CALLS else table
+
+
+def _split_log(text: msgspec.Raw) -> list[msgspec.Raw]:
+    """Return each action's text. msgspec checks a list's length too late to save any memory."""
+    numbers = count(1)
+
+    class Counted(msgspec.Struct):
+        def __post_init__(self) -> None:
+            require(next(numbers) <= bounds.ACTIONS, "The log is too long.")
+
+    msgspec.json.decode(text, type=list[Counted])
+    return msgspec.json.decode(text, type=list[msgspec.Raw])
+
+
+def _live_actions(table: Table) -> set[int]:
+    """Return the ids of the actions that the state points to."""
+    ids = {id for test in table.tests for id in (test.id, test.since, test.shown, test.revision)}
+    for ongoing in (table.calls, table.rounds):
+        ids.update(id for each in ongoing for id in (each.id, each.finished))
+    return ids
+
+
+def _check_log(entries: list[msgspec.Raw], live: set[int]) -> None:
+    people, live_size = set[str](), 0
+    latest_sizes: deque[int] = deque(maxlen=actions.PIECE)
+    for number, text in enumerate(entries, 1):
+        entry, size = _load_entry(text, number)
+        _check_entry(entry, number)
+        people.update(e.people_in(entry.events))
+        require(len(people) <= bounds.PEOPLE, "The log names too many people.")
+        latest_sizes.append(size)
+        live_size += size if number in live else 0
+        is_small = sum(latest_sizes) <= bounds.PIECE_BYTES and live_size <= bounds.LIVE_BYTES
+        require(is_small, f"The actions up to #{number} in the log are too large together.")
+
+
+def _load_entry(text: msgspec.Raw, number: int) -> tuple[Entry, int]:
+    """Return an action, and the bytes that its events will take once stored."""
+    too_large = f"Action #{number} in the log is too large."
+    require(len(text) <= bounds.ACTION_BYTES, too_large)
+    with _as_rule_errors(f"action #{number}"):
+        read = ENTRY.decode(text)
+        EVENTS.decode(read.events)
+        entry = _entry_of(read)
+    size = len(codec.dump_events(entry.events).encode())
+    is_few = len(entry.events) <= bounds.SLACK * bounds.EVENTS  # one object can hold several
+    require(is_few and size <= bounds.EVENTS_BYTES, too_large)
+    return entry, size
 
 
 def _check_ids(ids: set[str]) -> None:
@@ -222,13 +243,12 @@ def _check_ids(ids: set[str]) -> None:
 
 
 def _discord_ids(table: Table) -> set[str]:
-    optional: list[str] = []
-    for call in table.calls:
-        optional += (call.caller, call.scene, call.room)
-    for round in table.rounds:
-        optional += (round.caller, round.scene, round.room)
-    for test in table.tests:
-        optional += (test.scene, test.room)
+    optional = list(table.callers)
+    tests = [*table.tests, *(test for call in table.calls for test in call.tests)]
+    tests += (test for round in table.rounds for part in round.parts for test in part.actions)
+    sightings = [sighting for each in table.antagonists for sighting in each.seen]
+    for placed in (tests, table.calls, table.rounds, table.tracks, sightings):
+        optional += (place for each in placed for place in (each.scene, each.room))
     return {*table.people, *filter(None, optional)}
 
 
@@ -237,7 +257,7 @@ def _check_entry(entry: Entry, number: int) -> None:
     require(0 <= entry.time < _LAST_TIME, f"Action #{entry.id} has an impossible time.")
     require(check_text(entry.note, "A note", limits.NOTE) == entry.note, "A note is malformed.")
     ids = {entry.guild, entry.channel, *e.people_in(entry.events)}
-    ids.update(filter(None, (entry.actor, entry.message, entry.room, entry.report)))
+    ids.update(filter(None, (entry.actor, entry.message, entry.room, entry.report, entry.note_at)))
     for event in entry.events:
         checks.check_event(event)
         if isinstance(event, e.Linked):

@@ -90,34 +90,46 @@ async def get(db: Session, id: int) -> Kept | None:
     return _decode_row(rows[0]) if rows else None
 
 
-async def of_person(db: Session, guild: str, person: str, *, abandoned: bool = False) -> list[Kept]:
-    """Return a server's tables where a person now plays or narrates.
+async def exists(db: Session, id: int) -> bool:
+    return bool(await db.run("SELECT 1 FROM tables WHERE id = ? AND guild != ''", id))
 
-    With `abandoned`, only those whose channels are all deleted; without it, only the others.
-    """
-    return [
-        kept
-        for kept in await ever_joined_by(db, guild, person, abandoned=abandoned)
-        if person in kept.table.narrators or kept.table.played_by(person)
-    ]
+
+async def count_on(db: Session, guild: str) -> int:
+    """Return how many tables a server has."""
+    ((count,),) = await db.run("SELECT count(*) FROM tables WHERE guild = ?", guild)
+    return int(count)
 
 
 async def ever_joined_by(
     db: Session, guild: str, person: str, *, abandoned: bool = False
-) -> list[Kept]:
-    """Return a server's tables where a person has ever played or narrated, if they can be read."""
+) -> list[int]:
+    """Return the ids of a server's tables where a person has ever played or narrated.
+
+    With `abandoned`, only those whose channels are all deleted; without it, only the others.
+    """
     rows = await db.run(
-        f"SELECT {_COLUMNS} FROM people JOIN tables t ON t.id = table_id"
+        "SELECT t.id FROM people JOIN tables t ON t.id = table_id"
         f" WHERE person = ? AND guild = ? AND ({_ABANDONED}) = ? ORDER BY table_id",
         *(person, guild, abandoned),
     )
-    found = []
-    for row in rows:
-        try:
-            found.append(_decode_row(row))
-        except UnreadableError as error:
-            log.error("A table was skipped: %s", error)
-    return found
+    return [id for (id,) in rows]
+
+
+async def get_if_readable(db: Session, id: int) -> Kept | None:
+    try:
+        return await get(db, id)
+    except UnreadableError as error:
+        log.error("A table was skipped: %s", error)
+        return None
+
+
+async def imported_by(db: Session, person: str) -> set[int]:
+    """Return the ids of the tables, on any server, that a person imported."""
+    return {id for (id,) in await db.run("SELECT table_id FROM imports WHERE person = ?", person)}
+
+
+async def note_import(db: Session, id: int, person: str) -> None:
+    await db.run("INSERT INTO imports VALUES (?, ?)", id, person)
 
 
 async def touched_by(db: Session, person: str) -> list[int]:
@@ -137,12 +149,13 @@ async def touched_by(db: Session, person: str) -> list[int]:
 
 
 def add_people(db: Session, id: int, people: Iterable[str]) -> None:
-    for person in people:
-        db.queue("INSERT OR IGNORE INTO people VALUES (?, ?)", person, id)
+    listed = codec.encoder.encode(list(people)).decode()
+    db.queue("INSERT OR IGNORE INTO people SELECT value, ? FROM json_each(?)", id, listed)
 
 
 async def remove_person(db: Session, id: int, person: str) -> None:
-    await db.run("DELETE FROM people WHERE person = ? AND table_id = ?", person, id)
+    for listed in ("people", "imports"):
+        await db.run(f"DELETE FROM {listed} WHERE person = ? AND table_id = ?", person, id)
 
 
 async def remove_mentions(db: Session, id: int, person: str) -> None:
@@ -228,3 +241,10 @@ async def unlink(db: Session, channel: str) -> None:
 async def delete(db: Session, id: int) -> None:
     await db.run("DELETE FROM tables WHERE id = ?", id)
     await erasure.mark(db)
+
+
+async def of_person(db: Session, guild: str, person: str, *, abandoned: bool = False) -> list[Kept]:
+    """Return a server's tables where a person now plays or narrates."""
+    ids = await ever_joined_by(db, guild, person, abandoned=abandoned)
+    found = [await get_if_readable(db, id) for id in ids]
+    return [kept for kept in found if kept and kept.table.is_at(person)]

@@ -20,7 +20,7 @@ def word(table: View, events: e.Events, *, flat: bool = False) -> list[str]:
     calls = [test for test in e.tests_in(events) if test.stage is Stage.CALLED]
     lines = hands.call(table, calls) if calls else []
     for event in events:
-        if not (isinstance(event, e.Tested) and event.test in calls):
+        if not (isinstance(event, e.Tested) and event.test.stage is Stage.CALLED):
             lines += _word(table, event, flat=flat)
     return lines
 

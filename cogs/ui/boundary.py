@@ -5,7 +5,8 @@ from collections.abc import Awaitable, Callable
 
 from bot.parse.entrances import MaskedError
 from bot.rules.errors import RuleError, StaleError
-from bot.service.origin import RepeatError
+from bot.service import their_tables
+from bot.service.origin import NoTableError, RepeatError
 from bot.service.views import table_view
 from bot.store.files import DamageError, StoreError
 from bot.store.tables import UnreadableError
@@ -47,6 +48,9 @@ async def _attempt(interaction: Interaction, handle: Callable[[], Awaitable[None
             await handle()
         except StaleError as error:
             return await _as_it_stands(interaction, error)
+        except NoTableError:
+            database = interaction.client.service.database
+            raise await their_tables.no_table_here(database, origin(interaction)) from None
     except RepeatError:
         if state_of(interaction).retry_of:  # another fix of the same refusal was pressed first
             return Reply(["That has been done already, so nothing changed."])

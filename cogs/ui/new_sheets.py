@@ -1,6 +1,8 @@
 """A new sheet at the table: offering its form, and bringing one from another table by name."""
 
-from dataclasses import replace
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from discord import ButtonStyle
 
@@ -10,13 +12,25 @@ from bot.rules.events import Joined
 from bot.rules.moves import cast
 from bot.rules.names import fold
 from bot.rules.sheets import Antagonist, Character
+from bot.rules.table import Table
+from bot.service import their_tables
 from bot.service.play import Done
-from bot.store.tables import Kept
 from bot.text import markup, sheets
 from cogs.ui import reply
 from cogs.ui.announce import announce
 from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
+
+Owned = Callable[[Table, str], list[Character]]
+
+
+@dataclass(frozen=True)
+class _Saved:
+    """A sheet that a person has at some table."""
+
+    table: int
+    character: Character
+    summary: str
 
 
 async def announce_joined(interaction: Interaction, done: Done) -> None:
@@ -33,43 +47,47 @@ async def announce_filed(interaction: Interaction, done: Done) -> None:
     await announce(interaction, done, ["-# Players learn its name when you first use it."], [fill])
 
 
+async def _find(
+    interaction: Interaction, name: str, owned: Owned, what: str, advice: str, *, skip: int = 0
+) -> list[_Saved]:
+    """Return the person's sheets of this name on the server, but for those at the table `skip`."""
+    here, names, found = origin(interaction), list[str](), list[_Saved]()
+    async for kept in their_tables.ever_joined(interaction.client.service.database, here):
+        table = kept.view(here.person)
+        theirs = owned(table, here.person) if kept.id != skip else []
+        names += (each.name for each in theirs)
+        for each in saved_sheets.may_mean(name, theirs):
+            summary = markup.dotted(f"<#{kept.channel}>", *sheets.sheet(table.settings, each)[:2])
+            found.append(_Saved(kept.id, each, summary))
+    meant = await asyncio.to_thread(saved_sheets.meant, name, names, what, advice)
+    return [each for each in found if fold(each.character.name) == meant]
+
+
 async def bring_protagonist(interaction: Interaction, name: str) -> None:
     """Seat the person's protagonist of this name, from this table or another on the server."""
-    service, here = interaction.client.service, origin(interaction)
-    kept, tables = await service.play.look(here), await service.records.tables_of(here)
-    owned = {t.id: saved_sheets.protagonists(t.view(here.person), here.person) for t in tables}
+    table = (await interaction.client.service.play.look(origin(interaction))).id
     advice = "To make a new one, give all four ratings: `clubs`, `diamonds`, `hearts`, `spades`."
-    found = saved_sheets.find(name, owned, "protagonist", advice)
-    names = {fold(each.name) for each in found.values()}
-    if at_this_table := [each for each in owned.get(kept.id, ()) if fold(each.name) in names]:
-        await _bring(interaction, at_this_table[0])
-    else:
-        await _bring_or_ask(interaction, kept.id, tables, found)
+    found = await _find(interaction, name, saved_sheets.protagonists, "protagonist", advice)
+    await _bring_or_ask(interaction, table, [x for x in found if x.table == table] or found)
 
 
 async def bring_antagonist(interaction: Interaction, name: str) -> None:
     """Copy the antagonist of this name from another table that the person narrates."""
-    service, here = interaction.client.service, origin(interaction)
-    kept, tables = await service.play.look_as_narrator(here), await service.records.tables_of(here)
-    others = (t for t in tables if t.id != kept.id)
-    owned = {t.id: saved_sheets.antagonists(t.view(here.person), here.person) for t in others}
-    found = saved_sheets.find(name, owned, "antagonist", "To prepare a new one, give its `rank`.")
-    await _bring_or_ask(interaction, kept.id, tables, found)
+    table = (await interaction.client.service.play.look_as_narrator(origin(interaction))).id
+    owned, advice = saved_sheets.antagonists, "To prepare a new one, give its `rank`."
+    found = await _find(interaction, name, owned, "antagonist", advice, skip=table)
+    await _bring_or_ask(interaction, table, found)
 
 
-async def _bring_or_ask(
-    interaction: Interaction, table: int, tables: list[Kept], found: dict[int, Character]
-) -> None:
-    """`found` holds each different sheet of one name, by the id of the table that has it."""
-    if len(found) == 1:
-        await _bring(interaction, *found.values())
+async def _bring_or_ask(interaction: Interaction, table: int, found: list[_Saved]) -> None:
+    different = list({each.character.sheet: each for each in found}.values())
+    if len(different) == 1:
+        await _bring(interaction, different[0].character)
         return
-    by_id = {each.id: each for each in tables}
     lines, offered = ["You have several sheets of that name. Which one?"], []
-    for number, (source, each) in enumerate(list(found.items())[:5], 1):
-        summary = markup.dotted(*sheets.sheet(by_id[source].view().settings, each)[:2])
-        lines.append(f"{number}. <#{by_id[source].channel}> · {summary}")
-        offered.append(verbs.Bring(source, each.id).button(f"Sheet {number}", table))
+    for number, each in enumerate(different[:5], 1):
+        lines.append(f"{number}. {each.summary}")
+        offered.append(verbs.Bring(each.table, each.character.id).button(f"Sheet {number}", table))
     await reply.tell(interaction, lines, *offered)
 
 

@@ -165,11 +165,14 @@ def _answered(interaction: Interaction) -> bool:
     return interaction.response.is_done() or state_of(interaction).receipt_lost
 
 
+def _is_late(interaction: Interaction) -> bool:
+    return interaction.client.loop.time() - state_of(interaction).began > LATE
+
+
 def _is_short_of_time(interaction: Interaction) -> bool:
     if _answered(interaction):  # deferred, so there is no deadline to miss
         return False
-    late = interaction.client.loop.time() - state_of(interaction).began > LATE
-    return late or len(interaction.client.unanswered) > CROWDED
+    return _is_late(interaction) or len(interaction.client.unanswered) > CROWDED
 
 
 def _dropped(error: Exception) -> bool:
@@ -283,6 +286,8 @@ async def defer(interaction: Interaction, *, public: bool = False) -> None:
     async def request() -> None:
         await interaction.response.defer(ephemeral=not public, thinking=True)
 
+    if _answered(interaction):
+        return
     interaction.client.unanswered.discard(interaction.id)
     try:
         await request()
@@ -291,6 +296,12 @@ async def defer(interaction: Interaction, *, public: bool = False) -> None:
             raise
         await _retry(interaction, request())
     state_of(interaction).deferral = _deferral(public=public)
+
+
+async def defer_if_late(interaction: Interaction) -> None:
+    """Defer in private if work that is usually quick has taken long."""
+    if _is_late(interaction):
+        await defer(interaction)
 
 
 # Kept only for code written against version 1.0.0.

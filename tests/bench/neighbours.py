@@ -5,8 +5,10 @@ import gzip
 import sqlite3
 import time
 from contextlib import closing
+from functools import partial
 from statistics import median
 
+from tests import outsized
 from tests.bench.measures import NUMBERS, megabytes, test
 from tests.campaign import campaign
 from tests.helpers import as_file
@@ -26,8 +28,8 @@ def grow(database):
         for id, size in [*SIZES.items(), *((id, 2000) for id in range(1000, 2000))]:
             db.execute(
                 "INSERT INTO tables (id, guild, channel, counter, state)"
-                " SELECT ?1, guild, ?1, ?2, state FROM tables WHERE id = 2",
-                (id, size),
+                " SELECT ?1, ?3, ?1, ?2, state FROM tables WHERE id = 2",
+                (id, size, GUILD + id // 100),  # no server may have them all
             )
             db.execute("INSERT INTO places (channel, table_id) VALUES (?1, ?1)", (id,))
         for id, size in SIZES.items():
@@ -101,8 +103,39 @@ def cases(discord, file):
         answers = await asyncio.gather(*(ask(n, 2, "odds", **largest) for n in range(300, 340)))
         return f"{sum('%' in each.text for each in answers)} counted"
 
+    async def imported(channel, data, *then):
+        """Import a file as a person of its own, and then run commands at its table."""
+        told = (await ask(channel, channel, "table import", file=data)).text
+        for command, options in then if "Imported" in told else ():
+            await ask(channel, channel, command, **options)
+        return told
+
+    async def full_tables():
+        texts = [(await ask(60, n, "table import", file=full)).text for n in range(58, 99)]
+        for command in ("my turns", "my away", "my away"):
+            await ask(60, 60, command)
+            await ask(101, 60, command.replace("away", "turns"))
+        await ask(60, 99, "status")  # there is no table there, so it lists theirs
+        await ask(60, 60, "join", name="nobody")
+        return f"{sum('Imported' in text for text in texts)} imported"
+
+    full = gzip.compress(outsized.at_every_limit())
+    play = ("test", {"quality": "clubs", "as_": "Ada"}), ("log", {}), ("my turns", {})
+    edited = {
+        "A note of 39 MB": outsized.long_text("note"),
+        "A note_at of 39 MB": outsized.long_text("note_at"),
+        "3,000 calls in a round": outsized.long_round(3000),
+        "3,000 unread calls": outsized.long_round(3000, unread=True, round=0),
+        "Five actions of 1 MB": outsized.large_actions(5, 10**6),
+        "150 actions of 250 kB": outsized.large_actions(150, 250_000, every=7),
+    }
     return {
         "Nothing else": nothing,
+        **{
+            name: partial(imported, 50 + n, data, *play)
+            for n, (name, data) in enumerate(edited.items())
+        },
+        "41 tables at every limit": full_tables,
         "/my forget by a stranger": lambda: confirm(999, 2, "my forget", "Erase"),
         "6,000 combining marks": marks,
         "Twelve imports of 20,000": imports,
@@ -136,7 +169,7 @@ async def neighbours(folder):
     plain = as_file(campaign(LONG, str(10**18), str(2 * 10**18), CAST))
     file, path = gzip.compress(plain, 6), folder / "neighbours"
     print(f"{LONG:,} tests: {len(plain) / 2**20:.1f} MiB, or {len(file) / 2**20:.1f} packed")
-    async with Loopback({GUILD: range(1, 2000)}) as discord:
+    async with Loopback({GUILD + n: range(100 * n, 100 * n + 100) for n in range(20)}) as discord:
         process = await discord.start(path)
         await discord.seat(1)
         await discord.finished(await discord.slash(NARRATOR, 2, "table import", file=file))

@@ -48,12 +48,12 @@ BROKEN = [
     ("too large:", lambda: b" " * (exports.MOST_BYTES + 1)),
     ("too large once unpacked", lambda: gzip.compress(b" " * 2**20, 1) * 500),
     ("state is too large", lambda: changed("state.narrators", [0] * 3_000_000)),
-    ("action in the log is too large", lambda: changed("log.0.events", [{}] * 400_000)),
+    ("Action #1 in the log is too large", lambda: changed("log.0.events", [{}] * 400_000)),
     ("nested too deeply", lambda: DEEP),
     ("nested too deeply", lambda: b'{"format": 1, "summary": ' + DEEP + b"}"),
     ("newer bot", lambda: b'{"format": %d, "state": "who knows"}' % (exports.FORMAT + 1)),
-    ("Unknown field 'hushed'", lambda: changed("state.antagonists.0.hushed", True)),
-    ("Unknown field 'hushed'", lambda: changed("log.0.events.0.NarratorChanged.hushed", True)),
+    ("unknown field `hushed`", lambda: changed("state.antagonists.0.hushed", True)),
+    ("unknown field `hushed`", lambda: changed("log.0.events.0.NarratorChanged.hushed", True)),
     ("unknown field `hushed`", lambda: changed("log.0.hushed", True)),
     ("is the transcript", lambda: b"#1 \xc2\xb7 2026-01-01 00:00 UTC\nA new story"),
     ("is the transcript", lambda: codecs.BOM_UTF8 + b"2026-01-01 00:00 UTC\nA new story"),
@@ -67,7 +67,7 @@ BROKEN = [
     ("stray spacing", lambda: changed("state.protagonists.0.sheet.name", "A\n# B")),
     ("never happened", lambda: changed("counter", 3)),
     ("actions missing", lambda: changed("log", lambda file: file["log"][1:])),
-    ("Unknown event", lambda: changed("log.0.events", [{"Exploded": {}}])),
+    ("unknown field `Exploded`, in action #1", lambda: changed("log.0.events", [{"Exploded": {}}])),
 ]
 
 

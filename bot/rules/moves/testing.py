@@ -14,8 +14,6 @@ from bot.rules.names import fold
 from bot.rules.scenes import Call, Habit, Part
 from bot.rules.turn import Move, Turn
 
-_ACTIONS_KEPT = 3  # of one protagonist in one round
-
 
 def _begin(turn: Turn, who: int, ask: Ask, id: int) -> Test:
     ask.check()
@@ -29,7 +27,7 @@ def test(turn: Turn, who: int, ask: Ask, decided: Play | None = None) -> None:
     begun = _begin(turn, who, ask, turn.id)
     if round := turn.table.round_at(turn.actor.scene):
         part = round.part(who) or Part(who)
-        actions = (*part.actions, begun)[-_ACTIONS_KEPT:]
+        actions = (*part.actions, begun)[-limits.ROUND_ACTIONS :]
         follow_ups = max(0, part.follow_ups - part.had_turn)
         habit = Habit(begun.ask, decided)
         turn.put_round(

@@ -22,3 +22,9 @@ CREATE TABLE order_runs (
     action   INTEGER NOT NULL,
     PRIMARY KEY (table_id, person)
 );
+
+-- Who imported each table that came from a file, since one person may import only so many.
+CREATE TABLE imports (
+    table_id INTEGER PRIMARY KEY REFERENCES tables ON DELETE CASCADE,
+    person   TEXT NOT NULL
+);

@@ -33,25 +33,46 @@ class _Item:
     buttons: Sequence[Button] = ()
 
 
-def present(tables: Sequence[MyTurns], person: str, here: str, *lead: str) -> Reply:
+@dataclass(frozen=True)
+class Digest:
+    """What there is to say of one table. It is small, so that the table need not be kept."""
+
+    table: int
+    channel: str
+    title: str
+    waiting: list[_Item]
+    to_rejoin: list[_Item]
+    missed: list[Line]
+
+
+def digest(turns: MyTurns, person: str, here: str) -> Digest:
+    table = turns.view.table
+    missed = catching_up.missed(table, turns.missed, person, here, turns.entries)
+    waiting, to_rejoin = list(_items(turns, person, here)), list(_rounds_to_rejoin(turns, person))
+    title = table.story.title if table.story else ""
+    return Digest(turns.view.id, turns.channel, title, waiting, to_rejoin, missed)
+
+
+def present(tables: Sequence[Digest], here: str, *lead: str) -> Reply:
     """Return one message, with as much as fits. The table here has its news told first."""
-    items = _all_items(tables, person, here)
-    items += (item for turns in tables for item in _rounds_to_rejoin(turns, person))
-    news = [(each, _missed(each, person, here)) for each in tables]
-    news = sorted((each for each in news if each[1]), key=lambda each: each[0].channel != here)
+    items = [*_waiting(tables), *(item for each in tables for item in each.to_rejoin)]
+    news = sorted((each for each in tables if each.missed), key=lambda each: each.channel != here)
     return _fitted([*lead, _WAITING if items else _NOTHING], items, news[:_MOST_LOGS])
 
 
-def only_what_waits(tables: Sequence[MyTurns], person: str, here: str, lead: str) -> Reply:
-    items = _all_items(tables, person, here)
+def only_what_waits(tables: Sequence[Digest], lead: str) -> Reply:
+    items = _waiting(tables)
     return _fitted([lead, _WAITING] if items else [lead], items, [])
 
 
-def _fitted(
-    opening: list[str], items: list[_Item], news: Sequence[tuple[MyTurns, list[Line]]]
-) -> Reply:
+def _waiting(tables: Sequence[Digest]) -> list[_Item]:
+    """All that waits in one private place reads alike, and is listed once."""
+    return list({repr(item): item for each in tables for item in each.waiting}.values())
+
+
+def _fitted(opening: list[str], items: list[_Item], news: Sequence[Digest]) -> Reply:
     blocks = [_block(item, place, numbered=len(items) > 1) for place, item in enumerate(items)]
-    ranked = [line for lines in (*blocks, *(lines for _, lines in news)) for line in lines]
+    ranked = [line for lines in (*blocks, *(each.missed for each in news)) for line in lines]
     room = CONTENT - size("\n".join([*opening, _LEFT_OUT])) - _HEADING * len(news) - 1
     room -= (_PLACES + _HEADING) * (len(items) > 1)
     kept = catching_up.that_fit(ranked, room)
@@ -65,9 +86,9 @@ def _fitted(
     if unlisted := items[len(listed) :]:
         places = dict.fromkeys(f"<#{item.scene}>" for item in unlisted)
         lines.append(f"And {len(unlisted)} more, at {' '.join(first_lines(places, _PLACES))}")
-    for turns, missed in news:
-        lines += [f"**Since you last acted at <#{turns.channel}>**", *shown(missed)]
-    logs = [_log_button(turns, several=len(news) > 1) for turns, _ in news]
+    for each in news:
+        lines += [f"**Since you last acted at <#{each.channel}>**", *shown(each.missed)]
+    logs = [_log_button(each, several=len(news) > 1) for each in news]
     offered = _buttons(listed, numbered=len(items) > 1)[: MOST - 1 - len(logs)]
     return Reply([*lines, *[_LEFT_OUT] * (len(kept) < len(ranked))], [*offered, *logs])
 
@@ -87,21 +108,9 @@ def _buttons(items: list[_Item], *, numbered: bool) -> list[Button]:
     return offers.main_first(groups, crowd=MOST - 1 - _MOST_LOGS)
 
 
-def _log_button(turns: MyTurns, *, several: bool) -> Button:
-    story = turns.view.table.story
-    title = story.title if story and several else ""
-    return verbs.OpenLog().button(f"Log: {clip(title, 30)}" if title else "Log", turns.view.id)
-
-
-def _missed(turns: MyTurns, person: str, here: str) -> list[Line]:
-    return catching_up.missed(turns.view.table, turns.missed, person, here, turns.entries)
-
-
-def _all_items(tables: Sequence[MyTurns], person: str, here: str) -> list[_Item]:
-    items: list[_Item] = []
-    for turns in tables:
-        items += (item for item in _items(turns, person, here) if item not in items)
-    return items
+def _log_button(news: Digest, *, several: bool) -> Button:
+    label = f"Log: {clip(news.title, 30)}" if news.title and several else "Log"
+    return verbs.OpenLog().button(label, news.table)
 
 
 def _items(turns: MyTurns, person: str, here: str) -> Iterator[_Item]:

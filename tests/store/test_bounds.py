@@ -1,0 +1,205 @@
+"""Every string and list of an export has a bound, which is above what play can make."""
+
+import gzip
+import json
+import random
+from dataclasses import fields, replace
+
+import pytest
+from msgspec import inspect
+
+from bot.rules import limits
+from bot.rules.cards import Suit
+from bot.rules.errors import RuleError
+from bot.rules.hands import Ask, Play
+from bot.rules.moves import cast, running, stage, testing
+from bot.rules.record import Entry
+from bot.rules.sheets import Sheet
+from bot.rules.turn import Actor, apply
+from bot.service import Service, import_export, origin
+from bot.service.origin import Origin
+from bot.store import bounds, exports
+from tests import outsized
+from tests.helpers import FIXTURES, NARRATOR, Game
+
+HERE = Origin("5000", "1", NARRATOR, 0)
+
+
+def unbounded(kind, path):
+    """Yield the path of each field whose size nothing limits."""
+    match kind:
+        case inspect.StructType():
+            assert kind.forbid_unknown_fields, path
+            for field in kind.fields:
+                yield from unbounded(field.type, f"{path}.{field.name}")
+        case inspect.UnionType(types) | inspect.TupleType(types):
+            for each in types:
+                yield from unbounded(each, path)
+        case inspect.CollectionType() | inspect.StrType() if kind.max_length is None:
+            yield path
+        case inspect.CollectionType():
+            yield from unbounded(kind.item_type, path)
+        case inspect.StrType() | inspect.IntType() | inspect.BoolType() | inspect.EnumType():
+            pass
+        case inspect.NoneType():
+            pass
+        case _:
+            yield path
+
+
+def test_every_field_of_the_format_has_a_bound():
+    parts = {
+        "file": exports.FileSchema,
+        "state": exports.STATE.type,
+        "action": exports.ENTRY.type,
+        "events": exports.EVENTS.type,
+    }
+    found = {x for name, kind in parts.items() for x in unbounded(inspect.type_info(kind), name)}
+    measured_apart = {"file.state", "file.log", "action.events"}
+    assert found == {*measured_apart, "file.summary"}, "give it one in bot/store/bounds.py"
+    assert set(exports.EntrySchema.__struct_fields__) == {each.name for each in fields(Entry)}
+
+
+def strings_and_lists(node, shape=""):
+    """Yield each place that holds one: its path without indexes, its parent and its key."""
+    for key in node if isinstance(node, dict) else range(len(node)):
+        inner = f"{shape}.{key}" if isinstance(node, dict) else f"{shape}[]"
+        if isinstance(node[key], str | list) and node[key] != []:
+            yield inner, node, key
+        if isinstance(node[key], dict | list):
+            yield from strings_and_lists(node[key], inner)
+
+
+def test_each_string_and_list_of_a_real_file_is_refused_when_it_is_stretched():
+    file = json.loads((FIXTURES / "format-2.json").read_bytes())
+    del file["summary"]
+    places = {shape: (node, key) for shape, node, key in strings_and_lists(file)}
+    assert len(places) > 200
+    for shape, (node, key) in places.items():
+        was = node[key]
+        if shape not in (".log", ".state.story.calls"):  # whose bounds take megabytes to reach
+            node[key] = "1" * 601 if isinstance(was, str) else was[:1] * 501
+            with pytest.raises(RuleError, match=r"too l|Invalid enum|of length"):
+                exports.load(json.dumps(file).encode())
+            node[key] = was
+
+
+def people(count):
+    file = outsized.small_fight()
+    named = [{"NarratorChanged": {"person": str(n), "removed": True}} for n in range(count)]
+    events = [named[first : first + 100] for first in range(0, count, 100)]
+    return outsized.packed(outsized.with_actions(file, events))
+
+
+def calls_with_large_actions():
+    file = json.loads(gzip.decompress(outsized.large_actions(30, 250_000, every=7)))
+    (call,) = calls = file["state"]["story"]["calls"]
+    for id in (each["id"] for each in file["log"][5:] if each["events"]):
+        calls.append(call | {"id": id, "tests": [call["tests"][0] | {"id": id}]})
+    return outsized.packed(file)
+
+
+@pytest.mark.parametrize(
+    ("make", "saying"),
+    [
+        (lambda: outsized.long_text("note"), "Action #5 in the log is too large"),
+        (lambda: outsized.long_text("note_at"), "Action #5 in the log is too large"),
+        (lambda: outsized.long_round(10_001), "state is too large"),
+        (lambda: outsized.large_actions(5, 10**6), "too long for any game, in action #6"),
+        (lambda: outsized.large_actions(1, 300_000), "Action #6 in the log is too large"),
+        (lambda: outsized.large_actions(20, 250_000), "up to #22 in the log are too large"),
+        (calls_with_large_actions, "too large together"),
+        (lambda: people(bounds.PEOPLE + 1), "too many people"),
+        (lambda: outsized.packed(outsized.small_fight() | {"log": [{}] * 10**6}), "log is too l"),
+    ],
+)
+def test_a_file_past_a_bound_is_refused(make, saying):
+    with pytest.raises(RuleError, match=f"{saying}.*Nothing was imported"):
+        exports.load(make())
+
+
+@pytest.mark.parametrize("letter", ["x", "🜏"])
+def test_a_table_at_every_limit_imports(letter):
+    export = exports.load(outsized.at_every_limit(letter))
+    assert len(export.table.awaited) == limits.PROTAGONISTS * limits.PENDING
+
+
+def test_a_long_round_of_version_1_1_imports_with_the_calls_that_its_board_shows():
+    export = exports.load(outsized.long_round(3000))
+    assert [call.id for call in export.table.calls] == [4, *range(3000, 3005)]
+    assert len(export.log) == 3004
+
+
+def test_play_keeps_only_so_many_finished_calls():
+    table = exports.load(outsized.long_round(limits.FINISHED_CALLS, unread=True, round=0)).table
+    ada, ask = table.protagonists[0].id, Ask(Suit.CLUBS)
+    more = [replace(call, id=call.id + 1000) for call in table.calls]
+    table = replace(table, story=replace(table.story, calls=(*table.calls, *more)))
+    table, _ = apply(
+        *(table, Actor("101", "1"), 2000, random.Random(1)),
+        lambda turn: testing.test(turn, ada, ask, Play.KEEP_FORTUNE),
+    )
+    assert len(table.calls) == limits.FINISHED_CALLS + 1  # and the call of Ada's last hand
+    assert table.calls[-1] == more[-1]
+
+
+def test_play_refuses_to_show_an_antagonist_in_one_room_too_many():
+    game = Game("Ada")
+    game.do(cast.file_antagonist, Sheet("Wight", rank=3))
+
+    def meet(table, room):
+        actor, id = Actor(NARRATOR, room, room=room), game.counter
+        return apply(table, actor, 9, game.rng, lambda turn: stage.take_stage(turn, id))[0]
+
+    table = game.table
+    for room in range(limits.ROOMS):
+        table = meet(table, str(room))
+    assert meet(table, "0") == table
+    with pytest.raises(RuleError, match="Wight has been met in 100 places"):
+        meet(table, "100")
+
+
+@pytest.fixture
+async def service(path):
+    service = Service(path, random.Random(1))
+    await service.open()
+    yield service
+    await service.close()
+
+
+async def test_a_person_may_import_only_so_many_tables(service, monkeypatch):
+    monkeypatch.setattr(import_export, "IMPORTS_A_PERSON", 2)
+    export, records = exports.load(outsized.long_round(1)), service.records
+    first = await records.restore(HERE, export)
+    await records.restore(replace(HERE, guild="6000", channel="2"), export)
+    third = replace(HERE, channel="3")
+    for attempt in (records.table_to_replace(third), records.restore(third, export)):
+        with pytest.raises(RuleError, match="One person can have 2 imported tables"):
+            await attempt
+    first = await records.restore(HERE, export, first.counter)
+    await records.restore(replace(third, channel="4", person="101"), export)
+    await records.discard(HERE, first.counter)
+    assert (await records.restore(third, export)).channel == "3"
+
+
+async def test_a_server_may_have_only_so_many_tables(service, monkeypatch):
+    monkeypatch.setattr(origin, "TABLES_A_SERVER", 2)
+    export, third = exports.load(outsized.long_round(1)), replace(HERE, channel="3")
+
+    def start(where):
+        return service.play.begin(where, running.start_story, separate=False)
+
+    first = (await start(HERE)).kept
+    await start(replace(HERE, channel="2"))
+    for attempt in (start(third), service.records.restore(third, export)):
+        with pytest.raises(RuleError, match="A server can have 2 tables"):
+            await attempt
+    await service.records.restore(HERE, export, first.counter)
+    assert (await start(replace(third, guild="6000"))).kept.guild == "6000"
+
+
+async def test_a_page_of_large_actions_decodes_only_some_and_can_go_on(service):
+    kept = await service.records.restore(HERE, exports.load(outsized.large_actions(15, 250_000)))
+    first = await service.records.search(kept, "101", 15)
+    assert [each.id for each in first.entries] == list(range(20, 11, -1))
+    assert (await service.records.search(kept, "101", 15, first.resume)).entries[0].id == 11
