@@ -4,9 +4,8 @@ import asyncio
 import logging
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager
 from importlib import resources
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -38,13 +37,39 @@ def migrations() -> list[str]:
     return [script.read_text("utf-8") for script in scripts]
 
 
-async def _migrate(db: aiosqlite.Connection, scripts: list[str], version: int) -> None:
-    """Run each script after the database's `version`, in a transaction of its own."""
-    for number, script in enumerate(scripts[version:], version + 1):
-        await db.executescript(
-            f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number};"
-            f" PRAGMA application_id = {files.APPLICATION_ID}; COMMIT;"
+def require_sqlite() -> str:
+    """Return the version of Python's SQLite, or refuse one that lacks what the store uses."""
+    with closing(sqlite3.connect(":memory:")) as db:
+        try:
+            db.execute("SELECT json_valid(user_version) FROM pragma_user_version")
+        except sqlite3.OperationalError:
+            raise StoreError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and the bot needs 3.16 or later"
+                " with its JSON functions; install a newer Python."
+            ) from None
+    return sqlite3.sqlite_version
+
+
+def readable_version(path: Path) -> int:
+    """Return a database's format, or refuse one that is newer than this bot's."""
+    version, newest = files.version_of(path), len(migrations())
+    if version > newest:
+        raise StoreError(
+            f"{path} is from a newer nevermore-bot (format {version}, and this one reads "
+            f"up to {newest}), so it was left untouched; upgrade the bot."
         )
+    return version
+
+
+async def _migrate(db: aiosqlite.Connection, scripts: list[str], version: int) -> None:
+    """Run the scripts after the database's `version`: all of them, or none.
+
+    With none to run it still writes, which finds a read-only file now and not at the first move.
+    """
+    await db.executescript(
+        f"BEGIN IMMEDIATE; {';'.join(scripts[version:])}; PRAGMA user_version = {len(scripts)};"
+        f" PRAGMA application_id = {files.APPLICATION_ID}; COMMIT;"
+    )
 
 
 @contextmanager
@@ -140,14 +165,11 @@ class Database:
             raise
 
     async def _open(self) -> None:
-        scripts, version = migrations(), files.version_of(self.path)
-        if version > len(scripts):
-            raise StoreError(
-                f"{self.path} is from a newer nevermore-bot (format {version}, and this one reads "
-                f"up to {len(scripts)}), so it was left untouched; upgrade the bot."
-            )
+        require_sqlite()
+        scripts, version = migrations(), readable_version(self.path)
         if 0 < version < len(scripts):
-            self._back_up_before_upgrade(version)
+            copy = files.back_up_before_upgrade(self.path, version)
+            log.info("Backed up to %s before upgrading the database", copy)
         self._create_file_if_new()
         db = self._connection = await aiosqlite.connect(
             self.path, timeout=BUSY, isolation_level=None
@@ -155,14 +177,7 @@ class Database:
         self._group_commit = GroupCommit(db)
         await db.executescript(_SETTINGS)
         await _migrate(db, scripts, version)
-        # The write finds a read-only file now, and not at somebody's first move.
-        await db.executescript(f"PRAGMA foreign_keys = ON; PRAGMA user_version = {len(scripts)};")
-
-    def _back_up_before_upgrade(self, version: int) -> None:
-        names = (f"{self.path}.format-{version}.{n}.bak" for n in count(1))
-        copy = next(path for path in map(Path, names) if not path.exists())
-        files.back_up(self.path, copy)
-        log.info("Backed up to %s before upgrading the database", copy)
+        await db.executescript("PRAGMA foreign_keys = ON")
 
     def _create_file_if_new(self) -> None:
         is_new = not self.path.exists() or not self.path.stat().st_size

@@ -1,5 +1,6 @@
 """The database as a file: its version, its backups, and the lock that keeps it to one process."""
 
+import hashlib
 import os
 import shutil
 import sqlite3
@@ -79,6 +80,29 @@ def back_up(path: Path, target: Path) -> None:
         ) from error
 
 
+def back_up_before_upgrade(path: Path, version: int) -> Path:
+    """Copy a database to a numbered file beside it, unless the last such copy is the same.
+
+    So an upgrade that fails at every restart does not fill the disk.
+    """
+    names = (Path(f"{path}.format-{version}.{number}.bak") for number in count(1))
+    last = None
+    while (copy := next(names)).exists():
+        last = copy
+    back_up(path, copy)
+    if last and _contents(last) == _contents(copy):
+        copy.unlink()
+        return last
+    return copy
+
+
+def _contents(path: Path) -> bytes:
+    """Return a digest of a database past its header, whose counters differ between like copies."""
+    with path.open("rb") as file:
+        file.seek(100)
+        return hashlib.file_digest(file, "sha256").digest()
+
+
 def clear_partials(folder: Path) -> None:
     """Delete what interrupted backups left. A running backup holds its lock, and is skipped."""
     for left in folder.glob(f"{_PARTIAL_PREFIX}*"):
@@ -100,9 +124,10 @@ def _has_our_application_id(path: Path) -> bool:
 
 
 def _copy(path: Path, target: Path) -> None:
-    with _read_only(path) as db:
-        db.execute("VACUUM INTO ?", (str(target),))
-    with _read_only(target) as copy:
+    with _read_only(path) as db, closing(sqlite3.connect(target)) as copy:
+        db.backup(copy)
+        # The pages come as they are. This makes them one file, with no trace of erased rows.
+        copy.executescript("PRAGMA journal_mode = OFF; VACUUM")
         if copy.execute("PRAGMA integrity_check").fetchone() != ("ok",):
             raise sqlite3.DatabaseError("the copy failed its integrity check")
     with target.open("rb+") as file:

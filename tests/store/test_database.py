@@ -49,6 +49,7 @@ async def test_a_migration_backs_up_first_and_is_all_or_nothing(path, monkeypatc
     with pytest.raises(StoreError, match="nonsense"):
         await run_with.open()
     assert files.version_of(path) == len(scripts)
+    run(path, "ANALYZE")  # a change since, which the first copy lacks
 
     monkeypatch.setattr(database, "migrations", lambda: [*scripts, added])
     await run_with.open()
@@ -57,6 +58,43 @@ async def test_a_migration_backs_up_first_and_is_all_or_nothing(path, monkeypatc
     backups = list(path.parent.glob(f"*.format-{len(scripts)}.*.bak"))
     assert [files.version_of(each) for each in backups] == [len(scripts)] * 2
     assert run(backups[0], "SELECT * FROM actions") == run(path, "SELECT * FROM actions")
+
+
+async def test_an_upgrade_that_keeps_failing_keeps_one_copy_and_the_old_format(path, monkeypatch):
+    scripts = [*database.migrations(), "SELECT nonsense"]
+    monkeypatch.setattr(database, "migrations", lambda: scripts)
+    for _ in range(3):
+        with pytest.raises(StoreError, match="nonsense"):
+            await Database(path).open()
+    (copy,) = path.parent.glob("*.bak")
+    assert files.version_of(path) == files.version_of(copy) == 1
+
+
+@pytest.mark.parametrize("column", ["events", "before"])
+@pytest.mark.parametrize("damage", ["'[{'", "''", "x'ff00'", """'["x"]'""", """'"x"'""", "7"])
+async def test_a_damaged_undo_row_does_not_stop_an_upgrade(path, column, damage):
+    last = "(SELECT max(counter) FROM actions WHERE before IS NOT NULL)"
+    with closing(sqlite3.connect(path)) as db, db:
+        assert db.execute(f"UPDATE actions SET {column} = {damage} WHERE counter = {last}").rowcount
+    upgraded = Database(path)
+    await upgraded.open()
+    await upgraded.close()
+    assert files.version_of(path) == len(database.migrations())
+    assert run(path, "SELECT count(*) FROM actions") == [(30,)]
+
+
+async def test_a_backup_of_a_live_database_is_one_file_with_nothing_erased_in_it(opened, tmp_path):
+    async with opened.session() as db:
+        await db.run("PRAGMA secure_delete = OFF")  # so that a trace is sure to be left
+        await meta.put(db, "candle", "lit")
+        await meta.put(db, "secret", "Lenore " * 5000)
+    async with opened.session() as db:
+        await meta.remove(db, "secret")
+    files.back_up(opened.path, copy := tmp_path / "copies" / "copy")
+    assert run(copy, "SELECT value FROM meta WHERE key = 'candle'") == [("lit",)]
+    assert run(copy, "PRAGMA journal_mode") == [("delete",)]
+    assert b"Lenore" not in copy.read_bytes()
+    assert list(copy.parent.iterdir()) == [copy]
 
 
 async def test_queued_writes_keep_their_order_and_stand_or_fall_together(path):

@@ -9,9 +9,10 @@ CREATE INDEX actions_revealing ON actions (table_id, counter) WHERE
 
 ALTER TABLE places ADD COLUMN private INTEGER NOT NULL DEFAULT 0;
 
--- An appointment can no longer be undone.
-UPDATE actions SET before = NULL WHERE before IS NOT NULL
-    AND json_array_length(events) = 1 AND json_type(events, '$[0].NarratorChanged') IS NOT NULL;
+-- An appointment can no longer be undone. Here and below, JSON is checked before it is read, so
+-- that one damaged row does not stop the upgrade.
+UPDATE actions SET before = NULL WHERE before IS NOT NULL AND CASE WHEN json_valid(events) THEN
+    json_array_length(events) = 1 AND json_type(events, '$[0].NarratorChanged') IS NOT NULL END;
 
 -- Everyone who has narrated or played at a table, so that finding theirs needs no scan.
 CREATE TABLE people (
@@ -26,10 +27,12 @@ INSERT OR IGNORE INTO people
         json_each(CASE WHEN json_valid(state) THEN state END, '$.narrators') AS narrator;
 INSERT OR IGNORE INTO people
     SELECT json_extract(protagonist.value, '$.player'), tables.id FROM tables,
-        json_each(CASE WHEN json_valid(state) THEN state END, '$.protagonists') AS protagonist;
+        json_each(CASE WHEN json_valid(state) THEN state END, '$.protagonists') AS protagonist
+    WHERE protagonist.type = 'object';
 INSERT OR IGNORE INTO people
     SELECT nullif(json_extract(event.value, '$.NarratorChanged.person'), ''), table_id FROM actions,
-        json_each(CASE WHEN json_valid(events) THEN events END) AS event;
+        json_each(CASE WHEN json_valid(events) THEN events END) AS event
+    WHERE event.type = 'object';
 
 -- Players marked away at one table. The older `away` is for a whole server.
 CREATE TABLE absent (
