@@ -3,13 +3,16 @@ BIN := .venv/bin
 # Three workers keep two cores busy, since tests of a real process spend time waiting.
 PYTEST := $(BIN)/pytest -q -n 3 --maxschedchunk 1
 
-.PHONY: demo run test soak lint bench
+.PHONY: demo run doctor test soak lint bench
 
 demo: .venv/.demo
 	$(BIN)/nevermore demo
 
 run: .venv/.run .env
 	$(BIN)/nevermore
+
+doctor: .venv/.run
+	@$(BIN)/nevermore doctor
 
 test: .venv/.dev
 	$(PYTEST)

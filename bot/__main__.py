@@ -33,6 +33,9 @@ def _parser() -> argparse.ArgumentParser:
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
     demo.set_defaults(run=_demo)
 
+    doctor = commands.add_parser("doctor", help="find what is wrong with the set-up")
+    doctor.set_defaults(run=_doctor)
+
     judge = commands.add_parser("judge", help="judge typed cards")
     chances = commands.add_parser("odds", help="exact odds, from full decks")
     for each in (judge, chances):
@@ -58,9 +61,22 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _serve(_: argparse.Namespace) -> None:
-    from bot.serve import serve  # discord.py is slow to import, and judge and odds need none
+    from bot import first_run, serve  # discord.py is slow to import, and judge and odds need none
 
-    serve(config.load())
+    settings = config.load()
+    try:
+        serve.serve(settings)
+    except config.TokenError:
+        if not first_run.can_ask():
+            raise
+        first_run.ask_for_token(had_one=bool(settings.token))
+        serve.serve(config.load())
+
+
+def _doctor(_: argparse.Namespace) -> int:
+    from bot.doctor import doctor
+
+    return 0 if doctor() else 1
 
 
 def _demo(args: argparse.Namespace) -> None:
@@ -116,14 +132,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         reconfigure(encoding="utf-8")  # a Windows pipe could not take the suit signs
     args = _parser().parse_args(argv)
     try:
-        args.run(args)
+        return args.run(args) or 0
     except (RuleError, config.ConfigError, files.StoreError) as error:
         print(error, file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("Stopped.", file=sys.stderr)
         return 130
-    return 0
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import logging
 import pkgutil
 import random
 import sys
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot import http_timeout
+from bot import http_timeout, permissions, portal
 from bot.command_sync import EVERYWHERE, CommandSync
 from bot.edit_queue import EditQueue
 from bot.service import Service
@@ -28,13 +28,6 @@ COGS = tuple(
     module.name
     for module in pkgutil.iter_modules([str(Path(__file__).parents[1] / "cogs")])
     if not module.ispkg
-)
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    attach_files=True,
-    embed_links=True,
 )
 
 
@@ -67,7 +60,7 @@ class Bot(commands.AutoShardedBot):
     @property
     def invite(self) -> str:
         """The link that adds the bot to a server, with the permissions it asks for."""
-        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+        return portal.invite(self.application_id or 0)
 
     def is_member(self, guild_id: int) -> bool:
         """Return whether the bot's user is in a server. Its commands can be there without it."""
@@ -75,9 +68,12 @@ class Bot(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await self.service.open()
+        await self.load_cogs()
+        await self.sync()
+
+    async def load_cogs(self) -> None:
         for name in COGS:
             await self.load_extension(f"cogs.{name}")
-        await self.sync()
 
     async def connect(self, *, reconnect: bool = True) -> None:
         # A reply takes Python's lock many times, and by default would wait 5 ms for each while a
@@ -87,9 +83,18 @@ class Bot(commands.AutoShardedBot):
         gc.set_threshold(10_000)  # a burst's waiting replies are not garbage either
         await super().connect(reconnect=reconnect)
 
+    def portal_checks(self, servers: Collection[int]) -> list[portal.Check]:
+        """Check the application's record, which logging in fetched."""
+        return portal.checks(self.application, servers, self.guild) if self.application else []
+
     def log_start(self) -> None:
         log.info("Database: %s", self.service.database.path)
-        log.info("Invite the bot: %s", self.invite)
+        log.info("Running as %s until it is stopped, as with Ctrl+C", self.user)
+        if self.guilds:  # or else a warning has the link
+            log.info("Invite the bot: %s", self.invite)
+        for check in self.portal_checks([guild.id for guild in self.guilds]):
+            if check.fix:
+                log.warning("%s", check)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         if guild.id == self.guild:
@@ -140,3 +145,7 @@ def create_bot(
 ) -> Bot:
     """Return the bot, not yet started. With a `guild`, its commands are offered only there."""
     return Bot(Service(database, rng or random.SystemRandom()), guild, backups)
+
+
+# Kept only for code written against version 1.0.0.
+PERMISSIONS = permissions.PERMISSIONS

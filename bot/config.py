@@ -1,9 +1,11 @@
 """Settings, from the environment and then from a .env file."""
 
 import io
+import json
 import logging
 import os
 import re
+import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,11 +18,16 @@ from bot.decoding import decode
 NAMES = ("DISCORD_TOKEN", "NEVERMORE_DATABASE", "NEVERMORE_GUILD", "NEVERMORE_BACKUPS")
 _QUOTES = "\"'‘’“”"
 _QUOTED = re.compile(r"""(?m)^([^=\n]*=[ \t]*)(["'])(.*?)\2(?=[ \t]*(?:#|$))""")
+_TOKEN_LINE = re.compile(r"(?i)(?<![^\r\n])[ \t]*(?:export[ \t]+)?DISCORD_TOKEN[ \t]*=[^\r\n]*")
 _VARIABLE = re.compile(r"\$\{(\w+)\}|\$([A-Za-z_]\w*)|%([A-Za-z_][\w()]*)%")
 
 
 class ConfigError(Exception):
     """One sentence, for the host."""
+
+
+class TokenError(ConfigError):
+    """The token is missing, or does not work."""
 
 
 @dataclass(frozen=True)
@@ -29,15 +36,32 @@ class Config:
     database: Path
     guild: int | None
     backups: Path | None = None
+    file: Path | None = field(default=None, compare=False)  # the .env that was read
+    ignored: tuple[str, ...] = field(default=(), compare=False)  # its names that look like ours
 
     def require_token(self) -> str:
         if not self.token:
-            raise ConfigError(
-                "DISCORD_TOKEN is not set; put your bot's token in .env, or try `nevermore demo`."
+            raise TokenError(
+                "DISCORD_TOKEN is not set; run the bot at a terminal to enter it, put it in .env, "
+                "or try `nevermore demo`."
             )
-        if not re.fullmatch(r"[\w.=+/-]+", self.token, re.ASCII):
-            raise ConfigError("DISCORD_TOKEN has characters that no token has; copy it again.")
-        return self.token
+        return well_formed(self.token)
+
+
+def well_formed(token: str) -> str:
+    if not re.fullmatch(r"[\w.=+/-]+", token, re.ASCII):
+        raise TokenError("DISCORD_TOKEN has characters that no token has; copy it again.")
+    return token
+
+
+def _bare(value: str) -> str:
+    return value.strip().strip(_QUOTES).strip()
+
+
+def as_token(pasted: str) -> str:
+    """Return a token without what is copied along with one."""
+    visible = "".join(filter(str.isprintable, pasted.replace("\xa0", " ")))
+    return re.sub(r"(?i)^bot +", "", _bare(re.sub(r"(?i)^.*DISCORD_TOKEN *=", "", visible)))
 
 
 def _as_typed(line: re.Match[str]) -> str:
@@ -101,20 +125,43 @@ def _path(setting: str, typed: str, folder: Path, filed: Mapping[str, str]) -> P
 def load() -> Config:
     found = find_dotenv(usecwd=True)
     folder, filed = (Path(found).parent, _read(Path(found))) if found else (Path(), {})
-    for name in filed.keys() - NAMES:
-        if name.startswith("NEVERMORE_"):
-            logging.getLogger(__name__).warning("%s is not a setting, and is ignored", name)
+    ignored = tuple(name for name in filed if name.startswith("NEVERMORE_") and name not in NAMES)
+    for name in ignored:
+        logging.getLogger(__name__).warning("%s is not a setting, and is ignored", name)
     token, database, guild, backups = (
-        (os.environ.get(name) or filed.get(name, "")).strip().strip(_QUOTES).strip()
-        for name in NAMES
+        _bare(os.environ.get(name) or filed.get(name, "")) for name in NAMES
     )
     if guild and not re.fullmatch(r"[0-9]{1,20}", guild):
         raise ConfigError(
             "NEVERMORE_GUILD must be a server's id, all digits; fix it or leave it empty."
         )
     return Config(
-        re.sub(r"(?i)^bot +", "", token),
+        as_token(token),
         _path("NEVERMORE_DATABASE", database or "data/nevermore.sqlite3", folder, filed),
         int(guild) if guild else None,
         _path("NEVERMORE_BACKUPS", backups, folder, filed) if backups else None,
+        Path(found) if found else None,
+        ignored,
     )
+
+
+def save_token(token: str) -> Path:
+    """Put the token in the .env that is read, or a new one, which only its owner can then read."""
+    path, line = Path(find_dotenv(usecwd=True) or ".env").resolve(), f"DISCORD_TOKEN={token}"
+    try:
+        data = path.read_bytes() if path.exists() else b""
+        # dotenv's own writer would change the line endings, and miss a name in lower case.
+        text, found = _TOKEN_LINE.subn(line, decode(data))
+        if not found:
+            newline = "\r\n" if "\r\n" in text else "\n"
+            text += ("" if text[-1:] in "\r\n" else newline) + line + newline
+        # A new file is private from its first byte, and takes the old one's place whole.
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            (new := Path(folder, "env")).touch(mode=0o600)
+            new.write_bytes(text.encode(json.detect_encoding(data)))
+            new.replace(path)
+    except OSError as error:
+        raise ConfigError(
+            f"Cannot write {path} ({error.strerror}); run this in a folder of your own."
+        ) from None
+    return path

@@ -8,8 +8,9 @@ import ssl
 import aiohttp
 import discord
 
+from bot import portal
 from bot.client import Bot, create_bot
-from bot.config import Config, ConfigError
+from bot.config import Config, ConfigError, TokenError
 from bot.store import backups, files
 
 log = logging.getLogger(__name__)
@@ -73,14 +74,18 @@ def serve(config: Config) -> None:
         except Exception as error:
             if startup.connected and not isinstance(error, _NETWORK_ERRORS):
                 log.exception("The bot stopped")
-            raise ConfigError(_explain(error, token)) from None
+            kind = TokenError if isinstance(error, discord.LoginFailure) else ConfigError
+            raise kind(explain(error, token)) from None
 
 
-def _explain(error: Exception, token: str) -> str:
+def explain(error: Exception, token: str) -> str:
     """Return one sentence that tells the host why the bot stopped, and what to do."""
     cause = " ".join(str(error).replace(token, "[token]").split())[:200] or type(error).__name__
     if isinstance(error, discord.LoginFailure):
-        return "Discord refused DISCORD_TOKEN; reset it on the Bot page of the developer portal."
+        return (
+            "Discord refused DISCORD_TOKEN; "
+            f"reset it on the Bot page of your application at {portal.HOME}"
+        )
     if isinstance(error, ssl.CertificateError):
         return (
             "Python does not trust Discord's certificate; on macOS run "
@@ -118,9 +123,7 @@ async def _serve(config: Config, token: str, startup: StartupFilter) -> None:
 
 async def _open_database(bot: Bot, config: Config) -> None:
     path = config.database
-    if files.is_empty(path) and (
-        files.was_in_use(path) or (config.backups and backups.copies(config.backups))
-    ):
+    if files.is_empty(path) and backups.was_lost(path, config.backups):
         log.warning(
             "The database at %s is empty or missing, though there was one, so a new one is started;"
             " to get its tables back, stop the bot and restore a backup",

@@ -14,7 +14,7 @@ from bot.rules.table import Settings
 from bot.service.views import table_view
 from bot.store.tables import Kept
 from bot.text import help, judged, log, status
-from cogs.ui import buttons, reply, suggest
+from cogs.ui import access, buttons, reply, suggest
 from cogs.ui.announce import share
 from cogs.ui.art import hand as art
 from cogs.ui.buttons import offers, share_ids, verbs
@@ -64,7 +64,8 @@ class Lookups(Cog):
             offered.append(verbs.ShareStatus().button("Share", view.id))
         if story and story.falls and person in table.narrators:
             offered.append(offers.for_fall(view, story.falls))
-        await (share if public else reply.send)(interaction, Reply(lines, offered))
+        warnings = await access.warnings(interaction, known)
+        await (share if public else reply.send)(interaction, Reply(lines, offered, warnings))
 
     @slash(
         "deck", "See the cards left in a deck", who=Option("Whose (default: yours)", suggest.decks)
@@ -113,6 +114,10 @@ class Lookups(Cog):
 
     @slash("help", "How to start, what to do next, the rules in brief, privacy")
     async def help(self, interaction: Interaction) -> None:
+        await reply.send(interaction, await self._help(interaction, 0))
+
+    @handles(verbs.OpenHelp)
+    async def press_open_help(self, interaction: Interaction, _: verbs.OpenHelp) -> None:
         await reply.send(interaction, await self._help(interaction, 0))
 
     @handles(verbs.HelpPage)

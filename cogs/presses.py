@@ -8,7 +8,7 @@ from bot.client import Bot
 from bot.parse import own_answers
 from bot.rules import tokens
 from bot.rules.errors import RuleError
-from cogs.ui import buttons
+from cogs.ui import buttons, transfer
 from cogs.ui.announce import announce, announce_late, share
 from cogs.ui.boundary import guard, require_running
 from cogs.ui.buttons import retry, verbs
@@ -84,7 +84,7 @@ class Presses(Cog):
             return
         copy = Reply([interaction.message.content], public=True)
         for attachment in interaction.message.attachments:
-            data = await attachment.read()
+            data = await transfer.download(attachment, "Use the command again.")
             if attachment.description:  # only a picture has alt text
                 copy = replace(copy, picture=Picture(partial(bytes, data), attachment.description))
             else:

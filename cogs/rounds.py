@@ -37,7 +37,7 @@ class Rounds(Cog):
             skipped = replies.skipped(table, left_out & present.away - present.outside)
             more += (f"{line} Acting here rejoins." for line in skipped)
             more += replies.all_away(table, round, present.away)
-        await announce(interaction, done, more)
+        await announce(interaction, done, more, checking=[here.channel])
 
     @slash(
         "round",

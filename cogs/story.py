@@ -2,7 +2,6 @@
 
 import logging
 
-import discord
 from discord.ext import commands
 
 from bot.client import Bot
@@ -23,20 +22,6 @@ from cogs.ui.reply import Reply
 log = logging.getLogger(__name__)
 
 
-def _reminder_warning(interaction: Interaction) -> list[str]:
-    if not interaction.client.is_member(interaction.guild_id or 0):
-        return [
-            "⚠ I am not a member of this server, so I cannot send reminders or keep boards "
-            f"and calls up to date. Play works. To fix it, "
-            f"[invite me](<{interaction.client.invite}>)."
-        ]
-    may, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
-    if may.view_channel and (may.send_messages_in_threads if in_thread else may.send_messages):
-        return []
-    needed = "Send Messages in Threads" if in_thread else "Send Messages"
-    return [f"⚠ I cannot post reminders here until I have View Channel and {needed}."]
-
-
 class Story(Cog, commands.GroupCog, group_name="story", description="Begin and end stories"):
     @slash(
         "start",
@@ -47,12 +32,19 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
     async def start(
         self, interaction: Interaction, title: str = "", separate: bool = False
     ) -> None:
+        await self._start(interaction, title, separate=separate)
+
+    @handles(verbs.StartStory)
+    async def press_start(self, interaction: Interaction, _: verbs.StartStory) -> None:
+        await self._start(interaction, "", separate=False)
+
+    async def _start(self, interaction: Interaction, title: str, *, separate: bool) -> None:
         done = await self.service.play.begin(
             origin(interaction), lambda turn: running.start_story(turn, title), separate=separate
         )
         rest = verbs.RestoreGrit(done.entry.id).button("Restore everyone's Grit", done.kept.id)
         offered = [rest] if done.kept.view().short_of_grit else []
-        await announce(interaction, done, _reminder_warning(interaction), offered)
+        await announce(interaction, done, offered=offered, checking=[done.entry.channel])
 
     @slash("end", "Narrator: end the story, with a recap")
     async def end(self, interaction: Interaction) -> None:

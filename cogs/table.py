@@ -153,7 +153,8 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
         )
         exposed = here.private and here.channel == done.kept.channel and not remove
         warning = ["⚠ This table lives in a private thread. That channel can now read its log."]
-        await announce(interaction, done, warning if exposed else ())
+        checking = () if remove else (here.channel, str(channel.id))
+        await announce(interaction, done, warning if exposed else (), checking=checking)
 
     @slash(
         "tokens",
@@ -185,8 +186,8 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
 
     @handles(verbs.ReplaceTable)
     async def press_replace(self, interaction: Interaction, verb: verbs.ReplaceTable) -> None:
-        for file in interaction.message.attachments if interaction.message else ():
-            await transfer.restore(interaction, file, verb.counter)
+        files = interaction.message.attachments if interaction.message else []
+        await transfer.restore(interaction, files[0] if files else None, verb.counter)
 
     @slash("delete", "Narrator: erase this table and its log for good")
     async def delete(self, interaction: Interaction) -> None:

@@ -15,6 +15,7 @@ from cogs.ui.declare import Cog
 
 log = logging.getLogger(__name__)
 UNKNOWN_CHANNEL = 10003
+JUST_JOINED = 86400  # seconds. An older server is new only to a database that was replaced
 
 
 @contextmanager
@@ -58,7 +59,7 @@ class Upkeep(Cog):
 
     async def _look_at(self, server: int) -> None:
         if guild := self.bot.get_guild(server):
-            await self.on_guild_join(guild)
+            await self._note_presence(guild)
         else:
             await self.service.upkeep.absent_from(str(server), now())
 
@@ -72,14 +73,22 @@ class Upkeep(Cog):
             return error.code != UNKNOWN_CHANNEL
         return True
 
+    async def _note_presence(self, guild: discord.Guild) -> bool:
+        channels = None if guild.unavailable else [str(each.id) for each in guild.channels]
+        return await self.service.upkeep.present_in(str(guild.id), channels, now())
+
     @Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        channels = None if guild.unavailable else [str(each.id) for each in guild.channels]
-        await self.service.upkeep.present_in(str(guild.id), channels, now())
+        if await self._note_presence(guild):  # Discord can tell of one joining again
+            self.bot.dispatch("new_server", guild)
 
     @Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        await self.service.upkeep.present_in(str(guild.id), None, now())
+        """A server that added the bot while it was off shows itself only here."""
+        is_new = await self.service.upkeep.present_in(str(guild.id), None, now())
+        joined = guild.me.joined_at if guild.me else None
+        if is_new and joined and now() - joined.timestamp() < JUST_JOINED:
+            self.bot.dispatch("new_server", guild)
 
     @Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:

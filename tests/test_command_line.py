@@ -132,3 +132,27 @@ def test_a_path_with_every_backslash_escaped_is_read_as_before(folder):
 def test_the_backups_folder_starts_from_the_dotenv(folder):
     (folder / ".env").write_text("NEVERMORE_BACKUPS=copies")
     assert config.load().backups == folder / "copies"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("# é\nDISCORD_TOKEN=\nA='C:\\new'\n", "# é\nDISCORD_TOKEN=a.b\nA='C:\\new'\n"),
+        (" export discord_token = 'old'\nA=1", "DISCORD_TOKEN=a.b\nA=1"),
+        ("# DISCORD_TOKEN=old\nA=1", "# DISCORD_TOKEN=old\nA=1\nDISCORD_TOKEN=a.b\n"),
+    ],
+)
+def test_saving_a_token_keeps_the_rest_of_the_file(folder, encoding, newline, before, after):
+    (folder / ".env").write_bytes(before.replace("\n", newline).encode(encoding))
+    assert config.save_token("a.b") == folder / ".env"
+    assert (folder / ".env").read_bytes() == after.replace("\n", newline).encode(encoding)
+    assert (config.load().token, len(list(folder.iterdir()))) == ("a.b", 1)
+
+
+@pytest.mark.parametrize(
+    "pasted", [" a.b\r", "\x16a.b", "“a.b”", "Bot\xa0a.b", "DISCORD_TOKEN = 'a.b'", "a.\u200bb"]
+)
+def test_a_token_as_people_paste_it(pasted):
+    assert config.as_token(pasted) == "a.b"

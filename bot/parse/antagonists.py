@@ -20,6 +20,12 @@ from bot.rules.views import View, public_order
 
 C = TypeVar("C", bound=Character)
 HOW_TO_ADD = "`/antagonist add` prepares one."
+UNSEEN = " (not yet seen)"  # after a suggested name that naming would reveal
+
+
+def unlabelled(text: str) -> str:
+    """Return names without what their suggestions added."""
+    return re.sub(rf"(?i)\s*{re.escape(UNSEEN.strip())}", "", text)
 
 
 def _renamed(antagonist: Antagonist, name: str) -> Antagonist:

@@ -50,7 +50,9 @@ def hold_a_secret(
     a player is answered would betray what is hidden.
     """
     return person in after.narrators and any(
-        _holds_one(option, text, _names(option, before, after, person), reply)
+        _holds_one(
+            option, antagonists.unlabelled(text), _names(option, before, after, person), reply
+        )
         for option, text in options.items()
     )
 

@@ -31,13 +31,18 @@ class Upkeep:
         async with self._database.session() as db:
             await absences.record_absent(db, guild, now)
 
-    async def present_in(self, guild: str, channels: Collection[str] | None, now: int) -> None:
-        """Record that the bot is in this server, which has these channels (None in an outage)."""
+    async def present_in(self, guild: str, channels: Collection[str] | None, now: int) -> bool:
+        """Record that the bot is in this server, which has these channels (None in an outage).
+
+        Return whether the server is new: the bot was not in it, and nobody had played there.
+        """
         async with self._database.session() as db:
+            was = await servers.membership(db, guild)
             await absences.record_member(db, guild, now)
             if channels is not None:
                 for channel in await absences.channels(db, guild) - set(channels):
                     await absences.set_deleted(db, channel, now)
+        return was is servers.Membership.UNKNOWN
 
     async def channel_deleted(self, channel: str, now: int) -> None:
         async with self._database.session() as db:

@@ -7,7 +7,7 @@ from pathlib import Path
 from bot.store import files
 
 KEPT = 7
-_NAME = re.compile(r"nevermore-\d{4}-\d\d-\d\d-(?P<series>[0-9a-f]{8})\.sqlite3")
+_NAME = re.compile(r"nevermore-(?P<day>\d{4}-\d\d-\d\d)-(?P<series>[0-9a-f]{8})\.sqlite3")
 
 
 def copies(folder: Path, series: str | None = None) -> list[Path]:
@@ -17,6 +17,15 @@ def copies(folder: Path, series: str | None = None) -> list[Path]:
         for path in sorted(folder.glob("nevermore-*"))
         if (name := _NAME.fullmatch(path.name)) and series in (None, name["series"])
     ]
+
+
+def day_of(copy: Path) -> date:
+    return date.fromisoformat(_NAME.sub(r"\g<day>", copy.name))
+
+
+def was_lost(database: Path, folder: Path | None) -> bool:
+    """Return whether an empty or missing database has left signs that there was one."""
+    return files.was_in_use(database) or bool(folder and copies(folder))
 
 
 def keep_daily(database: Path, folder: Path, series: str, today: date) -> Path | None:

@@ -50,10 +50,9 @@ def require_sqlite() -> str:
     return sqlite3.sqlite_version
 
 
-def readable_version(path: Path) -> int:
+def require_readable(path: Path, version: int) -> int:
     """Return a database's format, or refuse one that is newer than this bot's."""
-    version, newest = files.version_of(path), len(migrations())
-    if version > newest:
+    if version > (newest := len(migrations())):
         raise StoreError(
             f"{path} is from a newer nevermore-bot (format {version}, and this one reads "
             f"up to {newest}), so it was left untouched; upgrade the bot."
@@ -166,7 +165,7 @@ class Database:
 
     async def _open(self) -> None:
         require_sqlite()
-        scripts, version = migrations(), readable_version(self.path)
+        scripts, version = migrations(), require_readable(self.path, files.version_of(self.path))
         if 0 < version < len(scripts):
             copy = files.back_up_before_upgrade(self.path, version)
             log.info("Backed up to %s before upgrading the database", copy)

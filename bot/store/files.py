@@ -41,10 +41,14 @@ def version_of(path: Path) -> int:
     if not path.exists() or not path.stat().st_size:
         return 0
     with _read_only(path) as db:
-        version, owner, objects = db.execute(
-            "SELECT *, (SELECT count(*) FROM sqlite_master)"
-            " FROM pragma_user_version, pragma_application_id"
-        ).fetchone()
+        return format_of(db, path)
+
+
+def format_of(db: sqlite3.Connection, path: Path) -> int:
+    version, owner, objects = db.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_user_version, pragma_application_id"
+    ).fetchone()
     if objects and owner != APPLICATION_ID:
         raise StoreError(
             f"{path} is another program's database; point NEVERMORE_DATABASE elsewhere."
@@ -143,13 +147,17 @@ def is_damage(error: Exception) -> bool:
     return str(getattr(error, "sqlite_errorname", "")).startswith("SQLITE_CORRUPT")
 
 
+def damaged(path: Path, cause: str) -> StoreError:
+    return StoreError(
+        f"The database at {path} is damaged ({cause}); move it away with its -wal "
+        "and -shm files, then restore a backup."
+    )
+
+
 def unusable(path: Path, error: Exception) -> StoreError:
     """Return the error that tells the host why the database cannot be opened, and what to do."""
     if is_damage(error):
-        return StoreError(
-            f"The database at {path} is damaged ({reason(error)}); move it away with its -wal "
-            "and -shm files, then restore a backup."
-        )
+        return damaged(path, reason(error))
     return StoreError(
         f"Cannot use the database at {path} ({reason(error)}); "
         "fix that, or point NEVERMORE_DATABASE at a place that can be written."

@@ -7,6 +7,9 @@ from bot.rules.hands import Stage
 from bot.rules.scenes import Round
 from bot.rules.views import View
 
+HELLO = """\
+Hello. I keep the cards, Fortune and Doom for **Nevermore**.
+Whoever starts a story is its narrator. To play in another channel, use `/story start` there."""
 PAGES = {
     "Start": """\
 ### Nevermore

@@ -106,7 +106,7 @@ def refusing(channels: Collection[str]) -> list[str]:
         return []
     where = listing(f"<#{channel}>" for channel in sorted(channels)[:10])
     return [
-        f"-# Reminders stopped at {where}. If that is a private thread, mention me there to add me."
+        f"-# Reminders stopped at {where}. Let me post: in a private thread, mention me there."
         " Then a narrator's `/table settings remind_after` sends them again."
     ]
 

@@ -12,9 +12,10 @@ from bot.service.play import Done
 from bot.service.views import action_views, table_view, view_before
 from bot.store.files import StoreError
 from bot.text import markup
-from cogs.ui import answering, delivery, reply, targets
+from cogs.ui import access, answering, delivery, reply, targets
 from cogs.ui.buttons import Button
 from cogs.ui.context import Interaction, members, origin, typed_options
+from cogs.ui.editor import Editor
 from cogs.ui.members import Members
 from cogs.ui.present import live_messages
 from cogs.ui.present.actions import Presentation, present
@@ -57,15 +58,20 @@ async def announce(
     *,
     in_private: bool = False,
     aside: Reply | None = None,
+    checking: Sequence[str] = (),
 ) -> None:
     """Tell of a committed action, adding `more` lines and `offered` buttons to its reply.
 
-    An `aside` is for the actor alone, who is then answered in private.
+    An `aside` is for the actor alone, who is then answered in private. The reply warns of any
+    scene in `checking` that the bot cannot keep up to date.
     """
     presentation = present(action_views(done, in_private=in_private), more, offered)
     if aside is None and _typed_a_secret(interaction, done, presentation):
         aside = Reply([_APART])
-    await answering.Answering(members(interaction), done, presentation, interaction, aside).run()
+    warnings = await access.warnings(interaction, checking) if checking else ()
+    await answering.Answering(
+        members(interaction), done, presentation, interaction, aside, warnings
+    ).run()
 
 
 def _typed_a_secret(interaction: Interaction, done: Done, presentation: Presentation) -> bool:
@@ -105,7 +111,7 @@ async def share(interaction: Interaction, content: Reply, send: Send = reply.sen
     post = live_messages.post(table_view(kept), content, here.channel, kept.counter)
     if id := await send(interaction, post.reply):
         await delivery.remember(interaction.client, post, id)
-        await answering.editor_for(interaction, kept.id).run()
+        await Editor(members(interaction), kept.id).run()
 
 
 # Kept only for code written against version 1.0.0.

@@ -1,6 +1,7 @@
 """Delivery in answer to an interaction, which can also update the message that was pressed."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -9,9 +10,9 @@ from discord import ButtonStyle
 from bot.service.live_messages import LiveMessage
 from bot.service.views import table_view
 from bot.store.files import StoreError
-from cogs.ui import buttons, editor, reply
+from cogs.ui import access, buttons, editor, reply
 from cogs.ui.buttons import stale, verbs
-from cogs.ui.context import Interaction, members, origin
+from cogs.ui.context import Interaction, origin
 from cogs.ui.delivery import Delivery
 from cogs.ui.editor import Editor
 from cogs.ui.present import panels
@@ -19,16 +20,7 @@ from cogs.ui.present.live_messages import Post
 from cogs.ui.reply import Reply
 
 log = logging.getLogger(__name__)
-NOT_IN_THREAD = (
-    "I am not in this private thread, so I cannot update messages or send reminders here. "
-    "Mention me in it once to add me."
-)
 _CANNOT_POST = "⚠ It is done, but I could not post here. Press the button to tell the players."
-
-
-def editor_for(interaction: Interaction, table: int) -> Editor:
-    unseen = () if interaction.app_permissions.view_channel else [str(interaction.channel_id)]
-    return Editor(members(interaction), table, unseen)
 
 
 @dataclass
@@ -38,6 +30,14 @@ class Answering(Delivery):
     interaction: Interaction
     # Set if what was typed is secret. It is the private reply, and all else is posted apart.
     aside: Reply | None = None
+    # They go with the answer and are not kept, so the first edit that works takes them off.
+    warnings: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        self._known = self.interaction.id  # ids rise with time, whatever they are of
+
+    def _warning(self, content: Reply) -> Reply:
+        return replace(content, ending=[*self.warnings, *content.ending])
 
     async def _answer(self) -> None:
         presentation, answer = self.presentation, self.presentation.answer
@@ -59,7 +59,7 @@ class Answering(Delivery):
     async def _try_reply(self, content: Reply, *, in_place: bool = False) -> bool:
         """Return whether Discord took it."""
         try:
-            await reply.send(self.interaction, content, in_place=in_place)
+            await reply.send(self.interaction, self._warning(content), in_place=in_place)
         except reply.UNDELIVERED as error:
             self._log_unanswered(error)
             return False
@@ -71,10 +71,12 @@ class Answering(Delivery):
 
     async def _reply_or_post(self, post: Post) -> int | None:
         try:
-            return await reply.send(self.interaction, post.reply)
+            return await reply.send(self.interaction, self._warning(post.reply))
         except reply.UNDELIVERED as error:
             self._log_unanswered(error)
             if getattr(error, "code", 0) == reply.ALREADY_ANSWERED:
+                return None
+            if await self._may_have_arrived(post, error):
                 return None
         # An ordinary message still carries the hand-off. Failing that, /status has it.
         return await self._post(replace(post, picture=None))
@@ -93,8 +95,7 @@ class Answering(Delivery):
     async def _answer_elsewhere(self, post: Post) -> None:
         """Post the result in its scene, and tell only whoever pressed here."""
         with suppress(*reply.UNDELIVERED):
-            if not self.interaction.response.is_done():
-                await reply.defer(self.interaction)
+            await reply.defer(self.interaction)
         await self._answered(post, await self._post(post))
         where = f"<#{post.message.scene}>"
         done = f"Done, in {where} · [jump](<{self._link}>)"
@@ -105,9 +106,12 @@ class Answering(Delivery):
     async def _send(self, post: Post) -> int | None:
         interaction = self.interaction
         is_here = post.message.scene == str(interaction.channel_id)
-        if is_here and interaction.response.is_done() and not self.aside:
-            with suppress(*reply.UNDELIVERED):  # a follow-up needs no permission
-                return await reply.send(interaction, post.reply)
+        if is_here and reply.is_answered(interaction) and not self.aside:
+            try:
+                return await reply.send(interaction, post.reply)  # which needs no permission
+            except reply.UNDELIVERED as error:
+                if await self._may_have_arrived(post, error):
+                    return None
         id = await self._post(post)
         if not id and is_here and self.aside and isinstance(self.presentation.answer, Reply):
             await self._try_reply(Reply([_CANNOT_POST], [verbs.ShareStatus().button("Post it")]))
@@ -119,7 +123,7 @@ class Answering(Delivery):
     def _pressed(self) -> int:
         """The id of the message whose button made the action, while an answer can still edit it."""
         message = self.interaction.message
-        return message.id if message and not self.interaction.response.is_done() else 0
+        return message.id if message and not reply.is_answered(self.interaction) else 0
 
     async def _update_panel(self) -> bool:
         """If a private panel was pressed, answer by updating it. Return whether that was done."""
@@ -172,11 +176,12 @@ class Answering(Delivery):
     async def _update_older_messages(self) -> None:
         with suppress(*reply.UNDELIVERED, StoreError):
             await self._remove_stale_buttons()
-        interaction, editing = self.interaction, editor_for(self.interaction, self.done.kept.id)
+        interaction, editing = self.interaction, Editor(self.members, self.done.kept.id)
         await self._run_if_needed(editing)
-        with suppress(*reply.UNDELIVERED):
-            if str(interaction.channel_id) in editing.forbidden and origin(interaction).private:
-                await reply.tell(interaction, [NOT_IN_THREAD])
+        refused = str(interaction.channel_id) in editing.forbidden and origin(interaction).private
+        if refused and not self.warnings:
+            with suppress(*reply.UNDELIVERED):
+                await reply.tell(interaction, [access.NOT_IN_THREAD])
 
     async def _remove_stale_buttons(self) -> None:
         """Take them off the message that was pressed, unless it is a live one."""

@@ -1,5 +1,6 @@
 """From an interaction to the plain facts that the service needs."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,7 @@ import discord
 from bot.client import Bot
 from bot.service.origin import Origin
 from cogs.ui import buttons
-from cogs.ui.members import Members
+from cogs.ui.members import Granted, Members
 from cogs.ui.state import state_of
 
 Interaction = discord.Interaction[Bot]
@@ -45,9 +46,28 @@ def members(interaction: Interaction) -> Members:
     """Return who can read each private place, as far as this interaction has asked."""
     state = state_of(interaction)
     if state.members is None:
-        state.members = Members(interaction.client, interaction.channel, _PATIENCE)
+        granted = dict(_granted(interaction))
+        state.members = Members(interaction.client, interaction.channel, _PATIENCE, granted)
         state.members.admit(str(interaction.channel_id), str(interaction.user.id))
     return state.members
+
+
+def _granted(interaction: Interaction) -> Iterator[tuple[str, Granted]]:
+    """Yield what the bot may do where it was asked, and in any channel picked as an option."""
+    for id, picked in data(interaction).get("resolved", {}).get("channels", {}).items():
+        if may := picked.get("app_permissions"):  # discord.py does not read it
+            kind = discord.enums.try_enum(discord.ChannelType, picked["type"])
+            yield id, (kind, discord.Permissions(int(may)))
+    kind_here = interaction.channel.type if interaction.channel else None
+    yield str(interaction.channel_id), (kind_here, interaction.app_permissions)
+
+
+def _is_post(thread: discord.Thread) -> bool:
+    """Return whether a thread may be a forum's post. With no bot member, no parent is known.
+
+    A guess of "post" gives one thread a table, and the other guess would give it a whole forum.
+    """
+    return not thread.is_private() and not isinstance(thread.parent, discord.TextChannel)
 
 
 def origin(interaction: Interaction) -> Origin:
@@ -62,7 +82,7 @@ def origin(interaction: Interaction) -> Origin:
         time=now(),
         interaction=request_id(interaction),
         parent=str(thread.parent_id) if thread else None,
-        post=bool(thread and isinstance(thread.parent, discord.ForumChannel)),
+        post=bool(thread and _is_post(thread)),
         manager=interaction.permissions.manage_channels,
         table=(pressed.table or None) if pressed else None,
         private=bool(thread and thread.is_private()),

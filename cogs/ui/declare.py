@@ -9,7 +9,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.client import Bot
-from bot.parse import matching
+from bot.parse import antagonists, matching
 from bot.rules.errors import RuleError
 from bot.rules.views import NO_TABLE
 from bot.store.files import StoreError
@@ -73,6 +73,9 @@ def slash(name: str, summary: str, /, **own: Option | str) -> Callable[[Handler]
             async def handle() -> None:
                 require_running(interaction)
                 _check_lengths(options, described)
+                for each, value in options.items():  # a phone may send what a suggestion shows
+                    if described[each].suggester and isinstance(value, str):
+                        options[each] = antagonists.unlabelled(value)
                 command = f"{cog.app_command.name} {name}" if cog.app_command else name
                 request = retry.draft_of(command, options, request_id(interaction))
                 state_of(interaction).request = request

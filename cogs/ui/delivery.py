@@ -39,6 +39,7 @@ class Delivery:
     done: Done
     presentation: Presentation
     _message: int | None = field(default=None, init=False)  # the answer's id, if it is public
+    _known: int = field(default=0, init=False)  # the newest id from before the next message
 
     @property
     def bot(self) -> Bot:
@@ -59,7 +60,7 @@ class Delivery:
 
     async def _answered(self, post: Post, id: int | None) -> None:
         if id:
-            self._message = id
+            self._message, self._known = id, max(id, self._known)
             self.bot.service.play.posted(self.done, id)
             await remember(self.bot, post, id)
 
@@ -70,12 +71,26 @@ class Delivery:
         """Post an ordinary message, without its picture or file if that fails. Return its id."""
         has_extras = post.picture or reply.overflows(post.reply)
         for extras in (True, False) if has_extras else (False,):
-            with suppress(*reply.UNDELIVERED):
+            try:
                 return await reply.post(self.members, post.message.scene, post.reply, extras=extras)
+            except reply.UNDELIVERED as error:
+                if await self._may_have_arrived(post, error):
+                    break
         return None
+
+    async def _may_have_arrived(self, post: Post, error: Exception) -> bool:
+        """A message in doubt is sent again only if its channel shows that nothing has come."""
+        if not isinstance(error, reply.InDoubtError):
+            return False
+        with suppress(*reply.UNDELIVERED):
+            channel = await self.bot.fetch_channel(int(post.message.scene))
+            if last := getattr(channel, "last_message_id", None):
+                return bool(last > self._known)
+        return True
 
     async def _report(self, report: Post) -> None:
         if id := await self._send(report):
+            self._known = id
             # An action's entry has room for the id of one report.
             handing_back = [x for x in self.presentation.reports if x.message.kind is not Kind.TEXT]
             if handing_back == [report]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from zlib import crc32
@@ -54,8 +54,7 @@ class Editor:
 
     members: Members
     table: int
-    unseen: Collection[str] = ()  # scenes that the bot is known not to see, and so does not try
-    forbidden: set[str] = field(default_factory=set)  # those that refused an edit
+    forbidden: set[str] = field(default_factory=set)  # the scenes that refused an edit
 
     @property
     def bot(self) -> Bot:
@@ -122,7 +121,7 @@ class Editor:
             return None
         try:
             with self.bot.edits.holding(id):
-                if message.scene not in self.unseen:
+                if not self.members.cannot_see(message.scene):
                     await edit(self.members, message, content)
         except reply.UNDELIVERED as error:
             if _is_passing(error):

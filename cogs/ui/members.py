@@ -1,4 +1,4 @@
-"""Asking Discord who can read a private place.
+"""Asking Discord who can read a private place, the bot included.
 
 Without a privileged intent it tells of no arrival or departure, so an answer is kept only for
 one action.
@@ -12,12 +12,14 @@ from dataclasses import dataclass, field
 import aiohttp
 import discord
 
+from bot import permissions
 from bot.client import Bot
 from bot.store.files import StoreError
 
 _UNKNOWN_PERSON = (10007, 10013)  # Discord's codes for no such member, and no such user
 _UNANSWERED = (discord.HTTPException, aiohttp.ClientError, OSError)  # the last covers a timeout
 Answers = dict[str, bool | None]  # by person. None if Discord would not say
+Granted = tuple[discord.ChannelType | None, discord.Permissions]
 
 
 @dataclass
@@ -25,12 +27,44 @@ class Members:
     bot: Bot
     channel: object = None  # an interaction's own, which the bot may not have cached
     patience: float = 10  # seconds to wait for an answer
+    # By scene, its kind and what the bot may do there, as an interaction has just said.
+    granted: dict[str, Granted] = field(default_factory=dict)
     _answers: dict[tuple[str, str], bool | None] = field(default_factory=dict)
     _idle: dict[str, object] = field(default_factory=dict)
 
     def admit(self, scene: str, person: str) -> None:
         """Count a person as there without asking: they are acting there, or are to be invited."""
         self._answers[scene, person] = True
+
+    def lacks(self, scene: str) -> list[str]:
+        """Return the permissions that the bot is known to lack for posting in a scene."""
+        if not (granted := self.granted.get(scene) or self._cached(scene)):
+            return []
+        kind, given = granted
+        # Without View Channel, Discord's answer hides the rest.
+        known = given if given.view_channel else discord.Permissions.none()
+        return permissions.missing(permissions.to_post_in(kind), known)
+
+    def _cached(self, scene: str) -> Granted | None:
+        channel = self.bot.get_channel(int(scene))
+        if not isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+            return None
+        given = permissions.of(channel.guild.me, channel) if channel.guild.me else None
+        return None if given is None else (channel.type, given)
+
+    def cannot_see(self, scene: str) -> bool:
+        return permissions.TO_SEE in self.lacks(scene)
+
+    async def is_shut_out(self, scene: str) -> bool:
+        """Return whether a scene is a private thread that the bot has not been added to."""
+        if self.bot.get_channel(int(scene)) or not self.is_private_thread(scene, ""):
+            return False
+        try:
+            async with asyncio.timeout(self.patience / 2):
+                await self.bot.fetch_channel(int(scene))
+        except _UNANSWERED as error:
+            return isinstance(error, discord.Forbidden)
+        return False
 
     def _channel(self, scene: str) -> object:
         is_own = isinstance(self.channel, discord.Thread) and str(self.channel.id) == scene

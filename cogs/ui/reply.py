@@ -3,8 +3,8 @@
 import io
 import logging
 import re
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -30,6 +30,10 @@ UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 _COMMAND = re.compile(r"(?<!\\)`/([a-z][a-z -]*)`")  # in users' text, backticks are escaped
 _NOT_DONE = "-# That did not go through."
 _OVERFLOW = "-# The rest is in the attached file."
+
+
+class InDoubtError(ConnectionError):
+    """A message's connection dropped. It may have arrived, and a repeat would then show twice."""
 
 
 @dataclass(frozen=True)
@@ -96,12 +100,26 @@ async def as_sent(reply: Reply, members: Members) -> Reply:
 async def post(members: Members, scene: str, reply: Reply, *, extras: bool = True) -> int:
     """Post an ordinary message, and return its id."""
     channel = members.bot.get_partial_messageable(int(scene))
-    return (await channel.send(**message(await as_sent(reply, members), extras=extras))).id
+    parts = message(await as_sent(reply, members), extras=extras)
+    with _unrepeatable():
+        return (await channel.send(**parts)).id
+
+
+@contextmanager
+def _unrepeatable() -> Iterator[None]:
+    """Mark a request that Discord would carry out again if it were repeated."""
+    try:
+        yield
+    except (aiohttp.ClientError, OSError) as error:
+        if isinstance(error, aiohttp.ClientConnectorError):  # it never left
+            raise
+        raise InDoubtError from error
 
 
 def cause(error: Exception) -> str:
     """Return an error's type and status. Its own text can hold an interaction's token."""
-    return f"{type(error).__name__} {getattr(error, 'status', '')}".strip()
+    first = error.__cause__ if isinstance(error, InDoubtError) else error
+    return f"{type(first).__name__} {getattr(first, 'status', '')}".strip()
 
 
 def overflows(reply: Reply) -> bool:
@@ -160,7 +178,7 @@ def edit(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
     return {"view": None, "attachments": parts.pop("files", []), **parts}
 
 
-def _answered(interaction: Interaction) -> bool:
+def is_answered(interaction: Interaction) -> bool:
     """Return whether Discord has had the first answer."""
     return interaction.response.is_done() or state_of(interaction).receipt_lost
 
@@ -170,7 +188,7 @@ def _is_late(interaction: Interaction) -> bool:
 
 
 def _is_short_of_time(interaction: Interaction) -> bool:
-    if _answered(interaction):  # deferred, so there is no deadline to miss
+    if is_answered(interaction):  # deferred, so there is no deadline to miss
         return False
     return _is_late(interaction) or len(interaction.client.unanswered) > CROWDED
 
@@ -180,17 +198,21 @@ def _dropped(error: Exception) -> bool:
     return not isinstance(error, discord.HTTPException)
 
 
-async def _retry(interaction: Interaction, request: Awaitable[int | None]) -> int | None:
-    """Make a request a second time, and return the message's id.
-
-    Discord takes one first answer only, so it refuses a repeat of one that did arrive.
-    """
+@contextmanager
+def _if_it_had_arrived(interaction: Interaction) -> Iterator[None]:
+    """Discord takes one first answer only, so it refuses a repeat of one that did arrive."""
     try:
-        return await request
+        yield
     except discord.HTTPException as error:
         if error.code != ALREADY_ANSWERED:
             raise
-    state_of(interaction).receipt_lost = True
+        state_of(interaction).receipt_lost = True
+
+
+async def _retry(interaction: Interaction, request: Awaitable[int | None]) -> int | None:
+    """Make a request a second time, and return the message's id."""
+    with _if_it_had_arrived(interaction):
+        return await request
     with suppress(*UNDELIVERED):
         return (await interaction.original_response()).id
     return None
@@ -225,15 +247,16 @@ async def _send_or_send_text(
     interaction: Interaction, reply: Reply, *, editing: bool
 ) -> int | None:
     """Send a reply. If an upload or the connection fails it, send its text again alone."""
-    repeatable = editing or not _answered(interaction)  # a follow-up would be posted twice
     prepare = edit if editing else message
     request = partial(_request, interaction, editing=editing, public=reply.public)
     parts = prepare(reply)
     try:
         return await request(parts)
+    except InDoubtError:
+        raise
     except UNDELIVERED as error:
         has_extras = len(parts.get("attachments" if editing else "files", ())) > len(reply.files)
-        worth_it = has_extras or (repeatable and _dropped(error))
+        worth_it = has_extras or _dropped(error)
         if getattr(error, "code", 0) in (ALREADY_ANSWERED, EXPIRED) or not worth_it:
             raise
         log.warning("A reply failed, so its text is sent again: %s", cause(error))
@@ -245,16 +268,17 @@ async def _request(
 ) -> int | None:
     """Make whichever of Discord's four requests fits, and return the message's id."""
     response = interaction.response
-    if editing and _answered(interaction):
+    if editing and is_answered(interaction):
         return (await interaction.edit_original_response(**parts)).id
     if editing:
         await response.edit_message(**parts)
         return interaction.message.id if interaction.message else None
-    if not _answered(interaction):
+    if not is_answered(interaction):
         return (await response.send_message(**parts, ephemeral=not public)).message_id
-    sent: discord.WebhookMessage = await interaction.followup.send(
-        **parts, ephemeral=not public, wait=True
-    )
+    with _unrepeatable():
+        sent: discord.WebhookMessage = await interaction.followup.send(
+            **parts, ephemeral=not public, wait=True
+        )
     return sent.id
 
 
@@ -265,7 +289,7 @@ async def confirm(interaction: Interaction, reply: Reply) -> int | None:
             return await send(interaction, reply)
         except UNDELIVERED as error:
             log.warning("Discord did not take a confirmation: %s", cause(error))
-            if getattr(error, "code", 0) == ALREADY_ANSWERED:
+            if getattr(error, "code", 0) == ALREADY_ANSWERED or isinstance(error, InDoubtError):
                 return None
     if reply.public:
         with suppress(*UNDELIVERED):
@@ -280,22 +304,28 @@ async def tell(interaction: Interaction, lines: Sequence[str], *offered: Button)
     await send(interaction, Reply(lines, offered))
 
 
-async def defer(interaction: Interaction, *, public: bool = False) -> None:
-    """Show "thinking" during slow work. This fixes who sees the reply, which cannot then ping."""
-
-    async def request() -> None:
-        await interaction.response.defer(ephemeral=not public, thinking=True)
-
-    if _answered(interaction):
-        return
+async def _first_answer(interaction: Interaction, answer: Callable[[], Awaitable[object]]) -> None:
+    """Give a first answer that is no message, and again if its connection drops."""
     interaction.client.unanswered.discard(interaction.id)
     try:
-        await request()
+        await answer()
     except UNDELIVERED as error:
         if not _dropped(error):
             raise
-        await _retry(interaction, request())
-    state_of(interaction).deferral = _deferral(public=public)
+        with _if_it_had_arrived(interaction):
+            await answer()
+
+
+async def open_form(interaction: Interaction, form: discord.ui.Modal) -> None:
+    await _first_answer(interaction, partial(interaction.response.send_modal, form))
+
+
+async def defer(interaction: Interaction, *, public: bool = False) -> None:
+    """Show "thinking" during slow work. This fixes who sees the reply, which cannot then ping."""
+    if not is_answered(interaction):
+        thinking = partial(interaction.response.defer, ephemeral=not public, thinking=True)
+        await _first_answer(interaction, thinking)
+        state_of(interaction).deferral = _deferral(public=public)
 
 
 async def defer_if_late(interaction: Interaction) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from bot.parse import characters, matching, name_lists, spend_options, test_options
-from bot.parse.antagonists import hidden, met, on_stage, plurals, wearers
+from bot.parse.antagonists import UNSEEN, hidden, met, on_stage, plurals, wearers
 from bot.rules.cards import SUITS, VALUES, face
 from bot.rules.errors import RuleError
 from bot.rules.hands import Stage, Test
@@ -121,7 +121,7 @@ def antagonists(typing: Typing) -> Choices:
         return staged
     secret = hidden(table, typing.person)
     masked = [name for name in secret if wearers(table, name)]
-    unseen = {f"{name} (not yet seen)": name for name in secret if name not in masked}
+    unseen = {name + UNSEEN: name for name in secret if name not in masked}
     return staged | _as_choices(met(table)) | unseen | _as_choices(masked)
 
 

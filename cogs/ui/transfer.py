@@ -21,6 +21,16 @@ from cogs.ui.reply import Reply
 
 _MOVED_ON = "Someone has acted since I asked."
 _NO_UNDOING = "That cannot be undone, so `/table export` it first if you may want it."
+_GONE = "Discord no longer has that file, so nothing changed."
+_SEND_AGAIN = "Use `/table import` with it again."
+
+
+async def download(file: discord.Attachment, advice: str) -> bytes:
+    """Return an attachment. Discord keeps a private message's for no promised time."""
+    try:
+        return await file.read()
+    except (discord.NotFound, discord.Forbidden):
+        raise RuleError(f"{_GONE} {advice}") from None
 
 
 def _write(file: GzipWhenLarge, data: bytes) -> None:
@@ -54,15 +64,17 @@ async def export(interaction: Interaction) -> None:
 
 
 async def restore(
-    interaction: Interaction, file: discord.Attachment, replacing: int | None = None
+    interaction: Interaction, file: discord.Attachment | None, replacing: int | None = None
 ) -> None:
     """Import a file. `replacing` is the counter at which the table here was agreed to go."""
     service, here = interaction.client.service, origin(interaction)
     await service.records.table_to_replace(here)
+    if file is None:
+        raise RuleError(f"{_GONE} {_SEND_AGAIN}")
     exports.check_size(file.size)
     async with queued.job(interaction, service.jobs):
         async with service.jobs.lock:
-            outcome = await _import(interaction, await file.read(), replacing)
+            outcome = await _import(interaction, await download(file, _SEND_AGAIN), replacing)
         if isinstance(outcome, Reply):
             await reply.send(interaction, outcome)
             return

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from cogs.ui import buttons, reply
@@ -79,3 +81,17 @@ def test_the_ids_of_format_2s_buttons(posted, verb):
 
 def test_ids_that_do_not_fit_their_verb_are_no_verb():
     assert verbs.read(buttons.parse("n1:draw:1:2")) is None
+
+
+@pytest.mark.parametrize(
+    ("form", "at"),
+    [
+        (verbs.SaveSheet(10**7, 1, *[2**32] * 5), None),  # a sheet is in no scene
+        (verbs.Planned(10**7, 1, 2**32, 2**32), (str(2**63),) * 2),
+    ],
+)
+def test_each_opening_of_the_longest_forms_has_its_own_id_that_fits(form, at):
+    press = replace(form.press(10**5), at=at)
+    openings = {press.opening() for _ in range(5)}
+    assert (len(openings), set(map(buttons.parse, openings))) == (5, {press})
+    assert max(map(len, openings)) <= 100

@@ -13,7 +13,7 @@ def run():
 
     reply.LATE = 60  # or a busy machine would cost a reply its picture
     point_at(sys.argv[1])
-    sys.exit(main([]))
+    sys.exit(main(sys.argv[2:]))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
+from tests.process.loopback import TOKEN
+
 BRISK, HASTY, PROMPT = (f"tests.process.{name}" for name in ("brisk", "hasty", "prompt"))
 
 
@@ -31,3 +33,13 @@ async def refusal(process):
     assert process.returncode == 1
     (sentence,) = said.decode().splitlines()
     return sentence
+
+
+async def doctor(discord, path, **settings):
+    """Run `nevermore doctor`. Give all that it printed, and the lines of the checks that failed."""
+    process = await discord.spawn(path, None, "doctor", **settings)
+    printed, errors = await asyncio.wait_for(process.communicate(), 60)
+    failed = [line for line in printed.decode().splitlines() if line.startswith("FAIL")]
+    assert (process.returncode, errors) == (int(bool(failed)), b"")
+    assert TOKEN not in printed.decode()
+    return printed.decode(), failed

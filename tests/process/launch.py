@@ -1,4 +1,7 @@
-"""The real entry point, pointed at the loopback Discord: python -m tests.process.launch URL."""
+"""The real entry point, pointed at the loopback Discord.
+
+python -m tests.process.launch URL [COMMAND]
+"""
 
 import sys
 
@@ -17,4 +20,4 @@ if __name__ == "__main__":
     from bot.__main__ import main
 
     point_at(sys.argv[1])
-    sys.exit(main([]))
+    sys.exit(main(sys.argv[2:]))

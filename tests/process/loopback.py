@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 
 from aiohttp import web
@@ -19,6 +20,8 @@ GUILD, NARRATOR = 5000, 100
 PLAYERS = {101: "Ada", 102: "Basil", 103: "Cora", 104: "Dunstan"}
 RATED = {"clubs": "6", "diamonds": "7", "hearts": "8", "spades": "9"}
 LOADING = 128  # the flag of a deferred answer
+VIEW, SEND, ATTACH, SEND_IN_THREADS = 2**10, 2**11, 2**15, 2**38
+INVITED = VIEW | SEND | 2**14 | ATTACH | SEND_IN_THREADS  # what the bot's invite asks for
 _TIME = "2026-01-01T00:00:00+00:00"
 
 
@@ -26,8 +29,13 @@ def _user(id):
     return {"id": str(id), "username": f"u{id}", "discriminator": "0", "avatar": None}
 
 
-def _channel(id):
-    return {"id": str(id), "type": 0, "name": "c", "position": 0, "permission_overwrites": []}
+def _member(id):
+    return {"user": _user(id), "roles": [], "joined_at": _TIME, "flags": 0}
+
+
+def _guild(id):
+    everyone = {"id": str(id), "name": "@everyone", "permissions": str(INVITED)}
+    return {"id": str(id), "name": f"s{id}", "owner_id": str(NARRATOR), "roles": [everyone]}
 
 
 def _thread(id, parent, private):
@@ -79,6 +87,7 @@ class Answer:
     picture_size: int
     seconds: float
     followups: list = field(default_factory=list)
+    form: dict | None = None  # as the phone shows it
 
     @property
     def picture(self):
@@ -108,6 +117,18 @@ class Loopback:
         self.files = {}  # by the id of their attachment
         self.threads = {}  # by id: its parent, and whether it is private. The bot caches none
         self.shut_out = set()  # private threads that the bot has not been added to
+        self.forums = set()
+        self.denied = {}  # by channel, the permissions that an overwrite takes from everyone
+        self.system_channel = None
+        self.app = {  # as the developer portal has it
+            "interactions_endpoint_url": None,
+            "bot_require_code_grant": False,
+            "integration_types_config": {"0": {"oauth2_install_params": None}},
+        }
+        self.requests = []  # each as "METHOD /path"
+        self._joined = _TIME
+        self._last_message = {}  # by channel
+        self._forms = {}  # a phone shows what it first saw under a form's id
         self.managers = set()  # people with Manage Channels
         self.edit_delay = lambda: 0  # seconds before the next edit of a message is applied
         self.editing = 0  # edits under way
@@ -147,16 +168,18 @@ class Loopback:
                 await process.communicate()
         await self._runner.cleanup()
 
-    async def spawn(self, database, module=None, **settings):
+    async def spawn(self, database, module=None, *command, **settings):
         defaults = {
             "DISCORD_TOKEN": TOKEN,
             "NEVERMORE_DATABASE": str(database),
             "PYTHONPATH": str(ROOT),
         }
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", module or self._module, self.url),
+            *(sys.executable, "-m", module or self._module, self.url, *command),
             env=os.environ | defaults | settings,
             cwd=Path(database).anchor,  # away from any real .env
+            stdin=asyncio.subprocess.DEVNULL,
+            stdout=asyncio.subprocess.PIPE if command else None,
             stderr=asyncio.subprocess.PIPE,
         )
         self._processes.append(process)
@@ -174,7 +197,8 @@ class Loopback:
         way = next((way for p, way in self.broken.items() if re.search(p, asked)), None)
         if isinstance(way, list):
             way = way.pop(0) if way else None
-        if int(request.match_info.get("channel", 0)) in self.shut_out:
+        self.requests.append(asked)
+        if self._refuses(int(request.match_info.get("channel", 0)), request.method):
             return _json({"message": "Missing Access", "code": 50001}, 403)
         if isinstance(way, asyncio.Event):
             await way.wait()
@@ -198,6 +222,44 @@ class Loopback:
         await asyncio.Event().wait()
         return None
 
+    def _may(self, channel):
+        """The bot's permissions. A thread has its parent's, and without View there are none."""
+        (parent, *_) = self.threads.get(int(channel), [int(channel)])
+        may = INVITED & ~self.denied.get(parent, 0)
+        return may if may & VIEW else 0
+
+    def _refuses(self, channel, method):
+        to_send = SEND_IN_THREADS if channel in self.threads else SEND
+        needed = to_send if method == "POST" else VIEW
+        return channel in self.shut_out or not self._may(channel) & needed
+
+    def _channel(self, id):
+        deny = {"id": str(GUILD), "type": 0, "allow": "0", "deny": str(self.denied.get(int(id)))}
+        return {
+            "id": str(id),
+            "type": 15 if int(id) in self.forums else 0,
+            "name": f"c{id}",
+            "position": 0,
+            "permission_overwrites": [deny] if int(id) in self.denied else [],
+        }
+
+    async def deny(self, channel, permissions):
+        """Edit a channel's permissions while the bot runs."""
+        self.denied[channel] = permissions
+        await self._dispatch("CHANNEL_UPDATE", self._channel(channel) | {"guild_id": str(GUILD)})
+
+    async def add_bot(self, channels=range(1, 101)):
+        """Follow the invite link."""
+        assert not self.app["bot_require_code_grant"], "Integration requires code grant"
+        self.guilds[GUILD], self._joined = channels, datetime.now(UTC).isoformat()
+        await self._dispatch("GUILD_CREATE", self._whole_guild(GUILD))
+
+    def _whole_guild(self, id):
+        channels = list(map(self._channel, self.guilds[id]))
+        me = _member(1) | {"joined_at": self._joined}
+        known = {"channels": channels, "members": [me], "member_count": 1}
+        return _guild(id) | known | {"system_channel_id": self.system_channel}
+
     async def _commands(self, request, guild):
         if request.method == "PUT":
             self.syncs += 1
@@ -217,10 +279,13 @@ class Loopback:
         await self._dispatch("GUILD_DELETE", {"id": str(GUILD)})
 
     def _place(self, id):
-        return _thread(id, *self.threads[int(id)]) if int(id) in self.threads else _channel(id)
+        is_thread = int(id) in self.threads
+        return _thread(id, *self.threads[int(id)]) if is_thread else self._channel(id)
 
     async def _get_channel(self, request):
-        return _json(self._place(request.match_info["channel"]) | {"guild_id": str(GUILD)})
+        id = request.match_info["channel"]
+        known = {"guild_id": str(GUILD), "last_message_id": self._last_message.get(id)}
+        return _json(self._place(id) | known)
 
     async def _post(self, request):
         self.posts.append(self._message(request.match_info["channel"], *await _sent(request)))
@@ -249,7 +314,8 @@ class Loopback:
         return _json(message)
 
     async def _download(self, request):
-        return web.Response(body=self.files[request.match_info["id"]])
+        file = self.files.get(request.match_info["id"])
+        return web.Response(status=404) if file is None else web.Response(body=file)
 
     def _attach(self, name, data):
         id = str(next(self._ids))
@@ -286,10 +352,12 @@ class Loopback:
         limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
         known = {
             "/users/@me": _user(1),
-            "/oauth2/applications/@me": app
-            | {"bot_public": False, "bot_require_code_grant": False, "owner": _user(2)},
+            "/users/@me/guilds": list(map(_guild, self.guilds)),
+            "/oauth2/applications/@me": app | {"bot_public": False, "owner": _user(2)} | self.app,
             "/gateway/bot": {"url": self._gateway_url, "shards": 1, "session_start_limit": limit},
         }
+        for id in self.guilds:
+            known |= {f"/guilds/{id}": _guild(id), f"/guilds/{id}/members/1": _member(1)}
         return _json(known[request.path]) if request.path in known else _json({"code": 0}, 404)
 
     async def _gateway(self, request):
@@ -314,11 +382,8 @@ class Loopback:
             "READY",
             {"user": _user(1), "guilds": guilds, "application": {"id": "1", "flags": 0}} | session,
         )
-        for id, channels in self.guilds.items():
-            await self._dispatch(
-                "GUILD_CREATE",
-                {"id": str(id), "unavailable": False, "channels": list(map(_channel, channels))},
-            )
+        for id in list(self.guilds):
+            await self._dispatch("GUILD_CREATE", self._whole_guild(id) | {"unavailable": False})
 
     async def _resumed(self):
         self.resumes += 1
@@ -347,10 +412,12 @@ class Loopback:
         ids = {"id": str(next(self._ids)), "channel_id": str(channel), "author": _user(1)}
         message = ids | empty | flags | stamps | {"flags": data.get("flags", 0)}
         self.messages[message["id"]] = message
+        if not message["flags"] & 64:
+            self._last_message[str(channel)] = message["id"]
         return self._write(message, data, files or {})
 
     def _write(self, message, data, files):
-        message |= {key: data[key] for key in ("content", "components") if key in data}
+        message |= {key: data[key] for key in ("content", "components", "embeds") if key in data}
         message["flags"] &= ~LOADING
         if "attachments" in data:
             kept = {name: file for name, file in files.items() if not name.endswith(".png")}
@@ -370,13 +437,17 @@ class Loopback:
         payload, _ = json.JSONDecoder().raw_decode(
             body[body.index(b"{") :].decode(errors="replace")
         )
-        if payload["type"] == 7:  # it is written over the message that was pressed
+        form = None
+        if payload["type"] == 9:
+            form = self._forms.setdefault(payload["data"]["custom_id"], payload["data"])
+            message = self._message(channel, {"flags": 64})
+        elif payload["type"] == 7:  # it is written over the message that was pressed
             message = self._write(self.messages[pressed["id"]], payload["data"], {})
         else:
             message = self._message(channel, payload.get("data", {}))
             message["flags"] |= LOADING if payload["type"] == 5 else 0
         answer = self._answered[id] = Answer(
-            id, message, len(body), _png_size(body), arrived - began
+            id, message, len(body), _png_size(body), arrived - began, form=form
         )
         self.answers.append(answer)
         if not future.done():
@@ -386,13 +457,9 @@ class Loopback:
 
     async def _interact(self, person, channel, payload, deliveries=1):
         id, future = str(next(self._ids)), asyncio.get_running_loop().create_future()
-        member = {
-            "user": _user(person),
-            "roles": [],
-            "joined_at": _TIME,
-            "flags": 0,
-            "permissions": "16" if person in self.managers else "0",
-        }
+        if self.app["interactions_endpoint_url"]:  # it goes there, and not to the gateway
+            raise TimeoutError("The application did not respond")
+        member = _member(person) | {"permissions": "16" if person in self.managers else "0"}
         payload |= {
             "id": id,
             "application_id": "1",
@@ -403,7 +470,7 @@ class Loopback:
         payload |= {
             "guild_id": str(GUILD),
             "channel": self._place(channel),
-            "app_permissions": "3072",
+            "app_permissions": str(self._may(channel)),
         }
         self._waiting[id] = channel, time.perf_counter(), future, payload.get("message")
         for _ in range(deliveries):
@@ -421,7 +488,8 @@ class Loopback:
                 attached = self._attach("table.json", value)
                 value, resolved = attached["id"], {"attachments": {attached["id"]: attached}}
             elif name == "channel":
-                place = self._place(value) | {"permissions": str(2**38 | 3072)}
+                may = {"permissions": str(INVITED), "app_permissions": str(self._may(value))}
+                place = self._place(value) | may
                 kind, value, resolved = 7, str(value), {"channels": {str(value): place}}
             given.append({"name": name.rstrip("_"), "type": kind, "value": value})
         name, _, inner = command.partition(" ")
@@ -441,6 +509,21 @@ class Loopback:
             answer.message["channel_id"],
             {"type": 3, "data": data, "message": answer.message},
         )
+
+    async def submit(self, person, answer, **typed):
+        """Submit a form as it is shown, with text typed into the fields of these labels."""
+
+        def filled(label):
+            field = label["component"]
+            chosen = [each["value"] for each in field.get("options", ()) if each.get("default")]
+            text = typed.get(label["label"], field.get("value") or "".join(chosen))
+            value = {"values": chosen} if field["type"] == 3 else {"value": text}
+            given = {"type": field["type"], "custom_id": field["custom_id"], **value}
+            return {"type": label["type"], "component": given}
+
+        form = answer.form
+        data = {"custom_id": form["custom_id"], "components": list(map(filled, form["components"]))}
+        return await self._interact(person, answer.message["channel_id"], {"type": 5, "data": data})
 
     async def seat(self, channel):
         """A story with four protagonists."""

@@ -16,6 +16,7 @@ from tests.process.loopback import NARRATOR, PLAYERS
 
 ADA = 101
 CALLBACK, ORIGINAL = "POST /interactions/", "PATCH /webhooks/"
+FOLLOW_UP, POST = "POST /webhooks/", "POST /channels/"
 
 
 @pytest.fixture
@@ -55,6 +56,54 @@ async def test_slow_work_is_written_over_its_defer_even_if_that_drops(discord, b
     await stop(bot)
     assert (answer.private, answer.followups) == (True, [])
     assert exports.load(discord.file(answer, ".json")).counter == 5
+
+
+@pytest.mark.parametrize("way", ["drop", "lose the receipt"])
+async def test_a_report_whose_connection_drops_is_shown_once(discord, bot, way):
+    board = await discord.slash(NARRATOR, 1, "round", who="Ada")
+    discord.broken[FOLLOW_UP] = [way]
+    await discord.press(ADA, board, "Pass")
+    await stop(bot)
+    assert discord.broken[FOLLOW_UP] == []
+    assert sum("Round 1 is done" in each["content"] for each in discord.messages.values()) == 1
+
+
+@pytest.mark.parametrize("way", ["drop", "lose the receipt"])
+async def test_a_posted_result_whose_connection_drops_is_shown_once(discord, bot, way):
+    await discord.slash(NARRATOR, 1, "table link", channel=2)
+    await discord.slash(NARRATOR, 2, "call", who="Ada", quality="clubs")
+    turns = await discord.finished(await discord.slash(ADA, 1, "my turns"))
+    discord.broken[POST] = [way]
+    await discord.press(ADA, turns, "Draw")
+    await stop(bot)
+    assert (discord.broken[POST], len(discord.posts)) == ([], 1)
+
+
+@pytest.mark.parametrize("way", ["drop", "lose the receipt"])
+async def test_a_form_whose_connection_drops_is_sent_again(discord, bot, way):
+    discord.broken[CALLBACK] = [way]
+    opened = await discord.slash(ADA, 1, "sheet edit")
+    assert not (await discord.submit(ADA, opened, Name="Adah")).private
+    assert ("WARNING" in await stop(bot), opened.followups) == (False, [])
+
+
+async def test_a_phone_shows_a_reopened_form_with_what_was_typed(discord, bot):
+    for typed in ("clubs raven", "clubs crow"):
+        opened = await discord.slash(ADA, 1, "sheet edit")
+        refused = await discord.submit(ADA, opened, Qualities=typed)
+        assert typed in str((await discord.press(ADA, refused, "Back to my form")).form)
+
+
+@pytest.mark.parametrize("gone", ["from the message", "from the store"])
+async def test_replacing_a_table_with_a_file_that_has_gone_says_what_to_do(
+    discord, bot, path, gone
+):
+    asked = await discord.slash(NARRATOR, 1, "table import", file=as_file(campaign(20)))
+    await discord.finished(asked)
+    (asked.message["attachments"] if gone == "from the message" else discord.files).clear()
+    answer = await discord.finished(await discord.press(NARRATOR, asked, "Replace"))
+    assert "no longer has that file" in answer.text
+    assert sql(path, "SELECT counter FROM tables") == [(5,)]
 
 
 @pytest.mark.parametrize("failures", [1, 9])

@@ -1,6 +1,7 @@
 """Buttons and their ids. A button holds only ids, so it outlives any restart."""
 
 import re
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import ceil
@@ -11,7 +12,7 @@ from discord import ButtonStyle
 from bot.text.markup import clip
 
 MOST, _ACROSS = 25, 5
-_ID = re.compile(r"n1:([a-z-]+)((?::\d{1,18})+)(?:@(\d{1,20})/(\d{0,20}))?", re.ASCII)
+_ID = re.compile(r"n1:([a-z-]+)((?::\d{1,18})+)(?:#[\w-]+)?(?:@(\d{1,20})/(\d{0,20}))?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Press:
     def __str__(self) -> str:
         ids = ":".join(["n1", self.verb, *(f"{id:d}" for id in (self.table, *self.ids))])
         return f"{ids}@{'/'.join(self.at)}" if self.at else ids
+
+    def opening(self) -> str:
+        """Return an id for one opening of a form: a phone shows what it first saw under an id."""
+        ids, sign, place = str(self).partition("@")
+        return f"{ids}#{secrets.token_urlsafe(4)}{sign}{place}"
 
 
 def parse(custom_id: str) -> Press | None:

@@ -49,6 +49,8 @@ def is_stale(view: TableView, counter: int, press: Press) -> bool:
             return not _is_still_marked(view, verb)
         case verbs.InRound() | verbs.MoveOn() | verbs.EndRound():
             return view.table.round(verb.round) is None
+        case verbs.StartStory():
+            return view.table.story is not None
         case verbs.RestoreGrit():
             return not view.table.short_of_grit
         case verbs.Confirm():

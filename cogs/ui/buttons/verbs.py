@@ -67,6 +67,17 @@ class Priced(Verb, ABC):
         return Price(SOURCES[self.source], bool(self.falls))
 
 
+# Beginning
+
+
+class StartStory(Verb, word="start"):
+    pass
+
+
+class OpenHelp(Verb, word="open-help"):
+    """Show the help in a message of its own."""
+
+
 # Tests
 
 

@@ -9,7 +9,7 @@ import discord
 from bot.parse.act_form import Menu
 from bot.rules import limits
 from bot.text import markup
-from cogs.ui import buttons
+from cogs.ui import buttons, reply
 from cogs.ui.buttons import Press
 from cogs.ui.context import Interaction, custom_id, data
 from cogs.ui.state import state_of
@@ -23,14 +23,14 @@ async def show(
     """Open a form. It acts where its button would have, and is filled in if it is reopened."""
     pressed = buttons.parse(custom_id(interaction))
     press = replace(press, at=pressed.at) if pressed else press
-    form = discord.ui.Modal(title=markup.clip(title, 45), custom_id=str(press))
+    form = discord.ui.Modal(title=markup.clip(title, 45), custom_id=press.opening())
     reopened = state_of(interaction).form
     for field in fields:
         if reopened:
             _fill(field, reopened.values)
         form.add_item(field)
     form.stop()  # as with buttons, so that it outlives a restart
-    await interaction.response.send_modal(form)
+    await reply.open_form(interaction, form)
 
 
 def _fill(field: discord.ui.Item[Any], draft: Mapping[str, Any]) -> None:

@@ -1,0 +1,226 @@
+"""`nevermore doctor`: a line for each thing that can be wrong with a set-up.
+
+It only reads, and never joins the gateway, so it is safe beside a running bot.
+"""
+
+import asyncio
+import logging
+import os
+import platform
+import re
+from collections.abc import AsyncIterator, Iterator
+from datetime import UTC, datetime, timedelta
+from importlib.metadata import version
+from random import Random
+
+import discord
+
+from bot import config, permissions, portal, serve
+from bot.client import Bot
+from bot.config import Config, ConfigError, TokenError
+from bot.portal import Check
+from bot.service import Service
+from bot.store import backups, database, health
+from bot.store.files import StoreError
+from bot.store.health import Health
+from bot.text.markup import count, listing
+
+_TOKEN_SHAPED = re.compile(r"[\w-]{20,}\.[\w-]{5,7}\.[\w-]{25,}")  # as pasted into any setting
+_RESTORE = "Stop the bot and restore a backup, as docs/hosting.md describes."
+
+
+class _Visitor(Bot):
+    """The bot with its commands loaded, and its database left shut."""
+
+    async def setup_hook(self) -> None:
+        await self.load_cogs()
+
+
+def doctor() -> bool:
+    """Print every check, and return whether all passed."""
+    logging.disable()  # a line a check, and nothing else
+    serve.silence_voice_warnings()
+    system = f"Python {platform.python_version()}, {platform.system()} {platform.machine()}"
+    print(f"nevermore {version('nevermore-bot')}, {system}")
+    try:
+        failed = asyncio.run(_report())
+    finally:
+        logging.disable(logging.NOTSET)
+    print(f"{count(failed, 'check')} failed." if failed else "All is well.")
+    return not failed
+
+
+async def _report() -> int:
+    """Return how many checks failed."""
+    try:
+        settings = config.load()
+    except ConfigError as error:
+        _print(_failed("Settings", error), "")
+        print("skip  The other checks need the settings.")
+        return 1
+    on_disk, held = _on_this_machine(settings)
+    failed = sum(_print(check, settings.token) for check in on_disk)
+    async for check in _on_discord(settings, held):
+        failed += _print(check, settings.token)
+        if check.name == "Token" and check.fix:
+            print("skip  The portal, servers, commands and channels need a token that works.")
+    return failed
+
+
+def _print(check: Check, token: str) -> bool:
+    line = str(check).replace(token, "[token]") if token else str(check)
+    print("FAIL " if check.fix else "ok   ", _TOKEN_SHAPED.sub("[token]", line), flush=True)
+    return bool(check.fix)
+
+
+def _failed(name: str, sentence: object) -> Check:
+    """Return the check for one of the host's errors, which read "what is wrong; what to do"."""
+    found, _, fix = str(sentence).rstrip(".").partition("; ")
+    fix = fix or "fix that, and run this again"
+    return Check(name, found, fix[0].upper() + fix[1:] + ("" if "https://" in fix else "."))
+
+
+def _link(server: int, channel: int) -> str:
+    return f"https://discord.com/channels/{server}/{channel}"
+
+
+# This machine
+
+
+def _on_this_machine(settings: Config) -> tuple[list[Check], Health]:
+    checks, held = [_settings(settings)], Health()
+    try:
+        checks.append(Check("SQLite", f"version {database.require_sqlite()}"))
+    except StoreError as error:
+        return [*checks, _failed("SQLite", error)], held
+    try:
+        held = health.of(settings.database)
+        checks += _database(settings, held)
+    except StoreError as error:
+        checks.append(_failed("Database", error))
+    return [*checks, _backups(settings, held)], held
+
+
+def _settings(settings: Config) -> Check:
+    if settings.ignored:
+        found = f"{settings.file} has {listing(settings.ignored)}, which the bot ignores"
+        return Check("Settings", found, f"Its settings are {listing(config.NAMES)}.")
+    return Check("Settings", f"read from {settings.file or 'the environment, with no .env'}")
+
+
+def _database(settings: Config, held: Health) -> Iterator[Check]:
+    name, path = "Database", settings.database
+    if held.format:
+        due = "" if held.format == len(database.migrations()) else ", upgraded at the next start"
+        yield Check(name, f"{path} has {count(held.tables, 'table')}, in format {held.format}{due}")
+    elif backups.was_lost(path, settings.backups):
+        yield Check(name, f"{path} is empty or missing, though there was one", _RESTORE)
+    else:
+        yield Check(name, f"none yet; the first start makes {path}")
+    for place in held.unreadable:
+        fix = f"{_RESTORE} Or use /table import or /table delete at {_link(*place)}"
+        yield Check(name, "one table cannot be read", fix)
+
+
+def _backups(settings: Config, held: Health) -> Check:
+    name, folder = "Backups", settings.backups
+    if folder is None:
+        return Check(name, "off; name a folder in NEVERMORE_BACKUPS for a daily copy")
+    if not health.can_write(folder):
+        fix = "Point NEVERMORE_BACKUPS at a folder that can be."
+        return Check(name, f"{folder} cannot be written in", fix)
+    copies = backups.copies(folder, held.series)
+    if not copies:
+        return Check(name, f"none yet in {folder}; one is made at the next start")
+    newest, played = backups.day_of(copies[-1]), datetime.fromtimestamp(held.last_action, UTC)
+    if played.date() - newest > timedelta(days=1):
+        found = f"the newest in {folder} is of {newest}, though there was play on {played.date()}"
+        return Check(name, found, "The bot's log says why they fail; check that the disk has room.")
+    if not health.is_sound(copies[-1]):
+        fix = "Delete it, and the bot makes another within the hour."
+        return Check(name, f"{copies[-1]} is damaged", fix)
+    return Check(name, f"{len(copies)} in {folder}, the newest of {newest}")
+
+
+# Discord
+
+
+async def _on_discord(settings: Config, held: Health) -> AsyncIterator[Check]:
+    stage = "Token"
+    try:
+        async with _Visitor(Service(settings.database, Random()), settings.guild) as bot:
+            async with asyncio.timeout(serve.START_TIMEOUT):
+                await bot.login(settings.require_token())
+            yield Check(stage, f"Discord accepts it, for {bot.user}")
+            stage = "Discord"
+            servers = [guild.id async for guild in bot.fetch_guilds(limit=None)]
+            for check in bot.portal_checks(servers):
+                yield check
+            yield await _commands(bot)
+            for server in dict(held.places):
+                channels = [channel for at, channel in held.places if at == server]
+                async for check in _channels(bot, server, channels, is_member=server in servers):
+                    yield check
+    except (TokenError, discord.LoginFailure):
+        yield _bad_token(settings)
+    except Exception as error:
+        yield _failed(stage, serve.explain(error, settings.token))
+
+
+def _bad_token(settings: Config) -> Check:
+    then = "start the bot at a terminal, which asks for it"
+    if os.environ.get("DISCORD_TOKEN"):
+        then = "put it in the environment's DISCORD_TOKEN, which wins over .env"
+    found = (
+        "Discord does not accept DISCORD_TOKEN" if settings.token else "DISCORD_TOKEN is not set"
+    )
+    fix = f"Press Reset Token on the Bot page of your application at {portal.HOME} and {then}."
+    return Check("Token", found, fix)
+
+
+async def _commands(bot: Bot) -> Check:
+    scope = discord.Object(bot.guild) if bot.guild else None
+    where = f"in server {bot.guild}" if scope else "for every server"
+    try:
+        registered = {each.name for each in await bot.tree.fetch_commands(guild=scope)}
+    except (discord.Forbidden, discord.NotFound):
+        fix = f"Invite the bot there: {bot.invite}"
+        return Check("Commands", f"Discord refuses them {where}", fix)
+    ours = {each.name for each in bot.tree.get_commands()}
+    if missing := ours - registered:
+        found = f"{len(missing)} of {len(ours)} are not registered {where}"
+        return Check("Commands", found, "Start the bot, or restart it, which registers them.")
+    return Check("Commands", f"all {len(ours)} are registered {where}")
+
+
+async def _channels(
+    bot: Bot, server: int, channels: list[int], *, is_member: bool
+) -> AsyncIterator[Check]:
+    if not is_member:
+        found = f"the bot is not in server {server}, so boards and reminders there have stopped"
+        yield Check("Channels", found, f"Invite the bot: {bot.invite}")
+        return
+    guild = await bot.fetch_guild(server, with_counts=False)
+    me = await guild.fetch_member(bot.user.id if bot.user else 0)
+    for channel in channels:
+        yield await _channel(me, channel)
+
+
+async def _channel(me: discord.Member, id: int) -> Check:
+    guild, link = me.guild, _link(me.guild.id, id)
+    fix = f"Under Edit Channel > Permissions, add {me.name} and allow"
+    try:
+        channel = holder = await guild.fetch_channel(id)
+        if isinstance(channel, discord.Thread):
+            holder = await guild.fetch_channel(channel.parent_id)
+    except discord.NotFound:
+        return Check(f"Channel {id} in {guild}", "deleted, so it needs nothing")
+    except discord.Forbidden:
+        found = "the bot cannot see it, so boards and reminders there have stopped"
+        fix += f" View Channel and Send Messages, or in a private thread mention it, at {link}"
+        return Check(f"Channel {id} in {guild}", found, fix)
+    name, needed = f"Channel #{channel} in {guild}", permissions.to_post_in(channel.type)
+    needed.update(attach_files=True, send_messages_in_threads=True)
+    if missing := permissions.missing(needed, permissions.of(me, holder) or needed):
+        return Check(name, f"the bot lacks {listing(missing)}", f"{fix} that, at {link}")
+    return Check(name, "the bot can see it and post there")

@@ -1,0 +1,47 @@
+"""What the bot must be allowed in a channel. Replies need nothing; reminders and edits do."""
+
+import discord
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    attach_files=True,
+    embed_links=True,
+)
+TO_SEE = "View Channel"
+_NAMES = {  # as Discord's settings show them
+    "view_channel": TO_SEE,
+    "send_messages": "Send Messages",
+    "send_messages_in_threads": "Send Messages in Threads",
+    "attach_files": "Attach Files",
+}
+_THREADED = (
+    discord.ChannelType.public_thread,
+    discord.ChannelType.private_thread,
+    discord.ChannelType.news_thread,
+    discord.ChannelType.forum,
+    discord.ChannelType.media,
+)
+
+
+def to_post_in(kind: discord.ChannelType | None) -> discord.Permissions:
+    """Return what it takes to post text in a channel of this kind. A forum is played in threads."""
+    if kind in _THREADED:
+        return discord.Permissions(view_channel=True, send_messages_in_threads=True)
+    return discord.Permissions(view_channel=True, send_messages=True)
+
+
+def of(
+    member: discord.Member, channel: discord.abc.GuildChannel | discord.Thread
+) -> discord.Permissions | None:
+    """Return what roles and overwrites give a member in a channel, or None if that is not known.
+
+    discord.py's own answer leaves out whatever depends on a missing one, which would hide the rest.
+    """
+    holder = channel.parent if isinstance(channel, discord.Thread) else channel
+    return discord.abc.GuildChannel.permissions_for(holder, member) if holder else None
+
+
+def missing(needed: discord.Permissions, given: discord.Permissions) -> list[str]:
+    return [name for flag, name in _NAMES.items() if getattr(needed & ~given, flag)]

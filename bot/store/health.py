@@ -1,0 +1,91 @@
+"""Looking a database over without changing it, even while the bot runs."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from bot.store import codec, database, files
+from bot.store.files import StoreError
+
+
+@dataclass(frozen=True)
+class Health:
+    """What a database holds. The default is one that has not been made yet."""
+
+    format: int = 0
+    tables: int = 0
+    unreadable: tuple[tuple[int, int], ...] = ()  # the server and channel of each such table
+    places: tuple[tuple[int, int], ...] = ()  # and of each place where a table is played
+    series: str = ""  # that of its daily backups
+    last_action: int = 0
+
+
+def can_write(path: Path) -> bool:
+    """Return whether a folder can be written in, or else made."""
+    nearest = next(each for each in (path, *path.parents) if os.path.exists(each))
+    return nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)
+
+
+def of(path: Path) -> Health:
+    """Return what a database holds, or raise StoreError with what a start would say of it."""
+    try:
+        if not can_write(path.parent) or (path.exists() and not os.access(path, os.W_OK)):
+            raise PermissionError("it cannot be written")
+        if not path.exists() or not path.stat().st_size:
+            return Health()
+        with _untouched(path) as db:
+            version = database.require_readable(path, files.format_of(db, path))
+            if not _passes_check(db):
+                raise files.damaged(path, "it failed its integrity check")
+            return _read(db, version) if version else Health()
+    except (OSError, sqlite3.Error) as error:
+        raise files.unusable(path, error) from error
+
+
+def is_sound(copy: Path) -> bool:
+    """Return whether a backup could be restored."""
+    try:
+        with _untouched(copy) as db:
+            return bool(files.format_of(db, copy)) and _passes_check(db)
+    except (StoreError, sqlite3.Error):
+        return False
+
+
+def _passes_check(db: sqlite3.Connection) -> bool:
+    return bool(db.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
+
+
+@contextmanager
+def _untouched(path: Path) -> Iterator[sqlite3.Connection]:
+    """Even a reader leaves -wal and -shm files behind, unless told that nobody is writing."""
+    idle = "" if Path(f"{path}-wal").exists() else "&immutable=1"
+    with closing(sqlite3.connect(files.read_only_uri(path) + idle, uri=True)) as db:
+        yield db
+
+
+def _read(db: sqlite3.Connection, version: int) -> Health:
+    """It reads only what every format has."""
+    tables, unreadable = 0, []
+    in_play = "guild != '' AND removed IS NULL"
+    for guild, channel, state in db.execute(
+        f"SELECT guild, channel, CAST(state AS BLOB) FROM tables WHERE {in_play}"
+    ):
+        tables += 1
+        try:
+            codec.load_table(state)
+        except (msgspec.DecodeError, UnicodeError):
+            unreadable.append((int(guild), int(channel)))
+    places = db.execute(
+        "SELECT CAST(guild AS INTEGER), CAST(places.channel AS INTEGER) FROM places"
+        f" JOIN tables ON id = table_id WHERE {in_play} AND deleted IS NULL ORDER BY 1, id, 2"
+    ).fetchall()
+    series, last_action = db.execute(
+        "SELECT (SELECT value FROM meta WHERE key = 'backups'),"
+        " (SELECT max(time) FROM actions WHERE interaction NOT NULL)"
+    ).fetchone()
+    return Health(version, tables, tuple(unreadable), tuple(places), series or "", last_action or 0)
