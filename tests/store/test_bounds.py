@@ -71,7 +71,7 @@ def strings_and_lists(node, shape=""):
 
 
 def test_each_string_and_list_of_a_real_file_is_refused_when_it_is_stretched():
-    file = json.loads((FIXTURES / "format-2.json").read_bytes())
+    file = json.loads((FIXTURES / f"format-{exports.FORMAT}.json").read_bytes())
     del file["summary"]
     places = {shape: (node, key) for shape, node, key in strings_and_lists(file)}
     assert len(places) > 200

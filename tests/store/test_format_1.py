@@ -1,17 +1,15 @@
 """A database and an export as format 1 wrote them. Never remake these: every version opens them."""
 
 import json
-import random
 from typing import get_args
 
 import pytest
 
 from bot.rules.events import Event
 from bot.rules.moves import testing
-from bot.service import Service
 from bot.service.origin import Origin
-from bot.store import exports
 from tests.helpers import FIXTURES, exported
+from tests.store.formats import holds, opened
 
 EXPORT = (FIXTURES / "format-1.json").read_bytes()
 WRITTEN = json.loads(EXPORT)
@@ -19,25 +17,9 @@ FIRST = WRITTEN["log"][0]
 NARRATOR = Origin(FIRST["guild"], FIRST["channel"], FIRST["actor"], 0)
 
 
-def holds(now, then):
-    """Later formats may add to what format 1 said, and never lose any of it."""
-    if isinstance(then, dict):
-        return all(key in now and holds(now[key], then[key]) for key in then)
-    if isinstance(then, list):
-        return len(now) == len(then) and all(map(holds, now, then))
-    return now == then
-
-
 @pytest.mark.parametrize("source", ["database", "export"])
 async def test_it_opens_whole_and_plays_on(path, source):
-    if source == "database":
-        path.parent.mkdir()
-        path.write_bytes((FIXTURES / "format-1.sqlite3").read_bytes())
-    service = Service(path, random.Random(1))
-    await service.open()
-    try:
-        if source == "export":
-            await service.records.restore(NARRATOR, exports.load(EXPORT))
+    async with opened(path, 1, source, NARRATOR) as service:
         kept = await service.play.look(NARRATOR)
         data, transcript = await exported(service, kept.id)
         assert holds(json.loads(data) | {"format": 1}, WRITTEN)
@@ -48,8 +30,6 @@ async def test_it_opens_whole_and_plays_on(path, source):
         ada = kept.table.protagonists[0].id
         played = await service.play.act(NARRATOR, lambda turn: testing.play(turn, ada))
         assert played.entry.events[0].test.answer
-    finally:
-        await service.close()
 
 
 def test_the_fixture_has_every_kind_of_event_that_format_1_had():

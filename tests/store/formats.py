@@ -1,0 +1,34 @@
+"""What the tests of each stored format share."""
+
+import random
+from contextlib import asynccontextmanager
+
+from bot.service import Service
+from bot.store import exports
+from tests.helpers import FIXTURES
+
+
+def holds(now, then):
+    """Later formats may add to what format 1 said, and never lose any of it."""
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], then[key]) for key in then)
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+@asynccontextmanager
+async def opened(path, format, source, narrator):
+    """A service with a format's table, from its "database" or its "export"."""
+    if source == "database":
+        path.parent.mkdir()
+        path.write_bytes((FIXTURES / f"format-{format}.sqlite3").read_bytes())
+    service = Service(path, random.Random(1))
+    await service.open()
+    try:
+        if source == "export":
+            export = exports.load((FIXTURES / f"format-{format}.json").read_bytes())
+            await service.records.restore(narrator, export)
+        yield service
+    finally:
+        await service.close()

@@ -1,0 +1,53 @@
+"""A database and an export as format 3 wrote them. Never remake these: every version opens them."""
+
+import json
+from typing import get_args
+
+import pytest
+
+from bot.rules import events as e
+from bot.rules.moves import rounds
+from bot.service.origin import Origin
+from bot.store import codec, database, exports
+from tests.helpers import FIXTURES, exported
+from tests.store.formats import holds, opened
+from tests.store.shape import shape
+
+EXPORT = (FIXTURES / "format-3.json").read_bytes()
+WRITTEN = json.loads(EXPORT)
+NARRATOR = Origin(WRITTEN["log"][0]["guild"], WRITTEN["home"], WRITTEN["log"][0]["actor"], 0)
+
+
+def test_no_stored_field_changes_without_a_new_format():
+    advice = 'see "A stored field" in docs/architecture.md'
+    fields = FIXTURES / f"format-{exports.FORMAT}-fields.txt"
+    assert len(database.migrations()) == exports.FORMAT, advice
+    assert fields.exists(), advice
+    assert shape() == fields.read_text().splitlines(), advice
+
+
+def test_every_kind_of_event_has_a_tag_and_is_in_the_fixture():
+    assert set(codec.TAGS.values()) == set(get_args(e.Event)), "tag each in bot/store/codec.py"
+    assert len(codec.TAGS) == len(get_args(e.Event))
+    kinds = {kind for entry in WRITTEN["log"] for event in entry["events"] for kind in event}
+    assert len(kinds) == 37
+    assert kinds <= codec.TAGS.keys()
+
+
+@pytest.mark.parametrize("source", ["database", "export"])
+async def test_it_opens_whole_keeps_its_secrets_and_plays_on(path, source):
+    async with opened(path, 3, source, NARRATOR) as service:
+        kept = await service.play.look(NARRATOR)
+        data, transcript = await exported(service, kept.id)
+        assert holds(json.loads(data) | {"format": 3}, WRITTEN)
+        for secret in ("a cultist", "Wormwood", "Ashby"):
+            assert secret.encode() in data
+            assert secret not in transcript.decode() + repr(kept.view())
+        if source == "database":  # an export leaves these out
+            assert list((await service.orders.on_server(kept.guild)).values()) == ["defend"]
+            async with service.play.live_messages.at(kept.id) as messages:
+                assert any("Round 1" in each.lines[0] for each in messages.values())
+        round = kept.table.round_at(NARRATOR.channel)
+        ada = kept.table.seated[0].id
+        done = await service.play.act(NARRATOR, lambda turn: rounds.pass_turn(turn, round.id, ada))
+        assert e.Passed in map(type, done.entry.events)
