@@ -91,7 +91,7 @@ class Bot(commands.AutoShardedBot):
         log.info("Database: %s", self.service.database.path)
         log.info("Running as %s until it is stopped, as with Ctrl+C", self.user)
         if self.guilds:  # or else a warning has the link
-            log.info("Invite the bot: %s", self.invite)
+            log.info("Invite the bot to another server: %s", self.invite)
         for check in self.portal_checks([guild.id for guild in self.guilds]):
             if check.fix:
                 log.warning("%s", check)

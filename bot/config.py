@@ -8,6 +8,7 @@ import re
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
 
 from dotenv import find_dotenv
@@ -19,6 +20,7 @@ NAMES = ("DISCORD_TOKEN", "NEVERMORE_DATABASE", "NEVERMORE_GUILD", "NEVERMORE_BA
 _QUOTES = "\"'‘’“”"
 _QUOTED = re.compile(r"""(?m)^([^=\n]*=[ \t]*)(["'])(.*?)\2(?=[ \t]*(?:#|$))""")
 _TOKEN_LINE = re.compile(r"(?i)(?<![^\r\n])[ \t]*(?:export[ \t]+)?DISCORD_TOKEN[ \t]*=[^\r\n]*")
+TOKEN_SHAPED = re.compile(r"[\w-]{20,}\.[\w-]{5,7}\.[\w-]{25,}")
 _VARIABLE = re.compile(r"\$\{(\w+)\}|\$([A-Za-z_]\w*)|%([A-Za-z_][\w()]*)%")
 
 
@@ -76,7 +78,7 @@ def _read(path: Path) -> dict[str, str]:
     try:
         text = decode(path.read_bytes())
     except (OSError, UnicodeError) as error:
-        cause = getattr(error, "strerror", None) or "it is not UTF-8 or UTF-16"
+        cause = getattr(error, "strerror", None) or "it is not UTF-8 or UTF-16; save it as UTF-8"
         raise ConfigError(f"Cannot read {path}: {cause}.") from None
     text = _QUOTED.sub(_as_typed, "\n".join(text.splitlines()))
     values = {}
@@ -84,7 +86,10 @@ def _read(path: Path) -> dict[str, str]:
         if binding.error or (binding.key and binding.value is None):
             blank = binding.original.string.removesuffix(binding.original.string.lstrip())
             line = binding.original.line + blank.count("\n")
-            raise ConfigError(f"Line {line} of {path} is not NAME=value; fix it or remove it.")
+            raise ConfigError(
+                f"Line {line} of {path} is not NAME=value, as in DISCORD_TOKEN=abc; "
+                "fix it or remove it."
+            )
         if binding.key:
             values[binding.key.upper()] = binding.value or ""
     return values
@@ -115,6 +120,8 @@ def _path(setting: str, typed: str, folder: Path, filed: Mapping[str, str]) -> P
         for literal in (typed, typed.replace("\\\\", "\\")):
             if os.path.isfile(path := base / os.path.expanduser(literal)):
                 return path.resolve()
+        if TOKEN_SHAPED.fullmatch(typed):
+            raise ConfigError(f"{setting} holds a token; move that to DISCORD_TOKEN.")
         if setting == "NEVERMORE_DATABASE" and typed.endswith(("/", os.sep)):
             raise ConfigError(f"{setting} names a folder; add a file, such as nevermore.sqlite3.")
         return (base / _expand(setting, typed, filed)).resolve()
@@ -122,10 +129,16 @@ def _path(setting: str, typed: str, folder: Path, filed: Mapping[str, str]) -> P
         raise ConfigError(f"{setting} is not a path that can be used ({error}).") from None
 
 
+def _is_misspelt(name: str) -> bool:
+    """A .env may be shared with other programs, whose names are none of our business."""
+    is_like_ours = name.startswith("NEVERMORE_") or get_close_matches(name, NAMES, cutoff=0.85)
+    return bool(is_like_ours) and name not in NAMES
+
+
 def load() -> Config:
     found = find_dotenv(usecwd=True)
     folder, filed = (Path(found).parent, _read(Path(found))) if found else (Path(), {})
-    ignored = tuple(name for name in filed if name.startswith("NEVERMORE_") and name not in NAMES)
+    ignored = tuple(filter(_is_misspelt, filed))
     for name in ignored:
         logging.getLogger(__name__).warning("%s is not a setting, and is ignored", name)
     token, database, guild, backups = (

@@ -7,10 +7,11 @@ import asyncio
 import logging
 import os
 import platform
-import re
+import stat
 from collections.abc import AsyncIterator, Iterator
 from datetime import UTC, datetime, timedelta
 from importlib.metadata import version
+from pathlib import Path
 from random import Random
 
 import discord
@@ -25,7 +26,6 @@ from bot.store.files import StoreError
 from bot.store.health import Health
 from bot.text.markup import count, listing
 
-_TOKEN_SHAPED = re.compile(r"[\w-]{20,}\.[\w-]{5,7}\.[\w-]{25,}")  # as pasted into any setting
 _RESTORE = "Stop the bot and restore a backup, as docs/hosting.md describes."
 
 
@@ -69,7 +69,7 @@ async def _report() -> int:
 
 def _print(check: Check, token: str) -> bool:
     line = str(check).replace(token, "[token]") if token else str(check)
-    print("FAIL " if check.fix else "ok   ", _TOKEN_SHAPED.sub("[token]", line), flush=True)
+    print("FAIL " if check.fix else "ok   ", config.TOKEN_SHAPED.sub("[token]", line), flush=True)
     return bool(check.fix)
 
 
@@ -105,7 +105,11 @@ def _settings(settings: Config) -> Check:
     if settings.ignored:
         found = f"{settings.file} has {listing(settings.ignored)}, which the bot ignores"
         return Check("Settings", found, f"Its settings are {listing(config.NAMES)}.")
-    return Check("Settings", f"read from {settings.file or 'the environment, with no .env'}")
+    if settings.file is None:
+        return Check("Settings", f"there is no .env in {Path.cwd()} or above it")
+    is_open = os.name == "posix" and settings.file.stat().st_mode & stat.S_IROTH
+    remark = ", which other users here can read; `chmod 600` hides it" if is_open else ""
+    return Check("Settings", f"read from {settings.file}{remark}")
 
 
 def _database(settings: Config, held: Health) -> Iterator[Check]:
@@ -113,6 +117,8 @@ def _database(settings: Config, held: Health) -> Iterator[Check]:
     if held.format:
         due = "" if held.format == len(database.migrations()) else ", upgraded at the next start"
         yield Check(name, f"{path} has {count(held.tables, 'table')}, in format {held.format}{due}")
+        if not health.may_be_open(path):
+            yield Check("Bot", "not running, so commands get no answer until you start it")
     elif backups.was_lost(path, settings.backups):
         yield Check(name, f"{path} is empty or missing, though there was one", _RESTORE)
     else:
@@ -175,6 +181,8 @@ def _bad_token(settings: Config) -> Check:
         "Discord does not accept DISCORD_TOKEN" if settings.token else "DISCORD_TOKEN is not set"
     )
     fix = f"Press Reset Token on the Bot page of your application at {portal.HOME} and {then}."
+    if not settings.token:
+        fix = f"If you have set the bot up before, run this in that folder. If not: {fix}"
     return Check("Token", found, fix)
 
 
@@ -217,7 +225,8 @@ async def _channel(me: discord.Member, id: int) -> Check:
         return Check(f"Channel {id} in {guild}", "deleted, so it needs nothing")
     except discord.Forbidden:
         found = "the bot cannot see it, so boards and reminders there have stopped"
-        fix += f" View Channel and Send Messages, or in a private thread mention it, at {link}"
+        everything = listing(permissions.missing(permissions.PERMISSIONS, discord.Permissions()))
+        fix = f"If it is a private thread, mention the bot in it. {fix} {everything}, at {link}"
         return Check(f"Channel {id} in {guild}", found, fix)
     name, needed = f"Channel #{channel} in {guild}", permissions.to_post_in(channel.type)
     needed.update(attach_files=True, send_messages_in_threads=True)

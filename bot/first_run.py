@@ -13,6 +13,7 @@ from bot.config import ConfigError, TokenError
 
 _STEPS = f"""\
 To play on Discord, the bot needs a token. (`nevermore demo` needs none.)
+If you have set the bot up before, stop, and start it from the folder where you did.
 
 1. Open {portal.HOME} and press New Application.
 2. On its Installation page, untick User Install, set Install Link to None, and save.
@@ -24,8 +25,8 @@ _AGAIN = (
 )
 _PROMPT = "Paste the token once and press Enter (it will not show; Ctrl+C stops): "
 _NOT_IT = (
-    "Discord does not accept that. It had {} characters, and a token has about 70.\n"
-    "Copy it from the Bot page: it is not the Application ID, Public Key or Client Secret.\n"
+    "Discord does not accept that, which had {} characters. Over 100 is a double paste.\n"
+    "The token is on the Bot page: it is not the Application ID, Public Key or Client Secret.\n"
 )
 
 
@@ -51,6 +52,7 @@ def _read() -> str:
             print("Nothing was pasted. If Ctrl+V does nothing here, try a right-click.", flush=True)
     except (EOFError, UnicodeError):
         raise ConfigError("\nNo token was given, so nothing was saved.") from None
+    print("Checking it with Discord...", flush=True)  # or the silence invites a second paste
     return token
 
 

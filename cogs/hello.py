@@ -28,9 +28,12 @@ def _where(guild: discord.Guild) -> discord.TextChannel | None:
 class Hello(Cog):
     @Cog.listener()
     async def on_new_server(self, guild: discord.Guild) -> None:
+        if self.bot.guild not in (None, guild.id):
+            log.warning("Joined %s, where NEVERMORE_GUILD leaves it with no commands", guild)
+            return
         log.info("Joined the server %s. Type /story start there to play", guild)
-        channel = _where(guild)
-        if channel is None or self.bot.guild not in (None, guild.id):  # it has no commands there
+        if (channel := _where(guild)) is None:
+            log.warning("It may post in no channel there, so it could not say hello")
             return
         start = verbs.StartStory().button("Start a story here", style=ButtonStyle.primary)
         hello = Reply([help.HELLO], [start, verbs.OpenHelp().button("Help")])

@@ -152,6 +152,15 @@ class Reminders(Cog):
                 linked = await self.service.reminders.plays_at(table, str(channel.parent_id))
         return bool(linked)
 
+    @Cog.listener("on_guild_channel_update")
+    @Cog.listener("on_guild_role_update")
+    @Cog.listener("on_member_update")
+    @Cog.listener("on_thread_join")
+    async def on_access_change(self, changed: Any, *_: object) -> None:
+        """Any of these may be what lets the bot post where it was refused."""
+        with suppress(StoreError):  # `/status` then says how to have them sent
+            await self.service.reminders.retry_refused(str(changed.guild.id), now())
+
     @handles(verbs.Skip)
     async def press_skip(self, interaction: Interaction, verb: verbs.Skip) -> None:
         await narrate(interaction, lambda turn: waits.skip(turn, verb.who, verb.newest))

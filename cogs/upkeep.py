@@ -92,6 +92,7 @@ class Upkeep(Cog):
 
     @Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
+        log.info("Removed from %s. Invite it back within 30 days to keep its tables", guild)
         await self.service.upkeep.removed_from(str(guild.id), now())
 
     @Cog.listener()

@@ -156,3 +156,8 @@ def test_saving_a_token_keeps_the_rest_of_the_file(folder, encoding, newline, be
 )
 def test_a_token_as_people_paste_it(pasted):
     assert config.as_token(pasted) == "a.b"
+
+
+def test_a_misspelt_setting_is_noticed_and_another_programs_is_not(folder):
+    (folder / ".env").write_text("DISCORD_TOKN=a\nNEVERMORE_COPIES=b\nDISCORD_CLIENT_ID=c\nTOKEN=d")
+    assert config.load().ignored == ("DISCORD_TOKN", "NEVERMORE_COPIES")

@@ -210,6 +210,10 @@ class Reminders:
             await reminders.put_waits(db, reminder.kept.id, reminder.waits)
             await reminders.add_refusal(db, reminder.kept.id, reminder.channel)
 
+    async def retry_refused(self, guild: str, now: int) -> None:
+        async with self._database.session() as db:
+            await reminders.retry_refused(db, guild, now)
+
     async def refusing(self, kept: Kept) -> set[str]:
         """Return the channels that have refused this table's reminders."""
         async with self._database.session() as db:

@@ -1,6 +1,6 @@
 """Servers that removed the bot and channels that were deleted, and since when."""
 
-from bot.store import erasure, servers, staging
+from bot.store import erasure, reminders, servers, staging
 from bot.store.database import Session
 from bot.store.servers import Membership
 
@@ -24,9 +24,7 @@ async def record_member(db: Session, guild: str, time: int) -> None:
     await set_removed(db, guild, None)
     if was in (Membership.OUTSIDE, Membership.REMOVED):
         # Its channels refused reminders only because the bot was not there.
-        ids = await db.run("SELECT id FROM tables WHERE guild = ?", guild)
-        await db.run_many("DELETE FROM refusals WHERE table_id = ?", ids)
-        await db.run("UPDATE tables SET wake = ? WHERE guild = ?", time, guild)
+        await reminders.retry_refused(db, guild, time)
     if was is not Membership.MEMBER:
         await servers.set_membership(db, guild, Membership.MEMBER)
 

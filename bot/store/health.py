@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 
+from bot.rules.table import Table
 from bot.store import codec, database, files
 from bot.store.files import StoreError
 
@@ -29,6 +30,11 @@ def can_write(path: Path) -> bool:
     """Return whether a folder can be written in, or else made."""
     nearest = next(each for each in (path, *path.parents) if os.path.exists(each))
     return nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)
+
+
+def may_be_open(path: Path) -> bool:
+    """Return False if no bot has the database open. One that was killed leaves it looking open."""
+    return Path(f"{path}-wal").exists()
 
 
 def of(path: Path) -> Health:
@@ -63,7 +69,7 @@ def _passes_check(db: sqlite3.Connection) -> bool:
 @contextmanager
 def _untouched(path: Path) -> Iterator[sqlite3.Connection]:
     """Even a reader leaves -wal and -shm files behind, unless told that nobody is writing."""
-    idle = "" if Path(f"{path}-wal").exists() else "&immutable=1"
+    idle = "" if may_be_open(path) else "&immutable=1"
     with closing(sqlite3.connect(files.read_only_uri(path) + idle, uri=True)) as db:
         yield db
 
@@ -71,21 +77,30 @@ def _untouched(path: Path) -> Iterator[sqlite3.Connection]:
 def _read(db: sqlite3.Connection, version: int) -> Health:
     """It reads only what every format has."""
     tables, unreadable = 0, []
-    in_play = "guild != '' AND removed IS NULL"
-    for guild, channel, state in db.execute(
-        f"SELECT guild, channel, CAST(state AS BLOB) FROM tables WHERE {in_play}"
+    places: list[tuple[int, int]] = []
+    for id, guild, channel, removed, state in db.execute(
+        "SELECT id, guild, channel, removed, CAST(state AS BLOB) FROM tables WHERE guild != ''"
     ):
         tables += 1
         try:
-            codec.load_table(state)
+            table = codec.load_table(state)
         except (msgspec.DecodeError, UnicodeError):
+            table = Table()
             unreadable.append((int(guild), int(channel)))
-    places = db.execute(
-        "SELECT CAST(guild AS INTEGER), CAST(places.channel AS INTEGER) FROM places"
-        f" JOIN tables ON id = table_id WHERE {in_play} AND deleted IS NULL ORDER BY 1, id, 2"
-    ).fetchall()
+        if not removed:
+            places += ((int(guild), each) for each in _channels(db, id, table))
     series, last_action = db.execute(
         "SELECT (SELECT value FROM meta WHERE key = 'backups'),"
         " (SELECT max(time) FROM actions WHERE interaction NOT NULL)"
     ).fetchone()
     return Health(version, tables, tuple(unreadable), tuple(places), series or "", last_action or 0)
+
+
+def _channels(db: sqlite3.Connection, id: int, table: Table) -> list[int]:
+    """Return a table's channels, and the threads in which something waits."""
+    linked = db.execute("SELECT channel FROM places WHERE table_id = ? AND deleted IS NULL", (id,))
+    waiting = {each.scene for each in table.rounds} | {each.scene for each in table.awaited}
+    # An import can bring scenes of another server, where nobody has acted at this table.
+    acted = "SELECT 1 FROM actions WHERE table_id = ? AND channel = ? AND interaction NOT NULL"
+    scenes = [scene for scene in waiting if db.execute(acted, (id, scene)).fetchone()]
+    return sorted({int(channel) for (channel,) in linked} | set(map(int, scenes)))

@@ -69,6 +69,16 @@ async def clear_refusals(db: Session, table: int) -> None:
     await db.run("DELETE FROM refusals WHERE table_id = ?", table)
 
 
+async def retry_refused(db: Session, guild: str, time: int) -> None:
+    """Let a server's refused reminders be tried once more."""
+    ids = await db.run(
+        "SELECT DISTINCT id FROM refusals JOIN tables ON id = table_id WHERE guild = ?", guild
+    )
+    for (id,) in ids:
+        await clear_refusals(db, id)
+        await set_wake(db, id, time)
+
+
 async def away(db: Session, guild: str, table: int | None = None) -> set[str]:
     """Return who is away from a server, or was marked away at this table of it."""
     rows = await db.run(

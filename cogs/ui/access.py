@@ -1,10 +1,10 @@
 """Warning of channels where the bot cannot edit or remind. Commands work there all the same."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from bot.text.markup import listing
 from cogs.ui.context import Interaction, members
+from cogs.ui.members import Members
 
 NOT_IN_THREAD = (
     "⚠ I am not in this private thread, so boards freeze and I cannot post reminders here. "
@@ -13,7 +13,7 @@ NOT_IN_THREAD = (
 _MOST_NAMED = 5
 
 
-async def warnings(interaction: Interaction, scenes: Iterable[str]) -> list[str]:
+async def warnings(interaction: Interaction, scenes: Collection[str]) -> list[str]:
     """Return what the bot lacks in these scenes, with the fix."""
     bot, asking, here = interaction.client, members(interaction), str(interaction.channel_id)
     if not bot.is_member(interaction.guild_id or 0):
@@ -21,19 +21,18 @@ async def warnings(interaction: Interaction, scenes: Iterable[str]) -> list[str]
             "⚠ I am not a member of this server, so boards freeze and I cannot post reminders. "
             f"Play works. To fix it, [invite me](<{bot.invite}>)."
         ]
-    lacking = defaultdict(list)
-    for scene in (scenes := sorted(set(scenes))):
-        if missing := asking.lacks(scene):
-            lacking[listing(missing), asking.cannot_see(scene)].append(scene)
-    lines = [_word(where, needed, unseen=unseen) for (needed, unseen), where in lacking.items()]
-    if here in scenes and not asking.lacks(here) and await asking.is_shut_out(here):
-        lines.append(NOT_IN_THREAD)
-    return lines
+    lacking = sorted(filter(asking.lacks, set(scenes)))
+    is_shut_out = here in scenes and here not in lacking and await asking.is_shut_out(here)
+    return ([_word(asking, lacking)] if lacking else []) + [NOT_IN_THREAD] * is_shut_out
 
 
-def _word(scenes: list[str], needed: str, *, unseen: bool) -> str:
+def _word(asking: Members, scenes: list[str]) -> str:
     where = listing(f"<#{scene}>" for scene in scenes[:_MOST_NAMED])
+    needed = listing(dict.fromkeys(name for scene in scenes for name in asking.lacks(scene)))
     harm = f"I cannot post reminders in {where}"
-    if unseen:
+    if all(map(asking.cannot_see, scenes)):
         harm = f"I cannot see {where}, so boards there freeze and I cannot post reminders"
-    return f"⚠ {harm}. To fix it, add me under Edit Channel › Permissions, and allow {needed}."
+    whose = " (for a thread, its channel's)" if "Threads" in needed else ""
+    return (
+        f"⚠ {harm}. To fix it, add me under Edit Channel › Permissions{whose}, and allow {needed}."
+    )

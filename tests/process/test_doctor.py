@@ -33,7 +33,8 @@ async def test_all_is_well_beside_a_running_bot_and_a_stopped_one(discord, bot, 
     assert not (await discord.slash(NARRATOR, 1, "table settings", pictures=False)).private
     await stop(bot)
     before, discord.requests = files_in(path.parent), []
-    assert (await doctor(discord, path))[0] == printed
+    stopped = set((await doctor(discord, path))[0].splitlines()) - set(printed.splitlines())
+    assert [line.partition(",")[0] for line in stopped] == ["ok    Bot: not running"]
     assert files_in(path.parent) == before
     assert not [each for each in discord.requests if each[:3] != "GET" or "/ws" in each]
 
@@ -68,6 +69,7 @@ async def test_each_portal_setting_names_its_page(discord, bot, path, installs):
         ),
         ({"DISCORD_TOKEN": ""}, "Token: DISCORD_TOKEN is not set"),
         ({"NEVERMORE_GUILD": "mine"}, "Settings: NEVERMORE_GUILD must be"),
+        ({"NEVERMORE_BACKUPS": f"{'A' * 24}.{'B' * 6}.{'C' * 38}"}, "holds a token"),
         ({"NEVERMORE_GUILD": "7"}, "not in server 7"),
         ({"NEVERMORE_BACKUPS": f"{__file__}/{TOKEN}"}, "Backups: "),
     ],
@@ -84,13 +86,18 @@ async def test_discord_failing_is_not_blamed_on_the_token(discord, path):
 
 
 async def test_each_channel_of_a_table_is_checked(discord, bot, path):
-    discord.threads |= {900: (5, False), 901: (6, True)}
+    discord.threads |= {900: (5, False), 901: (6, True), 902: (1, True)}
+    await discord.seat(1)
+    await discord.slash(101, 902, "test", quality="clubs", rank=2)
     discord.forums = {7}
     for channel in (2, 3, 4, 900, 901, 7):
         await discord.slash(NARRATOR, 1, "table link", channel=channel)
-    discord.denied, discord.shut_out = {2: VIEW, 3: SEND | ATTACH, 5: SEND, 7: SEND, 8: VIEW}, {901}
+    discord.denied, discord.shut_out = (
+        {2: VIEW, 3: SEND | ATTACH, 5: SEND, 7: SEND, 8: VIEW},
+        {901, 902},
+    )
     _, failed = await doctor(discord, path)
-    links = [f"https://discord.com/channels/{GUILD}/{channel}" for channel in (2, 3, 901)]
+    links = [f"https://discord.com/channels/{GUILD}/{channel}" for channel in (2, 3, 901, 902)]
     assert [line.split()[-1] for line in failed] == links
     assert "lacks Send Messages and Attach Files" in failed[1]
     discord.guilds = {6000: []}

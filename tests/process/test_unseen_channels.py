@@ -66,6 +66,19 @@ async def test_the_channel_being_edited_is_the_one_checked(discord, bot):
     assert ("Cold" in unseen.text, warnings(unseen)) == (True, [])
 
 
+async def test_a_refused_reminder_is_sent_once_the_bot_is_let_in(discord, bot, path):
+    await discord.seat(1)
+    await discord.deny(1, VIEW)
+    await discord.slash(NARRATOR, 1, "call", who="Ada", quality="clubs")
+    sql(path, "UPDATE actions SET time = 0")
+    sql(path, "UPDATE tables SET wake = 0")
+    await until(lambda: sql(path, "SELECT 1 FROM refusals"))
+    await discord.deny(1, 0)
+    await until(lambda: discord.posts)
+    await stop(bot)
+    assert [f"<@{ADA}>" in each["content"] for each in discord.posts] == [True]
+
+
 async def test_with_no_bot_member_a_forum_post_has_its_own_table(discord, path):
     discord.guilds.clear()
     discord.forums, discord.threads = {7}, {900: (7, False), 901: (7, False)}

@@ -15,7 +15,8 @@ from bot.rules.turn import Turn
 def start_story(turn: Turn, title: str = "") -> None:
     if turn.table.story:
         raise RuleError(
-            "A story is already running here. `/join` it, or a narrator can `/story end` it."
+            "A story is already running here. `/join` it, or a narrator can `/story end` it. "
+            "`/table narrator` changes who narrates."
         )
     if _vacant(turn):
         appoint(turn, turn.actor.person)
