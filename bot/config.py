@@ -120,11 +120,12 @@ def _path(setting: str, typed: str, folder: Path, filed: Mapping[str, str]) -> P
         for literal in (typed, typed.replace("\\\\", "\\")):
             if os.path.isfile(path := base / os.path.expanduser(literal)):
                 return path.resolve()
-        if TOKEN_SHAPED.fullmatch(typed):
+        if TOKEN_SHAPED.search(typed):
             raise ConfigError(f"{setting} holds a token; move that to DISCORD_TOKEN.")
-        if setting == "NEVERMORE_DATABASE" and typed.endswith(("/", os.sep)):
+        path = (base / _expand(setting, typed, filed)).resolve()
+        if setting == "NEVERMORE_DATABASE" and (typed.endswith(("/", os.sep)) or path.is_dir()):
             raise ConfigError(f"{setting} names a folder; add a file, such as nevermore.sqlite3.")
-        return (base / _expand(setting, typed, filed)).resolve()
+        return path
     except (OSError, ValueError, RuntimeError) as error:
         raise ConfigError(f"{setting} is not a path that can be used ({error}).") from None
 

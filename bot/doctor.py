@@ -46,7 +46,7 @@ def doctor() -> bool:
         failed = asyncio.run(_report())
     finally:
         logging.disable(logging.NOTSET)
-    print(f"{count(failed, 'check')} failed." if failed else "All is well.")
+    print(f"{count(failed, 'check')} failed." if failed else "Every check passed.")
     return not failed
 
 
@@ -64,6 +64,8 @@ async def _report() -> int:
         failed += _print(check, settings.token)
         if check.name == "Token" and check.fix:
             print("skip  The portal, servers, commands and channels need a token that works.")
+    if not health.may_be_open(settings.database):
+        print("note  The bot is not running, so commands get no answer until you start it.")
     return failed
 
 
@@ -117,8 +119,6 @@ def _database(settings: Config, held: Health) -> Iterator[Check]:
     if held.format:
         due = "" if held.format == len(database.migrations()) else ", upgraded at the next start"
         yield Check(name, f"{path} has {count(held.tables, 'table')}, in format {held.format}{due}")
-        if not health.may_be_open(path):
-            yield Check("Bot", "not running, so commands get no answer until you start it")
     elif backups.was_lost(path, settings.backups):
         yield Check(name, f"{path} is empty or missing, though there was one", _RESTORE)
     else:
@@ -216,7 +216,7 @@ async def _channels(
 
 async def _channel(me: discord.Member, id: int) -> Check:
     guild, link = me.guild, _link(me.guild.id, id)
-    fix = f"Under Edit Channel > Permissions, add {me.name} and allow"
+    fix = f"Under Edit Channel > Permissions (for a thread, its channel's), add {me.name} and allow"
     try:
         channel = holder = await guild.fetch_channel(id)
         if isinstance(channel, discord.Thread):
@@ -226,7 +226,7 @@ async def _channel(me: discord.Member, id: int) -> Check:
     except discord.Forbidden:
         found = "the bot cannot see it, so boards and reminders there have stopped"
         everything = listing(permissions.missing(permissions.PERMISSIONS, discord.Permissions()))
-        fix = f"If it is a private thread, mention the bot in it. {fix} {everything}, at {link}"
+        fix = f"{fix} {everything}. In a private thread, mention the bot too. It is at {link}"
         return Check(f"Channel {id} in {guild}", found, fix)
     name, needed = f"Channel #{channel} in {guild}", permissions.to_post_in(channel.type)
     needed.update(attach_files=True, send_messages_in_threads=True)

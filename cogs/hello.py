@@ -33,7 +33,7 @@ class Hello(Cog):
             return
         log.info("Joined the server %s. Type /story start there to play", guild)
         if (channel := _where(guild)) is None:
-            log.warning("It may post in no channel there, so it could not say hello")
+            log.warning("No channel there lets it post its hello; /story start says what to allow")
             return
         start = verbs.StartStory().button("Start a story here", style=ButtonStyle.primary)
         hello = Reply([help.HELLO], [start, verbs.OpenHelp().button("Help")])

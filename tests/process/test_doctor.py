@@ -34,7 +34,7 @@ async def test_all_is_well_beside_a_running_bot_and_a_stopped_one(discord, bot, 
     await stop(bot)
     before, discord.requests = files_in(path.parent), []
     stopped = set((await doctor(discord, path))[0].splitlines()) - set(printed.splitlines())
-    assert [line.partition(",")[0] for line in stopped] == ["ok    Bot: not running"]
+    assert [line.partition(",")[0] for line in stopped] == ["note  The bot is not running"]
     assert files_in(path.parent) == before
     assert not [each for each in discord.requests if each[:3] != "GET" or "/ws" in each]
 
@@ -69,7 +69,7 @@ async def test_each_portal_setting_names_its_page(discord, bot, path, installs):
         ),
         ({"DISCORD_TOKEN": ""}, "Token: DISCORD_TOKEN is not set"),
         ({"NEVERMORE_GUILD": "mine"}, "Settings: NEVERMORE_GUILD must be"),
-        ({"NEVERMORE_BACKUPS": f"{'A' * 24}.{'B' * 6}.{'C' * 38}"}, "holds a token"),
+        ({"NEVERMORE_BACKUPS": f"copies {'A' * 24}.{'B' * 6}.{'C' * 38}"}, "holds a token"),
         ({"NEVERMORE_GUILD": "7"}, "not in server 7"),
         ({"NEVERMORE_BACKUPS": f"{__file__}/{TOKEN}"}, "Backups: "),
     ],
