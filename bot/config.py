@@ -122,10 +122,9 @@ def _path(setting: str, typed: str, folder: Path, filed: Mapping[str, str]) -> P
                 return path.resolve()
         if TOKEN_SHAPED.search(typed):
             raise ConfigError(f"{setting} holds a token; move that to DISCORD_TOKEN.")
-        path = (base / _expand(setting, typed, filed)).resolve()
-        if setting == "NEVERMORE_DATABASE" and (typed.endswith(("/", os.sep)) or path.is_dir()):
+        if setting == "NEVERMORE_DATABASE" and typed.endswith(("/", os.sep)):
             raise ConfigError(f"{setting} names a folder; add a file, such as nevermore.sqlite3.")
-        return path
+        return (base / _expand(setting, typed, filed)).resolve()
     except (OSError, ValueError, RuntimeError) as error:
         raise ConfigError(f"{setting} is not a path that can be used ({error}).") from None
 

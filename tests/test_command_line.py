@@ -110,7 +110,7 @@ def test_a_database_already_at_the_unexpanded_path_stays_in_use(folder):
 
 
 @pytest.mark.parametrize(
-    "typed", ["$CRYPT/n.db", "%CRYPT%/n.db", "${CRYPT:-data}/n.db", "a\0b", "games/", "."]
+    "typed", ["$CRYPT/n.db", "%CRYPT%/n.db", "${CRYPT:-data}/n.db", "a\0b", "games/"]
 )
 def test_a_path_that_cannot_be_read_is_refused(folder, typed):
     with pytest.raises(config.ConfigError, match=r"^NEVERMORE_DATABASE"):

@@ -23,6 +23,7 @@ FILE_BYTES = 40 * MIB
 STATE_BYTES = 8 * MIB
 STATE_VALUES = 600_000  # a small value takes far more memory than it takes text
 ACTION_BYTES = MIB
+REST_BYTES = MIB  # all but the state, the log and the summary, which is never read
 ACTIONS = 300_000  # more than fit in a file that play made
 
 # The log, as it is stored. The largest action, a new round of 60 attacks, is about 120 kB.

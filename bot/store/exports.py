@@ -46,8 +46,13 @@ class Export:
         return self.home or (self.log[0].channel if self.log else "")
 
 
-class _Version(msgspec.Struct):
+class _Outline(msgspec.Struct):
+    """A file's version and its large parts. All else is skipped, and so takes no memory."""
+
     format: int
+    state: msgspec.Raw = msgspec.Raw()
+    log: msgspec.Raw = msgspec.Raw()
+    summary: msgspec.Raw = msgspec.Raw()
 
 
 class FileSchema(msgspec.Struct, forbid_unknown_fields=True):
@@ -128,7 +133,7 @@ def load(data: bytes) -> Export:
 def _load(text: memoryview) -> Export:
     with _as_rule_errors("the file"):
         _refuse_other_files(text)
-        _check_version(text)
+        _check_outline(text)
         file = msgspec.json.decode(text, type=FileSchema)
     with _as_rule_errors("the table's state"):
         table = _load_state(file.state, file.counter)
@@ -170,13 +175,16 @@ def _refuse_other_files(text: memoryview) -> None:
     require(not re.match(r"\s*\[\s*\[\s*\[", start), "The file is nested too deeply.")
 
 
-def _check_version(text: memoryview) -> None:
-    version = msgspec.json.decode(text, type=_Version).format
+def _check_outline(text: memoryview) -> None:
+    outline = msgspec.json.decode(text, type=_Outline)
+    version, parts = outline.format, (outline.state, outline.log, outline.summary)
     require(
         version <= FORMAT,
         f"The file is from a newer bot (format {version:.6g}); ask the host to upgrade.",
     )
     require(version > 0, "The file's format number is not one that exists.")
+    rest = len(text) - sum(map(len, parts))
+    require(rest <= bounds.REST_BYTES, "Something beside the state and the log is too large.")
 
 
 def _load_state(text: msgspec.Raw, counter: int) -> Table:

@@ -158,8 +158,9 @@ def unusable(path: Path, error: Exception) -> StoreError:
     """Return the error that tells the host why the database cannot be opened, and what to do."""
     if is_damage(error):
         return damaged(path, reason(error))
+    cause = "it is a folder" if os.path.isdir(path) else reason(error)
     return StoreError(
-        f"Cannot use the database at {path} ({reason(error)}); "
+        f"Cannot use the database at {path} ({cause}); "
         "fix that, or point NEVERMORE_DATABASE at a place that can be written."
     )
 

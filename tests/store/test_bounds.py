@@ -104,6 +104,8 @@ def calls_with_large_actions():
     [
         (lambda: outsized.long_text("note"), "Action #5 in the log is too large"),
         (lambda: outsized.long_text("note_at"), "Action #5 in the log is too large"),
+        (lambda: outsized.packed(outsized.small_fight() | {"home": "1" * 2**21}), "beside the"),
+        (lambda: outsized.packed(outsized.small_fight() | {"k" * 2**21: 0}), "beside the"),
         (lambda: outsized.long_round(10_001), "state is too large"),
         (lambda: outsized.large_actions(5, 10**6), "too long for any game, in action #6"),
         (lambda: outsized.large_actions(1, 300_000), "Action #6 in the log is too large"),
