@@ -10,6 +10,7 @@ import discord
 
 from bot import config, http_timeout, portal, serve
 from bot.config import ConfigError, TokenError
+from bot.text.markup import count
 
 _STEPS = f"""\
 To play on Discord, the bot needs a token. (`nevermore demo` needs none.)
@@ -25,7 +26,7 @@ _AGAIN = (
 )
 _PROMPT = "Paste the token once and press Enter (it will not show; Ctrl+C stops): "
 _NOT_IT = (
-    "Discord does not accept that, which had {} characters. Over 100 is a double paste.\n"
+    "Discord does not accept that, which had {}. Over 100 is a double paste.\n"
     "The token is on the Bot page: it is not the Application ID, Public Key or Client Secret.\n"
 )
 
@@ -40,7 +41,7 @@ def ask_for_token(*, had_one: bool) -> None:
     print(f"The saved token does not work.\n{_AGAIN}" if had_one else _STEPS, flush=True)
     serve.silence_voice_warnings()
     while not (name := _bot_of(token := _read())):
-        print(_NOT_IT.format(len(token)), flush=True)
+        print(_NOT_IT.format(count(len(token), "character")), flush=True)
     path = config.save_token(token)
     print(f"That is the token of {name}. It is saved in {path}; keep that file to yourself.\n")
     sys.stdout.flush()
