@@ -4,7 +4,6 @@ It only reads, and never joins the gateway, so it is safe beside a running bot.
 """
 
 import asyncio
-import logging
 import os
 import platform
 import stat
@@ -20,6 +19,7 @@ from bot import config, permissions, portal, serve
 from bot.client import Bot
 from bot.config import Config, ConfigError, TokenError
 from bot.portal import Check
+from bot.rules.record import link_to
 from bot.service import Service
 from bot.store import backups, database, health
 from bot.store.files import StoreError
@@ -38,14 +38,10 @@ class _Visitor(Bot):
 
 def doctor() -> bool:
     """Print every check, and return whether all passed."""
-    logging.disable()  # a line a check, and nothing else
-    serve.silence_voice_warnings()
     system = f"Python {platform.python_version()}, {platform.system()} {platform.machine()}"
     print(f"nevermore {version('nevermore-bot')}, {system}")
-    try:
+    with serve.without_logs():
         failed = asyncio.run(_report())
-    finally:
-        logging.disable(logging.NOTSET)
     print(f"{count(failed, 'check')} failed." if failed else "Every check passed.")
     return not failed
 
@@ -80,10 +76,6 @@ def _failed(name: str, sentence: object) -> Check:
     found, _, fix = str(sentence).rstrip(".").partition("; ")
     fix = fix or "fix that, and run this again"
     return Check(name, found, fix[0].upper() + fix[1:] + ("" if "https://" in fix else "."))
-
-
-def _link(server: int, channel: int) -> str:
-    return f"https://discord.com/channels/{server}/{channel}"
 
 
 # This machine
@@ -124,7 +116,7 @@ def _database(settings: Config, held: Health) -> Iterator[Check]:
     else:
         yield Check(name, f"none yet; the first start makes {path}")
     for place in held.unreadable:
-        fix = f"{_RESTORE} Or use /table import or /table delete at {_link(*place)}"
+        fix = f"{_RESTORE} Or use /table import or /table delete at {link_to(*place)}"
         yield Check(name, "one table cannot be read", fix)
 
 
@@ -215,12 +207,12 @@ async def _channels(
 
 
 async def _channel(me: discord.Member, id: int) -> Check:
-    guild, link = me.guild, _link(me.guild.id, id)
+    guild, link = me.guild, link_to(me.guild.id, id)
     fix = f"Under Edit Channel > Permissions (for a thread, its channel's), add {me.name} and allow"
     try:
         channel = holder = await guild.fetch_channel(id)
-        if isinstance(channel, discord.Thread):
-            holder = await guild.fetch_channel(channel.parent_id)
+        while isinstance(holder, discord.Thread):  # it has its parent's permissions
+            holder = await guild.fetch_channel(holder.parent_id)
     except discord.NotFound:
         return Check(f"Channel {id} in {guild}", "deleted, so it needs nothing")
     except discord.Forbidden:
@@ -230,6 +222,6 @@ async def _channel(me: discord.Member, id: int) -> Check:
         return Check(f"Channel {id} in {guild}", found, fix)
     name, needed = f"Channel #{channel} in {guild}", permissions.to_post_in(channel.type)
     needed.update(attach_files=True, send_messages_in_threads=True)
-    if missing := permissions.missing(needed, permissions.of(me, holder) or needed):
+    if missing := permissions.missing(needed, permissions.of(me, holder)):
         return Check(name, f"the bot lacks {listing(missing)}", f"{fix} that, at {link}")
     return Check(name, "the bot can see it and post there")

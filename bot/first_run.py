@@ -2,7 +2,6 @@
 
 import asyncio
 import getpass
-import logging
 import os
 import sys
 
@@ -39,7 +38,6 @@ def can_ask() -> bool:
 def ask_for_token(*, had_one: bool) -> None:
     """Ask until Discord accepts a token, and save that one."""
     print(f"The saved token does not work.\n{_AGAIN}" if had_one else _STEPS, flush=True)
-    serve.silence_voice_warnings()
     while not (name := _bot_of(token := _read())):
         print(_NOT_IT.format(count(len(token), "character")), flush=True)
     path = config.save_token(token)
@@ -66,12 +64,10 @@ def _bot_of(token: str) -> str | None:
             await client.login(config.well_formed(token))
         return str(client.user)
 
-    logging.disable()  # the start that follows gives discord.py's warnings with their fixes
     try:
-        return asyncio.run(log_in())
+        with serve.without_logs():  # the start that follows gives its warnings with their fixes
+            return asyncio.run(log_in())
     except (TokenError, discord.LoginFailure):
         return None
     except Exception as error:
         raise ConfigError(f"The token was not saved. {serve.explain(error, token)}") from None
-    finally:
-        logging.disable(logging.NOTSET)

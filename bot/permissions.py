@@ -9,9 +9,8 @@ PERMISSIONS = discord.Permissions(
     attach_files=True,
     embed_links=True,
 )
-TO_SEE = "View Channel"
 _NAMES = {  # as Discord's settings show them
-    "view_channel": TO_SEE,
+    "view_channel": "View Channel",
     "send_messages": "Send Messages",
     "send_messages_in_threads": "Send Messages in Threads",
     "attach_files": "Attach Files",
@@ -32,15 +31,12 @@ def to_post_in(kind: discord.ChannelType | None) -> discord.Permissions:
     return discord.Permissions(view_channel=True, send_messages=True)
 
 
-def of(
-    member: discord.Member, channel: discord.abc.GuildChannel | discord.Thread
-) -> discord.Permissions | None:
-    """Return what roles and overwrites give a member in a channel, or None if that is not known.
+def of(member: discord.Member, channel: discord.abc.GuildChannel) -> discord.Permissions:
+    """Return what roles and overwrites give a member in a channel, and so in its threads.
 
     discord.py's own answer leaves out whatever depends on a missing one, which would hide the rest.
     """
-    holder = channel.parent if isinstance(channel, discord.Thread) else channel
-    return discord.abc.GuildChannel.permissions_for(holder, member) if holder else None
+    return discord.abc.GuildChannel.permissions_for(channel, member)
 
 
 def missing(needed: discord.Permissions, given: discord.Permissions) -> list[str]:

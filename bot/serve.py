@@ -4,6 +4,8 @@ import asyncio
 import logging
 import signal
 import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import aiohttp
 import discord
@@ -55,6 +57,17 @@ class StartupFilter(logging.Filter):
 
 def silence_voice_warnings() -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+@contextmanager
+def without_logs() -> Iterator[None]:
+    """For a short visit to Discord, of which the caller says all that is to be said."""
+    silence_voice_warnings()
+    logging.disable()
+    try:
+        yield
+    finally:
+        logging.disable(logging.NOTSET)
 
 
 def serve(config: Config) -> None:

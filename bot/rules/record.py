@@ -26,8 +26,12 @@ class Entry:
 
     @property
     def link(self) -> str:
-        path = "/".join(filter(None, (self.guild, self.channel, self.message)))
-        return f"https://discord.com/channels/{path}"
+        return link_to(self.guild, self.channel, self.message)
+
+
+def link_to(*ids: str | int) -> str:
+    """Return the address of a server's channel, or of a message in it."""
+    return "https://discord.com/channels/" + "/".join(str(id) for id in ids if id)
 
 
 # Kept only for code written against version 1.1.0.

@@ -114,6 +114,12 @@ class Table:
         return [test for test in self.tests if test.awaited]
 
     @property
+    def waiting_scenes(self) -> list[str]:
+        """The scenes with a round, then those with a test that is waited on, each once."""
+        scenes = [each.scene for each in self.rounds] + [each.scene for each in self.awaited]
+        return list(dict.fromkeys(scenes))
+
+    @property
     def calls(self) -> tuple[Call, ...]:
         return self.story.calls if self.story else ()
 

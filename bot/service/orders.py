@@ -109,13 +109,10 @@ class StandingOrders:
             kept = await tables.get(db, table)
             if kept is None:
                 return []
-            scenes = [
-                each.scene for kind in (kept.table.rounds, kept.table.awaited) for each in kind
-            ]
             given = await _given(db, kept.guild)
             late = [
                 Late(table, scene, each.player)
-                for scene in dict.fromkeys(scenes)
+                for scene in kept.table.waiting_scenes
                 for each in kept.table.seated
                 if each.player in given and await self._overdue(db, kept, each.id, scene, now)
             ]

@@ -36,9 +36,13 @@ def _read_only(path: Path) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(read_only_uri(path.resolve()), uri=True))
 
 
+def is_unwritten(path: Path) -> bool:
+    return not path.exists() or not path.stat().st_size
+
+
 def version_of(path: Path) -> int:
     """Return the database's format, or 0 for a new one, without writing to it."""
-    if not path.exists() or not path.stat().st_size:
+    if is_unwritten(path):
         return 0
     with _read_only(path) as db:
         return format_of(db, path)

@@ -42,7 +42,7 @@ def of(path: Path) -> Health:
     try:
         if not can_write(path.parent) or (path.exists() and not os.access(path, os.W_OK)):
             raise PermissionError("it cannot be written")
-        if not path.exists() or not path.stat().st_size:
+        if files.is_unwritten(path):
             return Health()
         with _untouched(path) as db:
             version = database.require_readable(path, files.format_of(db, path))
@@ -99,8 +99,7 @@ def _read(db: sqlite3.Connection, version: int) -> Health:
 def _channels(db: sqlite3.Connection, id: int, table: Table) -> list[int]:
     """Return a table's channels, and the threads in which something waits."""
     linked = db.execute("SELECT channel FROM places WHERE table_id = ? AND deleted IS NULL", (id,))
-    waiting = {each.scene for each in table.rounds} | {each.scene for each in table.awaited}
     # An import can bring scenes of another server, where nobody has acted at this table.
     acted = "SELECT 1 FROM actions WHERE table_id = ? AND channel = ? AND interaction NOT NULL"
-    scenes = [scene for scene in waiting if db.execute(acted, (id, scene)).fetchone()]
+    scenes = [scene for scene in table.waiting_scenes if db.execute(acted, (id, scene)).fetchone()]
     return sorted({int(channel) for (channel,) in linked} | set(map(int, scenes)))

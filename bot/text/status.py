@@ -97,7 +97,7 @@ def _live_tests(table: View, here: str, person: str, old: Collection[Test]) -> l
 
 def scenes(table: View, *known: str) -> set[str]:
     """Return the `known` scenes, and those where the viewer can see that something waits."""
-    return {*known, *(test.scene for test in table.awaited), *(r.scene for r in table.rounds)}
+    return {*known, *table.waiting_scenes}
 
 
 def refusing(channels: Collection[str]) -> list[str]:

@@ -38,22 +38,27 @@ class Members:
 
     def lacks(self, scene: str) -> list[str]:
         """Return the permissions that the bot is known to lack for posting in a scene."""
-        if not (granted := self.granted.get(scene) or self._cached(scene)):
+        if not (granted := self._granted(scene)):
             return []
         kind, given = granted
         # Without View Channel, Discord's answer hides the rest.
         known = given if given.view_channel else discord.Permissions.none()
         return permissions.missing(permissions.to_post_in(kind), known)
 
-    def _cached(self, scene: str) -> Granted | None:
+    def cannot_see(self, scene: str) -> bool:
+        granted = self._granted(scene)
+        return granted is not None and not granted[1].view_channel
+
+    def _granted(self, scene: str) -> Granted | None:
+        """Go by what the interaction said, or else by the cache."""
+        if scene in self.granted:
+            return self.granted[scene]
         channel = self.bot.get_channel(int(scene))
         if not isinstance(channel, discord.abc.GuildChannel | discord.Thread):
             return None
-        given = permissions.of(channel.guild.me, channel) if channel.guild.me else None
-        return None if given is None else (channel.type, given)
-
-    def cannot_see(self, scene: str) -> bool:
-        return permissions.TO_SEE in self.lacks(scene)
+        holder = channel.parent if isinstance(channel, discord.Thread) else channel
+        me = channel.guild.me
+        return (channel.type, permissions.of(me, holder)) if holder and me else None
 
     async def is_shut_out(self, scene: str) -> bool:
         """Return whether a scene is a private thread that the bot has not been added to."""

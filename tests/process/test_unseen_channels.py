@@ -3,7 +3,7 @@
 import pytest
 
 from tests.process.host import PROMPT, sql, stop, until
-from tests.process.loopback import NARRATOR, SEND, SEND_IN_THREADS, VIEW
+from tests.process.loopback import NARRATOR, RATED, SEND, SEND_IN_THREADS, VIEW
 
 ADA = 101
 
@@ -32,9 +32,7 @@ async def test_starting_a_round_and_the_status_warn(discord, bot, at, denied, sa
     discord.threads, discord.shut_out = {900: (1, False), 901: (1, True)}, {901}
     await discord.deny(1, denied)
     started = await discord.slash(NARRATOR, at, "story start", separate=at != 1)
-    await discord.slash(
-        ADA, at, "join", name="Ada", clubs="6", diamonds="6", hearts="6", spades="6"
-    )
+    await discord.slash(ADA, at, "join", name="Ada", **RATED)
     board = await discord.slash(NARRATOR, at, "round")
     for answer in (started, board, await discord.slash(ADA, at, "status")):
         assert [saying in line for line in warnings(answer)] == ([True] if saying else [])

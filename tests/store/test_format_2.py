@@ -10,12 +10,19 @@ from bot.rules import hands, views
 from bot.rules.judge import judge
 from bot.rules.moves import rounds
 from bot.service.origin import Origin
+from bot.store import codec
 from tests.helpers import FIXTURES, exported, from_file, transcript_of
 from tests.store.formats import holds, opened
 
 EXPORT = (FIXTURES / "format-2.json").read_bytes()
 WRITTEN = json.loads(EXPORT)
 NARRATOR = Origin(WRITTEN["log"][0]["guild"], WRITTEN["home"], WRITTEN["log"][0]["actor"], 0)
+
+
+def test_the_fixture_has_every_kind_of_event_that_format_2_had():
+    kinds = {kind for entry in WRITTEN["log"] for event in entry["events"] for kind in event}
+    assert len(kinds) == 36
+    assert kinds <= codec.TAGS.keys()
 
 
 @pytest.mark.parametrize("source", ["database", "export"])
