@@ -8,7 +8,7 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
-from bot import config
+from bot import config, restoring
 from bot.parse import cards_and_numbers, test_options
 from bot.parse.judge_options import JudgeOptions
 from bot.rules import limits
@@ -57,6 +57,13 @@ def _parser() -> argparse.ArgumentParser:
     backup = commands.add_parser("backup", help="copy the database, even while the bot runs")
     backup.add_argument("file", type=Path, metavar="FILE", help="a file that does not exist yet")
     backup.set_defaults(run=_backup)
+
+    restore = commands.add_parser("restore", help="put a backup back, while the bot is stopped")
+    restore.add_argument("file", type=Path, nargs="?", metavar="FILE", help="default: the newest")
+    restore.set_defaults(run=lambda args: restoring.restore(config.load(), args.file))
+
+    afresh = commands.add_parser("afresh", help="begin with no games, where a database was lost")
+    afresh.set_defaults(run=lambda _: restoring.begin_afresh(config.load()))
     return parser
 
 

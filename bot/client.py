@@ -20,6 +20,7 @@ from bot import http_timeout, permissions, portal
 from bot.command_sync import EVERYWHERE, CommandSync
 from bot.edit_queue import EditQueue
 from bot.service import Service
+from bot.store.files import StoreError
 
 log = logging.getLogger(__name__)
 
@@ -121,10 +122,22 @@ class Bot(commands.AutoShardedBot):
                 return
 
     async def close(self) -> None:
+        was_serving = self.user is not None and self.service.database.is_open
         try:
             await super().close()
         finally:
             await self.service.close()
+        if was_serving and self.backups:
+            await self._back_up_last_play(self.backups)
+
+    async def _back_up_last_play(self, folder: Path) -> None:
+        now = int(discord.utils.utcnow().timestamp())
+        try:
+            log.info(
+                "Backed up to %s", await self.service.upkeep.back_up(folder, now, refresh=True)
+            )
+        except StoreError as error:
+            log.error("The last backup failed: %s", error)
 
     # Kept only for code written against version 1.0.0.
 

@@ -16,6 +16,13 @@ log = logging.getLogger(__name__)
 EVERYWHERE = 0  # a scope is this, or a server's id
 
 
+_REFUSED = "commands refused"  # `nevermore doctor` reads it
+
+
+class CommandsRefusedError(Exception):
+    """Discord will not take the commands, and has none from before."""
+
+
 def _server(scope: int) -> discord.Object | None:
     return None if scope == EVERYWHERE else discord.Object(scope)
 
@@ -37,12 +44,29 @@ class CommandSync:
             except discord.Forbidden:
                 log.warning("The bot is not in server %s yet; invite it there", self._scope)
                 return
+            except discord.HTTPException as error:
+                await self._go_on_without(error)
+                return
             if last:
                 last_scope = int(last.partition(":")[0])
                 await self._set_stale_scopes(await self._stale_scopes() | {last_scope})
             await self._upkeep.remember("commands", wanted)
+        if await self._upkeep.recall(_REFUSED):
+            await self._upkeep.remember(_REFUSED, "")
         self._synced = True
         await self.remove_from_other_scopes(())
+
+    async def _go_on_without(self, error: discord.HTTPException) -> None:
+        """Serve the commands that Discord already has. With none, there is nothing to serve."""
+        is_refusal = error.status < 500
+        if is_refusal:
+            log.error("Discord refused the list of commands. Please report this:\n%s", error)
+            await self._upkeep.remember(_REFUSED, str(error))
+        registered = await self._tree.fetch_commands(guild=_server(self._scope))
+        if not registered:
+            raise CommandsRefusedError if is_refusal else error
+        self._cache_mentions(registered)
+        log.warning("Going on with the commands that Discord has; the next start tries again")
 
     def _digest(self) -> str:
         tree = json.dumps([each.to_dict(self._tree) for each in self._tree.get_commands()])

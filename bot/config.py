@@ -1,16 +1,20 @@
 """Settings, from the environment and then from a .env file."""
 
+import hashlib
 import io
 import json
 import logging
 import os
 import re
+import shutil
+import sys
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 
+import platformdirs
 from dotenv import find_dotenv
 from dotenv.parser import parse_stream
 
@@ -37,7 +41,7 @@ class Config:
     token: str = field(repr=False)
     database: Path
     guild: int | None
-    backups: Path | None = None
+    backups: Path | None = None  # None if they are off, or if no token says which bot this is
     file: Path | None = field(default=None, compare=False)  # the .env that was read
     ignored: tuple[str, ...] = field(default=(), compare=False)  # its names that look like ours
 
@@ -129,6 +133,26 @@ def _path(setting: str, typed: str, folder: Path, filed: Mapping[str, str]) -> P
         raise ConfigError(f"{setting} is not a path that can be used ({error}).") from None
 
 
+def backups_of_all_bots() -> Path:
+    return platformdirs.user_data_path("nevermore-bot", appauthor=False) / "backups"
+
+
+def _backups(typed: str, token: str, folder: Path, filed: Mapping[str, str]) -> Path | None:
+    if typed.lower() == "off":
+        return None
+    if typed:
+        return _path("NEVERMORE_BACKUPS", typed, folder, filed)
+    # A token's first part spells the bot's id, so it outlasts a reset of the token.
+    bot = hashlib.sha256(token.partition(".")[0].encode()).hexdigest()[:12]
+    return backups_of_all_bots() / f"bot-{bot}" if token else None
+
+
+def command(name: str) -> str:
+    """Return one of our commands as this host can type it, in backticks."""
+    is_ours = Path(sys.argv[0]).stem == "nevermore" and not shutil.which("nevermore")
+    return f"`{sys.argv[0] if is_ours else 'nevermore'} {name}`"
+
+
 def _is_misspelt(name: str) -> bool:
     """A .env may be shared with other programs, whose names are none of our business."""
     is_like_ours = name.startswith("NEVERMORE_") or get_close_matches(name, NAMES, cutoff=0.85)
@@ -152,7 +176,7 @@ def load() -> Config:
         as_token(token),
         _path("NEVERMORE_DATABASE", database or "data/nevermore.sqlite3", folder, filed),
         int(guild) if guild else None,
-        _path("NEVERMORE_BACKUPS", backups, folder, filed) if backups else None,
+        _backups(backups, as_token(token), folder, filed),
         Path(found) if found else None,
         ignored,
     )

@@ -15,7 +15,7 @@ from random import Random
 
 import discord
 
-from bot import config, permissions, portal, serve
+from bot import config, permissions, portal, restoring, serve
 from bot.client import Bot
 from bot.config import Config, ConfigError, TokenError
 from bot.portal import Check
@@ -26,7 +26,7 @@ from bot.store.files import StoreError
 from bot.store.health import Health
 from bot.text.markup import count, listing
 
-_RESTORE = "Stop the bot and restore a backup, as docs/hosting.md describes."
+_RESTORE = "Stop the bot and restore a backup with `nevermore restore`."
 
 
 class _Visitor(Bot):
@@ -111,8 +111,8 @@ def _database(settings: Config, held: Health) -> Iterator[Check]:
     if held.format:
         due = "" if held.format == len(database.migrations()) else ", upgraded at the next start"
         yield Check(name, f"{path} has {count(held.tables, 'table')}, in format {held.format}{due}")
-    elif backups.was_lost(path, settings.backups):
-        yield Check(name, f"{path} is empty or missing, though there was one", _RESTORE)
+    elif lost := restoring.what_is_lost(settings):
+        yield _failed(name, lost)
     else:
         yield Check(name, f"none yet; the first start makes {path}")
     for place in held.unreadable:
@@ -123,18 +123,20 @@ def _database(settings: Config, held: Health) -> Iterator[Check]:
 def _backups(settings: Config, held: Health) -> Check:
     name, folder = "Backups", settings.backups
     if folder is None:
-        return Check(name, "off; name a folder in NEVERMORE_BACKUPS for a daily copy")
+        return Check(name, "off" if settings.token else "off, or waiting for a token")
     if not health.can_write(folder):
         fix = "Point NEVERMORE_BACKUPS at a folder that can be."
         return Check(name, f"{folder} cannot be written in", fix)
-    copies = backups.copies(folder, held.series)
+    copies = backups.copies(folder, held.series if held.format else None)
     if not copies:
         return Check(name, f"none yet in {folder}; one is made at the next start")
     newest, played = backups.day_of(copies[-1]), datetime.fromtimestamp(held.last_action, UTC)
     if played.date() - newest > timedelta(days=1):
         found = f"the newest in {folder} is of {newest}, though there was play on {played.date()}"
         return Check(name, found, "The bot's log says why they fail; check that the disk has room.")
-    if not health.is_sound(copies[-1]):
+    try:
+        health.of_copy(copies[-1])
+    except StoreError:
         fix = "Delete it, and the bot makes another within the hour."
         return Check(name, f"{copies[-1]} is damaged", fix)
     return Check(name, f"{len(copies)} in {folder}, the newest of {newest}")
@@ -154,7 +156,7 @@ async def _on_discord(settings: Config, held: Health) -> AsyncIterator[Check]:
             servers = [guild.id async for guild in bot.fetch_guilds(limit=None)]
             for check in bot.portal_checks(servers):
                 yield check
-            yield await _commands(bot)
+            yield await _commands(bot, held.refusal)
             for server in dict(held.places):
                 channels = [channel for at, channel in held.places if at == server]
                 async for check in _channels(bot, server, channels, is_member=server in servers):
@@ -178,7 +180,10 @@ def _bad_token(settings: Config) -> Check:
     return Check("Token", found, fix)
 
 
-async def _commands(bot: Bot) -> Check:
+async def _commands(bot: Bot, refusal: str) -> Check:
+    if refusal:
+        found = f"Discord refused them at the last start ({' '.join(refusal.split())})"
+        return Check("Commands", found, "Upgrade the bot and start it, or report this line.")
     scope = discord.Object(bot.guild) if bot.guild else None
     where = f"in server {bot.guild}" if scope else "for every server"
     try:

@@ -13,7 +13,8 @@ from bot.text.markup import count
 
 _STEPS = f"""\
 To play on Discord, the bot needs a token. (`nevermore demo` needs none.)
-If you have set the bot up before, stop, and start it from the folder where you did.
+If you have set the bot up before, copy the .env file from that folder to this one and start
+again; or reset that application's token at step 3. Either way, its games are offered back.
 
 1. Open {portal.HOME} and press New Application.
 2. On its Installation page, untick User Install, set Install Link to None, and save.

@@ -4,16 +4,18 @@ import asyncio
 import logging
 import signal
 import ssl
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import aiohttp
 import discord
 
-from bot import portal
+from bot import portal, restoring
 from bot.client import Bot, create_bot
+from bot.command_sync import CommandsRefusedError
 from bot.config import Config, ConfigError, TokenError
-from bot.store import backups, files
+from bot.store import files
 
 log = logging.getLogger(__name__)
 
@@ -80,6 +82,7 @@ def serve(config: Config) -> None:
         logging.getLogger(name).setLevel(logging.INFO)
     silence_voice_warnings()
     with files.claim(config.database):
+        restoring.require_database(config)
         try:
             asyncio.run(_serve(config, token, startup))
         except files.StoreError:
@@ -99,6 +102,11 @@ def explain(error: Exception, token: str) -> str:
             "Discord refused DISCORD_TOKEN; "
             f"reset it on the Bot page of your application at {portal.HOME}"
         )
+    if isinstance(error, CommandsRefusedError):
+        return (
+            "Discord refused the bot's commands, as logged above, and has none from before; "
+            "upgrade the bot, or report that refusal."
+        )
     if isinstance(error, ssl.CertificateError):
         return (
             "Python does not trust Discord's certificate; on macOS run "
@@ -112,9 +120,19 @@ def explain(error: Exception, token: str) -> str:
     return f"The bot could not run ({cause}); reinstall it, and report this if it goes on."
 
 
+def _stop_signals() -> list[int]:
+    """Closing the terminal is one, unless the bot was started to outlive it, as with nohup."""
+    if sys.platform == "win32":
+        closing = signal.SIGBREAK
+    else:
+        closing = signal.SIGHUP
+    is_heeded = signal.getsignal(closing) is not signal.SIG_IGN
+    return [signal.SIGINT, signal.SIGTERM, *([closing] if is_heeded else [])]
+
+
 async def _serve(config: Config, token: str, startup: StartupFilter) -> None:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in _stop_signals():
         try:
             loop.add_signal_handler(number, stop.set)
         except NotImplementedError:  # Windows
@@ -122,7 +140,10 @@ async def _serve(config: Config, token: str, startup: StartupFilter) -> None:
     bot = create_bot(config.database, guild=config.guild, backups=config.backups)
     try:
         async with bot:
-            await _open_database(bot, config)  # before logging in, which Discord rate-limits
+            files.clear_partials(config.database.parent)
+            # Before logging in, which Discord rate-limits. A new one waits for a token that works.
+            if not files.is_empty(config.database):
+                await bot.service.open()
             running = asyncio.create_task(_run(bot, token, startup))
             stopped = asyncio.create_task(stop.wait())
             await asyncio.wait((running, stopped), return_when=asyncio.FIRST_COMPLETED)
@@ -132,19 +153,6 @@ async def _serve(config: Config, token: str, startup: StartupFilter) -> None:
             running.cancel()
     finally:
         await bot.close()  # an open database would keep the process from exiting
-
-
-async def _open_database(bot: Bot, config: Config) -> None:
-    path = config.database
-    if files.is_empty(path) and backups.was_lost(path, config.backups):
-        log.warning(
-            "The database at %s is empty or missing, though there was one, so a new one is started;"
-            " to get its tables back, stop the bot and restore a backup",
-            path,
-        )
-    files.clear_partials(path.parent)
-    await bot.service.open()
-    files.mark_in_use(path)
 
 
 async def _run(bot: Bot, token: str, startup: StartupFilter) -> None:
@@ -160,6 +168,8 @@ async def _run(bot: Bot, token: str, startup: StartupFilter) -> None:
 
     try:
         async with limit:
-            await bot.start(token)
+            await bot.login(token)
+            files.mark_in_use(bot.service.database.path)
+            await bot.connect()
     except TimeoutError as error:
         raise startup.failure or error from None

@@ -8,11 +8,11 @@ from bot.client import Bot
 from bot.parse import own_answers
 from bot.rules import tokens
 from bot.rules.errors import RuleError
-from cogs.ui import buttons, transfer
+from cogs.ui import buttons, links, transfer
 from cogs.ui.announce import announce, announce_late, share
 from cogs.ui.boundary import guard, require_running
 from cogs.ui.buttons import retry, verbs
-from cogs.ui.context import Interaction, custom_id, origin, request_id
+from cogs.ui.context import Interaction, custom_id, members, origin, request_id
 from cogs.ui.declare import Cog, handles
 from cogs.ui.forms import modal
 from cogs.ui.reply import Picture, Reply
@@ -44,7 +44,10 @@ class Presses(Cog):
         fix, linked = draft.mends[verb.mend], None
         if fix.table:
             there = replace(here, table=fix.table)
-            linked = await self.service.play.link(there, here.channel, here.parent, remove=False)
+            private = here.private or None
+            linked = await links.add(
+                members(interaction), there, here.channel, here.parent, private
+            )
         state.retry_of, state.outsiders = draft.once, fix.outsiders
         # A test that version 1.1.0 offered to draw was never the answer to a call.
         state.answers = own_answers.SEPARATE if fix.answers is None else fix.answers
@@ -58,7 +61,7 @@ class Presses(Cog):
             command: Any = commands[draft.command]
             await command.callback(command.binding, interaction, **fix.options)
         if linked:
-            await announce(interaction, linked)
+            await announce(interaction, *linked)
 
     @handles(verbs.Reopen)
     async def press_reopen(self, interaction: Interaction, verb: verbs.Reopen) -> None:

@@ -5,6 +5,8 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
+from enum import Enum, auto
+from itertools import compress
 from typing import Any, TypeVar
 
 import discord
@@ -22,7 +24,6 @@ from cogs.ui.announce import announce, announce_unasked, narrate
 from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, now, origin
 from cogs.ui.declare import Cog, handles
-from cogs.ui.editor import Editor
 from cogs.ui.members import Members
 from cogs.ui.present import live_messages, reminders
 from cogs.ui.present.live_messages import Post
@@ -34,11 +35,21 @@ SKIP = 6 * 3600  # before another look at a table that could not be read
 PATIENCE = 40  # seconds for one reminder, waits for rate limits included
 
 
+class Place(Enum):
+    """How a scene stands in which something waits."""
+
+    OPEN = auto()
+    CLOSED = auto()  # it is locked, or the bot cannot reach it
+    UNLINKED = auto()
+
+
 def _post(reminder: Reminder) -> Post:
     """One channel's waits are in the open, in its own private room, or in both."""
     rooms = [*(w.test.room for w in reminder.overdue), *(w.round.room for w in reminder.rounds)]
     view = table_view(replace(reminder.kept, room=max(rooms)))
-    content = reminders.present(view, reminder.overdue, reminder.rounds, reminder.people)
+    content = reminders.present(
+        view, reminder.overdue, reminder.rounds, reminder.people, reminder.gone
+    )
     return live_messages.post(view, content, reminder.channel, reminder.kept.counter)
 
 
@@ -65,6 +76,9 @@ class Reminders(Cog):
         await self.service.play.save_posted()
         self.service.play.live_messages.drop_idle()
         await self.service.drafts.erase_old(now())
+        if any(shard.is_closed() for shard in self.bot.shards.values()):
+            return  # nobody can play, so this counts as being off
+        await self.service.reminders.note_running(now())
         sending: list[asyncio.Task[None]] = []
         with self.bot.working():
             try:
@@ -92,9 +106,14 @@ class Reminders(Cog):
                 await self._send(reminder)
 
     async def _carry_out(self, late: Late) -> None:
+        members = Members(self.bot)
         async with asyncio.timeout(PATIENCE):
-            if not await self._is_linked(late.table, late.scene):
+            place = await self._place(late.table, late.scene)
+            if place is Place.UNLINKED or await members.has_left(late.guild, late.person):
                 return
+        if place is Place.CLOSED or members.lacks(late.scene):  # nobody would be told
+            await self.service.reminders.closed(late.table, late.scene)
+            return
         made = await self.service.orders.carry_out(late, now())
         away = made.marked_away
         # Being marked away is told on the last turn's message, which pings them already.
@@ -121,11 +140,15 @@ class Reminders(Cog):
         return []
 
     async def _send(self, reminder: Reminder) -> None:
-        post, members, channel = _post(reminder), Members(self.bot), reminder.channel
+        members, channel = Members(self.bot), reminder.channel
         try:
             async with asyncio.timeout(PATIENCE):
-                if not await self._is_linked(reminder.kept.id, channel):
+                place = await self._place(reminder.kept.id, channel)
+                if place is Place.CLOSED:
+                    await self.service.reminders.refused(reminder)
+                if place is not Place.OPEN:
                     return
+                post = _post(await self._without_leavers(members, reminder))
                 sent = await reply.post(members, channel, post.reply, extras=False)
         except reply.UNDELIVERED as error:
             log.warning("Channel %s did not take a reminder: %s", channel, reply.cause(error))
@@ -134,23 +157,44 @@ class Reminders(Cog):
             else:
                 await self.service.reminders.put_back(reminder, now() + RETRY)
         else:
-            await delivery.remember(self.bot, post, sent)
-            await Editor(members, reminder.kept.id).run()
+            await delivery.adopt(members, post, sent)
 
-    async def _is_linked(self, table: int, scene: str) -> bool:
-        """Return whether the channel still plays at its table.
+    async def _without_leavers(self, members: Members, reminder: Reminder) -> Reminder:
+        players = [each for each in reminder.people if each in reminder.kept.view().players]
+        left = await asyncio.gather(*(members.has_left(reminder.kept.guild, x) for x in players))
+        gone = set(compress(players, left))
+        return (
+            await self.service.reminders.passing_over(reminder, gone, now()) if gone else reminder
+        )
 
-        A thread goes with its parent. We keep no parents, and an idle thread is not cached.
-        """
-        id, linked = int(scene), await self.service.reminders.plays_at(table, scene)
-        if linked is None:
-            try:
-                channel = self.bot.get_channel(id) or await self.bot.fetch_channel(id)
-            except (discord.Forbidden, discord.NotFound):
-                return True  # it cannot be written to either, which the send finds and records
-            if isinstance(channel, discord.Thread):
-                linked = await self.service.reminders.plays_at(table, str(channel.parent_id))
-        return bool(linked)
+    async def _place(self, table: int, scene: str) -> Place:
+        """A thread goes with its parent. We keep no parents, and an idle thread is not cached."""
+        try:
+            channel = self.bot.get_channel(int(scene)) or await self.bot.fetch_channel(int(scene))
+        except (discord.Forbidden, discord.NotFound):
+            return Place.CLOSED
+        thread = channel if isinstance(channel, discord.Thread) else None
+        parent = str(thread.parent_id) if thread else None
+        if await self.service.reminders.table_at(scene, parent) != table:
+            return Place.UNLINKED
+        return Place.CLOSED if thread and thread.locked else Place.OPEN
+
+    @Cog.listener()
+    async def on_ready(self) -> None:
+        """Whatever refused a reminder may have been put right while the bot was off."""
+        with suppress(StoreError):
+            await self.service.reminders.note_running(now())
+            for guild in self.bot.guilds:
+                await self.service.reminders.retry_refused(str(guild.id), now())
+
+    @Cog.listener()
+    async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
+        reminders, thread = self.service.reminders, str(event.thread_id)
+        with suppress(StoreError):
+            if not event.data["thread_metadata"].get("locked"):
+                await reminders.retry_refused(str(event.guild_id), now())
+            elif table := await reminders.table_at(thread, str(event.parent_id)):
+                await reminders.closed(table, thread)
 
     @Cog.listener("on_guild_channel_update")
     @Cog.listener("on_guild_role_update")
@@ -158,7 +202,7 @@ class Reminders(Cog):
     @Cog.listener("on_thread_join")
     async def on_access_change(self, changed: Any, *_: object) -> None:
         """Any of these may be what lets the bot post where it was refused."""
-        with suppress(StoreError):  # `/status` then says how to have them sent
+        with suppress(StoreError):  # the next start tries again
             await self.service.reminders.retry_refused(str(changed.guild.id), now())
 
     @handles(verbs.Skip)

@@ -36,6 +36,7 @@ class Rounds(Cog):
             left_out = {each.player for each in wanted if not round.part(each.id)}
             skipped = replies.skipped(table, left_out & present.away - present.outside)
             more += (f"{line} Acting here rejoins." for line in skipped)
+            more += replies.shut_out(table, done.kept.room, left_out & present.outside)
             more += replies.all_away(table, round, present.away)
         await announce(interaction, done, more, checking=[here.channel])
 
@@ -106,8 +107,9 @@ class Rounds(Cog):
             raise RuleError(
                 "The form keeps the same protagonists. To change them, use `who` without `plan`."
             ).offering(Mend("Keep them", {"who": None}), Mend("Skip the form", {"plan": False}))
-        skipped = (await attendance.take(interaction)).out_of_rounds
-        await show_next_round_form(interaction, view, actor, skipped, options, note)
+        # A form cannot wait for Discord, so who can see this place is asked when it is submitted.
+        away = await self.service.reminders.away(kept.guild, kept.id)
+        await show_next_round_form(interaction, view, actor, away, options, note)
 
     @handles(verbs.MoveOn)
     async def press_move_on(self, interaction: Interaction, verb: verbs.MoveOn) -> None:

@@ -10,7 +10,7 @@ from bot.rules.moves import running
 from bot.service.origin import MovedOnError
 from bot.store.files import DamageError
 from bot.store.tables import Kept
-from bot.text import hands, markup
+from bot.text import boards, hands, markup
 from cogs.ui import queued, reply
 from cogs.ui.announce import announce
 from cogs.ui.buttons import verbs
@@ -61,6 +61,7 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
             if live := [test for test in story.tests if test.live and test.awaited == awaited]:
                 lines += [heading, *(f"• {hands.awaiting(table, test)}" for test in live)]
         lines += (f"Round {each.number} in <#{each.scene}> will end." for each in table.rounds)
+        lines += (f"These tracks will end: {line}" for line in boards.tracks(table.tracks))
         confirm = verbs.EndStory(kept.counter).confirm("End the story", kept.id)
         await reply.send(interaction, Reply(lines, [confirm]))
 

@@ -17,14 +17,22 @@ from bot.rules.names import tidy
 from bot.rules.table import Opposition
 from bot.rules.turn import Turn
 from bot.text import sheets
-from cogs.ui import reply, suggest, transfer
+from cogs.ui import links, reply, suggest, transfer
 from cogs.ui.announce import act, announce, narrate, narrator_only, share
 from cogs.ui.buttons import verbs
-from cogs.ui.context import Interaction, origin
+from cogs.ui.context import Interaction, members, origin
 from cogs.ui.declare import Cog, handles, slash
 from cogs.ui.options import Option
 
 Place = app_commands.AppCommandChannel | app_commands.AppCommandThread
+
+
+class _Linkable(app_commands.transformers.RawChannelTransformer[Bot]):
+    """Any channel but a media one, whose type Discord's published schema lacks."""
+
+    def __init__(self) -> None:
+        super().__init__(app_commands.AppCommandChannel, app_commands.AppCommandThread)
+        self.channel_types.remove(discord.ChannelType.media)
 
 
 class Table(Cog, commands.GroupCog, group_name="table", description="Run this channel's table"):
@@ -130,12 +138,12 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
         "link",
         "Narrator: let another channel or a forum share this table",
         channel="Which channel or forum",
-        private="Keep what happens there from the rest of the table",
+        private="Keep what happens there from the rest (default: if a player cannot see it)",
     )
     async def link(
         self,
         interaction: Interaction,
-        channel: Place,
+        channel: app_commands.Transform[Place, _Linkable],
         remove: bool = False,
         private: bool | None = None,
     ) -> None:
@@ -146,15 +154,21 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
         )
         may, here = channel.permissions, origin(interaction)
         writes = may.send_messages_in_threads if parent else may.send_messages
-        if not remove and not (may.view_channel and writes):
+        if remove:
+            await announce(interaction, await self.service.links.remove(here, str(channel.id)))
+            return
+        if not (may.view_channel and writes):
             raise RuleError("You can only link a channel that you can write in. Pick another.")
-        done = await self.service.play.link(
-            here, str(channel.id), parent, remove=remove, private=private
-        )
-        exposed = here.private and here.channel == done.kept.channel and not remove
-        warning = ["⚠ This table lives in a private thread. That channel can now read its log."]
-        checking = () if remove else (here.channel, str(channel.id))
-        await announce(interaction, done, warning if exposed else (), checking=checking)
+        if channel.type is discord.ChannelType.private_thread:
+            if private is False:
+                raise RuleError("A private thread is always a private place. Leave `private` out.")
+            private = True
+        done, more = await links.add(members(interaction), here, str(channel.id), parent, private)
+        if here.private and here.channel == done.kept.channel:
+            more.append(
+                "⚠ This table lives in a private thread. That channel can now read its log."
+            )
+        await announce(interaction, done, more, checking=(here.channel, str(channel.id)))
 
     @slash(
         "tokens",

@@ -151,8 +151,9 @@ class Tests(Cog):
             here, narrator_only(present.asking_first(move)), note or ""
         )
         table, away = done.kept.view(), () if secret else present.away - present.outside
-        skipped = replies.skipped(table, away) if characters.is_everyone(table, who) else []
-        await announce(interaction, done, skipped)
+        skipped = replies.skipped(table, away)
+        skipped += replies.shut_out(table, done.kept.room, present.outside)
+        await announce(interaction, done, skipped if characters.is_everyone(table, who) else [])
 
     @handles(verbs.Reveal)
     async def press_reveal(self, interaction: Interaction, verb: verbs.Reveal) -> None:

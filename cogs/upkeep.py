@@ -10,6 +10,7 @@ from discord.ext import tasks
 
 from bot.client import Bot
 from bot.store.files import StoreError
+from cogs.ui import links
 from cogs.ui.context import now
 from cogs.ui.declare import Cog
 
@@ -45,6 +46,8 @@ class Upkeep(Cog):
     async def sweep(self) -> None:
         """Look at every server, since events are missed while the bot is down; then erase."""
         upkeep, servers = self.service.upkeep, {guild.id for guild in self.bot.guilds}
+        with _chore("Deciding which links are private"):
+            await links.review_all(self.bot)
         with _chore("Upkeep"):
             servers |= set(map(int, await upkeep.guilds()))
             for id in servers:
@@ -94,6 +97,13 @@ class Upkeep(Cog):
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         log.info("Removed from %s. Invite it back within 30 days to keep its tables", guild)
         await self.service.upkeep.removed_from(str(guild.id), now())
+
+    @Cog.listener()
+    async def on_guild_channel_update(
+        self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel
+    ) -> None:
+        if before.overwrites != after.overwrites:
+            await links.review_edit(self.bot, before, after)
 
     @Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

@@ -74,6 +74,15 @@ def no_errors_logged(caplog, request):
     assert bool(errors) == bool(request.node.get_closest_marker("logs_errors")), errors
 
 
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path_factory, monkeypatch):
+    """In place of the user's, which holds their real backups. Child processes inherit it."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
+    return home
+
+
 @pytest.fixture
 def rng():
     return Stacked()

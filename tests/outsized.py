@@ -4,6 +4,7 @@ import gzip
 import json
 import random
 from functools import cache, partial
+from itertools import product
 
 from bot.rules import events as e
 from bot.rules import limits
@@ -48,7 +49,7 @@ def packed(file):
 
 
 def _name(number, letter):
-    return f"{number} ".ljust(limits.NAME, letter)
+    return f"{number} ".ljust(limits.NAME, letter) if letter else f"n{number}"
 
 
 @cache
@@ -124,3 +125,26 @@ def large_actions(count, size, every=1):
     tested = file["log"][-1]["events"][0]
     events = [tested] * (size // len(json.dumps(tested, separators=(",", ":"))))
     return packed(with_actions(file, [*[[]] * (every - 1), events] * count))
+
+
+def met_in_many_places(size, *, calls=0, edited=True):
+    """A table at every limit, whose antagonists were met in enough places to take `size` bytes.
+
+    If they were `edited` between meetings, no two sightings have one sheet. Its names are
+    short, since many small values cost more to read than a few large ones.
+    """
+    file = json.loads(at_every_limit(letter=""))
+    state, story = file["state"], file["state"]["story"]
+    hand = next(test for test in story["tests"] if test["hand"])
+    for id in range(file["counter"] + 1, file["counter"] + calls + 1):
+        tests = [hand | {"id": id, "who": seat["who"]} for seat in story["seats"]]
+        story["calls"].append(story["calls"][0] | {"id": id, "tests": tests, "round": 0})
+        story["calls"][-1] |= {"finished": id, "unread": True}
+    left = size - len(json.dumps(state, separators=(",", ":")))
+    for room, antagonist in product(range(1, limits.ROOMS), state["antagonists"]):
+        sighting = antagonist["seen"][0] | {"room": str(room)}
+        sighting["faced"] = sighting["faced"] | {"rank": 1 + room % 2 if edited else 20}
+        if (left := left - len(json.dumps(sighting, separators=(",", ":"))) - 1) < 0:
+            break
+        antagonist["seen"].append(sighting)
+    return packed(with_actions(file, [[]] * calls))

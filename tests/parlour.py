@@ -10,6 +10,7 @@ from simcord.actors import _component_interaction
 from bot.client import create_bot
 from bot.service.origin import Origin
 from bot.text.markup import size
+from cogs.ui.context import now
 
 
 class Answer:
@@ -257,14 +258,19 @@ class Parlour:
         await self.env.settle()
         return next(each for each in forum.threads if each.id == made.thread.id)
 
-    async def wait(self, hours):
-        """Jump ahead, run each loop once, and give the messages that this sent."""
+    async def wait(self, hours, *, asleep=False):
+        """Jump ahead, run each loop once, and give the messages that this sent.
+
+        The bot counts as running all that time, unless it is `asleep`.
+        """
         reminders, upkeep = map(self.env.bot.get_cog, ("Reminders", "Upkeep"))
         reminders.every_minute.cancel()
         upkeep.every_hour.cancel()
         await self.env.settle()
         seen = self._messages()
         await self.env.advance_time(hours * 3600)
+        if not asleep:
+            await self.env.bot.service.upkeep.remember("running", str(now()))
         await reminders.every_minute()
         await upkeep.every_hour()
         return [deepcopy(each) for id, each in self._messages().items() if id not in seen]

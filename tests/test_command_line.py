@@ -1,6 +1,7 @@
 import json
 import logging
 import sys
+from unittest.mock import ANY
 
 import pytest
 
@@ -59,7 +60,7 @@ def test_a_dotenv_as_people_save_it(folder, encoding, token):
     text = f"DISCORD_TOKEN ={token}\r\n\r\nexport NEVERMORE_GUILD=12\r\n"
     text += r'NEVERMORE_DATABASE="d\new.db" # here'
     (folder / ".env").write_bytes(text.encode(encoding))
-    assert config.load() == config.Config("a.b-c", folder / "d\\new.db", 12)
+    assert config.load() == config.Config("a.b-c", folder / "d\\new.db", 12, ANY)
 
 
 def test_the_environment_wins_and_paths_start_from_the_dotenv(folder, monkeypatch):
@@ -67,7 +68,7 @@ def test_the_environment_wins_and_paths_start_from_the_dotenv(folder, monkeypatc
     (folder / "docs").mkdir()
     monkeypatch.chdir(folder / "docs")
     monkeypatch.setenv("DISCORD_TOKEN", "set")
-    assert config.load() == config.Config("set", folder / "data" / "nevermore.sqlite3", None)
+    assert config.load() == config.Config("set", folder / "data" / "nevermore.sqlite3", None, ANY)
 
 
 def test_a_bad_line_is_named_but_not_shown(folder, capsys):

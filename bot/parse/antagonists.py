@@ -44,10 +44,46 @@ def on_stage(table: View) -> dict[str, Antagonist]:
 
 
 def hidden(table: View, person: str) -> dict[str, Antagonist]:
-    """Return the antagonists whose true names players here do not know. A player gets none."""
+    """Return the antagonists by the names that players here do not know. A player gets none."""
     named = sorted(table.antagonists_seen_by(person), key=lambda each: not each.original)
     told = {each.name for each in named if each.known and not each.is_masked()}
-    return {each.name: each for each in named if each.name not in told}
+    return worn_elsewhere(table) | {each.name: each for each in named if each.name not in told}
+
+
+def worn_elsewhere(table: View) -> dict[str, Antagonist]:
+    """Return the foes in disguises that only other private places have met, renamed so."""
+    unmet = (each for each in table.antagonists if not each.known)
+    worn = (_renamed(a, a.name_on_arrival) for a in unmet if a.name_on_arrival != a.name)
+    here = {fold(each.seen_as()) for each in table.antagonists if each.known}
+    return {each.name: each for each in worn if fold(each.name) not in here}
+
+
+def wearers_elsewhere(table: View, name: str) -> list[Antagonist]:
+    """Return those of `worn_elsewhere` that a true name may mean. None, if it is on stage here."""
+    own = {each.id: each for each in table.antagonists if each.name == name}
+    if any(each.on_stage() for each in own.values()):
+        return []
+    worn = [each for each in worn_elsewhere(table).values() if each.id in own]
+    is_unknown = not any(each.known for each in own.values())
+    return [each for each in worn if is_unknown or any(seen.on_stage for seen in each.seen)]
+
+
+def require_no_disguise_elsewhere(table: View, named: Antagonist, text: str) -> None:
+    """Ask before a true name is posted that a private place knows under another."""
+    if not (worn := wearers_elsewhere(table, named.name)) or _as_itself(table, text):
+        return
+    fixes = [Mend(each.name, typed=text, meant=each.name) for each in worn]
+    if named.name_on_arrival == named.name:
+        fixes.append(Mend(named.name, typed=text, meant=name_lists.AS_TYPED + named.name))
+    raise RuleError(
+        "{} goes by “{}” in a private place, so nothing was posted. Which name is shown here?",
+        named.name,
+        worn[0].name,
+    ).offering(*fixes)
+
+
+def is_disguised(table: View, name: str) -> bool:
+    return bool(wearers(table, name) or wearers_elsewhere(table, name))
 
 
 def _former_names(table: View) -> dict[str, Antagonist]:
@@ -103,8 +139,11 @@ def _as_itself(table: View, text: str) -> str:
 
     His bare name then means the disguise, and this means the Dr Crane whom the players know.
     """
-    same = matching.same(name_lists.as_typed(text) or "", met(table))
-    return same[0] if same and wearers(table, same[0]) else ""
+    unmet = (each.name for each in table.originals if not each.known)
+    same = matching.same(name_lists.as_typed(text) or "", [*met(table), *unmet])
+    is_known = bool(same) and same[0] in met(table)
+    worn = same and (wearers_elsewhere(table, same[0]) or (is_known and wearers(table, same[0])))
+    return same[0] if worn else ""
 
 
 def to_type(table: View, foe: Antagonist) -> str:
@@ -143,6 +182,8 @@ def find(
     if (itself := _as_itself(table, text)) in shown:
         return shown[itself]
     secret, fits = hidden(table, person), _fitting(text, shown)
+    if itself in secret:
+        return secret[itself]
     if not typed_in_full(text, fits):
         unlisted = other_names(table) | secret
         if len(in_full := typed_in_full(text, unlisted)) == 1:
@@ -180,6 +221,8 @@ def as_on_stage(table: View, named: Antagonist, text: str, *others: Mend) -> Ant
         )
     if not foes and not named.known and last_worn(table, named):
         raise copies_have_left(named)
+    if not foes:
+        require_no_disguise_elsewhere(table, named, text)
     return foes[0] if foes else named
 
 
@@ -261,8 +304,8 @@ def as_typed(table: View, person: str, text: str) -> str | None:
     """Return the stranger's name after a leading `=`, or None. One in disguise is no stranger."""
     names = met_or_hidden(table, person)
     typed = name_lists.as_typed(text, names)
-    is_disguised = any(wearers(table, name) for name in matching.same(typed or "", names))
-    return None if is_disguised else typed
+    is_on_file = any(is_disguised(table, name) for name in matching.same(typed or "", names))
+    return None if is_on_file else typed
 
 
 def opponent(table: View, person: str, against: str, rank: int | None) -> Opponent:

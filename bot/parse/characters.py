@@ -4,6 +4,7 @@ A `text` of None is an option that was left out.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from typing import TypeVar
 
@@ -90,7 +91,8 @@ def _antagonists_by_any_name(table: View, person: str) -> dict[str, Antagonist]:
     # Disguises share their original's name, which must find the original.
     named = sorted(table.antagonists_seen_by(person), key=lambda each: not each.original)
     by_id = {each.id: each for each in named}
-    others = {name: by_id[each.id] for name, each in antagonists.other_names(table).items()}
+    other_names = antagonists.worn_elsewhere(table) | antagonists.other_names(table)
+    others = {name: by_id[each.id] for name, each in other_names.items()}
     return others | {each.seen_as(): each for each in named} | by_name(named)
 
 
@@ -123,7 +125,7 @@ def character_to_post(table: View, person: str, text: str | None) -> Character:
     shown: dict[str, Character]
     shown = matching.labelled(protagonist=by_name(table.seated), antagonist=antagonists.met(table))
     labelled = characters(table, person)
-    is_plain = text in shown or text in antagonists.other_names(table)
+    is_plain = text in shown or text in antagonists.met_or_hidden(table, person)
     if text in labelled and not is_plain and text != labelled[text].name:
         return _as_on_stage(table, labelled[text], text)
     named = antagonists.find(table, person, text, shown, "character", "See `/status`.")
@@ -228,7 +230,7 @@ def in_disguise(table: View, named: C, text: str | None) -> C | Antagonist:
     """Return any disguise that a true name means, since that is what a reveal would post."""
     if not text or not isinstance(named, Antagonist) or not matching.fitting(text, [named.name]):
         return named
-    is_disguised = antagonists.wearers(table, named.name)
+    is_disguised = antagonists.is_disguised(table, named.name)
     return antagonists.as_on_stage(table, named, text) if is_disguised else named
 
 
@@ -346,7 +348,10 @@ def test(table: View, person: str, text: str) -> tuple[int, int | None]:
 def call(
     table: View, person: str, text: str | None, as_: str | None, scene: str = ""
 ) -> tuple[int, int | None]:
-    """Return who draws, and the call's number if the text gives it or names its opponent."""
+    """Return who draws, and the call's number if the text gives it or describes the call."""
+    if described := calls_by_description(table, person).get(text or ""):
+        name = table.protagonist(described.who).name
+        return _named_in_call(table, person, name, as_).id, described.id
     numbered = _NUMBERED.fullmatch(phone.without_stop(text)) if text else None
     if numbered and numbered[1]:
         return _named_in_call(table, person, numbered[1], as_).id, int(numbered[2])
@@ -359,6 +364,21 @@ def call(
     if not as_ and (called := _own_in_call(table, person, number)):
         return called.id, number
     return who.id, number
+
+
+def calls_by_description(table: View, person: str) -> dict[str, Test]:
+    """Return the calls that a person may draw for. Gaps in their numbers would betray secrets."""
+    called = (test for test in table.tests if test.stage is Stage.CALLED)
+    own = [test for test in called if table.may_act_for(person, test.who)]
+    is_one_protagonists = len({test.who for test in own}) == 1
+    described: dict[str, Test] = {}
+    alike = Counter[str]()
+    for test in own:
+        whose = "" if is_one_protagonists else f"{table.protagonist(test.who).name}: "
+        words = markup.clip(whose + markup.plain(hands.ask(table.settings, test.ask)), 90)
+        alike[words] += 1
+        described[words + (f" ({markup.ordinal(alike[words])})" if alike[words] > 1 else "")] = test
+    return described
 
 
 def _named_in_call(table: View, person: str, name: str, as_: str | None) -> Protagonist:

@@ -22,9 +22,13 @@ def _called_after(foe: Antagonist) -> str:
     return copies.unnumbered(foe.name) if foe.copy else foe.name
 
 
+def _masked(table: View, name: str) -> list[Antagonist]:
+    return antagonists.wearers(table, name) or antagonists.wearers_elsewhere(table, name)
+
+
 def _worn(table: View, name: str) -> list[str]:
     """Return the names worn for a true name: those of its copies, or else of the foe itself."""
-    masked = antagonists.wearers(table, name)
+    masked = _masked(table, name)
     return list(dict.fromkeys(map(_called_after, [a for a in masked if a.copy] or masked)))
 
 
@@ -36,7 +40,7 @@ def kinds(table: View) -> dict[str, tuple[int, str]]:
     by_true_name: dict[str, tuple[int, str]] = {}
     by_worn_name: dict[str, tuple[int, str]] = {}
     for original in table.originals:
-        masked, worn = antagonists.wearers(table, original.name), _worn(table, original.name)
+        masked, worn = _masked(table, original.name), _worn(table, original.name)
         is_clear = not masked or (len(worn) == 1 and any(each.copy for each in masked))
         if is_clear and not antagonists.last_worn(table, original):
             by_true_name[original.name] = (original.id, worn[0] if worn else original.name)
@@ -65,7 +69,8 @@ def to_enter(
         return own.id, _as_worn_before(table, own, name)
     if not count and (masked := antagonists.wearers(table, own.name)):
         raise _ask_to_unmask(table, own, masked)
-    if not count and not own.known and (worn := antagonists.last_worn(table, own)):
+    last = "" if own.known else antagonists.last_worn(table, own)
+    if not count and (worn := next(iter(_worn(table, own.name)), last)):
         raise RuleError(
             "{} has gone by “{}”, so nothing was posted. Which name is shown?", own.name, worn
         ).offering(Mend(worn, {"as_": worn}), Mend(own.name, {"as_": AS_TYPED + own.name}))

@@ -18,7 +18,7 @@ class Plan:
     named: list[Antagonist]  # those typed in `against`
     attack: dict[int, Ask] | None  # each protagonist's defence, if `defend` was given
     everyone: bool  # the party is whoever is present, and not a list of names
-    absent: list[int]  # named before, and left out while their players are away
+    absent: list[int]  # in the last round, and left out while their players are away
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,8 @@ class RoundOptions:
         if kept and all(each.player in away for each in table.seated):
             return kept, [], True  # the narrator asks anyway, rather than be unable to go on
         if self.who is None or characters.is_everyone(table, self.who):
-            return characters.not_away(table, away), [], True
+            absent = [each.id for each in kept if each.player in away]
+            return characters.not_away(table, away), absent, True
         return characters.party(table, person, self.who, away), [], False
 
 

@@ -183,7 +183,7 @@ def _owners(table: View, person: str, name: str) -> list[Antagonist]:
 
 
 def _owner_fix(owner: Antagonist) -> Mend:
-    name = owner.seen_as()
+    name = owner.seen_as() if owner.known else owner.name_on_arrival
     return Mend(name if owner.known else f"Reveal {name}", {"who": name})
 
 

@@ -76,6 +76,7 @@ def _names(option: str, before: View, after: View, person: str) -> _Names:
     for table in (before, after):
         known |= {*antagonists.met(table), *antagonists.plurals(table)}
         masked |= {each.name for each in table.antagonists if each.on_stage() and each.is_masked()}
+        masked |= {a.name for a in table.originals if antagonists.wearers_elsewhere(table, a.name)}
     hidden = antagonists.hidden(after, person)
     # Those who have met "thug 1" know of "a thug".
     secret = masked | {x for x in hidden if not any(copies.is_numbered_after(y, x) for y in known)}

@@ -290,6 +290,7 @@ def check_test(test: Test) -> None:
         _check_ask(test.called_for)
     require(test.ask.suit or not test.hand, "A hand has no Quality.")
     require(not test.passed or (test.stage is Stage.VOID and not test.hand), "A hand was passed.")
+    require(not test.lapsed or (test.stage is Stage.VOID and not test.hand), "A hand has lapsed.")
     limits.LEVEL.check(test.level)
     limits.BOUGHT.check(test.bought)
     require(

@@ -125,6 +125,7 @@ class Test(Judged):
     defence: bool = False  # it answers an attack: an opposed call in a round
     called_for: Ask | None = None  # set if the player answered a call in their own way
     passed: bool = False  # it is void because its call was passed
+    lapsed: bool = False  # it is an attack that is void only while its target is out of the round
 
     @property
     def key(self) -> tuple[int, int]:

@@ -26,6 +26,13 @@ def follow(story: Story, test: Test) -> Story:
     return replace(story, calls=tuple(calls), rounds=tuple(rounds))
 
 
+def reopened(story: Story, call: int, round: int) -> Story:
+    """Return the story with a call and its round unfinished again."""
+    calls = (replace(each, finished=0) if each.id == call else each for each in story.calls)
+    rounds = (replace(each, finished=0) if each.id == round else each for each in story.rounds)
+    return replace(story, calls=tuple(calls), rounds=tuple(rounds))
+
+
 def tidied(table: Table) -> Table:
     """Return the table without the calls that can no longer change, so that it does not grow."""
     if not table.story or not table.calls:

@@ -6,6 +6,15 @@ from bot.rules.hands import Ask, Play, Stage, Test
 
 
 @dataclass(frozen=True)
+class Unmasking:
+    """A foe of a call or a round lost its disguise. Messages from before keep the name `worn`."""
+
+    action: int
+    foe: int  # its id now, or 0 if it was there as itself too, so that two foes became one
+    worn: str
+
+
+@dataclass(frozen=True)
 class Call:
     """One call and its tests as they stand, kept for as long as any of them can change."""
 
@@ -19,6 +28,7 @@ class Call:
     unread: bool = False  # its caller has not acted since then
     whole: bool = True  # false if made in format 1, which dropped finished hands
     everyone: bool = False  # an attack on all, which takes in newcomers when it is repeated
+    unmaskings: tuple[Unmasking, ...] = ()
 
     @property
     def out(self) -> list[Test]:
@@ -84,6 +94,7 @@ class Round:
     falls: tuple[int, ...] = ()  # the number of each fall of Doom while it was open
     gone: tuple[str, ...] = ()  # the copies that have left this fight, whose names are not reused
     absent: tuple[int, ...] = ()  # protagonists who belong in it, but whose players went away
+    unmaskings: tuple[Unmasking, ...] = ()
 
     def part(self, who: int) -> Part | None:
         return next((part for part in self.parts if part.who == who), None)

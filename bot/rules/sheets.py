@@ -127,6 +127,12 @@ class Antagonist(Character):
         """Return whether players know it by another name than its own."""
         return self.seen_as(room) != self.name
 
+    @property
+    def name_on_arrival(self) -> str:
+        """The name that a room would meet it by: any that it wears in another, or else its own."""
+        worn = (each.shown.name for each in reversed(self.seen) if each.shown.name != self.name)
+        return next(worn, self.name)
+
 
 def check_not_reserved(name: str) -> None:
     """Refuse a name that no antagonist may go by."""

@@ -88,6 +88,11 @@ class Table:
         return [each for each in self.protagonists if each.seated]
 
     @property
+    def players(self) -> set[str]:
+        """Those who play a seated protagonist."""
+        return {each.player for each in self.seated}
+
+    @property
     def people(self) -> set[str]:
         return {*self.narrators, *(each.player for each in self.protagonists)}
 

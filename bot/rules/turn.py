@@ -107,7 +107,7 @@ class Turn:
     def sighting(self, id: int) -> Sighting:
         """Return how an antagonist has been met here, or else how it would first be."""
         antagonist = self.filed(id)
-        first = Sighting(antagonist.sheet, Sheet(antagonist.name))
+        first = Sighting(antagonist.sheet, Sheet(antagonist.name_on_arrival))
         return antagonist.sighting(self.actor.room) or first
 
     def reveal(self, id: int) -> Antagonist:

@@ -4,12 +4,14 @@ Whatever words, suggests or draws takes a `View` or a `Seen`. Both have the shap
 only mypy tells them apart, and only this module makes them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NewType
 
-from bot.rules.events import Entered, Events, audience, is_secret, subjects_of
+from bot.rules import foe_names
+from bot.rules.events import Entered, Events, Revealed, audience, is_secret, subjects_of
 from bot.rules.record import Entry
+from bot.rules.scenes import Unmasking
 from bot.rules.sheets import Antagonist
 from bot.rules.table import Story, Table
 
@@ -40,7 +42,7 @@ class Viewer:
 def view(table: Table, viewer: Viewer) -> View:
     """Return the table as the viewer knows it.
 
-    Each antagonist keeps only the viewer's sighting of it, so no caller needs the room.
+    An antagonist that was met here keeps only that sighting, so no caller needs the room.
     """
     narrates, story = viewer.narrates(table), table.story
     met = (_as_known(each, viewer.room, whole=narrates) for each in table.antagonists)
@@ -62,6 +64,14 @@ def _without_other_rooms(story: Story, viewer: Viewer) -> Story:
     )
 
 
+def before_unmaskings(table: View, later: Sequence[Unmasking]) -> View:
+    """Return the view with each of these foes under the name that it wore."""
+    earlier: Table = table
+    for unmasking in reversed(later):
+        earlier = foe_names.masked_again(earlier, unmasking)
+    return View(earlier)
+
+
 def public_order(antagonist: Antagonist) -> tuple[int, str]:
     """Return a sort key that hides the order of preparation. Copies sort as they entered."""
     return antagonist.id if antagonist.copy else 0, antagonist.seen_as()
@@ -71,7 +81,7 @@ def _as_known(antagonist: Antagonist, room: str, *, whole: bool) -> Antagonist |
     """Return an antagonist as a room knows it, or None. With `whole`, as a narrator there does."""
     sighting = antagonist.sighting(room)
     if sighting is None:
-        return replace(antagonist, known=False, seen=()) if whole else None
+        return antagonist if whole else None
     if whole:
         return replace(antagonist, known=True, seen=(replace(sighting, room=""),))
     if antagonist.copy and not sighting.on_stage:
@@ -104,12 +114,19 @@ def seen(table: Table, entry: Entry, viewer: Viewer) -> Seen | None:
 def _seen_by_player(table: Table, entry: Entry, viewer: Viewer) -> Seen:
     room = entry.room or ""
     events = tuple(event for event in entry.events if viewer.hears(audience(event, room)))
-    unmasks = any(isinstance(event, Entered) and event.was for event in events)
-    if entry.undone and (unmasks or _names_the_unknown(table, events, viewer.room)):
+    if entry.undone and (tells_a_secret(events) or _names_the_unknown(table, events, viewer.room)):
         return _redacted(entry, (), undone=True)
     if events and viewer.hears(room):
         return Seen(entry if len(events) == len(entry.events) else replace(entry, events=events))
     return _redacted(entry, events, undone=entry.undone and bool(events))
+
+
+def tells_a_secret(events: Events) -> bool:
+    """Return whether an action unmasked a foe, or revealed a secret test."""
+    return any(
+        isinstance(event, Revealed) or (isinstance(event, Entered) and event.was)
+        for event in events
+    )
 
 
 def _redacted(entry: Entry, events: Events, *, undone: bool) -> Seen:

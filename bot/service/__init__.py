@@ -6,6 +6,7 @@ from random import Random
 
 from bot.service.drafts import Drafts
 from bot.service.jobs import JobQueue
+from bot.service.links import Links
 from bot.service.my_turns import MyTurnsFinder
 from bot.service.orders import StandingOrders
 from bot.service.play import Play
@@ -24,6 +25,7 @@ class Service:
         self.database = Database(path)
         self.play = Play(self.database, rng)
         self.records = Records(self.play)
+        self.links = Links(self.play)
         self.reminders = Reminders(self.play)
         self.orders = StandingOrders(self.play, self.reminders)
         self.my_turns = MyTurnsFinder(self.play, self.reminders)
@@ -35,6 +37,7 @@ class Service:
     async def open(self) -> None:
         if not self.database.is_open:  # a process opens it before the bot's own set-up does
             await self.database.open()
+            await self.upkeep.note_opening()
             await staging.clear(self.database)
             await erasure.shred(self.database, starting=True)
 

@@ -19,7 +19,7 @@ from bot.service.origin import (
     require_room_on_server,
 )
 from bot.service.play import Play
-from bot.store import actions, reminders, staging, tables
+from bot.store import actions, exports, places, reminders, staging, tables
 from bot.store.database import Session
 from bot.store.export_writer import ExportWriter, Write
 from bot.store.exports import Export
@@ -39,8 +39,11 @@ async def export_table(play: Play, id: int, data: Write, transcript: Write) -> N
         kept = await tables.get(db, id)
         if kept is None:
             raise RuleError("That table has just been deleted or replaced.")
-        writer = ExportWriter(data, kept.table, kept.counter, kept.channel)
-        transcriber = Transcriber(kept.table, kept.channel)
+        await asyncio.to_thread(exports.require_importable, kept.table, kept.counter)
+        writer = await asyncio.to_thread(ExportWriter, data, kept.table, kept.counter, kept.channel)
+        links = (await places.links(db, id)).values()
+        private = {each.channel for each in links if not each.is_open_to(kept.table.players)}
+        transcriber = Transcriber(kept.table, kept.channel, private)
 
         def add(rows: list[actions.Row], oldest_to_come: int) -> None:
             entries = [play.linked(id, actions.entry_of(row)) for row in rows]

@@ -33,6 +33,7 @@ class Late:
     """A player whose orders are due in a scene."""
 
     table: int
+    guild: str
     scene: str
     person: str
 
@@ -111,7 +112,7 @@ class StandingOrders:
                 return []
             given = await _given(db, kept.guild)
             late = [
-                Late(table, scene, each.player)
+                Late(table, kept.guild, scene, each.player)
                 for scene in kept.table.waiting_scenes
                 for each in kept.table.seated
                 if each.player in given and await self._overdue(db, kept, each.id, scene, now)
@@ -151,7 +152,10 @@ class StandingOrders:
         tests, rounds = await self._reminders.waiting(db, kept)
         round = next((each for each in rounds if each.round.scene == scene), None)
         found = _waits_for(owed, tests, round, await reminders.waits(db, kept.id, {owed.round}))
-        unsent = [each for each in found if not each.own.sent and not each.reminder.sent]
+        # A player who may have had no fair chance is reminded instead.
+        interrupted = await reminders.last_interrupted(db, kept.id, scene)
+        fair = (each for each in found if each.reminder.since > interrupted)
+        unsent = [each for each in fair if not each.own.sent and not each.reminder.sent]
         due = min((each.reminder.time + period for each in unsent), default=now + 1)
         if due > now:
             return []

@@ -1,7 +1,9 @@
 """The write path: load, apply a move, commit."""
 
+import asyncio
 from dataclasses import dataclass, replace
 from random import Random
+from weakref import WeakValueDictionary
 
 from bot.rules import events as e
 from bot.rules import limits
@@ -53,25 +55,9 @@ def _without(table: Table, entry: Entry) -> Table:
     return replace(table, story=replace(story, tests=tests, rounds=rounds))
 
 
-async def _add_link(
-    db: Session, table: int, channel: str, parent: str | None, private: bool | None
-) -> None:
-    """Link a channel to a table, or change whether a linked one is private."""
-    linked_to = await tables.table_at(db, channel)
-    plays_at = linked_to or (parent and await tables.table_at(db, parent))
-    if plays_at and plays_at != table:
-        raise RuleError("That channel already plays at another table. Name another.")
-    if linked_to is None:
-        await tables.link(db, table, channel, parent)
-        await tables.set_private(db, channel, private=bool(private))
-    elif private is None or not await tables.set_private(db, channel, private=private):
-        raise RuleError("That channel already plays at this table. Name another.")
-
-
-async def _remove_link(db: Session, table: int, channel: str) -> None:
-    if await tables.table_at(db, channel) != table:
-        raise RuleError("That channel is not linked to this table, so nothing changed.")
-    await tables.unlink(db, channel)
+async def _note_a_new_period(db: Session, done: Done) -> None:
+    if done.kept.table.settings.remind_after != done.before.settings.remind_after:
+        await reminders.interrupt(db, done.kept.id)
 
 
 class Play:
@@ -79,13 +65,14 @@ class Play:
         self.database = database
         self._rng = rng
         self._locks = TableLocks()
+        self._readers: WeakValueDictionary[int | str, asyncio.Lock] = WeakValueDictionary()
         self.live_messages = LiveMessageStore(database)
         self._unsaved_messages: dict[tuple[int, int], str] = {}
         self._unsaved_reports: dict[tuple[int, int], str] = {}
 
     async def look(self, origin: Origin) -> Kept:
         """Return the table here, or refuse."""
-        async with self.database.shared_session() as db:
+        async with self._turn_to_read(origin), self.database.shared_session() as db:
             return await require_table(db, origin)
 
     async def look_as_narrator(self, origin: Origin) -> Kept:
@@ -95,8 +82,13 @@ class Play:
 
     async def find(self, origin: Origin) -> Kept | None:
         """Return the table here or None, for commands that also work without one."""
-        async with self.database.shared_session() as db:
+        async with self._turn_to_read(origin), self.database.shared_session() as db:
             return await find_table(db, origin)
+
+    def _turn_to_read(self, origin: Origin) -> asyncio.Lock:
+        """Look-ups from one place take turns, so that a large table's do not crowd others out."""
+        place = origin.table or origin.parent or origin.channel
+        return self._readers.setdefault(place, asyncio.Lock())
 
     async def act(
         self, origin: Origin, move: Move, note: str = "", counter: int | None = None
@@ -126,7 +118,9 @@ class Play:
         async with self.database.session() as db:
             kept = await require_table(db, origin)
             await reminders.clear_refusals(db, kept.id)
-            return await self.commit(db, kept, origin, move)
+            done = await self.commit(db, kept, origin, move)
+            await _note_a_new_period(db, done)
+            return done
 
     async def commit(
         self,
@@ -258,6 +252,7 @@ class Play:
             entry, before = await self._require_undoable(db, kept, origin)
             await actions.mark_undone(db, kept.id, entry.id)
             done = await self.commit(db, kept, origin, lambda t: undoing.undo(t, entry, before))
+            await _note_a_new_period(db, done)
             for event in entry.events:
                 if isinstance(event, e.MarkedAway) and event.away:  # play waits for them again
                     player = done.kept.table.protagonist(event.who).player
@@ -317,27 +312,6 @@ class Play:
                     else:
                         await reminders.end_absences(db, origin.guild, player)
             return done
-
-    async def link(
-        self,
-        origin: Origin,
-        channel: str,
-        parent: str | None,
-        *,
-        remove: bool,
-        private: bool | None = None,
-    ) -> Done:
-        async with self.database.session() as db:
-            kept = await require_table(db, origin)
-            kept.table.require_narrator(origin.person)
-            if channel == kept.channel:
-                raise RuleError("That is this table's own channel. Name another.")
-            if remove:
-                await _remove_link(db, kept.id, channel)
-            else:
-                await _add_link(db, kept.id, channel, parent, private)
-            event = e.Linked(channel, remove, bool(private) and not remove)
-            return await self.commit(db, kept, origin, lambda turn: turn.events.append(event))
 
     # Kept only for code written against version 1.0.0.
 

@@ -14,7 +14,7 @@ from bot.rules.table import Table
 from bot.service import their_tables
 from bot.service.origin import Origin, require_server
 from bot.service.play import Done, Play
-from bot.store import orders, reminders, tables
+from bot.store import meta, orders, places, reminders, tables
 from bot.store.database import Session
 from bot.store.reminders import Wait
 from bot.store.tables import Kept
@@ -23,6 +23,8 @@ from bot.store.tables import Kept
 TABLES_PER_CHECK = 500
 MESSAGES_PER_CHECK = 30  # so that a long outage ends in a trickle
 _OLD_HAND = 7 * 86400
+_OUTAGE = 3600  # seconds for which the bot can be off, and standing orders still be fair
+_HEARTBEAT = 30  # seconds, at the least, between records that it is running
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,13 @@ class Waiting:
         """Whether every reminder has been sent. A hand that waits for the narrator gets one."""
         return self.wait.sent >= (1 if self.test.stage is Stage.WAITING else 2)
 
+    def waits_on(self, table: Table) -> list[str]:
+        return list(table.waits_on(self.test))
+
     def to_tell(self, table: Table) -> list[str]:
         """Return who the next reminder is for: first whoever is waited on, then the narrators."""
-        waited = table.waits_on(self.test)
-        return [n for n in table.narrators if n not in waited] if self.wait.sent else list(waited)
+        waited = self.waits_on(table)
+        return [n for n in table.narrators if n not in waited] if self.wait.sent else waited
 
 
 @dataclass(frozen=True)
@@ -77,6 +82,7 @@ class Reminder:
     overdue: list[Waiting] = field(default_factory=list)
     people: list[str] = field(default_factory=list)
     rounds: list[RoundWaiting] = field(default_factory=list)
+    gone: frozenset[str] = frozenset()  # the players that it was for who have left the server
 
     @property
     def waits(self) -> list[Wait]:
@@ -157,6 +163,16 @@ class Reminders:
             entries = await self._play.entries(db, kept.id, {test.since for test in static})
         return [test for test in static if entries[test.since].time + _OLD_HAND <= now]
 
+    async def note_running(self, now: int) -> None:
+        """Record that the bot is running. If it was off for long, every wait was interrupted."""
+        async with self._database.session() as db:
+            last = await meta.get(db, "running")
+            since = now - int(last) if last else _HEARTBEAT
+            if since > _OUTAGE + _HEARTBEAT:
+                await reminders.interrupt(db, None)
+            if abs(since) >= _HEARTBEAT:
+                await meta.put(db, "running", str(now))
+
     async def awake(self, now: int) -> list[int]:
         """Return the ids of the tables that are due to be checked."""
         async with self._database.session() as db:
@@ -188,15 +204,31 @@ class Reminders:
             await reminders.set_wake(db, table, min(wakes, default=None))
             return _group_by_channel(kept, overdue, away)
 
+    async def passing_over(self, reminder: Reminder, gone: set[str], now: int) -> Reminder:
+        """Return a reminder that goes to the narrators in place of players who have left."""
+        table, people, told = reminder.kept.table, list(reminder.people), []
+        overdue: list[Waiting | RoundWaiting] = [*reminder.overdue, *reminder.rounds]
+        for each in overdue:
+            waited = set(each.waits_on(table))
+            second = replace(each, wait=replace(each.wait, sent=1))
+            if waited & gone and not each.wait.sent and not second.over:
+                people += second.to_tell(table)
+                if waited <= gone:  # or else the narrators are still to hear of the others
+                    told.append(replace(each.wait, sent=2, time=now))
+        async with self._database.session() as db:
+            await reminders.put_waits(db, reminder.kept.id, told)
+        people = [person for person in dict.fromkeys(people) if person not in gone]
+        return replace(reminder, people=people, gone=frozenset(gone))
+
     async def postpone(self, table: int, time: int) -> None:
         async with self._database.session() as db:
             await reminders.set_wake(db, table, time)
 
-    async def plays_at(self, table: int, channel: str) -> bool | None:
-        """Return whether a channel belongs to this table, or None if it belongs to no table."""
+    async def table_at(self, channel: str, parent: str | None = None) -> int | None:
+        """Return the id of the table that a channel belongs to, or else its `parent`."""
         async with self._database.session() as db:
-            there = await tables.table_at(db, channel)
-        return None if there is None else there == table
+            table = await places.table_at(db, channel)
+            return table or (await places.table_at(db, parent) if parent else None)
 
     async def put_back(self, reminder: Reminder, time: int) -> None:
         """Retry a reminder at `time`, since Discord was down."""
@@ -209,6 +241,11 @@ class Reminders:
         async with self._database.session() as db:
             await reminders.put_waits(db, reminder.kept.id, reminder.waits)
             await reminders.add_refusal(db, reminder.kept.id, reminder.channel)
+
+    async def closed(self, table: int, channel: str) -> None:
+        """Record that nothing can be posted in a channel, until it is retried."""
+        async with self._database.session() as db:
+            await reminders.add_refusal(db, table, channel)
 
     async def retry_refused(self, guild: str, now: int) -> None:
         async with self._database.session() as db:

@@ -16,6 +16,7 @@ class Upkeep:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._backup_lock = asyncio.Lock()
+        self._series = ""
 
     async def guilds(self) -> set[str]:
         """Return the servers that have tables, or that the bot was last seen in."""
@@ -61,14 +62,24 @@ class Upkeep:
         await staging.clear(self._database)
         await erasure.shred(self._database)
 
-    async def back_up(self, folder: Path, now: int) -> Path | None:
-        """Make today's backup and return its path, or None if it already existed."""
+    async def note_opening(self) -> None:
+        """Have the database, and so each backup of it, say which it is and where it lives."""
+        self._series = await self.recall("backups") or secrets.token_hex(4)
+        async with self._database.session() as db:
+            await meta.put(db, "backups", self._series)
+            await meta.put(db, "location", str(self._database.path))
+
+    async def back_up(self, folder: Path, now: int, *, refresh: bool = False) -> Path | None:
+        """Make today's backup and return its path, or None if it is left as it was."""
+        today = datetime.fromtimestamp(now, UTC).date()
         async with self._backup_lock:
-            if not (series := await self.recall("backups")):
-                await self.remember("backups", series := secrets.token_hex(4))
-            today = datetime.fromtimestamp(now, UTC).date()
             return await asyncio.to_thread(
-                backups.keep_daily, self._database.path, folder, series, today
+                backups.keep_daily,
+                self._database.path,
+                folder,
+                self._series,
+                today,
+                refresh=refresh,
             )
 
     async def recall(self, key: str) -> str:

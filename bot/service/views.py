@@ -120,6 +120,11 @@ def _rooms(done: Done) -> list[str]:
     return sorted(rooms)
 
 
+def newly_seated(done: Done) -> set[str]:
+    """Return the people whom an action has made players."""
+    return done.kept.table.players - done.before.players
+
+
 def has_rounds_or_calls(kept: Kept) -> bool:
     return bool(kept.table.rounds or kept.table.calls)
 
@@ -156,4 +161,6 @@ def _view_undone(table: Table, entry: Entry, viewer: Viewer) -> UndoneAction | N
     now = views.seen(table, replace(entry, undone=True), viewer)
     if was is None or now is None:
         return None
-    return UndoneAction(now, entry.room or "", e.protagonists_in(was.events))
+    # A ping for a secret test would say again whose it was.
+    about = [] if views.tells_a_secret(was.events) else e.protagonists_in(was.events)
+    return UndoneAction(now, entry.room or "", about)

@@ -1,6 +1,8 @@
-"""The daily backups."""
+"""The daily backups, and putting one back."""
 
 import re
+import sqlite3
+from contextlib import closing
 from datetime import date
 from pathlib import Path
 
@@ -12,36 +14,50 @@ _NAME = re.compile(r"nevermore-(?P<day>\d{4}-\d\d-\d\d)-(?P<series>[0-9a-f]{8})\
 
 def copies(folder: Path, series: str | None = None) -> list[Path]:
     """Return the daily backups in a folder, oldest first: those of one `series`, or else all."""
-    return [
+    found = (
         path
-        for path in sorted(folder.glob("nevermore-*"))
+        for path in folder.glob("nevermore-*")
         if (name := _NAME.fullmatch(path.name)) and series in (None, name["series"])
-    ]
+    )
+    return sorted(found, key=lambda path: (day_of(path), path.stat().st_mtime_ns))
 
 
 def day_of(copy: Path) -> date:
     return date.fromisoformat(_NAME.sub(r"\g<day>", copy.name))
 
 
-def was_lost(database: Path, folder: Path | None) -> bool:
-    """Return whether an empty or missing database has left signs that there was one."""
-    return files.was_in_use(database) or bool(folder and copies(folder))
-
-
-def keep_daily(database: Path, folder: Path, series: str, today: date) -> Path | None:
-    """Make today's backup and delete old ones. Return its path, or None if it already existed.
+def keep_daily(
+    database: Path, folder: Path, series: str, today: date, *, refresh: bool = False
+) -> Path | None:
+    """Make today's backup and delete old ones. Return its path, or None if it is left as it was.
 
     Each database has its own `series`, so that a new one never pushes out a lost one's backups.
     """
     target = folder / f"nevermore-{today}-{series}.sqlite3"
     try:
-        if target.exists():
+        if target.exists() and not refresh:
             files.clear_partials(folder)
             return None
-        files.back_up(database, target)
+        files.back_up(database, target, replacing=True)
         older = [path for path in copies(folder, series) if path != target]
         for path in older[: 1 - KEPT]:
             path.unlink()
     except OSError as error:
         raise files.StoreError(f"Could not keep {folder}: {files.reason(error)}.") from error
     return target
+
+
+def restore(copy: Path, database: Path, *, is_newest: bool) -> Path | None:
+    """Put a checked copy in the database's place. Return where the one that it replaces now is."""
+    staged = Path(f"{database}.restoring")
+    try:
+        files.back_up(copy, staged, replacing=True)
+        if not is_newest:  # so that its own backups never push the later ones out
+            with closing(sqlite3.connect(staged)) as db, db:
+                db.execute("DELETE FROM meta WHERE key = 'backups'")
+        kept = files.set_aside(database)
+        staged.replace(database)
+    except (OSError, sqlite3.Error) as error:
+        raise files.unusable(database, error) from error
+    files.mark_in_use(database)
+    return kept

@@ -1,4 +1,4 @@
-"""How long each string and list of an export may be. Anyone can import a hand-edited one."""
+"""How large a table may be, and each part of an export. Anyone can import a hand-edited one."""
 
 from dataclasses import MISSING, Field, fields, is_dataclass
 from functools import reduce
@@ -11,20 +11,26 @@ import msgspec
 from bot.rules import events as e
 from bot.rules import limits
 from bot.rules.cards import PACK, Card, Cards
+from bot.rules.errors import RuleError
 from bot.rules.judge import Foils
 from bot.rules.scenes import Call, Part, Round
 from bot.rules.sheets import Antagonist, Character, Sheet, Sighting
 from bot.rules.table import Story, Table
 
 MIB = 2**20
-FILE_BYTES = 40 * MIB
+# A table's state, as it is stored. Past this, its sheets cannot grow. Hands and wounds still come
+# and go, so an import is allowed their room on top.
+STATE_BYTES = 4 * MIB
+ROOM_TO_PLAY = MIB // 2
+
+FILE_BYTES = 40 * MIB  # as it is sent
+UNPACKED_BYTES = 256 * MIB
+ACTIONS = 500_000
 
 # The parts of a file, as it has them. They are measured before they are decoded.
-STATE_BYTES = 8 * MIB
-STATE_VALUES = 600_000  # a small value takes far more memory than it takes text
+PART_BYTES = 8 * MIB  # an antagonist, a call, or the file without those and its log
+PART_VALUES = 200_000  # a small value takes far more memory than it takes text
 ACTION_BYTES = MIB
-REST_BYTES = MIB  # all but the state, the log and the summary, which is never read
-ACTIONS = 300_000  # more than fit in a file that play made
 
 # The log, as it is stored. The largest action, a new round of 60 attacks, is about 120 kB.
 EVENTS_BYTES = MIB // 4
@@ -37,21 +43,25 @@ PEOPLE = 10_000
 SLACK = 2
 TEXT, NOTE, EVENTS = limits.TITLE, limits.NOTE, 250
 _CAST = limits.ANTAGONISTS + limits.COPIES + limits.GUISES
+_TESTS = limits.PROTAGONISTS * (2 * limits.PENDING + 2)
+CALLS = limits.FINISHED_CALLS + _TESTS + limits.ROUNDS
 LISTS: dict[tuple[type, str], int] = {
     (Table, "narrators"): limits.NARRATORS,
     (Table, "protagonists"): limits.SHEETS_KEPT,
     (Table, "antagonists"): _CAST,
     (Character, "conditions"): limits.CONDITIONS,
-    (Antagonist, "seen"): limits.ROOMS,
+    (Antagonist, "seen"): 1000,  # version 1.1.0 had no limit
     (Sighting, "former"): limits.FORMER_NAMES,
     (Sheet, "skills"): limits.SKILLS,
     (Sheet, "gifts"): limits.GIFTS,
     (Story, "seats"): limits.PROTAGONISTS,
-    (Story, "tests"): limits.PROTAGONISTS * (2 * limits.PENDING + 2),
-    (Story, "calls"): 5000,  # version 1.1.0 kept every call of an open round
+    (Story, "tests"): _TESTS,
+    (Story, "calls"): CALLS,
     (Story, "rounds"): limits.ROUNDS,
     (Story, "tracks"): limits.TRACKS,
     (Call, "tests"): limits.PROTAGONISTS,
+    (Call, "unmaskings"): limits.UNMASKINGS,
+    (Round, "unmaskings"): limits.UNMASKINGS,
     (Round, "parts"): limits.PROTAGONISTS,
     (Round, "foes"): 2 * _CAST,  # it may still list some that are no longer on file
     (Round, "spends"): limits.ROUND_SPENDS,
@@ -61,10 +71,34 @@ LISTS: dict[tuple[type, str], int] = {
     (Part, "actions"): limits.ROUND_ACTIONS,
     (Part, "spends"): limits.ROUND_SPENDS,
     (Foils, "covers"): limits.HAND.high,
+    (e.StoryEnded, "tracks"): limits.TRACKS,
     (e.Entered, "names"): _CAST,
     (e.Exited, "names"): _CAST,
     (e.RoundOpened, "foes"): _CAST,
 }
+
+
+def require_room(before: Table, after: Table, state: bytes, events: e.Events) -> None:
+    """Refuse an action whose table could not be imported. `state` is that table, as stored."""
+    if len(events) > SLACK * EVENTS:
+        raise RuleError("That is too many changes at once, so none was made. Make fewer.")
+    if len(state) > STATE_BYTES and _written(after) > _written(before):
+        raise RuleError(
+            f"This table is full, at {STATE_BYTES // MIB} MiB, so nothing changed. It plays on, "
+            "but cannot grow. A narrator can make room with `/antagonist remove`."
+        )
+
+
+def _written(table: Table) -> int:
+    """Return the letters on a table's sheets. Each place that meets an antagonist keeps a copy."""
+    sheets = [each.sheet for each in (*table.protagonists, *table.antagonists)]
+    sheets += (sighting.faced for each in table.antagonists for sighting in each.seen)
+    return sum(
+        len(sheet.name)
+        + sum(len(skill.name) for skill in sheet.skills)
+        + sum(len(gift.name) for gift in sheet.gifts)
+        for sheet in sheets
+    )
 
 
 def at_most(length: int | None) -> msgspec.Meta:

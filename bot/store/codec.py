@@ -1,6 +1,6 @@
 """States and events as JSON. An event is stored as {"its tag": {its fields}}."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -8,7 +8,9 @@ from bot.rules import events as e
 from bot.rules.cards import PACK, Card
 from bot.rules.events import Event, Events
 from bot.rules.table import Table
-from bot.store import format1, format2
+from bot.store import format1, format2, sightings
+
+T = TypeVar("T")
 
 # The tags are the stored format. A class may be renamed, and its tag may not.
 TAGS: dict[str, type[Event]] = {
@@ -60,14 +62,16 @@ def _to_card(kind: type, value: Any) -> Card:
 
 # Cards are the one type that needs a hook. A look-up takes half the time of `str`.
 encoder = msgspec.json.Encoder(enc_hook={card: str(card) for card in PACK}.__getitem__)
-_TABLE = msgspec.json.Decoder(Table, dec_hook=_to_card)
 _EVENTS = msgspec.json.Decoder(list[dict[str, msgspec.Raw]])
-_KINDS = {tag: msgspec.json.Decoder(kind, dec_hook=_to_card) for tag, kind in TAGS.items()}
 _TAG_OF = {kind: tag for tag, kind in TAGS.items()}
 
 
+def encode_table(table: Table) -> bytes:
+    return encoder.encode(sightings.for_each(table, sightings.folded))
+
+
 def dump_table(table: Table) -> str:
-    return encoder.encode(table).decode()
+    return encode_table(table).decode()
 
 
 def filled_in(table: Table) -> Table:
@@ -75,8 +79,16 @@ def filled_in(table: Table) -> Table:
     return format2.table(format1.table(table))
 
 
+def decoder(kind: type[T]) -> msgspec.json.Decoder[T]:
+    return msgspec.json.Decoder(kind, dec_hook=_to_card)
+
+
+_TABLE = decoder(Table)
+_KINDS = {tag: decoder(kind) for tag, kind in TAGS.items()}
+
+
 def load_table(text: str | bytes | msgspec.Raw) -> Table:
-    return filled_in(_TABLE.decode(text))
+    return filled_in(sightings.for_each(_TABLE.decode(text), sightings.unfolded))
 
 
 def tagged(events: Events) -> list[dict[str, Event]]:

@@ -179,7 +179,7 @@ class Database:
         await db.executescript("PRAGMA foreign_keys = ON")
 
     def _create_file_if_new(self) -> None:
-        if files.is_unwritten(self.path) and (orphan := files.keep_orphaned_wal(self.path)):
+        if files.is_unwritten(self.path) and (orphan := files.set_aside(self.path)):
             log.warning("The lost database's newest actions may be in %s, so it is kept", orphan)
         self.path.parent.mkdir(parents=True, exist_ok=True)
         if not self.path.exists():

@@ -12,7 +12,7 @@ from bot.rules.record import Entry
 from bot.rules.table import Table
 from bot.store import codec
 
-FORMAT = 3
+FORMAT = 4
 Write = Callable[[bytes], object]
 
 
@@ -55,8 +55,12 @@ class ExportWriter:
         self._open_summaries: dict[tuple[int, int], bytes] = {}  # of tests that may still change
         self._final_summaries = bytearray()
         self._comma = b""
-        heading = {"format": FORMAT, "home": home, "counter": counter, "state": table}
-        write(_unclosed_json(heading) + b',"log":[')
+        heading = {"format": FORMAT, "home": home, "counter": counter}
+        state = {name: value for name, value in vars(table).items() if name != "antagonists"}
+        write(_unclosed_json(heading) + b',"state":' + _unclosed_json(state) + b',"antagonists":[')
+        for place, each in enumerate(table.antagonists):  # each can be large, with its sightings
+            write(b"," * bool(place) + codec.encoder.encode(each))
+        write(b']},"log":[')
 
     def add(self, entries: Iterable[Entry]) -> None:
         story = self._table.story

@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import count
-from typing import Annotated, Any, overload
+from functools import reduce
+from typing import Annotated, Any, TypeVar, overload
 
 import msgspec
 
@@ -17,20 +17,28 @@ from bot.rules.checks import require
 from bot.rules.errors import RuleError
 from bot.rules.names import check_text
 from bot.rules.record import Entry
+from bot.rules.scenes import Call
+from bot.rules.sheets import Antagonist
 from bot.rules.table import Table
-from bot.store import actions, bounds, codec
+from bot.store import actions, bounds, codec, sightings
 from bot.store.bounds import MIB as MIB
 from bot.store.export_writer import FORMAT as FORMAT
 from bot.store.export_writer import ExportWriter, GzipWhenLarge
+from bot.store.splitting import PackedList, Path, Splitter
 from bot.store.unpacking import PACKED as PACKED
 from bot.store.unpacking import check_size as check_size
 from bot.store.unpacking import unpack
 
+T = TypeVar("T")
+
 PACK_PAST = 8 * MIB
-MOST_BYTES = bounds.FILE_BYTES
 _ID = re.compile(r"[0-9]{1,20}")
 _GAPS = "The log has actions missing or out of order."
 _LAST_TIME = 2**33
+_GZIP_HOLDS = 2**17  # bytes that it may not have written out yet
+_TOO_LONG_TO_SEND = "This table is too large to send. Ask the bot's host for a backup."
+_TOO_LARGE = "The table's state is too large."
+_MOST_STORED = bounds.STATE_BYTES + bounds.ROOM_TO_PLAY
 
 
 @dataclass(frozen=True)
@@ -46,20 +54,17 @@ class Export:
         return self.home or (self.log[0].channel if self.log else "")
 
 
-class _Outline(msgspec.Struct):
-    """A file's version and its large parts. All else is skipped, and so takes no memory."""
+class _Version(msgspec.Struct):
+    """It is read first, since all else may differ in a newer file."""
 
     format: int
-    state: msgspec.Raw = msgspec.Raw()
-    log: msgspec.Raw = msgspec.Raw()
-    summary: msgspec.Raw = msgspec.Raw()
 
 
 class FileSchema(msgspec.Struct, forbid_unknown_fields=True):
     format: int
     counter: int
     state: msgspec.Raw
-    log: msgspec.Raw
+    log: tuple[()]  # its actions have been taken out
     home: bounds.Text = ""
     summary: msgspec.Raw = msgspec.Raw()  # never read
 
@@ -89,6 +94,13 @@ EVENTS = msgspec.json.Decoder(Annotated[list[_EventSchema], bounds.at_most(bound
 STATE: msgspec.json.Decoder[Any] = msgspec.json.Decoder(bounds.schema(Table))
 
 
+_BOUNDED: dict[type, msgspec.json.Decoder[Any]] = {
+    Table: STATE,
+    Antagonist: msgspec.json.Decoder(bounds.schema(Antagonist)),
+    Call: msgspec.json.Decoder(bounds.schema(Call)),
+}
+
+
 def _entry_of(read: EntrySchema) -> Entry:
     fields = msgspec.structs.asdict(read)
     fields["events"] = codec.load_events(read.events)
@@ -98,7 +110,7 @@ def _entry_of(read: EntrySchema) -> Entry:
 class _LazyLog(Sequence[Entry]):
     """A file's log, decoded on demand. Decoded whole, it would take several times the file."""
 
-    def __init__(self, entries: list[msgspec.Raw]) -> None:
+    def __init__(self, entries: Sequence[bytes]) -> None:
         self._entries = entries
 
     def __len__(self) -> int:
@@ -114,32 +126,83 @@ class _LazyLog(Sequence[Entry]):
         return _entry_of(ENTRY.decode(self._entries[index]))
 
 
-def pack(name: str, data: bytes) -> tuple[str, bytes]:
-    """Return a file's name and content, gzipped if it is large."""
-    file = GzipWhenLarge(name, PACK_PAST)
+def file_for(name: str, upload: int) -> GzipWhenLarge:
+    """Return a file to write, which is gzipped if it is large, or too large to `upload`."""
+    return GzipWhenLarge(name, min(PACK_PAST, upload - _GZIP_HOLDS))
+
+
+def pack(name: str, data: bytes, upload: int) -> tuple[str, bytes]:
+    """Return an uploaded file's name and content, to be sent back."""
+    if data.startswith(PACKED):
+        return f"{name}.gz", data
+    file = file_for(name, upload)
     file.write(data)
     return file.finish()
+
+
+def write_to(file: GzipWhenLarge, upload: int, data: bytes) -> None:
+    """Add to a file. Refuse once it could not be sent, or could not be imported."""
+    file.write(data)
+    most = min(upload, bounds.FILE_BYTES) - _GZIP_HOLDS
+    if file.size > most or file.unpacked > bounds.UNPACKED_BYTES:
+        raise RuleError(_TOO_LONG_TO_SEND)
+
+
+def require_importable(table: Table, counter: int) -> None:
+    """Refuse to export what would not be imported."""
+    if counter > bounds.ACTIONS:
+        raise RuleError(_TOO_LONG_TO_SEND)
+    if not _fits(_made_to_fit(table)):
+        raise RuleError(
+            f"This table is over {bounds.STATE_BYTES // MIB} MiB, so its file could not be "
+            "imported. Make room with `/antagonist remove`, or ask the bot's host for a backup."
+        )
+
+
+def _fits(table: Table) -> bool:
+    return len(codec.encode_table(table)) <= _MOST_STORED
+
+
+def _made_to_fit(table: Table) -> Table:
+    """Return a table that is too large without its unread results, which the log has too."""
+    return (
+        table if _fits(table) else progress.tidied(reduce(progress.read_by, table.narrators, table))
+    )
+
+
+def _stored_size(part: object) -> int:
+    return len(codec.encoder.encode(part))
 
 
 def load(data: bytes) -> Export:
     """Check a whole file, and return it as an Export whose log is decoded on demand."""
     try:
-        return _load(unpack(data))
+        return _load(data)
     except RuleError as error:
         advice = " Nothing was imported. Use a file from `/table export`, as it came."
         raise RuleError(error.template + advice, *error.typed) from None
 
 
-def _load(text: memoryview) -> Export:
+def _load(data: bytes) -> Export:
+    entries = PackedList(bounds.ACTIONS, "The log is too long.")
+    antagonists = PackedList(bounds.SLACK * bounds.LISTS[Table, "antagonists"], _TOO_LARGE)
+    calls = PackedList(bounds.ACTIONS, _TOO_LARGE)
+    lists: dict[Path, PackedList] = {
+        (b"log",): entries,
+        (b"state", b"antagonists"): antagonists,
+        (b"state", b"story", b"calls"): calls,
+        (b"summary", b"tests"): PackedList(bounds.ACTIONS * 2, "The summary is too long."),
+    }
     with _as_rule_errors("the file"):
-        _refuse_other_files(text)
-        _check_outline(text)
-        file = msgspec.json.decode(text, type=FileSchema)
+        splitter = Splitter(unpack(data), lists)
+        _refuse_other_files(splitter.start())
+        rest = splitter.split()
+        _check_version(msgspec.json.decode(rest, type=_Version).format)
+        file = msgspec.json.decode(rest, type=FileSchema)
     with _as_rule_errors("the table's state"):
-        table = _load_state(file.state, file.counter)
-    with _as_rule_errors("the log"):
-        entries = _split_log(file.log)
-    _check_ids(set(filter(None, [file.home])))
+        table = _load_state(bytes(file.state), antagonists, calls)
+    checks.check_table(table, file.counter)
+    _check_ids(_discord_ids(table) | set(filter(None, [file.home])))
     require(file.counter == len(entries), _GAPS)
     _check_log(entries, _live_actions(table))
     return Export(table, file.counter, _LazyLog(entries), file.home)
@@ -166,48 +229,56 @@ def _as_rule_errors(part: str) -> Iterator[None]:
         raise RuleError("The file is not JSON: {}.", str(error)) from None
 
 
-def _refuse_other_files(text: memoryview) -> None:
+def _refuse_other_files(start: bytes) -> None:
     """Name the likely mistakes, for which a JSON error would be no help."""
-    require(re.search(rb"\S", text), "The file is empty.")
-    start = bytes(text[:1000]).decode(errors="ignore")
-    transcript = re.match(r"\s*(#\d+ · )?\d{4}-\d\d-\d\d \d\d:\d\d UTC", start)
+    require(start, "The file is empty.")
+    text = start.decode(errors="ignore")
+    transcript = re.match(r"(#\d+ · )?\d{4}-\d\d-\d\d \d\d:\d\d UTC", text)
     require(not transcript, "That is the transcript, for reading. Import the .json file beside it.")
-    require(not re.match(r"\s*\[\s*\[\s*\[", start), "The file is nested too deeply.")
 
 
-def _check_outline(text: memoryview) -> None:
-    outline = msgspec.json.decode(text, type=_Outline)
-    version, parts = outline.format, (outline.state, outline.log, outline.summary)
+def _check_version(version: int) -> None:
     require(
         version <= FORMAT,
         f"The file is from a newer bot (format {version:.6g}); ask the host to upgrade.",
     )
     require(version > 0, "The file's format number is not one that exists.")
-    rest = len(text) - sum(map(len, parts))
-    require(rest <= bounds.REST_BYTES, "Something beside the state and the log is too large.")
 
 
-def _load_state(text: msgspec.Raw, counter: int) -> Table:
-    is_small = len(text) <= bounds.STATE_BYTES and bytes(text).count(b",") <= bounds.STATE_VALUES
-    require(is_small, "The table's state is too large.")
-    STATE.decode(text)
-    table = codec.load_table(text)
-    checks.check_table(table, counter)
-    _check_ids(_discord_ids(table))
-    # The next action would drop these calls too, but slowly, with every other table waiting.
-    return progress.tidied(table) if len(table.calls) > limits.FINISHED_CALLS else table
+def _load_part(kind: type[T], text: bytes) -> T:
+    require(text.count(b",") <= bounds.PART_VALUES, _TOO_LARGE)
+    _BOUNDED[kind].decode(text)
+    return codec.decoder(kind).decode(text)
 
 
-def _split_log(text: msgspec.Raw) -> list[msgspec.Raw]:
-    """Return each action's text. msgspec checks a list's length too late to save any memory."""
-    numbers = count(1)
+def _load_state(text: bytes, antagonists: Sequence[bytes], calls: Sequence[bytes]) -> Table:
+    """It grows a part at a time, so that no step is long and one too large is refused early."""
+    table = _load_part(Table, text)
+    size = _stored_size(table)
+    require(size <= _MOST_STORED, _TOO_LARGE)
+    for each in antagonists:
+        antagonist = sightings.folded(sightings.unfolded(_load_part(Antagonist, each)))
+        size += _stored_size(antagonist)
+        require(size <= _MOST_STORED, _TOO_LARGE)
+        table = replace(table, antagonists=(*table.antagonists, sightings.unfolded(antagonist)))
+    return codec.filled_in(_with_calls(table, calls))
 
-    class Counted(msgspec.Struct):
-        def __post_init__(self) -> None:
-            require(next(numbers) <= bounds.ACTIONS, "The log is too long.")
 
-    msgspec.json.decode(text, type=list[Counted])
-    return msgspec.json.decode(text, type=list[msgspec.Raw])
+def _with_calls(table: Table, calls: Sequence[bytes]) -> Table:
+    """Version 1.1.0 kept every call of an open round. Those that play drops go as they come."""
+    kept: list[Call] = []
+    unpruned = 0
+    for place, text in enumerate(calls, 1):
+        kept.append(_load_part(Call, text))
+        unpruned += len(text)
+        if unpruned > MIB or place == len(calls):
+            table = replace(table, story=replace(table.running_story(), calls=tuple(kept)))
+            if len(calls) > limits.FINISHED_CALLS:
+                table = progress.tidied(table)
+            table = _made_to_fit(table)
+            kept, unpruned = list(table.calls), 0
+            require(len(kept) <= bounds.CALLS and _fits(table), _TOO_LARGE)
+    return table
 
 
 def _live_actions(table: Table) -> set[int]:
@@ -218,7 +289,7 @@ def _live_actions(table: Table) -> set[int]:
     return ids
 
 
-def _check_log(entries: list[msgspec.Raw], live: set[int]) -> None:
+def _check_log(entries: Sequence[bytes], live: set[int]) -> None:
     people, live_size = set[str](), 0
     latest_sizes: deque[int] = deque(maxlen=actions.PIECE)
     for number, text in enumerate(entries, 1):
@@ -232,7 +303,7 @@ def _check_log(entries: list[msgspec.Raw], live: set[int]) -> None:
         require(is_small, f"The actions up to #{number} in the log are too large together.")
 
 
-def _load_entry(text: msgspec.Raw, number: int) -> tuple[Entry, int]:
+def _load_entry(text: bytes, number: int) -> tuple[Entry, int]:
     """Return an action, and the bytes that its events will take once stored."""
     too_large = f"Action #{number} in the log is too large."
     require(len(text) <= bounds.ACTION_BYTES, too_large)
@@ -254,8 +325,8 @@ def _discord_ids(table: Table) -> set[str]:
     optional = list(table.callers)
     tests = [*table.tests, *(test for call in table.calls for test in call.tests)]
     tests += (test for round in table.rounds for part in round.parts for test in part.actions)
-    sightings = [sighting for each in table.antagonists for sighting in each.seen]
-    for placed in (tests, table.calls, table.rounds, table.tracks, sightings):
+    seen = [sighting for each in table.antagonists for sighting in each.seen]
+    for placed in (tests, table.calls, table.rounds, table.tracks, seen):
         optional += (place for each in placed for place in (each.scene, each.room))
     return {*table.people, *filter(None, optional)}
 

@@ -7,6 +7,7 @@ import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from glob import escape
 from itertools import count
 from pathlib import Path, PurePath
 
@@ -25,15 +26,18 @@ class DamageError(StoreError):
 
 
 def read_only_uri(path: PurePath) -> str:
+    return f"{_uri(path)}?mode=ro"
+
+
+def _uri(path: PurePath) -> str:
     """Return SQLite's URI for an absolute path. SQLite takes no host, so it goes in the path."""
     uri = path.as_uri()
-    if not uri.startswith("file:///"):
-        uri = uri.replace("file://", "file:////", 1)
-    return f"{uri}?mode=ro"
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
-def _read_only(path: Path) -> closing[sqlite3.Connection]:
-    return closing(sqlite3.connect(read_only_uri(path.resolve()), uri=True))
+def _open(path: Path) -> closing[sqlite3.Connection]:
+    """It is only read, but a read-only connection could not clear its -wal file away after."""
+    return closing(sqlite3.connect(f"{_uri(path.resolve())}?mode=rw", uri=True))
 
 
 def is_unwritten(path: Path) -> bool:
@@ -44,7 +48,7 @@ def version_of(path: Path) -> int:
     """Return the database's format, or 0 for a new one, without writing to it."""
     if is_unwritten(path):
         return 0
-    with _read_only(path) as db:
+    with _open(path) as db:
         return format_of(db, path)
 
 
@@ -60,12 +64,12 @@ def format_of(db: sqlite3.Connection, path: Path) -> int:
     return int(version)
 
 
-def back_up(path: Path, target: Path) -> None:
+def back_up(path: Path, target: Path, *, replacing: bool = False) -> None:
     """Copy a database, live or not, as one checked file that appears whole or not at all."""
     try:
         if target.is_dir():
             raise StoreError(f"{target} is a folder; name a new file in it.")
-        if target.exists():
+        if target.exists() and not replacing:
             raise StoreError(
                 f"{target} already exists; name a new file, so that no backup is lost."
             )
@@ -132,7 +136,7 @@ def _has_our_application_id(path: Path) -> bool:
 
 
 def _copy(path: Path, target: Path) -> None:
-    with _read_only(path) as db, closing(sqlite3.connect(target)) as copy:
+    with _open(path) as db, closing(sqlite3.connect(target)) as copy:
         db.backup(copy)
         # The pages come as they are. This makes them one file, with no trace of erased rows.
         copy.executescript("PRAGMA journal_mode = OFF; VACUUM")
@@ -153,8 +157,8 @@ def is_damage(error: Exception) -> bool:
 
 def damaged(path: Path, cause: str) -> StoreError:
     return StoreError(
-        f"The database at {path} is damaged ({cause}); move it away with its -wal "
-        "and -shm files, then restore a backup."
+        f"The database at {path} is damaged ({cause}); "
+        "stop the bot and restore a backup with `nevermore restore`."
     )
 
 
@@ -169,13 +173,15 @@ def unusable(path: Path, error: Exception) -> StoreError:
     )
 
 
-def keep_orphaned_wal(path: Path) -> Path | None:
-    """Move a lost database's write-ahead log out of a new one's way, and return its new path."""
-    orphan = Path(f"{path}-wal")
-    if not orphan.is_file() or not orphan.stat().st_size:
-        return None
-    names = (Path(f"{path}.orphan.{number}-wal") for number in count(1))
-    return orphan.rename(next(name for name in names if not name.exists()))
+def set_aside(path: Path) -> Path | None:
+    """Move a database, or what is left of one, out of a new one's way. Return where it now is."""
+    parts = [end for end in ("", "-wal") if not is_unwritten(Path(f"{path}{end}"))]
+    names = (Path(f"{path}.replaced.{number}.bak") for number in count(1))
+    kept = next(name for name in names if not any(name.parent.glob(f"{escape(name.name)}*")))
+    for end in parts:
+        Path(f"{path}{end}").rename(f"{kept}{end}")
+    Path(f"{path}-shm").unlink(missing_ok=True)
+    return Path(f"{kept}{parts[0]}") if parts else None
 
 
 def is_empty(path: Path) -> bool:

@@ -1,16 +1,28 @@
 """What format 2 did not store, filled in as it is read.
 
-A copy in disguise had only the name that it wore, even on its sheet.
+A copy in disguise had only the name that it wore, even on its sheet. And an open round kept all
+its calls.
 """
 
 from dataclasses import replace
 
+from bot.rules import progress
 from bot.rules.moves import copies
 from bot.rules.sheets import Antagonist
 from bot.rules.table import Table
+from bot.store import bounds
 
 
 def table(table: Table) -> Table:
+    return pruned(_with_true_names(table))
+
+
+def pruned(table: Table) -> Table:
+    """Return the table without the calls that play would now have dropped, if it has many."""
+    return progress.tidied(table) if len(table.calls) > bounds.CALLS else table
+
+
+def _with_true_names(table: Table) -> Table:
     """Return the table with each disguised copy's true name on its sheet. No player sees that."""
     if all(each.guise is not None for each in table.antagonists if each.original):
         return table

@@ -24,6 +24,8 @@ class Health:
     places: tuple[tuple[int, int], ...] = ()  # and of each place where a table is played
     series: str = ""  # that of its daily backups
     last_action: int = 0
+    location: str = ""  # where the bot last opened it, which a backup remembers
+    refusal: str = ""  # what Discord said, if it refused the last list of commands
 
 
 def can_write(path: Path) -> bool:
@@ -53,13 +55,20 @@ def of(path: Path) -> Health:
         raise files.unusable(path, error) from error
 
 
-def is_sound(copy: Path) -> bool:
-    """Return whether a backup could be restored."""
+def of_copy(copy: Path) -> Health:
+    """Return what a backup holds, or raise StoreError if it could not be restored."""
     try:
+        if not copy.is_file():
+            raise StoreError(f"There is no file at {copy}.")
         with _untouched(copy) as db:
-            return bool(files.format_of(db, copy)) and _passes_check(db)
-    except (StoreError, sqlite3.Error):
-        return False
+            if db.execute("PRAGMA application_id").fetchone() != (files.APPLICATION_ID,):
+                raise StoreError(f"{copy} is not one of this bot's databases.")
+            version = database.require_readable(copy, files.format_of(db, copy))
+            if not _passes_check(db):
+                raise sqlite3.DatabaseError("it failed its integrity check")
+            return _read(db, version)
+    except (OSError, sqlite3.Error) as error:
+        raise StoreError(f"{copy} is damaged, or no backup ({files.reason(error)}).") from error
 
 
 def _passes_check(db: sqlite3.Connection) -> bool:
@@ -89,11 +98,20 @@ def _read(db: sqlite3.Connection, version: int) -> Health:
             unreadable.append((int(guild), int(channel)))
         if not removed:
             places += ((int(guild), each) for each in _channels(db, id, table))
-    series, last_action = db.execute(
-        "SELECT (SELECT value FROM meta WHERE key = 'backups'),"
-        " (SELECT max(time) FROM actions WHERE interaction NOT NULL)"
+    (last_action,) = db.execute(
+        "SELECT max(time) FROM actions WHERE interaction NOT NULL"
     ).fetchone()
-    return Health(version, tables, tuple(unreadable), tuple(places), series or "", last_action or 0)
+    meta = dict(db.execute("SELECT key, value FROM meta"))
+    return Health(
+        version,
+        tables,
+        tuple(unreadable),
+        tuple(places),
+        series=meta.get("backups", ""),
+        last_action=last_action or 0,
+        location=meta.get("location", ""),
+        refusal=meta.get("commands refused", ""),
+    )
 
 
 def _channels(db: sqlite3.Connection, id: int, table: Table) -> list[int]:

@@ -66,6 +66,12 @@ async def add_refusal(db: Session, table: int, channel: str) -> None:
 
 
 async def clear_refusals(db: Session, table: int) -> None:
+    """Let a table's channels be tried again. The waits that they held up were interrupted."""
+    await db.run(
+        "REPLACE INTO interruptions SELECT id, r.channel, counter"
+        " FROM refusals r JOIN tables ON id = table_id WHERE id = ?",
+        table,
+    )
     await db.run("DELETE FROM refusals WHERE table_id = ?", table)
 
 
@@ -77,6 +83,24 @@ async def retry_refused(db: Session, guild: str, time: int) -> None:
     for (id,) in ids:
         await clear_refusals(db, id)
         await set_wake(db, id, time)
+
+
+async def interrupt(db: Session, table: int | None) -> None:
+    """Record that the waits so far, at one table or at all, did not run their proper course."""
+    await db.run(
+        "REPLACE INTO interruptions SELECT id, '', counter FROM tables"
+        " WHERE id = coalesce(?, id) AND guild != ''",
+        table,
+    )
+
+
+async def last_interrupted(db: Session, table: int, channel: str) -> int:
+    """Return the last action that can have begun an interrupted wait in a channel, or 0."""
+    ((action,),) = await db.run(
+        "SELECT max(action) FROM interruptions WHERE table_id = ? AND channel IN ('', ?)",
+        *(table, channel),
+    )
+    return int(action or 0)
 
 
 async def away(db: Session, guild: str, table: int | None = None) -> set[str]:

@@ -25,6 +25,7 @@ _BELONGINGS = (
     "drafts",
     "live_messages",
     "order_runs",
+    "interruptions",
     "imports",
 )
 

@@ -10,7 +10,7 @@ import msgspec
 from bot.rules.record import Entry
 from bot.rules.table import Table
 from bot.rules.views import View, Viewer, view
-from bot.store import actions, codec, erasure, mentions, staging, state_cache
+from bot.store import actions, bounds, codec, erasure, mentions, places, staging, state_cache
 from bot.store.database import Session
 from bot.store.files import DamageError
 
@@ -71,17 +71,21 @@ async def find(
     """
     rows = await db.run(
         f"SELECT {_COLUMNS}, EXISTS (SELECT 1 FROM actions WHERE interaction = ?5),"
-        " (SELECT channel FROM places WHERE channel IN (?3, ?4) AND table_id = t.id AND private)"
-        " FROM tables t WHERE t.guild = ?1 AND t.id = coalesce(?2,"
+        " p.channel, p.parent, p.private, p.cleared FROM tables t"
+        " LEFT JOIN places p ON p.channel IN (?3, ?4) AND p.table_id = t.id"
+        " AND (p.private OR p.channel != t.channel)"
+        " WHERE t.guild = ?1 AND t.id = coalesce(?2,"
         " (SELECT table_id FROM places WHERE channel = ?3),"
         " (SELECT table_id FROM places WHERE channel = ?4))",
         *(guild, id, channel, parent, interaction),
     )
     if not rows:
         return None, False
-    kept, (repeat, linked_in_private) = _decode_row(rows[0]), rows[0][5:]
+    kept, repeat = _decode_row(rows[0]), rows[0][5]
+    links = (places.link_of(*row[6:]) for row in rows if row[6])
+    closed = (each.channel for each in links if not each.is_open_to(kept.table.players))
     # A table's own thread holds all its players, so it is no secret from any of them.
-    room = channel if private and channel != kept.channel else linked_in_private
+    room = channel if private and channel != kept.channel else next(closed, "")
     return replace(kept, room=room) if room else kept, bool(repeat)
 
 
@@ -156,6 +160,7 @@ def add_people(db: Session, id: int, people: Iterable[str]) -> None:
 async def remove_person(db: Session, id: int, person: str) -> None:
     for listed in ("people", "imports"):
         await db.run(f"DELETE FROM {listed} WHERE person = ? AND table_id = ?", person, id)
+    await places.erase_person(db, id, person)
 
 
 async def remove_mentions(db: Session, id: int, person: str) -> None:
@@ -169,20 +174,20 @@ async def create(db: Session, guild: str, channel: str, parent: str | None, id: 
     """Create a table in a channel, or with an `id` activate that staged table there."""
     id = id or await staging.create(db, 0)
     await staging.activate(db, id, guild, channel)
-    await link(db, id, channel, parent)
+    await places.add(db, id, channel, parent)
     return Kept(id, guild, channel, 0, Table())
 
 
-def _state_values(id: int, table: Table, counter: int, now: int) -> tuple[object, ...]:
+def _state_values(id: int, table: Table, state: bytes, counter: int, now: int) -> list[object]:
     """Return the values for `state`, `counter`, `wake` and `id`."""
     wake = now if (table.awaited or table.rounds) and table.settings.remind_after else None
-    return state_cache.dump(id, table), counter, wake, id
+    return [state.decode(), counter, wake, id]
 
 
 def save(db: Session, id: int, table: Table, counter: int, now: int) -> None:
     db.queue(
         "UPDATE tables SET state = ?, counter = ?, wake = ? WHERE id = ?",
-        *_state_values(id, table, counter, now),
+        *_state_values(id, table, state_cache.dump(id, table), counter, now),
     )
 
 
@@ -190,10 +195,12 @@ def record(
     db: Session, before: Table, after: Kept, entry: Entry, interaction: str, *, undoable: bool
 ) -> None:
     """Log an action and save the table that it led to, in one statement."""
+    state = state_cache.dump(after.id, after.table)
+    bounds.require_room(before, after.table, state, entry.events)
     fillers = list(range(entry.id + 1, after.counter + 1))
     db.queue(
         f"INSERT INTO moves VALUES (?{', ?' * 21})",
-        *_state_values(after.id, after.table, after.counter, entry.time),
+        *_state_values(after.id, after.table, state, after.counter, entry.time),
         *(*actions.row_of(entry), interaction or None, undoable),
         *(codec.encoder.encode(x).decode() for x in (fillers, after.table.people - before.people)),
     )
@@ -202,37 +209,14 @@ def record(
 async def succeed(db: Session, old: Kept, id: int = 0) -> Kept:
     """Discard a table, and return a new one in all its places. `id` names a staged one to use."""
     columns = "channel, parent, deleted, private"
-    places = await db.run(f"SELECT {columns} FROM places WHERE table_id = ?", old.id)
+    rows = await db.run(f"SELECT {columns} FROM places WHERE table_id = ?", old.id)
     await staging.discard(db, old.id)
     new = await create(db, old.guild, old.channel, None, id)
     await db.run_many(
         f"REPLACE INTO places ({columns}, table_id) VALUES (?, ?, ?, ?, ?)",
-        [(*place, new.id) for place in places],
+        [(*place, new.id) for place in rows],
     )
     return replace(new, room=old.room)
-
-
-async def table_at(db: Session, channel: str) -> int | None:
-    """Return the id of the table that a channel belongs to."""
-    rows = await db.run("SELECT table_id FROM places WHERE channel = ?", channel)
-    return rows[0][0] if rows else None
-
-
-async def link(db: Session, id: int, channel: str, parent: str | None) -> None:
-    await db.run(
-        "INSERT INTO places (channel, parent, table_id) VALUES (?, ?, ?)", channel, parent, id
-    )
-
-
-async def set_private(db: Session, channel: str, *, private: bool) -> bool:
-    """Set whether a linked channel is private. Return whether that changed it."""
-    was = await db.run("SELECT private FROM places WHERE channel = ?", channel)
-    await db.run("UPDATE places SET private = ? WHERE channel = ?", private, channel)
-    return was != [(private,)]
-
-
-async def unlink(db: Session, channel: str) -> None:
-    await db.run("DELETE FROM places WHERE channel = ?", channel)
 
 
 # Kept only for code written against version 1.0.0.

@@ -1,6 +1,5 @@
 """The wording of events: the one place that says what happened."""
 
-from dataclasses import replace
 from typing import assert_never
 
 from bot.rules import events as e
@@ -126,17 +125,6 @@ def _word(table: View, event: e.Event, *, flat: bool) -> list[str]:
 
 
 SceneChange = e.ConditionChanged | e.Entered | e.Exited | e.TrackChanged
-
-
-def as_now_known(table: View, event: SceneChange) -> SceneChange:
-    """Return a change with the present name of any foe that has been unmasked since."""
-    now = {was: a.seen_as() for a in table.antagonists for each in a.seen for was in each.former}
-    now |= {each.seen_as(): each.seen_as() for each in table.antagonists}
-    if isinstance(event, e.Entered) and not event.was:
-        return replace(event, names=tuple(now.get(each, each) for each in event.names))
-    if isinstance(event, e.ConditionChanged) and isinstance(event.who, str):
-        return replace(event, who=now.get(event.who, event.who))
-    return event
 
 
 def clause(table: View, event: SceneChange) -> str:

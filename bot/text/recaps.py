@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from bot.rules import events as e
 from bot.rules.hands import Stage
 from bot.rules.judge import Outcome
+from bot.rules.scenes import Track
 from bot.rules.views import Seen, View
-from bot.text import markup
+from bot.text import boards, markup
 from bot.text.markup import count, dotted
 
 _VERBS = {Outcome.SUCCESS: "won", Outcome.DRAW: "tied", Outcome.FAILURE: "lost"}
@@ -19,6 +20,7 @@ class Recap:
         self._luck: dict[int, float] = defaultdict(float)
         self._falls = self._doom = self._last = 0
         self._first: int | None = None
+        self._last_tracks: tuple[Track, ...] | None = None  # set once the story has ended
 
     def add(self, entry: Seen) -> None:
         if self._first is None:
@@ -44,6 +46,8 @@ class Recap:
                 self._doom += amount
             case e.DoomFell():
                 self._falls += 1
+            case e.StoryEnded():
+                self._last_tracks = event.tracks
 
     def lines(self, table: View, until: int = 0) -> list[str]:
         """Return the recap of a story that lasted `until` that time, or until its last action."""
@@ -51,6 +55,7 @@ class Recap:
         fell = f"Doom fell {markup.times(self._falls)}" if self._falls else "Doom never fell"
         spent = self._doom and f"{self._doom} Doom spent"
         lines = [dotted(count(days, "day"), count(len(self._outcomes), "test"), fell, spent)]
+        lines += boards.tracks(table.tracks if self._last_tracks is None else self._last_tracks)
         outcomes: dict[int, Counter[Outcome]] = defaultdict(Counter)
         for (_, who), outcome in self._outcomes.items():
             outcomes[who][outcome] += 1

@@ -133,6 +133,14 @@ def skipped(table: View, away: Collection[str]) -> list[str]:
     return [f"-# Away, so skipped: {listing(names)}."] if names else []
 
 
+def shut_out(table: View, room: str, outside: Collection[str]) -> list[str]:
+    """In a private place it goes without saying."""
+    names = [name(table, each.id) for each in table.seated if each.player in outside]
+    return (
+        [f"-# Cannot see this place, so skipped: {listing(names)}."] if names and not room else []
+    )
+
+
 def all_away(table: View, round: Round, away: Collection[str]) -> list[str]:
     """Return a warning if a round has opened with nobody in it who will be reminded."""
     if any(table.protagonist(part.who).player not in away for part in round.parts):

@@ -101,12 +101,15 @@ def still_worn(table: View, name: str) -> list[str]:
 
 
 def antagonists(table: View) -> list[str]:
+    unmet = (each for each in table.antagonists if not each.known)
+    elsewhere = {a.name: a.name_on_arrival for a in unmet if a.name_on_arrival != a.name}
     lines = [
         dotted(
             _is([each]) if each.is_masked() else f"**{escape(each.name)}**",
             f"rank {each.sheet.rank}",
             _rank_seen(each),
             not each.known and "not yet seen",
+            each.name in elsewhere and f"goes by {escape(elsewhere[each.name])} in a private place",
             each.copies_wore and f"copies went by {escape(each.copies_wore)}",
             each.on_stage() and "on stage",
             conditions(each),

@@ -106,8 +106,8 @@ def refusing(channels: Collection[str]) -> list[str]:
         return []
     where = listing(f"<#{channel}>" for channel in sorted(channels)[:10])
     return [
-        f"-# Reminders stopped at {where}, until I may post; in a private thread, mention me there."
-        " If I already may, a narrator's `/table settings remind_after` sends them again."
+        f"-# Reminders stopped at {where}, until I may post. Unlock a locked thread; in a "
+        "private one, mention me there."
     ]
 
 

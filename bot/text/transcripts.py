@@ -1,6 +1,6 @@
 """The transcript: the file that a narrator can hand to the players."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import takewhile
@@ -129,10 +129,10 @@ def _without_ids(event: e.Event) -> e.Event | None:
 class Transcriber:
     """Feeds a table's whole log to a transcript, as a player in no private room may read it."""
 
-    def __init__(self, table: Table, home: str) -> None:
-        """`home` is the table's own channel."""
+    def __init__(self, table: Table, home: str, private: Collection[str] = ()) -> None:
+        """`home` is the table's own channel. The `private` ones keep even their earlier notes."""
         self.transcript = Transcript(views.view(table, Viewer()))
-        self._table, self._home = table, home
+        self._table, self._home, self._private = table, home, private
         self._pools: ledger.Pools | None = None
 
     def add(self, entries: Iterable[Entry]) -> None:
@@ -141,4 +141,5 @@ class Transcriber:
                 self._pools = ledger.after(self._pools, each.events)
             if seen := views.seen(self._table, each, Viewer()):
                 with_note = is_open(each, self._home) or bool(each.note_at)
+                with_note = with_note and each.channel not in self._private
                 self.transcript.add(seen, self._pools, with_note=with_note)

@@ -9,13 +9,12 @@ from bot.parse import typed_secrets
 from bot.rules import tokens
 from bot.rules.turn import Move, Turn
 from bot.service.play import Done
-from bot.service.views import action_views, table_view, view_before
+from bot.service.views import action_views, newly_seated, table_view, view_before
 from bot.store.files import StoreError
 from bot.text import markup
-from cogs.ui import access, answering, delivery, reply, targets
+from cogs.ui import access, answering, delivery, links, reply, targets
 from cogs.ui.buttons import Button
 from cogs.ui.context import Interaction, members, origin, typed_options
-from cogs.ui.editor import Editor
 from cogs.ui.members import Members
 from cogs.ui.present import live_messages
 from cogs.ui.present.actions import Presentation, present
@@ -65,6 +64,9 @@ async def announce(
     An `aside` is for the actor alone, who is then answered in private. The reply warns of any
     scene in `checking` that the bot cannot keep up to date.
     """
+    if newcomers := newly_seated(done):
+        with suppress(StoreError):  # the links stay private until the hourly review
+            more = [*more, *await links.review(members(interaction), done.kept, newcomers)]
     presentation = present(action_views(done, in_private=in_private), more, offered)
     if aside is None and _typed_a_secret(interaction, done, presentation):
         aside = Reply([_APART])
@@ -110,8 +112,7 @@ async def share(interaction: Interaction, content: Reply, send: Send = reply.sen
         return
     post = live_messages.post(table_view(kept), content, here.channel, kept.counter)
     if id := await send(interaction, post.reply):
-        await delivery.remember(interaction.client, post, id)
-        await Editor(members(interaction), kept.id).run()
+        await delivery.adopt(members(interaction), post, id)
 
 
 # Kept only for code written against version 1.0.0.

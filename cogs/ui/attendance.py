@@ -15,7 +15,7 @@ from cogs.ui.state import state_of
 
 @dataclass(frozen=True)
 class Attendance:
-    """Each field but the last holds players' ids."""
+    """Each set holds players' ids."""
 
     away: set[str]
     outside: set[str]  # they cannot see this place
@@ -23,6 +23,7 @@ class Attendance:
     agreed: set[str]  # the narrator has been asked about them, and has answered
     named: set[str]  # they were put in this scene's round by name
     in_thread: bool
+    is_shut_out: bool  # the bot has not been added to this thread
 
     @property
     def skipped(self) -> set[str]:
@@ -53,9 +54,10 @@ class Attendance:
             return RuleError(question, *names).offering(Mend("Call anyway", outsiders=anyway))
         lead = f"This private thread does not have {whose}, so nothing was posted."
         if any(each.player in self.unsure for each in called):
+            advice = "Mention me here once to add me" if self.is_shut_out else "Try again"
             lead = (
                 f"I cannot see whether this private thread has {whose}, so nothing was posted. "
-                "Mention me here once to add me, or call only those who are in it."
+                f"{advice}, or call only those who are in it."
             )
         add = f"Call, and add {clip(listing(names), 40)}"
         return RuleError(f"{lead} Anyone who is added can read all of it.", *names).offering(
@@ -91,11 +93,13 @@ async def take(interaction: Interaction) -> Attendance:
         asking.admit(here.channel, player)  # so they are mentioned, which adds them
     round = table.round_at(here.channel)
     named = table.party_of(round) if round and not round.everyone else []
+    unsure = {player for player, can_read in answers.items() if can_read is None}
     return Attendance(
         away=await service.reminders.away(kept.guild, kept.id),
         outside={player for player, can_read in answers.items() if can_read is False},
-        unsure={player for player, can_read in answers.items() if can_read is None},
+        unsure=unsure,
         agreed=set(decided),
         named={each.player for each in named},
         in_thread=asking.is_private_thread(here.channel, kept.room),
+        is_shut_out=bool(unsure) and await asking.is_shut_out(here.channel),
     )

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from bot.parse.entrances import MaskedError
 from bot.rules.errors import RuleError, StaleError
@@ -13,12 +14,18 @@ from bot.store.tables import UnreadableError
 from bot.text import hands, markup, replies
 from cogs.ui import reply
 from cogs.ui.buttons import Button, offers, retry
-from cogs.ui.context import Interaction, origin
+from cogs.ui.context import Interaction, members, origin
 from cogs.ui.present import disguises
 from cogs.ui.reply import Reply
 from cogs.ui.state import state_of
 
 log = logging.getLogger(__name__)
+
+
+_NO_CHANNEL = (
+    "Discord did not say which channel this is, so nothing changed. Try again, or elsewhere."
+)
+_SLOW = 1.5  # of the 3 seconds for a first answer. Asking who can see a place may take longer
 
 
 def require_running(interaction: Interaction) -> None:
@@ -29,6 +36,8 @@ def require_running(interaction: Interaction) -> None:
 async def guard(interaction: Interaction, handle: Callable[[], Awaitable[None]]) -> None:
     """Run a handler, and turn whatever it raises into a private reply."""
     interaction.client.unanswered.add(interaction.id)
+    deadline = state_of(interaction).began + _SLOW
+    members(interaction).if_slow = deadline, partial(reply.defer, interaction)
     with interaction.client.working():
         try:
             refusal = await _attempt(interaction, handle)
@@ -45,6 +54,8 @@ async def _attempt(interaction: Interaction, handle: Callable[[], Awaitable[None
     """Return the refusal to send, or None if there is nothing more to say."""
     try:
         try:
+            if interaction.channel_id is None:
+                raise RuleError(_NO_CHANNEL)
             await handle()
         except StaleError as error:
             return await _as_it_stands(interaction, error)

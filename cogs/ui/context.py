@@ -13,7 +13,6 @@ from cogs.ui.members import Granted, Members
 from cogs.ui.state import state_of
 
 Interaction = discord.Interaction[Bot]
-_PATIENCE = 1.0  # seconds. It may be spent twice before an answer, which has three
 
 
 def now() -> int:
@@ -47,7 +46,7 @@ def members(interaction: Interaction) -> Members:
     state = state_of(interaction)
     if state.members is None:
         granted = dict(_granted(interaction))
-        state.members = Members(interaction.client, interaction.channel, _PATIENCE, granted)
+        state.members = Members(interaction.client, interaction.channel, granted)
         state.members.admit(str(interaction.channel_id), str(interaction.user.id))
     return state.members
 

@@ -31,6 +31,12 @@ async def remember(bot: Bot, post: Post, id: int) -> None:
             await bot.service.play.save_posted()  # the rest can wait for the next batch
 
 
+async def adopt(members: Members, post: Post, id: int) -> None:
+    """Take in a message that is no action's. In a round, it is now the newest."""
+    await remember(members.bot, post, id)
+    await Editor(members, post.view.id).run()
+
+
 @dataclass
 class Delivery:
     """Tells of an action with ordinary messages. It needs no interaction."""

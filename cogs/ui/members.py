@@ -1,13 +1,15 @@
-"""Asking Discord who can read a private place, the bot included.
+"""Asking Discord who can read a place, the bot included.
 
 Without a privileged intent it tells of no arrival or departure, so an answer is kept only for
 one action.
 """
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Awaitable, Callable, Collection, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
 
 import aiohttp
 import discord
@@ -18,6 +20,11 @@ from bot.store.files import StoreError
 
 _UNKNOWN_PERSON = (10007, 10013)  # Discord's codes for no such member, and no such user
 _UNANSWERED = (discord.HTTPException, aiohttp.ClientError, OSError)  # the last covers a timeout
+_PATIENCE = 25  # seconds for an answer, with discord.py's waits for rate limits
+_GLANCE = 0.5  # seconds, for what would only add a warning
+_HIDDEN = "___hidden___"  # the name of a channel that the bot cannot view. Its overwrites are false
+
+T = TypeVar("T")
 Answers = dict[str, bool | None]  # by person. None if Discord would not say
 Granted = tuple[discord.ChannelType | None, discord.Permissions]
 
@@ -26,11 +33,13 @@ Granted = tuple[discord.ChannelType | None, discord.Permissions]
 class Members:
     bot: Bot
     channel: object = None  # an interaction's own, which the bot may not have cached
-    patience: float = 10  # seconds to wait for an answer
     # By scene, its kind and what the bot may do there, as an interaction has just said.
     granted: dict[str, Granted] = field(default_factory=dict)
+    # If no answer has come by this time on the loop's clock, call that, and go on waiting.
+    if_slow: tuple[float, Callable[[], Awaitable[None]]] | None = None
     _answers: dict[tuple[str, str], bool | None] = field(default_factory=dict)
     _idle: dict[str, object] = field(default_factory=dict)
+    _refusing: set[str] = field(default_factory=set)  # threads that would not say who is in them
 
     def admit(self, scene: str, person: str) -> None:
         """Count a person as there without asking: they are acting there, or are to be invited."""
@@ -62,10 +71,12 @@ class Members:
 
     async def is_shut_out(self, scene: str) -> bool:
         """Return whether a scene is a private thread that the bot has not been added to."""
+        if scene in self._refusing:
+            return True
         if self.bot.get_channel(int(scene)) or not self.is_private_thread(scene, ""):
             return False
         try:
-            async with asyncio.timeout(self.patience / 2):
+            async with asyncio.timeout(_GLANCE):
                 await self.bot.fetch_channel(int(scene))
         except _UNANSWERED as error:
             return isinstance(error, discord.Forbidden)
@@ -79,8 +90,17 @@ class Members:
         """An idle thread leaves the cache, and may be private though it is no room."""
         if self._channel(scene) is None and str(getattr(self.channel, "id", "")) != scene:
             with suppress(*_UNANSWERED):
-                async with asyncio.timeout(self.patience):
-                    self._idle[scene] = await self.bot.fetch_channel(int(scene))
+                self._idle[scene] = await self._wait_for(self.bot.fetch_channel(int(scene)))
+
+    async def _wait_for(self, request: Coroutine[Any, Any, T]) -> T:
+        answer = asyncio.create_task(asyncio.wait_for(request, _PATIENCE))
+        if self.if_slow:
+            await asyncio.wait([answer], timeout=self.if_slow[0] - self.bot.loop.time())
+        if self.if_slow and not answer.done():
+            (_, say_so), self.if_slow = self.if_slow, None
+            with suppress(*_UNANSWERED):
+                await say_so()
+        return await answer
 
     def is_private_thread(self, scene: str, room: str) -> bool:
         channel = self._channel(scene)
@@ -89,37 +109,67 @@ class Members:
         return isinstance(channel, discord.Thread) and channel.is_private()
 
     async def can_read(self, scene: str, room: str, people: Collection[str]) -> Answers:
-        """Return whether each person can read a scene. In the open, all are taken to."""
-        if not room and not self.is_private_thread(scene, room):
-            return dict.fromkeys(people, True)
+        """Return whether each person can read a scene. Only a private thread leaves doubt."""
+        if self.is_private_thread(scene, room):
+            return await self._ask_once(scene, people, partial(self._is_in_thread, scene, room))
+        await self._fetch_if_idle(room or scene)
+        answers = await self.can_view(room or scene, people)
+        # No mention opens a channel, so it does no harm to count someone in.
+        return {person: can is not False for person, can in answers.items()}
+
+    async def can_view(self, scene: str, people: Collection[str]) -> Answers:
+        """Return whether each person can view a channel, or a thread's."""
+        channel = self._channel(scene)
+        if isinstance(channel, discord.Thread):
+            channel = self.bot.get_channel(channel.parent_id)
+        return await self._ask_once(scene, people, partial(self._may_view, channel))
+
+    async def viewers(self, channel: object, people: Collection[str]) -> Answers:
+        """Return whether each person can view a channel as it is given, which may be as it was."""
+        return {person: await self._may_view(channel, person) for person in people}
+
+    async def _ask_once(
+        self, scene: str, people: Collection[str], ask: Callable[[str], Awaitable[bool | None]]
+    ) -> Answers:
         new = [person for person in people if (scene, person) not in self._answers]
-        found = await asyncio.gather(*(self._ask(scene, room, person) for person in new))
+        found = await asyncio.gather(*map(ask, new))
         self._answers |= {(scene, person): each for person, each in zip(new, found, strict=True)}
         return {person: self._answers[scene, person] for person in people}
 
-    async def _ask(self, scene: str, room: str, person: str) -> bool | None:
-        is_thread = self.is_private_thread(scene, room)
+    async def _is_in_thread(self, scene: str, room: str, person: str) -> bool | None:
         try:
-            async with asyncio.timeout(self.patience):
-                if not is_thread:
-                    return await self._may_view(room, person)
-                await self.bot.http.get_thread_member(scene, person)
-                return True
+            await self._wait_for(self.bot.http.get_thread_member(scene, person))
         except _UNANSWERED as error:
-            if getattr(error, "code", 0) in _UNKNOWN_PERSON:
+            if _is_nobody(error):
                 return False
-        # No mention opens a channel, and a table's own thread is no secret from its players.
-        if not is_thread or not room:
+            if isinstance(error, discord.Forbidden):
+                self._refusing.add(scene)
+        else:
+            return True
+        if not room:  # a table's own thread is no secret from its players
             return True
         with suppress(StoreError):
             return await self.bot.service.records.has_acted_in(scene, person) or None
         return None
 
-    async def _may_view(self, channel_id: str, person: str) -> bool:
-        channel = self.bot.get_channel(int(channel_id))
-        if not isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+    async def _may_view(self, channel: object, person: str) -> bool | None:
+        if not isinstance(channel, discord.abc.GuildChannel) or channel.name == _HIDDEN:
+            return None
+        if _lets_in_whatever_their_roles(channel, person):
             return True
-        return channel.permissions_for(await channel.guild.fetch_member(int(person))).view_channel
+        try:
+            member = await self._wait_for(channel.guild.fetch_member(int(person)))
+        except _UNANSWERED as error:
+            return False if _is_nobody(error) else None
+        return permissions.of(member, channel).view_channel
+
+    async def has_left(self, guild: str, person: str) -> bool:
+        """Return whether Discord says that a person is no longer in a server."""
+        try:
+            await self._wait_for(self.bot.http.get_member(guild, person))
+        except _UNANSWERED as error:
+            return _is_nobody(error)
+        return False
 
     async def outside_thread(self, scene: str, room: str, people: Collection[str]) -> set[str]:
         """Return those whom a mention might add to a private thread."""
@@ -129,3 +179,15 @@ class Members:
             return set()
         answers = await self.can_read(scene, room, people)
         return {person for person, is_inside in answers.items() if not is_inside}
+
+
+def _is_nobody(error: Exception) -> bool:
+    return getattr(error, "code", 0) in _UNKNOWN_PERSON
+
+
+def _lets_in_whatever_their_roles(channel: discord.abc.GuildChannel, person: str) -> bool:
+    """Roles cost a request for each person, which most channels do not need."""
+    if channel.overwrites_for(discord.Object(int(person))).view_channel:
+        return True
+    shuts_any_out = any(each.view_channel is False for each in channel.overwrites.values())
+    return channel.guild.default_role.permissions.view_channel and not shuts_any_out

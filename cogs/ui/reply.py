@@ -22,12 +22,12 @@ from cogs.ui.state import Deferral, state_of
 log = logging.getLogger(__name__)
 
 CONTENT = 2000
-UPLOAD = 10 * 2**20
 # Pictures are dropped with more interactions than this unanswered, or this many seconds into one.
 CROWDED, LATE = 50, 1.0
 ALREADY_ANSWERED, EXPIRED = 40060, 10062
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 _COMMAND = re.compile(r"(?<!\\)`/([a-z][a-z -]*)`")  # in users' text, backticks are escaped
+_DONE = "-# Done."
 _NOT_DONE = "-# That did not go through."
 _OVERFLOW = "-# The rest is in the attached file."
 
@@ -228,6 +228,8 @@ async def send(interaction: Interaction, reply: Reply, *, in_place: bool = False
     if reply.picture and _is_short_of_time(interaction):
         reply = replace(reply, picture=None)
     interaction.client.unanswered.discard(interaction.id)
+    if state.deferral is Deferral.PRIVATE and reply.public:
+        return await _send_beside_private_defer(interaction, reply, in_place=in_place)
     if state.deferral is Deferral.PUBLIC and not reply.public:
         # The first message after a public defer is public whatever its flag, so spend that one.
         await send(interaction, Reply([_NOT_DONE], public=True))
@@ -237,6 +239,19 @@ async def send(interaction: Interaction, reply: Reply, *, in_place: bool = False
     id = await _send_or_send_text(interaction, reply, editing=editing)
     state.deferral = None
     return id
+
+
+async def _send_beside_private_defer(
+    interaction: Interaction, reply: Reply, *, in_place: bool
+) -> int | None:
+    """A private "thinking" cannot turn public, so the reply goes through the channel."""
+    await send(interaction, Reply([_DONE]))
+    if in_place and interaction.message:
+        return (await interaction.message.edit(**edit(reply))).id
+    try:
+        return await post(members(interaction), str(interaction.channel_id), reply)
+    except discord.Forbidden:
+        return await _send_or_send_text(interaction, reply, editing=False)  # which needs no leave
 
 
 def _deferral(*, public: bool) -> Deferral:

@@ -208,13 +208,7 @@ def _tests(table: View, tests: Iterable[Test]) -> Choices:
 
 
 def calls(typing: Typing) -> Choices:
-    """A player with one call needs no number, and is shown none."""
-    table = typing.table
-    called = (test for test in table.tests if test.stage is Stage.CALLED)
-    own = [test for test in called if table.may_act_for(typing.person, test.who)]
-    if own[1:] or typing.narrating:
-        return _tests(table, own)
-    return _as_choices(hands.gist(table.settings, test.ask) for test in own)
+    return _as_choices(characters.calls_by_description(typing.table, typing.person))
 
 
 def any_tests(typing: Typing) -> Choices:

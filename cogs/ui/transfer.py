@@ -10,10 +10,9 @@ from bot.rules.errors import RuleError
 from bot.service.origin import MovedOnError
 from bot.service.views import table_view
 from bot.store import exports
-from bot.store.export_writer import GzipWhenLarge
 from bot.store.tables import Kept
 from bot.text import markup, status
-from cogs.ui import queued, reply
+from cogs.ui import links, queued, reply
 from cogs.ui.announce import share
 from cogs.ui.buttons import offers, verbs
 from cogs.ui.context import Interaction, members, origin
@@ -22,6 +21,10 @@ from cogs.ui.reply import Reply
 _MOVED_ON = "Someone has acted since I asked."
 _NO_UNDOING = "That cannot be undone, so `/table export` it first if you may want it."
 _GONE = "Discord no longer has that file, so nothing changed."
+_TOO_LARGE_TO_ASK = (
+    "That file is too large for me to hold while I ask about the table here, so nothing changed. "
+    "Import it in a channel with no table, or `/table delete` this one first."
+)
 _SEND_AGAIN = "Use `/table import` with it again."
 
 
@@ -33,19 +36,12 @@ async def download(file: discord.Attachment, advice: str) -> bytes:
         raise RuleError(f"{_GONE} {advice}") from None
 
 
-def _write(file: GzipWhenLarge, data: bytes) -> None:
-    file.write(data)
-    if file.size > reply.UPLOAD - 2**17:  # which leaves room for what gzip still holds
-        raise RuleError("This table is too large to send. Ask the bot's host for a backup.")
-
-
 async def export(interaction: Interaction) -> None:
     service = interaction.client.service
     kept = await service.records.to_export(origin(interaction))
     stem = f"nevermore-{discord.utils.utcnow():%Y-%m-%d}"
-    data, transcript = (
-        GzipWhenLarge(f"{stem}.{kind}", exports.PACK_PAST) for kind in ("json", "txt")
-    )
+    upload = interaction.filesize_limit
+    data, transcript = (exports.file_for(f"{stem}.{kind}", upload) for kind in ("json", "txt"))
     lines = [
         f"The table of <#{kept.channel}>, and its transcript. `/table import` loads the first.",
         "-# The first holds every secret and every note, so keep it to narrators. The transcript "
@@ -53,13 +49,8 @@ async def export(interaction: Interaction) -> None:
     ]
     async with queued.job(interaction, service.jobs):
         async with service.jobs.lock:
-            await service.records.write_export(
-                kept.id, partial(_write, data), partial(_write, transcript)
-            )
-        if data.unpacked > exports.MOST_BYTES:
-            lines.append(
-                "⚠ It is too large to import. Only a backup by the bot's host can restore it."
-            )
+            writers = (partial(exports.write_to, each, upload) for each in (data, transcript))
+            await service.records.write_export(kept.id, *writers)
         await reply.send(interaction, Reply(lines, files=[data.finish(), transcript.finish()]))
 
 
@@ -82,6 +73,7 @@ async def restore(
     imported = f"Imported, with {markup.count(actions, 'action')} in the log."
     await reply.confirm(interaction, Reply([imported]))
     lines = ["**A table has been imported here.**", *status.status(kept.view(), (), here.channel)]
+    lines += await links.review(members(interaction), kept)
     offered = offers.for_scene(table_view(kept), "", here.channel)
     await share(interaction, Reply(lines, offered), _post_apart)
 
@@ -106,14 +98,15 @@ async def _import(
     except MovedOnError:
         kept = await records.table_to_remove(origin(interaction))
     # The question carries the file, so its button needs nothing stored.
-    name = "import.json.gz" if data.startswith(exports.PACKED) else "import.json"
-    file = await asyncio.to_thread(exports.pack, name, data)
+    sent = await asyncio.to_thread(exports.pack, "import.json", data, interaction.filesize_limit)
+    if len(sent[1]) > interaction.filesize_limit:
+        raise RuleError(_TOO_LARGE_TO_ASK)
     lines = [
         *([] if replacing is None else [_MOVED_ON]),
         f"Replace the table of <#{kept.channel}> and its log with this file? {_NO_UNDOING}",
     ]
     confirm = verbs.ReplaceTable(kept.counter).confirm("Replace the table", kept.id)
-    return Reply(lines, [confirm], files=[file])
+    return Reply(lines, [confirm], files=[sent])
 
 
 async def ask_to_delete(interaction: Interaction, *lead: str) -> None:

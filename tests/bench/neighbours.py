@@ -2,12 +2,15 @@
 
 import asyncio
 import gzip
+import os
+import re
 import sqlite3
 import time
 from contextlib import closing
 from functools import partial
 from statistics import median
 
+from bot.store import bounds
 from tests import outsized
 from tests.bench.measures import NUMBERS, megabytes, test
 from tests.campaign import campaign
@@ -75,9 +78,9 @@ def cases(discord, file):
         sizes = [f"{each['size'] / 2**20:.1f} MiB" for each in answer.message["attachments"]]
         return " and ".join(sizes) or answer.text
 
-    async def round_trip():
-        exported = discord.file(await ask(NARRATOR, 2, "table export"), ".json")
-        return (await ask(NARRATOR, 10, "table import", file=exported)).text
+    async def round_trip(source, target):
+        exported = discord.file(await ask(NARRATOR, source, "table export"), ".json")
+        return (await ask(NARRATOR, target, "table import", file=exported)).text
 
     async def replace():
         question = await ask(NARRATOR, 2, "table import", file=file)
@@ -119,6 +122,19 @@ def cases(discord, file):
         await ask(60, 60, "join", name="nobody")
         return f"{sum('Imported' in text for text in texts)} imported"
 
+    async def crowd(channel, command, **options):
+        """Twenty at once, at a table that an earlier case imported."""
+        answers = await asyncio.gather(*(ask(101, channel, command, **options) for _ in range(20)))
+        return f"slowest of them {max(each.seconds for each in answers):.1f} s"
+
+    async def one_by_one(channel):
+        for _ in range(5):
+            told = await ask(
+                101, channel, "condition", who="n0", name="n0", level=0 if _ % 2 else 1
+            )
+        return told.text
+
+    largest = bounds.STATE_BYTES + bounds.ROOM_TO_PLAY - 1000
     full = gzip.compress(outsized.at_every_limit())
     play = ("test", {"quality": "clubs", "as_": "Ada"}), ("log", {}), ("my turns", {})
     edited = {
@@ -140,8 +156,8 @@ def cases(discord, file):
         "6,000 combining marks": marks,
         "Twelve imports of 20,000": imports,
         "Export of 20,000": lambda: export(2),
-        "Export of 20,000, imported": round_trip,
-        "Export of 70,000": lambda: export(4),
+        "Export of 20,000, imported": partial(round_trip, 2, 10),
+        "Export of 70,000, imported": lambda: round_trip(4, 11),
         "Export of 100,000": lambda: export(5),
         "/story end at 40,000": lambda: confirm(NARRATOR, 3, "story end", "End"),
         "/my forget by a player": lambda: confirm(int(min(CAST)), 2, "my forget", "Erase"),
@@ -149,6 +165,13 @@ def cases(discord, file):
         "Eight hung edits": hung_edits,
         "40 of the largest /odds": odds,
         "/table delete at 100,000": delete,
+        "The largest table, of sheets": partial(imported, 48, outsized.met_in_many_places(largest)),
+        "Twenty /status there": partial(crowd, 48, "status"),
+        "Five actions there": partial(one_by_one, 48),
+        "The largest table, of sheets and calls": partial(
+            imported, 49, outsized.met_in_many_places(largest, calls=100)
+        ),
+        "Twenty /status at that": partial(crowd, 49, "status"),
     }
 
 
@@ -177,6 +200,8 @@ async def neighbours(folder):
         grow(path)
         print(f"{sql(path, 'SELECT count(*) FROM actions')[0][0]:,} actions in the database")
         for name, case in cases(discord, file).items():
+            if not re.search(os.environ.get("CASES", ""), name):
+                continue
             process = await discord.start(path)  # afresh, so that each peak is its own
             for turn in range(200):
                 await test(discord, turn)

@@ -72,7 +72,9 @@ async def test_two_attackers_make_two_calls(p):
     for name in ("the ghul", "the hound"):
         await p.prepare(name, 2)
         await p.do(p.narrator, "call", who="Ada", quality="clubs", against=name)
-    assert await p.suggested(p.ada, "draw", "call", "hound") == ["Ada #8"]
+    assert await p.suggested(p.ada, "draw", "call", "hound") == [
+        "Corpus ♣, against the hound (rank 2)"
+    ]
     assert "**the hound**" in (await p.do(p.ada, "draw", call="hound")).text
     await p.refused(p.ada, "draw", "Play it first")
     await p.do(p.ada, "play")

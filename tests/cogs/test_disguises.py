@@ -59,9 +59,12 @@ async def test_a_disguise_tells_nothing_until_it_is_unmasked_and_then_loses_noth
     told = await p.press(p.narrator, await p.ask(p.narrator, "antagonist list"), "Unmask")
     assert told.text.startswith(f"**{DOCTOR}** is now known as **{CRANE}**")
     board, call = (readable(p.public()[since + n].content) for n in (1, 4))
-    assert f"**{CRANE}** (rank 4, Wounded {2 if how == 'new' else 3}) → all" in board
+    assert f"**{DOCTOR}** (rank 4, Wounded {2 if how == 'new' else 3}) → all" in board
     assert "Miasma" in board
-    assert DOCTOR not in board + call + (await p.ask(p.ada, "status")).text.split("Last action")[0]
+    assert CRANE not in board + call
+    status = (await p.ask(p.ada, "status")).text.split("Last action")[0]
+    assert f"**{CRANE}** · Wounded {2 if how == 'new' else 3}" in status
+    assert DOCTOR not in status
     assert await staged(p) == [CRANE]
     assert CRANE in (await p.press(p.cora, p.public()[-1], "Defend and play")).text
     await p.unchanged(p.press(p.narrator, aside, "Unmask"), "no longer a disguise")
@@ -147,7 +150,10 @@ async def test_masked_copies_answer_to_either_name_and_are_unmasked_one_or_all(p
     await p.press(p.narrator, nuns, "Unmask every nun")
     assert await staged(p) == [f"Changeling {n}" for n in range(1, 7)]
     board = next(each.content for each in p.public() if "Round 1" in each.content)
-    assert ("nun" in board, "**Changeling 2** (rank 2, Cut 1)" in board) == (False, True)
+    assert "Changeling" not in board
+    assert "**nun 2** (rank 2, Cut 1)" in board
+    board = (await p.do(p.narrator, "round")).text
+    assert "nun" not in board
     assert "**Changeling 1** (rank 2) → all" in board
 
 
@@ -246,16 +252,13 @@ async def test_a_secret_test_asks_which_of_several_in_disguise_is_meant(p):
     assert "**nun 2**" in (await p.press(p.narrator, secret, "Reveal")).text
 
 
-async def test_a_board_that_opened_on_wounds_and_a_form_left_open_take_the_new_name(p, fight):
+async def test_a_form_left_open_takes_the_name_that_was_worn(p, fight):
     aside = await mask(p)
     await fight.open(f"{DOCTOR}: Ada (Dodge)")
     form = await p.press(p.narrator, await p.ask(p.narrator, "status"), "Next round")
     board = await p.fill(p.narrator, form, damage=f"{CRANE}: 1")
     await p.press(p.narrator, aside, "Unmask")
-    assert (DOCTOR in p.text_now(board), f"**{CRANE}**: Wounded 1" in p.text_now(board)) == (
-        False,
-        True,
-    )
+    assert f"**{DOCTOR}**: Wounded 1" in p.text_now(board)
     form = await p.press(p.narrator, await p.ask(p.narrator, "status"), "Next round")
     board = await p.fill(p.narrator, form, damage=f"{DOCTOR}: 1", attacks=f"{DOCTOR}: Cora")
     assert f"**{CRANE}** (rank 4, Wounded 2) → Cora" in board.text
@@ -291,7 +294,8 @@ async def test_an_unmasking_in_private_stays_there(p, how):
 async def test_a_disguise_worn_in_private_is_not_given_away_by_the_open(p):
     cellar = await p.thread("cellar", private=True)
     aside = await mask(p, at=cellar)
-    await p.do(p.narrator, "condition", who=CRANE, name="Wounded", level=1)
+    asked = await p.ask(p.narrator, "condition", who=CRANE, name="Wounded", level=1)
+    await p.press(p.narrator, asked, CRANE)
     status = (await p.ask(p.ada, "status", at=cellar)).text
     assert f"• **{CRANE}** · Wounded 1\n• **{DOCTOR}**\n" in status
     await p.press(p.narrator, aside, "Unmask")
@@ -401,3 +405,92 @@ async def test_more_copies_of_nobody_in_particular_are_refused_with_a_way_on(p, 
     await mask(p)
     form = await p.ask(p.narrator, "round", plan=True)
     await p.unchanged(p.fill(p.narrator, form, attacks=f"{who}: Ada (clubs)"), "whom to copy")
+
+
+NAMING = [
+    ("call", "against", {"who": "Basil", "quality": "clubs"}),
+    ("test", "against", {"as_": "Basil", "quality": "clubs"}),
+    ("test", "as_", {"quality": "clubs"}),
+    ("round", "against", {}),
+    ("condition", "who", {"name": "Cut", "add": 1}),
+    ("doom gift", "who", {"name": "Miasma"}),
+    ("antagonist enter", "name", {}),
+]
+
+
+@pytest.mark.parametrize(("command", "option", "others"), NAMING)
+async def test_a_name_worn_in_private_can_be_used_in_the_open(p, command, option, others):
+    await mask(p, at=await p.thread("cellar", private=True))
+    await p.ask(p.narrator, command, **others, **{option: DOCTOR})
+    assert DOCTOR in p.public()[-1].content
+    assert "Crane" not in posted(p) + await what_a_player_can_look_up(p)
+
+
+@pytest.mark.parametrize("shown", [CRANE, DOCTOR])
+@pytest.mark.parametrize("how", ["new", "left"])
+@pytest.mark.parametrize(("command", "option", "others"), NAMING)
+async def test_the_true_name_of_one_disguised_in_private_asks_which_is_shown(
+    p, command, option, others, how, shown
+):
+    await meet(p, how)
+    await mask(p, at=await p.thread("cellar", private=True))
+    since = len(p.public())
+    asked = await p.refused(p.narrator, command, "Which name", **others, **{option: CRANE})
+    await p.press(p.narrator, asked, shown)
+    (told,) = p.public()[since:]
+    assert [name for name in (CRANE, DOCTOR) if name in told.content] == [shown]
+
+
+@pytest.mark.parametrize("line", [f"{CRANE}: Ada (Dodge)", "2 Changelings: Ada (Dodge)"])
+async def test_attacks_never_post_a_true_name_that_a_private_place_knows_masked(p, fight, line):
+    cellar = await p.thread("cellar", private=True)
+    await mask(p, at=cellar)
+    await mask(p, "Changeling", "a nun", count=2, at=cellar)
+    answer = await fight.open(line)
+    assert "Which name" in answer.text if answer.private else "nun 1" in answer.text
+    assert not re.search("Crane|Changeling", posted(p))
+
+
+@pytest.mark.parametrize("how", ["new", "left"])
+async def test_a_secret_test_against_a_name_worn_in_private_is_revealed_under_it(p, how):
+    await meet(p, how)
+    await mask(p, at=await p.thread("cellar", private=True))
+    call = {"who": "Basil", "quality": "clubs", "secret": True}
+    await p.refused(p.narrator, "call", "Which name", against=CRANE, **call)
+    secret = await p.ask(p.narrator, "call", against=DOCTOR, **call)
+    revealed = await p.press(p.narrator, secret, "Reveal")
+    assert DOCTOR in revealed.text
+    assert CRANE not in revealed.text
+
+
+@pytest.mark.parametrize("as_himself_too", [False, True])
+async def test_what_lies_above_an_unmasking_keeps_the_worn_name(p, fight, as_himself_too):
+    await meet(p, "still here" if as_himself_too else "new")
+    aside = await mask(p)
+    board = await fight.open(f"{DOCTOR}: everyone (Dodge)" + f"\n={CRANE}: nobody" * as_himself_too)
+    await p.do(p.narrator, "call", who="Ada, Basil", quality="hearts", against=DOCTOR)
+    await p.do(p.narrator, "doom gift", who=DOCTOR)
+    await fight.form(p.ada, "Act", opponent=DOCTOR, look="Look")
+    above = {each.id: each.content.count(CRANE) for each in p.public()}
+    await p.press(p.narrator, aside, "Unmask")
+    await p.restart()
+    assert CRANE in (await p.do(p.ada, "play")).text
+    await fight.press(p.basil, "Defend and play")
+    await p.do(p.narrator, "antagonist exit", name=CRANE)
+    assert {x.id: x.content.count(CRANE) for x in p.public() if x.id in above} == above
+    assert DOCTOR in p.text_now(board)
+    assert ("to play the hand" in p.text_now(board)) == as_himself_too  # which stops the board
+
+
+async def test_a_summary_above_an_unmasking_keeps_the_worn_name_and_one_below_does_not(p, fight):
+    aside = await mask(p)
+    await fight.open(f"{DOCTOR}: nobody", who="Ada")
+    await fight.form(p.ada, "Act", opponent=DOCTOR)
+    await p.press(p.narrator, aside, "Unmask")
+    (summary,) = (x.content for x in p.public() if "Round 1 is done" in x.content)
+    assert DOCTOR in summary
+    assert CRANE not in summary
+    await fight.next_round()
+    await fight.press(p.ada, "Same again")
+    assert "Round 2 is done" in fight.newest.content
+    assert CRANE in fight.newest.content

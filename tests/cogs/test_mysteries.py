@@ -325,3 +325,42 @@ async def test_a_player_picks_among_calls_by_what_they_are(p):
     asked = await p.refused(p.ada, "draw", "Which one", call="holt")
     assert "#" not in asked.text + "".join(asked.labels)
     assert "Lore" in (await p.press(p.ada, asked, "Lore")).text
+
+
+async def test_undoing_a_reveal_hides_the_test_again(p):
+    secret = await p.ask(
+        p.narrator, "call", who="Basil", quality="clubs", secret=True, note="the tea is poisoned"
+    )
+    await p.press(p.narrator, await p.press(p.narrator, secret, "Reveal"), "with the note")
+    assert "poisoned" in posted(p)
+    before = len(p.public())
+    undone = await p.confirm(p.narrator, "undo")
+    assert not undone.pings
+    assert "Basil" not in undone.text
+    assert len(p.public()) == before  # the reveal's message is gone
+    read = posted(p) + await what_a_player_can_look_up(p)
+    read += (await p.ask(p.narrator, "table export")).file(".txt").decode()
+    assert "poisoned" not in read
+    assert "Hand:" not in read
+
+
+async def test_calls_are_suggested_by_what_they_are_and_each_draws_its_own(p):
+    for quality in ("clubs", "hearts", "clubs"):
+        await p.do(p.narrator, "call", who="Ada", quality=quality)
+        await p.ask(p.narrator, "call", who="Ada", quality="spades", secret=True)
+    suggested = await p.suggested(p.ada, "draw", "call")
+    assert suggested == ["Corpus ♣", "Hearts ♥", "Corpus ♣ (second)"]
+    first, _, _ = (await p.table()).awaited
+    await p.do(p.ada, "draw", call=suggested[2])
+    await p.do(p.ada, "draw", call=suggested[1])
+    assert (await p.table()).awaited == [first]
+
+
+async def test_the_question_of_which_scenes_call_shows_no_numbers(p):
+    for name in ("yard", "stair"):
+        await p.do(p.narrator, "call", at=await p.thread(name), who="Ada", quality="clubs")
+    asked = await p.refused(p.ada, "draw", "several other places")
+    assert asked.labels == ["1: Corpus", "2: Corpus"]
+    first, _ = (await p.table()).awaited
+    await p.press(p.ada, asked, "2:")
+    assert (await p.table()).awaited == [first]

@@ -232,3 +232,79 @@ async def test_a_newer_call_is_given_its_own_time(p):
     await p.do(p.narrator, "call", who="Ada", quality="hearts")
     made = [[each.content.count("Testing") for each in await p.wait(n)] for n in (1, 46, 1)]
     assert made == [[1], [], [1]]
+
+
+async def set_locked(p, thread, locked):
+    await (await p.env.bot.fetch_channel(thread.id)).edit(locked=locked)
+    await p.env.settle()
+
+
+@pytest.mark.parametrize("when", ["at the end", "in the middle"])
+async def test_after_the_bot_was_off_players_are_reminded_instead(p, fight, when):
+    await give(p, "repeat", *fight.players)
+    await second_round(p, fight)
+    sent = await p.wait(60 if when == "at the end" else 2, asleep=True) or await p.wait(46)
+    assert automatic(sent) == []
+    assert pinged(sent) == [{each.id for each in fight.players}]
+    assert pinged(await p.wait(48)) == [{p.narrator.id}]
+    await p.do(p.narrator, "round")
+    assert len(automatic(await p.wait(48))) == 3
+
+
+async def test_an_hour_off_does_not_stop_orders(p):
+    await give(p, "defend", p.ada)
+    await p.do(p.narrator, "call", who="Ada", quality="clubs")
+    await p.wait(47)
+    assert len(automatic(await p.wait(1, asleep=True))) == 1
+
+
+@pytest.mark.parametrize("change", ["turned on", "shortened", "by undo", "another setting"])
+async def test_after_the_period_changes_the_player_is_reminded_instead(p, change):
+    await give(p, "defend", p.ada)
+    await p.do(p.narrator, "table settings", remind_after="off" if change == "turned on" else "72")
+    await p.do(p.narrator, "call", who="Ada", quality="clubs")
+    await p.wait(50)
+    if change == "another setting":
+        await p.do(p.narrator, "table settings", pictures=False, remind_after="72")
+    else:
+        await p.do(p.narrator, "table settings", remind_after="24")
+    if change == "by undo":
+        await p.confirm(p.narrator, "undo")
+    (sent,) = await p.wait(22)
+    assert set(sent.ping_user_ids) >= {p.ada.id}
+    assert bool(automatic([sent])) == (change == "another setting")
+
+
+@pytest.mark.parametrize("unlocked_after", [10, 100])
+async def test_a_locked_thread_takes_no_turn_and_unlocking_it_resumes_reminders(p, unlocked_after):
+    await give(p, "defend", p.ada)
+    yard = await p.thread("yard")
+    await p.do(p.narrator, "call", at=yard, who="Ada", quality="clubs")
+    await set_locked(p, yard, True)
+    assert await p.wait(unlocked_after) == []
+    await set_locked(p, yard, False)
+    sent = await p.wait(40)
+    assert (automatic(sent), pinged(sent)) == ([], [{p.ada.id}])
+    await p.do(p.ada, "draw", at=yard)
+    await p.do(p.narrator, "call", at=yard, who="Ada", quality="clubs")
+    assert len(automatic(await p.wait(48))) == 1
+
+
+@pytest.mark.parametrize("orders", ["wait", "defend"])
+@pytest.mark.parametrize("wait", ["call", "round", "round with others"])
+async def test_a_player_who_has_left_the_server_goes_straight_to_the_narrator(p, wait, orders):
+    await give(p, orders, p.ada)
+    if wait == "call":
+        await p.do(p.narrator, "call", who="Ada", quality="clubs")
+    else:
+        await p.do(p.narrator, "round", who="Ada, Basil" if "others" in wait else "Ada")
+    p.env.backend.remove_member(p.guild.id, p.ada.id)
+    (sent,) = await p.wait(48)
+    assert "**Ada**'s player has left the server" in sent.content
+    assert set(sent.ping_user_ids) == {p.narrator.id, *[p.basil.id] * ("others" in wait)}
+    assert [each for each in labels(sent) if "Skip" in each] == ["Ada: Skip"]
+    assert pinged(await p.wait(48)) == [{p.narrator.id}] * ("others" in wait)
+    await p.press(p.narrator, sent, "Ada: Skip")
+    table = await p.table()
+    assert not table.awaited
+    assert all(round.parts[0].passed for round in table.rounds)

@@ -120,3 +120,20 @@ async def test_a_deleted_channels_table_can_still_be_exported(p):
     await p.env.settle()
     await p.refused(p.ada, "table export", "no table", at=elsewhere)
     assert await p.export(at=elsewhere) == data
+
+
+async def test_the_end_of_a_story_names_its_tracks_and_the_recap_keeps_them(p):
+    await p.do(p.narrator, "track", name="The ritual", add=3, of=6)
+    await p.do(p.narrator, "track", at=await p.thread("cellar", private=True), name="Rot", add=2)
+    question = await p.ask(p.narrator, "story end")
+    assert "These tracks will end: The ritual **3** of 6 · Rot **2**" in question.text
+    ended = await p.press(p.narrator, question, "End")
+    assert "The ritual **3** of 6" in ended.text
+    await p.do(p.narrator, "story start")
+    await p.do(p.narrator, "track", name="The chase", add=1)
+    transcript = (await p.ask(p.narrator, "table export")).file(".txt").decode()
+    first, second = transcript.split("has ended")[1].split("A new story")
+    assert "The ritual 3 of 6" in first
+    assert "chase" not in first
+    assert "ritual" not in second
+    assert "Rot" not in ended.text + transcript

@@ -113,13 +113,14 @@ async def test_a_thread_that_refuses_is_tried_once_and_harms_nothing(p, fate):
         )
     for _ in range(2):
         assert [message.channel_id for message in await p.wait(48)] == [p.channel.id]
-    assert len([r for r in sends(p) if str(scene.id) in r.path]) == 1
+    tries = int(fate != "deleted")  # Discord says beforehand that a thread is gone
+    assert len([r for r in sends(p) if str(scene.id) in r.path]) == tries
     assert "Reminders stopped" in (await p.ask(p.ada, "status")).text
     await p.do(p.narrator, "table settings", remind_after="48")
     assert "Reminders stopped" not in (await p.ask(p.ada, "status")).text
     await p.wait(0.1)
     tried = [r for r in sends(p) if str(scene.id) in r.path]
-    assert (len(tried), p.ada.mention in tried[-1].json["content"]) == (2, True)
+    assert [p.ada.mention in each.json["content"] for each in tried] == [True] * 2 * tries
     await p.do(p.ada, "draw")
 
 

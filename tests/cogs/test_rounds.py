@@ -214,7 +214,7 @@ async def test_an_attack_on_all_comes_again_to_whoever_was_let_off(p):
     await p.do(p.narrator, "table player", who="Basil", away=False)
     assert await attacked_next(p) == ["Ada", "Basil", "Cora"]
     await p.do(p.narrator, "cancel", who="everyone")
-    assert await attacked_next(p) == []
+    assert await attacked_next(p) == ["Ada", "Basil", "Cora"]
 
 
 async def test_a_lone_defence_that_is_cancelled_comes_again_unless_replaced(p):

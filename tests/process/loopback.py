@@ -22,6 +22,8 @@ RATED = {"clubs": "6", "diamonds": "7", "hearts": "8", "spades": "9"}
 LOADING = 128  # the flag of a deferred answer
 VIEW, SEND, ATTACH, SEND_IN_THREADS = 2**10, 2**11, 2**15, 2**38
 INVITED = VIEW | SEND | 2**14 | ATTACH | SEND_IN_THREADS  # what the bot's invite asks for
+CHANNEL_TYPES = {0, 1, 2, 3, 4, 5, 10, 11, 12, 13, 14, 15}  # in the published schema
+HIDDEN = 1 << 17
 _TIME = "2026-01-01T00:00:00+00:00"
 
 
@@ -38,8 +40,9 @@ def _guild(id):
     return {"id": str(id), "name": f"s{id}", "owner_id": str(NARRATOR), "roles": [everyone]}
 
 
-def _thread(id, parent, private):
-    metadata = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": _TIME}
+def _thread(id, parent, private, locked):
+    metadata = {"auto_archive_duration": 60, "archive_timestamp": _TIME}
+    metadata |= {"archived": locked, "locked": locked}
     return {
         "id": str(id),
         "type": 12 if private else 11,
@@ -51,6 +54,12 @@ def _thread(id, parent, private):
         "member_count": 1,
         "thread_metadata": metadata,
     }
+
+
+def _channel_types(options):
+    for option in options:
+        yield from option.get("channel_types", ())
+        yield from _channel_types(option.get("options", ()))
 
 
 async def _sent(request):
@@ -117,6 +126,14 @@ class Loopback:
         self.files = {}  # by the id of their attachment
         self.threads = {}  # by id: its parent, and whether it is private. The bot caches none
         self.shut_out = set()  # private threads that the bot has not been added to
+        self.locked = set()  # threads
+        self.in_threads = {}  # by private thread, the people in it
+        self.lookups = (5, 1.0)  # how many of them can be asked about, in how many seconds
+        self._lookups_made, self._lookups_reset = 0, 0
+        self.left = set()  # people who are no longer in the server
+        self.hidden_from = {}  # by channel, the people whom an overwrite denies View
+        self.upload_limit = 20 * 2**20
+        self.command_error = None  # why the next lists of commands are refused
         self.forums = set()
         self.denied = {}  # by channel, the permissions that an overwrite takes from everyone
         self.system_channel = None
@@ -150,6 +167,8 @@ class Loopback:
         app.router.add_route("*", "/webhooks/1/t{id}/messages/@original", self._original)
         app.router.add_post("/webhooks/1/t{id:\\d+}", self._follow_up)
         app.router.add_get("/channels/{channel}", self._get_channel)
+        app.router.add_get("/channels/{channel}/thread-members/{person}", self._thread_member)
+        app.router.add_get("/guilds/{guild}/members/{person}", self._guild_member)
         app.router.add_post("/channels/{channel}/messages", self._post)
         app.router.add_patch("/channels/{channel}/messages/{message}", self._edit)
         app.router.add_get("/attachments/{id}", self._download)
@@ -172,6 +191,7 @@ class Loopback:
         defaults = {
             "DISCORD_TOKEN": TOKEN,
             "NEVERMORE_DATABASE": str(database),
+            "NEVERMORE_BACKUPS": "off",
             "PYTHONPATH": str(ROOT),
         }
         process = await asyncio.create_subprocess_exec(
@@ -200,6 +220,8 @@ class Loopback:
         self.requests.append(asked)
         if self._refuses(int(request.match_info.get("channel", 0)), request.method):
             return _json({"message": "Missing Access", "code": 50001}, 403)
+        if request.method != "GET" and int(request.match_info.get("channel", 0)) in self.locked:
+            return _json({"message": "Thread is locked", "code": 160005}, 403)
         if isinstance(way, asyncio.Event):
             await way.wait()
             way = None
@@ -234,14 +256,55 @@ class Loopback:
         return channel in self.shut_out or not self._may(channel) & needed
 
     def _channel(self, id):
-        deny = {"id": str(GUILD), "type": 0, "allow": "0", "deny": str(self.denied.get(int(id)))}
+        """One that the bot cannot view has a false name and false permissions."""
+        id = int(id)
+        denials = [(GUILD, 0, self.denied[id])] if id in self.denied else []
+        denials += [(person, 1, VIEW) for person in self.hidden_from.get(id, ())]
+        name, flags = f"c{id}", 0
+        if not self._may(id):
+            name, flags, denials = "___hidden___", HIDDEN, [(GUILD, 0, VIEW)]
         return {
             "id": str(id),
-            "type": 15 if int(id) in self.forums else 0,
-            "name": f"c{id}",
+            "type": 15 if id in self.forums else 0,
+            "name": name,
+            "flags": flags,
             "position": 0,
-            "permission_overwrites": [deny] if int(id) in self.denied else [],
+            "permission_overwrites": [
+                {"id": str(whom), "type": kind, "allow": "0", "deny": str(denied)}
+                for whom, kind, denied in denials
+            ],
         }
+
+    async def lock(self, thread, locked=True):
+        (self.locked.add if locked else self.locked.discard)(thread)
+        await self._dispatch("THREAD_UPDATE", self._place(thread))
+
+    async def _guild_member(self, request):
+        person = int(request.match_info["person"])
+        if int(request.match_info["guild"]) not in self.guilds:
+            return _json({"message": "Unknown Guild", "code": 10004}, 404)
+        unknown = _json({"message": "Unknown Member", "code": 10007}, 404)
+        return unknown if person in self.left else _json(_member(person))
+
+    async def _thread_member(self, request):
+        """It has a rate limit, as every route of Discord's does."""
+        (most, seconds), now = self.lookups, time.monotonic()
+        if now >= self._lookups_reset:
+            self._lookups_made, self._lookups_reset = 0, now + seconds
+        self._lookups_made += 1
+        wait = self._lookups_reset - now
+        limit = {
+            "X-RateLimit-Bucket": "thread-members",
+            "X-RateLimit-Limit": str(most),
+            "X-RateLimit-Remaining": str(max(0, most - self._lookups_made)),
+            "X-RateLimit-Reset-After": str(wait),
+        }
+        if self._lookups_made > most:
+            return _json({"message": "slow down", "retry_after": wait}, 429, Via="1.1", **limit)
+        thread, person = (int(request.match_info[each]) for each in ("channel", "person"))
+        if person not in self.in_threads.get(thread, ()):
+            return _json({"message": "Unknown Member", "code": 10007}, 404, **limit)
+        return _json({"id": str(thread), "user_id": str(person), "flags": 0}, **limit)
 
     async def deny(self, channel, permissions):
         """Edit a channel's permissions while the bot runs."""
@@ -262,6 +325,10 @@ class Loopback:
 
     async def _commands(self, request, guild):
         if request.method == "PUT":
+            is_in_schema = set(_channel_types(await request.json())) <= CHANNEL_TYPES
+            if fault := self.command_error or (not is_in_schema and "Not a valid channel type"):
+                errors = {"0": {"name": {"_errors": [{"code": "INVALID", "message": fault}]}}}
+                return _json({"message": "Invalid Form Body", "code": 50035, "errors": errors}, 400)
             self.syncs += 1
             self.commands[guild] = [
                 each | {"id": str(next(self._ids)), "application_id": "1"}
@@ -279,8 +346,9 @@ class Loopback:
         await self._dispatch("GUILD_DELETE", {"id": str(GUILD)})
 
     def _place(self, id):
-        is_thread = int(id) in self.threads
-        return _thread(id, *self.threads[int(id)]) if is_thread else self._channel(id)
+        if int(id) in self.threads:
+            return _thread(id, *self.threads[int(id)], int(id) in self.locked)
+        return self._channel(id)
 
     async def _get_channel(self, request):
         id = request.match_info["channel"]
@@ -303,7 +371,10 @@ class Loopback:
     async def _original(self, request):
         message = self._answered[request.match_info["id"]].message
         if request.method == "PATCH":
-            self._write(message, *await _sent(request))
+            data, files = await _sent(request)
+            if any(len(each) > self.upload_limit for each in files.values()):
+                return _json({"message": "Request entity too large", "code": 40005}, 413)
+            self._write(message, data, files)
         return _json(message)
 
     async def _follow_up(self, request):
@@ -357,7 +428,7 @@ class Loopback:
             "/gateway/bot": {"url": self._gateway_url, "shards": 1, "session_start_limit": limit},
         }
         for id in self.guilds:
-            known |= {f"/guilds/{id}": _guild(id), f"/guilds/{id}/members/1": _member(1)}
+            known[f"/guilds/{id}"] = _guild(id)
         return _json(known[request.path]) if request.path in known else _json({"code": 0}, 404)
 
     async def _gateway(self, request):
@@ -409,7 +480,7 @@ class Loopback:
         }
         flags = {"type": 0, "tts": False, "pinned": False, "mention_everyone": False, "flags": 0}
         stamps = {"timestamp": _TIME, "edited_timestamp": None, "content": ""}
-        ids = {"id": str(next(self._ids)), "channel_id": str(channel), "author": _user(1)}
+        ids = {"id": str(next(self._ids)), "channel_id": str(channel or 0), "author": _user(1)}
         message = ids | empty | flags | stamps | {"flags": data.get("flags", 0)}
         self.messages[message["id"]] = message
         if not message["flags"] & 64:
@@ -467,16 +538,12 @@ class Loopback:
             "version": 1,
             "member": member,
         }
-        payload |= {
-            "guild_id": str(GUILD),
-            "channel": self._place(channel),
-            "app_permissions": str(self._may(channel)),
-        }
+        payload |= {"guild_id": str(GUILD), "attachment_size_limit": self.upload_limit}
+        if channel:  # Discord's schema lets it be left out
+            payload |= {"channel": self._place(channel), "app_permissions": str(self._may(channel))}
         self._waiting[id] = channel, time.perf_counter(), future, payload.get("message")
         for _ in range(deliveries):
-            await self._dispatch(
-                "INTERACTION_CREATE", payload | {"attachment_size_limit": 10 * 2**20}
-            )
+            await self._dispatch("INTERACTION_CREATE", payload)
         async with asyncio.timeout(60):
             return await future
 

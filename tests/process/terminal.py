@@ -23,6 +23,12 @@ class Terminal:
         await until(lambda: words in self.shown[self._read :])
         self._read = self.shown.index(words, self._read) + len(words)
 
+    def close(self):
+        """Close the window."""
+        asyncio.get_running_loop().remove_reader(self._screen)
+        with open(os.devnull) as nothing:
+            os.dup2(nothing.fileno(), self._screen)
+
     async def answer(self, keys):
         await self.expect("Ctrl+C stops): ")
         os.write(self._screen, keys.encode())

@@ -114,3 +114,19 @@ async def test_an_export_works_on_a_full_disk(discord, bot):
     answer = await discord.finished(await discord.slash(NARRATOR, 1, "table export"))
     assert exports.load(discord.file(answer, ".json")).log[-1].message == drawn.message["id"]
     assert b"Ada" in discord.file(answer, ".txt")
+
+
+async def test_an_export_goes_by_the_upload_limit_that_discord_gives(discord, path):
+    await discord.start(path)
+    file = as_file(campaign(600))
+
+    async def ask(channel, command, **options):
+        return await discord.finished(await discord.slash(NARRATOR, channel, command, **options))
+
+    await ask(1, "table import", file=file)
+    discord.upload_limit = len(file) // 2
+    packed = discord.file(await ask(1, "table export"), ".json.gz")
+    assert "Imported" in (await ask(2, "table import", file=packed)).text
+    assert "Replace the table" in (await ask(2, "table import", file=file)).text
+    discord.upload_limit = len(packed) // 2
+    assert "too large to send" in (await ask(1, "table export")).text

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.process.host import HASTY, PROMPT, refusal, sql, stop, until
+from tests.process.host import HASTY, PROMPT, doctor, refusal, sql, stop, until
 from tests.process.loopback import GUILD, NARRATOR, Loopback
 from tests.store.damage import zero_a_page
 
@@ -15,7 +15,7 @@ from tests.store.damage import zero_a_page
     ("request_", "way", "saying"),
     [
         ("GET /users/@me", "silence", "did not answer in time"),
-        ("PUT .*/commands", 400, "Could not connect"),
+        ("PUT .*/commands", 503, "Could not connect"),
         ("GET /gateway/bot", 503, "Could not connect"),
         ("GET /ws", 403, "Could not connect to Discord (403"),
     ],
@@ -72,28 +72,12 @@ async def test_a_database_too_damaged_to_open(discord, path):
     assert "restore a backup" in await refusal(await discord.spawn(path))
 
 
-@pytest.mark.parametrize("loss", ["missing", "empty", "whole folder"])
-async def test_a_lost_database_is_reported_and_a_first_run_is_not(discord, path, tmp_path, loss):
-    backups = tmp_path / "backups"
-    settings = {"NEVERMORE_BACKUPS": str(backups)} if loss == "whole folder" else {}
-    bot = await discord.start(path, PROMPT, **settings)
-    await until(lambda: not settings or list(backups.glob("nevermore-*")))
-    assert "empty or missing" not in await stop(bot)
-    if loss == "whole folder":
-        shutil.rmtree(path.parent)
-    elif loss == "missing":
-        path.unlink()
-    else:
-        path.write_bytes(b"")
-    assert f"{path} is empty or missing" in await stop(await discord.start(path, **settings))
-
-
 @pytest.mark.parametrize("scopes", [(str(GUILD), ""), ("", str(GUILD))])
 async def test_commands_show_once_after_the_scope_changes_with_a_new_database(
     discord, path, scopes
 ):
     await stop(await discord.start(path, NEVERMORE_GUILD=scopes[0]))
-    path.unlink()
+    shutil.rmtree(path.parent)
     await discord.start(path, PROMPT, NEVERMORE_GUILD=scopes[1])
     await until(lambda: discord.syncs == 3)
     assert discord.shown("test") == 1
@@ -114,3 +98,20 @@ async def test_commands_are_for_server_installs_and_the_bots_own_dms(discord, pa
     await discord.start(path)
     declared = {(*c["integration_types"], "in", *c["contexts"]) for c in discord.commands[None]}
     assert declared == {(0, "in", 0, 1)}
+
+
+async def test_refused_commands_are_logged_whole_and_the_old_ones_are_served(discord, path):
+    discord.command_error = "Far too gloomy, " * 20 + "to the very end"
+    failed = await discord.spawn(path)
+    said = (await failed.communicate())[1].decode()
+    assert (failed.returncode, discord.command_error in said) == (1, True)
+    assert "try again later" not in said
+    discord.commands[None] = [{"id": "7", "application_id": "1", "name": "help", "description": ""}]
+    bot = await discord.start(path)
+    assert "Nevermore" in (await discord.slash(NARRATOR, 1, "help")).text
+    (failure,) = (await doctor(discord, path))[1]
+    assert discord.command_error in failure
+    assert discord.command_error in await stop(bot)
+    discord.command_error = None
+    await discord.start(path)
+    assert (await doctor(discord, path))[1] == []

@@ -97,7 +97,8 @@ def test_one_met_in_a_room_is_known_only_there():
 
 def test_a_narrator_sees_it_as_met_or_not_by_the_room_that_they_are_in():
     below = holt(replace(MASKED, room=CELLAR))
-    assert met(below, NARRATOR) == holt()
+    assert met(below, NARRATOR).sighting() is None
+    assert met(below, NARRATOR).name_on_arrival == MASKED.shown.name
     assert met(below, Viewer("100", CELLAR)) == holt(MASKED)
 
 

@@ -21,6 +21,7 @@ from bot.service.origin import Origin
 from bot.store import bounds, exports
 from tests import outsized
 from tests.helpers import FIXTURES, NARRATOR, Game
+from tests.store.shape import RELEASED
 
 HERE = Origin("5000", "1", NARRATOR, 0)
 
@@ -55,7 +56,7 @@ def test_every_field_of_the_format_has_a_bound():
         "events": exports.EVENTS.type,
     }
     found = {x for name, kind in parts.items() for x in unbounded(inspect.type_info(kind), name)}
-    measured_apart = {"file.state", "file.log", "action.events"}
+    measured_apart = {"file.state", "action.events"}
     assert found == {*measured_apart, "file.summary"}, "give it one in bot/store/bounds.py"
     assert set(exports.EntrySchema.__struct_fields__) == {each.name for each in fields(Entry)}
 
@@ -71,13 +72,13 @@ def strings_and_lists(node, shape=""):
 
 
 def test_each_string_and_list_of_a_real_file_is_refused_when_it_is_stretched():
-    file = json.loads((FIXTURES / f"format-{exports.FORMAT}.json").read_bytes())
+    file = json.loads((FIXTURES / f"format-{RELEASED}.json").read_bytes())
     del file["summary"]
     places = {shape: (node, key) for shape, node, key in strings_and_lists(file)}
     assert len(places) > 200
     for shape, (node, key) in places.items():
         was = node[key]
-        if shape not in (".log", ".state.story.calls"):  # whose bounds take megabytes to reach
+        if shape not in (".log", ".state.story.calls", ".state.antagonists[].seen"):  # far higher
             node[key] = "1" * 601 if isinstance(was, str) else was[:1] * 501
             with pytest.raises(RuleError, match=r"too l|Invalid enum|of length"):
                 exports.load(json.dumps(file).encode())
@@ -102,17 +103,21 @@ def calls_with_large_actions():
 @pytest.mark.parametrize(
     ("make", "saying"),
     [
-        (lambda: outsized.long_text("note"), "Action #5 in the log is too large"),
-        (lambda: outsized.long_text("note_at"), "Action #5 in the log is too large"),
-        (lambda: outsized.packed(outsized.small_fight() | {"home": "1" * 2**21}), "beside the"),
-        (lambda: outsized.packed(outsized.small_fight() | {"k" * 2**21: 0}), "beside the"),
-        (lambda: outsized.long_round(10_001), "state is too large"),
+        (lambda: outsized.long_text("note"), "Something in the log is too large"),
+        (lambda: outsized.long_text("note_at"), "Something in the log is too large"),
+        (
+            lambda: outsized.packed(outsized.small_fight() | {"home": "1" * 2**21}),
+            "too long for any",
+        ),
+        (lambda: outsized.packed(outsized.small_fight() | {"k" * 2**24: 0}), "file is too large"),
+        (lambda: outsized.met_in_many_places(bounds.STATE_BYTES * 1.2), "state is too large"),
+        (lambda: outsized.long_round(1000, id=4), "state is too large"),
         (lambda: outsized.large_actions(5, 10**6), "too long for any game, in action #6"),
         (lambda: outsized.large_actions(1, 300_000), "Action #6 in the log is too large"),
         (lambda: outsized.large_actions(20, 250_000), "up to #22 in the log are too large"),
         (calls_with_large_actions, "too large together"),
         (lambda: people(bounds.PEOPLE + 1), "too many people"),
-        (lambda: outsized.packed(outsized.small_fight() | {"log": [{}] * 10**6}), "log is too l"),
+        (lambda: outsized.packed(outsized.small_fight() | {"log": [{}] * 500_001}), "log is too l"),
     ],
 )
 def test_a_file_past_a_bound_is_refused(make, saying):
@@ -127,9 +132,11 @@ def test_a_table_at_every_limit_imports(letter):
 
 
 def test_a_long_round_of_version_1_1_imports_with_the_calls_that_its_board_shows():
-    export = exports.load(outsized.long_round(3000))
-    assert [call.id for call in export.table.calls] == [4, *range(3000, 3005)]
-    assert len(export.log) == 3004
+    file = outsized.long_round(12_000)
+    assert len(json.dumps(json.loads(gzip.decompress(file))["state"])) > bounds.STATE_BYTES
+    export = exports.load(file)
+    assert [call.id for call in export.table.calls] == [4, *range(12_000, 12_005)]
+    assert len(export.log) == 12_004
 
 
 def test_play_keeps_only_so_many_finished_calls():

@@ -268,7 +268,7 @@ async def test_the_newest_actions_of_a_moved_database_are_kept(path):
     wal.write_bytes(newest)  # as a kill, and then moving the one file, leaves things
     await live.open()
     await live.close()
-    (orphan,) = path.parent.glob("*.orphan.1-wal")
+    (orphan,) = path.parent.glob("*.replaced.1.bak-wal")
     orphan.rename(path.with_name("moved-wal"))
     assert run(moved, "SELECT value FROM meta WHERE key = 'candle'") == [("lit",)]
 

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from bot.rules.errors import RuleError
-from bot.store import exports
+from bot.store import bounds, exports
 from bot.text import status
 from tests.helpers import FIXTURES, as_file, from_file, transcript_of
 
@@ -45,9 +45,9 @@ BROKEN = [
     ("gzip file is damaged", lambda: b"\x1f\x8b" + DATA),
     ("not text", lambda: b"\x89PNG\xff\xff"),
     ("not JSON", lambda: b"#1 a transcript"),
-    ("too large:", lambda: b" " * (exports.MOST_BYTES + 1)),
+    ("too large:", lambda: b" " * (bounds.FILE_BYTES + 1)),
     ("too large once unpacked", lambda: gzip.compress(b" " * 2**20, 1) * 500),
-    ("state is too large", lambda: changed("state.narrators", [0] * 3_000_000)),
+    ("state is too large", lambda: changed("state.narrators", [0] * 1_000_000)),
     ("Action #1 in the log is too large", lambda: changed("log.0.events", [{}] * 400_000)),
     ("nested too deeply", lambda: DEEP),
     ("nested too deeply", lambda: b'{"format": 1, "summary": ' + DEEP + b"}"),

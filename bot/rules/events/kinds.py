@@ -10,6 +10,7 @@ from enum import StrEnum
 from bot.rules.cards import Cards
 from bot.rules.hands import Test
 from bot.rules.judge import Judged, Quality, Verdict, judge
+from bot.rules.scenes import Track
 from bot.rules.sheets import Sheet
 from bot.rules.table import Settings
 
@@ -43,6 +44,7 @@ class StoryEnded:
     title: str
     falls: int
     dropped: int
+    tracks: tuple[Track, ...] = ()  # those in the open, as they last stood
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,11 @@ round can give it away. Unmasking joins the two records again.
 
 from dataclasses import replace
 
-from bot.rules import limits
+from bot.rules import foe_names, limits
 from bot.rules.errors import RuleError
 from bot.rules.events import Entered
-from bot.rules.hands import Ask, Test
 from bot.rules.moves import copies
 from bot.rules.names import fold
-from bot.rules.scenes import Part, Round, Spend
 from bot.rules.sheets import Antagonist, Condition, Sheet, Sighting
 from bot.rules.turn import Turn
 
@@ -85,7 +83,7 @@ def _take_off(turn: Turn, foe: Antagonist, itself: Antagonist | None) -> Antagon
         turn.table = replace(turn.table, antagonists=tuple(kept))
     turn.put_character(unmasked)
     if turn.table.story:
-        _rename_in_play(turn, ids, unmasked)
+        turn.story = foe_names.unmasked(turn.table, turn.id, foe, ids, unmasked)
     return unmasked
 
 
@@ -143,37 +141,3 @@ def _both(masked: Sighting | None, plain: Sighting | None) -> Sighting:
 def _numbered_anew(turn: Turn, conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
     """Buttons know a condition by its revision, and these levels may have changed."""
     return tuple(replace(each, revision=turn.number()) for each in conditions)
-
-
-def _rename_in_play(turn: Turn, ids: set[int], foe: Antagonist) -> None:
-    """Make the tests, calls and rounds that had any of these ids have this foe, by its name."""
-
-    def ask(old: Ask, room: str) -> Ask:
-        if old.opponent is None or old.antagonist not in ids:
-            return old
-        return replace(
-            old, opponent=replace(old.opponent, antagonist=foe.id, name=foe.seen_as(room))
-        )
-
-    def tests(old: tuple[Test, ...]) -> tuple[Test, ...]:
-        return tuple(replace(t, ask=ask(t.ask, t.room)).announce(t.announced) for t in old)
-
-    def part(old: Part, room: str) -> Part:
-        habit = old.habit and replace(old.habit, ask=ask(old.habit.ask, room))
-        return replace(old, actions=tests(old.actions), habit=habit)
-
-    def spend(old: Spend, room: str) -> Spend:
-        return replace(old, foe=foe.id, spender=foe.seen_as(room)) if old.foe in ids else old
-
-    def round(old: Round) -> Round:
-        return replace(
-            old,
-            foes=tuple(dict.fromkeys(foe.id if id in ids else id for id in old.foes)),
-            parts=tuple(part(each, old.room) for each in old.parts),
-            spends=tuple(spend(each, old.room) for each in old.spends),
-        )
-
-    story = turn.story
-    calls = tuple(replace(each, tests=tests(each.tests)) for each in story.calls)
-    rounds = tuple(map(round, story.rounds))
-    turn.story = replace(story, tests=tests(story.tests), calls=calls, rounds=rounds)

@@ -9,7 +9,7 @@ from bot.rules.errors import RuleError
 from bot.rules.events import FightEnded, Passed, RoundOpened
 from bot.rules.hands import Ask, Play, Stage, Test
 from bot.rules.moves import stage, testing
-from bot.rules.scenes import Habit, Part, Round
+from bot.rules.scenes import Call, Habit, Part, Round
 from bot.rules.table import Table
 from bot.rules.turn import Turn
 
@@ -53,10 +53,11 @@ def begin(
         raise RuleError("Nobody is here for a round. Players sit down with `/join`.")
     if last is None and len(turn.story.rounds) >= limits.ROUNDS:
         raise RuleError(f"{limits.ROUNDS} rounds are open. End one with `/round end:True`.")
+    planned = repeated(turn.table, last, party, actor.room) if last else []
     if attack:
         attacks = [Attack(attack, everyone=True)]
     elif attacks is None:
-        attacks = repeated(turn.table, last, party, actor.room) if last else []
+        attacks = planned
     named, staying = foes, _staying(turn.table, last, actor.room) if last else []
     foes = tuple(dict.fromkeys((*named, *staying)))
     parts = tuple(_new_part(last, turn.in_play(who).id) for who in party)
@@ -75,7 +76,12 @@ def begin(
     for place, each in enumerate(attacks):
         # Only an attack on all has the round's own id, which is how format 2 told it apart.
         id = turn.id if each.everyone and not place else turn.number()
-        testing.call(turn, each.asks, id=id, everyone=each.everyone)
+        first = next(iter(each.asks.values()))
+        asks = {**each.asks, **dict.fromkeys(absent if each.everyone else (), first)}
+        # Only a name that is new to this foe's attacks brings someone into the round.
+        old = {who for was in planned if was.foe == each.foe for who in was.asks}
+        out = [who for who in asks if who not in party and (each.everyone or who in old)]
+        testing.call(turn, asks, id=id, everyone=each.everyone, absent=out)
 
 
 def _new_part(last: Round | None, who: int) -> Part:
@@ -98,25 +104,31 @@ def _again(ask: Ask, doom: int = 0) -> Ask:
 def repeated(table: Table, last: Round, party: Sequence[int], room: str = "") -> list[Attack]:
     """Return the attacks that the foes still there would make again after a round.
 
-    An attack on all takes in whoever has arrived or was excused, unless it was called off.
+    An attack on all is on the `party`. One on names keeps them, in the party or not, however it
+    ended: only the narrator's next plan changes it.
     """
-    foes = _staying(table, last, room)
+    foes, seated = _staying(table, last, room), [each.id for each in table.seated]
     calls = [c for c in table.calls if c.round == last.id and c.tests[0].ask.antagonist in foes]
     attacks, counts = [], Counter[int]()
     for call in calls:
-        asks = {test.who: _again(test.as_called, test.tally.doom) for test in call.tests}
-        targets: Sequence[int] = [
-            t.who for t in call.tests if t.stage is not Stage.VOID or t.who in last.absent
-        ]
+        standing = [test for test in call.tests if not _was_called_anew(test, calls)]
+        asks = {test.who: _again(test.as_called, test.tally.doom) for test in standing}
         on_all = call.everyone or call.id == last.id
-        if on_all and (targets or len(call.tests) == len(calls) == 1):
-            targets = party
-        targets = [who for who in party if who in targets and counts[who] < limits.PENDING]
+        targets = party if on_all and asks else [who for who in asks if who in seated]
+        targets = [who for who in targets if counts[who] < limits.PENDING]
         counts.update(targets)
         if targets:
-            first = asks[call.tests[0].who]
+            first = asks[standing[0].who]
             attacks.append(Attack({who: asks.get(who, first) for who in targets}, on_all))
     return attacks
+
+
+def _was_called_anew(test: Test, calls: Sequence[Call]) -> bool:
+    """Return whether an attack was cancelled, and its foe then attacked that target again."""
+    if test.stage is not Stage.VOID or test.lapsed:
+        return False
+    later = (each for call in calls if call.id > test.revision for each in call.tests)
+    return any((t.who, t.ask.antagonist) == (test.who, test.ask.antagonist) for t in later)
 
 
 def _close(turn: Turn, round: Round) -> None:
@@ -139,7 +151,7 @@ def excuse(turn: Turn, who: int) -> None:
         if who in legal.to_move(turn.table, round):
             for test in legal.to_defend(turn.table, round):
                 if test.who == who:
-                    testing.void(turn, test)
+                    testing.void(turn, replace(test, lapsed=test.ask.opponent is not None))
             turn.put_round(_without_waiting_for(turn.table, round, who))
 
 
@@ -180,6 +192,7 @@ def pass_turn(turn: Turn, id: int, who: int) -> None:
     part = to_act(turn.table, id, who)
     turn.put_round(current(turn.table, id).with_part(replace(part, passed=True, follow_ups=0)))
     turn.events.append(Passed(who))
+    testing.renew_attacks(turn, id, who)
 
 
 def can_repeat(table: Table, id: int, who: int) -> bool:

@@ -32,7 +32,8 @@ def end_story(turn: Turn) -> None:
     turn.require_narrator()
     story = turn.story
     dropped = sum(not test.room for test in turn.table.awaited)  # private ones go untold
-    turn.events.append(StoryEnded(story.id, story.title, story.falls, dropped))
+    tracks = tuple(replace(each, scene="") for each in story.tracks if not each.room)
+    turn.events.append(StoryEnded(story.id, story.title, story.falls, dropped, tracks))
     stage.clear(turn)
     turn.table = replace(turn.table, story=None)
 

@@ -90,7 +90,7 @@ def _make_known(turn: Turn, id: int | None, name: str) -> tuple[int | None, str]
     antagonist, room = turn.table.antagonist(id), turn.actor.room
     if antagonist is None:
         return id, name
-    guises = (each for each in turn.table.antagonists if each.identity == antagonist.identity)
+    guises = (each for each in turn.table.antagonists if each.identity == antagonist.id)
     if known := next((each for each in (antagonist, *guises) if each.sighting(room)), None):
         return known.id, known.seen_as(room)
     turn.note_sighting(antagonist.id, Sighting(antagonist.sheet, Sheet(name), on_stage=False))

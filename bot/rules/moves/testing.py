@@ -1,9 +1,9 @@
 """The protagonist's side of a test: called, drawn, played, passed, or cancelled."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from bot.rules import legal, limits, opponents, tokens
+from bot.rules import legal, limits, opponents, progress, tokens
 from bot.rules.cards import low_to_high
 from bot.rules.decks import draw_from
 from bot.rules.errors import Mend, NotCalledError, OpenQualityError, RuleError, StaleError
@@ -12,6 +12,7 @@ from bot.rules.hands import Ask, Play, Stage, Tally, Test
 from bot.rules.moves import answers, stage
 from bot.rules.names import fold
 from bot.rules.scenes import Call, Habit, Part
+from bot.rules.table import Table
 from bot.rules.turn import Move, Turn
 
 
@@ -34,18 +35,47 @@ def test(turn: Turn, who: int, ask: Ask, decided: Play | None = None) -> None:
             round.with_part(replace(part, actions=actions, habit=habit, follow_ups=follow_ups))
         )
     _draw(turn, begun, decided)
+    if round:
+        renew_attacks(turn, round.id, who)
+
+
+def renew_attacks(turn: Turn, round_id: int, who: int) -> None:
+    """Call again the attacks that lapsed while a protagonist was out of a round."""
+    round = turn.table.round(round_id)
+    for test in turn.table.defences(round) if round else ():
+        has_room = len(turn.story.tests_of(who, Stage.CALLED)) < limits.PENDING
+        is_attacking = round and test.ask.antagonist in (None, *round.foes)
+        if test.lapsed and test.who == who and is_attacking and has_room:
+            turn.put_test(replace(test, stage=Stage.CALLED, lapsed=False, since=turn.id))
+            turn.story = progress.reopened(turn.story, test.id, round_id)
 
 
 def call(
-    turn: Turn, asks: Mapping[int, Ask], doom: int = 0, *, id: int = 0, everyone: bool = False
+    turn: Turn,
+    asks: Mapping[int, Ask],
+    doom: int = 0,
+    *,
+    id: int = 0,
+    everyone: bool = False,
+    absent: Collection[int] = (),
 ) -> None:
-    """Call for tests, which join the scene's round if it has one. `id` defaults to the action's."""
+    """Call for tests, which join the scene's round if it has one. `id` defaults to the action's.
+
+    The tests of the `absent` lapse at once, and keep their place in the attack.
+    """
     turn.require_narrator()
     if not asks:
         raise RuleError("Nobody is here to call. Players sit down with `/join`.")
     tokens.pay_doom(turn, limits.COST.check(doom) * len(asks))
     id, tests, round = id or turn.id, [], turn.table.round_at(turn.actor.scene)
+    is_party = len(asks) > 1
     for who, ask in asks.items():
+        if who in absent:
+            begun = _begin(turn, who, ask, id)
+            tests.append(
+                replace(begun, stage=Stage.VOID, lapsed=True, defence=True, party=is_party)
+            )
+            continue
         protagonist = turn.table.protagonist(who)
         if not protagonist.seated:
             raise RuleError("{} has left the table. Call someone else.", protagonist.name)
@@ -57,14 +87,14 @@ def call(
         close_static(turn, who)
         called = _begin(turn, who, ask, id)
         raised = replace(called.ask, risk=ask.risk + doom)
-        called = replace(called, ask=raised, party=len(asks) > 1, tally=Tally(doom=doom))
+        called = replace(called, ask=raised, party=is_party, tally=Tally(doom=doom))
         tests.append(turn.put_test(replace(called, defence=bool(round and ask.opponent))))
     actor, round = turn.actor, turn.table.round_at(turn.actor.scene)  # it may have gained a foe
     joins = round.id if round else 0
     made = Call(id, actor.person, actor.scene, actor.room, tuple(tests), joins, everyone=everyone)
     turn.story = replace(turn.story, calls=(*turn.story.calls, made))
     if round:
-        drawn_in = (Part(who) for who in asks if not round.part(who))
+        drawn_in = (Part(who) for who in asks if not round.part(who) and who not in absent)
         turn.put_round(replace(round, parts=(*round.parts, *drawn_in), finished=0))
     if doom:
         target = next(iter(asks)) if len(asks) == 1 else ""
@@ -125,11 +155,7 @@ def _waiting_call(turn: Turn, who: int, id: int | None) -> Test:
     here = [test for test in calls if test.scene == turn.actor.scene]
     near = here or list(filter(turn.reaches, calls))
     if len({test.scene for test in near}) > 1:
-        labels = list(map(turn.table.label, near))
-        raise RuleError(
-            "{} is not called here, but is in several other places. Say which with `call`.",
-            protagonist.name,
-        ).offering(*(Mend(label, {"call": label}) for label in labels))
+        raise _which_call(turn.table, protagonist.name, near)
     if calls:
         return turn.take_up((near or calls)[0])
     if id is not None:
@@ -137,6 +163,19 @@ def _waiting_call(turn: Turn, who: int, id: int | None) -> Test:
     raise RuleError(
         "Nobody has called on {}. Use `/test` to draw anyway, or `as` for another protagonist.",
         protagonist.name,
+    )
+
+
+def _which_call(table: Table, name: str, calls: list[Test]) -> RuleError:
+    """The calls' own numbers are not shown, since a gap in them would betray a secret action."""
+    places = ", ".join(f"{place} in <#{call.scene}>" for place, call in enumerate(calls, 1))
+    return RuleError(
+        f"{{}} is not called here, but is in several other places: {places}. Which one?", name
+    ).offering(
+        *(
+            Mend(f"{place}: {table.settings.deed(call.ask)}", {"call": table.label(call)})
+            for place, call in enumerate(calls, 1)
+        )
     )
 
 

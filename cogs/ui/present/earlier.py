@@ -86,7 +86,9 @@ def rewrites(action: ViewedAction) -> Iterator[Rewrite]:
         if now[was.key].room == action.room and not _tells_of_a_fall(shown):
             rest = [_without(each, was) for each in shown]
             fate = "cancelled" if now[was.key].stage is Stage.VOID else ""
-            line = hands.headline(action.before.table, was)
+            # As it was posted, since its foe may have been unmasked further down.
+            posted = next((each for each in turns.hands_in(shown) if each.key == was.key), was)
+            line = hands.headline(action.before.table, posted)
             yield _rewrite(action, was.shown or was.revision, rest, line, fate)
     if action.undone and action.undone.room == action.room:
         undone = action.undone.entry

@@ -7,9 +7,9 @@ from functools import cached_property
 from discord import ButtonStyle
 
 from bot.rules import events as e
-from bot.rules import legal
+from bot.rules import legal, views
 from bot.rules.pings import players_of
-from bot.rules.scenes import Call, Round
+from bot.rules.scenes import Call, Round, Unmasking
 from bot.rules.views import Seen, View
 from bot.service.live_messages import Kind, LiveMessage
 from bot.service.views import TableView
@@ -77,7 +77,11 @@ def as_reply(view: TableView, message: LiveMessage, *, newest: bool) -> Reply:
 def fresh(view: TableView, message: LiveMessage, entries: Entries) -> LiveMessage:
     """Return a message as it should read now."""
     renewed = replace(message, more=(), erased=False) if message.erased else message
-    if reply := _live_reply(view, renewed, entries):
+    later = _unmaskings_below(view.table, message)
+    as_worn = replace(view, table=views.before_unmaskings(view.table, later))
+    if reply := _live_reply(as_worn, renewed, entries):
+        if not all(each.foe for each in later):  # two of its foes are one now, which would show
+            reply = replace(reply, lines=message.lines)
         return _saying(renewed, reply)
     if message.kind is Kind.TEXT:
         offered = [b for b in stale.renewed(view, _buttons(message), message.action) if b.label]
@@ -85,6 +89,13 @@ def fresh(view: TableView, message: LiveMessage, entries: Entries) -> LiveMessag
     return _saying(
         message, Reply(message.lines, (), _last_words(view.table, message), message.pings)
     )
+
+
+def _unmaskings_below(table: View, message: LiveMessage) -> list[Unmasking]:
+    """Return those since a message was posted, which someone catching up has yet to read of."""
+    find = table.round if message.kind in (Kind.BOARD, Kind.SUMMARY) else table.call
+    subject = find(message.subject)
+    return [each for each in subject.unmaskings if each.action > message.action] if subject else []
 
 
 def _live_reply(view: TableView, message: LiveMessage, entries: Entries) -> Reply | None:
@@ -198,9 +209,7 @@ def _opening(table: View, round: Round, opened: Seen) -> list[str]:
     # In a crowd, the note gives way to the lines that play depends on. /log has all of it.
     if len(round.parts) + len(round.foes) > _CROWD:
         opened = replace(opened, note=markup.clip(opened.note, 80))
-    changes = [
-        events.as_now_known(table, x) for x in opened.events if isinstance(x, events.SceneChange)
-    ]
+    changes = [x for x in opened.events if isinstance(x, events.SceneChange)]
     entrances = [x for x in changes if isinstance(x, e.Entered) and not x.was]
     changes = [x for x in changes if x not in entrances]
     if entrances and round.number > 1:  # the foes' own lines have their ranks

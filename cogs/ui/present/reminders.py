@@ -1,6 +1,6 @@
 """A reminder: all that is overdue in one channel, with the buttons that would move it on."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from bot.rules import legal
 from bot.service.reminders import RoundWaiting, Waiting
@@ -15,7 +15,10 @@ def present(
     tests: Sequence[Waiting],
     rounds: Sequence[RoundWaiting],
     people: Sequence[str],
+    gone: Collection[str] = (),
 ) -> Reply:
+    """`gone` are those that it was for who have left the server."""
+    left = [each.id for each in view.table.seated if each.player in gone]
     lines = ["**The story is waiting.**"]
     for test in tests:
         lines.append(f"• {hands.awaiting(view.table, test.test)} · [jump](<{test.link}>)")
@@ -23,22 +26,25 @@ def present(
         state = "is done" if each.round.finished else "is not done"
         lines.append(f"**Round {each.round.number}** {state} · [jump](<{each.link}>)")
         lines += boards.results(view.table, each.round)
+    lines += (f"**{markup.name(view.table, who)}**'s player has left the server." for who in left)
     ending = " ".join(map(markup.mention, people))
-    if any(each.wait.sent for kind in (tests, rounds) for each in kind):  # the second reminder
+    if left or any(each.wait.sent for kind in (tests, rounds) for each in kind):  # for a narrator
         ending += " **Skip** passes for them, and draws any defence."
-    return Reply(lines, _buttons(view, tests, rounds), [ending], people)
+    return Reply(lines, _buttons(view, tests, rounds, left), [ending], people)
 
 
 def _buttons(
-    view: TableView, tests: Sequence[Waiting], rounds: Sequence[RoundWaiting]
+    view: TableView, tests: Sequence[Waiting], rounds: Sequence[RoundWaiting], left: list[int]
 ) -> list[Button]:
     """It has an open round's other buttons by being the newest message."""
     scene = next(each.wait.channel for kind in (tests, rounds) for each in kind)
     overdue = [each.round for each in rounds if each.wait.sent]
     silent = [who for round in overdue for who in legal.to_move(view.table, round)]
-    silent += [each.test.who for each in tests if each.wait.sent]
+    silent += [*(each.test.who for each in tests if each.wait.sent), *left]
     for_tests = offers.for_tests(view, (each.test for each in tests))
-    if all(each.wait.sent for each in tests):  # it is for the narrator, who has Skip
+    if all(
+        each.wait.sent or each.test.who in left for each in tests
+    ):  # it is for the narrator, who has Skip
         for_tests = [each for each in for_tests if not offers.is_own_answer(each)]
     return [
         *offers.to_move_past(view, scene, dict.fromkeys(silent)),

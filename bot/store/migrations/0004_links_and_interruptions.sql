@@ -1,0 +1,24 @@
+-- The players, each between spaces, who were found able to see a linked channel, or for whom a
+-- narrator opened it. A link is open only while all who are seated are listed, so the links that
+-- exist are private until the bot has asked Discord about them.
+ALTER TABLE places ADD COLUMN cleared TEXT NOT NULL DEFAULT '';
+
+-- Waits that began by this action get a reminder in place of standing orders.
+CREATE TABLE interruptions (
+    table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+    channel  TEXT NOT NULL,                     -- '' for the whole table
+    action   INTEGER NOT NULL,
+    PRIMARY KEY (table_id, channel)
+);
+
+-- When the bot was last known to be running.
+INSERT INTO meta SELECT 'running', time FROM actions WHERE interaction NOT NULL
+    ORDER BY rowid DESC LIMIT 1;
+
+-- An interaction with no channel was stored under 'None', which is no id.
+UPDATE places SET channel = '0' WHERE channel = 'None';
+UPDATE reminders SET channel = '0' WHERE channel = 'None';
+UPDATE tables SET channel = '0' WHERE channel = 'None';
+UPDATE tables SET state = replace(state, '"scene":"None"', '"scene":"0"')
+    WHERE instr(state, '"scene":"None"');
+UPDATE actions SET channel = '0' WHERE channel = 'None';

@@ -1,0 +1,149 @@
+"""A linked channel is private unless every seated player can see it."""
+
+import discord
+import pytest
+
+from tests.parlour import readable
+
+SHUT = discord.PermissionOverwrite(view_channel=False)
+
+
+def hidden_from(p, *people):
+    return p.guild.create_text_channel("attic", overwrites=dict.fromkeys(people, SHUT))
+
+
+async def is_private(p, at, reader=None):
+    """Call for a test there, and say whether that is kept from a player's look-ups."""
+    await p.prepare("the wight", 2)
+    call = {"who": "Ada", "quality": "clubs", "against": "the wight", "note": "a cold hand"}
+    await p.do(p.narrator, "call", at=at, **call)
+    status = (await p.ask(reader or p.basil, "status")).text
+    transcript = (await p.ask(p.narrator, "table export")).file(".txt").decode()
+    assert ("wight" in status) == ("a cold hand" in transcript)
+    return "wight" not in status
+
+
+@pytest.mark.parametrize("what", ["channel", "thread in it", "linked thread"])
+async def test_one_that_a_player_cannot_see_is_private_and_the_reply_says_so(p, what):
+    attic = hidden_from(p, p.basil)
+    at = attic if what == "channel" else await p.thread("loft", parent=attic)
+    linked = await p.do(p.narrator, "table link", channel=at if what == "linked thread" else attic)
+    assert "It is private, since not every player can see it" in linked.text
+    assert "Basil" not in linked.text
+    assert await is_private(p, at)
+
+
+async def test_one_hidden_by_a_role_is_private(p):
+    role = p.guild.create_role("the living")
+    dunstan = p.guild.add_member(p.env.create_user("dunstan"), roles=[role])
+    await p.join(dunstan, "Dunstan")
+    attic = hidden_from(p, role)
+    await p.do(p.narrator, "table link", channel=attic)
+    assert await is_private(p, attic, dunstan)
+
+
+async def test_one_that_all_who_are_seated_can_see_is_open(p):
+    attic = hidden_from(p, p.member("stranger"))
+    assert "It is open" in (await p.do(p.narrator, "table link", channel=attic)).text
+    assert not await is_private(p, attic)
+
+
+async def test_it_is_private_if_discord_will_not_say(p):
+    attic = hidden_from(p, p.member("stranger"))
+    p.env.inject_error("GET", "/guilds/*/members/*", status=503, times=None)
+    assert "I cannot tell" in (await p.do(p.narrator, "table link", channel=attic)).text
+    assert await is_private(p, attic)
+
+
+async def test_the_button_that_links_a_channel_decides_too(p):
+    attic = hidden_from(p, p.basil)
+    await p.press(p.narrator, await p.ask(p.narrator, "status", at=attic), "Link this channel")
+    assert await is_private(p, attic)
+
+
+@pytest.mark.parametrize("how", ["join", "hand over", "come back", "undo a leaving", "import"])
+async def test_seating_one_who_cannot_see_it_makes_it_private(p, how):
+    dunstan = p.member("dunstan")
+    if how not in ("join", "hand over"):
+        await p.join(dunstan, "Dunstan")
+        file = await p.export()
+        await p.do(dunstan, "leave")
+    attic = hidden_from(p, dunstan)
+    await p.do(p.narrator, "table link", channel=attic)
+    if how == "undo a leaving":
+        await p.confirm(p.narrator, "undo")
+    elif how == "hand over":
+        await p.do(p.narrator, "table player", who="Cora", user=dunstan)
+    elif how == "import":
+        await p.confirm(p.narrator, "table import", file=("table.json", file))
+    else:
+        await p.join(dunstan, "Dunstan")
+    assert f"<#{attic.id}> is now private" in p.public()[-1].content
+    assert await is_private(p, attic, dunstan)
+
+
+async def test_only_a_narrator_opens_it_again_and_then_it_stays_open(p):
+    attic = hidden_from(p, p.basil)
+    await p.do(p.narrator, "table link", channel=attic)
+    await p.do(p.basil, "leave")
+    await p.wait(1)
+    await p.refused(p.narrator, "table link", "and is private", channel=attic)
+    await p.join(p.basil, "Basil")
+    await p.refused(p.ada, "table link", "Only a narrator", channel=attic, private=False)
+    await p.do(p.narrator, "table link", channel=attic, private=False)
+    await p.join(p.member("dunstan"), "Dunstan")
+    await p.restart()
+    await p.wait(1)
+    assert not await is_private(p, attic)
+
+
+@pytest.mark.parametrize("hidden", [True, False])
+async def test_a_link_from_before_the_upgrade_is_decided_once(p, hidden):
+    attic = hidden_from(p, p.basil if hidden else p.member("stranger"))
+    await p.do(p.narrator, "table link", channel=attic, private=False)
+    await p.do(p.ada, "test", at=attic, quality="hearts", note="an old whisper")
+    await p.sql("UPDATE places SET cleared = ''")  # as the migration leaves it
+    before = len(p.public())
+    for _ in range(2):
+        await p.restart()
+    assert ["is now private" in x.content for x in p.public()[before:]] == [True] * hidden
+    assert await is_private(p, attic) == hidden
+    assert (b"whisper" in (await p.ask(p.narrator, "table export")).file(".txt")) != hidden
+
+
+async def test_one_that_is_yet_to_be_decided_is_private_meanwhile(p):
+    attic = hidden_from(p, p.basil)
+    await p.do(p.narrator, "table link", channel=attic, private=False)
+    await p.sql("UPDATE places SET cleared = ''")
+    assert await is_private(p, attic)
+
+
+async def test_shutting_a_player_out_later_makes_it_private(p):
+    attic = hidden_from(p)
+    await p.do(p.narrator, "table link", channel=attic)
+    channel = p.env.bot.get_channel(attic.id)
+    for person, is_told in ((p.member("stranger"), False), (p.basil, True)):
+        await channel.set_permissions(await channel.guild.fetch_member(person.id), overwrite=SHUT)
+        await p.env.settle()
+        assert ("is now private" in p.public()[-1].content) == is_told
+    assert await is_private(p, attic)
+
+
+@pytest.mark.parametrize("command", ["round", "call"])
+async def test_everyone_leaves_out_one_who_cannot_see_an_open_place(p, command):
+    attic = hidden_from(p, p.basil)
+    await p.do(p.narrator, "table link", channel=attic, private=False)
+    options = {"who": "everyone", "quality": "clubs"} if command == "call" else {}
+    for at in (attic, await p.thread("loft", parent=attic)):
+        answer = await p.do(p.narrator, command, at=at, **options)
+        assert answer.pings == {p.ada.id, p.cora.id}
+        assert "Cannot see this place, so skipped: Basil" in readable(answer.text)
+    table = await p.table()
+    waited_on = [*table.awaited, *(part for round in table.rounds for part in round.parts)]
+    assert {table.protagonist(each.who).name for each in waited_on} == {"Ada", "Cora"}
+
+
+async def test_a_forgotten_player_is_not_left_among_those_who_could_see_it(p):
+    await p.do(p.narrator, "table link", channel=hidden_from(p))
+    await p.confirm(p.basil, "my forget")
+    assert str(p.basil.id).encode() not in p.bytes_on_disk()

@@ -1,0 +1,98 @@
+"""Play and imports are held to one size, and whatever is exported can be imported."""
+
+import gzip
+import json
+import random
+from dataclasses import replace
+from functools import partial
+
+import pytest
+
+from bot.rules.cards import Suit
+from bot.rules.errors import RuleError
+from bot.rules.hands import Ask, Opponent, Play
+from bot.rules.moves import cast, conditions, stage, testing
+from bot.service import Service
+from bot.service.origin import Origin
+from bot.store import bounds, codec, exports
+from tests import outsized
+from tests.campaign import campaign
+from tests.helpers import NARRATOR, as_file, exported, from_file
+
+HERE = Origin("5000", "1", NARRATOR, 0)
+
+
+@pytest.fixture
+async def service(path):
+    service = Service(path, random.Random(1))
+    await service.open()
+    yield service
+    await service.close()
+
+
+def test_a_log_that_unpacks_to_more_than_a_file_may_hold_is_imported(monkeypatch):
+    story = campaign(1500)
+    monkeypatch.setattr("bot.store.splitting.PART_BYTES", 2**17)
+    assert len(as_file(story)) > 10 * 2**17
+    assert from_file(gzip.compress(as_file(story))) == story
+
+
+@pytest.mark.parametrize("size", [1, 7, 4096])
+def test_it_reads_the_same_wherever_the_pieces_of_a_file_end(monkeypatch, size):
+    story = campaign(8)
+    story.log[-1] = replace(story.log[-1], note='a \\"],{ [ é')
+    monkeypatch.setattr("bot.store.unpacking._CHUNK", size)
+    assert from_file(json.dumps(json.loads(as_file(story)), indent=1).encode()) == story
+
+
+async def test_sheets_that_many_places_have_met_are_kept_once_and_come_back_whole(service):
+    file = outsized.met_in_many_places(3 * bounds.STATE_BYTES, edited=False)
+    kept = await service.records.restore(HERE, exports.load(file))
+    assert len(codec.encode_table(kept.table)) < bounds.STATE_BYTES
+    assert codec.load_table(codec.encode_table(kept.table)) == kept.table
+    state = json.loads((await exported(service, kept.id))[0])["state"]
+    assert state == json.loads(gzip.decompress(file))["state"]
+
+
+def test_unread_results_are_dropped_if_that_makes_a_file_fit():
+    roomy, full = (
+        exports.load(outsized.met_in_many_places(size, calls=100)).table
+        for size in (bounds.STATE_BYTES, 1.3 * bounds.STATE_BYTES)
+    )
+    assert sum(call.unread for call in roomy.calls) == 100
+    assert sum(call.unread for call in full.calls) < 100
+    assert full.awaited == roomy.awaited
+
+
+@pytest.mark.parametrize("times_the_size", [1.01, 2])
+async def test_a_stored_table_over_the_size_plays_and_cannot_grow(service, times_the_size):
+    kept = await service.records.restore(HERE, exports.load(outsized.at_every_limit("")))
+    large = outsized.met_in_many_places(times_the_size * bounds.STATE_BYTES)
+    state = json.dumps(json.loads(gzip.decompress(large))["state"])
+    async with service.database.session() as db:
+        await db.run("UPDATE tables SET state = ?", state)
+    act, ada = partial(service.play.act, HERE), kept.table.seated[0].id
+    foe, other = (each.id for each in kept.table.antagonists[-2:])
+    ask = Ask(Suit.CLUBS, opponent=Opponent(antagonist=foe))
+    await act(lambda turn: testing.test(turn, ada, ask, Play.KEEP_FORTUNE))
+    await act(lambda turn: conditions.inflict(turn, foe, "Wounded", 2))
+    cellar = replace(HERE, channel="999", parent="1", private=True)
+    with pytest.raises(RuleError, match="This table is full, at 4 MiB"):
+        await service.play.act(cellar, lambda turn: stage.exit(turn, [foe]))
+    await act(lambda turn: cast.remove_antagonist(turn, other))
+    if times_the_size == 2:
+        with pytest.raises(RuleError, match="could not be imported"):
+            await exported(service, kept.id)
+    else:
+        assert exports.load((await exported(service, kept.id))[0]).table.antagonist(foe).conditions
+
+
+async def test_an_action_too_large_to_import_is_refused(service):
+    kept = await service.records.restore(HERE, exports.load(outsized.long_round(1)))
+
+    def move(turn):
+        for n in range(bounds.SLACK * bounds.EVENTS + 1):
+            conditions.inflict(turn, kept.table.seated[0].id, "Cold", 1 + n % 2)
+
+    with pytest.raises(RuleError, match="too many changes"):
+        await service.play.act(HERE, move)
