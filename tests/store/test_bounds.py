@@ -16,7 +16,7 @@ from bot.rules.moves import cast, running, stage, testing
 from bot.rules.record import Entry
 from bot.rules.sheets import Sheet
 from bot.rules.turn import Actor, apply
-from bot.service import Service, import_export, origin
+from bot.service import import_export, origin
 from bot.service.origin import Origin
 from bot.store import bounds, exports
 from tests import outsized
@@ -166,14 +166,6 @@ def test_play_refuses_to_show_an_antagonist_in_one_room_too_many():
     assert meet(table, "0") == table
     with pytest.raises(RuleError, match="Wight has been met in 100 places"):
         meet(table, "100")
-
-
-@pytest.fixture
-async def service(path):
-    service = Service(path, random.Random(1))
-    await service.open()
-    yield service
-    await service.close()
 
 
 async def test_a_person_may_import_only_so_many_tables(service, monkeypatch):

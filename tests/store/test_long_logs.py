@@ -1,7 +1,6 @@
 """Work on a long log comes in pieces, with play going on between them."""
 
 import asyncio
-import random
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,7 +10,6 @@ from bot.rules.cards import Suit
 from bot.rules.errors import RuleError
 from bot.rules.hands import Ask
 from bot.rules.moves import cast, running, testing
-from bot.service import Service
 from bot.service.origin import MovedOnError, Origin
 from bot.store import actions, exports, staging
 from bot.store.files import StoreError
@@ -23,14 +21,6 @@ GONE = "777000777000777000"
 NARRATOR = Origin("5000", "1", "100", 0)
 LONG = campaign(450, players={"101": "Ada", GONE: "Ichabod"})
 ADA, ICHABOD = (each.id for each in LONG.table.protagonists)
-
-
-@pytest.fixture
-async def service(path):
-    service = Service(path, random.Random(1))
-    await service.open()
-    yield service
-    await service.close()
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import random
 from dataclasses import replace
 from functools import partial
 
@@ -12,7 +11,6 @@ from bot.rules.cards import Suit
 from bot.rules.errors import RuleError
 from bot.rules.hands import Ask, Opponent, Play
 from bot.rules.moves import cast, conditions, stage, testing
-from bot.service import Service
 from bot.service.origin import Origin
 from bot.store import bounds, codec, exports
 from tests import outsized
@@ -20,14 +18,6 @@ from tests.campaign import campaign
 from tests.helpers import NARRATOR, as_file, exported, from_file
 
 HERE = Origin("5000", "1", NARRATOR, 0)
-
-
-@pytest.fixture
-async def service(path):
-    service = Service(path, random.Random(1))
-    await service.open()
-    yield service
-    await service.close()
 
 
 def test_a_log_that_unpacks_to_more_than_a_file_may_hold_is_imported(monkeypatch):

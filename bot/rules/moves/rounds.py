@@ -189,10 +189,11 @@ def to_act(table: Table, id: int, who: int) -> Part:
 
 def pass_turn(turn: Turn, id: int, who: int) -> None:
     turn.act_for(who)
-    part = to_act(turn.table, id, who)
-    turn.put_round(current(turn.table, id).with_part(replace(part, passed=True, follow_ups=0)))
+    round, part = current(turn.table, id), to_act(turn.table, id, who)
+    turn.put_round(round.with_part(replace(part, passed=True, follow_ups=0)))
     turn.events.append(Passed(who))
-    testing.renew_attacks(turn, id, who)
+    if not round.part(who):  # so this rejoins it
+        testing.renew_attacks(turn, id, who)
 
 
 def can_repeat(table: Table, id: int, who: int) -> bool:
