@@ -124,7 +124,9 @@ def excused(before: View, table: View) -> list[str]:
             if round and not round.part(part.who):
                 lines.append(f"-# {who} is out of round {was.number}. Acting there rejoins it.")
             if any(test.who == part.who and test not in table.tests for test in attacks):
-                lines.append(f"-# Attacks on {who} that were not yet defended lapse.")
+                lines.append(
+                    f"-# Attacks on {who} that were not yet defended lapse, unless they act."
+                )
     return lines
 
 

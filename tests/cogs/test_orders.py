@@ -1,7 +1,10 @@
 """Standing orders, which are carried out in place of a player's first reminder."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from bot.client import Bot
 from bot.rules.cards import Suit
 from bot.service.orders import StandingOrders
 from tests.parlour import labels
@@ -308,3 +311,15 @@ async def test_a_player_who_has_left_the_server_goes_straight_to_the_narrator(p,
     table = await p.table()
     assert not table.awaited
     assert all(round.parts[0].passed for round in table.rounds)
+
+
+async def test_being_cut_off_from_discord_counts_as_being_off(p, monkeypatch):
+    await give(p, "defend", p.ada)
+    await p.do(p.narrator, "call", who="Ada", quality="clubs")
+    await p.wait(47)
+    with monkeypatch.context() as patch:
+        patch.setattr(Bot, "shards", {0: SimpleNamespace(is_closed=lambda: True)})
+        for _ in range(3):
+            assert await p.wait(0.5, asleep=True) == []
+    (sent,) = await p.wait(0.1, asleep=True)
+    assert "The story is waiting" in sent.content

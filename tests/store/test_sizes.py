@@ -2,20 +2,24 @@
 
 import gzip
 import json
+import random
 from dataclasses import replace
 from functools import partial
 
 import pytest
 
+from bot.rules import limits
 from bot.rules.cards import Suit
 from bot.rules.errors import RuleError
 from bot.rules.hands import Ask, Opponent, Play
 from bot.rules.moves import cast, conditions, stage, testing
+from bot.service import Service
 from bot.service.origin import Origin
 from bot.store import bounds, codec, exports
 from tests import outsized
 from tests.campaign import campaign
-from tests.helpers import NARRATOR, as_file, exported, from_file
+from tests.helpers import FIXTURES, NARRATOR, as_file, exported, from_file
+from tests.process.host import sql
 
 HERE = Origin("5000", "1", NARRATOR, 0)
 
@@ -86,3 +90,29 @@ async def test_an_action_too_large_to_import_is_refused(service):
 
     with pytest.raises(RuleError, match="too many changes"):
         await service.play.act(HERE, move)
+
+
+def test_a_long_round_that_version_1_1_stored_is_pruned_as_it_is_read():
+    state = json.loads(gzip.decompress(outsized.long_round(1000)))["state"]
+    assert len(codec.load_table(json.dumps(state)).calls) == 1 + limits.PENDING
+
+
+async def test_what_was_stored_with_no_channel_can_be_exported_and_imported(path):
+    path.parent.mkdir()
+    path.write_bytes((FIXTURES / "format-3.sqlite3").read_bytes())
+    ((home,),) = sql(path, "SELECT channel FROM tables")
+    sql(path, "UPDATE actions SET channel = 'None' WHERE counter = 1")
+    sql(
+        path,
+        "UPDATE tables SET state = replace(state, ?, ?)",
+        f'"scene":"{home}"',
+        '"scene":"None"',
+    )
+    service = Service(path, random.Random(1))
+    await service.open()
+    try:
+        export = exports.load((await exported(service, 1))[0])
+    finally:
+        await service.close()
+    assert export.log[0].channel == "0"
+    assert "0" in export.table.waiting_scenes

@@ -26,9 +26,11 @@ def present(
         state = "is done" if each.round.finished else "is not done"
         lines.append(f"**Round {each.round.number}** {state} · [jump](<{each.link}>)")
         lines += boards.results(view.table, each.round)
-    lines += (f"**{markup.name(view.table, who)}**'s player has left the server." for who in left)
+    for who in left:
+        player = f"**{markup.name(view.table, who)}**'s player"
+        lines.append(f"{player} has left the server. A narrator can **Skip** them.")
     ending = " ".join(map(markup.mention, people))
-    if left or any(each.wait.sent for kind in (tests, rounds) for each in kind):  # for a narrator
+    if any(each.wait.sent for kind in (tests, rounds) for each in kind):  # the second reminder
         ending += " **Skip** passes for them, and draws any defence."
     return Reply(lines, _buttons(view, tests, rounds, left), [ending], people)
 
