@@ -138,7 +138,7 @@ def backups_of_all_bots() -> Path:
 
 
 def _backups(typed: str, token: str, folder: Path, filed: Mapping[str, str]) -> Path | None:
-    if typed.lower() == "off":
+    if typed.lower() in ("off", "no", "none", "false", "0"):
         return None
     if typed:
         return _path("NEVERMORE_BACKUPS", typed, folder, filed)

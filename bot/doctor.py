@@ -129,7 +129,7 @@ def _backups(settings: Config, held: Health) -> Check:
         return Check(name, f"{folder} cannot be written in", fix)
     copies = backups.copies(folder, held.series if held.format else None)
     if not copies:
-        return Check(name, f"none yet in {folder}; one is made at the next start")
+        return Check(name, f"none of this database yet in {folder}; one is made at the next start")
     newest, played = backups.day_of(copies[-1]), datetime.fromtimestamp(held.last_action, UTC)
     if played.date() - newest > timedelta(days=1):
         found = f"the newest in {folder} is of {newest}, though there was play on {played.date()}"
@@ -137,7 +137,7 @@ def _backups(settings: Config, held: Health) -> Check:
     try:
         health.of_copy(copies[-1])
     except StoreError:
-        fix = "Delete it, and the bot makes another within the hour."
+        fix = "Delete it. A running bot makes another within the hour."
         return Check(name, f"{copies[-1]} is damaged", fix)
     return Check(name, f"{len(copies)} in {folder}, the newest of {newest}")
 

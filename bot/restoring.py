@@ -1,6 +1,7 @@
 """Putting a backup back, and never starting on an empty database in place of a lost one."""
 
 import asyncio
+import logging
 import sys
 from contextlib import nullcontext, suppress
 from datetime import datetime
@@ -12,10 +13,41 @@ from bot.store.database import Database
 from bot.store.files import StoreError
 from bot.text.markup import count
 
+log = logging.getLogger(__name__)
+
 
 def _newest(config: Config) -> Path | None:
-    copies = backups.copies(config.backups) if config.backups else []
-    return copies[-1] if copies else None
+    """Return the backup with the latest play, which passes over a database begun by mistake."""
+
+    def age(copy: Path) -> tuple[float, float]:
+        made = copy.stat().st_mtime
+        try:
+            return health.of_copy(copy).last_action, made
+        except StoreError:
+            return made, made
+
+    return max(
+        backups.newest_of_each(config.backups) if config.backups else [], key=age, default=None
+    )
+
+
+def _latest(config: Config, backup: Path) -> Path:
+    """Return the backup's own database if that lies elsewhere and is ahead, as after a crash."""
+    with suppress(StoreError):
+        held = health.of_copy(backup)
+        original = health.of_copy(path := Path(held.location))
+        is_ahead = original.last_action > held.last_action or health.may_be_open(path)
+        if path != config.database and original.series == held.series and is_ahead:
+            return path
+    return backup
+
+
+def _another(config: Config) -> str:
+    """Return how to restore the newest backup that is sound, or else some other file."""
+    for copy in reversed(backups.copies(config.backups) if config.backups else []):
+        with suppress(StoreError):
+            return f"{_describe(copy)} with {command('restore FILE')}"
+    return f"a copy with {command('restore FILE')}"
 
 
 def _describe(copy: Path) -> str:
@@ -27,7 +59,8 @@ def _describe(copy: Path) -> str:
 
 def restore(config: Config, file: Path | None) -> None:
     """Put back a backup, or with no `file` the newest."""
-    copy = file.expanduser().resolve() if file else _newest(config)
+    newest = None if file else _newest(config)
+    copy = file.expanduser().resolve() if file else newest and _latest(config, newest)
     if copy is None:
         raise ConfigError(
             f"There is no backup in {config.backups}; name a file to restore."
@@ -38,18 +71,17 @@ def restore(config: Config, file: Path | None) -> None:
     if copy == config.database:
         raise ConfigError(f"{copy} is the database itself; name a backup.")
     with files.claim(config.database):
-        _put_back(config, copy, is_newest=copy == _newest(config))
+        _put_back(config, copy)
 
 
-def _put_back(config: Config, copy: Path, *, is_newest: bool) -> None:
+def _put_back(config: Config, copy: Path) -> None:
     try:
         described = _describe(copy)
     except StoreError as error:
-        advice = f" Name another with {command('restore FILE')}."
-        raise StoreError(f"{error} Nothing was changed.{advice}") from None
+        raise StoreError(f"{error} Nothing was changed. Put back {_another(config)}.") from None
     # Another folder's database must not be in use, or it would play on after it was copied.
     with files.claim(copy) if Path(f"{copy}.used").exists() else nullcontext():
-        kept = backups.restore(copy, config.database, is_newest=is_newest)
+        kept = backups.restore(copy, config.database)
     print(f"Restored {described} to {config.database}.")
     if kept:
         print(f"What was there is kept as {kept}.")
@@ -76,44 +108,42 @@ def what_is_lost(config: Config) -> str:
     newest = _newest(config)
     if not newest and not files.was_in_use(config.database):
         return ""
-    copy = f"a copy with {command('restore FILE')}"
-    with suppress(StoreError):
-        copy = (
-            f"the newest backup, {_describe(newest)}, with {command('restore')}" if newest else copy
-        )
+    try:
+        copy = newest and f"the newest backup, {_describe(newest)}, with {command('restore')}"
+    except StoreError:
+        copy = None
     return (
         f"The database at {config.database} is empty or missing, though there was one; put back "
-        f"{copy}, or begin with no games with {command('afresh')}."
+        f"{copy or _another(config)}, or begin with no games with {command('afresh')}."
     )
 
 
 def require_database(config: Config) -> None:
     """Refuse to start without the games that there were. In a new folder, offer them first."""
-    if not files.is_empty(config.database) or not (refusal := what_is_lost(config)):
-        return
+    if files.is_empty(config.database):
+        if refusal := what_is_lost(config):
+            _offer_backup(config, refusal)
+    elif config.backups and (later := backups.branch_if_behind(config.database, config.backups)):
+        log.warning(
+            "This database is older than its backup %s, which is kept. If that was not meant, "
+            "stop the bot and start it from its newer folder, or restore that backup",
+            later,
+        )
+
+
+def _offer_backup(config: Config, refusal: str) -> None:
     newest, can_ask = _newest(config), sys.stdin and sys.stdin.isatty()
     if not newest or not can_ask or files.was_in_use(config.database):
         raise ConfigError(refusal)
+    copy = _latest(config, newest)
     try:
-        copy = _latest(newest)
+        print(f"This folder has no games, but this bot has played before:\n  {_describe(copy)}")
     except StoreError:
         raise ConfigError(refusal) from None
-    print(f"This folder has no games, but this bot has played before:\n  {_describe(copy)}")
+    if not health.of_copy(copy).location:  # version 1.2.0 neither recorded it nor refreshed a copy
+        print("It may lack its last day. If you have the old folder, stop and copy its data here.")
     if _agrees("Bring those games here? Type yes, or no to begin afresh (Ctrl+C stops): "):
-        _put_back(config, copy, is_newest=True)
-
-
-def _latest(backup: Path) -> Path:
-    """Return the backup's own database if that has later play, as after an unclean stop."""
-    held = health.of_copy(backup)
-    with suppress(StoreError):
-        original = health.of_copy(Path(held.location))
-        is_ahead = original.last_action > held.last_action or health.may_be_open(
-            Path(held.location)
-        )
-        if original.series == held.series and is_ahead:
-            return Path(held.location)
-    return backup
+        _put_back(config, copy)
 
 
 def _agrees(question: str) -> bool:

@@ -80,14 +80,15 @@ class My(
     async def _set_away(self, interaction: Interaction, away: bool | None) -> None:
         """With None, it switches between away and back."""
         here, reminders = origin(interaction), self.service.reminders
-        if not await reminders.set_away(here, away):
-            await reply.send(interaction, await self._turns(interaction, "Welcome back."))
-            return
+        away = await reminders.set_away(here, away)
         # Each table is told at once, so that none is kept in memory. That can outlast 3 seconds.
-        async for done in reminders.leave_rounds(here):
+        async for done in reminders.change_rounds(here, away=away):
             with suppress(*reply.UNDELIVERED):  # the others must be told, whatever becomes of it
                 await reply.defer(interaction)
             await announce_unasked(self.bot, done)
+        if not away:
+            await reply.send(interaction, await self._turns(interaction, "Welcome back."))
+            return
         # A call that already waits for them would hold the others up, so it is shown.
         lead = "You are away: rounds, party calls and reminders skip you until you act."
         digests = await self._digests(interaction)

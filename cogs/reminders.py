@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
+from functools import partial
 from itertools import compress
 from typing import Any, TypeVar
 
@@ -109,7 +110,8 @@ class Reminders(Cog):
         members = Members(self.bot)
         async with asyncio.timeout(PATIENCE):
             place = await self._place(late.table, late.scene)
-            if place is Place.UNLINKED or await members.has_left(late.guild, late.person):
+            is_gone = await members.is_out_of_reach(late.guild, late.scene, late.person)
+            if is_gone or place is Place.UNLINKED:
                 return
         if place is Place.CLOSED or members.lacks(late.scene):  # nobody would be told
             await self.service.reminders.closed(late.table, late.scene)
@@ -161,7 +163,8 @@ class Reminders(Cog):
 
     async def _without_leavers(self, members: Members, reminder: Reminder) -> Reminder:
         players = [each for each in reminder.people if each in reminder.kept.view().players]
-        left = await asyncio.gather(*(members.has_left(reminder.kept.guild, x) for x in players))
+        is_gone = partial(members.is_out_of_reach, reminder.kept.guild, reminder.channel)
+        left = await asyncio.gather(*map(is_gone, players))
         gone = set(compress(players, left))
         return (
             await self.service.reminders.passing_over(reminder, gone, now()) if gone else reminder

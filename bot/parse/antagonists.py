@@ -74,7 +74,8 @@ def require_no_disguise_elsewhere(table: View, named: Antagonist, text: str) -> 
         return
     fixes = [Mend(each.name, typed=text, meant=each.name) for each in worn]
     if named.name_on_arrival == named.name:
-        fixes.append(Mend(named.name, typed=text, meant=name_lists.AS_TYPED + named.name))
+        # Twice, since one "=" does not tell a name that nobody has heard.
+        fixes.append(Mend(named.name, typed=text, meant=2 * name_lists.AS_TYPED + named.name))
     raise RuleError(
         "{} goes by “{}” in a private place, so nothing was posted. Which name is shown here?",
         named.name,
@@ -139,11 +140,12 @@ def _as_itself(table: View, text: str) -> str:
 
     His bare name then means the disguise, and this means the Dr Crane whom the players know.
     """
-    unmet = (each.name for each in table.originals if not each.known)
-    same = matching.same(name_lists.as_typed(text) or "", [*met(table), *unmet])
-    is_known = bool(same) and same[0] in met(table)
-    worn = same and (wearers_elsewhere(table, same[0]) or (is_known and wearers(table, same[0])))
-    return same[0] if worn else ""
+    insisted = name_lists.as_typed(text) or ""
+    same = matching.same(insisted, met(table))
+    if name_lists.as_typed(insisted):  # see `require_no_disguise_elsewhere`
+        same = matching.same(insisted[1:], [each.name for each in table.originals])
+        return same[0] if same and wearers_elsewhere(table, same[0]) else ""
+    return same[0] if same and is_disguised(table, same[0]) else ""
 
 
 def to_type(table: View, foe: Antagonist) -> str:
@@ -304,7 +306,8 @@ def as_typed(table: View, person: str, text: str) -> str | None:
     """Return the stranger's name after a leading `=`, or None. One in disguise is no stranger."""
     names = met_or_hidden(table, person)
     typed = name_lists.as_typed(text, names)
-    is_on_file = any(is_disguised(table, name) for name in matching.same(typed or "", names))
+    bare = (typed or "").removeprefix(name_lists.AS_TYPED)
+    is_on_file = any(is_disguised(table, name) for name in matching.same(bare, names))
     return None if is_on_file else typed
 
 

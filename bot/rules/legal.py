@@ -70,6 +70,11 @@ def attacks(table: Table, round: Round) -> list[Test]:
     return [test for test in to_defend(table, round) if test.ask.opponent]
 
 
+def let_off(table: Table, round: Round) -> list[int]:
+    """Return those who had a turn in a round, and then left attacks on them to lapse."""
+    return [test.who for test in table.defences(round) if test.lapsed and round.part(test.who)]
+
+
 def to_act(round: Round) -> list[int]:
     """Return the protagonists who have yet to act in a round."""
     return [part.who for part in round.parts if not part.acted]

@@ -1,4 +1,4 @@
-"""Moving an imported table to its new channel, since its old ones may be gone."""
+"""Moving play: an imported table to its new channel, and a round into a room."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -53,3 +53,25 @@ def move_table(table: Table, scene: str) -> Table:
     return replace(
         table, antagonists=tuple(antagonists), story=replace(story, tracks=tuple(tracks))
     )
+
+
+def into_room(table: Table, scene: str, room: str) -> Table:
+    """Return the table with a scene's round in private, if the scene has become so since."""
+    round = table.round_at(scene) if room else None
+    if round is None or round.room:
+        return table
+
+    def moved(tests: tuple[Test, ...]) -> tuple[Test, ...]:
+        return tuple(
+            replace(t, room=room).announce(t.announced) if t.scene == scene else t for t in tests
+        )
+
+    parts = tuple(replace(part, actions=moved(part.actions)) for part in round.parts)
+    rounds = (replace(r, room=room, parts=parts) if r is round else r for r in table.rounds)
+    calls = (
+        replace(call, room=room, tests=moved(call.tests)) if call.scene == scene else call
+        for call in table.calls
+    )
+    tracks = (replace(each, room=room) if each.scene == scene else each for each in table.tracks)
+    story = replace(table.running_story(), tests=moved(table.tests), tracks=tuple(tracks))
+    return replace(table, story=replace(story, calls=tuple(calls), rounds=tuple(rounds)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import TypeVar
 
-from bot.rules import limits, progress, spends
+from bot.rules import limits, moving, progress, spends
 from bot.rules.errors import RuleError
 from bot.rules.events import DoomFell, Event, Events, Numbered, StoodIn, Tested, is_secret
 from bot.rules.hands import Stage, Test
@@ -27,7 +27,7 @@ class Actor:
 
     def reaches(self, test: Test) -> bool:
         """Return whether a test can be played from where they are."""
-        return test.room == self.room or test.scene == self.scene
+        return test.room == self.room or (test.scene == self.scene and not test.room)
 
 
 class Turn:
@@ -91,7 +91,7 @@ class Turn:
         if not self.reaches(test):
             raise RuleError(
                 f"That test is {'in private' if test.room else 'in the open'}, at <#{{}}>. "
-                "Continue it there. If that place is gone, a narrator can `/cancel` it.",
+                "Continue it there, with its buttons. Failing that, a narrator can `/cancel` it.",
                 test.scene,
             )
         # Its scene may have been made private since, or format 1 may not have recorded that.
@@ -225,7 +225,8 @@ def apply(table: Table, actor: Actor, id: int, rng: Random, move: Move) -> tuple
 
     `id` must exceed every earlier one, and the `last` of every earlier `Numbered` event.
     """
-    turn = Turn(progress.tidied(table), actor, id, rng)
+    table = moving.into_room(progress.tidied(table), actor.scene, actor.room)
+    turn = Turn(table, actor, id, rng)
     move(turn)
     story = turn.table.story
     if story and story.doom and not story.pool:

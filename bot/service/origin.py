@@ -55,7 +55,19 @@ async def find_table(db: Session, origin: Origin) -> Kept | None:
     )
     if repeat:
         raise RepeatError
-    return replace(kept, room=origin.room) if kept and origin.room is not None else kept
+    if kept is None:
+        return None
+    room = origin.room if origin.room is not None else kept.room or _lingering_room(kept, origin)
+    return kept if room == kept.room else replace(kept, room=room)
+
+
+def _lingering_room(kept: Kept, origin: Origin) -> str:
+    """What began in private is finished in private, though its channel has been opened since."""
+    table, round = kept.table, kept.table.round_at(origin.channel)
+    stands_in = origin.table is not None and origin.person in table.narrators  # by a button
+    tests = (test for test in table.tests if test.room and test.scene == origin.channel)
+    theirs = (t for t in tests if t.awaited and (stands_in or origin.person in table.waits_on(t)))
+    return (round and round.room) or next((test.room for test in theirs), "")
 
 
 def require_server(origin: Origin) -> None:

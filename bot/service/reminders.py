@@ -82,7 +82,7 @@ class Reminder:
     overdue: list[Waiting] = field(default_factory=list)
     people: list[str] = field(default_factory=list)
     rounds: list[RoundWaiting] = field(default_factory=list)
-    gone: frozenset[str] = frozenset()  # the players that it was for who have left the server
+    gone: frozenset[str] = frozenset()  # the players that it was for, and cannot reach
 
     @property
     def waits(self) -> list[Wait]:
@@ -126,13 +126,13 @@ def _to_remind(
     return [*rounds, *(w for w in tests if w.test.stage is Stage.WAITING or w.test not in covered)]
 
 
-def _rounds_waiting_for(table: Table, person: str) -> list[tuple[Round, int]]:
-    """Return each round that waits for a person, those in the open first, and for whom."""
+def _rounds_to_change(table: Table, person: str, *, away: bool) -> list[tuple[Round, int]]:
+    """Return each round that a going or a return changes, those in the open first, and for whom."""
     return [
         (round, each.id)
         for round in sorted(table.rounds, key=lambda each: each.room)
         for each in table.played_by(person)
-        if each.id in legal.to_move(table, round)
+        if each.id in (legal.to_move if away else legal.let_off)(table, round)
     ]
 
 
@@ -271,23 +271,23 @@ class Reminders:
                 await reminders.set_away(db, origin.guild, origin.person, away=True)
         return away
 
-    async def leave_rounds(self, origin: Origin) -> AsyncIterator[Done]:
-        """Take a person who has just gone away out of the server's rounds that wait for them."""
+    async def change_rounds(self, origin: Origin, *, away: bool) -> AsyncIterator[Done]:
+        """Bring the server's rounds in line with a person who has just gone away or come back."""
         async for kept in their_tables.current(self._database, origin):
-            if kept.table.rounds and (done := await self._leave_rounds_at(kept.id, origin)):
+            if kept.table.rounds and (done := await self._change_at(kept.id, origin, away=away)):
                 yield done
 
-    async def _leave_rounds_at(self, table: int, origin: Origin) -> Done | None:
+    async def _change_at(self, table: int, origin: Origin, *, away: bool) -> Done | None:
         async with self._database.session() as db:
             kept = await tables.get(db, table)
-            if not kept or not (waiting := _rounds_waiting_for(kept.table, origin.person)):
+            if not kept or not (found := _rounds_to_change(kept.table, origin.person, away=away)):
                 return None
-            round, who = waiting[0]  # one action takes them out of all
+            round, who = found[0]  # one action changes all
             request = f"away {kept.id} {kept.counter}"
             there = replace(origin, channel=round.scene, interaction=request)
-            move, kept = partial(cast.go_away, who=who), replace(kept, room=round.room)
-            done = await self._play.commit(db, kept, there, move)
-            await reminders.set_away(db, origin.guild, origin.person, away=True)  # acting ended it
+            move = partial(cast.go_away, who=who) if away else partial(cast.come_back, who=who)
+            done = await self._play.commit(db, replace(kept, room=round.room), there, move)
+            await reminders.set_away(db, origin.guild, origin.person, away=away)  # acting ended it
         return done
 
     # Kept only for code written against version 1.0.0.

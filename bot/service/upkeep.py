@@ -63,10 +63,11 @@ class Upkeep:
         await erasure.shred(self._database)
 
     async def note_opening(self) -> None:
-        """Have the database, and so each backup of it, say which it is and where it lives."""
+        """Have the database, and so each backup of it, say which it is, how old, and where."""
         self._series = await self.recall("backups") or secrets.token_hex(4)
         async with self._database.session() as db:
             await meta.put(db, "backups", self._series)
+            await meta.put(db, "openings", str(int(await meta.get(db, "openings") or 0) + 1))
             await meta.put(db, "location", str(self._database.path))
 
     async def back_up(self, folder: Path, now: int, *, refresh: bool = False) -> Path | None:

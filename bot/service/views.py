@@ -129,6 +129,12 @@ def has_rounds_or_calls(kept: Kept) -> bool:
     return bool(kept.table.rounds or kept.table.calls)
 
 
+def room_of_round(kept: Kept, scene: str) -> str:
+    """Return the room of a scene's round, which may have become private since it opened."""
+    round = kept.table.round_at(scene)
+    return round.room if round else ""
+
+
 def rooms_in_use(kept: Kept) -> set[str]:
     """Return the rooms that have a test, a call or a round."""
     return _rooms_in_use(kept.table)

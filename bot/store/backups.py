@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import date
 from pathlib import Path
 
@@ -20,6 +20,11 @@ def copies(folder: Path, series: str | None = None) -> list[Path]:
         if (name := _NAME.fullmatch(path.name)) and series in (None, name["series"])
     )
     return sorted(found, key=lambda path: (day_of(path), path.stat().st_mtime_ns))
+
+
+def newest_of_each(folder: Path) -> list[Path]:
+    """Return the newest backup of each database."""
+    return list({_NAME.sub(r"\g<series>", each.name): each for each in copies(folder)}.values())
 
 
 def day_of(copy: Path) -> date:
@@ -47,17 +52,35 @@ def keep_daily(
     return target
 
 
-def restore(copy: Path, database: Path, *, is_newest: bool) -> Path | None:
+def restore(copy: Path, database: Path) -> Path | None:
     """Put a checked copy in the database's place. Return where the one that it replaces now is."""
     staged = Path(f"{database}.restoring")
     try:
         files.back_up(copy, staged, replacing=True)
-        if not is_newest:  # so that its own backups never push the later ones out
-            with closing(sqlite3.connect(staged)) as db, db:
-                db.execute("DELETE FROM meta WHERE key = 'backups'")
         kept = files.set_aside(database)
         staged.replace(database)
-    except (OSError, sqlite3.Error) as error:
+    except OSError as error:
         raise files.unusable(database, error) from error
     files.mark_in_use(database)
     return kept
+
+
+def branch_if_behind(database: Path, folder: Path) -> Path | None:
+    """Give a database a new series if its newest backup is later than it. Return that backup.
+
+    An old folder's database, or one that was put back, would otherwise write over later play.
+    """
+    with suppress(OSError, sqlite3.Error):  # opening it says what is wrong
+        series, age = _series_and_age(database)
+        newest = copies(folder, series)[-1:]
+        if newest and _series_and_age(newest[0])[1] > age:
+            with closing(sqlite3.connect(database)) as db, db:
+                db.execute("DELETE FROM meta WHERE key = 'backups'")
+            return newest[0]
+    return None
+
+
+def _series_and_age(path: Path) -> tuple[str, list[int]]:
+    with closing(sqlite3.connect(path)) as db:
+        meta = dict(db.execute("SELECT key, value FROM meta"))
+    return meta.get("backups", ""), [int(meta.get(key, 0)) for key in ("openings", "running")]

@@ -166,6 +166,11 @@ def unusable(path: Path, error: Exception) -> StoreError:
     """Return the error that tells the host why the database cannot be opened, and what to do."""
     if is_damage(error):
         return damaged(path, reason(error))
+    if getattr(error, "sqlite_errorname", "") == "SQLITE_NOTADB":
+        return StoreError(
+            f"{path} is not a database, or is badly damaged; restore a backup with "
+            "`nevermore restore`, or point NEVERMORE_DATABASE elsewhere."
+        )
     cause = "it is a folder" if os.path.isdir(path) else reason(error)
     return StoreError(
         f"Cannot use the database at {path} ({cause}); "

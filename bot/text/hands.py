@@ -209,7 +209,7 @@ def tallied(*tallies: Tally) -> str:
 def outcome(test: Test) -> str:
     """Return how a test stands, in a few words that follow a name."""
     if test.stage is Stage.VOID:
-        return "passes" if test.passed else "cancelled"
+        return "passes" if test.passed else "lapsed" if test.lapsed else "cancelled"
     if test.awaited:
         to_draw = "to defend" if test.defence else "to draw"
         waits = {Stage.CALLED: to_draw, Stage.OPEN: "to play the hand"}

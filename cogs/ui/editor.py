@@ -11,7 +11,7 @@ import discord
 
 from bot.client import Bot
 from bot.service.live_messages import LiveMessage
-from bot.service.views import TableView, rooms_in_use, table_view, view_entries
+from bot.service.views import TableView, room_of_round, rooms_in_use, table_view, view_entries
 from bot.store.files import StoreError
 from cogs.ui import reply
 from cogs.ui.members import Members
@@ -82,6 +82,7 @@ class Editor:
         wanted = {}
         # One that a later action posted is left to that action.
         for message in [each for each in messages.values() if each.action <= kept.counter]:
+            message = replace(message, room=message.room or room_of_round(kept, message.scene))
             (view, seen), newest = as_seen_in(message.room), is_newest(messages, message)
             message = messages[message.id] = live_messages.fresh(view, message, seen)
             content = live_messages.as_reply(view, message, newest=newest)

@@ -8,7 +8,7 @@ import discord
 from bot.client import Bot
 from bot.service.origin import Origin
 from bot.service.play import Done
-from bot.service.views import table_view
+from bot.service.views import rooms_in_use, table_view
 from bot.store.tables import Kept
 from cogs.ui import delivery, reply
 from cogs.ui.members import Answers, Members
@@ -33,7 +33,8 @@ async def add(
         return done, []
     if private is None and not players <= seen_by:
         return done, [f"-# It is private, since {_why(answers)}. {_HOW_TO_OPEN}"]
-    return done, ["-# It is open: every player can look up what is played there."]
+    rest = " What began there in private ends in private." * (channel in rooms_in_use(done.kept))
+    return done, [f"-# It is open: every player can look up what is played there.{rest}"]
 
 
 def _why(answers: Answers) -> str:

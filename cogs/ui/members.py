@@ -120,8 +120,8 @@ class Members:
     async def can_view(self, scene: str, people: Collection[str]) -> Answers:
         """Return whether each person can view a channel, or a thread's."""
         channel = self._channel(scene)
-        if isinstance(channel, discord.Thread):
-            channel = self.bot.get_channel(channel.parent_id)
+        if isinstance(channel, discord.Thread):  # its answers must not pass for being in the thread
+            return await self.can_view(str(channel.parent_id), people)
         return await self._ask_once(scene, people, partial(self._may_view, channel))
 
     async def viewers(self, channel: object, people: Collection[str]) -> Answers:
@@ -163,13 +163,14 @@ class Members:
             return False if _is_nobody(error) else None
         return permissions.of(member, channel).view_channel
 
-    async def has_left(self, guild: str, person: str) -> bool:
-        """Return whether Discord says that a person is no longer in a server."""
+    async def is_out_of_reach(self, guild: str, scene: str, person: str) -> bool:
+        """Return whether Discord says that a person has left a server, or cannot view a scene."""
         try:
             await self._wait_for(self.bot.http.get_member(guild, person))
         except _UNANSWERED as error:
             return _is_nobody(error)
-        return False
+        await self._fetch_if_idle(scene)
+        return (await self.can_view(scene, [person]))[person] is False
 
     async def outside_thread(self, scene: str, room: str, people: Collection[str]) -> set[str]:
         """Return those whom a mention might add to a private thread."""

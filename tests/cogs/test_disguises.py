@@ -494,3 +494,12 @@ async def test_a_summary_above_an_unmasking_keeps_the_worn_name_and_one_below_do
     await fight.press(p.ada, "Same again")
     assert "Round 2 is done" in fight.newest.content
     assert CRANE in fight.newest.content
+
+
+@pytest.mark.parametrize(("command", "option", "others"), NAMING)
+async def test_an_equals_sign_does_not_post_a_true_name_that_is_masked_in_private(
+    p, command, option, others
+):
+    await mask(p, at=await p.thread("cellar", private=True))
+    assert (await p.ask(p.narrator, command, **others, **{option: f"={CRANE}"})).private
+    assert "Crane" not in posted(p)

@@ -3,6 +3,7 @@
 import discord
 import pytest
 
+from tests.fight import field
 from tests.parlour import readable
 
 SHUT = discord.PermissionOverwrite(view_channel=False)
@@ -147,3 +148,49 @@ async def test_a_forgotten_player_is_not_left_among_those_who_could_see_it(p):
     await p.do(p.narrator, "table link", channel=hidden_from(p))
     await p.confirm(p.basil, "my forget")
     assert str(p.basil.id).encode() not in p.bytes_on_disk()
+
+
+@pytest.mark.parametrize("how", ["command", "test", "button", "a narrator's button"])
+async def test_a_call_made_in_private_is_finished_in_private_after_an_opening(p, how):
+    attic = hidden_from(p, p.basil)
+    await p.do(p.narrator, "table link", channel=attic)
+    assert await is_private(p, attic)
+    call = p.public(attic)[-1]
+    opened = await p.do(p.narrator, "table link", channel=attic, private=False)
+    assert "ends in private" in opened.text
+    await p.refused(p.narrator, "draw", "with its buttons", at=attic, as_="Ada")
+    await p.do(p.narrator, "call", at=attic, who="Cora", quality="hearts")
+    if "button" in how:
+        drawn = await p.press(p.narrator if "narrator" in how else p.ada, call, "Draw and play")
+    else:
+        asked = {"command": "draw"} if how == "command" else {"command": "test", "quality": "clubs"}
+        drawn = await p.do(p.ada, asked.pop("command"), at=attic, play="keep-fortune", **asked)
+    assert "the wight" in drawn.text
+    read = (await p.ask(p.basil, "status")).text + (await p.ask(p.basil, "log")).text
+    assert "wight" not in read
+    assert "**Cora** is to draw" in read
+
+
+@pytest.mark.parametrize("private", [True, False], ids=["closed", "opened"])
+async def test_a_round_goes_on_when_its_channel_is_closed_or_opened(p, fight, private):
+    attic = hidden_from(p, p.basil)
+    await p.do(p.narrator, "table link", channel=attic, private=not private)
+    form = await p.ask(p.narrator, "round", at=attic, plan=True)
+    board = await p.fill(p.narrator, form, attacks="the ghul: Ada (Dodge)", who="Ada")
+    await p.do(p.narrator, "table link", channel=attic, private=private)
+    await p.do(p.narrator, "call", at=attic, who="Ada", skill="Dodge", against="a thug")
+    assert "**a thug** (rank 1) → Ada" in p.text_now(board)
+    for label in ("Pass", "Defend and play", "Defend and play"):
+        await p.press(p.ada, p.public(attic)[-1], label)
+    form = await p.press(p.narrator, p.public(attic)[-1], "Next round")
+    assert field(form, "Attacks") == "the ghul: Ada (Dodge)\na thug: Ada (Dodge)"
+    assert "thug" not in (await p.ask(p.basil, "status")).text
+
+
+async def test_a_wait_for_one_who_was_shut_out_goes_straight_to_the_narrator(p):
+    attic = hidden_from(p, p.basil)
+    await p.do(p.narrator, "table link", channel=attic)
+    asked = await p.ask(p.narrator, "call", at=attic, who="Basil", quality="clubs")
+    await p.press(p.narrator, asked, "Call anyway")
+    (sent,) = await p.wait(48)
+    assert sent.ping_user_ids == [p.narrator.id]

@@ -100,3 +100,24 @@ async def test_the_attack_of_a_foe_who_has_left_does_not_come_back(p, fight):
     await p.do(p.narrator, "antagonist exit", name="the ghul")
     await p.do(p.ada, "test", skill="Weaponry", play="keep-fortune")
     assert await attacked(p) == []
+
+
+@pytest.mark.parametrize("how", ["my away", "marked"])
+async def test_acting_and_then_going_away_and_coming_back_dodges_nothing(p, fight, how):
+    board = await fight.open(PLAN)
+    await p.do(p.ada, "test", skill="Weaponry", against="the ghul", play="keep-fortune")
+    await go_away(p, how)
+    assert "defence: lapsed" in p.text_now(board)
+    if how == "my away":
+        assert "Round 1** waits for you" in (await p.ask(p.ada, "my away")).text
+    else:
+        await p.do(p.narrator, "table player", who="Ada", away=False)
+    assert await attacked(p) == ["Ada"]
+
+
+async def test_leaving_and_joining_again_dodges_nothing(p, fight):
+    await fight.open(PLAN)
+    await p.do(p.ada, "leave")
+    await p.do(p.ada, "join", name="Ada")
+    await p.do(p.ada, "test", skill="Weaponry", play="keep-fortune")
+    assert await attacked(p) == ["Ada"]

@@ -103,10 +103,12 @@ async def test_beginning_afresh_keeps_the_backups(discord, bot, path, data_folde
     assert (await run(discord, path, "afresh"))[0] == 0
     await stop(await discord.start(path, **DEFAULT))
     assert sorted(map(channels, copies(data_folder))) == [[], [1, 2]]
+    await run(discord, path, "restore")  # it was a mistake
+    assert channels(path) == [1, 2]
 
 
 async def test_restoring_refuses_while_it_runs_checks_the_copy_and_keeps_what_it_replaces(
-    discord, bot, path, tmp_path, data_folder
+    discord, bot, path, tmp_path
 ):
     good, bad, other = (tmp_path / name for name in ("good", "bad", "notes.txt"))
     await run(discord, path, "backup", str(good))
@@ -123,8 +125,6 @@ async def test_restoring_refuses_while_it_runs_checks_the_copy_and_keeps_what_it
     assert (await run(discord, path, "restore", str(good)))[0] == 0
     (kept,) = path.parent.glob("*.bak")
     assert (channels(path), channels(kept)) == ([1, 2], [1, 2, 3])
-    await stop(await discord.start(path, **DEFAULT))
-    assert len(copies(data_folder)) == 2  # the one from before is not written over
 
 
 @pytest.mark.parametrize(
@@ -155,3 +155,41 @@ async def test_another_bot_is_offered_nothing(discord, bot, path, tmp_path):
     assert not (tmp_path / "other.db").exists()
     reset = await discord.spawn(tmp_path / "other.db", DISCORD_TOKEN=f"{TOKEN}2", **DEFAULT)
     assert "nevermore restore" in await refusal(reset)
+
+
+async def test_starting_the_old_folder_again_writes_over_no_later_play(
+    discord, bot, path, tmp_path, data_folder
+):
+    await stop(bot)
+    shutil.copytree(path.parent, tmp_path / "newer")
+    newer = await discord.start(tmp_path / "newer" / path.name, **DEFAULT)
+    await discord.slash(NARRATOR, 3, "story start")
+    sql(tmp_path / "newer" / path.name, "UPDATE actions SET time = time + 60")
+    assert "older than its backup" not in await stop(newer)
+    assert list(map(channels, copies(data_folder))) == [[1, 2, 3]]
+    assert "older than its backup" in await stop(await discord.start(path, **DEFAULT))
+    assert sorted(map(channels, copies(data_folder))) == [[1, 2], [1, 2, 3]]
+    await run(discord, path, "restore")
+    assert channels(path) == [1, 2, 3]
+
+
+async def test_restoring_in_a_new_folder_takes_the_play_that_a_crash_left_out(
+    discord, bot, tmp_path
+):
+    newer = tmp_path / "newer" / "games.db"
+    assert "stop it first" in (await run(discord, newer, "restore"))[1]
+    bot.kill()
+    await bot.communicate()
+    await run(discord, newer, "restore")
+    assert channels(newer) == [1, 2]
+
+
+async def test_a_damaged_newest_backup_names_the_one_before(discord, bot, path, data_folder):
+    await stop(bot)
+    (newest,) = copies(data_folder)
+    older = shutil.copy(newest, newest.with_name(f"nevermore-2020-01-01{newest.name[20:]}"))
+    zero_a_page(newest, "actions")
+    path.unlink()
+    assert str(older) in await refusal(await discord.spawn(path, **DEFAULT))
+    code, said = await run(discord, path, "restore")
+    assert (code, str(older) in said, path.exists()) == (1, True, False)

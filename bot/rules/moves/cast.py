@@ -79,7 +79,7 @@ def leave(turn: Turn, who: int) -> None:
         testing.close_static(turn, who)
         for test in turn.story.tests_of(who):
             if test.live:
-                testing.void(turn, test)
+                testing.lapse(turn, test)
         turn.story = replace(turn.story, tests=tuple(t for t in turn.story.tests if t.who != who))
         for round in turn.story.rounds:
             turn.put_round(replace(round, parts=tuple(p for p in round.parts if p.who != who)))
@@ -134,7 +134,16 @@ def mark_away(turn: Turn, who: int, *, away: bool) -> None:
     if away:
         go_away(turn, who)
     else:
-        turn.events.append(MarkedAway(who, away))
+        come_back(turn, who)
+
+
+def come_back(turn: Turn, who: int) -> None:
+    """One who had a turn in a round before going away must defend in it after all."""
+    for each in turn.table.played_by(turn.table.protagonist(who).player):
+        for round in turn.table.rounds:
+            if round.part(each.id):
+                testing.renew_attacks(turn, round.id, each.id)
+    turn.events.append(MarkedAway(who, False))
 
 
 def go_away(turn: Turn, who: int, *, automatic: bool = False) -> None:

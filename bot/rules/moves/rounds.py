@@ -151,7 +151,7 @@ def excuse(turn: Turn, who: int) -> None:
         if who in legal.to_move(turn.table, round):
             for test in legal.to_defend(turn.table, round):
                 if test.who == who:
-                    testing.void(turn, replace(test, lapsed=test.ask.opponent is not None))
+                    testing.lapse(turn, test)
             turn.put_round(_without_waiting_for(turn.table, round, who))
 
 

@@ -46,7 +46,8 @@ def renew_attacks(turn: Turn, round_id: int, who: int) -> None:
         has_room = len(turn.story.tests_of(who, Stage.CALLED)) < limits.PENDING
         is_attacking = round and test.ask.antagonist in (None, *round.foes)
         if test.lapsed and test.who == who and is_attacking and has_room:
-            turn.put_test(replace(test, stage=Stage.CALLED, lapsed=False, since=turn.id))
+            renewed = replace(test, stage=Stage.CALLED, lapsed=False, since=turn.id)
+            turn.put_test(renewed, show=False)
             turn.story = progress.reopened(turn.story, test.id, round_id)
 
 
@@ -322,3 +323,8 @@ def cancel_call(turn: Turn, id: int) -> None:
 
 def void(turn: Turn, test: Test) -> None:
     turn.put_test(replace(test, stage=Stage.VOID, fresh=0))
+
+
+def lapse(turn: Turn, test: Test) -> None:
+    """Void a test of one who is out of play. An attack waits for them to be back."""
+    void(turn, replace(test, lapsed=test.stage is Stage.CALLED and turn.table.is_defence(test)))

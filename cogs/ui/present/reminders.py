@@ -17,7 +17,7 @@ def present(
     people: Sequence[str],
     gone: Collection[str] = (),
 ) -> Reply:
-    """`gone` are those that it was for who have left the server."""
+    """`gone` are those that it was for who have left the server, or cannot see this channel."""
     left = [each.id for each in view.table.seated if each.player in gone]
     lines = ["**The story is waiting.**"]
     for test in tests:
@@ -28,7 +28,7 @@ def present(
         lines += boards.results(view.table, each.round)
     for who in left:
         player = f"**{markup.name(view.table, who)}**'s player"
-        lines.append(f"{player} has left the server. A narrator can **Skip** them.")
+        lines.append(f"{player} has left the server or this channel. A narrator can **Skip** them.")
     ending = " ".join(map(markup.mention, people))
     if any(each.wait.sent for kind in (tests, rounds) for each in kind):  # the second reminder
         ending += " **Skip** passes for them, and draws any defence."
