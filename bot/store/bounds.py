@@ -82,23 +82,26 @@ def require_room(before: Table, after: Table, state: bytes, events: e.Events) ->
     """Refuse an action whose table could not be imported. `state` is that table, as stored."""
     if len(events) > SLACK * EVENTS:
         raise RuleError("That is too many changes at once, so none was made. Make fewer.")
-    if len(state) > STATE_BYTES and _written(after) > _written(before):
+    if len(state) > STATE_BYTES and _has_grown(_sheets(before), _sheets(after)):
         raise RuleError(
             f"This table is full, at {STATE_BYTES // MIB} MiB, so nothing changed. It plays on, "
             "but cannot grow. A narrator can make room with `/antagonist remove`."
         )
 
 
-def _written(table: Table) -> int:
-    """Return the letters on a table's sheets. Each place that meets an antagonist keeps a copy."""
-    sheets = [each.sheet for each in (*table.protagonists, *table.antagonists)]
-    sheets += (sighting.faced for each in table.antagonists for sighting in each.seen)
-    return sum(
-        len(sheet.name)
-        + sum(len(skill.name) for skill in sheet.skills)
-        + sum(len(gift.name) for gift in sheet.gifts)
-        for sheet in sheets
-    )
+def _sheets(table: Table) -> list[Sheet]:
+    """Each place that meets an antagonist keeps a copy of its sheet."""
+    own = (each.sheet for each in (*table.protagonists, *table.antagonists))
+    return [*own, *(sighting.faced for each in table.antagonists for sighting in each.seen)]
+
+
+def _has_grown(before: list[Sheet], after: list[Sheet]) -> bool:
+    return after != before and sum(map(_letters, after)) > sum(map(_letters, before))
+
+
+def _letters(sheet: Sheet) -> int:
+    names = (sheet.name, *(each.name for each in sheet.skills), *(x.name for x in sheet.gifts))
+    return sum(map(len, names))
 
 
 def at_most(length: int | None) -> msgspec.Meta:

@@ -3,6 +3,9 @@
 The key is the row's exact JSON, so a rollback or another program's change needs no invalidation.
 """
 
+import asyncio
+import threading
+
 from bot.rules.table import Table
 from bot.store import codec
 
@@ -12,18 +15,27 @@ _MOST_BYTES = 2**15  # of one state's JSON; decoded, it takes about five times a
 _cache: dict[int, dict[bytes, Table]] = {}
 # The last larger one, so that many requests at once for it share one copy.
 _large: list[tuple[bytes, Table]] = []
+_decoding = threading.Lock()
 
 
-def load(id: int, state: bytes) -> Table:
+async def load(id: int, state: bytes) -> Table:
     """Return the decoded state, from the cache if it is there."""
-    if len(state) > _MOST_BYTES:
-        table = next((table for text, table in _large if text == state), None)
-    else:
-        table = _cache.get(id, {}).get(state)
+    if len(state) > _MOST_BYTES:  # on another thread, so that other tables play on
+        return await asyncio.to_thread(_load_large, state)
+    table = _cache.get(id, {}).get(state)
     if table is None:
         table = codec.load_table(state)
         _store(id, state, table)
     return table
+
+
+def _load_large(state: bytes) -> Table:
+    with _decoding:
+        table = next((table for text, table in _large if text == state), None)
+        if table is None:
+            table = codec.load_table(state)
+            _large[:] = [(state, table)]
+        return table
 
 
 def dump(id: int, table: Table) -> bytes:

@@ -47,10 +47,10 @@ class UnreadableError(DamageError):
         self.kept = kept
 
 
-def _decode_row(row: Any) -> Kept:
+async def _decode_row(row: Any) -> Kept:
     id, guild, channel, counter, state = row[:5]
     try:
-        return Kept(id, guild, channel, counter, state_cache.load(id, state))
+        return Kept(id, guild, channel, counter, await state_cache.load(id, state))
     except (msgspec.DecodeError, UnicodeError) as error:
         raise UnreadableError(Kept(id, guild, channel, counter, Table()), error) from None
 
@@ -81,7 +81,7 @@ async def find(
     )
     if not rows:
         return None, False
-    kept, repeat = _decode_row(rows[0]), rows[0][5]
+    kept, repeat = await _decode_row(rows[0]), rows[0][5]
     links = (places.link_of(*row[6:]) for row in rows if row[6])
     closed = (each.channel for each in links if not each.is_open_to(kept.table.players))
     # A table's own thread holds all its players, so it is no secret from any of them.
@@ -91,7 +91,7 @@ async def find(
 
 async def get(db: Session, id: int) -> Kept | None:
     rows = await db.run(f"SELECT {_COLUMNS} FROM tables t WHERE id = ? AND guild != ''", id)
-    return _decode_row(rows[0]) if rows else None
+    return await _decode_row(rows[0]) if rows else None
 
 
 async def exists(db: Session, id: int) -> bool:

@@ -185,7 +185,8 @@ def can_use(view: TableView, round: Round, verb: verbs.InRound, person: str) -> 
     else:
         able = legal.to_act(round)
     if not isinstance(verb, verbs.Pass):
-        able = [who for who in able if who not in legal.holding(table)]
+        holding = legal.holding(table)
+        able = [who for who in able if who not in holding]
     if not person:
         return bool(able)
     own, others = legal.movers(table, round, person, defending=defending)
