@@ -17,7 +17,7 @@ from bot.rules.names import tidy
 from bot.rules.table import Opposition
 from bot.rules.turn import Turn
 from bot.text import sheets
-from cogs.ui import links, reply, suggest, transfer
+from cogs.ui import attendance, links, reply, suggest, transfer
 from cogs.ui.announce import act, announce, narrate, narrator_only, share
 from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, members, origin
@@ -120,6 +120,8 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
 
         done = await self.service.play.change_player(origin(interaction), narrator_only(move))
         await announce(interaction, done)
+        if user:
+            await attendance.release_the_shut_out(self.bot, done.kept.guild, done.kept.id)
 
     @slash(
         "narrator",

@@ -10,7 +10,7 @@ from discord.ext import tasks
 
 from bot.client import Bot
 from bot.store.files import StoreError
-from cogs.ui import links
+from cogs.ui import attendance, links
 from cogs.ui.context import now
 from cogs.ui.declare import Cog
 
@@ -47,7 +47,8 @@ class Upkeep(Cog):
         """Look at every server, since events are missed while the bot is down; then erase."""
         upkeep, servers = self.service.upkeep, {guild.id for guild in self.bot.guilds}
         with _chore("Deciding which links are private"):
-            await links.review_all(self.bot)
+            async for kept in links.review_all(self.bot):
+                await attendance.release_the_shut_out(self.bot, kept.guild, kept.id)
         with _chore("Upkeep"):
             servers |= set(map(int, await upkeep.guilds()))
             for id in servers:
@@ -102,8 +103,11 @@ class Upkeep(Cog):
     async def on_guild_channel_update(
         self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel
     ) -> None:
-        if before.overwrites != after.overwrites:
-            await links.review_edit(self.bot, before, after)
+        if before.overwrites == after.overwrites:
+            return
+        await links.review_edit(self.bot, before, after)
+        if table := await self.service.reminders.table_at(str(after.id)):
+            await attendance.release_the_shut_out(self.bot, str(after.guild.id), table)
 
     @Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

@@ -123,6 +123,14 @@ def owed(table: Table, who: int, scene: str) -> Owed:
     return Owed(who, tests, round.id if round and who in to_act(round) else 0)
 
 
+def waited_on_with_everyone(table: Table, scene: str) -> set[int]:
+    """Return those whom a scene waits for in a round for everyone, or in a call to several."""
+    round = table.round_at(scene)
+    calls = (test for test in table.tests if test.stage is Stage.CALLED and test.scene == scene)
+    called = {test.who for test in calls if test.party and not table.is_defence(test)}
+    return called.union(to_move(table, round) if round and round.everyone else ())
+
+
 def holding(table: Table) -> list[int]:
     """Return the protagonists who must play an opposed hand before they can draw another."""
     return [test.who for test in table.awaited if test.stage is Stage.OPEN]

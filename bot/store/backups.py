@@ -19,7 +19,7 @@ def copies(folder: Path, series: str | None = None) -> list[Path]:
         for path in folder.glob("nevermore-*")
         if (name := _NAME.fullmatch(path.name)) and series in (None, name["series"])
     )
-    return sorted(found, key=lambda path: (day_of(path), path.stat().st_mtime_ns))
+    return sorted(found, key=lambda path: (path.name.rpartition("-")[0], path.stat().st_mtime_ns))
 
 
 def newest_of_each(folder: Path) -> list[Path]:

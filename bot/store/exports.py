@@ -226,7 +226,8 @@ def _as_rule_errors(part: str) -> Iterator[None]:
     except msgspec.DecodeError as error:
         if "truncated" in str(error):
             raise RuleError("The file is cut short.") from None
-        raise RuleError("The file is not JSON: {}.", str(error)) from None
+        fault = str(error).partition(" (byte")[0]  # which counts from the part's own start
+        raise RuleError(f"The file is not JSON: {{}}, in {part}.", fault) from None
 
 
 def _refuse_other_files(start: bytes) -> None:

@@ -1,15 +1,23 @@
 """Who `everyone` leaves out here, and asking before one who cannot see this place is called."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
+from bot.client import Bot
+from bot.rules import legal
 from bot.rules.errors import Mend, RuleError
 from bot.rules.hands import Stage
+from bot.rules.moves import waits
 from bot.rules.sheets import Protagonist
 from bot.rules.turn import Move, Turn
 from bot.rules.views import View
+from bot.service.origin import Origin
+from bot.service.views import rooms_in_use
 from bot.text.markup import clip, listing
-from cogs.ui.context import Interaction, members, origin
+from cogs.ui.announce import announce_unasked
+from cogs.ui.context import Interaction, members, now, origin
+from cogs.ui.members import Members
 from cogs.ui.state import state_of
 
 
@@ -103,3 +111,22 @@ async def take(interaction: Interaction) -> Attendance:
         in_thread=asking.is_private_thread(here.channel, kept.room),
         is_shut_out=bool(unsure) and await asking.is_shut_out(here.channel),
     )
+
+
+async def release_the_shut_out(bot: Bot, guild: str, table: int) -> None:
+    """Stop waiting with `everyone` for players who have since lost sight of the place."""
+    asking, nobody = Members(bot), Origin(guild, "", "", now(), table=table)
+    kept = await bot.service.play.look(nobody)
+    for room in rooms_in_use(kept):
+        view = replace(kept, room=room).view()
+        scenes = {each.scene for each in view.rounds if each.room == room}
+        for scene in scenes | {each.scene for each in view.awaited if each.room == room}:
+            waited_on = map(view.protagonist, legal.waited_on_with_everyone(view, scene))
+            players = {each.id: each.player for each in waited_on}
+            can = await asking.can_read(scene, room, set(players.values()))
+            if out := [who for who, player in players.items() if can[player] is False]:
+                there = replace(nobody, channel=scene, room=room)
+                done = await bot.service.play.act(
+                    there, partial(waits.go_on_without, protagonists=out)
+                )
+                await announce_unasked(bot, done, only_reports=True)

@@ -1,7 +1,7 @@
 """Deciding whether a linked channel is private, by asking Discord who can see it."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
 
 import discord
 
@@ -62,12 +62,13 @@ async def review(members: Members, kept: Kept, newcomers: Collection[str] = ()) 
     return lines
 
 
-async def review_all(bot: Bot) -> None:
-    """Decide what is still undecided, as after an upgrade or a crash."""
+async def review_all(bot: Bot) -> AsyncIterator[Kept]:
+    """Decide what is undecided, as after an upgrade or a crash. Yield each table it changes."""
     async for kept in bot.service.links.tables_with_open_ones():
         guild = bot.get_guild(int(kept.guild))
-        if not (guild and guild.unavailable):
-            await _tell(bot, kept, await review(Members(bot), kept))
+        if not (guild and guild.unavailable) and (lines := await review(Members(bot), kept)):
+            await _tell(bot, kept, lines)
+            yield kept
 
 
 async def review_edit(

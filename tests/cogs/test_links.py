@@ -194,3 +194,33 @@ async def test_a_wait_for_one_who_was_shut_out_goes_straight_to_the_narrator(p):
     await p.press(p.narrator, asked, "Call anyway")
     (sent,) = await p.wait(48)
     assert sent.ping_user_ids == [p.narrator.id]
+
+
+@pytest.mark.parametrize("how", ["an edit", "the upgrade", "a handing over"])
+@pytest.mark.parametrize("wait", ["round", "call"])
+async def test_what_is_under_way_stops_waiting_for_one_who_is_shut_out(p, wait, how):
+    dunstan, attic = p.member("dunstan"), hidden_from(p)
+    await p.do(p.narrator, "table link", channel=attic)
+    options = {"who": "everyone", "quality": "clubs"} if wait == "call" else {}
+    posted = await p.do(p.narrator, wait, at=attic, **options)
+    for player in (p.ada, p.cora):
+        await p.press(player, posted, "Pass")
+    channel = p.env.bot.get_channel(attic.id)
+    shut_out = await channel.guild.fetch_member((dunstan if "hand" in how else p.basil).id)
+    if how == "the upgrade":
+        await p.env.bot.remove_cog("Upkeep")
+        await p.sql("UPDATE places SET cleared = ''")
+    await channel.set_permissions(shut_out, overwrite=SHUT)
+    await p.env.settle()
+    if how == "the upgrade":
+        await p.restart()
+    elif how == "a handing over":
+        await p.do(p.narrator, "table player", who="Basil", user=dunstan)
+    handed_back = p.public(attic)[-1]
+    assert ("Round 1 is done" if wait == "round" else "call is answered") in handed_back.content
+    assert handed_back.ping_user_ids == [p.narrator.id]
+    assert not (await p.table()).awaited
+    assert (
+        "Imported"
+        in (await p.confirm(p.narrator, "table import", file=("t.json", await p.export()))).text
+    )

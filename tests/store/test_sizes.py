@@ -24,7 +24,7 @@ from tests.process.host import sql
 HERE = Origin("5000", "1", NARRATOR, 0)
 
 
-def test_a_log_that_unpacks_to_more_than_a_file_may_hold_is_imported(monkeypatch):
+def test_a_log_far_longer_than_what_is_held_at_once_is_imported(monkeypatch):
     story = campaign(1500)
     monkeypatch.setattr("bot.store.splitting.PART_BYTES", 2**17)
     assert len(as_file(story)) > 10 * 2**17

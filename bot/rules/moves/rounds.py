@@ -148,11 +148,15 @@ def _close(turn: Turn, round: Round) -> None:
 def excuse(turn: Turn, who: int) -> None:
     """Take a protagonist out of the rounds that still wait for them."""
     for round in turn.table.rounds:
-        if who in legal.to_move(turn.table, round):
-            for test in legal.to_defend(turn.table, round):
-                if test.who == who:
-                    testing.lapse(turn, test)
-            turn.put_round(_without_waiting_for(turn.table, round, who))
+        excuse_from(turn, round, who)
+
+
+def excuse_from(turn: Turn, round: Round, who: int) -> None:
+    if who in legal.to_move(turn.table, round):
+        for test in legal.to_defend(turn.table, round):
+            if test.who == who:
+                testing.lapse(turn, test)
+        turn.put_round(_without_waiting_for(turn.table, round, who))
 
 
 def _without_waiting_for(table: Table, round: Round, who: int) -> Round:

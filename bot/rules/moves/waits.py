@@ -1,5 +1,6 @@
 """The ways out of a wait for a silent player: cancelling, skipping, and their standing orders."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from enum import StrEnum
 
@@ -98,6 +99,18 @@ def mark_away(turn: Turn, who: int, newest: int) -> None:
         _pass_calls(turn, owed)
         _play_open_hand(turn, owed)
     cast.mark_away(turn, who, away=True)
+
+
+def go_on_without(turn: Turn, protagonists: Collection[int]) -> None:
+    """End this scene's waits for `everyone`, for those whose players can no longer see it."""
+    scene = turn.actor.scene
+    for who in protagonists:
+        round = turn.table.round_at(scene)
+        if round and round.everyone:
+            rounds.excuse_from(turn, round, who)
+        for test in legal.owed(turn.table, who, scene).tests:
+            if test.stage is Stage.CALLED and test.party:
+                testing.lapse(turn, test)
 
 
 def follow_orders(turn: Turn, owed: Owed, orders: Orders) -> None:
