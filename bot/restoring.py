@@ -121,8 +121,8 @@ def what_is_lost(config: Config) -> str:
 def require_database(config: Config) -> None:
     """Refuse to start without the games that there were. In a new folder, offer them first."""
     if files.is_empty(config.database):
-        if refusal := what_is_lost(config):
-            _offer_backup(config, refusal)
+        if not _offer_backup(config) and (refusal := what_is_lost(config)):
+            raise ConfigError(refusal)
     elif config.backups and (later := backups.branch_if_behind(config.database, config.backups)):
         log.warning(
             "This database is older than its backup %s, which is kept. If that was not meant, "
@@ -131,19 +131,21 @@ def require_database(config: Config) -> None:
         )
 
 
-def _offer_backup(config: Config, refusal: str) -> None:
-    newest, can_ask = _newest(config), sys.stdin and sys.stdin.isatty()
-    if not newest or not can_ask or files.was_in_use(config.database):
-        raise ConfigError(refusal)
+def _offer_backup(config: Config) -> bool:
+    """Return whether the host was asked. That takes a terminal, a new folder and a sound backup."""
+    can_ask = sys.stdin and sys.stdin.isatty() and not files.was_in_use(config.database)
+    if not can_ask or not (newest := _newest(config)):
+        return False
     copy = _latest(config, newest)
     try:
         print(f"This folder has no games, but this bot has played before:\n  {_describe(copy)}")
     except StoreError:
-        raise ConfigError(refusal) from None
+        return False
     if not health.of_copy(copy).location:  # version 1.2.0 neither recorded it nor refreshed a copy
         print("It may lack its last day. If you have the old folder, stop and copy its data here.")
     if _agrees("Bring those games here? Type yes, or no to begin afresh (Ctrl+C stops): "):
         _put_back(config, copy)
+    return True
 
 
 def _agrees(question: str) -> bool:

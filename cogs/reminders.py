@@ -109,7 +109,7 @@ class Reminders(Cog):
     async def _carry_out(self, late: Late) -> None:
         members = Members(self.bot)
         async with asyncio.timeout(PATIENCE):
-            place = await self._place(late.table, late.scene)
+            place = await self._place(members, late.table, late.scene)
             is_gone = await members.is_out_of_reach(late.guild, late.scene, late.person)
             if is_gone or place is Place.UNLINKED:
                 return
@@ -145,7 +145,7 @@ class Reminders(Cog):
         members, channel = Members(self.bot), reminder.channel
         try:
             async with asyncio.timeout(PATIENCE):
-                place = await self._place(reminder.kept.id, channel)
+                place = await self._place(members, reminder.kept.id, channel)
                 if place is Place.CLOSED:
                     await self.service.reminders.refused(reminder)
                 if place is not Place.OPEN:
@@ -162,7 +162,7 @@ class Reminders(Cog):
             await delivery.adopt(members, post, sent)
 
     async def _without_leavers(self, members: Members, reminder: Reminder) -> Reminder:
-        players = [each for each in reminder.people if each in reminder.kept.view().players]
+        players = reminder.kept.view().players.intersection(reminder.people)
         is_gone = partial(members.is_out_of_reach, reminder.kept.guild, reminder.channel)
         left = await asyncio.gather(*map(is_gone, players))
         gone = set(compress(players, left))
@@ -170,10 +170,10 @@ class Reminders(Cog):
             await self.service.reminders.passing_over(reminder, gone, now()) if gone else reminder
         )
 
-    async def _place(self, table: int, scene: str) -> Place:
+    async def _place(self, members: Members, table: int, scene: str) -> Place:
         """A thread goes with its parent. We keep no parents, and an idle thread is not cached."""
         try:
-            channel = self.bot.get_channel(int(scene)) or await self.bot.fetch_channel(int(scene))
+            channel = await members.fetch(scene)
         except (discord.Forbidden, discord.NotFound):
             return Place.CLOSED
         thread = channel if isinstance(channel, discord.Thread) else None

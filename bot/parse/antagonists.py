@@ -68,7 +68,7 @@ def wearers_elsewhere(table: View, name: str) -> list[Antagonist]:
     return [each for each in worn if is_unknown or any(seen.on_stage for seen in each.seen)]
 
 
-def require_no_disguise_elsewhere(table: View, named: Antagonist, text: str) -> None:
+def _require_no_disguise_elsewhere(table: View, named: Antagonist, text: str) -> None:
     """Ask before a true name is posted that a private place knows under another."""
     if not (worn := wearers_elsewhere(table, named.name)) or _as_itself(table, text):
         return
@@ -83,8 +83,8 @@ def require_no_disguise_elsewhere(table: View, named: Antagonist, text: str) -> 
     ).offering(*fixes)
 
 
-def is_disguised(table: View, name: str) -> bool:
-    return bool(wearers(table, name) or wearers_elsewhere(table, name))
+def wearers_anywhere(table: View, name: str) -> list[Antagonist]:
+    return wearers(table, name) or wearers_elsewhere(table, name)
 
 
 def _former_names(table: View) -> dict[str, Antagonist]:
@@ -141,11 +141,11 @@ def _as_itself(table: View, text: str) -> str:
     His bare name then means the disguise, and this means the Dr Crane whom the players know.
     """
     insisted = name_lists.as_typed(text) or ""
-    same = matching.same(insisted, met(table))
-    if name_lists.as_typed(insisted):  # see `require_no_disguise_elsewhere`
+    if name_lists.as_typed(insisted):  # see `_require_no_disguise_elsewhere`
         same = matching.same(insisted[1:], [each.name for each in table.originals])
         return same[0] if same and wearers_elsewhere(table, same[0]) else ""
-    return same[0] if same and is_disguised(table, same[0]) else ""
+    same = matching.same(insisted, met(table))
+    return same[0] if same and wearers_anywhere(table, same[0]) else ""
 
 
 def to_type(table: View, foe: Antagonist) -> str:
@@ -224,7 +224,7 @@ def as_on_stage(table: View, named: Antagonist, text: str, *others: Mend) -> Ant
     if not foes and not named.known and last_worn(table, named):
         raise copies_have_left(named)
     if not foes:
-        require_no_disguise_elsewhere(table, named, text)
+        _require_no_disguise_elsewhere(table, named, text)
     return foes[0] if foes else named
 
 
@@ -307,7 +307,7 @@ def as_typed(table: View, person: str, text: str) -> str | None:
     names = met_or_hidden(table, person)
     typed = name_lists.as_typed(text, names)
     bare = (typed or "").removeprefix(name_lists.AS_TYPED)
-    is_on_file = any(is_disguised(table, name) for name in matching.same(bare, names))
+    is_on_file = any(wearers_anywhere(table, name) for name in matching.same(bare, names))
     return None if is_on_file else typed
 
 

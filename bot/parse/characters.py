@@ -230,7 +230,7 @@ def in_disguise(table: View, named: C, text: str | None) -> C | Antagonist:
     """Return any disguise that a true name means, since that is what a reveal would post."""
     if not text or not isinstance(named, Antagonist) or not matching.fitting(text, [named.name]):
         return named
-    is_disguised = antagonists.is_disguised(table, named.name)
+    is_disguised = antagonists.wearers_anywhere(table, named.name)
     return antagonists.as_on_stage(table, named, text) if is_disguised else named
 
 

@@ -22,13 +22,9 @@ def _called_after(foe: Antagonist) -> str:
     return copies.unnumbered(foe.name) if foe.copy else foe.name
 
 
-def _masked(table: View, name: str) -> list[Antagonist]:
-    return antagonists.wearers(table, name) or antagonists.wearers_elsewhere(table, name)
-
-
 def _worn(table: View, name: str) -> list[str]:
     """Return the names worn for a true name: those of its copies, or else of the foe itself."""
-    masked = _masked(table, name)
+    masked = antagonists.wearers_anywhere(table, name)
     return list(dict.fromkeys(map(_called_after, [a for a in masked if a.copy] or masked)))
 
 
@@ -40,7 +36,10 @@ def kinds(table: View) -> dict[str, tuple[int, str]]:
     by_true_name: dict[str, tuple[int, str]] = {}
     by_worn_name: dict[str, tuple[int, str]] = {}
     for original in table.originals:
-        masked, worn = _masked(table, original.name), _worn(table, original.name)
+        masked, worn = (
+            antagonists.wearers_anywhere(table, original.name),
+            _worn(table, original.name),
+        )
         is_clear = not masked or (len(worn) == 1 and any(each.copy for each in masked))
         if is_clear and not antagonists.last_worn(table, original):
             by_true_name[original.name] = (original.id, worn[0] if worn else original.name)

@@ -33,7 +33,7 @@ class Links:
         async with self._database.session() as db:
             kept = await _require_narrators_table(db, origin, channel)
             players, linked_to = kept.table.players, await places.table_at(db, channel)
-            plays_at = linked_to or (parent and await places.table_at(db, parent))
+            plays_at = await places.table_for(db, channel, parent)
             if plays_at and plays_at != kept.id:
                 raise RuleError("That channel already plays at another table. Name another.")
             if linked_to is None:

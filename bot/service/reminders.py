@@ -227,8 +227,7 @@ class Reminders:
     async def table_at(self, channel: str, parent: str | None = None) -> int | None:
         """Return the id of the table that a channel belongs to, or else its `parent`."""
         async with self._database.session() as db:
-            table = await places.table_at(db, channel)
-            return table or (await places.table_at(db, parent) if parent else None)
+            return await places.table_for(db, channel, parent)
 
     async def put_back(self, reminder: Reminder, time: int) -> None:
         """Retry a reminder at `time`, since Discord was down."""

@@ -101,6 +101,9 @@ _BOUNDED: dict[type, msgspec.json.Decoder[Any]] = {
 }
 
 
+_DECODERS: dict[type, msgspec.json.Decoder[Any]] = {kind: codec.decoder(kind) for kind in _BOUNDED}
+
+
 def _entry_of(read: EntrySchema) -> Entry:
     fields = msgspec.structs.asdict(read)
     fields["events"] = codec.load_events(read.events)
@@ -249,7 +252,8 @@ def _check_version(version: int) -> None:
 def _load_part(kind: type[T], text: bytes) -> T:
     require(text.count(b",") <= bounds.PART_VALUES, _TOO_LARGE)
     _BOUNDED[kind].decode(text)
-    return codec.decoder(kind).decode(text)
+    part: T = _DECODERS[kind].decode(text)
+    return part
 
 
 def _load_state(text: bytes, antagonists: Sequence[bytes], calls: Sequence[bytes]) -> Table:

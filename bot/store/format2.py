@@ -14,10 +14,10 @@ from bot.store import bounds
 
 
 def table(table: Table) -> Table:
-    return pruned(_with_true_names(table))
+    return _pruned(_with_true_names(table))
 
 
-def pruned(table: Table) -> Table:
+def _pruned(table: Table) -> Table:
     """Return the table without the calls that play would now have dropped, if it has many."""
     return progress.tidied(table) if len(table.calls) > bounds.CALLS else table
 

@@ -30,6 +30,11 @@ async def table_at(db: Session, channel: str) -> int | None:
     return rows[0][0] if rows else None
 
 
+async def table_for(db: Session, channel: str, parent: str | None) -> int | None:
+    """Return the id of the table that a channel plays at: its own, or else its parent's."""
+    return await table_at(db, channel) or (await table_at(db, parent) if parent else None)
+
+
 async def links(db: Session, table: int) -> dict[str, Link]:
     """Return a table's channels, but for its own."""
     rows = await db.run(

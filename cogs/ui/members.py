@@ -88,9 +88,15 @@ class Members:
 
     async def _fetch_if_idle(self, scene: str) -> None:
         """An idle thread leaves the cache, and may be private though it is no room."""
-        if self._channel(scene) is None and str(getattr(self.channel, "id", "")) != scene:
+        if str(getattr(self.channel, "id", "")) != scene:
             with suppress(*_UNANSWERED):
-                self._idle[scene] = await self._wait_for(self.bot.fetch_channel(int(scene)))
+                await self.fetch(scene)
+
+    async def fetch(self, scene: str) -> object:
+        """Return a scene's channel, asking Discord for it once if it is not cached."""
+        if self._channel(scene) is None:
+            self._idle[scene] = await self._wait_for(self.bot.fetch_channel(int(scene)))
+        return self._channel(scene)
 
     async def _wait_for(self, request: Coroutine[Any, Any, T]) -> T:
         answer = asyncio.create_task(asyncio.wait_for(request, _PATIENCE))
