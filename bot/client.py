@@ -8,7 +8,6 @@ import random
 import sys
 from collections.abc import Awaitable, Callable, Collection, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot import http_timeout, permissions, portal
+from bot import http_timeout, portal
 from bot.command_sync import EVERYWHERE, CommandSync
 from bot.edit_queue import EditQueue
 from bot.service import Service
@@ -139,15 +138,6 @@ class Bot(commands.AutoShardedBot):
         except StoreError as error:
             log.error("The last backup failed: %s", error)
 
-    # Kept only for code written against version 1.0.0.
-
-    @property
-    def presses(self) -> dict[str, Callable[..., Awaitable[None]]]:
-        async def press(verb: Any, interaction: object, *ids: int) -> None:
-            await self.handlers[verb](interaction, verb(*ids))
-
-        return {verb.word: partial(press, verb) for verb in self.handlers}
-
 
 def create_bot(
     database: Path,
@@ -158,7 +148,3 @@ def create_bot(
 ) -> Bot:
     """Return the bot, not yet started. With a `guild`, its commands are offered only there."""
     return Bot(Service(database, rng or random.SystemRandom()), guild, backups)
-
-
-# Kept only for code written against version 1.0.0.
-PERMISSIONS = permissions.PERMISSIONS

@@ -18,8 +18,6 @@ import platformdirs
 from dotenv import find_dotenv
 from dotenv.parser import parse_stream
 
-from bot.decoding import decode
-
 NAMES = ("DISCORD_TOKEN", "NEVERMORE_DATABASE", "NEVERMORE_GUILD", "NEVERMORE_BACKUPS")
 _QUOTES = "\"'‘’“”"
 _QUOTED = re.compile(r"""(?m)^([^=\n]*=[ \t]*)(["'])(.*?)\2(?=[ \t]*(?:#|$))""")
@@ -74,13 +72,18 @@ def _as_typed(line: re.Match[str]) -> str:
     """Quote a value so that dotenv gives it back, and finds no escapes in a Windows path."""
     start, quote, value = line.groups()
     if re.fullmatch(rf"(?:[^\\]|\\[\\{quote}])*", value):  # its writer escaped every backslash
-        value = re.sub(r"\\(.)", r"\1", value)
+        return line[0]
     return start + "'" + re.sub(r"[\\']", r"\\\g<0>", value) + "'"
+
+
+def _decode(data: bytes) -> str:
+    """Return the text without its byte order marks. Saving a file again can add a second."""
+    return data.decode(json.detect_encoding(data)).lstrip("\ufeff")
 
 
 def _read(path: Path) -> dict[str, str]:
     try:
-        text = decode(path.read_bytes())
+        text = _decode(path.read_bytes())
     except (OSError, UnicodeError) as error:
         cause = getattr(error, "strerror", None) or "it is not UTF-8 or UTF-16; save it as UTF-8"
         raise ConfigError(f"Cannot read {path}: {cause}.") from None
@@ -119,11 +122,7 @@ def _expand(setting: str, typed: str, filed: Mapping[str, str]) -> str:
 def _path(setting: str, typed: str, folder: Path, filed: Mapping[str, str]) -> Path:
     # A path in .env is relative to that file, so every working directory finds one database.
     base = Path() if os.environ.get(setting) else folder
-    # The first release expanded only ~, and lost a UNC path's first backslash. Games may be there.
     try:
-        for literal in (typed, typed.replace("\\\\", "\\")):
-            if os.path.isfile(path := base / os.path.expanduser(literal)):
-                return path.resolve()
         if TOKEN_SHAPED.search(typed):
             raise ConfigError(f"{setting} holds a token; move that to DISCORD_TOKEN.")
         if setting == "NEVERMORE_DATABASE" and typed.endswith(("/", os.sep)):
@@ -188,7 +187,7 @@ def save_token(token: str) -> Path:
     try:
         data = path.read_bytes() if path.exists() else b""
         # dotenv's own writer would change the line endings, and miss a name in lower case.
-        text, found = _TOKEN_LINE.subn(line, decode(data))
+        text, found = _TOKEN_LINE.subn(line, _decode(data))
         if not found:
             newline = "\r\n" if "\r\n" in text else "\n"
             text += ("" if text[-1:] in "\r\n" else newline) + line + newline

@@ -90,16 +90,6 @@ class Answers(Cog):
 
         await narrate(interaction, testing.unchanged(verb.test, verb.who, verb.revision, move))
 
-    # Kept only for code written against version 1.0.0.
-
-    async def answer_pressed(
-        self, interaction: Interaction, id: int, who: int, revision: int
-    ) -> None:
-        await self.press_answer(interaction, verbs.Answer(id, who, revision))
-
-    async def answered(self, interaction: Interaction, id: int, who: int, revision: int) -> None:
-        await self.submit_answer(interaction, verbs.Answered(id, who, revision))
-
 
 async def setup(bot: Bot) -> None:
     await bot.add_cog(Answers(bot))

@@ -117,11 +117,6 @@ class Antagonists(
         kept = await self.service.play.look_as_narrator(here)
         await reply.send(interaction, antagonist_list(table_view(kept, here.person)))
 
-    # Kept only for code written against version 1.0.0.
-
-    async def edit_pressed(self, interaction: Interaction, id: int) -> None:
-        await self.press_edit(interaction, verbs.EditSheet(id))
-
 
 async def setup(bot: Bot) -> None:
     await bot.add_cog(Antagonists(bot))

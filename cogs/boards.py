@@ -1,6 +1,6 @@
 """A player's buttons in a round, which work for whoever presses them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 from bot.client import Bot
@@ -82,19 +82,10 @@ class Boards(Cog):
 
     @handles(verbs.SameTurn)
     async def press_same_turn(self, interaction: Interaction, verb: verbs.SameTurn) -> None:
-        await self._repeat(interaction, verb, rounds.repeat_turn)
-
-    @handles(verbs.SameAgain)
-    async def press_same_again(self, interaction: Interaction, verb: verbs.SameAgain) -> None:
-        await self._repeat(interaction, verb, rounds.repeat)
-
-    async def _repeat(
-        self, interaction: Interaction, verb: verbs.InRound, move: Callable[[Turn, int, int], None]
-    ) -> None:
         """For someone with nothing to repeat, it opens the form instead."""
         kept, who = await self._for_whom(interaction, verb)
         if who and rounds.can_repeat(kept.view(origin(interaction).person), verb.round, who):
-            await act(interaction, lambda turn: move(turn, verb.round, who))
+            await act(interaction, lambda turn: rounds.repeat_turn(turn, verb.round, who))
         elif who:
             await show_act_form(interaction, table_view(kept), who, verb.round)
 

@@ -116,14 +116,6 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         kept = await self.service.play.look_as_narrator(origin(interaction))
         await reply.tell(interaction, omens.omen(kept.id + verb.story, verb.fall))
 
-    # Kept only for code written against version 1.0.0.
-
-    async def rally_pressed(self, interaction: Interaction, id: int, revision: int) -> None:
-        await self.press_reduce(interaction, verbs.ReduceByDoom(id, revision))
-
-    async def omen_pressed(self, interaction: Interaction, story: int, fall: int) -> None:
-        await self.press_omen(interaction, verbs.Omen(story, fall))
-
 
 async def setup(bot: Bot) -> None:
     await bot.add_cog(Doom(bot))

@@ -117,13 +117,6 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
             lambda turn: fortune.reduce_damage_at(turn, verb.who, verb.revision, verb.price),
         )
 
-    # Kept only for code written against version 1.0.0.
-
-    async def mend_pressed(
-        self, interaction: Interaction, id: int, revision: int, *price: int
-    ) -> None:
-        await self.press_reduce(interaction, verbs.ReduceByFortune(id, revision, *price))
-
 
 async def setup(bot: Bot) -> None:
     await bot.add_cog(Fortune(bot))

@@ -85,14 +85,6 @@ class History(Cog):
         else:
             await announce(interaction, done)
 
-    # Kept only for code written against version 1.0.0.
-
-    async def log_pressed(self, interaction: Interaction, who: int, before: int) -> None:
-        await self.press_page(interaction, verbs.LogPage(who, before))
-
-    async def undo_pressed(self, interaction: Interaction, counter: int) -> None:
-        await self.press_undo(interaction, verbs.Undo(counter))
-
 
 async def setup(bot: Bot) -> None:
     await bot.add_cog(History(bot))

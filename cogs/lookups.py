@@ -143,14 +143,6 @@ class Lookups(Cog):
         ]
         return Reply(lines, [*tabs, verbs.ShareHelp(page).button("Share")])
 
-    # Kept only for code written against version 1.0.0.
-
-    async def status_shared(self, interaction: Interaction) -> None:
-        await self.share_status(interaction, verbs.ShareStatus())
-
-    async def help_pressed(self, interaction: Interaction, page: int) -> None:
-        await self.press_help(interaction, verbs.HelpPage(page))
-
 
 async def setup(bot: Bot) -> None:
     await bot.add_cog(Lookups(bot))

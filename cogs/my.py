@@ -132,14 +132,6 @@ class My(
             for done in forgotten.departures:
                 await announce_unasked(self.bot, done, only_reports=True)
 
-    # Kept only for code written against version 1.0.0.
-
-    async def back_pressed(self, interaction: Interaction) -> None:
-        await self.press_back(interaction, verbs.ComeBack())
-
-    async def forget_pressed(self, interaction: Interaction) -> None:
-        await self.press_forget(interaction, verbs.Forget())
-
 
 async def setup(bot: Bot) -> None:
     await bot.add_cog(My(bot))

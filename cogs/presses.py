@@ -1,21 +1,22 @@
 """Routing every button and form by its id. None is registered, so none can expire."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from bot.client import Bot
-from bot.parse import own_answers
 from bot.rules import tokens
 from bot.rules.errors import RuleError
-from cogs.ui import buttons, links, transfer
-from cogs.ui.announce import announce, announce_late, share
+from bot.service.views import table_view
+from bot.text import markup
+from cogs.ui import buttons, links, reply
+from cogs.ui.announce import announce, announce_late
 from cogs.ui.boundary import guard, require_running
-from cogs.ui.buttons import retry, verbs
+from cogs.ui.buttons import MOST, offers, retry, verbs
 from cogs.ui.context import Interaction, custom_id, members, origin, request_id
 from cogs.ui.declare import Cog, handles
 from cogs.ui.forms import modal
-from cogs.ui.reply import Picture, Reply
 from cogs.ui.state import ReplayedForm, state_of
 
 
@@ -29,13 +30,32 @@ class Presses(Cog):
         press = buttons.parse(custom_id(interaction))
         verb = verbs.read(press) if press else None
         if verb is None:
-            raise RuleError("I do not know that button. `/status` has fresh ones.")
+            await self._bring_fresh_buttons(interaction, modal.values(interaction))
+            return
         if isinstance(verb, verbs.Form):
             request = retry.draft_of(str(press), modal.values(interaction), request_id(interaction))
             state_of(interaction).request = request
         if not isinstance(verb, verbs.SaveSheet):  # which hands the sheet back with its refusal
             require_running(interaction)
         await self.bot.handlers[type(verb)](interaction, verb)
+
+    async def _bring_fresh_buttons(
+        self, interaction: Interaction, typed: Mapping[str, object]
+    ) -> None:
+        """Answer a button or a form that this version does not know, giving back its text."""
+        here = origin(interaction)
+        kept = await self.service.play.find(here)
+        view = kept and table_view(kept, here.person)
+        fresh = offers.for_scene(view, here.person, here.channel) if view else []
+        lead = "That button is from another version of me, so nothing changed."
+        texts = (text for text in typed.values() if isinstance(text, str))
+        quoted = [f"> {markup.escape(line)}" for text in texts for line in text.splitlines()]
+        await reply.tell(
+            interaction,
+            [f"{lead} The ones below are current.", *quoted],
+            *fresh[: MOST - 1],
+            verbs.OpenHelp().button("Help"),
+        )
 
     @handles(verbs.Retry)
     async def press_retry(self, interaction: Interaction, verb: verbs.Retry) -> None:
@@ -49,8 +69,7 @@ class Presses(Cog):
                 members(interaction), there, here.channel, here.parent, private
             )
         state.retry_of, state.outsiders = draft.once, fix.outsiders
-        # A test that version 1.1.0 offered to draw was never the answer to a call.
-        state.answers = own_answers.SEPARATE if fix.answers is None else fix.answers
+        state.answers = fix.answers
         borrows = fix.options.get("borrow") != draft.options.get("borrow")
         state.unwarned = borrows and not fix.label.startswith(tokens.WARNING)
         if buttons.parse(draft.command):
@@ -71,6 +90,8 @@ class Presses(Cog):
             opener = replace(form.opener().press(press.table), at=press.at)
             state_of(interaction).form = ReplayedForm(str(opener), draft.options)
             await self._route(interaction)
+        else:
+            await self._bring_fresh_buttons(interaction, draft.options)
 
     @handles(verbs.Publish)
     async def press_publish(self, interaction: Interaction, verb: verbs.Publish) -> None:
@@ -80,24 +101,6 @@ class Presses(Cog):
         with self.bot.edits.holding(pressed):
             done = await self.service.play.unposted(origin(interaction), verb.action)
             await announce_late(interaction, done)
-
-    @handles(verbs.Repost)
-    async def press_repost(self, interaction: Interaction, _: verbs.Repost) -> None:
-        if interaction.message is None:
-            return
-        copy = Reply([interaction.message.content], public=True)
-        for attachment in interaction.message.attachments:
-            data = await transfer.download(attachment, "Use the command again.")
-            if attachment.description:  # only a picture has alt text
-                copy = replace(copy, picture=Picture(partial(bytes, data), attachment.description))
-            else:
-                copy = replace(copy, files=[(attachment.filename, data)])
-        await share(interaction, copy)
-
-    # Kept only for code written against version 1.0.0.
-
-    async def share(self, interaction: Interaction) -> None:
-        await self.press_repost(interaction, verbs.Repost())
 
 
 async def setup(bot: Bot) -> None:

@@ -5,10 +5,9 @@ from bot.parse import cards_and_numbers, characters, spend_options
 from bot.rules import limits
 from bot.rules.moves import cast, conditions
 from bot.rules.turn import Turn
-from bot.service.views import table_view
-from cogs.ui import attendance, new_sheets, reply, suggest, targets
+from cogs.ui import attendance, new_sheets, suggest, targets
 from cogs.ui.announce import act, announce
-from cogs.ui.buttons import offers, verbs
+from cogs.ui.buttons import verbs
 from cogs.ui.context import Interaction, origin
 from cogs.ui.declare import Cog, handles, slash
 from cogs.ui.options import LIST, Option
@@ -84,17 +83,6 @@ class Protagonists(Cog):
                 change(turn, each.id, meant, amount)
 
         await act(interaction, move)
-
-    @handles(verbs.Wounds)
-    async def press_wounds(self, interaction: Interaction, _: verbs.Wounds) -> None:
-        here = origin(interaction)
-        view = table_view(await self.service.play.look(here), here.person)
-        whose = view.table.played_by(here.person)
-        if not whose and here.person in view.table.narrators:
-            whose = view.table.seated
-        offered = offers.for_conditions(view, whose)
-        lead = "Take off one level:" if offered else "You have no condition to reduce."
-        await reply.tell(interaction, [lead], *offered)
 
 
 async def setup(bot: Bot) -> None:

@@ -219,12 +219,6 @@ class Reminders(Cog):
         )
         await announce(interaction, done)
 
-    # Kept only for code written against version 1.0.0.
-
-    @property
-    def rounds(self) -> "tasks.Loop[Any]":
-        return self.every_minute
-
 
 async def setup(bot: Bot) -> None:
     await bot.add_cog(Reminders(bot))

@@ -117,21 +117,11 @@ class Rounds(Cog):
 
     @handles(verbs.Planned)
     async def submit_plan(self, interaction: Interaction, verb: verbs.Planned) -> None:
-        await self._submit(interaction, verb)
-
-    @handles(verbs.MovedOn)
-    async def submit_move_on(self, interaction: Interaction, verb: verbs.MovedOn) -> None:
-        await self._submit(interaction, verb)
-
-    async def _submit(self, interaction: Interaction, verb: verbs.Planned | verbs.MovedOn) -> None:
         form = read_next_round_form(interaction)
 
         def move(turn: Turn, away: Collection[str]) -> None:
-            remarks = None
-            if isinstance(verb, verbs.Planned):
-                next_round.require_same_basis(turn, verb)
-                remarks = verb.remarks
-            next_round.mark(turn, verb.round, form, remarks)
+            next_round.require_same_basis(turn, verb)
+            next_round.mark(turn, verb.round, form, verb.remarks)
             if verb.end:
                 next_round.dismiss(turn, form)
                 rounds.end(turn)

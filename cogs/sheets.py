@@ -66,14 +66,6 @@ class Sheets(Cog, commands.GroupCog, group_name="sheet", description="Protagonis
 
         await save_sheet(interaction, move, verb.character, verb.hostile, verb.marks)
 
-    # Kept only for code written against version 1.0.0.
-
-    async def redraft(self, interaction: Interaction, id: int, *marks: int) -> None:
-        await self.press_redraft(interaction, verbs.Redraft(id, *marks))
-
-    async def save(self, interaction: Interaction, id: int, hostile: int, *marks: int) -> None:
-        await self.submit_sheet(interaction, verbs.SaveSheet(id, hostile, *marks))
-
 
 async def setup(bot: Bot) -> None:
     await bot.add_cog(Sheets(bot))

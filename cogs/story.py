@@ -85,11 +85,6 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
             log.error("Table %d has no recap: %s", kept.id, error)
             return ["-# There is no recap, since part of the log is damaged."]
 
-    # Kept only for code written against version 1.0.0.
-
-    async def confirmed(self, interaction: Interaction, counter: int) -> None:
-        await self.press_end(interaction, verbs.EndStory(counter))
-
 
 async def setup(bot: Bot) -> None:
     await bot.add_cog(Story(bot))

@@ -213,14 +213,6 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
     async def press_delete(self, interaction: Interaction, verb: verbs.DeleteTable) -> None:
         await transfer.delete(interaction, verb.counter)
 
-    # Kept only for code written against version 1.0.0.
-
-    async def replace_pressed(self, interaction: Interaction, counter: int) -> None:
-        await self.press_replace(interaction, verbs.ReplaceTable(counter))
-
-    async def delete_pressed(self, interaction: Interaction, counter: int) -> None:
-        await self.press_delete(interaction, verbs.DeleteTable(counter))
-
 
 async def setup(bot: Bot) -> None:
     await bot.add_cog(Table(bot))

@@ -252,29 +252,6 @@ class Tests(Cog):
     async def press_grit_card(self, interaction: Interaction, verb: verbs.GritCard) -> None:
         await act(interaction, _if_unchanged(verb, lambda turn: fortune.grit_card(turn, verb.who)))
 
-    # Kept only for code written against version 1.0.0.
-
-    async def draw_pressed(self, interaction: Interaction, id: int, who: int, play: int) -> None:
-        await self.press_draw(interaction, verbs.Draw(id, who, play))
-
-    async def party_pressed(self, interaction: Interaction, id: int, play: int) -> None:
-        await self.press_draw_in_party(interaction, verbs.DrawInParty(id, play))
-
-    async def play_pressed(
-        self, interaction: Interaction, id: int, who: int, revision: int
-    ) -> None:
-        await self.press_play(interaction, verbs.PlayHand(id, who, revision))
-
-    async def buy_pressed(
-        self, interaction: Interaction, id: int, who: int, revision: int, *price: int
-    ) -> None:
-        await self.press_buy(interaction, verbs.Buy(id, who, revision, *price))
-
-    async def grit_pressed(
-        self, interaction: Interaction, id: int, who: int, revision: int
-    ) -> None:
-        await self.press_grit_card(interaction, verbs.GritCard(id, who, revision))
-
 
 async def setup(bot: Bot) -> None:
     await bot.add_cog(Tests(bot))

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import discord
 from discord.ext import tasks
@@ -116,12 +115,6 @@ class Upkeep(Cog):
     @Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         await self.service.upkeep.channel_deleted(str(event.thread_id), now())
-
-    # Kept only for code written against version 1.0.0.
-
-    @property
-    def rounds(self) -> "tasks.Loop[Any]":
-        return self.every_hour
 
 
 async def setup(bot: Bot) -> None:

@@ -104,12 +104,6 @@ def test_variables_in_a_path_are_expanded(folder, monkeypatch, home, quote):
     assert database_from(folder, f"{quote}{home}/$GAMES/n.db{quote}") == folder / "ada/games/n.db"
 
 
-def test_a_database_already_at_the_unexpanded_path_stays_in_use(folder):
-    (folder / "${HOME}").mkdir()
-    (folder / "${HOME}" / "n.db").touch()
-    assert database_from(folder, "${HOME}/n.db") == folder / "${HOME}" / "n.db"
-
-
 @pytest.mark.parametrize(
     "typed", ["$CRYPT/n.db", "%CRYPT%/n.db", "${CRYPT:-data}/n.db", "a\0b", "games/"]
 )
@@ -126,7 +120,7 @@ def test_windows_paths_are_read_as_typed(folder, meant, form):
     assert database_from(folder, form.format(meant)) == folder / meant
 
 
-def test_a_path_with_every_backslash_escaped_is_read_as_before(folder):
+def test_a_path_with_every_backslash_escaped_is_unescaped(folder):
     assert database_from(folder, r'"\\\\nas\\new.db"') == folder / r"\\nas\new.db"
 
 

@@ -124,14 +124,12 @@ def moves(table, r):
         (4, rounds.begin, party, *r.choice(((), (), ([foe],), ([foe], attack)))),
         (1, rounds.end),
         (4, rounds.pass_turn, round_id, mover),
-        (12, rounds.repeat, round_id, mover),
-        (10, rounds.repeat_turn, round_id, mover),
+        (22, rounds.repeat_turn, round_id, mover),
         (2, fortune.spend, mover, Purpose.FOLLOW_UP, 1, borrow),
         (2, doom.raise_risk_of_call, r.choice([each.id for each in table.calls] or [0])),
         (1, copies.enter_one, foe, f"ghul {r.randint(1, 4)}"),
         (8, rounds.defend, round_id, mover, decided),
         (1, testing.cancel_call, r.choice([each.id for each in table.calls] or [0])),
-        (1, stage.enter, foe, r.choice((None, None, 2)), r.choice(("", "a shape"))),
         (4, stage.enter_as, foe, r.choice(("a shape", "a shade", "ghul")), r.choice((None, 1, 2))),
         (
             4,
@@ -231,10 +229,7 @@ class Machine(RuleBasedStateMachine):
             ((_, move, *args),) = r.choices(offered, [each[0] for each in offered])
             person = r.choice((NARRATOR,) * 6 + PEOPLE)
             here = self.origin(person, r.choices(("10", *THREADS), (8, 1, 1))[0])
-            if (
-                move in (rounds.pass_turn, rounds.repeat, rounds.repeat_turn, rounds.defend)
-                and args[0]
-            ):
+            if move in (rounds.pass_turn, rounds.repeat_turn, rounds.defend) and args[0]:
                 here = self.origin(person, before.table.round(args[0]).scene)
             try:
                 said = self.run(self.presenter.act(here, lambda t, m=move, a=args: m(t, *a)))

@@ -26,7 +26,7 @@ _ARITHMETIC = re.compile(
 _PROSE = re.compile(
     r"(?i)^(to|each|more)\b|\b(and|or|from|by|for|with|because|until|till|rounds?|turns?)\b"
 )
-# What `write` puts in brackets, and what version 1.1.0 did.
+# What `write` puts in brackets, or a narrator shortens that to.
 _REMARK = re.compile(
     r"\((?:(?:has [^();]+|track at [^();]+|paid to reduce \d+"
     r"|(?:(?:attack|action|defence) lost|hit|lost) by [\d, ]+)(?:; )?)+\)"

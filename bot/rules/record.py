@@ -1,10 +1,8 @@
 """The record of play: one entry for each action."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bot.rules.events import Events, tests_in
-from bot.rules.hands import Test
+from bot.rules.events import Events
 
 
 @dataclass(frozen=True)
@@ -32,12 +30,3 @@ class Entry:
 def link_to(*ids: str | int) -> str:
     """Return the address of a server's channel, or of a message in it."""
     return "https://discord.com/channels/" + "/".join(str(id) for id in ids if id)
-
-
-# Kept only for code written against version 1.1.0.
-
-
-def tests_of(entries: Iterable[Entry]) -> list[Test]:
-    """Return each hand that was drawn, as it last stood, oldest first."""
-    standing = (test for each in entries if not each.undone for test in tests_in(each.events))
-    return list({test.key: test for test in standing if test.hand}.values())

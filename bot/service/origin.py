@@ -138,7 +138,3 @@ async def create_table(db: Session, origin: Origin, *, separate: bool = False, i
         kept = await tables.create(db, origin.guild, home, None, id)
         return replace(kept, room=origin.channel if origin.private else "")
     return await tables.create(db, origin.guild, origin.channel, origin.parent, id)
-
-
-# Kept only for code written against version 1.0.0.
-find, require, found = find_table, require_table, create_table

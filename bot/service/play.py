@@ -312,14 +312,3 @@ class Play:
                     else:
                         await reminders.end_absences(db, origin.guild, player)
             return done
-
-    # Kept only for code written against version 1.0.0.
-
-    glance = find
-
-    async def posting(self, table: int, id: int) -> tuple[Kept | None, Entry | None]:
-        """Return a table, and one of its actions if that has a message which we can edit."""
-        async with self.database.session() as db:
-            kept = await tables.get(db, table)
-        entry = await self.editable_entry(table, id)
-        return kept, entry if entry and entry.message else None

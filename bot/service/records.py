@@ -1,7 +1,6 @@
 """A table's record: reading, exporting, importing and erasing it."""
 
 import asyncio
-import io
 from dataclasses import dataclass
 
 from bot.rules import views
@@ -138,36 +137,3 @@ class Records:
     async def erase(self, origin: Origin) -> ErasureResult:
         """Erase a person from every table of every server."""
         return await erase_person.erase(self._play, origin)
-
-    # Kept only for code written against version 1.0.0.
-
-    async def newest(
-        self, kept: Kept, count: int, before: int = 0, who: int = 0, *, secrets: bool = False
-    ) -> list[Entry]:
-        async with self._database.session() as db:
-            found = await actions.newest(
-                db, kept.id, count, before or actions.NEWEST, who, secrets=secrets
-            )
-        return [self._play.linked(kept.id, entry) for entry in found]
-
-    async def since(self, kept: Kept, first: int) -> list[Entry]:
-        async with self._database.snapshot() as db:
-            rows = await actions.rows_between(db, kept.id, first, kept.counter)
-        return await asyncio.to_thread(lambda: [actions.entry_of(row) for row in rows])
-
-    async def export(self, id: int) -> tuple[bytes, bytes]:
-        """Return the table's JSON and its transcript."""
-        data, transcript = io.BytesIO(), io.BytesIO()
-        await self.write_export(id, data.write, transcript.write)
-        return data.getvalue(), transcript.getvalue()
-
-    async def delete(self, origin: Origin, counter: int) -> None:
-        await self.discard(origin, counter)
-        await self.purge()
-
-    async def forget(self, origin: Origin) -> int:
-        """Like `erase`, but return only the number of tables."""
-        result = await self.erase(origin)
-        if result.failure:
-            raise result.failure
-        return result.tables

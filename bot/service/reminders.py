@@ -288,20 +288,3 @@ class Reminders:
             done = await self._play.commit(db, replace(kept, room=round.room), there, move)
             await reminders.set_away(db, origin.guild, origin.person, away=away)  # acting ended it
         return done
-
-    # Kept only for code written against version 1.0.0.
-
-    async def turns(self, origin: Origin) -> list[tuple[Kept, Waiting]]:
-        """Return the tests that wait for a person across a server."""
-        require_server(origin)
-        async with self._database.session() as db:
-            return [
-                (kept, waiting)
-                for kept in await tables.of_person(db, origin.guild, origin.person)
-                for waiting in (await self.waiting(db, kept))[0]
-                if origin.person in kept.table.waits_on(waiting.test)
-            ]
-
-
-# Kept only for code written against version 1.0.0.
-TABLES_A_ROUND, MESSAGES_A_ROUND = TABLES_PER_CHECK, MESSAGES_PER_CHECK

@@ -288,20 +288,3 @@ async def drop_undo(db: Session, table: int) -> None:
         " WHERE table_id = ? AND before IS NOT NULL",
         table,
     )
-
-
-# Kept only for code written against version 1.0.0.
-
-
-def append(db: Session, table: int, entry: Entry, interaction: str, *, undoable: bool) -> None:
-    """Queue an action. Call it before saving the table, whose old row becomes the undo state."""
-    db.queue(_INSERT, table, *row_of(entry), interaction or None, undoable)
-
-
-async def erase_person(db: Session, table: int, person: str, protagonists: set[int]) -> None:
-    """Remove a person from a whole log at once, and drop the undo states that hold their sheets."""
-    theirs = protagonists | await protagonists_made_by(db, table, person)
-    await anonymise(db, table, person, theirs, 1, NEWEST)
-    while await remove_actor(db, table, person):
-        pass
-    await drop_undo(db, table)

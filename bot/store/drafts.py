@@ -21,7 +21,8 @@ class Fix:
     options: Mapping[str, object]
     table: int = 0  # one to link the channel to first
     outsiders: Mapping[int, bool] = field(default_factory=dict)  # as in `Mend`
-    answers: Mapping[str, int] | None = None  # likewise, with earlier ones. Version 1.1.0 had none
+    # Likewise, with earlier ones. Format 2 stored none, and its tests never answered a call.
+    answers: Mapping[str, int] = field(default_factory=lambda: {"call": 0})
 
 
 @dataclass(frozen=True)

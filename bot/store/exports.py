@@ -1,6 +1,5 @@
 """The export file, and the checks that it must pass to be imported."""
 
-import io
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -23,7 +22,7 @@ from bot.rules.table import Table
 from bot.store import actions, bounds, codec, sightings
 from bot.store.bounds import MIB as MIB
 from bot.store.export_writer import FORMAT as FORMAT
-from bot.store.export_writer import ExportWriter, GzipWhenLarge
+from bot.store.export_writer import GzipWhenLarge
 from bot.store.splitting import PackedList, Path, Splitter
 from bot.store.unpacking import PACKED as PACKED
 from bot.store.unpacking import check_size as check_size
@@ -347,20 +346,3 @@ def _check_entry(entry: Entry, number: int) -> None:
         if isinstance(event, e.Linked):
             ids.add(event.channel)
     _check_ids(ids)
-
-
-# Kept only for code written against version 1.0.0.
-
-
-def write(export: Export) -> bytes:
-    file = io.BytesIO()
-    writer = ExportWriter(file.write, export.table, export.counter, export.home)
-    writer.add(export.log)
-    writer.finish()
-    return file.getvalue()
-
-
-def read(data: bytes) -> Export:
-    """Like `load`, with the whole log decoded."""
-    export = load(data)
-    return replace(export, log=list(export.log))

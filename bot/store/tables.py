@@ -10,7 +10,7 @@ import msgspec
 from bot.rules.record import Entry
 from bot.rules.table import Table
 from bot.rules.views import View, Viewer, view
-from bot.store import actions, bounds, codec, erasure, mentions, places, staging, state_cache
+from bot.store import actions, bounds, codec, mentions, places, staging, state_cache
 from bot.store.database import Session
 from bot.store.files import DamageError
 
@@ -217,18 +217,3 @@ async def succeed(db: Session, old: Kept, id: int = 0) -> Kept:
         [(*place, new.id) for place in rows],
     )
     return replace(new, room=old.room)
-
-
-# Kept only for code written against version 1.0.0.
-
-
-async def delete(db: Session, id: int) -> None:
-    await db.run("DELETE FROM tables WHERE id = ?", id)
-    await erasure.mark(db)
-
-
-async def of_person(db: Session, guild: str, person: str, *, abandoned: bool = False) -> list[Kept]:
-    """Return a server's tables where a person now plays or narrates."""
-    ids = await ever_joined_by(db, guild, person, abandoned=abandoned)
-    found = [await get_if_readable(db, id) for id in ids]
-    return [kept for kept in found if kept and kept.table.is_at(person)]

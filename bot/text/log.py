@@ -1,16 +1,13 @@
 """The wording of the log: its entries and its pages."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from bot.rules import events as e
-from bot.rules import record
 from bot.rules.record import Entry as Entry
-from bot.rules.table import Table
 from bot.rules.views import Seen, View
 from bot.text import events, markup
 from bot.text.markup import dotted, escape, mention
-from bot.text.recaps import Recap
-from bot.text.transcripts import Transcriber, untold
+from bot.text.transcripts import untold
 
 
 def shows_note(entry: Seen, here: str) -> bool:
@@ -68,20 +65,3 @@ def page(table: View, entries: Sequence[Seen], here: str) -> tuple[list[str], in
         ("\n".join(entry(table, each, here)) + "\n" for each in entries), 1900
     )
     return blocks or ["Nothing is in the log."], len(blocks)
-
-
-# Kept only for code written against version 1.0.0.
-tests_of = record.tests_of
-
-
-def transcript(table: Table, entries: Iterable[Entry], home: str = "") -> str:
-    transcriber = Transcriber(table, home)
-    transcriber.add(entries)
-    return transcriber.transcript.text()
-
-
-def recap(table: View, entries: Sequence[Seen], until: int = 0) -> list[str]:
-    recap = Recap()
-    for each in entries:
-        recap.add(each)
-    return recap.lines(table, until)

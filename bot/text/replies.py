@@ -9,7 +9,6 @@ from bot.rules.odds import Draw, odds
 from bot.rules.pings import newly_awaited
 from bot.rules.scenes import Round
 from bot.rules.views import View
-from bot.text import events as wording
 from bot.text.markup import dotted, listing, mention, name, percent
 
 
@@ -148,16 +147,3 @@ def all_away(table: View, round: Round, away: Collection[str]) -> list[str]:
     if any(table.protagonist(part.who).player not in away for part in round.parts):
         return []
     return ["-# All who are in this round are away, so they will not be reminded."]
-
-
-# Kept only for code written against version 1.0.0.
-still_out = left_to_draw
-
-
-def ending(before: View, table: View, events: e.Events, pinged: Sequence[str]) -> list[str]:
-    moved = footer(table, e.protagonists_in(events)) if pools_moved(before, table) else []
-    return [*hand_off(before, table, events, pinged), *moved]
-
-
-def stood_in(table: View, events: e.Events, actor: str) -> list[str]:
-    return wording.word(table, tuple(each for each in events if isinstance(each, e.StoodIn)))

@@ -12,7 +12,7 @@ from bot.service.play import Done
 from bot.service.views import action_views, newly_seated, table_view, view_before
 from bot.store.files import StoreError
 from bot.text import markup
-from cogs.ui import access, answering, delivery, links, reply, targets
+from cogs.ui import access, answering, delivery, links, reply
 from cogs.ui.buttons import Button
 from cogs.ui.context import Interaction, members, origin, typed_options
 from cogs.ui.members import Members
@@ -113,7 +113,3 @@ async def share(interaction: Interaction, content: Reply, send: Send = reply.sen
     post = live_messages.post(table_view(kept), content, here.channel, kept.counter)
     if id := await send(interaction, post.reply):
         await delivery.adopt(members(interaction), post, id)
-
-
-# Kept only for code written against version 1.0.0.
-logger, who = answering.log, targets.protagonist

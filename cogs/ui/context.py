@@ -9,6 +9,7 @@ import discord
 from bot.client import Bot
 from bot.service.origin import Origin
 from cogs.ui import buttons
+from cogs.ui.buttons import verbs
 from cogs.ui.members import Granted, Members
 from cogs.ui.state import state_of
 
@@ -74,6 +75,7 @@ def origin(interaction: Interaction) -> Origin:
     channel = interaction.channel
     thread = channel if isinstance(channel, discord.Thread) else None
     pressed = buttons.parse(custom_id(interaction))
+    pressed = pressed if pressed and verbs.read(pressed) else None
     here = Origin(
         guild=str(interaction.guild_id or ""),
         channel=str(interaction.channel_id),

@@ -16,7 +16,7 @@ from bot.store.files import StoreError
 from bot.text import markup
 from cogs.ui.boundary import guard, require_running
 from cogs.ui.buttons import retry
-from cogs.ui.buttons.verbs import VERBS, Verb
+from cogs.ui.buttons.verbs import Verb
 from cogs.ui.context import Interaction, origin, request_id
 from cogs.ui.options import SHARED, Option
 from cogs.ui.state import state_of
@@ -148,25 +148,3 @@ def _best_choices(text: str, choices: Choices) -> list[app_commands.Choice[str]]
         app_commands.Choice(name=markup.clip(label, 100), value=str(choices[label]))
         for label in sendable[:25]
     ]
-
-
-# Kept only for code written against version 1.0.0.
-H = TypeVar("H", bound=Handler)
-
-
-def pressed(verb: str) -> Callable[[H], H]:
-    """Like `handles`, for a verb's word and a method that takes its ids."""
-    if verb not in VERBS:
-
-        class Ids(Verb, word=verb):
-            def __init__(self, *ids: int) -> None:
-                vars(self).update({str(place): id for place, id in enumerate(ids)})
-
-    def mark(handler: H) -> H:
-        async def with_ids(cog: Cog, interaction: Interaction, value: Verb) -> None:
-            await handler(cog, interaction, *value.press().ids)
-
-        vars(handler)["route"] = (VERBS[verb], with_ids)
-        return handler
-
-    return mark

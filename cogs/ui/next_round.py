@@ -70,7 +70,7 @@ def require_same_basis(turn: Turn, verb: verbs.Planned) -> None:
         )
 
 
-def mark(turn: Turn, round_id: int, form: NextRoundForm, remarks: int | None) -> None:
+def mark(turn: Turn, round_id: int, form: NextRoundForm, remarks: int) -> None:
     """Mark the form's damage, and move its tracks. With round 0, there must be none yet."""
     if not round_id:
         if turn.table.round_at(turn.actor.scene):

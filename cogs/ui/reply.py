@@ -347,10 +347,3 @@ async def defer_if_late(interaction: Interaction) -> None:
     """Defer in private if work that is usually quick has taken long."""
     if _is_late(interaction):
         await defer(interaction)
-
-
-# Kept only for code written against version 1.0.0.
-
-
-async def turn_page(interaction: Interaction, page: Reply) -> None:
-    await send(interaction, page, in_place=True)

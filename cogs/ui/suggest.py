@@ -41,9 +41,6 @@ class Typing:
         who = self.filled.get("who", "")
         return [a for a in self.table.antagonists if matching.fitting(who, (a.name, a.seen_as()))]
 
-    # Kept only for code written against version 1.0.0.
-    villains = named_antagonists
-
 
 Choices = dict[str, str]  # what is shown, and what is sent
 Suggester = Callable[[Typing], Choices]
@@ -227,7 +224,3 @@ def answerable(typing: Typing) -> Choices:
 def at_risk(typing: Typing) -> Choices:
     tests = (test for test in typing.table.tests if test.at_risk)
     return _tests(typing.table, tests) if typing.narrating else {}
-
-
-# Kept only for code written against version 1.0.0.
-villain_conditions = antagonist_conditions

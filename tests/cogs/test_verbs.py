@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from cogs.ui import buttons, reply
+from cogs.ui import buttons
 from cogs.ui.buttons import verbs
-from cogs.ui.declare import Cog, handles, pressed
+from cogs.ui.declare import Cog, handles
 
 
 def test_a_verb_declared_twice_is_an_error():
@@ -26,46 +26,15 @@ async def test_every_verb_has_one_handler(bare):
         Second(bare.env.bot)
 
 
-async def test_a_cog_written_for_1_0_gets_its_own_verbs_ids(p, monkeypatch):
-    monkeypatch.setitem(verbs.VERBS, "wave", None)  # so that it is forgotten afterwards
-    del verbs.VERBS["wave"]
-
-    class Theirs(Cog):
-        @pressed("wave")
-        async def wave(self, interaction, *ids):
-            await reply.tell(interaction, [f"Waved {ids}."])
-
-    await p.env.bot.add_cog(Theirs(p.env.bot))
-    channel = p.env.bot.get_partial_messageable(p.channel.id)
-    await channel.send(
-        view=buttons.view([buttons.Button("Wave", buttons.Press("wave", 0, (4, 5)))])
-    )
-    assert (await p.press(p.ada, p.public()[-1], "Wave")).text == "Waved (4, 5)."
-
-
-async def test_the_presses_of_1_0_take_ids(bare):
-    got = []
-
-    async def handler(interaction, verb):
-        got.append((interaction, verb))
-
-    bare.env.bot.handlers[verbs.Draw] = handler
-    await bare.env.bot.presses["draw"]("the interaction", 7, 8, 1)
-    assert got == [("the interaction", verbs.Draw(test=7, who=8, play=1))]
-
-
 @pytest.mark.parametrize(
     ("posted", "verb"),
     [
         ("n1:act:1:2:3", verbs.Act(round=2, who=3)),
         ("n1:acted:1:2:3@45/", verbs.Acted(round=2, who=3)),
-        ("n1:again:1:2:3", verbs.SameAgain(round=2, who=3)),
         ("n1:pass:1:2:3", verbs.Pass(round=2, who=3)),
         ("n1:defend:1:2:3:1@45/45", verbs.Defend(round=2, who=3, play=1)),
         ("n1:next:1:2:1", verbs.MoveOn(round=2, end=1)),
-        ("n1:marked:1:2:1", verbs.MovedOn(round=2, end=1)),
         ("n1:endure:1:2:3", verbs.ReduceByGrit(who=2, revision=3)),
-        ("n1:wounds:1", verbs.Wounds()),
         ("n1:rest:1:2", verbs.RestoreGrit(story=2)),
         ("n1:reveal:1:2", verbs.Reveal(action=2)),
         ("n1:retry:0:2:3", verbs.Retry(draft=2, mend=3)),

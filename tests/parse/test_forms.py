@@ -19,7 +19,7 @@ def saved(place, text, sheet=ADA):
     fields = list(form.write(SETTINGS, sheet))
     marks = form.marks(fields)
     fields[place] = text
-    return form.merge(SETTINGS, sheet, fields, marks)
+    return form.read(SETTINGS, sheet, fields, marks).sheet
 
 
 @pytest.mark.parametrize(
@@ -98,11 +98,11 @@ def test_an_old_form_keeps_what_changed_meanwhile():
     fields = list(form.write(SETTINGS, ADA))
     marks, now = form.marks(fields), replace(ADA, grit=4)
     fields[SKILLS] = "Lore 1"
-    assert form.merge(SETTINGS, now, fields, marks) == replace(now, skills=(Skill("Lore", 1),))
+    assert form.read(SETTINGS, now, fields, marks).sheet == replace(now, skills=(Skill("Lore", 1),))
     fields[4] = "9"
     with pytest.raises(form.ConflictError, match="Grit changed") as clash:
-        form.merge(SETTINGS, now, fields, marks)
-    assert form.merge(SETTINGS, now, fields, clash.value.marks).grit == 9
+        form.read(SETTINGS, now, fields, marks)
+    assert form.read(SETTINGS, now, fields, clash.value.marks).sheet.grit == 9
 
 
 @given(

@@ -32,7 +32,7 @@ def is_plain(read):
 
 
 def submitted(sheet, typed, settings=SETTINGS):
-    return form.merge(settings, sheet, typed, form.marks(form.write(settings, sheet)))
+    return form.read(settings, sheet, typed, form.marks(form.write(settings, sheet))).sheet
 
 
 @pytest.mark.parametrize(

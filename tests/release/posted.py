@@ -110,7 +110,7 @@ class Server:
 
     async def table(self, id=1):
         here = Origin(str(self.guild.id), str(self.channels[id].id), "0", 0)
-        kept = await self.env.bot.service.play.glance(here)
+        kept = await self.env.bot.service.play.find(here)
         return kept and kept.table
 
     async def ask(self, person, command, /, at=1, **options):

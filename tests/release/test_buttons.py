@@ -189,13 +189,6 @@ async def test_status_is_shared(s):
     assert "Flora" in seen.text
 
 
-async def test_share(s):
-    shown = (await s.people["ada"].slash(s.channels[1], "deck")).response
-    assert shown.ephemeral
-    message = s.env.backend.get_message(shown.channel_id, shown.id)
-    assert (await s.press("ada", "n1:share:0", on=message)).public
-
-
 async def test_log_pages_by_protagonist_and_action(s):
     seen = await s.press("ada", "n1:log:1:4:12", private=True)
     assert seen.private

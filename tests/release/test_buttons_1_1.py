@@ -1,4 +1,4 @@
-"""Every button and form that release 1.1 posted still does what it did.
+"""Every button and form that release 1.1 posted still acts, or brings fresh buttons.
 
 The ids here were posted by that release, which also wrote release-1.1.sqlite3. Never change either.
 Each player is named like their protagonist, and Flora also plays Mira.
@@ -161,13 +161,6 @@ async def test_rally(s):
     assert levels(table.antagonist(GHUL)) == {"Burnt": 1}
 
 
-async def test_wounds_offers_ways_to_reduce_ones_own(s):
-    seen = await s.press("basil", "n1:wounds:2")
-    assert seen.private
-    await s.press("basil", seen.buttons[0], private=True)
-    assert levels((await s.table(2)).protagonist(BASIL)) == {"Bitten": 1}
-
-
 async def test_rest(s):
     assert (await s.press("narrator", "n1:rest:3:7")).public
     assert (await s.table(3)).protagonist(ADA).sheet.grit == 3
@@ -209,15 +202,6 @@ async def test_acted_outside_a_round(s):
     assert (ask.suit, ask.opponent) == (Suit.HEARTS, None)
 
 
-@pytest.mark.parametrize(
-    ("person", "posted"), [("ada", "n1:again:2:19:0"), ("narrator", "n1:again:2:19:3" + AT_2)]
-)
-async def test_again(s, person, posted):
-    assert (await s.press(person, posted)).public
-    (test,) = (await s.table(2)).round(19).part(ADA).actions
-    assert (test.ask.skill, test.ask.antagonist) == ("Lore", RAT)
-
-
 async def test_pass(s):
     await s.press("basil", "n1:pass:2:19:0")
     await s.press("narrator", "n1:pass:2:19:5" + AT_2, private=True)
@@ -247,23 +231,6 @@ async def test_next_opens_a_form_that_moves_on_or_ends_the_fight(s, posted, numb
     table = await s.table(2)
     round = table.round_at(s.id(5))
     assert (round and round.number, table.round_at(s.id(2)).id) == (number, 19)
-
-
-async def test_marked_opens_the_next_round(s):
-    typed = ("Ada: 2\nthe wolf: 1 Singed", "Torn", ["13"], "Mandrake")
-    assert has(await s.submit("narrator", "n1:marked:2:19:0", *typed), "Mandrake")
-    table = await s.table(2)
-    round = table.round_at(s.id(2))
-    assert (round.number, round.foes) == (3, (WOLF,))
-    assert levels(table.protagonist(ADA)) == {"Torn": 2}
-    assert levels(table.antagonist(WOLF)) == {"Singed": 1}
-
-
-async def test_marked_ends_the_fight_in_its_own_scene(s):
-    await s.submit("narrator", "n1:marked:2:21:1" + AT_5, "Edgar: 3", "Torn", [], "")
-    table = await s.table(2)
-    assert [round.id for round in table.rounds] == [19, 20]
-    assert levels(table.protagonist(EDGAR))["Torn"] == 3
 
 
 # Sheets
@@ -329,7 +296,9 @@ async def test_reopen(s):
     seen = await s.press("narrator", "n1:reopen:0:456074443980800281", private=True)
     assert ("Dora" in seen.form["title"], seen.fields) == (True, ["Ghoul 2"])
     seen = await s.press("narrator", "n1:reopen:0:456074443980800242", private=True, at=2)
-    assert seen.fields[:2] == ["Nobody: 2", "Wounded"]
+    assert seen.private
+    assert "Nobody: 2" in seen.text  # its form is gone, so it comes back as text
+    assert seen.buttons_of("next")
 
 
 # Answers to a question
@@ -464,7 +433,38 @@ async def test_a_share_posts_what_its_command_shows(s, posted, command, options,
     assert shared.text == (await s.ask("ada", command, **options)).text
 
 
-async def test_the_first_releases_share_posts_its_own_message(s):
-    message = s.post("n1:share:0", private=True)
-    seen = await s.press("ada", "n1:share:0", on=message)
-    assert (seen.public, seen.text) == (True, message.content)
+# Buttons that this version does not know
+
+
+@pytest.mark.parametrize(
+    "posted",
+    [
+        "n1:wounds:2",
+        "n1:again:2:19:0",
+        "n1:again:2:20:6" + AT_4,
+        "n1:share:0",
+        "n1:pass:2:19",
+        "n1:from-a-later-version:9:1",
+    ],
+)
+async def test_an_unknown_button_changes_nothing_and_brings_fresh_ones(s, posted):
+    before = await s.table(2)
+    seen = await s.press("ada", posted, at=2)
+    assert seen.private
+    assert await s.table(2) == before
+    await s.press("ada", seen.buttons_of("pass")[0], private=True)
+    assert (await s.table(2)).round(19).part(ADA).passed
+
+
+async def test_an_unknown_form_changes_nothing_and_gives_back_what_was_typed(s):
+    before = await s.table(2)
+    seen = await s.submit("narrator", "n1:marked:2:19:0", "Ada: 2", "Torn", ["13"], "Mandrake")
+    assert seen.private
+    assert has(seen, "Ada: 2", "Mandrake") == ["Ada: 2", "Mandrake"]
+    assert seen.buttons_of("next")
+    assert await s.table(2) == before
+
+
+async def test_someone_with_nothing_to_do_is_offered_the_help(s):
+    seen = await s.press("edgar", "n1:share:0", at=3)
+    assert seen.buttons == ["n1:open-help:0"]

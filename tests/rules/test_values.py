@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from bot.rules import values
 from bot.store import exports
 from tests.helpers import FIXTURES
 
@@ -24,7 +23,3 @@ def test_replace_drops_a_cached_verdict():
     test = replace(stored_test(), bought=1)
     assert test.verdict is test.verdict
     assert replace(test, bought=9).verdict.bought == 9
-
-
-def test_the_name_that_version_1_1_offered_is_the_standard_one():
-    assert values.replace is replace

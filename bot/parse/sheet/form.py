@@ -111,11 +111,6 @@ def read(settings: Settings, sheet: Sheet, typed: Fields, opened: Sequence[int])
     return _Draft(settings, sheet).read({field: typed[field] for field in edited})
 
 
-def merge(settings: Settings, sheet: Sheet, typed: Fields, opened: Sequence[int]) -> Sheet:
-    """Return the sheet that `read` finds, guesses included."""
-    return read(settings, sheet, typed, opened).sheet
-
-
 def require_confirmed(reading: Reading, shown: int | None) -> None:
     """Refuse a reading unless it is the one that was `shown`, or none was and it took no guess."""
     if reading.checksum != shown and (shown is not None or reading.guesses or reading.left_out):

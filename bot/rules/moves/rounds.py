@@ -213,12 +213,6 @@ def _habit(turn: Turn, id: int, who: int) -> Habit:
     return habit
 
 
-def repeat(turn: Turn, id: int, who: int) -> None:
-    """Make a protagonist's last action again, and nothing else."""
-    habit = _habit(turn, id, who)
-    testing.test(turn, who, _again(habit.ask), habit.decided)
-
-
 def repeat_turn(turn: Turn, id: int, who: int) -> None:
     """Make the last action again without its `extra`, and defend if they last did so at once."""
     habit = _habit(turn, id, who)

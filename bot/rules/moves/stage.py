@@ -155,21 +155,3 @@ def clear(turn: Turn) -> None:
         seen = tuple(replace(sighting, on_stage=False) for sighting in each.seen)
         turn.put_character(replace(each, seen=seen))
     copies.drop(turn)
-
-
-# Kept only for code written against version 1.1.0.
-
-
-def enter(turn: Turn, id: int, count: int | None = None, alias: str = "") -> None:
-    """Like `enter_as`, by default under the name that it is known by. Its own name unmasks it."""
-    antagonist, room = turn.filed(id), turn.actor.room
-    if count is None and fold(alias) == fold(antagonist.name) and antagonist.is_masked(room):
-        id = disguises.unmask(turn, id)
-    enter_as(turn, id, alias or antagonist.seen_as(room), count)
-
-
-def show_as(turn: Turn, id: int, name: str) -> None:
-    """Show players a renamed antagonist's new name, unless it entered under a mask."""
-    antagonist, is_meant = turn.filed(id), turn.narrating and not turn.sighting(id).masked
-    if is_meant and name == antagonist.name and antagonist.is_masked(turn.actor.room):
-        disguises.unmask(turn, id)

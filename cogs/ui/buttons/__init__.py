@@ -80,7 +80,3 @@ def view(buttons: Sequence[Button]) -> discord.ui.View:
     # Stopped, so that discord.py neither stores it nor times it out; cogs.presses routes presses.
     view.stop()
     return view
-
-
-# Kept only for code written against version 1.0.0.
-SHARE = Button("Share", Press("share"))

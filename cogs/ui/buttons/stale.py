@@ -37,6 +37,8 @@ def _renewed(view: TableView, button: Button, shown: int, person: str) -> Button
 def is_stale(view: TableView, counter: int, press: Press) -> bool:
     """Return whether a posted button can no longer do anything. `counter` is the last action."""
     match verb := verbs.read(press):
+        case None:
+            return True
         case verbs.OnTest():
             return not _is_still_offered(view, verb, press)
         case verbs.DrawInParty():

@@ -1,7 +1,7 @@
 """Everything that a button or a form can ask for, each as a value.
 
-A verb's word and the order of its fields are its encoding. Posted buttons last for good, so never
-change either: add a verb. The word need not match the class's name.
+A verb's word and the order of its fields are its encoding. Posted buttons outlast upgrades, so
+never change either: add a verb. A button whose verb was deleted brings its presser fresh ones.
 """
 
 from abc import ABC, abstractmethod
@@ -173,10 +173,6 @@ class ReduceByDoom(OnCondition, word="rally"):
     pass
 
 
-class Wounds(Verb, word="wounds"):
-    """Version 1.1.0's Reduce damage, which shows whoever presses it their ways to do that."""
-
-
 class Spend(Verb, word="spend"):
     """Show whoever presses it all that they can buy."""
 
@@ -212,10 +208,6 @@ class InRound(Verb):
 
 class Act(InRound, word="act"):
     """With round 0, the form for a test outside any round."""
-
-
-class SameAgain(InRound, word="again"):
-    """Version 1.1.0's Same again, which repeats only the action."""
 
 
 class SameTurn(InRound, word="turn"):
@@ -327,7 +319,7 @@ class Answered(Form, OnHand, word="answered"):
 
 
 class Acted(Form, InRound, word="acted"):
-    """An action, which is never the answer to a call. Version 1.1.0's /test form has round 0."""
+    """An action, which is never the answer to a call."""
 
     def opener(self) -> Verb:
         return Act(self.round, self.who)
@@ -352,16 +344,6 @@ class Planned(Form, word="planned"):
     end: int
     remarks: int  # a checksum of what the Damage lines said in brackets when the form opened
     basis: int  # and of what had been paid against damage, and the attacks that would repeat
-
-    def opener(self) -> Verb:
-        return MoveOn(self.round, self.end)
-
-
-class MovedOn(Form, word="marked"):
-    """Version 1.1.0's Next round form."""
-
-    round: int
-    end: int
 
     def opener(self) -> Verb:
         return MoveOn(self.round, self.end)
@@ -486,7 +468,3 @@ class ShareOdds(Verb, word="share-odds"):
     opposed: int
     foe: int
     rank: int  # 0 for the foe's own
-
-
-class Repost(Verb, word="share"):
-    """Version 1.0.0's Share, which posts a copy of its own message."""

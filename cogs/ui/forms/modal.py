@@ -100,7 +100,7 @@ def values(interaction: Interaction) -> dict[str, Any]:
         return dict(replayed.values)
     return {
         part["custom_id"]: part["values"] if "values" in part else part.get("value") or ""
-        for part in inputs(data(interaction)["components"])
+        for part in inputs(data(interaction).get("components", ()))
     }
 
 
