@@ -1,7 +1,9 @@
-"""The bot: it holds the service, loads the cogs, and syncs commands when they change."""
+"""The bot: it holds the store, loads the cogs, and syncs commands when they change."""
 
 import asyncio
 import gc
+import importlib
+import inspect
 import logging
 import pkgutil
 import random
@@ -18,21 +20,24 @@ from discord.ext import commands
 from bot import http_timeout, portal
 from bot.command_sync import EVERYWHERE, CommandSync
 from bot.edit_queue import EditQueue
-from bot.service import Service
+from bot.rules.views import View
+from bot.service.jobs import JobQueue
+from bot.service.play import Store
 from bot.store.files import StoreError
 
 log = logging.getLogger(__name__)
 
-# Found on disk, since nothing below the cogs may import them. Packages there are their helpers.
-COGS = tuple(
-    module.name
-    for module in pkgutil.iter_modules([str(Path(__file__).parents[1] / "cogs")])
-    if not module.ispkg
-)
+# Found on disk, since nothing below the cogs may import them.
+COGS = Path(__file__).parents[1] / "cogs"
+
+
+def now() -> int:
+    """The one clock. Cogs pass the time down, and nothing below them reads it."""
+    return int(discord.utils.utcnow().timestamp())
 
 
 class Bot(commands.AutoShardedBot):
-    def __init__(self, service: Service, guild: int | None, backups: Path | None = None) -> None:
+    def __init__(self, store: Store, guild: int | None, backups: Path | None = None) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
@@ -46,12 +51,15 @@ class Bot(commands.AutoShardedBot):
                 guild=True, dm_channel=True, private_channel=False
             ),
         )
-        self.service = service
+        self.store = store
         self.guild = guild
         self.backups = backups
-        self.command_sync = CommandSync(self.tree, service.upkeep, guild or EVERYWHERE)
-        # By the class of each verb, what to call with the interaction and the verb's value.
+        self.command_sync = CommandSync(self.tree, store, guild or EVERYWHERE)
+        # By the class of each verb, what to call with the context and the verb's value.
         self.handlers: dict[Any, Callable[[Any, Any], Awaitable[None]]] = {}
+        # By a verb on a private panel, how to draw that afresh from a view and an interaction's id.
+        self.panels: dict[Any, Callable[[View, int], Any]] = {}
+        self.jobs = JobQueue("import, export, recap or erasure")  # each goes through a whole log
         self.edits = EditQueue()
         self.under_way = 0
         self.unanswered: set[int] = set()  # interactions whose first answer is not yet on its way
@@ -67,13 +75,20 @@ class Bot(commands.AutoShardedBot):
         return self.get_guild(guild_id) is not None
 
     async def setup_hook(self) -> None:
-        await self.service.open()
+        await self.store.open()
         await self.load_cogs()
         await self.sync()
 
     async def load_cogs(self) -> None:
-        for name in COGS:
-            await self.load_extension(f"cogs.{name}")
+        """Add every cog that a module under `cogs/` defines."""
+        for found in pkgutil.walk_packages([str(COGS)], "cogs."):
+            module = importlib.import_module(found.name)
+            for _, kind in inspect.getmembers(module, inspect.isclass):
+                if (
+                    issubclass(kind, commands.Cog)
+                    and kind.__module__ == found.name != "cogs.ui.declare"
+                ):
+                    await self.add_cog(kind(self))
 
     async def connect(self, *, reconnect: bool = True) -> None:
         # A reply takes Python's lock many times, and by default would wait 5 ms for each while a
@@ -88,7 +103,7 @@ class Bot(commands.AutoShardedBot):
         return portal.checks(self.application, servers, self.guild) if self.application else []
 
     def log_start(self) -> None:
-        log.info("Database: %s", self.service.database.path)
+        log.info("Database: %s", self.store.database.path)
         log.info("Running as %s until it is stopped, as with Ctrl+C", self.user)
         if self.guilds:  # or else a warning has the link
             log.info("Invite the bot to another server: %s", self.invite)
@@ -121,20 +136,17 @@ class Bot(commands.AutoShardedBot):
                 return
 
     async def close(self) -> None:
-        was_serving = self.user is not None and self.service.database.is_open
+        was_serving = self.user is not None and self.store.database.is_open
         try:
             await super().close()
         finally:
-            await self.service.close()
+            await self.store.close()
         if was_serving and self.backups:
             await self._back_up_last_play(self.backups)
 
     async def _back_up_last_play(self, folder: Path) -> None:
-        now = int(discord.utils.utcnow().timestamp())
         try:
-            log.info(
-                "Backed up to %s", await self.service.upkeep.back_up(folder, now, refresh=True)
-            )
+            log.info("Backed up to %s", await self.store.back_up(folder, now(), refresh=True))
         except StoreError as error:
             log.error("The last backup failed: %s", error)
 
@@ -147,4 +159,4 @@ def create_bot(
     backups: Path | None = None,
 ) -> Bot:
     """Return the bot, not yet started. With a `guild`, its commands are offered only there."""
-    return Bot(Service(database, rng or random.SystemRandom()), guild, backups)
+    return Bot(Store(database, rng or random.SystemRandom()), guild, backups)

@@ -10,7 +10,8 @@ import aiohttp
 import discord
 from discord import app_commands
 
-from bot.service.upkeep import Upkeep
+from bot.service.play import Store
+from bot.store import meta
 
 log = logging.getLogger(__name__)
 EVERYWHERE = 0  # a scope is this, or a server's id
@@ -28,8 +29,8 @@ def _server(scope: int) -> discord.Object | None:
 
 
 class CommandSync:
-    def __init__(self, tree: app_commands.CommandTree[Any], upkeep: Upkeep, scope: int) -> None:
-        self._tree, self._upkeep, self._scope = tree, upkeep, scope
+    def __init__(self, tree: app_commands.CommandTree[Any], store: Store, scope: int) -> None:
+        self._tree, self._store, self._scope = tree, store, scope
         self._synced = False
         self._checked = {scope}
         self.mentions: dict[str, str] = {}  # a command's full name to its tappable mention
@@ -37,7 +38,10 @@ class CommandSync:
     async def sync(self) -> None:
         if server := _server(self._scope):
             self._tree.copy_global_to(guild=server)
-        wanted, last = f"{self._scope}:{self._digest()}", await self._upkeep.recall("commands")
+        wanted, last = (
+            f"{self._scope}:{self._digest()}",
+            await self._store.run(meta.get, "commands"),
+        )
         if wanted != last or not await self._still_registered():
             try:
                 self._cache_mentions(await self._tree.sync(guild=server))
@@ -50,9 +54,9 @@ class CommandSync:
             if last:
                 last_scope = int(last.partition(":")[0])
                 await self._set_stale_scopes(await self._stale_scopes() | {last_scope})
-            await self._upkeep.remember("commands", wanted)
-        if await self._upkeep.recall(_REFUSED):
-            await self._upkeep.remember(_REFUSED, "")
+            await self._store.run(meta.put, "commands", wanted)
+        if await self._store.run(meta.get, _REFUSED):
+            await self._store.run(meta.put, _REFUSED, "")
         self._synced = True
         await self.remove_from_other_scopes(())
 
@@ -61,7 +65,7 @@ class CommandSync:
         is_refusal = error.status < 500
         if is_refusal:
             log.error("Discord refused the list of commands. Please report this:\n%s", error)
-            await self._upkeep.remember(_REFUSED, str(error))
+            await self._store.run(meta.put, _REFUSED, str(error))
         registered = await self._tree.fetch_commands(guild=_server(self._scope))
         if not registered:
             raise CommandsRefusedError if is_refusal else error
@@ -121,7 +125,7 @@ class CommandSync:
 
     async def _stale_scopes(self) -> set[int]:
         """Return the scopes that were used before, and have not yet been emptied."""
-        return set(map(int, (await self._upkeep.recall("commands left")).split()))
+        return set(map(int, (await self._store.run(meta.get, "commands left")).split()))
 
     async def _set_stale_scopes(self, scopes: set[int]) -> None:
-        await self._upkeep.remember("commands left", " ".join(map(str, scopes)))
+        await self._store.run(meta.put, "commands left", " ".join(map(str, scopes)))

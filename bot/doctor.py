@@ -20,7 +20,7 @@ from bot.client import Bot
 from bot.config import Config, ConfigError, TokenError
 from bot.portal import Check
 from bot.rules.record import link_to
-from bot.service import Service
+from bot.service.play import Store
 from bot.store import backups, database, health
 from bot.store.files import StoreError
 from bot.store.health import Health
@@ -148,7 +148,7 @@ def _backups(settings: Config, held: Health) -> Check:
 async def _on_discord(settings: Config, held: Health) -> AsyncIterator[Check]:
     stage = "Token"
     try:
-        async with _Visitor(Service(settings.database, Random()), settings.guild) as bot:
+        async with _Visitor(Store(settings.database, Random()), settings.guild) as bot:
             async with asyncio.timeout(serve.START_TIMEOUT):
                 await bot.login(settings.require_token())
             yield Check(stage, f"Discord accepts it, for {bot.user}")

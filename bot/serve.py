@@ -143,7 +143,7 @@ async def _serve(config: Config, token: str, startup: StartupFilter) -> None:
             files.clear_partials(config.database.parent)
             # Before logging in, which Discord rate-limits. A new one waits for a token that works.
             if not files.is_empty(config.database):
-                await bot.service.open()
+                await bot.store.open()
             running = asyncio.create_task(_run(bot, token, startup))
             stopped = asyncio.create_task(stop.wait())
             await asyncio.wait((running, stopped), return_when=asyncio.FIRST_COMPLETED)
@@ -169,7 +169,7 @@ async def _run(bot: Bot, token: str, startup: StartupFilter) -> None:
     try:
         async with limit:
             await bot.login(token)
-            files.mark_in_use(bot.service.database.path)
+            files.mark_in_use(bot.store.database.path)
             await bot.connect()
     except TimeoutError as error:
         raise startup.failure or error from None

@@ -1,1 +1,1 @@
-"""Slash commands and buttons: one cog for each area of play."""
+"""One folder for each feature. A feature imports the engine in `bot`, and never another."""

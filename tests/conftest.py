@@ -1,5 +1,4 @@
 import gc
-import importlib
 import logging
 import os
 import sys
@@ -9,8 +8,8 @@ import pytest_asyncio
 import simcord
 from hypothesis import settings
 
-from bot.client import Bot, create_bot
-from cogs.ui import reply
+from bot.client import create_bot
+from cogs.ui import responder
 from tests.helpers import Stacked
 
 pytest.register_assert_rewrite("tests.parlour")
@@ -51,18 +50,13 @@ def soak(pytestconfig):
 
 @pytest.fixture(scope="session", autouse=True)
 def brisk():
-    async def load_once(bot, name):
-        await importlib.import_module(name).setup(bot)
-
     gc.freeze()  # as the bot does when it connects, which it never does under simcord
     gc.set_threshold(10_000)
     with pytest.MonkeyPatch.context() as patch:
-        # discord.py runs each cog's module afresh for every bot. The process tests still do.
-        patch.setattr(Bot, "load_extension", load_once)
         # simcord sleeps 50 ms between its checks that the bot has finished.
         patch.setitem(simcord.Env._settle_internal.__kwdefaults__, "idle", 0.001)
         patch.setattr(simcord.Env.settle, "__defaults__", (None, 0.001))
-        patch.setattr(reply, "LATE", 60)  # or a busy machine would cost a reply its picture
+        patch.setattr(responder, "LATE", 60)  # or a busy machine would cost a reply its picture
         yield
 
 

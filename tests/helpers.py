@@ -9,9 +9,10 @@ from bot.rules.checks import check_table
 from bot.rules.moves import cast, running
 from bot.rules.table import Table
 from bot.rules.turn import Actor, apply
+from bot.service.import_export import Transcriber, export_table
 from bot.store import exports
 from bot.store.export_writer import ExportWriter
-from bot.text.transcripts import Transcriber
+from bot.text.transcripts import Transcript
 
 FIXTURES = Path(__file__).parent / "fixtures"
 CASES = json.loads((FIXTURES / "cases.json").read_text())
@@ -38,15 +39,15 @@ def from_file(data):
 
 def transcript_of(export, home=""):
     """Written at one go, where the service writes it in pieces."""
-    transcriber = Transcriber(export.table, home)
+    transcriber = Transcriber(export.table, home, Transcript)
     transcriber.add(export.log)
     return transcriber.transcript.text()
 
 
-async def exported(service, id):
+async def exported(store, id):
     """A table's file and its transcript."""
     data, transcript = io.BytesIO(), io.BytesIO()
-    await service.records.write_export(id, data.write, transcript.write)
+    await export_table(store, id, data.write, transcript.write, Transcript)
     return data.getvalue(), transcript.getvalue()
 
 

@@ -7,10 +7,10 @@ from copy import deepcopy
 import discord
 from simcord.actors import _component_interaction
 
-from bot.client import create_bot
+from bot.client import create_bot, now
 from bot.service.origin import Origin
+from bot.store import meta
 from bot.text.markup import size
-from cogs.ui.context import now
 
 
 class Answer:
@@ -215,14 +215,14 @@ class Parlour:
 
     async def table(self, at=None):
         here = Origin(str(self.guild.id), str((at or self.channel).id), "0", 0)
-        return (await self.env.bot.service.play.look(here)).table
+        return (await self.env.bot.store.look(here)).table
 
     async def pools(self, at=None):
         story = (await self.table(at)).story
         return story.pool, story.doom, story.falls
 
     async def sql(self, query):
-        async with self.env.bot.service.database.session() as db:
+        async with self.env.bot.store.database.session() as db:
             return await db.run(query)
 
     async def dump(self):
@@ -240,7 +240,7 @@ class Parlour:
 
     async def restart(self):
         old = self.env.bot
-        await old.service.play.save_posted()  # as a stop would; simcord closes it only later
+        await old.store.save_posted()  # as a stop would; simcord closes it only later
         await self.env.restart_bot(create_bot(self.path, rng=self.rng))
         await old.close()
 
@@ -270,7 +270,7 @@ class Parlour:
         seen = self._messages()
         await self.env.advance_time(hours * 3600)
         if not asleep:
-            await self.env.bot.service.upkeep.remember("running", str(now()))
+            await self.env.bot.store.run(meta.put, "running", str(now()))
         await reminders.every_minute()
         await upkeep.every_hour()
         return [deepcopy(each) for id, each in self._messages().items() if id not in seen]

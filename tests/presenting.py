@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.service.play import Done
+from bot.service.records import undo
 from bot.service.views import action_views
 from cogs.ui import reply
 from cogs.ui.present.actions import Presentation, present
@@ -26,15 +27,14 @@ class Said:
 
 
 class Presenter:
-    def __init__(self, service):
-        self.play = service.play
+    def __init__(self, store):
+        self.store = store
 
     async def act(self, origin, move, note=""):
-        return said(await self.play.act(origin, move, note))
+        return said(await self.store.act(origin, move, note))
 
     async def undo(self, origin, counter):
-        done, _ = await self.play.undo(origin, counter)
-        return said(done)
+        return said(await undo(self.store, origin, counter))
 
 
 def said(done):

@@ -1,4 +1,5 @@
 from bot.client import create_bot
+from bot.store import meta
 
 
 def syncs(env):
@@ -16,7 +17,7 @@ async def test_commands_are_synced_only_when_they_or_their_scope_change(p):
     assert await p.env.bot.tree.fetch_commands() == []
     await p.do(p.ada, "test", quality="clubs")
 
-    await p.env.bot.service.upkeep.remember("commands", f"{p.guild.id}:an older tree")
+    await p.env.bot.store.run(meta.put, "commands", f"{p.guild.id}:an older tree")
     await p.env.bot.sync()
     assert len(syncs(p.env)) == 4
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from bot.demo import set_table
+from bot.demo.opening import set_table
 from bot.demo.typed import Server, read
 from bot.rules.errors import RuleError
 from bot.service.origin import Origin
@@ -29,7 +29,7 @@ class Demo:
 
     async def table(self):
         here = Origin(str(self.channel.guild.id), str(self.channel.id), "0", 0)
-        return (await self.env.bot.service.play.look(here)).table
+        return (await self.env.bot.store.look(here)).table
 
     async def follow(self, step):
         """Press what a step of the welcome says, and submit any form as it comes."""

@@ -43,10 +43,13 @@ from bot.rules.pings import to_ping
 from bot.rules.sheets import Gift, Sheet, Skill
 from bot.rules.table import Opposition, Settings, Table
 from bot.rules.turn import Actor, apply
-from bot.service import Service
+from bot.service.erase_person import erase
+from bot.service.import_export import import_table
 from bot.service.origin import Origin
+from bot.service.play import Store
 from bot.store import actions
 from bot.text import events, markup, status
+from bot.text.markup import escape
 from cogs.ui import reply
 from tests.helpers import as_file, exported, from_file
 from tests.presenting import Presenter
@@ -198,9 +201,9 @@ class Machine(RuleBasedStateMachine):
         self.folder = tempfile.TemporaryDirectory()
         self.runner = asyncio.Runner()
         self.run = self.runner.run
-        self.service = Service(Path(self.folder.name) / "db", random.Random(1))
-        self.play, self.presenter = self.service.play, Presenter(self.service)
-        self.run(self.service.database.open())
+        self.store = Store(Path(self.folder.name) / "db", random.Random(1))
+        self.play, self.presenter = self.store, Presenter(self.store)
+        self.run(self.store.database.open())
         self.run(self.play.begin(self.origin(), running.start_story, separate=False))
         for person, name in zip(PEOPLE[1:], ("Ada", "Basil"), strict=True):
             sheet = Sheet(name, (6,) * 4, grit=40)  # so that spending Grit needs no lucky edit
@@ -217,7 +220,7 @@ class Machine(RuleBasedStateMachine):
         return self.run(self.play.look(self.origin()))
 
     async def newest(self, kept):
-        async with self.service.database.session() as db:
+        async with self.store.database.session() as db:
             return await actions.newest(db, kept.id, 1, secrets=True)
 
     @rule(seed=st.integers(0, 2**32))
@@ -251,7 +254,7 @@ class Machine(RuleBasedStateMachine):
         assert self.run(self.newest(done.kept)) == [done.entry]
         check_table(table, done.kept.counter)
         assert events.word(table, happened)
-        assert status.status(table, ())
+        assert status.status(done.view(), ())
         self.check_what_is_offered(table, done.kept.counter)
         self.check_the_turn_comes_back(before, table, happened)
         falls = sum(isinstance(event, e.DoomFell) for event in happened)
@@ -352,30 +355,30 @@ class Machine(RuleBasedStateMachine):
             SEEN["undo"] += 1
 
     def check_forgetting(self, person, tables):
-        assert not self.run(self.service.records.erase(self.origin(person))).failure
-        files = [self.run(exported(self.service, id)) for id in tables]
+        assert not self.run(erase(self.store, self.origin(person), escape)).failure
+        files = [self.run(exported(self.store, id)) for id in tables]
         assert all(from_file(data) for data, _ in files)
         on_disk = (each.read_bytes() for each in Path(self.folder.name).iterdir())
         assert person.encode() not in b"".join([*on_disk, *(x for pair in files for x in pair)])
 
     def teardown(self):
         try:
-            records, there = self.service.records, self.origin(channel="11")
-            first, _ = self.run(exported(self.service, self.look().id))
+            there = self.origin(channel="11")
+            first, _ = self.run(exported(self.store, self.look().id))
             export, pools = from_file(first), None
             assert as_file(export) == first
             for entry in export.log:
                 pools = pools if entry.undone else ledger.after(pools, entry.events)
             story = export.table.story
             assert pools == (story and ledger.Pools(story.pool, story.doom))
-            copy = self.run(records.restore(there, export))
-            moved = from_file(self.run(exported(self.service, copy.id))[0])
+            copy = self.run(import_table(self.store, there, export))
+            moved = from_file(self.run(exported(self.store, copy.id))[0])
             assert moved.log == export.log
             assert {test.scene for test in moved.table.tests if not test.room} <= {"11"}
             for person in reversed(PEOPLE):
                 self.check_forgetting(person, (self.look().id, copy.id))
         finally:
-            self.run(self.service.database.close())
+            self.run(self.store.database.close())
             self.runner.close()
             self.folder.cleanup()
 

@@ -9,9 +9,9 @@ from bot.rules.cards import Suit
 from bot.rules.hands import Ask, Opponent, Play
 from bot.rules.moves import answers, cast, conditions, doom, rounds, running, stage, testing
 from bot.rules.sheets import Gift, Sheet
-from bot.service import Service
 from bot.service.origin import Origin
-from bot.service.views import action_views, table_view, view_entries
+from bot.service.play import Store
+from bot.service.views import action_views, view_entries
 from cogs.ui.present import live_messages
 from tests.presenting import Presenter
 
@@ -24,18 +24,18 @@ CLUBS = Ask(Suit.CLUBS)
 @pytest.fixture
 async def do(path, rng):
     """Make a move in a story with Ada and a ghul whom nobody has met, and give what is said."""
-    service = Service(path, rng)
-    await service.open()
-    await service.play.begin(NARRATOR, running.start_story, separate=False)
+    store = Store(path, rng)
+    await store.open()
+    await store.begin(NARRATOR, running.start_story, separate=False)
 
     async def do(origin, move, *args, note="", **options):
-        return await Presenter(service).act(origin, lambda t: move(t, *args, **options), note)
+        return await Presenter(store).act(origin, lambda t: move(t, *args, **options), note)
 
     await do(PLAYER, cast.join, "Ada", (6, 6, 6, 6))
     ghul = Sheet("the ghul", (6, None, None, None), gifts=(Gift("Charnel breath", 1),), rank=2)
     await do(NARRATOR, cast.file_antagonist, ghul)
     yield do
-    await service.close()
+    await store.close()
 
 
 async def test_a_hand_off_says_who_is_to_do_what(do, rng):
@@ -81,7 +81,7 @@ async def test_a_board_shows_nothing_of_an_opening_action_that_the_filter_refuse
 
     def board(entry):
         message, entries = opened.presentation.answer.message, view_entries(kept, [entry])
-        return "\n".join(live_messages.fresh(table_view(kept), message, entries).lines)
+        return "\n".join(live_messages.fresh(kept.view(), message, entries).lines)
 
     assert "Whisper" in board(entry)
     shown = board(replace(entry, events=(e.Prepared("the ghul", "edited"),)))  # as an import may

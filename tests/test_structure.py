@@ -6,16 +6,16 @@ import inspect
 import pkgutil
 import re
 from pathlib import Path
-from typing import NewType, get_args, get_type_hints
+from typing import get_args, get_type_hints
 
 import pytest
 
 from bot.rules import events as e
 from bot.rules.record import Entry
 from bot.rules.table import Table
-from bot.rules.views import NO_TABLE
+from bot.rules.views import NO_TABLE, Seen, View
 from bot.service.play import Done
-from bot.service.reminders import Reminder
+from bot.store.tables import Kept
 from bot.text import events
 from cogs.ui import present
 from tests.release.offered import slash_commands
@@ -43,7 +43,7 @@ def name_of(node):
 
 def reachable(kind, found):
     """Add to `found` every type that a value of this one holds, stopping at a View or a Seen."""
-    if kind in found or isinstance(kind, NewType):
+    if kind in found or kind in (View, Seen):
         return found
     found.append(kind)
     ours = inspect.isclass(kind) and kind.__module__.startswith(("bot.", "cogs."))
@@ -57,7 +57,7 @@ def is_unfiltered(kind):
 
 
 def test_a_table_is_found_however_deep_it_is_held():
-    assert all(map(is_unfiltered, (Done, list[Reminder], dict[int, Entry] | None)))
+    assert all(map(is_unfiltered, (Done, list[Kept], dict[int, Entry] | None)))
 
 
 @pytest.mark.parametrize("name", PRESENTING)
@@ -70,7 +70,7 @@ def test_presenting_and_offers_are_handed_views_alone(name):
         for parameter, kind in get_type_hints(function).items()
         if is_unfiltered(kind)
     ]
-    assert not unfiltered, "take a TableView, a View or a Seen instead"
+    assert not unfiltered, "take a View or a Seen instead"
 
 
 def test_only_the_filter_makes_a_view_or_a_seen():
@@ -81,22 +81,27 @@ def test_only_the_filter_makes_a_view_or_a_seen():
     assert files_with(makes_one) == {"bot/rules/views.py", "cogs/ui/buttons/__init__.py"}
 
 
+def reads_a_whole_table(node):
+    """Each of these is or holds one. A cog may pass a turn on, and use only its `view`."""
+    if isinstance(node, ast.alias):
+        return node.name in ("Table", "Kept")
+    if not isinstance(node, ast.Attribute):
+        return False
+    of_a_turn = name_of(node.value) == "turn" and node.attr != "view"
+    of_an_action = name_of(node.value) == "done" and node.attr in ("before", "entry", "earlier")
+    return of_a_turn or of_an_action or node.attr in ("table", "kept")
+
+
+@pytest.mark.parametrize(
+    "code", ["turn.table", "turn.filed(1)", "x.kept", "done.before", "from a import Table"]
+)
+def test_each_way_to_a_whole_table_is_noticed(code):
+    assert any(map(reads_a_whole_table, ast.walk(ast.parse(code))))
+
+
 def test_no_cog_reads_a_whole_table():
-    def reads_one(node):
-        read = isinstance(node, ast.Attribute) and (name_of(node.value), node.attr)
-        return read in (("kept", "table"), ("done", "before"))
-
-    files = files_with(reads_one)
-    assert "bot/service/views.py" in files
-    advice = "use kept.view(person), or a function of bot.service.views"
-    assert not [file for file in files if file.startswith("cogs/")], advice
-
-
-def test_only_the_typed_state_uses_an_interactions_extras():
-    def uses_them(node):
-        return isinstance(node, ast.Attribute) and node.attr == "extras"
-
-    assert files_with(uses_them) == {"cogs/ui/state.py"}
+    cogs = [file for file in files_with(reads_a_whole_table) if file.startswith("cogs/")]
+    assert not [file for file in cogs if "/ui/" not in file], "use ctx.view() or turn.view"
 
 
 @pytest.mark.parametrize(

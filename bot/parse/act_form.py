@@ -34,45 +34,45 @@ class Menu:
         return Menu(labels, wanted if wanted in labels else next(iter(labels)))
 
 
-def last_choices(table: View, who: int, round: Round | None) -> Habit | None:
+def last_choices(view: View, who: int, round: Round | None) -> Habit | None:
     """Return the protagonist's last action in the round, or else their last uncalled test."""
     part = round.part(who) if round else None
     if part and part.habit:
         return part.habit
-    for test in reversed(table.tests):
-        if test.who == who and test.hand and not table.call(test.id):
+    for test in reversed(view.tests):
+        if test.who == who and test.hand and not view.call(test.id):
             return Habit(test.ask, None if test.live else Play.KEEP_FORTUNE)
     return None
 
 
-def skills(table: View, sheet: Sheet, habit: Habit | None) -> Menu:
+def skills(view: View, sheet: Sheet, habit: Habit | None) -> Menu:
     """Return the menu of skills. If not all fit, it has the last one used and the best."""
     last = sheet.skill(habit.ask.skill) if habit else None
     best = sorted(sheet.skills, key=lambda each: (each != last, -each.level))[: MOST - len(SUITS)]
     labels = {
-        f"skill {each.name}": _skill_label(table, each) for each in sheet.skills if each in best
+        f"skill {each.name}": _skill_label(view, each) for each in sheet.skills if each in best
     }
-    labels |= {suit: f"No skill: {label}" for suit, label in qualities(table, sheet).items()}
+    labels |= {suit: f"No skill: {label}" for suit, label in qualities(view, sheet).items()}
     if last:
         return Menu.of(labels, f"skill {last.name}")
     return Menu.of(labels, (habit and habit.ask.suit) or "")
 
 
-def _skill_label(table: View, skill: Skill) -> str:
+def _skill_label(view: View, skill: Skill) -> str:
     sign = f" {SIGNS[skill.suit]}" if skill.suit else ""
-    cards = count(table.settings.hand_size(skill.level), "card")
+    cards = count(view.settings.hand_size(skill.level), "card")
     return f"{skill.name} {skill.level}{sign} ({cards})"
 
 
-def qualities(table: View, sheet: Sheet) -> dict[str, str]:
+def qualities(view: View, sheet: Sheet) -> dict[str, str]:
     """Return a label for each Quality, with its rating, by the value that is sent."""
-    named = table.settings.quality
+    named = view.settings.quality
     return {s.value: f"{named(s)} {SIGNS[s]} {face(sheet.rating(s) or 0)}" for s in SUITS}
 
 
-def qualities_to_remember(table: View, sheet: Sheet, habit: Habit | None) -> Menu:
+def qualities_to_remember(view: View, sheet: Sheet, habit: Habit | None) -> Menu:
     """Return the menu for a skill with no usual Quality: each for this test, then for good."""
-    labels = qualities(table, sheet)
+    labels = qualities(view, sheet)
     labels |= {f"{_ALWAYS}{suit}": f"Always {label}" for suit, label in labels.items()}
     return Menu(labels, (habit and habit.ask.suit) or "")
 
@@ -81,14 +81,14 @@ def is_to_remember(quality: str) -> bool:
     return quality.startswith(_ALWAYS)
 
 
-def opponents(table: View, round: Round | None, habit: Habit | None) -> Menu:
+def opponents(view: View, round: Round | None, habit: Habit | None) -> Menu:
     """Return the menu of opponents. The round's foes come first, then the rest of the stage."""
     in_round = round.foes if round else ()
-    staged = antagonists.on_stage(table).values()
+    staged = antagonists.on_stage(view).values()
     here = (
         each
         for each in staged
-        if not round or not table.fights_elsewhere(each.id, round.scene, round.room)
+        if not round or not view.fights_elsewhere(each.id, round.scene, round.room)
     )
     foes = sorted(here, key=lambda each: each.id not in in_round)
     labels = {f"foe {each.id}": each.name for each in foes[: MOST - 3]}
@@ -122,7 +122,7 @@ def decided(chosen: str) -> Play | None:
     return None if chosen == LOOK else Play(chosen)
 
 
-def ask(table: View, sheet: Sheet, skill: str, against: str, quality: str) -> Ask:
+def ask(view: View, sheet: Sheet, skill: str, against: str, quality: str) -> Ask:
     """Return the Ask for the values that were chosen in the menus."""
     suits = {suit.value: suit for suit in SUITS}
     used = sheet.skill(skill.removeprefix("skill ")) if skill not in suits else None
@@ -131,22 +131,22 @@ def ask(table: View, sheet: Sheet, skill: str, against: str, quality: str) -> As
     suit = (used.suit or suits.get(quality.removeprefix(_ALWAYS))) if used else suits[skill]
     if suit is None:
         raise RuleError("That skill has no usual Quality. Pick one under **Quality**.")
-    return Ask(suit, used.name if used else "", opponent=_parse_opponent(table, against))
+    return Ask(suit, used.name if used else "", opponent=_parse_opponent(view, against))
 
 
-def answer(table: View, sheet: Sheet, called: Ask, skill: str, quality: str) -> Ask:
+def answer(view: View, sheet: Sheet, called: Ask, skill: str, quality: str) -> Ask:
     """Return the Ask for the form that answers a call. A Quality chosen there overrides all."""
-    used = ask(table, sheet, skill, NOBODY, quality or called.suit or "")
+    used = ask(view, sheet, skill, NOBODY, quality or called.suit or "")
     return replace(used, suit=Suit(quality)) if quality else used
 
 
-def _parse_opponent(table: View, chosen: str) -> Opponent | None:
+def _parse_opponent(view: View, chosen: str) -> Opponent | None:
     kind, _, number = chosen.partition(" ")
     if kind == "rank":
         return Opponent(rank=int(number))
     if kind != "foe":
         return Opponent() if chosen == NARRATOR else None
-    for each in antagonists.on_stage(table).values():
+    for each in antagonists.on_stage(view).values():
         if each.id == int(number):
             return antagonists.as_opponent(each)
     raise RuleError("That opponent has left since the form opened. Pick another.")

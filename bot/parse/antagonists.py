@@ -15,7 +15,6 @@ from bot.rules.hands import Opponent
 from bot.rules.moves import copies
 from bot.rules.names import check_name, fold, without_article
 from bot.rules.sheets import Antagonist, Character
-from bot.rules.turn import Actor
 from bot.rules.views import View, public_order
 
 C = TypeVar("C", bound=Character)
@@ -32,45 +31,45 @@ def _renamed(antagonist: Antagonist, name: str) -> Antagonist:
     return replace(antagonist, sheet=replace(antagonist.sheet, name=name))
 
 
-def met(table: View) -> dict[str, Antagonist]:
+def met(view: View) -> dict[str, Antagonist]:
     """Return the antagonists that players here have met, renamed as the players know them."""
-    known = sorted((each for each in table.antagonists if each.known), key=public_order)
+    known = sorted((each for each in view.antagonists if each.known), key=public_order)
     return {each.seen_as(): _renamed(each, each.seen_as()) for each in known}
 
 
-def on_stage(table: View) -> dict[str, Antagonist]:
+def on_stage(view: View) -> dict[str, Antagonist]:
     """Return the foes, renamed as the players know them."""
-    return {name: each for name, each in met(table).items() if each.on_stage()}
+    return {name: each for name, each in met(view).items() if each.on_stage()}
 
 
-def hidden(table: View, person: str) -> dict[str, Antagonist]:
+def hidden(view: View) -> dict[str, Antagonist]:
     """Return the antagonists by the names that players here do not know. A player gets none."""
-    named = sorted(table.antagonists_seen_by(person), key=lambda each: not each.original)
+    named = sorted(view.antagonists_seen_by(view.person), key=lambda each: not each.original)
     told = {each.name for each in named if each.known and not each.is_masked()}
-    return worn_elsewhere(table) | {each.name: each for each in named if each.name not in told}
+    return worn_elsewhere(view) | {each.name: each for each in named if each.name not in told}
 
 
-def worn_elsewhere(table: View) -> dict[str, Antagonist]:
+def worn_elsewhere(view: View) -> dict[str, Antagonist]:
     """Return the foes in disguises that only other private places have met, renamed so."""
-    unmet = (each for each in table.antagonists if not each.known)
+    unmet = (each for each in view.antagonists if not each.known)
     worn = (_renamed(a, a.name_on_arrival) for a in unmet if a.name_on_arrival != a.name)
-    here = {fold(each.seen_as()) for each in table.antagonists if each.known}
+    here = {fold(each.seen_as()) for each in view.antagonists if each.known}
     return {each.name: each for each in worn if fold(each.name) not in here}
 
 
-def wearers_elsewhere(table: View, name: str) -> list[Antagonist]:
+def wearers_elsewhere(view: View, name: str) -> list[Antagonist]:
     """Return those of `worn_elsewhere` that a true name may mean. None, if it is on stage here."""
-    own = {each.id: each for each in table.antagonists if each.name == name}
+    own = {each.id: each for each in view.antagonists if each.name == name}
     if any(each.on_stage() for each in own.values()):
         return []
-    worn = [each for each in worn_elsewhere(table).values() if each.id in own]
+    worn = [each for each in worn_elsewhere(view).values() if each.id in own]
     is_unknown = not any(each.known for each in own.values())
     return [each for each in worn if is_unknown or any(seen.on_stage for seen in each.seen)]
 
 
-def _require_no_disguise_elsewhere(table: View, named: Antagonist, text: str) -> None:
+def _require_no_disguise_elsewhere(view: View, named: Antagonist, text: str) -> None:
     """Ask before a true name is posted that a private place knows under another."""
-    if not (worn := wearers_elsewhere(table, named.name)) or _as_itself(table, text):
+    if not (worn := wearers_elsewhere(view, named.name)) or _as_itself(view, text):
         return
     fixes = [Mend(each.name, typed=text, meant=each.name) for each in worn]
     if named.name_on_arrival == named.name:
@@ -83,43 +82,43 @@ def _require_no_disguise_elsewhere(table: View, named: Antagonist, text: str) ->
     ).offering(*fixes)
 
 
-def wearers_anywhere(table: View, name: str) -> list[Antagonist]:
-    return wearers(table, name) or wearers_elsewhere(table, name)
+def wearers_anywhere(view: View, name: str) -> list[Antagonist]:
+    return wearers(view, name) or wearers_elsewhere(view, name)
 
 
-def _former_names(table: View) -> dict[str, Antagonist]:
-    return {was: foe for foe in met(table).values() for each in foe.seen for was in each.former}
+def _former_names(view: View) -> dict[str, Antagonist]:
+    return {was: foe for foe in met(view).values() for each in foe.seen for was in each.former}
 
 
-def other_names(table: View) -> dict[str, Antagonist]:
+def other_names(view: View) -> dict[str, Antagonist]:
     """Return those met, by the names they once wore, and as in "Changeling 2" for "nun 2"."""
-    found = _former_names(table)
-    for name, foe in met(table).items():
-        own, worn = table.antagonist(foe.id), copies.unnumbered(name)
+    found = _former_names(view)
+    for name, foe in met(view).items():
+        own, worn = view.antagonist(foe.id), copies.unnumbered(name)
         if own and own.copy and own.is_masked() and worn != name:
             found[copies.stem(own.name) + name.removeprefix(worn)] = foe
     return found
 
 
-def met_or_hidden(table: View, person: str) -> dict[str, Antagonist]:
+def met_or_hidden(view: View) -> dict[str, Antagonist]:
     """Return the antagonists by every name that this person may type for them."""
-    return other_names(table) | hidden(table, person) | met(table)
+    return other_names(view) | hidden(view) | met(view)
 
 
-def wearers(table: View, name: str) -> list[Antagonist]:
+def wearers(view: View, name: str) -> list[Antagonist]:
     """Return the masked foes that a true name means, renamed as the players know them.
 
     They are those on stage, or else all if the players know nobody by that name.
     """
-    own = [each for each in table.antagonists if each.known and each.name == name]
+    own = [each for each in view.antagonists if each.known and each.name == name]
     masked = [_renamed(each, each.seen_as()) for each in own if each.is_masked()]
     is_unknown = len(masked) == len(own)
     return [each for each in masked if each.on_stage()] or (masked if is_unknown else [])
 
 
-def last_worn(table: View, original: Antagonist) -> str:
+def last_worn(view: View, original: Antagonist) -> str:
     """Return the disguise that an antagonist's last copies left in, or "" if any are on stage."""
-    own = (each for each in table.antagonists if each.copy and each.original == original.id)
+    own = (each for each in view.antagonists if each.copy and each.original == original.id)
     return "" if any(each.on_stage() for each in own) else original.copies_wore
 
 
@@ -135,23 +134,23 @@ def copies_have_left(original: Antagonist) -> RuleError:
     )
 
 
-def _as_itself(table: View, text: str) -> str:
+def _as_itself(view: View, text: str) -> str:
     """Return the "Dr Crane" of "=Dr Crane" while he is in disguise, or else "".
 
     His bare name then means the disguise, and this means the Dr Crane whom the players know.
     """
     insisted = name_lists.as_typed(text) or ""
     if name_lists.as_typed(insisted):  # see `_require_no_disguise_elsewhere`
-        same = matching.same(insisted[1:], [each.name for each in table.originals])
-        return same[0] if same and wearers_elsewhere(table, same[0]) else ""
-    same = matching.same(insisted, met(table))
-    return same[0] if same and wearers_anywhere(table, same[0]) else ""
+        same = matching.same(insisted[1:], [each.name for each in view.originals])
+        return same[0] if same and wearers_elsewhere(view, same[0]) else ""
+    same = matching.same(insisted, met(view))
+    return same[0] if same and wearers_anywhere(view, same[0]) else ""
 
 
-def to_type(table: View, foe: Antagonist) -> str:
+def to_type(view: View, foe: Antagonist) -> str:
     """Return what the narrator types to mean just this foe."""
     insisted = name_lists.AS_TYPED + foe.seen_as()
-    return insisted if _as_itself(table, insisted) else foe.seen_as()
+    return insisted if _as_itself(view, insisted) else foe.seen_as()
 
 
 def typed_in_full(text: str, names: Collection[str]) -> list[str]:
@@ -169,8 +168,7 @@ def _fitting(text: str, names: Collection[str]) -> list[str]:
 
 
 def find(
-    table: View,
-    person: str,
+    view: View,
     text: str,
     shown: Mapping[str, C],
     what: str,
@@ -181,63 +179,63 @@ def find(
 
     `others` are more fixes to offer, in which the text names nobody on file.
     """
-    if (itself := _as_itself(table, text)) in shown:
+    if (itself := _as_itself(view, text)) in shown:
         return shown[itself]
-    secret, fits = hidden(table, person), _fitting(text, shown)
+    secret, fits = hidden(view), _fitting(text, shown)
     if itself in secret:
         return secret[itself]
     if not typed_in_full(text, fits):
-        unlisted = other_names(table) | secret
+        unlisted = other_names(view) | secret
         if len(in_full := typed_in_full(text, unlisted)) == 1:
             return unlisted[in_full[0]]
-    if not fits and len(once := _fitting(text, former := _former_names(table))) == 1:
+    if not fits and len(once := _fitting(text, former := _former_names(view))) == 1:
         return former[once[0]]
     if fold(text) and not fits and (near := similar(text, secret)):
-        if near[1:] or not matching.fitting(text, near) or not wearers(table, near[0]):
-            raise _ask_to_reveal(table, text, [secret[name] for name in near]).offering(*others)
+        if near[1:] or not matching.fitting(text, near) or not wearers(view, near[0]):
+            raise _ask_to_reveal(view, text, [secret[name] for name in near]).offering(*others)
         return secret[near[0]]
     if not fits:
-        _require_not_last_worn(table, text)
+        _require_not_last_worn(view, text)
     return _choose_shown(text, shown, what, advice, others)
 
 
-def _require_not_last_worn(table: View, text: str) -> None:
+def _require_not_last_worn(view: View, text: str) -> None:
     spellings = matching.singulars(text)
-    for original in table.originals:
-        worn = last_worn(table, original)
+    for original in view.originals:
+        worn = last_worn(view, original)
         if worn and any(typed_in_full(one, [worn]) for one in spellings):
             raise copies_have_left(original)
 
 
-def as_on_stage(table: View, named: Antagonist, text: str, *others: Mend) -> Antagonist:
+def as_on_stage(view: View, named: Antagonist, text: str, *others: Mend) -> Antagonist:
     """Return the foe that stands for a named antagonist, or else itself. Ask if several do."""
-    foes = [] if _as_itself(table, text) else _stand_ins(table, named)
+    foes = [] if _as_itself(view, text) else _stand_ins(view, named)
     if len(foes) > 1:
-        names = [to_type(table, each) for each in foes]
+        names = [to_type(view, each) for each in foes]
         listed = " or ".join("“{}”" for _ in names[:3]) + " or another" * bool(names[3:])
         raise RuleError(
             f"“{{}}” could be {listed}, so nothing was posted. Which one?", text, *names[:3]
         ).offering(
-            *(Mend(each.name, typed=text, meant=to_type(table, each)) for each in foes),
-            *(() if wearers(table, named.name) else others),
+            *(Mend(each.name, typed=text, meant=to_type(view, each)) for each in foes),
+            *(() if wearers(view, named.name) else others),
         )
-    if not foes and not named.known and last_worn(table, named):
+    if not foes and not named.known and last_worn(view, named):
         raise copies_have_left(named)
     if not foes:
-        _require_no_disguise_elsewhere(table, named, text)
+        _require_no_disguise_elsewhere(view, named, text)
     return foes[0] if foes else named
 
 
-def _stand_ins(table: View, named: Antagonist) -> list[Antagonist]:
+def _stand_ins(view: View, named: Antagonist) -> list[Antagonist]:
     """Return those who wear another name for an antagonist, or the copies of one not yet met."""
-    filed = table.antagonist(named.id) or named
+    filed = view.antagonist(named.id) or named
     if named.name != filed.name:
         return []
     if not named.known:
-        own_copies = [each for each in on_stage(table).values() if each.original == named.id]
-        return wearers(table, named.name) or own_copies
-    is_on_a_board = not filed.is_masked() and any(named.id in each.foes for each in table.rounds)
-    return [named] * is_on_a_board + wearers(table, named.name)
+        own_copies = [each for each in on_stage(view).values() if each.original == named.id]
+        return wearers(view, named.name) or own_copies
+    is_on_a_board = not filed.is_masked() and any(named.id in each.foes for each in view.rounds)
+    return [named] * is_on_a_board + wearers(view, named.name)
 
 
 def _choose_shown(
@@ -270,11 +268,11 @@ def _is_off_stage(character: Character) -> bool:
     return isinstance(character, Antagonist) and not character.on_stage()
 
 
-def _ask_to_reveal(table: View, text: str, near: Sequence[Antagonist]) -> RuleError:
+def _ask_to_reveal(view: View, text: str, near: Sequence[Antagonist]) -> RuleError:
     offered = near[:3]
     slots = " or ".join("“{}”" for _ in offered)
     fixes = [
-        Mend(a.name if _stand_ins(table, a) else f"Reveal {a.name}", typed=text, meant=a.name)
+        Mend(a.name if _stand_ins(view, a) else f"Reveal {a.name}", typed=text, meant=a.name)
         for a in offered
     ]
     return RuleError(
@@ -290,39 +288,39 @@ def not_on_file_fix(text: str) -> Mend:
     return name_lists.as_typed_fix(f"Someone not on file: {text}", text)
 
 
-def antagonist(table: View, person: str, text: str, advice: str = "", *others: Mend) -> Antagonist:
+def antagonist(view: View, text: str, advice: str = "", *others: Mend) -> Antagonist:
     """Return the antagonist that is meant, under the name that would be posted."""
-    named = find(table, person, text, met(table), "antagonist", advice, *others)
-    return as_on_stage(table, named, text, *others)
+    named = find(view, text, met(view), "antagonist", advice, *others)
+    return as_on_stage(view, named, text, *others)
 
 
-def resembles(table: View, person: str, text: str) -> bool:
+def resembles(view: View, text: str) -> bool:
     """Whether the text is like any name that this person may type for an antagonist."""
-    known = [*met(table), *other_names(table)]
-    return matching.resembles(text, known) or bool(similar(text, hidden(table, person)))
+    known = [*met(view), *other_names(view)]
+    return matching.resembles(text, known) or bool(similar(text, hidden(view)))
 
 
-def as_typed(table: View, person: str, text: str) -> str | None:
+def as_typed(view: View, text: str) -> str | None:
     """Return the stranger's name after a leading `=`, or None. One in disguise is no stranger."""
-    names = met_or_hidden(table, person)
+    names = met_or_hidden(view)
     typed = name_lists.as_typed(text, names)
     bare = (typed or "").removeprefix(name_lists.AS_TYPED)
-    is_on_file = any(wearers_anywhere(table, name) for name in matching.same(bare, names))
+    is_on_file = any(wearers_anywhere(view, name) for name in matching.same(bare, names))
     return None if is_on_file else typed
 
 
-def opponent(table: View, person: str, against: str, rank: int | None) -> Opponent:
+def opponent(view: View, against: str, rank: int | None) -> Opponent:
     """Return the opponent that `against` names: an antagonist, or a stranger with a `rank`."""
-    if (typed := as_typed(table, person, against)) is not None:
+    if (typed := as_typed(view, against)) is not None:
         return Opponent(check_name(typed) if typed else "", rank)
-    _require_no_rank_in_name(table, person, against)
+    _require_no_rank_in_name(view, against)
     if rank is None:
         advice = "Add its `rank`, or use `against:narrator` to wait for one."
-        return as_opponent(antagonist(table, person, against, advice, not_on_file_fix(against)))
-    if not resembles(table, person, against):
+        return as_opponent(antagonist(view, against, advice, not_on_file_fix(against)))
+    if not resembles(view, against):
         return Opponent(check_name(against), rank)
-    filed = antagonist(table, person, against, "", not_on_file_fix(against))
-    own = table.antagonist(filed.id) or filed
+    filed = antagonist(view, against, "", not_on_file_fix(against))
+    own = view.antagonist(filed.id) or filed
     if not matching.same(against.removeprefix(name_lists.AS_TYPED), [filed.name, own.name]):
         raise RuleError(
             f"Is “{{}}” the antagonist “{{}}” at rank {rank}, or someone else?", against, filed.name
@@ -330,9 +328,9 @@ def opponent(table: View, person: str, against: str, rank: int | None) -> Oppone
     return as_opponent(filed, rank)
 
 
-def _require_no_rank_in_name(table: View, person: str, against: str) -> None:
+def _require_no_rank_in_name(view: View, against: str) -> None:
     ranked = re.fullmatch(r"(?i)(.*?)[ ,(]*(?:rank:? ?|^)(\d{1,2})\)?", phone.without_stop(against))
-    if not ranked or matching.same(against, met_or_hidden(table, person)):
+    if not ranked or matching.same(against, met_or_hidden(view)):
         return
     name, rank = ranked.groups()
     label = f"{name}, at rank {rank}" if name else f"Rank {rank}"
@@ -347,15 +345,15 @@ def as_opponent(filed: Antagonist, rank: int | None = None) -> Opponent:
     return Opponent(filed.name, rank if typed else filed.sheet.rank, filed.id, typed)
 
 
-def plurals(table: View) -> dict[str, list[Antagonist]]:
+def plurals(view: View) -> dict[str, list[Antagonist]]:
     """Return the copies on stage, grouped under a plural such as "thugs"."""
-    return copies_by_plural(on_stage(table))
+    return copies_by_plural(on_stage(view))
 
 
-def meant_here(table: View, actor: Actor, plural: str, foes: list[Antagonist]) -> list[Antagonist]:
+def meant_here(view: View, plural: str, foes: list[Antagonist]) -> list[Antagonist]:
     """Return the copies that a plural means in the actor's scene: never another scene's fight."""
-    here = {each.id for each in table.foes_at(actor.scene, actor.room)}
-    free = [each for each in foes if not table.fights_elsewhere(each.id, actor.scene, actor.room)]
+    here = {each.id for each in view.foes_at(view.scene, view.room)}
+    free = [each for each in foes if not view.fights_elsewhere(each.id, view.scene, view.room)]
     if not free:
         raise RuleError(
             "The {} are in another scene's round, so nothing changed. Do that there, or name each.",
@@ -373,33 +371,33 @@ def copies_by_plural(named: Mapping[str, Antagonist]) -> dict[str, list[Antagoni
     return groups
 
 
-def all_plurals(table: View) -> dict[str, list[Antagonist]]:
+def all_plurals(view: View) -> dict[str, list[Antagonist]]:
     """Return `plurals`, with masked copies under their true name's too. Players know none."""
-    staged = on_stage(table).values()
-    groups = {f"{a.name}s": [c for c in staged if c.original == a.id] for a in table.originals}
+    staged = on_stage(view).values()
+    groups = {f"{a.name}s": [c for c in staged if c.original == a.id] for a in view.originals}
     groups = {name: [foe for foe in foes if foe.copy] for name, foes in groups.items()}
-    shown = plurals(table)
+    shown = plurals(view)
     return shown | {
         name: foes for name, foes in groups.items() if foes and not matching.same(name, shown)
     }
 
 
-def parse_list(table: View, actor: Actor, text: str) -> list[Antagonist]:
+def parse_list(view: View, text: str) -> list[Antagonist]:
     """Parse a list of antagonists, such as "the ghul, thugs" or "the ghul and 2 thugs"."""
-    groups, person = all_plurals(table), actor.person
-    names = [*met_or_hidden(table, person), *groups]
+    groups = all_plurals(view)
+    names = [*met_or_hidden(view), *groups]
     found = []
     for part in name_lists.split(text, names):
         count, name = split_count(part, names)
         plural = matching.same(name, groups)
-        foes = meant_here(table, actor, plural[0], groups[plural[0]]) if plural else []
+        foes = meant_here(view, plural[0], groups[plural[0]]) if plural else []
         if count and count != max(len(foes), 1):
             raise RuleError(
                 "“{}” has a count in it, and that many are not on stage. `/antagonist enter` "
                 "brings copies on, which are then named as in “thugs” or “thug 2”.",
                 part,
             )
-        found += foes or [antagonist(table, person, part, HOW_TO_ADD)]
+        found += foes or [antagonist(view, part, HOW_TO_ADD)]
     return list({each.id: each for each in found}.values())
 
 

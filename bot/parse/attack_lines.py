@@ -23,7 +23,6 @@ from bot.rules.moves import copies, rounds
 from bot.rules.names import fold, tidy
 from bot.rules.scenes import Round
 from bot.rules.sheets import Antagonist, Protagonist
-from bot.rules.turn import Actor
 from bot.rules.views import View
 from bot.text.markup import count
 
@@ -60,20 +59,20 @@ class Line:
 # Writing
 
 
-def written(table: View, actor: Actor, party: Sequence[int]) -> list[tuple[str, Line]]:
+def written(view: View, party: Sequence[int]) -> list[tuple[str, Line]]:
     """Return all that would repeat in the scene's next round: each line, and what it means."""
-    last = table.round_at(actor.scene)
-    attacks = rounds.repeated(table, last, party) if last else []
+    last = view.round_here
+    attacks = rounds.repeated(view, last, party) if last else []
     found = []
-    for foe in _foes(table, actor, last):
+    for foe in _foes(view, last):
         own = [_line_of(foe, each) for each in attacks if each.foe == foe.id]
-        found += [(_text(table, actor, each), each) for each in own or [Line(foe, {})]]
+        found += [(_text(view, each), each) for each in own or [Line(foe, {})]]
     return found
 
 
-def draft(table: View, actor: Actor, plan: Plan) -> list[str]:
+def draft(view: View, plan: Plan) -> list[str]:
     """Return the field as the form opens: what `/round` would do with the same options."""
-    planned = [line for _, line in written(table, actor, plan.party)]
+    planned = [line for _, line in written(view, plan.party)]
     known = [line.foe.id for line in planned if isinstance(line.foe, Antagonist)]
     planned += (Line(foe, {}) for foe in plan.named if foe.id not in known)
     if plan.attack:
@@ -82,15 +81,15 @@ def draft(table: View, actor: Actor, plan: Plan) -> list[str]:
         planned = [
             _line_of(foe, attack) if foe.id == attack.foe else Line(foe, {}) for foe in named
         ]
-    return [_text(table, actor, line) for line in planned]
+    return [_text(view, line) for line in planned]
 
 
-def _foes(table: View, actor: Actor, last: Round | None) -> list[Antagonist]:
+def _foes(view: View, last: Round | None) -> list[Antagonist]:
     """Return the round's foes, or before the first round the scene's, under their known names."""
-    staged = {each.id: each for each in antagonists.on_stage(table).values()}
+    staged = {each.id: each for each in antagonists.on_stage(view).values()}
     if last:
         return [staged[id] for id in last.foes if id in staged]
-    here = {each.id for each in table.foes_at(actor.scene, actor.room)}
+    here = {each.id for each in view.foes_at(view.scene, view.room)}
     return [each for each in staged.values() if each.id in here]
 
 
@@ -100,22 +99,20 @@ def _line_of(foe: Antagonist, attack: rounds.Attack) -> Line:
     return Line(foe, asks, attack.everyone, opponent.rank if opponent and opponent.typed else None)
 
 
-def _text(table: View, actor: Actor, line: Line) -> str:
+def _text(view: View, line: Line) -> str:
     foe = line.foe
-    name = antagonists.to_type(table, foe) if isinstance(foe, Antagonist) else foe.name
+    name = antagonists.to_type(view, foe) if isinstance(foe, Antagonist) else foe.name
     if not line.asks:
         return f"{name}: nobody"
-    targets = ", ".join(table.protagonist(who).name for who in line.asks)
-    return (
-        f"{name}: {'everyone' if line.everyone else targets} ({_defence_text(table, actor, line)})"
-    )
+    targets = ", ".join(view.protagonist(who).name for who in line.asks)
+    return f"{name}: {'everyone' if line.everyone else targets} ({_defence_text(view, line)})"
 
 
-def _defence_text(table: View, actor: Actor, line: Line) -> str:
+def _defence_text(view: View, line: Line) -> str:
     ask = next(iter(line.asks.values()))
     skill = " ".join(str(each) for each in (ask.skill, ask.level) if each not in ("", None))
     parts = [skill] if skill else []
-    if not skill or not _implies_its_quality(table, actor, skill, line.asks):
+    if not skill or not _implies_its_quality(view, skill, line.asks):
         parts.append(ask.suit or test_options.ANY)
     if ask.extra:
         parts.append(f"{count(abs(ask.extra), 'card')} {'more' if ask.extra > 0 else 'fewer'}")
@@ -123,9 +120,9 @@ def _defence_text(table: View, actor: Actor, line: Line) -> str:
     return ", ".join(parts)
 
 
-def _implies_its_quality(table: View, actor: Actor, skill: str, asks: Mapping[int, Ask]) -> bool:
+def _implies_its_quality(view: View, skill: str, asks: Mapping[int, Ask]) -> bool:
     try:
-        read = test_options.defence(table, actor.person, table.seated, skill)
+        read = test_options.defence(view, view.seated, skill)
     except RuleError:
         return False
     return all(read[who].suit is ask.suit for who, ask in asks.items())
@@ -136,14 +133,13 @@ def _implies_its_quality(table: View, actor: Actor, skill: str, asks: Mapping[in
 
 @dataclass(frozen=True)
 class Reader:
-    table: View
-    actor: Actor
+    view: View
     party: Sequence[int]  # of the round that is to open
     leaving: Collection[int] = ()  # the foes who will not be in it
 
     def read(self, text: str) -> list[Line]:
         """Parse the field. A line left as it was written means exactly what it came from."""
-        as_written = dict(written(self.table, self.actor, self.party))
+        as_written = dict(written(self.view, self.party))
         bare = (_MODIFIER.sub("", each).strip(" ,;") for each in _BRACKETS.findall(text))
         defences = {fold(each): each for each in bare if each}
         usual = defences.popitem()[1] if len(defences) == 1 else ""
@@ -161,13 +157,13 @@ class Reader:
         parsed: list[Line] = []
         for foe in self._foes(foes):
             before = (each for each in last if each.asks and each.foe == foe)
-            default = next((_defence_text(self.table, self.actor, each) for each in before), usual)
+            default = next((_defence_text(self.view, each) for each in before), usual)
             parsed += (self._attack(foe, each, default) for each in _NEXT_ATTACK.split(rest))
         return parsed
 
     def _split(self, line: str) -> tuple[str, str]:
         """Return the foes and the rest. A foe's own name may have a colon in it."""
-        names = antagonists.met_or_hidden(self.table, self.actor.person)
+        names = antagonists.met_or_hidden(self.view)
         colons = list(_COLON.finditer(line))
         if matching.same(line, names):
             return line, ""
@@ -182,7 +178,7 @@ class Reader:
 
     def _attack(self, foe: Antagonist | NewCopies, text: str, default: str) -> Line:
         """Parse what follows the colon, as in "Ada, Basil (Dodge, Risk 2)"."""
-        names = characters.by_name(self.table.seated)
+        names = characters.by_name(self.view.seated)
         if matching.same(text, names):
             return self._with_defence(foe, text, default)
         if phone.word(text) in _NOBODY:
@@ -199,7 +195,7 @@ class Reader:
         return self._with_defence(foe, targets, " ".join([bare or default, *modifiers]))
 
     def _with_defence(self, foe: Antagonist | NewCopies, targets: str, defence: str) -> Line:
-        table, (bare, risk, extra, rank) = self.table, _without_modifiers(defence)
+        view, (bare, risk, extra, rank) = self.view, _without_modifiers(defence)
         with _advising(
             "Give whom it attacks, then the defence in brackets; or use Foes who leave."
         ):
@@ -212,14 +208,14 @@ class Reader:
             "Write it as in “(Dodge, spades)”, “(=New skill, clubs)” or “(Dodge, 1 card more)”."
         ):
             # Read for the whole table, so that one who lacks the skill tests it as the others do.
-            asks = test_options.defence(table, self.actor.person, table.seated, bare)
+            asks = test_options.defence(view, view.seated, bare)
         own = {each.id: replace(asks[each.id], risk=risk, extra=extra) for each in attacked}
-        return Line(foe, own, characters.is_everyone(table, targets), rank)
+        return Line(foe, own, characters.is_everyone(view, targets), rank)
 
     def _targets(self, text: str) -> list[Protagonist]:
         """Here "everyone" is the round's party. A name brings in someone who is not in it."""
-        named = characters.party(self.table, self.actor.person, text, ())
-        if characters.is_whole_party(self.table, text):
+        named = characters.party(self.view, text, ())
+        if characters.is_whole_party(self.view, text):
             named = [each for each in named if each.id in self.party]
         if not named:
             raise RuleError("“{}” leaves nobody to attack. Write “nobody” if that is meant.", text)
@@ -229,8 +225,8 @@ class Reader:
         if not fold(text):
             raise RuleError("Name a foe before the colon, as in “the ghul: everyone (Dodge)”.")
         names = [
-            *antagonists.met_or_hidden(self.table, self.actor.person),
-            *antagonists.all_plurals(self.table),
+            *antagonists.met_or_hidden(self.view),
+            *antagonists.all_plurals(self.view),
         ]
         found: list[Antagonist | NewCopies] = []
         for part in name_lists.split(text, names):
@@ -239,11 +235,10 @@ class Reader:
         return found
 
     def _on_file(self, text: str) -> list[Antagonist]:
-        actor = self.actor
         with _advising("Name a foe as the board does, or new copies as in “2 more thugs”."):
-            foes = antagonists.parse_list(self.table, actor, text)
+            foes = antagonists.parse_list(self.view, text)
         for foe in foes:
-            if self.table.fights_elsewhere(foe.id, actor.scene, actor.room):
+            if self.view.fights_elsewhere(foe.id, self.view.scene, self.view.room):
                 raise RuleError(
                     "{} is in another scene's round. To have it here too, `/antagonist enter` it.",
                     foe.seen_as(),
@@ -257,11 +252,11 @@ class Reader:
         says_more = plural != rest
         if number and (kind := self._kind(*matching.singulars(plural))):
             original, name = kind
-            foes = self.table.foes_at(self.actor.scene, self.actor.room)
+            foes = self.view.foes_at(self.view.scene, self.view.room)
             staying = (each for each in foes if each.id not in self.leaving)
             if says_more or not any(each.original == original for each in staying):
                 return NewCopies(original, name, limits.COUNT.check(number))
-        if number and says_more and not matching.same(rest, antagonists.plurals(self.table)):
+        if number and says_more and not matching.same(rest, antagonists.plurals(self.view)):
             raise RuleError(
                 "“{}” does not say whom to copy. Write the whole name that players see, or use "
                 "`/antagonist enter` with `count`.",
@@ -272,18 +267,18 @@ class Reader:
         if not numbered or not kind:
             return None
         name = f"{copies.stem(kind[1])} {numbered[2]}"
-        on_stage = matching.same(name, antagonists.on_stage(self.table))
+        on_stage = matching.same(name, antagonists.on_stage(self.view))
         return None if on_stage else NewCopies(kind[0], name)
 
     def _kind(self, *spellings: str) -> tuple[int, str] | None:
         """Return the antagonist named in full, and the name that its copies are called after."""
-        kinds = entrances.kinds(self.table)
+        kinds = entrances.kinds(self.view)
         for spelling in spellings:
             if len(found := antagonists.typed_in_full(spelling, kinds)) == 1:
                 return kinds[found[0]]
-        for original in self.table.originals:
+        for original in self.view.originals:
             is_named = any(antagonists.typed_in_full(x, [original.name]) for x in spellings)
-            if is_named and antagonists.last_worn(self.table, original):
+            if is_named and antagonists.last_worn(self.view, original):
                 raise antagonists.copies_have_left(original)
         return None
 

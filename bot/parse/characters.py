@@ -15,7 +15,6 @@ from bot.rules.errors import Mend, RuleError
 from bot.rules.hands import Opponent, Stage, Test
 from bot.rules.names import check_name
 from bot.rules.sheets import Antagonist, Character, Protagonist
-from bot.rules.turn import Actor
 from bot.rules.views import View
 from bot.text import hands, markup
 
@@ -33,21 +32,21 @@ def by_name(characters: Iterable[C]) -> dict[str, C]:
     return {each.name: each for each in characters}
 
 
-def _is_me(table: View, text: str) -> bool:
-    return phone.word(text) in ME and not matching.same(text, by_name(table.seated))
+def _is_me(view: View, text: str) -> bool:
+    return phone.word(text) in ME and not matching.same(text, by_name(view.seated))
 
 
-def protagonist(table: View, person: str, text: str | None) -> Protagonist:
+def protagonist(view: View, text: str | None) -> Protagonist:
     """Return the protagonist named or mentioned, or else the person's own that they last used."""
-    if text is None or _is_me(table, text):
-        if own := table.played_by(person):
+    if text is None or _is_me(view, text):
+        if own := view.own:
             return own[0]
-        other = ", or name someone else's" if person in table.narrators else ""
+        other = ", or name someone else's" if view.narrating else ""
         raise RuleError(f"You have no protagonist at this table. Make one with `/join`{other}.")
-    options = by_name(table.seated)
+    options = by_name(view.seated)
     mentioned = re.fullmatch(r"<@!?(\d+)>", phone.straight(text))
     if mentioned and not matching.same(text, options):
-        theirs = table.played_by(mentioned[1])
+        theirs = view.played_by(mentioned[1])
         if len(theirs) == 1:
             return theirs[0]
         if theirs:
@@ -58,48 +57,47 @@ def protagonist(table: View, person: str, text: str | None) -> Protagonist:
 
 
 def named_or_likeliest(
-    table: View,
-    person: str,
+    view: View,
     text: str | None,
     score: Callable[[Protagonist], bool | tuple[bool, ...]],
 ) -> Protagonist:
     """Like `protagonist`, but by default the person's own with the highest `score`."""
-    if text is None and (own := table.played_by(person)):
+    if text is None and (own := view.own):
         return max(own, key=score)
-    return protagonist(table, person, text)
+    return protagonist(view, text)
 
 
-def any_protagonist(table: View, person: str, text: str) -> Protagonist:
+def any_protagonist(view: View, text: str) -> Protagonist:
     """Like `protagonist`, but also find those that have left the table."""
-    if text.startswith("<@") or _is_me(table, text):
-        return protagonist(table, person, text)
-    return matching.choose(text, by_name(table.protagonists), "protagonist")
+    if text.startswith("<@") or _is_me(view, text):
+        return protagonist(view, text)
+    return matching.choose(text, by_name(view.protagonists), "protagonist")
 
 
-def holder(table: View, person: str, text: str | None, stage: Stage, scene: str) -> Protagonist:
+def holder(view: View, text: str | None, stage: Stage) -> Protagonist:
     """Like `protagonist`, but by default the person's own that has a test at this stage."""
 
     def score(each: Protagonist) -> tuple[bool, ...]:
-        held = (test for test in table.tests if test.who == each.id and test.stage is stage)
-        return max(((test.scene == scene, test.awaited) for test in held), default=())
+        held = (test for test in view.tests if test.who == each.id and test.stage is stage)
+        return max(((test.scene == view.scene, test.awaited) for test in held), default=())
 
-    return named_or_likeliest(table, person, text, score)
+    return named_or_likeliest(view, text, score)
 
 
-def _antagonists_by_any_name(table: View, person: str) -> dict[str, Antagonist]:
+def _antagonists_by_any_name(view: View) -> dict[str, Antagonist]:
     """Return the antagonists by their true names, and by the names that players know."""
     # Disguises share their original's name, which must find the original.
-    named = sorted(table.antagonists_seen_by(person), key=lambda each: not each.original)
+    named = sorted(view.antagonists_seen_by(view.person), key=lambda each: not each.original)
     by_id = {each.id: each for each in named}
-    other_names = antagonists.worn_elsewhere(table) | antagonists.other_names(table)
+    other_names = antagonists.worn_elsewhere(view) | antagonists.other_names(view)
     others = {name: by_id[each.id] for name, each in other_names.items()}
     return others | {each.seen_as(): each for each in named} | by_name(named)
 
 
-def characters(table: View, person: str) -> dict[str, Character]:
+def characters(view: View) -> dict[str, Character]:
     """Return the seated protagonists and the antagonists that the person may see, by name."""
     return matching.labelled(
-        protagonist=by_name(table.seated), antagonist=_antagonists_by_any_name(table, person)
+        protagonist=by_name(view.seated), antagonist=_antagonists_by_any_name(view)
     )
 
 
@@ -111,53 +109,51 @@ def _choose_character(text: str, options: dict[str, C], what: str, advice: str) 
     return matching.choose(text, options, what, advice)
 
 
-def character(table: View, person: str, text: str | None) -> Character:
+def character(view: View, text: str | None) -> Character:
     """Return the protagonist or antagonist named, for a private reply."""
-    if text is None or text.startswith("<@") or _is_me(table, text):
-        return protagonist(table, person, text)
-    return _choose_character(text, characters(table, person), "character", "See `/status`.")
+    if text is None or text.startswith("<@") or _is_me(view, text):
+        return protagonist(view, text)
+    return _choose_character(text, characters(view), "character", "See `/status`.")
 
 
-def character_to_post(table: View, person: str, text: str | None) -> Character:
+def character_to_post(view: View, text: str | None) -> Character:
     """Return the protagonist or antagonist named, for a public reply. See `antagonists`."""
-    if text is None or text.startswith("<@") or _is_me(table, text):
-        return protagonist(table, person, text)
+    if text is None or text.startswith("<@") or _is_me(view, text):
+        return protagonist(view, text)
     shown: dict[str, Character]
-    shown = matching.labelled(protagonist=by_name(table.seated), antagonist=antagonists.met(table))
-    labelled = characters(table, person)
-    is_plain = text in shown or text in antagonists.met_or_hidden(table, person)
+    shown = matching.labelled(protagonist=by_name(view.seated), antagonist=antagonists.met(view))
+    labelled = characters(view)
+    is_plain = text in shown or text in antagonists.met_or_hidden(view)
     if text in labelled and not is_plain and text != labelled[text].name:
-        return _as_on_stage(table, labelled[text], text)
-    named = antagonists.find(table, person, text, shown, "character", "See `/status`.")
-    return _as_on_stage(table, named, text)
+        return _as_on_stage(view, labelled[text], text)
+    named = antagonists.find(view, text, shown, "character", "See `/status`.")
+    return _as_on_stage(view, named, text)
 
 
-def _as_on_stage(table: View, named: Character, text: str) -> Character:
+def _as_on_stage(view: View, named: Character, text: str) -> Character:
     """Like `antagonists.as_on_stage`, for a character of either side."""
     if not isinstance(named, Antagonist):
         return named
-    return antagonists.as_on_stage(table, named, text)
+    return antagonists.as_on_stage(view, named, text)
 
 
-def characters_to_post(
-    table: View, actor: Actor, text: str, outside: Collection[str] = ()
-) -> list[Character]:
+def characters_to_post(view: View, text: str, outside: Collection[str] = ()) -> list[Character]:
     """Parse a list of characters for a public reply. It may have "everyone", or "thugs".
 
     `outside` are the players who cannot see this place, whom "everyone" leaves out.
     """
-    person, round = actor.person, table.round_at(actor.scene)
-    names, plurals = characters(table, person), antagonists.all_plurals(table)
-    if is_whole_party(table, text) and not matching.same(text, names):
-        named = party(table, person, text, outside)
+    round = view.round_here
+    names, plurals = characters(view), antagonists.all_plurals(view)
+    if is_whole_party(view, text) and not matching.same(text, names):
+        named = party(view, text, outside)
         # Where the party has split, it is only this part of it.
         return [each for each in named if not round or round.everyone or round.part(each.id)]
     found: list[Character] = []
     for part in _split_unless_name(text, names, [*plurals, *ME]):
         if not matching.same(part, names) and (plural := matching.same(part, plurals)):
-            found += antagonists.meant_here(table, actor, plural[0], plurals[plural[0]])
+            found += antagonists.meant_here(view, plural[0], plurals[plural[0]])
         else:
-            found.append(character_to_post(table, person, part))
+            found.append(character_to_post(view, part))
     return list({each.id: each for each in found}.values())
 
 
@@ -167,22 +163,22 @@ def _split_unless_name(text: str, names: Collection[str], other_words: list[str]
     return name_lists.split(text, [*names, *other_words]) or [text]
 
 
-def antagonist(table: View, person: str, text: str, advice: str = "") -> Antagonist:
+def antagonist(view: View, text: str, advice: str = "") -> Antagonist:
     """Return the antagonist named, for a private reply. See `antagonists` for a public one."""
     return _choose_character(
         text,
-        _antagonists_by_any_name(table, person),
+        _antagonists_by_any_name(view),
         "antagonist",
         advice or "See `/antagonist list`.",
     )
 
 
-def antagonist_to_remove(table: View, person: str, text: str) -> Antagonist:
+def antagonist_to_remove(view: View, text: str) -> Antagonist:
     """Like `antagonist`, but ask unless the whole name was typed, since the sheet will be gone."""
-    shown = {each.seen_as(): each for each in table.antagonists if each.known}
+    shown = {each.seen_as(): each for each in view.antagonists if each.known}
     if insisted := name_lists.as_typed(text, shown):
         return matching.choose(insisted, shown, "antagonist")
-    found = antagonist(table, person, text)
+    found = antagonist(view, text)
     if found.is_masked() and [x for x in matching.same(text, shown) if shown[x] != found]:
         raise RuleError(
             "Players know someone else as “{}”, and this one as “{}”. Which goes?",
@@ -201,143 +197,139 @@ def antagonist_to_remove(table: View, person: str, text: str) -> Antagonist:
     return found
 
 
-def opponent(table: View, person: str, against: str | None, rank: int | None) -> Opponent | None:
+def opponent(view: View, against: str | None, rank: int | None) -> Opponent | None:
     """Parse `against` and `rank` for a public reply. Return None for a static test."""
     if against is None and rank is None:
         return None
-    if against is None or _means_narrator(table, person, against):
+    if against is None or _means_narrator(view, against):
         return Opponent(rank=rank)
-    return antagonists.opponent(table, person, against, rank)
+    return antagonists.opponent(view, against, rank)
 
 
-def _means_narrator(table: View, person: str, text: str) -> bool:
+def _means_narrator(view: View, text: str) -> bool:
     if matching.same(text, ["narrator"]):
         return True
-    return phone.word(text) in NARRATOR_NICKNAMES and not antagonists.resembles(table, person, text)
+    return phone.word(text) in NARRATOR_NICKNAMES and not antagonists.resembles(view, text)
 
 
-def opponent_in_private(
-    table: View, person: str, against: str | None, rank: int | None
-) -> Opponent | None:
+def opponent_in_private(view: View, against: str | None, rank: int | None) -> Opponent | None:
     """Like `opponent`, but nothing is posted, so a hidden name may be typed loosely too."""
-    if against and rank is None and _fits_hidden_name(table, person, against):
-        named = antagonist(table, person, against)
-        return antagonists.as_opponent(in_disguise(table, named, against))
-    return opponent(table, person, against, rank)
+    if against and rank is None and _fits_hidden_name(view, against):
+        named = antagonist(view, against)
+        return antagonists.as_opponent(in_disguise(view, named, against))
+    return opponent(view, against, rank)
 
 
-def in_disguise(table: View, named: C, text: str | None) -> C | Antagonist:
+def in_disguise(view: View, named: C, text: str | None) -> C | Antagonist:
     """Return any disguise that a true name means, since that is what a reveal would post."""
     if not text or not isinstance(named, Antagonist) or not matching.fitting(text, [named.name]):
         return named
-    is_disguised = antagonists.wearers_anywhere(table, named.name)
-    return antagonists.as_on_stage(table, named, text) if is_disguised else named
+    is_disguised = antagonists.wearers_anywhere(view, named.name)
+    return antagonists.as_on_stage(view, named, text) if is_disguised else named
 
 
-def _fits_hidden_name(table: View, person: str, text: str) -> bool:
-    if matching.same(text, antagonists.met(table)):
+def _fits_hidden_name(view: View, text: str) -> bool:
+    if matching.same(text, antagonists.met(view)):
         return False
-    return bool(matching.fitting(text, antagonists.hidden(table, person)))
+    return bool(matching.fitting(text, antagonists.hidden(view)))
 
 
-def stranger_or_opponent(table: View, person: str, against: str | None) -> Opponent:
+def stranger_or_opponent(view: View, against: str | None) -> Opponent:
     """Return the opponent in a contest with a typed rating, where a stranger needs no rank."""
-    if against and not antagonists.resembles(table, person, against):
-        typed = antagonists.as_typed(table, person, against)
+    if against and not antagonists.resembles(view, against):
+        typed = antagonists.as_typed(view, against)
         return Opponent(check_name(against if typed is None else typed))
-    return opponent(table, person, against, None) or Opponent()
+    return opponent(view, against, None) or Opponent()
 
 
-def rank_or_opponent(table: View, person: str, text: str) -> Opponent:
+def rank_or_opponent(view: View, text: str) -> Opponent:
     """Parse a form's "5", "rank 5", "the ghul", "a footpad 3" or "Ghoul, rank 2"."""
     ranked = re.fullmatch(r"(?i)(.*?)([ ,(]*(?:rank:? ?)?)(\d{1,9})\)?", phone.without_stop(text))
-    names = antagonists.met_or_hidden(table, person)
+    names = antagonists.met_or_hidden(view)
     if not ranked or matching.same(text, names) or (ranked[1] and matching.fitting(text, names)):
         advice = "To answer with someone not on file, add its rank, as in “a footpad, rank 3”."
-        return antagonists.as_opponent(antagonists.antagonist(table, person, text, advice))
+        return antagonists.as_opponent(antagonists.antagonist(view, text, advice))
     name, gap, rank = ranked[1], ranked[2], int(ranked[3])
-    if name and not gap.strip() and not _is_plainly_stranger(table, person, name):
+    if name and not gap.strip() and not _is_plainly_stranger(view, name):
         raise RuleError(
             f"Is the {rank} in “{{}}” a rank, or part of a name? Nobody on file has that name.",
             text,
         ).offering(Mend(f"{name}, at rank {rank}", typed=text, meant=f"{name}, rank {rank}"))
-    return opponent(table, person, name or None, rank) or Opponent()
+    return opponent(view, name or None, rank) or Opponent()
 
 
-def _is_plainly_stranger(table: View, person: str, name: str) -> bool:
+def _is_plainly_stranger(view: View, name: str) -> bool:
     """Whether the name starts with "a", "an" or "=", and is like no antagonist's."""
-    return bool(re.match("(?i)=|an? ", name)) and not antagonists.resembles(table, person, name)
+    return bool(re.match("(?i)=|an? ", name)) and not antagonists.resembles(view, name)
 
 
-def not_away(table: View, away: Collection[str]) -> list[Protagonist]:
+def not_away(view: View, away: Collection[str]) -> list[Protagonist]:
     """Return the seated protagonists whose players are not away. Refuse if all are."""
-    here = [each for each in table.seated if each.player not in away]
-    if table.seated and not here:
+    here = [each for each in view.seated if each.player not in away]
+    if view.seated and not here:
         raise RuleError(
             "Every player is away, or cannot see this place. Call on someone by name to ask anyway."
         )
     return here
 
 
-def is_everyone(table: View, text: str) -> bool:
-    return phone.word(text) in EVERYONE and not matching.same(text, by_name(table.seated))
+def is_everyone(view: View, text: str) -> bool:
+    return phone.word(text) in EVERYONE and not matching.same(text, by_name(view.seated))
 
 
-def is_whole_party(table: View, text: str) -> bool:
+def is_whole_party(view: View, text: str) -> bool:
     """Return whether the text is "everyone", or "everyone except" some."""
     whole = phone.word(text) in EVERYONE or _ALL_EXCEPT.fullmatch(phone.straight(text))
-    return bool(whole) and not matching.same(text, by_name(table.seated))
+    return bool(whole) and not matching.same(text, by_name(view.seated))
 
 
-def party(table: View, person: str, text: str, away: Collection[str]) -> list[Protagonist]:
+def party(view: View, text: str, away: Collection[str]) -> list[Protagonist]:
     """Parse a list of protagonists, or "everyone", or "everyone except Ada"."""
-    names = by_name(table.seated)
+    names = by_name(view.seated)
     if matching.same(text, names):
-        return [protagonist(table, person, text)]
-    if is_everyone(table, text):
-        return not_away(table, away)
+        return [protagonist(view, text)]
+    if is_everyone(view, text):
+        return not_away(view, away)
     if excepted := _ALL_EXCEPT.fullmatch(phone.straight(text)):
-        left_out = party(table, person, excepted[1], away)
-        return [each for each in not_away(table, away) if each not in left_out]
+        left_out = party(view, excepted[1], away)
+        return [each for each in not_away(view, away) if each not in left_out]
     parts = name_lists.split(text, [*names, *ME])
-    return list(dict.fromkeys(protagonist(table, person, part) for part in parts))
+    return list(dict.fromkeys(protagonist(view, part) for part in parts))
 
 
-def whole_call(table: View, text: str, scene: str) -> int | None:
+def whole_call(view: View, text: str) -> int | None:
     """Return the party call that "#12" or "everyone" names, or None if the text names none."""
-    if is_everyone(table, text):
-        return _latest_waiting_call(table, scene)
+    if is_everyone(view, text):
+        return _latest_waiting_call(view)
     numbered = _NUMBERED.fullmatch(re.sub(r"(?i)^(everyone|call) *", "", phone.straight(text)))
-    if not numbered or numbered[1] or matching.same(text, by_name(table.seated)):
+    if not numbered or numbered[1] or matching.same(text, by_name(view.seated)):
         return None
-    party_calls = [call.id for call in table.calls if call.out and len(call.tests) > 1]
+    party_calls = [call.id for call in view.calls if call.out and len(call.tests) > 1]
     number = int(numbered[2])
     return number if number in party_calls else None
 
 
-def _latest_waiting_call(table: View, scene: str) -> int:
-    waiting = [call for call in table.calls if call.out and call.scene == scene]
+def _latest_waiting_call(view: View) -> int:
+    waiting = [call for call in view.calls if call.out and call.scene == view.scene]
     if not waiting:
         raise RuleError("No call is waiting here. `/status` lists the calls by number.")
     return waiting[-1].id
 
 
-def which_test(table: View, person: str, text: str | None) -> tuple[int | None, int | None]:
+def which_test(view: View, text: str | None) -> tuple[int | None, int | None]:
     """Like `test`, for an option that may be left out."""
-    return (None, None) if text is None else test(table, person, text)
+    return (None, None) if text is None else test(view, text)
 
 
-def test(table: View, person: str, text: str) -> tuple[int, int | None]:
+def test(view: View, text: str) -> tuple[int, int | None]:
     """Return a protagonist's id and any test number, from "Ada", "Ada #12" or "#12"."""
     numbered = _NUMBERED.fullmatch(phone.without_stop(text))
-    if not numbered or matching.same(text, by_name(table.seated)):
-        return protagonist(table, person, text).id, None
+    if not numbered or matching.same(text, by_name(view.seated)):
+        return protagonist(view, text).id, None
     id = int(numbered[2])
     if numbered[1]:
-        return protagonist(table, person, numbered[1]).id, id
-    owners = {
-        each.name: each.id for each in table.seated if table.running_story().test(id, each.id)
-    }
+        return protagonist(view, numbered[1]).id, id
+    owners = {each.name: each.id for each in view.seated if view.running_story().test(id, each.id)}
     if len(owners) != 1:
         raise RuleError(f"Whose test is #{id}? Put the name first.").offering(
             *(Mend(name, typed=text, meant=f"{name} #{id}") for name in owners)
@@ -345,91 +337,94 @@ def test(table: View, person: str, text: str) -> tuple[int, int | None]:
     return owners.popitem()[1], id
 
 
-def call(
-    table: View, person: str, text: str | None, as_: str | None, scene: str = ""
-) -> tuple[int, int | None]:
+def call(view: View, text: str | None, as_: str | None) -> tuple[int, int | None]:
     """Return who draws, and the call's number if the text gives it or describes the call."""
-    if described := calls_by_description(table, person).get(text or ""):
-        name = table.protagonist(described.who).name
-        return _named_in_call(table, person, name, as_).id, described.id
+    if described := calls_by_description(view).get(text or ""):
+        name = view.protagonist(described.who).name
+        return _named_in_call(view, name, as_).id, described.id
     numbered = _NUMBERED.fullmatch(phone.without_stop(text)) if text else None
     if numbered and numbered[1]:
-        return _named_in_call(table, person, numbered[1], as_).id, int(numbered[2])
-    who = holder(table, person, as_, Stage.CALLED, scene)
+        return _named_in_call(view, numbered[1], as_).id, int(numbered[2])
+    who = holder(view, as_, Stage.CALLED)
     if text is None:
         return who.id, None
     if not numbered:
-        return who.id, _call_by_name(table, who, text)
+        return who.id, _call_by_name(view, who, text)
     number = int(numbered[2])
-    if not as_ and (called := _own_in_call(table, person, number)):
+    if not as_ and (called := _own_in_call(view, number)):
         return called.id, number
     return who.id, number
 
 
-def calls_by_description(table: View, person: str) -> dict[str, Test]:
+def calls_by_description(view: View) -> dict[str, Test]:
     """Return the calls that a person may draw for. Gaps in their numbers would betray secrets."""
-    called = (test for test in table.tests if test.stage is Stage.CALLED)
-    own = [test for test in called if table.may_act_for(person, test.who)]
+    called = (test for test in view.tests if test.stage is Stage.CALLED)
+    own = [test for test in called if view.may_act_for(view.person, test.who)]
     is_one_protagonists = len({test.who for test in own}) == 1
     described: dict[str, Test] = {}
     alike = Counter[str]()
     for test in own:
-        whose = "" if is_one_protagonists else f"{table.protagonist(test.who).name}: "
-        words = markup.clip(whose + markup.plain(hands.ask(table.settings, test.ask)), 90)
+        whose = "" if is_one_protagonists else f"{view.protagonist(test.who).name}: "
+        words = markup.clip(whose + markup.plain(hands.ask(view.settings, test.ask)), 90)
         alike[words] += 1
         described[words + (f" ({markup.ordinal(alike[words])})" if alike[words] > 1 else "")] = test
     return described
 
 
-def _named_in_call(table: View, person: str, name: str, as_: str | None) -> Protagonist:
+def _named_in_call(view: View, name: str, as_: str | None) -> Protagonist:
     """Return the Ada of "Ada #12", unless `as` names someone else."""
-    who = protagonist(table, person, name)
-    if as_ and protagonist(table, person, as_) != who:
+    who = protagonist(view, name)
+    if as_ and protagonist(view, as_) != who:
         raise RuleError("That call is {}'s, and `as` names someone else. Drop one.", who.name)
     return who
 
 
-def _own_in_call(table: View, person: str, number: int) -> Protagonist | None:
+def _own_in_call(view: View, number: int) -> Protagonist | None:
     """Return the person's protagonist that this call is waiting for, if there is one."""
-    called = {test.who for test in table.still_out(number)}
-    return next((each for each in table.played_by(person) if each.id in called), None)
+    called = {test.who for test in view.still_out(number)}
+    return next((each for each in view.own if each.id in called), None)
 
 
-def _call_by_name(table: View, who: Protagonist, text: str) -> int:
+def _call_by_name(view: View, who: Protagonist, text: str) -> int:
     """Return the number of the call whose opponent, skill or Quality the text names."""
     calls: dict[str, list[Test]] = {}
-    for each in table.running_story().tests_of(who.id, Stage.CALLED):
+    for each in view.running_story().tests_of(who.id, Stage.CALLED):
         ask = each.ask
-        quality = table.settings.quality(ask.suit) if ask.suit else ""
-        names = (hands.gist(table.settings, ask), ask.skill, quality)
+        quality = view.settings.quality(ask.suit) if ask.suit else ""
+        names = (hands.gist(view.settings, ask), ask.skill, quality)
         for name in filter(None, dict.fromkeys(names)):
             calls.setdefault(name, []).append(each)
     meant = matching.choose(text, calls, "call", "`/status` lists the calls.")
     if len(meant) > 1:
-        labels = {each: markup.plain(hands.ask(table.settings, each.ask)) for each in meant}
+        labels = {each: markup.plain(hands.ask(view.settings, each.ask)) for each in meant}
         raise RuleError("Several calls fit “{}”. Which one?", text).offering(
-            *(Mend(label, {"call": table.label(test)}) for test, label in labels.items())
+            *(Mend(label, {"call": view.label(test)}) for test, label in labels.items())
         )
     return meant[0].id
 
 
-def deck_owner(table: View, person: str, text: str | None) -> int | None:
+def deck_owner(view: View, text: str | None) -> int | None:
     """Return the id of the protagonist whose deck is meant, or None for the narrator's."""
-    table.running_story()
-    if text is None or _is_me(table, text):
-        if person in table.narrators and not table.played_by(person):
+    view.running_story()
+    if text is None or _is_me(view, text):
+        if view.narrating and not view.own:
             return None
-    elif matching.same(text, ["narrator"]) and not matching.same(text, by_name(table.seated)):
+    elif matching.same(text, ["narrator"]) and not matching.same(text, by_name(view.seated)):
         return None
-    return protagonist(table, person, text).id
+    return protagonist(view, text).id
 
 
-def deck_of(table: View, who: int | None) -> tuple[str, Cards]:
+def deck_of(view: View, who: int | None) -> tuple[str, Cards]:
     """Return the owner's name and the cards left in their deck. None is the narrator."""
-    story = table.running_story()
+    story = view.running_story()
     if who is None:
         return "The narrator", story.deck
-    owner = table.protagonist(who)
+    owner = view.protagonist(who)
     if not owner.seated:
         raise RuleError("{} has left the table. `/status` shows who is here.", owner.name)
     return owner.name, story.seat(who).deck
+
+
+def hand_holder(view: View, text: str | None) -> int:
+    """Return the id of the protagonist named, or else of the viewer's own who has an open hand."""
+    return holder(view, text, Stage.OPEN).id

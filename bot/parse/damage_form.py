@@ -52,43 +52,43 @@ class Step:
     add: int
 
 
-def subjects(table: View, round: Round) -> dict[str, Subject]:
+def subjects(view: View, round: Round) -> dict[str, Subject]:
     """Return the round's protagonists, foes and tracks, by the names that the players know."""
-    tracks = table.tracks_within_reach(round.scene, round.room)
+    tracks = view.tracks_within_reach(round.scene, round.room)
     # One who was excused may have been hit first.
     involved = {
         *(part.who for part in round.parts),
-        *(t.who for t in table.defences(round) if t.hand),
+        *(t.who for t in view.defences(round) if t.hand),
     }
     return matching.labelled(
-        protagonist={each.name: each for each in table.seated if each.id in involved},
+        protagonist={each.name: each for each in view.seated if each.id in involved},
         antagonist={
-            name: each for name, each in antagonists.met(table).items() if each.id in round.foes
+            name: each for name, each in antagonists.met(view).items() if each.id in round.foes
         },
-        track={each.name: each for each in reversed(tracks) if each in table.tracks_in(round)},
+        track={each.name: each for each in reversed(tracks) if each in view.tracks_in(round)},
     )
 
 
-def with_true_names(table: View, subjects: Mapping[str, Subject]) -> dict[str, Subject]:
+def with_true_names(view: View, subjects: Mapping[str, Subject]) -> dict[str, Subject]:
     """Return the foes by the other names too that the narrator may type, where those are clear."""
     foes = {each.id: each for each in subjects.values() if isinstance(each, Antagonist)}
-    own = [each for each in table.antagonists if each.id in foes]
+    own = [each for each in view.antagonists if each.id in foes]
     true = {a.name: foes[a.id] for a in own if sum(a.name == other.name for other in own) == 1}
-    others = {name: a for name, a in antagonists.other_names(table).items() if a.id in foes}
+    others = {name: a for name, a in antagonists.other_names(view).items() if a.id in foes}
     return {**others, **true, **subjects}
 
 
 # Writing
 
 
-def write(table: View, round: Round, most: int) -> str:
+def write(view: View, round: Round, most: int) -> str:
     """Return a line for each subject, with how it stands, since a form hides the board.
 
     To fit `most` characters it drops the conditions, then the results, then the last lines.
     """
     about = [
-        (name, [_standing(each), *_results(table, round, each)])
-        for name, each in subjects(table, round).items()
+        (name, [_standing(each), *_results(view, round, each)])
+        for name, each in subjects(view, round).items()
     ]
     for shown in (slice(None), slice(1, None), slice(0)):
         written = [_line(name, remarks[shown]) for name, remarks in about]
@@ -114,23 +114,21 @@ def standings(subjects: Mapping[str, Subject]) -> list[str]:
     return list(map(_standing, subjects.values()))
 
 
-def payments(table: View, round: Round) -> list[str]:
+def payments(view: View, round: Round) -> list[str]:
     """Return a line for each character who has paid against damage that is not yet marked."""
-    paid = {
-        name: _results(table, round, each)[-1:] for name, each in subjects(table, round).items()
-    }
+    paid = {name: _results(view, round, each)[-1:] for name, each in subjects(view, round).items()}
     return [f"{name}: {remark}" for name, remarks in paid.items() for remark in remarks if remark]
 
 
-def _results(table: View, round: Round, subject: Subject) -> list[str]:
+def _results(view: View, round: Round, subject: Subject) -> list[str]:
     """Return what a character lost by in the round, and last what was paid to reduce that."""
     if isinstance(subject, Track):
         return []
     actions = [test for part in round.parts for test in part.actions]
     if isinstance(subject, Protagonist):
         part = round.part(subject.id) or Part(subject.id)
-        defences = (test for test in table.defences(round) if test.who == part.who)
-        action = "attack" if table.is_fight(round) else "action"
+        defences = (test for test in view.defences(round) if test.who == part.who)
+        action = "attack" if view.is_fight(round) else "action"
         return [
             _margins(f"{action} lost", part.actions, Outcome.FAILURE),
             _margins("defence lost", defences, Outcome.FAILURE),

@@ -8,7 +8,6 @@ from bot.rules.errors import Mend, RuleError
 from bot.rules.moves import copies
 from bot.rules.names import check_name
 from bot.rules.sheets import Antagonist
-from bot.rules.turn import Actor
 from bot.rules.views import View
 
 
@@ -22,69 +21,67 @@ def _called_after(foe: Antagonist) -> str:
     return copies.unnumbered(foe.name) if foe.copy else foe.name
 
 
-def _worn(table: View, name: str) -> list[str]:
+def _worn(view: View, name: str) -> list[str]:
     """Return the names worn for a true name: those of its copies, or else of the foe itself."""
-    masked = antagonists.wearers_anywhere(table, name)
+    masked = antagonists.wearers_anywhere(view, name)
     return list(dict.fromkeys(map(_called_after, [a for a in masked if a.copy] or masked)))
 
 
-def kinds(table: View) -> dict[str, tuple[int, str]]:
+def kinds(view: View) -> dict[str, tuple[int, str]]:
     """Return what can be copied, by either name: its id, and the name that its copies would take.
 
     More of those in disguise take the same name. A true name is left out if that is unclear.
     """
     by_true_name: dict[str, tuple[int, str]] = {}
     by_worn_name: dict[str, tuple[int, str]] = {}
-    for original in table.originals:
+    for original in view.originals:
         masked, worn = (
-            antagonists.wearers_anywhere(table, original.name),
-            _worn(table, original.name),
+            antagonists.wearers_anywhere(view, original.name),
+            _worn(view, original.name),
         )
         is_clear = not masked or (len(worn) == 1 and any(each.copy for each in masked))
-        if is_clear and not antagonists.last_worn(table, original):
+        if is_clear and not antagonists.last_worn(view, original):
             by_true_name[original.name] = (original.id, worn[0] if worn else original.name)
         by_worn_name |= {_called_after(each): (original.id, _called_after(each)) for each in masked}
-    true_names = [each.name for each in table.originals]
+    true_names = [each.name for each in view.originals]
     once_worn = {
         each.copies_wore: (each.id, each.copies_wore)
-        for each in table.originals
+        for each in view.originals
         if each.copies_wore and not matching.same(each.copies_wore, [*true_names, *by_worn_name])
     }
     return once_worn | by_true_name | by_worn_name
 
 
-def to_enter(
-    table: View, person: str, text: str, alias: str | None, count: int | None
-) -> tuple[int, str]:
+def to_enter(view: View, text: str, alias: str | None, count: int | None) -> tuple[int, str]:
     """Return the id of the antagonist that enters, and the name to show it by."""
     if count and alias is None:
-        return _to_copy(table, person, text)
-    named = _named(table, person, text, is_posted=alias is None)
-    own = table.antagonist(named.id) or named
+        return _to_copy(view, text)
+    named = _named(view, text, is_posted=alias is None)
+    own = view.antagonist(named.id) or named
     if alias and (insisted := name_lists.as_typed(alias, [own.name, named.name])) is not None:
         return own.id, check_name(insisted)
     name = named.name if alias is None else check_name(alias)
     if not matching.same(name, [own.name]):
-        return own.id, _as_worn_before(table, own, name)
-    if not count and (masked := antagonists.wearers(table, own.name)):
-        raise _ask_to_unmask(table, own, masked)
-    last = "" if own.known else antagonists.last_worn(table, own)
-    if not count and (worn := next(iter(_worn(table, own.name)), last)):
+        return own.id, _as_worn_before(view, own, name)
+    if not count and (masked := antagonists.wearers(view, own.name)):
+        raise _ask_to_unmask(view, own, masked)
+    last = "" if own.known else antagonists.last_worn(view, own)
+    if not count and (worn := next(iter(_worn(view, own.name)), last)):
         raise RuleError(
             "{} has gone by “{}”, so nothing was posted. Which name is shown?", own.name, worn
         ).offering(Mend(worn, {"as_": worn}), Mend(own.name, {"as_": AS_TYPED + own.name}))
     return own.id, own.name
 
 
-def _to_copy(table: View, person: str, text: str) -> tuple[int, str]:
-    copied = kinds(table)
+def _to_copy(view: View, text: str) -> tuple[int, str]:
+    copied = kinds(view)
     if len(same := antagonists.typed_in_full(text, copied)) == 1:
         return copied[same[0]]
-    named = _named(table, person, text, is_posted=True)
+    named = _named(view, text, is_posted=True)
     if named.name in copied:
         return copied[named.name]
-    worn = _worn(table, named.name)
-    if not worn and (last := antagonists.last_worn(table, named)):
+    worn = _worn(view, named.name)
+    if not worn and (last := antagonists.last_worn(view, named)):
         worn = [last]
     if worn:
         raise RuleError(
@@ -92,12 +89,12 @@ def _to_copy(table: View, person: str, text: str) -> tuple[int, str]:
             named.name,
             worn[0],
         ).offering(*(Mend(name, {"as_": name}) for name in (*worn, named.name)))
-    return (table.antagonist(named.original) or named).id, _called_after(named)
+    return (view.antagonist(named.original) or named).id, _called_after(named)
 
 
-def _as_worn_before(table: View, own: Antagonist, name: str) -> str:
+def _as_worn_before(view: View, own: Antagonist, name: str) -> str:
     """Return a name that it has worn if that is meant, since a new one would start unhurt."""
-    worn = [a.seen_as() for a in table.antagonists if a.identity == own.identity and a.is_masked()]
+    worn = [a.seen_as() for a in view.antagonists if a.identity == own.identity and a.is_masked()]
     if same := matching.same(name, worn):
         return same[0]
     if near := matching.misspelt(name, worn):
@@ -107,17 +104,17 @@ def _as_worn_before(table: View, own: Antagonist, name: str) -> str:
     return name
 
 
-def _named(table: View, person: str, text: str, *, is_posted: bool) -> Antagonist:
+def _named(view: View, text: str, *, is_posted: bool) -> Antagonist:
     """Return the antagonist under the name that was typed. A copy needs its whole name."""
-    met = antagonists.met(table)
+    met = antagonists.met(view)
     shown = {name: a for name, a in met.items() if not a.copy or matching.same(text, [name])}
     if is_posted:
-        return antagonists.find(table, person, text, shown, "antagonist", antagonists.HOW_TO_ADD)
-    named = shown | antagonists.hidden(table, person)  # a true name, before one that is worn
+        return antagonists.find(view, text, shown, "antagonist", antagonists.HOW_TO_ADD)
+    named = shown | antagonists.hidden(view)  # a true name, before one that is worn
     return matching.choose(text, named, "antagonist", antagonists.HOW_TO_ADD)
 
 
-def _ask_to_unmask(table: View, own: Antagonist, masked: Sequence[Antagonist]) -> MaskedError:
+def _ask_to_unmask(view: View, own: Antagonist, masked: Sequence[Antagonist]) -> MaskedError:
     worn = masked[-1]
     error = MaskedError(
         "Players know {} as “{}”, so nothing was posted. If you unmask, they learn that the two "
@@ -125,44 +122,44 @@ def _ask_to_unmask(table: View, own: Antagonist, masked: Sequence[Antagonist]) -
         own.name,
         _called_after(worn),
     )
-    error.foes = [each for each in table.antagonists if each.id in [foe.id for foe in masked]]
+    error.foes = [each for each in view.antagonists if each.id in [foe.id for foe in masked]]
     keep = Mend(f"Keep “{worn.name}”", {"name": worn.name, "as_": None})
     if worn.copy:
         keep = Mend(f"One more {_called_after(worn)}", {"count": 1, "as_": None})
     return error.offering(keep, Mend(f"{own.name}, as someone else", {"as_": AS_TYPED + own.name}))
 
 
-def to_exit(table: View, text: str, actor: Actor) -> list[int]:
+def to_exit(view: View, text: str) -> list[int]:
     """Return the ids of the foes named. Leaving reveals nothing, so a true name will do too."""
-    shown = antagonists.on_stage(table)
+    shown = antagonists.on_stage(view)
     if phone.word(text) in name_lists.EVERYONE and not matching.same(text, shown):
-        here = {each.id for each in table.foes_at(actor.scene, actor.room)}
+        here = {each.id for each in view.foes_at(view.scene, view.room)}
         return [each.id for each in shown.values() if each.id in here]
-    names, groups = _foes_by_any_name(table), antagonists.all_plurals(table)
+    names, groups = _foes_by_any_name(view), antagonists.all_plurals(view)
     found = []
     for part in name_lists.split(text, [*names, *groups]):
         if not matching.same(part, names) and (plural := matching.same(part, groups)):
-            found += antagonists.meant_here(table, actor, plural[0], groups[plural[0]])
+            found += antagonists.meant_here(view, plural[0], groups[plural[0]])
         else:
-            found.append(_leaver(table, part))
+            found.append(_leaver(view, part))
     return [each.id for each in found]
 
 
-def _foes_by_any_name(table: View) -> dict[str, list[Antagonist]]:
+def _foes_by_any_name(view: View) -> dict[str, list[Antagonist]]:
     """Return the foes on stage that each name may mean, as the players know them."""
-    shown = antagonists.on_stage(table)
-    found = {name: [a] for name, a in antagonists.other_names(table).items() if a.on_stage()}
+    shown = antagonists.on_stage(view)
+    found = {name: [a] for name, a in antagonists.other_names(view).items() if a.on_stage()}
     found |= {name: [foe] for name, foe in shown.items()}
-    for each in table.antagonists:
+    for each in view.antagonists:
         if each.on_stage() and each.is_masked():
             found.setdefault(each.name, []).append(shown[each.seen_as()])
     return found
 
 
-def _leaver(table: View, text: str) -> Antagonist:
+def _leaver(view: View, text: str) -> Antagonist:
     shown, names, what = (
-        antagonists.on_stage(table),
-        _foes_by_any_name(table),
+        antagonists.on_stage(view),
+        _foes_by_any_name(view),
         "antagonist on stage",
     )
     if (insisted := name_lists.as_typed(text, shown)) is not None:

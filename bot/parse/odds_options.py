@@ -14,52 +14,48 @@ from bot.rules.views import View
 from bot.text.odds import Question
 
 
-def read(
-    table: View, person: str, options: TestOptions, rating: str | None, as_: str | None
-) -> Question:
+def read(view: View, options: TestOptions, rating: str | None, as_: str | None) -> Question:
     """Return the question that the typed options ask."""
-    nobody = as_ is None and not table.played_by(person)
+    nobody = as_ is None and not view.own
     if nobody and rating is None:
         raise RuleError("Whose odds? Name a protagonist with `as`, or type a `rating`.")
-    who = None if nobody else characters.character(table, person, as_)
+    who = None if nobody else characters.character(view, as_)
     if isinstance(who, Antagonist):
-        table.require_narrator(person)
-    ask = replace(options, posted=False).ask(table, person, who.sheet if who else Sheet(""))
+        view.require_narrator(view.person)
+    ask = replace(options, posted=False).ask(view, who.sheet if who else Sheet(""))
     typed_rating = None if rating is None else cards_and_numbers.rating(rating)
-    return question(table, person, who, ask, typed_rating)
+    return question(view, who, ask, typed_rating)
 
 
-def question(
-    table: View, person: str, who: Character | None, ask: Ask, rating: int | None
-) -> Question:
+def question(view: View, who: Character | None, ask: Ask, rating: int | None) -> Question:
     """Return the question for this Ask, using only what the person may know of the opponent."""
     ask.check()
     sheet = who.sheet if who else Sheet("")
-    narrates = person in table.narrators
-    opponent, as_seen = _opponent_as_known(table, ask, narrates=narrates)
+    narrates = view.narrating
+    opponent, as_seen = _opponent_as_known(view, ask, narrates=narrates)
     unknown = opponent is not None and not opponent.ready
     ask = replace(ask, opponent=None if unknown else opponent)
     rating = rating or sheet.rating(ask.chosen_suit)
     if rating is None:
         raise RuleError("{} has no rating in that Quality. Type a `rating`.", sheet.name)
     asked = Question(
-        table.settings,
+        view.settings,
         ask,
         rating,
-        table.settings.hand_size(ask.level_on(sheet), ask.extra),
+        view.settings.hand_size(ask.level_on(sheet), ask.extra),
         sheet.name,
         earns=not isinstance(who, Antagonist),
-        secret=isinstance(who, Antagonist) or (narrates and _gives_away_secret(table, opponent)),
+        secret=isinstance(who, Antagonist) or (narrates and _gives_away_secret(view, opponent)),
         unknown=unknown,
         as_seen=as_seen,
         owner=who.id if who else 0,
     )
-    return _with_decks(asked, table.story, who) if table.story else asked
+    return _with_decks(asked, view.story, who) if view.story else asked
 
 
-def _opponent_as_known(table: View, ask: Ask, *, narrates: bool) -> tuple[Opponent | None, bool]:
+def _opponent_as_known(view: View, ask: Ask, *, narrates: bool) -> tuple[Opponent | None, bool]:
     """Return the opponent, and whether it may have a rating that this player has not seen."""
-    opponent = opponents.facing(table, ask)
+    opponent = opponents.facing(view, ask)
     if opponent and opponent.unrated and not narrates:
         return replace(opponent, unrated=False), True
     return opponent, False
@@ -80,9 +76,9 @@ def _with_decks(asked: Question, story: Story, who: Character | None) -> Questio
     )
 
 
-def _gives_away_secret(table: View, opponent: Opponent | None) -> bool:
+def _gives_away_secret(view: View, opponent: Opponent | None) -> bool:
     """Whether the odds would show a name, rank or rating that the players have not been told."""
-    antagonist = table.antagonist(opponent.antagonist) if opponent else None
+    antagonist = view.antagonist(opponent.antagonist) if opponent else None
     if opponent is None or antagonist is None:
         return False
     sighting = antagonist.sighting()

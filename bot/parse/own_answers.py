@@ -10,7 +10,6 @@ from bot.rules.errors import Mend, NotCalledError, RuleError
 from bot.rules.hands import Ask, Opponent, Stage, Test
 from bot.rules.names import fold
 from bot.rules.sheets import Sheet, Skill
-from bot.rules.turn import Actor
 from bot.rules.views import View
 from bot.text import hands, markup
 
@@ -20,16 +19,16 @@ SEPARATE = {CALL: 0}
 Reader = Callable[[Sheet, Ask | None], Ask]
 
 
-def meant(table: View, actor: Actor, who: int, read: Reader, said: int | None) -> tuple[int, Ask]:
+def meant(view: View, who: int, read: Reader, said: int | None) -> tuple[int, Ask]:
     """Return the id of the call that is answered, or 0 for none, and what is to be tested.
 
     `said` is the player's answer, if they have been asked.
     """
-    sheet = table.protagonist(who).sheet
-    calls = list(filter(actor.reaches, table.running_story().tests_of(who, Stage.CALLED)))
+    sheet = view.protagonist(who).sheet
+    calls = list(filter(view.viewer.reaches, view.running_story().tests_of(who, Stage.CALLED)))
     if said == 0 or not (calls or said):
         return 0, read(sheet, None)
-    round = table.round_at(actor.scene)
+    round = view.round_here
     # With a turn still to take, a test that might be either is the turn.
     exactly = round is not None and who in legal.to_act(round)
     tried = ((call.id, _if_it_agrees(call.ask, sheet, read, exactly=exactly)) for call in calls)
@@ -38,17 +37,17 @@ def meant(table: View, actor: Actor, who: int, read: Reader, said: int | None) -
         if said not in [call.id for call in calls]:
             raise NotCalledError(said, who)
         return said, agreeing.get(said) or read(sheet, None)
-    here = [call for call in calls if call.scene == actor.scene]
+    here = [call for call in calls if call.scene == view.scene]
     if answered := [call for call in here if call.id in agreeing]:
         best = max(answered, key=lambda call: _closeness(agreeing[call.id], call.ask))
         return best.id, agreeing[best.id]
     if agreeing and not round:  # they are in other scenes
-        raise _question(table, [call for call in calls if call.id in agreeing])
+        raise _question(view, [call for call in calls if call.id in agreeing])
     ask = read(sheet, None)  # so that what is wrong with the test is asked about first
     if round:  # where another skill, or another opponent, makes it their action
         here = [call for call in here if _is_in_another_quality(ask, call.ask)]
     if here:
-        raise _question(table, here)
+        raise _question(view, here)
     return 0, ask
 
 
@@ -98,12 +97,12 @@ def _is_met(typed: Opponent | None, called: Ask) -> bool:
     return bool(matching.fitting(typed.name, [opponent.name])) and typed.rank == opponent.rank
 
 
-def _question(table: View, calls: list[Test]) -> RuleError:
-    asked = [markup.plain(hands.ask(table.settings, call.ask)) for call in calls]
+def _question(view: View, calls: list[Test]) -> RuleError:
+    asked = [markup.plain(hands.ask(view.settings, call.ask)) for call in calls]
     labels = [f"Answer: {each}" for each in asked] if calls[1:] else ["Yes, answer the call"]
     return RuleError(
         f"{{}} is called to test {'; and '.join('{}' for _ in calls)}. Is this test the answer?",
-        table.protagonist(calls[0].who).name,
+        view.protagonist(calls[0].who).name,
         *asked,
     ).offering(
         *(Mend(label, answers={CALL: call.id}) for label, call in zip(labels, calls, strict=True)),

@@ -8,7 +8,6 @@ from bot.rules.errors import RuleError
 from bot.rules.hands import Ask
 from bot.rules.scenes import Round
 from bot.rules.sheets import Antagonist, Protagonist
-from bot.rules.turn import Actor
 from bot.rules.views import View
 
 
@@ -27,40 +26,40 @@ class RoundOptions:
     defend: str | None = None
     who: str | None = None
 
-    def plan(self, table: View, actor: Actor, away: Collection[str]) -> Plan:
+    def plan(self, view: View, away: Collection[str]) -> Plan:
         """Return the next round's plan. What is not given stays as in the scene's last round."""
-        table.running_story()
-        person, last = actor.person, table.round_at(actor.scene)
-        party, absent, everyone = self._party(table, person, last, away)
+        view.running_story()
+        last = view.round_here
+        party, absent, everyone = self._party(view, last, away)
         ids = [each.id for each in party]
-        named = antagonists.parse_list(table, actor, self.against) if self.against else []
+        named = antagonists.parse_list(view, self.against) if self.against else []
         if self.defend is None:
             return Plan(ids, named, None, everyone, absent)
-        attacker = named[0] if named else _first_foe(table, last)
+        attacker = named[0] if named else _first_foe(view, last)
         opponent = antagonists.as_opponent(attacker)
-        asks = test_options.defence(table, person, party, self.defend)
+        asks = test_options.defence(view, party, self.defend)
         attack = {who: replace(ask, opponent=opponent) for who, ask in asks.items()}
         return Plan(ids, named, attack, everyone, absent)
 
     def _party(
-        self, table: View, person: str, last: Round | None, away: Collection[str]
+        self, view: View, last: Round | None, away: Collection[str]
     ) -> tuple[list[Protagonist], list[int], bool]:
         """Return who is in the round, who would be but is away, and whether it is for everyone."""
-        kept = table.party_of(last) if last and self.who is None else []
+        kept = view.party_of(last) if last and self.who is None else []
         if last and kept and not last.everyone:
             present = [each for each in kept if each.player not in away] or kept
             return present, [each.id for each in kept if each not in present], False
-        if kept and all(each.player in away for each in table.seated):
+        if kept and all(each.player in away for each in view.seated):
             return kept, [], True  # the narrator asks anyway, rather than be unable to go on
-        if self.who is None or characters.is_everyone(table, self.who):
+        if self.who is None or characters.is_everyone(view, self.who):
             absent = [each.id for each in kept if each.player in away]
-            return characters.not_away(table, away), absent, True
-        return characters.party(table, person, self.who, away), [], False
+            return characters.not_away(view, away), absent, True
+        return characters.party(view, self.who, away), [], False
 
 
-def _first_foe(table: View, last: Round | None) -> Antagonist:
+def _first_foe(view: View, last: Round | None) -> Antagonist:
     """Return the foe that attacks when none is named: the first that the last round had."""
-    met = {each.id: each for each in antagonists.met(table).values()}
+    met = {each.id: each for each in antagonists.met(view).values()}
     for id in last.foes if last else ():
         if id in met:
             return met[id]

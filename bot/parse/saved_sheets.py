@@ -6,17 +6,17 @@ from bot.parse import matching
 from bot.rules.errors import Mend, RuleError
 from bot.rules.names import fold
 from bot.rules.sheets import Character
-from bot.rules.table import Table
+from bot.rules.views import View
 
 
-def protagonists(table: Table, person: str) -> list[Character]:
+def protagonists(view: View) -> list[Character]:
     """Return the person's own protagonists, seated or not."""
-    return [each for each in table.protagonists if each.player == person]
+    return [each for each in view.protagonists if each.player == view.person]
 
 
-def antagonists(table: Table, person: str) -> list[Character]:
+def antagonists(view: View) -> list[Character]:
     """Return the table's antagonists, without copies, if the person narrates there."""
-    return list(table.originals) if person in table.narrators else []
+    return list(view.originals) if view.narrating else []
 
 
 def may_mean(name: str, characters: Iterable[Character]) -> list[Character]:

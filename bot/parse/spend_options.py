@@ -8,44 +8,43 @@ from bot.parse.characters import by_name, named_or_likeliest
 from bot.rules.errors import Mend, RuleError
 from bot.rules.events import Pile
 from bot.rules.names import check_name
-from bot.rules.sheets import Antagonist, Character, Condition, Gift
-from bot.rules.turn import Actor
+from bot.rules.sheets import Antagonist, Character, Condition, Gift, Protagonist
 from bot.rules.views import View
 
 _COST_SUFFIX = re.compile(r" \(costs \d+\)$")  # a suggestion may be sent as it was shown
 
 
-def piles(table: View) -> dict[str, Pile | int]:
+def piles(view: View) -> dict[str, Pile | int]:
     """Return everything that holds tokens, by name: the two piles, and each protagonist's id."""
     return matching.labelled(
         pile={"Fortune Pool": Pile.POOL, "Doom": Pile.DOOM},
-        protagonist={each.name: each.id for each in table.seated},
+        protagonist={each.name: each.id for each in view.seated},
     )
 
 
-def pile(table: View, text: str) -> Pile | int:
+def pile(view: View, text: str) -> Pile | int:
     """Return the pile that the text names, or the protagonist's id."""
     text = "Doom" if phone.word(text) == "doom pool" else text
-    return matching.choose(text, piles(table), "pool or protagonist")
+    return matching.choose(text, piles(view), "pool or protagonist")
 
 
-def gift_user(table: View, person: str, who: str | None, name: str | None) -> int:
-    """Return the id of the protagonist named, or else of the person's own that has this Gift."""
+def gift_user(view: View, who: str | None, name: str | None) -> Protagonist:
+    """Return the protagonist named, or else of the person's own that has this Gift."""
     wanted = _COST_SUFFIX.sub("", name or "")
 
     def has_gift(protagonist: Character) -> bool:
         return matching.resembles(wanted, _names(protagonist.sheet.gifts))
 
-    return named_or_likeliest(table, person, who, has_gift).id
+    return view.in_play(view.person, named_or_likeliest(view, who, has_gift).id)
 
 
-def damage_taker(table: View, person: str, who: str | None, name: str | None) -> int:
-    """Return the id of the protagonist named, or else of the person's own with this condition."""
+def damage_taker(view: View, who: str | None, name: str | None) -> Protagonist:
+    """Return the protagonist named, or else of the person's own with this condition."""
 
     def has_condition(protagonist: Character) -> bool:
         return matching.resembles(name or "", _names(protagonist.conditions))
 
-    return named_or_likeliest(table, person, who, has_condition).id
+    return view.in_play(view.person, named_or_likeliest(view, who, has_condition).id)
 
 
 def _names(things: Iterable[Gift | Condition]) -> list[str]:
@@ -121,62 +120,60 @@ def condition(character: Character | None, text: str | None) -> str:
         raise error.offering(_NOT_MARKED) from None
 
 
-def require_whose_damage(table: View, who: str | None, name: str | None) -> None:
+def require_whose_damage(view: View, who: str | None, name: str | None) -> None:
     """Ask whose damage is meant if a foe has any, since Doom spent on nobody's heals none."""
     marked = [
         Mend(f"{foe.name}: reduce {each.name}", {"who": foe.name, "name": each.name})
-        for foe in antagonists.on_stage(table).values()
+        for foe in antagonists.on_stage(view).values()
         for each in foe.conditions
     ]
     if marked and who is None and name is None:
         raise _ask_which_damage(*marked[:9])
 
 
-def doom_user(
-    table: View, person: str, who: str | None, has: str | None
-) -> tuple[int | str, Antagonist | None]:
+def doom_user(view: View, who: str | None, has: str | None) -> tuple[int | str, Antagonist | None]:
     """Return whom Doom is spent for, as an id and its antagonist, or a stranger's name and None.
 
     With no `who`, it is the only foe that `has` that Gift or condition, or else "".
     """
     if who is None:
-        owner = _find_owner(table, person, _COST_SUFFIX.sub("", has or ""))
+        owner = _find_owner(view, _COST_SUFFIX.sub("", has or ""))
         return (owner.id, owner) if owner else ("", None)
-    if (typed := antagonists.as_typed(table, person, who)) is not None:
+    if (typed := antagonists.as_typed(view, who)) is not None:
         return (check_name(typed) if typed else ""), None
-    filed = antagonists.met_or_hidden(table, person)
-    if not matching.same(who, filed) and matching.fitting(who, by_name(table.seated)):
+    filed = antagonists.met_or_hidden(view)
+    if not matching.same(who, filed) and matching.fitting(who, by_name(view.seated)):
         raise RuleError(
             "“{}” is a protagonist, and Doom is spent for antagonists. `who` is the one who acts.",
             who,
         ).offering(Mend("An unnamed antagonist", {"who": name_lists.AS_TYPED}))
-    if not antagonists.resembles(table, person, who):
+    if not antagonists.resembles(view, who):
         return check_name(who), None
-    named = antagonists.antagonist(table, person, who, "", antagonists.not_on_file_fix(who))
+    named = antagonists.antagonist(view, who, "", antagonists.not_on_file_fix(who))
     return named.id, named
 
 
-def _find_owner(table: View, person: str, name: str) -> Antagonist | None:
+def _find_owner(view: View, name: str) -> Antagonist | None:
     """Return the one foe with this Gift or condition, or None if no antagonist has it.
 
     Ask about an owner who is not on stage, because posting it would bring them on.
     """
     if not name or name_lists.as_typed(name) == "":
         return None
-    owners = _owners(table, person, name)
+    owners = _owners(view, name)
     if not owners:
         return None
     ids = {each.id for each in owners}
-    foes = [each for each in antagonists.on_stage(table).values() if each.id in ids]
+    foes = [each for each in antagonists.on_stage(view).values() if each.id in ids]
     if len(foes) == 1:
         return foes[0]
     fixes = map(_owner_fix, (foes or owners)[:9])
     raise _ask_whose(name, owners).offering(*fixes, _unnamed_owner_fix(name, owners[0]))
 
 
-def _owners(table: View, person: str, name: str) -> list[Antagonist]:
+def _owners(view: View, name: str) -> list[Antagonist]:
     """Return the antagonists with a Gift or condition of this name, or else of one like it."""
-    seen = table.antagonists_seen_by(person)
+    seen = view.antagonists_seen_by(view.person)
     similar = [each for each in seen if matching.resembles(name, _gifts_and_conditions(each))]
     exact = [each for each in similar if matching.same(name, _gifts_and_conditions(each))]
     return exact or similar
@@ -236,11 +233,11 @@ def condition_to_set(character: Character, text: str, *, lessening: bool) -> str
     return text if lessening else name_lists.old_or_new(text, names, "condition")
 
 
-def track(table: View, actor: Actor, text: str, *, removing: bool) -> str:
+def track(view: View, text: str, *, removing: bool) -> str:
     """Return the name of a track within reach, which may be new unless it is for `removing`."""
-    within_reach = table.tracks_within_reach(actor.scene, actor.room)
+    within_reach = view.tracks_within_reach(view.scene, view.room)
     names = {each.name: each.name for each in within_reach}
-    elsewhere = [each.name for each in table.tracks if each not in within_reach]
+    elsewhere = [each.name for each in view.tracks if each not in within_reach]
     if matching.same(text, elsewhere) and not matching.same(text, names):
         raise RuleError(
             "The track “{}” belongs to another channel or thread. Change it there.", text

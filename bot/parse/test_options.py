@@ -129,11 +129,11 @@ def _choose_skill(text: str, skills: Mapping[str, Skill]) -> Skill:
         raise
 
 
-def _other_protagonist_fixes(table: View, person: str, sheet: Sheet, text: str) -> list[Mend]:
+def _other_protagonist_fixes(view: View, sheet: Sheet, text: str) -> list[Mend]:
     """Return a fix for each of the person's other protagonists that has this skill."""
     return [
         Mend(f"As {each.name}", {"as_": each.name})
-        for each in table.played_by(person)
+        for each in view.own
         if each.sheet != sheet and matching.fitting(text, [s.name for s in each.sheet.skills])
     ]
 
@@ -174,32 +174,32 @@ class TestOptions:
     is_call: bool = False  # so it may leave the Quality to the player
     can_remember: bool = False  # the command will save a Quality that it is told to `REMEMBER`
 
-    def ask(self, table: View, person: str, sheet: Sheet) -> Ask:
+    def ask(self, view: View, sheet: Sheet) -> Ask:
         """Return the Ask for the character with this sheet."""
-        if self._has_skill_in_quality_option(table.settings, sheet):
-            return replace(self, quality=None, skill=self.quality).ask(table, person, sheet)
+        if self._has_skill_in_quality_option(view.settings, sheet):
+            return replace(self, quality=None, skill=self.quality).ask(view, sheet)
         try:
-            used, level_typed = skill(table.settings, sheet, self.skill, self.extra)
+            used, level_typed = skill(view.settings, sheet, self.skill, self.extra)
         except RuleError as error:
-            fixes = _other_protagonist_fixes(table, person, sheet, self.skill or "")
+            fixes = _other_protagonist_fixes(view, sheet, self.skill or "")
             raise error.offering(*fixes) from None
-        suit = self._suit(table.settings, used, sheet)
+        suit = self._suit(view.settings, used, sheet)
         level = used.level if level_typed else None
         find = characters.opponent if self.posted else characters.opponent_in_private
-        opponent = find(table, person, self.against, self.rank)
+        opponent = find(view, self.against, self.rank)
         return Ask(suit, used.name, level, self.extra, self.risk, opponent)
 
-    def asks(self, table: View, person: str, party: Sequence[Character]) -> dict[int, Ask]:
+    def asks(self, view: View, party: Sequence[Character]) -> dict[int, Ask]:
         """Return each member's Ask, by id.
 
         Whoever lacks the skill tests it untrained, in the others' Quality.
         """
         if not party:
             return {}
-        options, sheet = self._for_party(table.settings, _pooled_sheet(party))
-        typed = options._typed_level(table.settings, sheet)
+        options, sheet = self._for_party(view.settings, _pooled_sheet(party))
+        typed = options._typed_level(view.settings, sheet)
         # A typed level holds for all, even where it is the same as one sheet's.
-        common = replace(options.ask(table, person, sheet), level=typed.level if typed else None)
+        common = replace(options.ask(view, sheet), level=typed.level if typed else None)
         if options.quality or (typed and typed.suit):
             return {member.id: common for member in party}
         return {member.id: _in_own_quality(common, member.sheet) for member in party}
@@ -259,13 +259,13 @@ class TestOptions:
         return replace(self, skill=name, can_remember=False), Sheet("", skills=(Skill(name, 0),))
 
 
-def defence(table: View, person: str, party: Sequence[Character], text: str) -> dict[int, Ask]:
+def defence(view: View, party: Sequence[Character], text: str) -> dict[int, Ask]:
     """Parse /round's `defend` into each member's Ask, by id. They have no opponent yet."""
-    settings = table.settings
+    settings = view.settings
     skills = [skill.name for member in party for skill in member.sheet.skills]
     try:
         options = replace(_defence_options(settings, skills, text), is_call=True)
-        return options.asks(table, person, party)
+        return options.asks(view, party)
     except RuleError as error:
         if not any("quality" in fix.options for fix in error.mends):
             raise

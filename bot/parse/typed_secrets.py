@@ -41,18 +41,13 @@ class _Names:
         )
 
 
-def hold_a_secret(
-    options: Mapping[str, str], before: View, after: View, person: str, reply: str
-) -> bool:
+def hold_a_secret(options: Mapping[str, str], before: View, after: View, reply: str) -> bool:
     """Return whether a narrator's options tell more than the plain text of their `reply` does.
 
-    The views are the person's own, around the action. A player's options are never secret, or how
-    a player is answered would betray what is hidden.
+    The views are those of the narrator who typed them, around the action.
     """
-    return person in after.narrators and any(
-        _holds_one(
-            option, antagonists.unlabelled(text), _names(option, before, after, person), reply
-        )
+    return any(
+        _holds_one(option, antagonists.unlabelled(text), _names(option, before, after), reply)
         for option, text in options.items()
     )
 
@@ -71,13 +66,13 @@ def _holds_one(option: str, text: str, names: _Names, reply: str) -> bool:
     )
 
 
-def _names(option: str, before: View, after: View, person: str) -> _Names:
+def _names(option: str, before: View, after: View) -> _Names:
     known, masked = {*_OUR_WORDS, *after.settings.qualities}, set[str]()
     for table in (before, after):
         known |= {*antagonists.met(table), *antagonists.plurals(table)}
         masked |= {each.name for each in table.antagonists if each.on_stage() and each.is_masked()}
         masked |= {a.name for a in table.originals if antagonists.wearers_elsewhere(table, a.name)}
-    hidden = antagonists.hidden(after, person)
+    hidden = antagonists.hidden(after)
     # Those who have met "thug 1" know of "a thug".
     secret = masked | {x for x in hidden if not any(copies.is_numbered_after(y, x) for y in known)}
     for each in after.antagonists:

@@ -286,6 +286,13 @@ class Table:
             return antagonist
         return self.require_control(person, id)
 
+    def in_play(self, person: str, who: int) -> Protagonist:
+        """Return a protagonist, or refuse unless they are seated and the person controls them."""
+        protagonist = self.require_control(person, who)
+        if not protagonist.seated:
+            raise RuleError("{} has left the table. `/join` brings them back.", protagonist.name)
+        return protagonist
+
     def require_control(self, person: str, who: int) -> Protagonist:
         protagonist = self.protagonist(who)
         if not self.may_act_for(person, who):

@@ -25,9 +25,9 @@ class Actor:
     manager: bool = False  # may appoint narrators without being one
     room: str = ""  # set if the scene is private
 
-    def reaches(self, test: Test) -> bool:
-        """Return whether a test can be played from where they are."""
-        return test.room == self.room or (test.scene == self.scene and not test.room)
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.person, self.room, self.scene)
 
 
 class Turn:
@@ -43,7 +43,7 @@ class Turn:
     @property
     def view(self) -> View:
         """The table as the actor knows it. Read what they typed against this, never the whole."""
-        return view(self.table, Viewer(self.actor.person, self.actor.room))
+        return view(self.table, self.actor.viewer)
 
     @property
     def narrating(self) -> bool:
@@ -66,14 +66,10 @@ class Turn:
         self.table.require_narrator(self.actor.person)
 
     def in_play(self, who: int) -> Protagonist:
-        """Return a protagonist, or refuse unless they are seated and the actor controls them."""
-        protagonist = self.table.require_control(self.actor.person, who)
-        if not protagonist.seated:
-            raise RuleError("{} has left the table. `/join` brings them back.", protagonist.name)
-        return protagonist
+        return self.table.in_play(self.actor.person, who)
 
     def act_for(self, who: int) -> Protagonist:
-        """Like `in_play`, and record that their player used them or that a narrator stood in."""
+        """Return a protagonist in play, noting that their player or a narrator acts for them."""
         protagonist = self.in_play(who)
         if protagonist.player == self.actor.person:
             protagonist = replace(protagonist, used=self.id)
@@ -84,7 +80,7 @@ class Turn:
 
     def reaches(self, test: Test) -> bool:
         """Return whether a test can be played from where the actor is."""
-        return self.actor.reaches(test)
+        return self.actor.viewer.reaches(test)
 
     def take_up(self, test: Test) -> Test:
         """Return the test to play here. Refuse one from another room, so that nothing leaks."""
@@ -238,3 +234,13 @@ def apply(table: Table, actor: Actor, id: int, rng: Random, move: Move) -> tuple
         turn.put_round(spends.noted(turn.table, round, events))
     table, finished = progress.settled(turn.table, actor.person, id)
     return table, (*events, *finished, *([Numbered(turn.last)] if turn.last > id else []))
+
+
+def narrator_only(move: Move) -> Move:
+    """Check the role before the move reads its options, so that an error cannot leak a secret."""
+
+    def checked(turn: Turn) -> None:
+        turn.require_narrator()
+        move(turn)
+
+    return checked

@@ -1,7 +1,7 @@
 """The one filter for secrets: a table, or an entry of its log, as someone in some place knows it.
 
-Whatever words, suggests or draws takes a `View` or a `Seen`. Both have the shape of the whole, so
-only mypy tells them apart, and only this module makes them.
+Whatever words, suggests or draws takes a `View` or a `Seen`, which mypy checks. Only this module
+makes them.
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,14 +10,13 @@ from typing import NewType
 
 from bot.rules import foe_names
 from bot.rules.events import Entered, Events, Revealed, audience, is_secret, subjects_of
+from bot.rules.hands import Test
 from bot.rules.record import Entry
-from bot.rules.scenes import Unmasking
-from bot.rules.sheets import Antagonist
+from bot.rules.scenes import Round, Unmasking
+from bot.rules.sheets import Antagonist, Protagonist
 from bot.rules.table import Story, Table
 
-View = NewType("View", Table)
 Seen = NewType("Seen", Entry)
-NO_TABLE = View(Table())
 
 
 @dataclass(frozen=True)
@@ -26,10 +25,7 @@ class Viewer:
 
     person: str = ""
     room: str = ""  # a private thread or channel, or "" for the open
-
-    @property
-    def public(self) -> "Viewer":
-        return Viewer("", self.room)
+    scene: str = ""  # the channel or thread that they ask from, if any
 
     def narrates(self, table: Table) -> bool:
         return self.person in table.narrators
@@ -38,8 +34,47 @@ class Viewer:
         """Return whether the viewer may know what happens in a room."""
         return room in ("", self.room)
 
+    def reaches(self, test: Test) -> bool:
+        """Return whether a test can be played from where they are."""
+        return test.room == self.room or (test.scene == self.scene and not test.room)
 
-def view(table: Table, viewer: Viewer) -> View:
+
+@dataclass(frozen=True, kw_only=True)
+class View(Table):
+    """A table as one viewer knows it. Nothing in it leads back to the whole."""
+
+    viewer: Viewer
+    id: int  # the table's, which its buttons carry. 0 inside a move, which makes none
+    home: str = ""  # the table's own channel
+    counter: int = 0  # its last action. Secret ones count, so it must not be shown
+
+    @property
+    def person(self) -> str:
+        return self.viewer.person
+
+    @property
+    def room(self) -> str:
+        return self.viewer.room
+
+    @property
+    def scene(self) -> str:
+        return self.viewer.scene
+
+    @property
+    def narrating(self) -> bool:
+        return self.viewer.narrates(self)
+
+    @property
+    def round_here(self) -> Round | None:
+        return self.round_at(self.scene)
+
+    @property
+    def own(self) -> list[Protagonist]:
+        """The viewer's seated protagonists, the one they last used first."""
+        return self.played_by(self.person)
+
+
+def view(table: Table, viewer: Viewer, id: int = 0, home: str = "", counter: int = 0) -> View:
     """Return the table as the viewer knows it.
 
     An antagonist that was met here keeps only that sighting, so no caller needs the room.
@@ -51,7 +86,17 @@ def view(table: Table, viewer: Viewer) -> View:
     antagonists = list(filter(None, met))
     if not narrates:
         antagonists.sort(key=public_order)
-    return View(replace(table, antagonists=tuple(antagonists), story=story))
+    return View(
+        narrators=table.narrators,
+        settings=table.settings,
+        protagonists=table.protagonists,
+        antagonists=tuple(antagonists),
+        story=story,
+        viewer=viewer,
+        id=id,
+        home=home,
+        counter=counter,
+    )
 
 
 def _without_other_rooms(story: Story, viewer: Viewer) -> Story:
@@ -64,12 +109,12 @@ def _without_other_rooms(story: Story, viewer: Viewer) -> Story:
     )
 
 
-def before_unmaskings(table: View, later: Sequence[Unmasking]) -> View:
+def before_unmaskings(view: View, later: Sequence[Unmasking]) -> View:
     """Return the view with each of these foes under the name that it wore."""
-    earlier: Table = table
+    earlier: Table = view
     for unmasking in reversed(later):
         earlier = foe_names.masked_again(earlier, unmasking)
-    return View(earlier)
+    return replace(view, antagonists=earlier.antagonists, story=earlier.story)
 
 
 def public_order(antagonist: Antagonist) -> tuple[int, str]:
@@ -153,3 +198,6 @@ def all_seen(table: Table, entries: Iterable[Entry], viewer: Viewer) -> list[See
 def is_private(entry: Seen) -> bool:
     """Return whether an entry stands for what another room did, and not for an undone reveal."""
     return not entry.events and not entry.undone
+
+
+NO_TABLE = view(Table(), Viewer())

@@ -15,8 +15,8 @@ from bot.rules.moves.waits import Orders
 from bot.rules.record import Entry
 from bot.rules.turn import Move
 from bot.service.origin import Origin, require_server
-from bot.service.play import Done, Play
-from bot.service.reminders import Reminders, RoundWaiting, Waiting
+from bot.service.play import Done, Store
+from bot.service.reminders import RoundWaiting, Waiting, waits_at
 from bot.store import actions, orders, reminders, tables
 from bot.store.database import Session
 from bot.store.orders import Run
@@ -32,7 +32,7 @@ _RECENT = 20  # the actions searched for one that has brought an old wait back
 class Late:
     """A player whose orders are due in a scene."""
 
-    table: int
+    table_id: int
     guild: str
     scene: str
     person: str
@@ -85,127 +85,8 @@ def _revives(entry: Entry, who: int) -> bool:
     return bool(entry.actor) and (undoes or who in e.protagonists_in(entry.events))
 
 
-class StandingOrders:
-    def __init__(self, play: Play, reminders: Reminders) -> None:
-        self._play = play
-        self._reminders = reminders
-
-    async def on_server(self, guild: str) -> dict[str, Orders]:
-        """Return the orders of all who have given any but `wait`."""
-        async with self._play.database.session() as db:
-            return await _given(db, guild)
-
-    async def give(self, origin: Origin, late: Orders | None) -> Orders:
-        """Set a person's orders on this server, unless `late` is None. Return what they now are."""
-        require_server(origin)
-        async with self._play.database.session() as db:
-            if late:
-                stored = None if late is Orders.WAIT else late.value
-                await orders.put(db, origin.guild, origin.person, stored)
-            return (await _given(db, origin.guild)).get(origin.person, Orders.WAIT)
-
-    async def due(self, table: int, now: int) -> list[Late]:
-        """Return whose orders are due at a table, and where."""
-        async with self._play.database.session() as db:
-            kept = await tables.get(db, table)
-            if kept is None:
-                return []
-            given = await _given(db, kept.guild)
-            late = [
-                Late(table, kept.guild, scene, each.player)
-                for scene in kept.table.waiting_scenes
-                for each in kept.table.seated
-                if each.player in given and await self._overdue(db, kept, each.id, scene, now)
-            ]
-        return list(dict.fromkeys(late))
-
-    async def carry_out(self, late: Late, now: int) -> CarriedOut:
-        """Make a late player's moves. They are stored with the mark that keeps them to once."""
-        made: list[Done] = []
-        async with self._play.database.session() as db:
-            kept = await tables.get(db, late.table)
-            given = (await _given(db, kept.guild)).get(late.person) if kept else None
-            if kept is None or given is None:
-                return CarriedOut()
-            began = 0
-            for each in kept.table.played_by(late.person):
-                if overdue := await self._overdue(db, kept, each.id, late.scene, now):
-                    kept = replace(kept, room=max(wait.room for wait in overdue))
-                    if done := await self._follow(
-                        db, kept, late, _as_owed(each.id, overdue), given, now
-                    ):
-                        await _mark_as_sent(db, done[-1].kept, overdue, now)
-                        made, kept = made + done, done[-1].kept
-                        began = max(began, *(wait.reminder.since for wait in overdue))
-            return CarriedOut(made, await self._count(db, kept, late, began, now) if made else None)
-
-    async def _overdue(
-        self, db: Session, kept: Kept, who: int, scene: str, now: int
-    ) -> list[_Wait]:
-        """Return what a protagonist owes in a scene whose first reminder is now due."""
-        table, owed = kept.table, legal.owed(kept.table, who, scene)
-        period = table.settings.remind_after * 3600
-        if not owed or not period or scene in await reminders.refusals(db, kept.id):
-            return []
-        if table.protagonist(who).player in await reminders.away(db, kept.guild, kept.id):
-            return []
-        tests, rounds = await self._reminders.waiting(db, kept)
-        round = next((each for each in rounds if each.round.scene == scene), None)
-        found = _waits_for(owed, tests, round, await reminders.waits(db, kept.id, {owed.round}))
-        # A player who may have had no fair chance is reminded instead.
-        interrupted = await reminders.last_interrupted(db, kept.id, scene)
-        fair = (each for each in found if each.reminder.since > interrupted)
-        unsent = [each for each in fair if not each.own.sent and not each.reminder.sent]
-        due = min((each.reminder.time + period for each in unsent), default=now + 1)
-        if due > now:
-            return []
-        # A hand that is still open blocks every draw, however new it is.
-        found = [x for x in unsent if x.reminder.time + period <= now or (x.test and x.test.hand)]
-        # An undo or a follow-up can reopen a wait that is overdue at once. That gets a reminder.
-        recent = await actions.newest(db, kept.id, _RECENT)
-        return [] if any(x.time >= due and _revives(x, who) for x in recent) else found
-
-    async def _follow(
-        self, db: Session, kept: Kept, late: Late, owed: Owed, given: Orders, now: int
-    ) -> list[Done]:
-        """It takes one action, and one more after each fall of Doom."""
-        made: list[Done] = []
-        while owed := owed.left_in(kept.table, late.scene):
-            move = partial(waits.follow_orders, owed=owed, orders=given)
-            try:
-                made.append(await self._commit(db, kept, move, late.scene, now))
-            except RuleError as error:  # as when they hold a hand elsewhere. They get a reminder
-                log.info("Orders at table %d were not carried out: %s", kept.id, error.template)
-                break
-            kept = made[-1].kept
-        return made
-
-    async def _commit(self, db: Session, kept: Kept, move: Move, scene: str, now: int) -> Done:
-        """It has no actor, so the player is not taken to have seen it, or to be back."""
-        request = f"orders {kept.id} {kept.counter}"  # an action with none counts as imported
-        return await self._play.commit(db, kept, Origin(kept.guild, scene, "", now, request), move)
-
-    async def _count(
-        self, db: Session, kept: Kept, late: Late, began: int, now: int
-    ) -> Done | None:
-        """Count an automatic turn, and mark its player away if that makes too many in a row."""
-        run = await orders.run_of(db, kept.id, late.person)
-        if await actions.last_by(db, kept.id, late.person) > run.action:
-            run = Run()
-        if began < run.action:  # they have had no time to answer the last one's ping
-            return None
-        is_last = run.times + 1 >= limits.ORDERS_IN_A_ROW
-        await orders.put_run(
-            db, kept.id, late.person, Run(0 if is_last else run.times + 1, kept.counter)
-        )
-        if not is_last:
-            return None
-        await reminders.set_absent(db, kept.id, late.person)
-        move = partial(cast.go_away, who=kept.table.played_by(late.person)[0].id, automatic=True)
-        return await self._commit(db, kept, move, late.scene, now)
-
-
-async def _given(db: Session, guild: str) -> dict[str, Orders]:
+async def given_on(db: Session, guild: str) -> dict[str, Orders]:
+    """Return the orders of all on a server who have given any but `wait`."""
     return {person: Orders(late) for person, late in (await orders.on_server(db, guild)).items()}
 
 
@@ -218,3 +99,118 @@ async def _mark_as_sent(db: Session, after: Kept, overdue: list[_Wait], now: int
     covered = [each.reminder for each in overdue if each.reminder.since not in unfinished]
     marked = [*(each.own for each in overdue), *covered]
     await reminders.put_waits(db, after.id, [replace(each, sent=1, time=now) for each in marked])
+
+
+async def due(store: Store, table: int, now: int) -> list[Late]:
+    """Return whose orders are due at a table, and where."""
+    async with store.database.session() as db:
+        kept = await tables.get(db, table)
+        if kept is None:
+            return []
+        given = await given_on(db, kept.guild)
+        late = [
+            Late(table, kept.guild, scene, each.player)
+            for scene in kept.table.waiting_scenes
+            for each in kept.table.seated
+            if each.player in given and await _overdue(store, db, kept, each.id, scene, now)
+        ]
+    return list(dict.fromkeys(late))
+
+
+async def carry_out(store: Store, late: Late, now: int) -> CarriedOut:
+    """Make a late player's moves. They are stored with the mark that keeps them to once."""
+    made: list[Done] = []
+    async with store.database.session() as db:
+        kept = await tables.get(db, late.table_id)
+        given = (await given_on(db, kept.guild)).get(late.person) if kept else None
+        if kept is None or given is None:
+            return CarriedOut()
+        began = 0
+        for each in kept.table.played_by(late.person):
+            if overdue := await _overdue(store, db, kept, each.id, late.scene, now):
+                kept = replace(kept, room=max(wait.room for wait in overdue))
+                if done := await _follow(
+                    store, db, kept, late, _as_owed(each.id, overdue), given, now
+                ):
+                    await _mark_as_sent(db, done[-1].kept, overdue, now)
+                    made, kept = made + done, done[-1].kept
+                    began = max(began, *(wait.reminder.since for wait in overdue))
+        return CarriedOut(made, await _count(store, db, kept, late, began, now) if made else None)
+
+
+async def _overdue(
+    store: Store, db: Session, kept: Kept, who: int, scene: str, now: int
+) -> list[_Wait]:
+    """Return what a protagonist owes in a scene whose first reminder is now due."""
+    table, owed = kept.table, legal.owed(kept.table, who, scene)
+    period = table.settings.remind_after * 3600
+    if not owed or not period or scene in await reminders.refusals(db, kept.id):
+        return []
+    if table.protagonist(who).player in await reminders.away(db, kept.guild, kept.id):
+        return []
+    tests, rounds = await waits_at(store, db, kept)
+    round = next((each for each in rounds if each.round.scene == scene), None)
+    found = _waits_for(owed, tests, round, await reminders.waits(db, kept.id, {owed.round}))
+    # A player who may have had no fair chance is reminded instead.
+    interrupted = await reminders.last_interrupted(db, kept.id, scene)
+    fair = (each for each in found if each.reminder.since > interrupted)
+    unsent = [each for each in fair if not each.own.sent and not each.reminder.sent]
+    due = min((each.reminder.time + period for each in unsent), default=now + 1)
+    if due > now:
+        return []
+    # A hand that is still open blocks every draw, however new it is.
+    found = [x for x in unsent if x.reminder.time + period <= now or (x.test and x.test.hand)]
+    # An undo or a follow-up can reopen a wait that is overdue at once. That gets a reminder.
+    recent = await actions.newest(db, kept.id, _RECENT)
+    return [] if any(x.time >= due and _revives(x, who) for x in recent) else found
+
+
+async def _follow(
+    store: Store, db: Session, kept: Kept, late: Late, owed: Owed, given: Orders, now: int
+) -> list[Done]:
+    """It takes one action, and one more after each fall of Doom."""
+    made: list[Done] = []
+    while owed := owed.left_in(kept.table, late.scene):
+        move = partial(waits.follow_orders, owed=owed, orders=given)
+        try:
+            made.append(await _commit(store, db, kept, move, late.scene, now))
+        except RuleError as error:  # as when they hold a hand elsewhere. They get a reminder
+            log.info("Orders at table %d were not carried out: %s", kept.id, error.template)
+            break
+        kept = made[-1].kept
+    return made
+
+
+async def _commit(store: Store, db: Session, kept: Kept, move: Move, scene: str, now: int) -> Done:
+    """It has no actor, so the player is not taken to have seen it, or to be back."""
+    request = f"orders {kept.id} {kept.counter}"  # an action with none counts as imported
+    return await store.commit(db, kept, Origin(kept.guild, scene, "", now, request), move)
+
+
+async def _count(
+    store: Store, db: Session, kept: Kept, late: Late, began: int, now: int
+) -> Done | None:
+    """Count an automatic turn, and mark its player away if that makes too many in a row."""
+    run = await orders.run_of(db, kept.id, late.person)
+    if await actions.last_by(db, kept.id, late.person) > run.action:
+        run = Run()
+    if began < run.action:  # they have had no time to answer the last one's ping
+        return None
+    is_last = run.times + 1 >= limits.ORDERS_IN_A_ROW
+    await orders.put_run(
+        db, kept.id, late.person, Run(0 if is_last else run.times + 1, kept.counter)
+    )
+    if not is_last:
+        return None
+    await reminders.set_absent(db, kept.id, late.person)
+    move = partial(cast.go_away, who=kept.table.played_by(late.person)[0].id, automatic=True)
+    return await _commit(store, db, kept, move, late.scene, now)
+
+
+async def give(db: Session, origin: Origin, late: Orders | None) -> Orders:
+    """Set a person's orders on this server, unless `late` is None. Return what they now are."""
+    require_server(origin)
+    if late:
+        stored = None if late is Orders.WAIT else late.value
+        await orders.put(db, origin.guild, origin.person, stored)
+    return (await given_on(db, origin.guild)).get(origin.person, Orders.WAIT)

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from bot.rules.errors import RuleError
 from bot.rules.turn import Actor
-from bot.store import tables
+from bot.rules.views import View
+from bot.store import staging, tables
 from bot.store.database import Session
 from bot.store.tables import Kept, UnreadableError
 
@@ -138,3 +139,13 @@ async def create_table(db: Session, origin: Origin, *, separate: bool = False, i
         kept = await tables.create(db, origin.guild, home, None, id)
         return replace(kept, room=origin.channel if origin.private else "")
     return await tables.create(db, origin.guild, origin.channel, origin.parent, id)
+
+
+async def discard_table(db: Session, origin: Origin, counter: int) -> None:
+    """Take a table out of play, which is quick. `staging.purge` then deletes its log."""
+    await staging.discard(db, (await require_removable(db, origin, counter)).id)
+
+
+async def table_to_remove(db: Session, origin: Origin) -> View:
+    """Return the table here, or refuse if there is none that this person may delete."""
+    return (await require_removable(db, origin)).view()

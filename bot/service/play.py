@@ -1,26 +1,38 @@
 """The write path: load, apply a move, commit."""
 
 import asyncio
+import logging
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
 from random import Random
+from secrets import token_hex
+from typing import Concatenate, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
 from bot.rules import events as e
-from bot.rules import limits
+from bot.rules import limits, views
 from bot.rules.errors import RuleError
-from bot.rules.hands import Test
-from bot.rules.moves import secrets, undoing
+from bot.rules.moves import undoing
 from bot.rules.names import check_text
 from bot.rules.record import Entry
 from bot.rules.scenes import Call, Round
 from bot.rules.table import Table
 from bot.rules.turn import Move, apply
+from bot.rules.views import View
 from bot.service.live_messages import LiveMessageStore
-from bot.service.origin import MovedOnError, Origin, create_table, find_table, require_table
+from bot.service.origin import Origin, create_table, find_table, require_table
 from bot.service.table_locks import TableLocks
-from bot.store import actions, reminders, tables
+from bot.store import actions, backups, meta, reminders, staging, tables
 from bot.store.database import Database, Session
+from bot.store.files import StoreError
 from bot.store.tables import Kept
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -34,6 +46,21 @@ class Done:
     previous: Entry | None = None  # the channel's last action, if this may be added to it
     undid: Entry | None = None
 
+    @property
+    def id(self) -> int:
+        return self.entry.id
+
+    def view(self, *, public: bool = False) -> View:
+        """Return the table after it, as its actor knows that, or as anyone there does."""
+        return self.kept.view("" if public else self.entry.actor, self.entry.channel)
+
+    def view_before(self) -> View:
+        return replace(self.kept, table=self.before).view(self.entry.actor, self.entry.channel)
+
+    def public_events(self) -> e.Events:
+        seen = views.seen(self.kept.table, self.entry, self.kept.viewer())
+        return seen.events if seen else ()
+
 
 def _last_shown(before: Table, events: e.Events) -> set[int]:
     """Return the actions that last showed the hands in these events."""
@@ -41,44 +68,72 @@ def _last_shown(before: Table, events: e.Events) -> set[int]:
     return {test.shown or test.revision for test in before.tests if test.hand and test.key in keys}
 
 
-def _is_past(table: Table, entry: Entry) -> bool:
-    """Return whether an action's story is over, or the round that it opened."""
-    opened = any(isinstance(event, e.RoundOpened) for event in entry.events)
-    return entry.id < table.running_story().id or (opened and not table.round(entry.id))
-
-
-def _without(table: Table, entry: Entry) -> Table:
-    """Return the table without an action's tests and round, so that only they count as new."""
-    story, keys = table.running_story(), {test.key for test in e.tests_in(entry.events)}
-    tests = tuple(test for test in story.tests if test.key not in keys)
-    rounds = tuple(round for round in story.rounds if round.id != entry.id)
-    return replace(table, story=replace(story, tests=tests, rounds=rounds))
-
-
-async def _note_a_new_period(db: Session, done: Done) -> None:
+async def note_a_new_period(db: Session, done: Done) -> None:
     if done.kept.table.settings.remind_after != done.before.settings.remind_after:
         await reminders.interrupt(db, done.kept.id)
 
 
-class Play:
-    def __init__(self, database: Database, rng: Random) -> None:
-        self.database = database
+async def _note_opening(db: Session, path: Path) -> str:
+    """Have the database, and so each backup, say how old it is and where. Return its series."""
+    series = await meta.get(db, "backups") or token_hex(4)
+    await meta.put(db, "backups", series)
+    await meta.put(db, "openings", str(int(await meta.get(db, "openings") or 0) + 1))
+    await meta.put(db, "location", str(path))
+    return series
+
+
+class Store:
+    def __init__(self, path: Path, rng: Random) -> None:
+        self.database = Database(path)
         self._rng = rng
+        self._series = ""  # of its backups
+        self._backup_lock = asyncio.Lock()
         self._locks = TableLocks()
         self._readers: WeakValueDictionary[int | str, asyncio.Lock] = WeakValueDictionary()
-        self.live_messages = LiveMessageStore(database)
+        self.live_messages = LiveMessageStore(self.database)
         self._unsaved_messages: dict[tuple[int, int], str] = {}
         self._unsaved_reports: dict[tuple[int, int], str] = {}
+
+    async def open(self) -> None:
+        if not self.database.is_open:  # a process opens it before the bot's own set-up does
+            await self.database.open()
+            self._series = await self.run(_note_opening, self.database.path)
+            await staging.purge(self.database, starting=True)
+
+    async def close(self) -> None:
+        try:
+            await self.save_posted()
+        except StoreError as error:
+            log.warning("Some links to messages were not saved: %s", error)
+        finally:
+            await self.database.close()
+
+    async def back_up(self, folder: Path, now: int, *, refresh: bool = False) -> Path | None:
+        """Make today's backup and return its path, or None if it is left as it was."""
+        today, path = datetime.fromtimestamp(now, UTC).date(), self.database.path
+        async with self._backup_lock:
+            return await asyncio.to_thread(
+                backups.keep_daily, path, folder, self._series, today, refresh=refresh
+            )
+
+    async def run(
+        self, work: Callable[Concatenate[Session, P], Awaitable[T]], *args: P.args, **more: P.kwargs
+    ) -> T:
+        """Call one of the store's functions in a transaction of its own."""
+        async with self.database.session() as db:
+            return await work(db, *args, **more)
+
+    async def read(
+        self, work: Callable[Concatenate[Session, P], Awaitable[T]], *args: P.args, **more: P.kwargs
+    ) -> T:
+        """Call one that only reads, and so need not wait for other tables' actions."""
+        async with self.database.shared_session() as db:
+            return await work(db, *args, **more)
 
     async def look(self, origin: Origin) -> Kept:
         """Return the table here, or refuse."""
         async with self._turn_to_read(origin), self.database.shared_session() as db:
             return await require_table(db, origin)
-
-    async def look_as_narrator(self, origin: Origin) -> Kept:
-        kept = await self.look(origin)
-        kept.table.require_narrator(origin.person)
-        return kept
 
     async def find(self, origin: Origin) -> Kept | None:
         """Return the table here or None, for commands that also work without one."""
@@ -119,7 +174,7 @@ class Play:
             kept = await require_table(db, origin)
             await reminders.clear_refusals(db, kept.id)
             done = await self.commit(db, kept, origin, move)
-            await _note_a_new_period(db, done)
+            await note_a_new_period(db, done)
             return done
 
     async def commit(
@@ -148,13 +203,10 @@ class Play:
         shown = _last_shown(kept.table, events) | ({previous.id} if previous and round else set())
         earlier = await self.entries(db, kept.id, began | shown)
         for each in shown & earlier.keys():
-            earlier |= await self._shown_with(db, kept.id, earlier[each])
+            earlier |= await actions.shown_with(db, kept.id, earlier[each])
         undoable = undoable and undoing.is_undoable(events)
         tables.record(db, kept.table, after, entry, origin.interaction, undoable=undoable)
         return Done(after, kept.table, entry, earlier, previous)
-
-    async def _shown_with(self, db: Session, table: int, entry: Entry) -> dict[int, Entry]:
-        return {each.id: each for each in await actions.shown_with(db, table, entry)}
 
     def posted(self, done: Done, message: int) -> None:
         """Remember an action's message, for links and edits. It is saved later, in a batch."""
@@ -201,104 +253,6 @@ class Play:
             ongoing: list[Round | Call] = [*kept.table.rounds, *kept.table.calls] if kept else []
             ids = {action for each in ongoing for action in (each.id, each.finished) if action}
             return kept, await self.entries(db, id, ids)
-
-    async def test_now(self, origin: Origin, id: int, who: int) -> tuple[Kept, Test | None]:
-        """Return the table, and a test as it stands or was last logged, unless another room's."""
-        async with self.database.session() as db:
-            kept = await require_table(db, origin)
-            test = kept.table.story.test(id, who) if kept.table.story else None
-            if test is None and (entry := await actions.last_about(db, kept.id, id, who)):
-                logged = (each for each in e.tests_in(entry.events) if each.key == (id, who))
-                test = next((each for each in logged if not each.awaited), None)
-        return kept, test if test and kept.viewer().hears(test.room) else None
-
-    async def _require_undoable(
-        self, db: Session, kept: Kept, origin: Origin
-    ) -> tuple[Entry, Table]:
-        """Return the action that this person's undo would take back, and the table before it."""
-        narrates = origin.person in kept.table.narrators
-        last = await actions.last_undoable(db, kept.id, secrets=narrates)
-        if not narrates:
-            newest = await actions.newest(db, kept.id, 1)
-            theirs = last and undoing.is_theirs_to_undo(last[0], origin.person)
-            if not last or not theirs or [last[0]] != newest:
-                raise RuleError(
-                    "Only a narrator can undo that. You can undo an action of your own while it "
-                    "is the table's last and drew no card."
-                )
-        if last:
-            return self.linked(kept.id, last[0]), last[1]
-        raise RuleError(
-            "There is nothing left to undo: I keep the last 10 actions. "
-            "`/table tokens` and `/cancel` fix things by hand."
-        )
-
-    async def next_undo(self, origin: Origin) -> tuple[Kept, Entry]:
-        """Return the table, and the action that `undo` would take back."""
-        async with self.database.session() as db:
-            kept = await require_table(db, origin)
-            return kept, (await self._require_undoable(db, kept, origin))[0]
-
-    async def undo(self, origin: Origin, counter: int) -> tuple[Done, Entry]:
-        """Undo what was last when the table stood at `counter`, if nothing has happened since."""
-        async with self.database.session() as db:
-            kept = await require_table(db, origin)
-            narrates = origin.person in kept.table.narrators
-            newest = await actions.newest(db, kept.id, 3, secrets=narrates)
-            if since := [entry for entry in newest if entry.id > counter]:
-                if any(isinstance(event, e.Undone) for event in since[-1].events):
-                    raise RuleError("That was already undone, so nothing changed.")
-                raise MovedOnError
-            entry, before = await self._require_undoable(db, kept, origin)
-            await actions.mark_undone(db, kept.id, entry.id)
-            done = await self.commit(db, kept, origin, lambda t: undoing.undo(t, entry, before))
-            await _note_a_new_period(db, done)
-            for event in entry.events:
-                if isinstance(event, e.MarkedAway) and event.away:  # play waits for them again
-                    player = done.kept.table.protagonist(event.who).player
-                    await reminders.clear_absent(db, kept.id, player)
-            earlier = await self._shown_with(db, kept.id, entry) | {entry.id: entry}
-            return replace(done, earlier=earlier, undid=entry), entry
-
-    async def _require_secret_test(
-        self, db: Session, origin: Origin, action: int
-    ) -> tuple[Kept, Entry]:
-        """Return the table, and a secret test with only the note that may be posted here."""
-        kept = await require_table(db, origin)
-        kept.table.require_narrator(origin.person)
-        entry = (await actions.get(db, kept.id, {action})).get(action)
-        if entry is None or entry.undone:
-            raise RuleError("That secret test was undone, so there is nothing to reveal.")
-        if await actions.was_revealed(db, kept.id, action):
-            raise RuleError("That test is already revealed. `/log` shows it.")
-        if not kept.viewer().hears(entry.room or ""):
-            raise RuleError("That test was made in private. Reveal it at <#{}>.", entry.channel)
-        return kept, entry if entry.channel == origin.channel else replace(entry, note="")
-
-    async def secret_note(self, origin: Origin, action: int) -> str:
-        """Return the note that `reveal` could post with a secret test, or "" if there is none."""
-        async with self.database.session() as db:
-            return (await self._require_secret_test(db, origin, action))[1].note
-
-    async def reveal(self, origin: Origin, action: int, *, with_note: bool = False) -> Done:
-        async with self.database.session() as db:
-            kept, entry = await self._require_secret_test(db, origin, action)
-            note = entry.note if with_note else ""
-            return await self.commit(
-                db, kept, origin, lambda turn: secrets.reveal(turn, action, entry.events), note
-            )
-
-    async def unposted(self, origin: Origin, action: int) -> Done:
-        """Return an action that has no message yet, to be told of the table as it now is."""
-        async with self.database.session() as db:
-            kept = await require_table(db, origin)
-            kept.table.require_narrator(origin.person)
-            entry = (await self.entries(db, kept.id, {action})).get(action)
-        if entry and entry.message:
-            raise RuleError("That is posted already.")
-        if entry is None or entry.undone or _is_past(kept.table, entry):
-            raise RuleError("That was undone or is over, so there is nothing to post.")
-        return Done(kept, _without(kept.table, entry), entry, {})
 
     async def change_player(self, origin: Origin, move: Move) -> Done:
         """Like `act`, for a move that may mark a protagonist's player away or back."""

@@ -1,26 +1,27 @@
-"""A table's record: reading, exporting, importing and erasing it."""
+"""Looking back through a table's log, and undoing, revealing or posting what is in it."""
 
 import asyncio
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
+from bot.rules import events as e
 from bot.rules import views
+from bot.rules.errors import RuleError
 from bot.rules.events import protagonists_in
+from bot.rules.hands import Test
+from bot.rules.moves import secrets, undoing
 from bot.rules.record import Entry
-from bot.rules.views import Seen
-from bot.service import erase_person, import_export, their_tables
-from bot.service.erase_person import ErasureResult
+from bot.rules.table import Table
+from bot.rules.views import Seen, View
 from bot.service.origin import (
+    MovedOnError,
     Origin,
-    find_removable,
-    require_removable,
-    require_server,
+    require_table,
 )
-from bot.service.play import Play
-from bot.store import actions, drafts, erasure, staging, tables
-from bot.store.export_writer import Write
-from bot.store.exports import Export
+from bot.service.play import Done, Store, note_a_new_period
+from bot.store import actions, reminders, tables
+from bot.store.database import Session
 from bot.store.tables import Kept
-from bot.text.recaps import Recap
 
 # The most events that are decoded, and actions that are searched, for one page of the log.
 _MOST_DECODED = 2000
@@ -38,102 +39,171 @@ def _involving(who: int, entries: list[Seen]) -> list[Seen]:
     return [each for each in entries if not who or who in protagonists_in(each.events)]
 
 
-class Records:
-    def __init__(self, play: Play) -> None:
-        self._play = play
-        self._database = play.database
+async def search(store: Store, view: View, count: int, before: int = 0, who: int = 0) -> Page:
+    """Return the newest entries that the viewer may see, skipping the private ones."""
+    kept = await store.read(_whole_table, view)
+    return await search_table(store, kept, view.person, count, before, who)
 
-    async def page(
-        self, kept: Kept, person: str, count: int, before: int = 0, who: int = 0
-    ) -> list[Seen]:
-        """Like `search`, but return only the entries."""
-        return (await self.search(kept, person, count, before, who)).entries
 
-    async def search(
-        self, kept: Kept, person: str, count: int, before: int = 0, who: int = 0
-    ) -> Page:
-        """Return the newest entries that this person may see here, skipping the private ones."""
-        viewer, entries, seen = kept.viewer(person), list[Entry](), list[Seen]()
-        start = before = min(before or actions.NEWEST, kept.counter + 1)
-        while len(seen) < count and before > 1:
-            decoded = sum(len(each.events) for each in entries)
-            if decoded >= _MOST_DECODED or start - before >= _MOST_SEARCHED:
-                return Page(seen, before)
-            after = max(before - actions.REACH - 1, 0)
-            wanted = actions.PIECE if entries else count
-            async with self._database.session() as db:
-                more = await actions.newest(
-                    *(db, kept.id, wanted, before, who),
-                    secrets=viewer.narrates(kept.table),
-                    after=after,
-                )
-            before = more[-1].id if more else after + 1
-            entries += (self._play.linked(kept.id, entry) for entry in more)
-            seen = _involving(who, views.all_seen(kept.table, entries, viewer))
-        return Page(seen[:count])
+async def _whole_table(db: Session, view: View) -> Kept:
+    """The log is filtered against all of the table, of which a view has only part."""
+    kept = await tables.get(db, view.id)
+    if kept is None:
+        raise RuleError("That table has just been deleted or replaced.")
+    return replace(kept, room=view.room)
 
-    async def recap(self, kept: Kept, person: str, now: int) -> list[str]:
-        """Return the recap of the running story, as this person may see it here."""
-        recap, viewer = Recap(), kept.viewer(person)
 
-        def add(rows: list[actions.Row]) -> None:
-            for seen in views.all_seen(kept.table, map(actions.entry_of, rows), viewer):
-                recap.add(seen)
+async def read_story(store: Store, view: View, add: Callable[[Seen], None]) -> None:
+    """Pass each action of the running story that the viewer may see to `add`, on another thread."""
+    async with store.database.snapshot() as db:
+        table = (await _whole_table(db, view)).table
 
-        async with self._database.snapshot() as db:
-            for piece in actions.pieces(kept.table.running_story().id, kept.counter):
-                await asyncio.to_thread(add, await actions.rows_between(db, kept.id, *piece))
-        return await asyncio.to_thread(recap.lines, kept.view(person), now)
+        def add_all(rows: list[actions.Row]) -> None:
+            for seen in views.all_seen(table, map(actions.entry_of, rows), view.viewer):
+                add(seen)
 
-    async def to_export(self, origin: Origin) -> Kept:
-        """Return the narrator's table here, or else one of theirs whose channel was deleted."""
-        if origin.guild and not await self._play.find(origin):
-            async for kept in their_tables.ever_joined(self._database, origin, abandoned=True):
-                if origin.person in kept.table.narrators:
-                    return kept
-        return await self._play.look_as_narrator(origin)
+        for piece in actions.pieces(view.running_story().id, view.counter):
+            await asyncio.to_thread(add_all, await actions.rows_between(db, view.id, *piece))
 
-    async def write_export(self, id: int, data: Write, transcript: Write) -> None:
-        await import_export.export_table(self._play, id, data, transcript)
 
-    async def table_to_replace(self, origin: Origin) -> Kept | None:
-        """Return the table that an import would replace, if any. Refuse anyone who may not."""
-        require_server(origin)
-        async with self._database.session() as db:
-            old = await find_removable(db, origin)
-            await import_export.require_room(db, origin, old)
-            return old
+async def search_table(
+    store: Store, kept: Kept, person: str, count: int, before: int = 0, who: int = 0
+) -> Page:
+    viewer, entries, seen = kept.viewer(person), list[Entry](), list[Seen]()
+    start = before = min(before or actions.NEWEST, kept.counter + 1)
+    while len(seen) < count and before > 1:
+        decoded = sum(len(each.events) for each in entries)
+        if decoded >= _MOST_DECODED or start - before >= _MOST_SEARCHED:
+            return Page(seen, before)
+        after = max(before - actions.REACH - 1, 0)
+        wanted = actions.PIECE if entries else count
+        async with store.database.session() as db:
+            more = await actions.newest(
+                *(db, kept.id, wanted, before, who),
+                secrets=viewer.narrates(kept.table),
+                after=after,
+            )
+        before = more[-1].id if more else after + 1
+        entries += (store.linked(kept.id, entry) for entry in more)
+        seen = _involving(who, views.all_seen(kept.table, entries, viewer))
+    return Page(seen[:count])
 
-    async def table_to_remove(self, origin: Origin) -> Kept:
-        """Return the table here, or refuse if there is none that this person may delete."""
-        async with self._database.session() as db:
-            return await require_removable(db, origin)
 
-    async def restore(self, origin: Origin, export: Export, replacing: int | None = None) -> Kept:
-        """Import a table. It replaces the one here only if `replacing` is that one's counter."""
-        return await import_export.import_table(self._play, origin, export, replacing)
+async def test_now(store: Store, origin: Origin, id: int, who: int) -> tuple[View, Test | None]:
+    """Return the public view, and a test as it stands or was last logged, unless another room's."""
+    async with store.database.session() as db:
+        kept = await require_table(db, origin)
+        test = kept.table.story.test(id, who) if kept.table.story else None
+        if test is None and (entry := await actions.last_about(db, kept.id, id, who)):
+            logged = (each for each in e.tests_in(entry.events) if each.key == (id, who))
+            test = next((each for each in logged if not each.awaited), None)
+    return kept.view(), test if test and kept.viewer().hears(test.room) else None
 
-    async def discard(self, origin: Origin, counter: int) -> None:
-        """Take a table out of play, which is quick. `purge` then deletes its log."""
-        async with self._database.session() as db:
-            await staging.discard(db, (await require_removable(db, origin, counter)).id)
 
-    async def purge(self) -> None:
-        """Delete the discarded tables, and clear what was erased from the disk."""
-        await staging.clear(self._database)
-        await erasure.shred(self._database)
+async def _require_undoable(
+    store: Store, db: Session, kept: Kept, origin: Origin
+) -> tuple[Entry, Table]:
+    """Return the action that this person's undo would take back, and the table before it."""
+    narrates = origin.person in kept.table.narrators
+    last = await actions.last_undoable(db, kept.id, secrets=narrates)
+    if not narrates:
+        newest = await actions.newest(db, kept.id, 1)
+        theirs = last and undoing.is_theirs_to_undo(last[0], origin.person)
+        if not last or not theirs or [last[0]] != newest:
+            raise RuleError(
+                "Only a narrator can undo that. You can undo an action of your own while it "
+                "is the table's last and drew no card."
+            )
+    if last:
+        return store.linked(kept.id, last[0]), last[1]
+    raise RuleError(
+        "There is nothing left to undo: I keep the last 10 actions. "
+        "`/table tokens` and `/cancel` fix things by hand."
+    )
 
-    async def has_acted_in(self, channel: str, person: str) -> bool:
-        async with self._database.shared_session() as db:
-            return await actions.any_by(db, person, channel)
 
-    async def has_data_on(self, person: str) -> bool:
-        """Return whether any table or draft may hold something of this person's."""
-        async with self._database.session() as db:
-            if await staging.leftovers(self._database, db):
-                return True
-            return bool(await tables.touched_by(db, person)) or await drafts.has_any(db, person)
+async def next_undo(store: Store, origin: Origin) -> tuple[View, Seen | None]:
+    """Return the table, and the action that `undo` would take back, as the person knows them."""
+    async with store.database.session() as db:
+        kept = await require_table(db, origin)
+        entry, _ = await _require_undoable(store, db, kept, origin)
+    view = kept.view(origin.person, origin.channel)
+    return view, views.seen(kept.table, entry, view.viewer)
 
-    async def erase(self, origin: Origin) -> ErasureResult:
-        """Erase a person from every table of every server."""
-        return await erase_person.erase(self._play, origin)
+
+async def undo(store: Store, origin: Origin, counter: int) -> Done:
+    """Undo what was last when the table stood at `counter`, if nothing has happened since."""
+    async with store.database.session() as db:
+        kept = await require_table(db, origin)
+        narrates = origin.person in kept.table.narrators
+        newest = await actions.newest(db, kept.id, 3, secrets=narrates)
+        if since := [entry for entry in newest if entry.id > counter]:
+            if any(isinstance(event, e.Undone) for event in since[-1].events):
+                raise RuleError("That was already undone, so nothing changed.")
+            raise MovedOnError
+        entry, before = await _require_undoable(store, db, kept, origin)
+        await actions.mark_undone(db, kept.id, entry.id)
+        done = await store.commit(db, kept, origin, lambda t: undoing.undo(t, entry, before))
+        await note_a_new_period(db, done)
+        for event in entry.events:
+            if isinstance(event, e.MarkedAway) and event.away:  # play waits for them again
+                player = done.kept.table.protagonist(event.who).player
+                await reminders.clear_absent(db, kept.id, player)
+        earlier = await actions.shown_with(db, kept.id, entry) | {entry.id: entry}
+        return replace(done, earlier=earlier, undid=entry)
+
+
+async def _require_secret_test(db: Session, origin: Origin, action: int) -> tuple[Kept, Entry]:
+    """Return the table, and a secret test with only the note that may be posted here."""
+    kept = await require_table(db, origin)
+    kept.table.require_narrator(origin.person)
+    entry = (await actions.get(db, kept.id, {action})).get(action)
+    if entry is None or entry.undone:
+        raise RuleError("That secret test was undone, so there is nothing to reveal.")
+    if await actions.was_revealed(db, kept.id, action):
+        raise RuleError("That test is already revealed. `/log` shows it.")
+    if not kept.viewer().hears(entry.room or ""):
+        raise RuleError("That test was made in private. Reveal it at <#{}>.", entry.channel)
+    return kept, entry if entry.channel == origin.channel else replace(entry, note="")
+
+
+async def secret_note(store: Store, origin: Origin, action: int) -> str:
+    """Return the note that `reveal` could post with a secret test, or "" if there is none."""
+    async with store.database.session() as db:
+        return (await _require_secret_test(db, origin, action))[1].note
+
+
+async def reveal(store: Store, origin: Origin, action: int, *, with_note: bool = False) -> Done:
+    async with store.database.session() as db:
+        kept, entry = await _require_secret_test(db, origin, action)
+        note = entry.note if with_note else ""
+        return await store.commit(
+            db, kept, origin, lambda turn: secrets.reveal(turn, action, entry.events), note
+        )
+
+
+async def unposted(store: Store, origin: Origin, action: int) -> Done:
+    """Return an action that has no message yet, to be told of the table as it now is."""
+    async with store.database.session() as db:
+        kept = await require_table(db, origin)
+        kept.table.require_narrator(origin.person)
+        entry = (await store.entries(db, kept.id, {action})).get(action)
+    if entry and entry.message:
+        raise RuleError("That is posted already.")
+    if entry is None or entry.undone or _is_past(kept.table, entry):
+        raise RuleError("That was undone or is over, so there is nothing to post.")
+    return Done(kept, _without(kept.table, entry), entry, {})
+
+
+def _is_past(table: Table, entry: Entry) -> bool:
+    """Return whether an action's story is over, or the round that it opened."""
+    opened = any(isinstance(event, e.RoundOpened) for event in entry.events)
+    return entry.id < table.running_story().id or (opened and not table.round(entry.id))
+
+
+def _without(table: Table, entry: Entry) -> Table:
+    """Return the table without an action's tests and round, so that only they count as new."""
+    story, keys = table.running_story(), {test.key for test in e.tests_in(entry.events)}
+    tests = tuple(test for test in story.tests if test.key not in keys)
+    rounds = tuple(round for round in story.rounds if round.id != entry.id)
+    return replace(table, story=replace(story, tests=tests, rounds=rounds))

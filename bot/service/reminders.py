@@ -1,7 +1,7 @@
 """Who is waited on, and when to say so: once to them, once to the narrator, then never."""
 
 from collections.abc import AsyncIterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.rules import legal
@@ -11,18 +11,15 @@ from bot.rules.pings import players_of
 from bot.rules.record import Entry
 from bot.rules.scenes import Round
 from bot.rules.table import Table
+from bot.rules.views import View
 from bot.service import their_tables
 from bot.service.origin import Origin, require_server
-from bot.service.play import Done, Play
-from bot.store import meta, orders, places, reminders, tables
+from bot.service.play import Done, Store
+from bot.store import meta, orders, reminders, tables
 from bot.store.database import Session
 from bot.store.reminders import Wait
 from bot.store.tables import Kept
 
-# The most that one periodic check for reminders handles.
-TABLES_PER_CHECK = 500
-MESSAGES_PER_CHECK = 30  # so that a long outage ends in a trickle
-_OLD_HAND = 7 * 86400
 _OUTAGE = 3600  # seconds for which the bot can be off, and standing orders still be fair
 _HEARTBEAT = 30  # seconds, at the least, between records that it is running
 
@@ -77,11 +74,12 @@ class RoundWaiting:
 class Reminder:
     """One message, for all that is overdue in one channel."""
 
-    kept: Kept
+    view: View  # the public one, of the channel's room
+    guild: str
     channel: str
-    overdue: list[Waiting] = field(default_factory=list)
-    people: list[str] = field(default_factory=list)
-    rounds: list[RoundWaiting] = field(default_factory=list)
+    overdue: list[Waiting]
+    people: list[str]
+    rounds: list[RoundWaiting]
     gone: frozenset[str] = frozenset()  # the players that it was for, and cannot reach
 
     @property
@@ -103,19 +101,24 @@ def _group_by_channel(
     kept: Kept, overdue: list[Waiting | RoundWaiting], away: set[str]
 ) -> list[Reminder]:
     """Return one reminder for each channel, leaving out waits with nobody present to tell."""
-    by_channel: dict[str, Reminder] = {}
+    by_channel: dict[str, list[Waiting | RoundWaiting]] = {}
     for waiting in overdue:
-        people = [person for person in waiting.to_tell(kept.table) if person not in away]
-        if not people:
-            continue
-        channel = waiting.wait.channel
-        reminder = by_channel.setdefault(channel, Reminder(kept, channel))
-        if isinstance(waiting, Waiting):
-            reminder.overdue.append(waiting)
-        else:
-            reminder.rounds.append(waiting)
-        reminder.people.extend(person for person in people if person not in reminder.people)
-    return list(by_channel.values())
+        if not away.issuperset(waiting.to_tell(kept.table)):
+            by_channel.setdefault(waiting.wait.channel, []).append(waiting)
+    return [_reminder(kept, channel, waits, away) for channel, waits in by_channel.items()]
+
+
+def _reminder(
+    kept: Kept, channel: str, overdue: list[Waiting | RoundWaiting], away: set[str]
+) -> Reminder:
+    tests = [waiting for waiting in overdue if isinstance(waiting, Waiting)]
+    rounds = [waiting for waiting in overdue if isinstance(waiting, RoundWaiting)]
+    to_tell = (person for waiting in overdue for person in waiting.to_tell(kept.table))
+    people = [person for person in dict.fromkeys(to_tell) if person not in away]
+    # One channel's waits are in the open, in its own private room, or in both.
+    rooms = [*(waiting.test.room for waiting in tests), *(waiting.round.room for waiting in rounds)]
+    view = replace(kept, room=max(rooms)).view()
+    return Reminder(view, kept.guild, channel, tests, people, rounds)
 
 
 def _to_remind(
@@ -136,155 +139,116 @@ def _rounds_to_change(table: Table, person: str, *, away: bool) -> list[tuple[Ro
     ]
 
 
-class Reminders:
-    def __init__(self, play: Play) -> None:
-        self._play = play
-        self._database = play.database
+async def waits_at(
+    store: Store, db: Session, kept: Kept
+) -> tuple[list[Waiting], list[RoundWaiting]]:
+    """Return the tests and the rounds that wait for someone at a table."""
+    table = kept.table
+    since = {t.since for t in table.awaited} | {r.finished or r.id for r in table.rounds}
+    waits = await reminders.waits(db, kept.id, since)
+    entries = await store.entries(db, kept.id, since)
 
-    async def waiting(self, db: Session, kept: Kept) -> tuple[list[Waiting], list[RoundWaiting]]:
-        """Return the tests and the rounds that wait for someone at a table."""
-        table = kept.table
-        since = {t.since for t in table.awaited} | {r.finished or r.id for r in table.rounds}
-        waits = await reminders.waits(db, kept.id, since)
-        entries = await self._play.entries(db, kept.id, since)
+    def wait(since: int, who: int, scene: str) -> tuple[Wait, str]:
+        return _wait_and_link(kept, entries[since], waits.get((since, who)), who, scene)
 
-        def wait(since: int, who: int, scene: str) -> tuple[Wait, str]:
-            return _wait_and_link(kept, entries[since], waits.get((since, who)), who, scene)
+    return (
+        [Waiting(t, *wait(t.since, t.who, t.scene)) for t in table.awaited],
+        [RoundWaiting(r, *wait(r.finished or r.id, 0, r.scene)) for r in table.rounds],
+    )
 
-        return (
-            [Waiting(t, *wait(t.since, t.who, t.scene)) for t in table.awaited],
-            [RoundWaiting(r, *wait(r.finished or r.id, 0, r.scene)) for r in table.rounds],
-        )
 
-    async def old_hands(self, kept: Kept, now: int) -> list[Test]:
-        """Return the static hands that are still open, though the story has long left them."""
-        static = [test for test in kept.table.tests if test.live and not test.awaited]
-        async with self._database.session() as db:
-            entries = await self._play.entries(db, kept.id, {test.since for test in static})
-        return [test for test in static if entries[test.since].time + _OLD_HAND <= now]
+async def take_due(store: Store, table: int, now: int) -> list[Reminder]:
+    """Return the due reminders, already marked sent: a crash may lose one, never repeat it."""
+    async with store.database.session() as db:
+        kept = await tables.get(db, table)
+        if kept is None:
+            return []
+        period = kept.table.settings.remind_after * 3600
+        refusing = await reminders.refusals(db, table)
+        away = await reminders.away(db, kept.guild, table)
+        tests, rounds = await waits_at(store, db, kept) if period else ([], [])
+        overdue, sent = [], []
+        # Standing orders can fall due for a test that has no reminder of its own.
+        wakes = [w.wait.time + period for w in tests if w.wait.time + period > now]
+        for waiting in _to_remind(kept.table, tests, rounds):
+            wait = waiting.wait
+            if waiting.over or wait.channel in refusing:
+                continue
+            if wait.time + period <= now:
+                overdue.append(waiting)
+                wait = replace(wait, sent=wait.sent + 1, time=now)
+                sent.append(wait)
+            wakes.append(wait.time + period)
+        await reminders.put_waits(db, table, sent)
+        await reminders.set_wake(db, table, min(wakes, default=None))
+        return _group_by_channel(kept, overdue, away)
 
-    async def note_running(self, now: int) -> None:
-        """Record that the bot is running. If it was off for long, every wait was interrupted."""
-        async with self._database.session() as db:
-            last = await meta.get(db, "running")
-            since = now - int(last) if last else _HEARTBEAT
-            if since > _OUTAGE + _HEARTBEAT:
-                await reminders.interrupt(db, None)
-            if abs(since) >= _HEARTBEAT:
-                await meta.put(db, "running", str(now))
 
-    async def awake(self, now: int) -> list[int]:
-        """Return the ids of the tables that are due to be checked."""
-        async with self._database.session() as db:
-            return await reminders.awake(db, now, TABLES_PER_CHECK)
+async def change_rounds(store: Store, origin: Origin, *, away: bool) -> AsyncIterator[Done]:
+    """Bring the server's rounds in line with a person who has just gone away or come back."""
+    async for kept in their_tables.current(store.database, origin):
+        if kept.table.rounds and (done := await _change_at(store, kept.id, origin, away=away)):
+            yield done
 
-    async def take_due(self, table: int, now: int) -> list[Reminder]:
-        """Return the due reminders, already marked sent: a crash may lose one, never repeat it."""
-        async with self._database.session() as db:
-            kept = await tables.get(db, table)
-            if kept is None:
-                return []
-            period = kept.table.settings.remind_after * 3600
-            refusing = await reminders.refusals(db, table)
-            away = await reminders.away(db, kept.guild, table)
-            tests, rounds = await self.waiting(db, kept) if period else ([], [])
-            overdue, sent = [], []
-            # Standing orders can fall due for a test that has no reminder of its own.
-            wakes = [w.wait.time + period for w in tests if w.wait.time + period > now]
-            for waiting in _to_remind(kept.table, tests, rounds):
-                wait = waiting.wait
-                if waiting.over or wait.channel in refusing:
-                    continue
-                if wait.time + period <= now:
-                    overdue.append(waiting)
-                    wait = replace(wait, sent=wait.sent + 1, time=now)
-                    sent.append(wait)
-                wakes.append(wait.time + period)
-            await reminders.put_waits(db, table, sent)
-            await reminders.set_wake(db, table, min(wakes, default=None))
-            return _group_by_channel(kept, overdue, away)
 
-    async def passing_over(self, reminder: Reminder, gone: set[str], now: int) -> Reminder:
-        """Return a reminder that goes to the narrators in place of players who have left."""
-        table, people, told = reminder.kept.table, list(reminder.people), []
-        overdue: list[Waiting | RoundWaiting] = [*reminder.overdue, *reminder.rounds]
-        for each in overdue:
-            waited = set(each.waits_on(table))
-            second = replace(each, wait=replace(each.wait, sent=1))
-            if waited & gone and not each.wait.sent and not second.over:
-                people += second.to_tell(table)
-                if waited <= gone:  # or else the narrators are still to hear of the others
-                    told.append(replace(each.wait, sent=2, time=now))
-        async with self._database.session() as db:
-            await reminders.put_waits(db, reminder.kept.id, told)
-        people = [person for person in dict.fromkeys(people) if person not in gone]
-        return replace(reminder, people=people, gone=frozenset(gone))
+async def _change_at(store: Store, table: int, origin: Origin, *, away: bool) -> Done | None:
+    async with store.database.session() as db:
+        kept = await tables.get(db, table)
+        if not kept or not (found := _rounds_to_change(kept.table, origin.person, away=away)):
+            return None
+        round, who = found[0]  # one action changes all
+        request = f"away {kept.id} {kept.counter}"
+        there = replace(origin, channel=round.scene, interaction=request)
+        move = partial(cast.go_away, who=who) if away else partial(cast.come_back, who=who)
+        done = await store.commit(db, replace(kept, room=round.room), there, move)
+        await reminders.set_away(db, origin.guild, origin.person, away=away)  # acting ended it
+    return done
 
-    async def postpone(self, table: int, time: int) -> None:
-        async with self._database.session() as db:
-            await reminders.set_wake(db, table, time)
 
-    async def table_at(self, channel: str, parent: str | None = None) -> int | None:
-        """Return the id of the table that a channel belongs to, or else its `parent`."""
-        async with self._database.session() as db:
-            return await places.table_for(db, channel, parent)
+async def note_running(db: Session, now: int) -> None:
+    """Record that the bot is running. If it was off for long, every wait was interrupted."""
+    last = await meta.get(db, "running")
+    since = now - int(last) if last else _HEARTBEAT
+    if since > _OUTAGE + _HEARTBEAT:
+        await reminders.interrupt(db, None)
+    if abs(since) >= _HEARTBEAT:
+        await meta.put(db, "running", str(now))
 
-    async def put_back(self, reminder: Reminder, time: int) -> None:
-        """Retry a reminder at `time`, since Discord was down."""
-        async with self._database.session() as db:
-            await reminders.put_waits(db, reminder.kept.id, reminder.waits)
-            await reminders.set_wake(db, reminder.kept.id, time)
 
-    async def refused(self, reminder: Reminder) -> None:
-        """Record that a channel refused a reminder, which is due once the channel is retried."""
-        async with self._database.session() as db:
-            await reminders.put_waits(db, reminder.kept.id, reminder.waits)
-            await reminders.add_refusal(db, reminder.kept.id, reminder.channel)
+async def passing_over(db: Session, reminder: Reminder, gone: set[str], now: int) -> Reminder:
+    """Return a reminder that goes to the narrators in place of players who have left."""
+    table, people, told = reminder.view, list(reminder.people), []
+    overdue: list[Waiting | RoundWaiting] = [*reminder.overdue, *reminder.rounds]
+    for each in overdue:
+        waited = set(each.waits_on(table))
+        second = replace(each, wait=replace(each.wait, sent=1))
+        if waited & gone and not each.wait.sent and not second.over:
+            people += second.to_tell(table)
+            if waited <= gone:  # or else the narrators are still to hear of the others
+                told.append(replace(each.wait, sent=2, time=now))
+    await reminders.put_waits(db, reminder.view.id, told)
+    people = [person for person in dict.fromkeys(people) if person not in gone]
+    return replace(reminder, people=people, gone=frozenset(gone))
 
-    async def closed(self, table: int, channel: str) -> None:
-        """Record that nothing can be posted in a channel, until it is retried."""
-        async with self._database.session() as db:
-            await reminders.add_refusal(db, table, channel)
 
-    async def retry_refused(self, guild: str, now: int) -> None:
-        async with self._database.session() as db:
-            await reminders.retry_refused(db, guild, now)
+async def put_back(db: Session, reminder: Reminder, time: int) -> None:
+    """Retry a reminder at `time`, since Discord was down."""
+    await reminders.put_waits(db, reminder.view.id, reminder.waits)
+    await reminders.set_wake(db, reminder.view.id, time)
 
-    async def refusing(self, kept: Kept) -> set[str]:
-        """Return the channels that have refused this table's reminders."""
-        async with self._database.session() as db:
-            return await reminders.refusals(db, kept.id)
 
-    async def away(self, guild: str, table: int | None = None) -> set[str]:
-        async with self._database.session() as db:
-            return await reminders.away(db, guild, table)
+async def refused(db: Session, reminder: Reminder) -> None:
+    """Record that a channel refused a reminder, which is due once the channel is retried."""
+    await reminders.put_waits(db, reminder.view.id, reminder.waits)
+    await reminders.add_refusal(db, reminder.view.id, reminder.channel)
 
-    async def set_away(self, origin: Origin, away: bool | None) -> bool:
-        """Mark a person as away or back, or toggle with None. Return whether they are now away."""
-        require_server(origin)
-        async with self._database.session() as db:
-            was = await reminders.end_absences(db, origin.guild, origin.person)
-            await orders.end_runs(db, origin.guild, origin.person)
-            away = not was if away is None else away
-            if away:
-                await reminders.set_away(db, origin.guild, origin.person, away=True)
-        return away
 
-    async def change_rounds(self, origin: Origin, *, away: bool) -> AsyncIterator[Done]:
-        """Bring the server's rounds in line with a person who has just gone away or come back."""
-        async for kept in their_tables.current(self._database, origin):
-            if kept.table.rounds and (done := await self._change_at(kept.id, origin, away=away)):
-                yield done
-
-    async def _change_at(self, table: int, origin: Origin, *, away: bool) -> Done | None:
-        async with self._database.session() as db:
-            kept = await tables.get(db, table)
-            if not kept or not (found := _rounds_to_change(kept.table, origin.person, away=away)):
-                return None
-            round, who = found[0]  # one action changes all
-            request = f"away {kept.id} {kept.counter}"
-            there = replace(origin, channel=round.scene, interaction=request)
-            move = partial(cast.go_away, who=who) if away else partial(cast.come_back, who=who)
-            done = await self._play.commit(db, replace(kept, room=round.room), there, move)
-            await reminders.set_away(db, origin.guild, origin.person, away=away)  # acting ended it
-        return done
+async def set_away(db: Session, origin: Origin, away: bool | None) -> bool:
+    """Mark a person as away or back, or toggle with None. Return whether they are now away."""
+    require_server(origin)
+    was = await reminders.end_absences(db, origin.guild, origin.person)
+    await orders.end_runs(db, origin.guild, origin.person)
+    away = not was if away is None else away
+    if away:
+        await reminders.set_away(db, origin.guild, origin.person, away=True)
+    return away

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 
 from bot.rules.errors import Mend, RuleError
+from bot.rules.views import View
 from bot.service.origin import NoTableError, Origin
 from bot.store import tables
 from bot.store.database import Database
@@ -45,3 +46,9 @@ async def no_table_here(database: Database, origin: Origin) -> RuleError:
         if len(places) == _MOST_NAMED:
             break
     return NoTableError(*places).offering(*(links if len(links) <= 2 else []))
+
+
+async def views_of(database: Database, origin: Origin) -> AsyncIterator[View]:
+    """Yield each table where they have ever played or narrated, as they know it in the open."""
+    async for kept in ever_joined(database, origin):
+        yield kept.view(origin.person)

@@ -17,15 +17,6 @@ from bot.store.tables import Kept
 
 
 @dataclass(frozen=True)
-class TableView:
-    """A table as one viewer in one room knows it, with the id that its buttons carry."""
-
-    id: int
-    room: str
-    table: View
-
-
-@dataclass(frozen=True)
 class UndoneAction:
     """The action that an undo took back."""
 
@@ -39,8 +30,8 @@ class ViewedAction:
     """A committed action as one viewer in one room knows it."""
 
     entry: Seen  # it has no events if all of it happened in another room
-    before: TableView
-    after: TableView
+    before: View
+    after: View
     earlier: Mapping[int, Seen]  # the actions that began its tests, or share a message with them
     previous: Seen | None  # the last action in this channel, if this one may be added to it
     undone: UndoneAction | None
@@ -48,10 +39,6 @@ class ViewedAction:
     @property
     def room(self) -> str:
         return self.after.room
-
-    @property
-    def table(self) -> View:
-        return self.after.table
 
 
 @dataclass(frozen=True)
@@ -65,24 +52,9 @@ class ActionViews:
     home: tuple[str, str] = ("", "")  # likewise: the room and scene that the action belongs to
 
 
-def table_view(kept: Kept, person: str = "") -> TableView:
-    """Return the table as this person knows it here, or with no person as anyone here does."""
-    return TableView(kept.id, kept.room, kept.view(person))
-
-
-def view_before(done: Done, person: str = "") -> View:
-    """Return the table before an action, as this person knew it where the action was made."""
-    return views.view(done.before, done.kept.viewer(person))
-
-
-def view_entry(kept: Kept, entry: Entry, person: str = "") -> Seen | None:
-    """Return an action of the log as this person may see it here, or None if they may not."""
-    return views.seen(kept.table, entry, kept.viewer(person))
-
-
 def view_entries(kept: Kept, entries: Iterable[Entry], person: str = "") -> dict[int, Seen]:
     """Return, by id, those of the actions that this person may see here."""
-    seen = (view_entry(kept, entry, person) for entry in entries)
+    seen = (views.seen(kept.table, entry, kept.viewer(person)) for entry in entries)
     return {each.id: each for each in seen if each}
 
 
@@ -120,15 +92,6 @@ def _rooms(done: Done) -> list[str]:
     return sorted(rooms)
 
 
-def newly_seated(done: Done) -> set[str]:
-    """Return the people whom an action has made players."""
-    return done.kept.table.players - done.before.players
-
-
-def has_rounds_or_calls(kept: Kept) -> bool:
-    return bool(kept.table.rounds or kept.table.calls)
-
-
 def room_of_round(kept: Kept, scene: str) -> str:
     """Return the room of a scene's round, which may have become private since it opened."""
     round = kept.table.round_at(scene)
@@ -146,15 +109,15 @@ def _rooms_in_use(table: Table) -> set[str]:
 
 def _view_action(done: Done, viewer: Viewer) -> ViewedAction | None:
     """Return None if the viewer may not know that the action happened."""
-    id, table = done.kept.id, done.kept.table
+    stored, table = done.kept, done.kept.table
     entry = views.seen(table, done.entry, viewer)
     if entry is None:
         return None
     earlier = (views.seen(table, each, viewer) for each in done.earlier.values())
     return ViewedAction(
         entry,
-        before=TableView(id, viewer.room, views.view(done.before, viewer)),
-        after=TableView(id, viewer.room, views.view(table, viewer)),
+        before=views.view(done.before, viewer, stored.id, stored.channel, done.id - 1),
+        after=views.view(table, viewer, stored.id, stored.channel, stored.counter),
         earlier={each.id: each for each in earlier if each},
         previous=views.seen(table, done.previous, viewer) if done.previous else None,
         undone=_view_undone(table, done.undid, viewer) if done.undid else None,

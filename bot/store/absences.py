@@ -5,11 +5,6 @@ from bot.store.database import Session
 from bot.store.servers import Membership
 
 
-async def guilds(db: Session) -> set[str]:
-    """Return the servers that have tables."""
-    return {row[0] for row in await db.run("SELECT DISTINCT guild FROM tables WHERE guild != ''")}
-
-
 async def set_removed(db: Session, guild: str, time: int | None) -> None:
     """Record when the bot was first found removed from a server. None clears the mark."""
     await db.run(

@@ -96,13 +96,13 @@ async def was_played_here(db: Session, table: int, id: int) -> bool:
     )
 
 
-async def shown_with(db: Session, table: int, entry: Entry) -> list[Entry]:
+async def shown_with(db: Session, table: int, entry: Entry) -> dict[int, Entry]:
     """Return the actions that share this one's message. They are close to it in the log."""
     rows = await db.run(
         f"{_SELECT} AND counter BETWEEN ? AND ? AND message = ? AND message != ''",
         *(table, entry.id - PIECE, entry.id + PIECE, entry.message),
     )
-    return _first_entries(rows)
+    return {found.id: found for found in _first_entries(rows)}
 
 
 async def newest(

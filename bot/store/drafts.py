@@ -1,15 +1,18 @@
 """Refused commands and forms, kept so that a button can run one again with a fix."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import msgspec
 
+from bot.rules.errors import RuleError
+from bot.service.origin import Origin, find_table
 from bot.store import mentions
 from bot.store.database import Session
 
 KEPT_EACH = 20
 LIFETIME = 30 * 86400
+_ID_LIMIT = 10**18  # a button holds 18 digits
 _OF_PERSON = f"person = ?1 OR {mentions.has('draft', '?1')}"
 
 
@@ -33,21 +36,27 @@ class Draft:
     mends: tuple[Fix, ...] = ()
 
 
-async def put(
-    db: Session, id: int, person: str, table: int | None, time: int, draft: Draft
-) -> None:
-    text = msgspec.json.encode(draft).decode()
-    await db.run("REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)", id, person, table, time, text)
+async def keep(db: Session, origin: Origin, interaction: int, draft: Draft) -> int:
+    """Store a draft, and return the id for its buttons."""
+    kept, id = await find_table(db, replace(origin, interaction="")), interaction % _ID_LIMIT
+    await db.run(
+        "REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)",
+        *(id, origin.person, kept and kept.id, origin.time, msgspec.json.encode(draft).decode()),
+    )
     await db.run(
         "DELETE FROM drafts WHERE id IN"
         " (SELECT id FROM drafts WHERE person = ? ORDER BY time DESC, id DESC LIMIT -1 OFFSET ?)",
-        *(person, KEPT_EACH),
+        *(origin.person, KEPT_EACH),
     )
+    return id
 
 
-async def get(db: Session, id: int, person: str) -> Draft | None:
+async def recall(db: Session, person: str, id: int) -> Draft:
+    """Return one of this person's drafts, or refuse if it is gone."""
     rows = await db.run("SELECT draft FROM drafts WHERE id = ? AND person = ?", id, person)
-    return msgspec.json.decode(rows[0][0], type=Draft) if rows else None
+    if not rows:
+        raise RuleError("I no longer have what you typed, so nothing changed. Type it again.")
+    return msgspec.json.decode(rows[0][0], type=Draft)
 
 
 async def erase_old(db: Session, now: int) -> None:

@@ -95,3 +95,9 @@ async def _delete(database: Database, id: int, counter: int) -> None:
             await erasure.mark(db)
     except DamageError as error:
         log.warning("Part of deleted table %d's log cannot be cleared: %s", id, error)
+
+
+async def purge(database: Database, *, starting: bool = False) -> None:
+    """Delete the discarded tables, and clear what was erased from the disk."""
+    await clear(database)
+    await erasure.shred(database, starting=starting)

@@ -34,9 +34,10 @@ class Kept:
     def viewer(self, person: str = "") -> Viewer:
         return Viewer(person, self.room)
 
-    def view(self, person: str = "") -> View:
+    def view(self, person: str = "", scene: str = "") -> View:
         """Return the table as this person knows it here, or with no person as anyone here does."""
-        return view(self.table, self.viewer(person))
+        viewer = Viewer(person, self.room, scene)
+        return view(self.table, viewer, self.id, self.channel, self.counter)
 
 
 class UnreadableError(DamageError):

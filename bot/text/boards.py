@@ -80,22 +80,22 @@ def _spends(spends: Iterable[Spend], detail: _Detail) -> str:
     return ", ".join([*shown, *(["…"] if ordered[detail.spends :] else [])])
 
 
-def _opponent(table: View, test: Test, detail: _Detail) -> str:
+def _opponent(view: View, test: Test, detail: _Detail) -> str:
     """Return the name that a test's opponent goes by now."""
-    foe = table.antagonist(test.ask.antagonist)
+    foe = view.antagonist(test.ask.antagonist)
     return _shortened(foe.seen_as() if foe else hands.opponent_name(test.ask.opponent), detail)
 
 
 # Protagonists
 
 
-def _action(table: View, test: Test, detail: _Detail) -> str:
+def _action(view: View, test: Test, detail: _Detail) -> str:
     if not detail.deeds:
         return hands.outcome(test)
     if test.answer is None or test.stage is Stage.VOID:
-        deed = _shortened(table.settings.deed(test.ask), detail)
+        deed = _shortened(view.settings.deed(test.ask), detail)
         return f"{deed}: {hands.outcome(test)}"
-    opponent, net = _opponent(table, test, detail), test.verdict.net
+    opponent, net = _opponent(view, test, detail), test.verdict.net
     return {
         Outcome.SUCCESS: f"beat {opponent} by {net}",
         Outcome.DRAW: f"tied with {opponent}",
@@ -110,15 +110,15 @@ def _defence(test: Test) -> str:
     return outcomes.get(test.verdict.outcome) or f"hit by {-test.verdict.net}"
 
 
-def _defences(table: View, tests: Sequence[Test], detail: _Detail) -> list[str]:
+def _defences(view: View, tests: Sequence[Test], detail: _Detail) -> list[str]:
     """Each names its attacker only if there are several."""
     drawn = [test for test in tests if test.stage is not Stage.CALLED]
     named = detail.deeds and len(tests) > 1
 
     def told(test: Test) -> str:
-        skill = _shortened(table.settings.deed(test.ask), detail)
+        skill = _shortened(view.settings.deed(test.ask), detail)
         using = f" using {skill}" if detail.deeds and hands.is_swapped(test) else ""
-        return _defence(test) + using + (f" ({_opponent(table, test, detail)})" if named else "")
+        return _defence(test) + using + (f" ({_opponent(view, test, detail)})" if named else "")
 
     found = list(map(told, drawn))
     if left := len(tests) - len(drawn):
@@ -126,20 +126,20 @@ def _defences(table: View, tests: Sequence[Test], detail: _Detail) -> list[str]:
     return found if detail.conditions else found[-1:]
 
 
-def outcome(table: View, test: Test) -> str:
+def outcome(view: View, test: Test) -> str:
     """Return how an action or a defence went, as a board has it."""
-    return _defence(test) if test.defence else _action(table, test, _DETAILS[1])
+    return _defence(test) if test.defence else _action(view, test, _DETAILS[1])
 
 
-def _protagonist_line(table: View, round: Round, part: Part, detail: _Detail) -> str:
-    protagonist = table.protagonist(part.who)
-    called = [test for test in table.defences(round) if test.who == part.who]
+def _protagonist_line(view: View, round: Round, part: Part, detail: _Detail) -> str:
+    protagonist = view.protagonist(part.who)
+    called = [test for test in view.defences(round) if test.who == part.who]
     actions = [*part.actions, *(test for test in called if not test.ask.opponent)]
     return dotted(
         _heading(protagonist.name, protagonist, detail),
-        *(_action(table, test, detail) for test in (actions if detail.deeds else actions[-1:])),
+        *(_action(view, test, detail) for test in (actions if detail.deeds else actions[-1:])),
         "to act" if not part.acted else part.passed and "passed",
-        *_defences(table, [test for test in called if test.ask.opponent], detail),
+        *_defences(view, [test for test in called if test.ask.opponent], detail),
         _spends(part.spends, detail),
     )
 
@@ -152,10 +152,10 @@ def _foe(foe: Antagonist, detail: _Detail) -> str:
     return _heading(foe.seen_as(), foe, detail, sighting.shown.rank if sighting else None)
 
 
-def _terms(table: View, ask: Ask) -> str:
+def _terms(view: View, ask: Ask) -> str:
     """Return what a defence is drawn with, and whatever is not as usual."""
     level = "" if ask.level is None else f" {ask.level}"
-    terms = [hands.deed(table.settings, ask) + level]
+    terms = [hands.deed(view.settings, ask) + level]
     if ask.extra:
         terms.append(f"{ask.extra:+} to the hand")
     if ask.risk > 1:
@@ -165,25 +165,25 @@ def _terms(table: View, ask: Ask) -> str:
     return ", ".join(terms)
 
 
-def _targets(table: View, round: Round, attacks: Sequence[Test], detail: _Detail) -> str:
+def _targets(view: View, round: Round, attacks: Sequence[Test], detail: _Detail) -> str:
     """Return whom one foe attacks. The defence is named while someone has yet to draw it."""
     by_defence: dict[str, dict[int, None]] = defaultdict(dict)
     undrawn = any(test.stage is Stage.CALLED for test in attacks)
     for test in attacks:
-        by_defence[f" ({_terms(table, test.as_called)})" * undrawn][test.who] = None
+        by_defence[f" ({_terms(view, test.as_called)})" * undrawn][test.who] = None
 
     def names(targets: dict[int, None]) -> str:
         if len(targets) == len(round.parts) > 1:
             return "all"
-        return ", ".join(_shortened(table.protagonist(who).name, detail) for who in targets)
+        return ", ".join(_shortened(view.protagonist(who).name, detail) for who in targets)
 
     listed = "; ".join(names(targets) + defence for defence, targets in by_defence.items())
     return f" → {listed}" if listed else ""
 
 
-def _foe_lines(table: View, round: Round, detail: _Detail) -> list[str]:
+def _foe_lines(view: View, round: Round, detail: _Detail) -> list[str]:
     """Return a line for each foe, and for each attacker who is not one."""
-    foes = table.foes_in(round)
+    foes = view.foes_in(round)
     shown, more = (
         foes[: detail.foes],
         [f"{len(foes) - detail.foes} more"] * (len(foes) > detail.foes),
@@ -192,14 +192,14 @@ def _foe_lines(table: View, round: Round, detail: _Detail) -> list[str]:
         listed = listing([*(_foe(each, detail) for each in shown), *more])
         return [
             *([f"Foes: {listed}"] if foes else []),
-            *_spender_lines(table, round.spends, detail),
+            *_spender_lines(view, round.spends, detail),
         ]
-    attacks = (t for t in table.defences(round) if t.ask.opponent and round.part(t.who))
+    attacks = (t for t in view.defences(round) if t.ask.opponent and round.part(t.who))
     standing = [test for test in attacks if test.stage is not Stage.VOID]
     lines = [
         dotted(
             _foe(foe, detail)
-            + _targets(table, round, [t for t in standing if t.ask.antagonist == foe.id], detail),
+            + _targets(view, round, [t for t in standing if t.ask.antagonist == foe.id], detail),
             _spends((each for each in round.spends if each.foe == foe.id), detail),
         )
         for foe in shown
@@ -207,17 +207,17 @@ def _foe_lines(table: View, round: Round, detail: _Detail) -> list[str]:
     strangers: dict[str, list[Test]] = defaultdict(list)
     for test in standing:
         if test.ask.antagonist is None:
-            strangers[_opponent(table, test, detail)].append(test)
-    lines += (f"**{who}**{_targets(table, round, each, detail)}" for who, each in strangers.items())
+            strangers[_opponent(view, test, detail)].append(test)
+    lines += (f"**{who}**{_targets(view, round, each, detail)}" for who, each in strangers.items())
     others = [each for each in round.spends if each.foe not in [foe.id for foe in shown]]
-    return [*lines, *more, *_spender_lines(table, others, detail)]
+    return [*lines, *more, *_spender_lines(view, others, detail)]
 
 
-def _spender_lines(table: View, spends: Iterable[Spend], detail: _Detail) -> list[str]:
+def _spender_lines(view: View, spends: Iterable[Spend], detail: _Detail) -> list[str]:
     """Return a line for each that Doom was spent for."""
     by_spender: dict[str, list[Spend]] = defaultdict(list)
     for spend in spends:
-        foe = table.antagonist(spend.foe)
+        foe = view.antagonist(spend.foe)
         by_spender[foe.seen_as() if foe else spend.spender or "Narrator"].append(spend)
     return [
         dotted(f"**{_shortened(spender, detail)}**", _spends(own, detail))
@@ -248,42 +248,42 @@ def _fullest(versions: Iterable[list[str]], space: int) -> list[str]:
     return lines
 
 
-def lines(table: View, round: Round, space: int = 1500) -> list[str]:
+def lines(view: View, round: Round, space: int = 1500) -> list[str]:
     """Return a board between its heading and its last line, as fully as fits `space`."""
 
     def version(detail: _Detail) -> list[str]:
         return [
-            *(_protagonist_line(table, round, part, detail) for part in round.parts),
-            *_foe_lines(table, round, detail),
-            *tracks(table.tracks_in(round), detail),
+            *(_protagonist_line(view, round, part, detail) for part in round.parts),
+            *_foe_lines(view, round, detail),
+            *tracks(view.tracks_in(round), detail),
         ]
 
     return _fullest(map(version, _DETAILS), space)
 
 
-def results(table: View, round: Round) -> list[str]:
+def results(view: View, round: Round) -> list[str]:
     """Return what each protagonist has done, and what Doom has bought."""
 
     def version(detail: _Detail) -> list[str]:
         return [
-            *(_protagonist_line(table, round, part, detail) for part in round.parts),
-            *_spender_lines(table, round.spends, detail),
+            *(_protagonist_line(view, round, part, detail) for part in round.parts),
+            *_spender_lines(view, round.spends, detail),
         ]
 
     return _fullest(map(version, _DETAILS), 1600)
 
 
-def waiting_for(table: View, round: Round) -> str:
+def waiting_for(view: View, round: Round) -> str:
     """Return who a round waits for. One who has acted is marked with what they still owe."""
-    out, acting = legal.to_move(table, round), legal.to_act(round)
+    out, acting = legal.to_move(view, round), legal.to_act(round)
     if len(out) > 4:
         return f"Waiting for {len(out)} protagonists"
 
     def owing(who: int) -> str:
-        named = _shortened(table.protagonist(who).name, _DETAILS[1])
-        if who in legal.holding(table):
+        named = _shortened(view.protagonist(who).name, _DETAILS[1])
+        if who in legal.holding(view):
             return f"{named} (to play)"
-        is_attacked = any(test.who == who for test in legal.attacks(table, round))
+        is_attacked = any(test.who == who for test in legal.attacks(view, round))
         return named if who in acting else f"{named} (to {'defend' if is_attacked else 'draw'})"
 
     return f"Waiting for {listing(map(owing, out)) or 'the narrator'}"

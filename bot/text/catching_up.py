@@ -50,21 +50,19 @@ def that_fit(lines: Sequence[Line], room: int) -> set[Line]:
     return kept
 
 
-def missed(
-    table: View, entries: Sequence[Seen], person: str, here: str, noted: Collection[int] = ()
-) -> list[Line]:
+def missed(view: View, entries: Sequence[Seen], noted: Collection[int] = ()) -> list[Line]:
     """Return falls, one's own changes, the narrators' notes, and then the play, oldest first.
 
     `noted` are the actions whose notes are shown already.
     """
     standing = [each for each in entries if not each.undone]
-    own = {each.id for each in table.played_by(person)}
-    notes = (x for x in standing if x.note and x.actor in table.narrators and x.id not in noted)
+    own = {each.id for each in view.own}
+    notes = (x for x in standing if x.note and x.actor in view.narrators and x.id not in noted)
     return [
         *_falls(standing),
-        *_own_changes(table, standing, own),
-        *(_note(each, here) for each in notes),
-        *_play(table, standing, own),
+        *_own_changes(view, standing, own),
+        *(_note(each, view.scene) for each in notes),
+        *_play(view, standing, own),
     ]
 
 
@@ -86,7 +84,7 @@ def _is_own_change(event: e.Event, own: set[int]) -> bool:
     return is_change and not own.isdisjoint(e.subjects_of(event).protagonists)
 
 
-def _own_changes(table: View, entries: Sequence[Seen], own: set[int]) -> list[Line]:
+def _own_changes(view: View, entries: Sequence[Seen], own: set[int]) -> list[Line]:
     """A condition has one line, from its first level to its last."""
     latest: dict[object, tuple[e.Event, Seen]] = {}
     for entry in entries:
@@ -97,7 +95,7 @@ def _own_changes(table: View, entries: Sequence[Seen], own: set[int]) -> list[Li
                 if key in latest and isinstance(first := latest[key][0], e.ConditionChanged):
                     event = replace(event, before=first.before)
             latest[key] = event, entry
-    worded = ((events.word(table, (event,), flat=True), entry) for event, entry in latest.values())
+    worded = ((events.word(view, (event,), flat=True), entry) for event, entry in latest.values())
     return [_line(" ".join(markup.first_lines(x, 200)), Rank.OWN, entry) for x, entry in worded]
 
 
@@ -107,12 +105,12 @@ def _note(entry: Seen, here: str) -> Line:
     return Line(f"• The narrator left a [note](<{entry.link}>)", Rank.NOTE, entry.time)
 
 
-def _rounds_of(table: View, entries: Sequence[Seen]) -> dict[int, tuple[str, int, int]]:
+def _rounds_of(view: View, entries: Sequence[Seen]) -> dict[int, tuple[str, int, int]]:
     """Return the scene, the fight and the number of the round in which each action was made.
 
     It works back from the rounds now open, since the first may have opened before these actions.
     """
-    numbers = defaultdict(int, {round.scene: round.number for round in table.rounds})
+    numbers = defaultdict(int, {round.scene: round.number for round in view.rounds})
     found, fights = {}, defaultdict[str, int](int)
     for entry in reversed(entries):
         scene = entry.channel
@@ -127,9 +125,9 @@ def _rounds_of(table: View, entries: Sequence[Seen]) -> dict[int, tuple[str, int
     return found
 
 
-def _play(table: View, entries: Sequence[Seen], own: set[int]) -> Iterator[Line]:
+def _play(view: View, entries: Sequence[Seen], own: set[int]) -> Iterator[Line]:
     """Yield a line for each round, for each test outside one, and for each other thing of note."""
-    rounds = _rounds_of(table, entries)
+    rounds = _rounds_of(view, entries)
     groups: dict[object, list[Seen]] = defaultdict(list)
     for entry in entries:
         keys = [test.key for test in e.tests_in(entry.events) if test.hand]
@@ -138,11 +136,11 @@ def _play(table: View, entries: Sequence[Seen], own: set[int]) -> Iterator[Line]
     for key, group in groups.items():
         match key:
             case (str(), _, int(number)):
-                text = _round(table, number, group)
+                text = _round(view, number, group)
             case (int(id), int(who)):
-                text = _test(table, (id, who), group)
+                text = _test(view, (id, who), group)
             case _:
-                text = _beside_tests(table, group[0], own) if group[0].events else IN_PRIVATE
+                text = _beside_tests(view, group[0], own) if group[0].events else IN_PRIVATE
         if text:
             yield _line(text, Rank.PLAY, group[-1])
 
@@ -151,13 +149,13 @@ def _automatic(entries: Sequence[Seen], who: int) -> str:
     return " (automatic)" * any(e.FollowedOrders(who) in each.events for each in entries)
 
 
-def _test(table: View, key: turns.Key, entries: Sequence[Seen]) -> str:
+def _test(view: View, key: turns.Key, entries: Sequence[Seen]) -> str:
     """Return a test as it last stood, or "" if it was cancelled."""
     test = next((each for each in turns.hands_in(entries) if each.key == key), None)
-    return hands.headline(table, test) + _automatic(entries, test.who) if test else ""
+    return hands.headline(view, test) + _automatic(entries, test.who) if test else ""
 
 
-def _round(table: View, number: int, entries: Sequence[Seen]) -> str:
+def _round(view: View, number: int, entries: Sequence[Seen]) -> str:
     """Return what each protagonist did in a round, and who left it; or "" if nothing yet."""
     deeds: dict[int, list[str]] = defaultdict(list)
     happened = [event for each in entries for event in each.events]
@@ -165,20 +163,20 @@ def _round(table: View, number: int, entries: Sequence[Seen]) -> str:
         if isinstance(event, e.Passed):
             deeds[event.who].append("passed")
     for test in sorted(turns.hands_in(entries), key=lambda each: each.defence):
-        deeds[test.who].append(boards.outcome(table, test))
+        deeds[test.who].append(boards.outcome(view, test))
     parts = [
-        f"{name(table, who)}{_automatic(entries, who)} {', '.join(did)}"
+        f"{name(view, who)}{_automatic(entries, who)} {', '.join(did)}"
         for who, did in deeds.items()
     ]
-    parts = [*(events.clause(table, x) for x in happened if isinstance(x, e.Exited)), *parts]
+    parts = [*(events.clause(view, x) for x in happened if isinstance(x, e.Exited)), *parts]
     shown = markup.first_lines(parts, _ROUND_LINE)
     return f"**Round {number}**: {dotted(*shown, shown != parts and '…')}" if parts else ""
 
 
-def _beside_tests(table: View, entry: Seen, own: set[int]) -> str:
+def _beside_tests(view: View, entry: Seen, own: set[int]) -> str:
     """Return the first few things of note that an action did, other than its tests."""
     others = (x for x in events.beside_tests(entry.events) if not isinstance(x, _ROUTINE))
     notable = (x for x in others if not _is_own_change(x, own))
-    worded = (events.word(table, (event,), flat=True) for event in notable)
+    worded = (events.word(view, (event,), flat=True) for event in notable)
     firsts = [lines[0].rstrip(":") for lines in worded if lines]
     return dotted(*firsts[:3], len(firsts) > 3 and "…")

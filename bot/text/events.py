@@ -11,16 +11,16 @@ from bot.text import hands, sheets, tokens
 from bot.text.markup import count, escape, listing, mention, name, ordinal
 
 
-def word(table: View, events: e.Events, *, flat: bool = False) -> list[str]:
+def word(view: View, events: e.Events, *, flat: bool = False) -> list[str]:
     """Return the lines that tell these events.
 
     With `flat`, there are no headings or small print, so the lines can stand inside others.
     """
     calls = [test for test in e.tests_in(events) if test.stage is Stage.CALLED]
-    lines = hands.call(table, calls) if calls else []
+    lines = hands.call(view, calls) if calls else []
     for event in events:
         if not (isinstance(event, e.Tested) and event.test.stage is Stage.CALLED):
-            lines += _word(table, event, flat=flat)
+            lines += _word(view, event, flat=flat)
     return lines
 
 
@@ -48,47 +48,47 @@ def _is_told_with_test(event: e.Event) -> bool:
     return isinstance(event, e.Tested)
 
 
-def stood_in(table: View, event: e.StoodIn) -> str:
-    return f"A narrator acted for {name(table, event.who)}"
+def stood_in(view: View, event: e.StoodIn) -> str:
+    return f"A narrator acted for {name(view, event.who)}"
 
 
-def _word(table: View, event: e.Event, *, flat: bool) -> list[str]:
+def _word(view: View, event: e.Event, *, flat: bool) -> list[str]:
     small = "" if flat else "-# "
     match event:
         case e.Tested(test) | e.SecretlyTested(test):
-            return hands.test(table, test, small)
+            return hands.test(view, test, small)
         case e.AntagonistTested():
-            return hands.antagonist_test(table.settings, event, small)
+            return hands.antagonist_test(view.settings, event, small)
         case e.Drew():
-            return _refilled(table, event)
+            return _refilled(view, event)
         case e.Revealed():
             return [f"{small}The narrator reveals a test made in secret. It moved nothing."]
         case e.StoodIn():
-            return [f"{small}{stood_in(table, event)}."]
+            return [f"{small}{stood_in(view, event)}."]
         case e.Entered() | e.Exited():
-            return [f"{clause(table, event)}."]
+            return [f"{clause(view, event)}."]
         case e.ConditionChanged():
-            return [clause(table, event) + ("" if event.after else ".")]
+            return [clause(view, event) + ("" if event.after else ".")]
         case e.RoundOpened():
             return _round_opened(event, flat=flat)
         case e.Passed(who):
-            return [f"**{name(table, who)}** passes."]
+            return [f"**{name(view, who)}** passes."]
         case e.FightEnded():
             return [_fight_ended(event)]
         case e.TrackChanged():
             return [_track_changed(event)]
         case e.Earned():
-            return [tokens.earned(table, event)]
+            return [tokens.earned(view, event)]
         case e.FortuneSpent():
-            return [tokens.fortune_spent(table, event)]
+            return [tokens.fortune_spent(view, event)]
         case e.DoomSpent():
-            return [tokens.doom_spent(table, event)]
+            return [tokens.doom_spent(view, event)]
         case e.GritSpent():
-            return [tokens.grit_spent(table, event)]
+            return [tokens.grit_spent(view, event)]
         case e.GritRestored(who, before, after):
-            return [f"**{name(table, who)}**: Grit {before} → {after}"]
+            return [f"**{name(view, who)}**: Grit {before} → {after}"]
         case e.TokensMoved():
-            return [tokens.moved_by_hand(table, event)]
+            return [tokens.moved_by_hand(view, event)]
         case e.DoomFell():
             return _doom_fell(event, flat=flat)
         case e.StoryStarted():
@@ -96,19 +96,19 @@ def _word(table: View, event: e.Event, *, flat: bool) -> list[str]:
         case e.StoryEnded():
             return _story_ended(event, flat=flat)
         case e.Joined():
-            return _joined(table, event)
+            return _joined(view, event)
         case e.Left():
-            return [_left(table, event)]
+            return [_left(view, event)]
         case e.SheetChanged():
-            return _sheet_changed(table, event)
+            return _sheet_changed(view, event)
         case e.Prepared(antagonist, change):
             return [f"Antagonist {escape(change)}: **{escape(antagonist)}**."]
         case e.PlayerChanged(who, person):
-            return [f"**{name(table, who)}** is now played by {mention(person)}."]
+            return [f"**{name(view, who)}** is now played by {mention(person)}."]
         case e.MarkedAway():
-            return [_marked_away(table, event)]
+            return [_marked_away(view, event)]
         case e.FollowedOrders(who):
-            return [f"{small}Automatic, by {name(table, who)}'s standing orders."]
+            return [f"{small}Automatic, by {name(view, who)}'s standing orders."]
         case e.SettingsChanged():
             changes = sheets.settings_changes(event.before, event.after)
             return ["**The table's settings are saved.**", *changes]
@@ -127,7 +127,7 @@ def _word(table: View, event: e.Event, *, flat: bool) -> list[str]:
 SceneChange = e.ConditionChanged | e.Entered | e.Exited | e.TrackChanged
 
 
-def clause(table: View, event: SceneChange) -> str:
+def clause(view: View, event: SceneChange) -> str:
     """Return a change to the scene with no full stop, so that a board can put several on a line."""
     match event:
         case e.Entered(names, rank, was):
@@ -138,13 +138,13 @@ def clause(table: View, event: SceneChange) -> str:
         case e.Exited(names):
             return f"{_bold(names)} {'leave' if len(names) > 1 else 'leaves'} the scene"
         case e.ConditionChanged():
-            return _condition_changed(table, event)
+            return _condition_changed(view, event)
         case e.TrackChanged():
             return _track_changed(event)
 
 
-def _condition_changed(table: View, event: e.ConditionChanged) -> str:
-    who, condition = f"**{name(table, event.who)}**", escape(event.name) or "a condition"
+def _condition_changed(view: View, event: e.ConditionChanged) -> str:
+    who, condition = f"**{name(view, event.who)}**", escape(event.name) or "a condition"
     if not event.after:
         return f"{who} no longer has {condition}"
     if not event.before:
@@ -156,8 +156,8 @@ def _heading(level: int, text: str, *, flat: bool) -> str:
     return f"**{text}**" if flat else f"{'#' * level} {text}"
 
 
-def _refilled(table: View, event: e.Drew) -> list[str]:
-    whose = "The narrator" if event.who is None else name(table, event.who)
+def _refilled(view: View, event: e.Drew) -> list[str]:
+    whose = "The narrator" if event.who is None else name(view, event.who)
     return [f"{whose}'s deck ran out and was refilled."] if event.refilled else []
 
 
@@ -202,28 +202,28 @@ def _story_ended(event: e.StoryEnded, *, flat: bool) -> list[str]:
     return [_heading(2, f"{escape(event.title) or 'The story'} has ended", flat=flat), *dropped]
 
 
-def _joined(table: View, event: e.Joined) -> list[str]:
+def _joined(view: View, event: e.Joined) -> list[str]:
     dealt = ["They get 1 Fortune. The pool gains 3, and Doom gains 1."] if event.dealt else []
     return [
-        f"**{escape(event.sheet.name) or name(table, event.who)}** joins the table.",
-        *sheets.entries(table.settings, event.sheet),
+        f"**{escape(event.sheet.name) or name(view, event.who)}** joins the table.",
+        *sheets.entries(view.settings, event.sheet),
         *dealt,
     ]
 
 
-def _left(table: View, event: e.Left) -> str:
+def _left(view: View, event: e.Left) -> str:
     returned = f" {event.returned} Fortune returns to the pool." if event.returned else ""
-    return f"**{name(table, event.who)}** leaves the table.{returned}"
+    return f"**{name(view, event.who)}** leaves the table.{returned}"
 
 
-def _sheet_changed(table: View, event: e.SheetChanged) -> list[str]:
-    changes = sheets.sheet_changes(table.settings, event.before, event.after)
-    saved = f"**{name(table, event.who)}**'s sheet is saved"
+def _sheet_changed(view: View, event: e.SheetChanged) -> list[str]:
+    changes = sheets.sheet_changes(view.settings, event.before, event.after)
+    saved = f"**{name(view, event.who)}**'s sheet is saved"
     return [f"{saved}:", *changes] if changes else [f"{saved}, unchanged."]
 
 
-def _marked_away(table: View, event: e.MarkedAway) -> str:
-    player = f"**{name(table, event.who)}**'s player"
+def _marked_away(view: View, event: e.MarkedAway) -> str:
+    player = f"**{name(view, event.who)}**'s player"
     if event.automatic:
         why = f"after {limits.ORDERS_IN_A_ROW} automatic turns in a row"
         return f"{player} is marked away, {why}. Acting brings them back."

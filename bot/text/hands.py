@@ -119,14 +119,14 @@ def gist(settings: Settings, ask: Ask) -> str:
     return (ask.opponent.name if ask.opponent else "") or settings.deed(ask)
 
 
-def headline(table: View, test: Test) -> str:
+def headline(view: View, test: Test) -> str:
     """Return who did what and how it went. It is all that a notification shows."""
-    who, against = markup.name(table, test.who), test.ask.opponent
-    what = deed(table.settings, test.ask)
+    who, against = markup.name(view, test.who), test.ask.opponent
+    what = deed(view.settings, test.ask)
     if against is None:
         return f"{result(who, test.verdict, test.ask.risk)} Testing {what}"
-    who = f"{who} defends, and" if table.is_defence(test) else who
-    what += f" against {opponent(table.settings, against, drawn=test.answer is not None)}"
+    who = f"{who} defends, and" if view.is_defence(test) else who
+    what += f" against {opponent(view.settings, against, drawn=test.answer is not None)}"
     if test.answer is not None:
         return f"{result(who, test.verdict, test.ask.risk, escape(against.name))} {what}"
     so_far, played = count(test.verdict.net, "success"), test.stage is Stage.WAITING
@@ -139,9 +139,9 @@ def is_swapped(test: Test) -> bool:
     return (called.skill, called.suit) != (test.ask.skill, test.ask.suit)
 
 
-def swap(table: View, test: Test) -> list[str]:
+def swap(view: View, test: Test) -> list[str]:
     """Return the line that announces a swap. Where the call left all open, there was none."""
-    called, settings = test.as_called, table.settings
+    called, settings = test.as_called, view.settings
     if not is_swapped(test) or (not called.suit and called.skill in ("", test.ask.skill)):
         return []
 
@@ -150,15 +150,15 @@ def swap(table: View, test: Test) -> list[str]:
         is_telling = ask.skill and in_quality and called.skill == test.ask.skill
         return f"{escape(ask.skill)} in {in_quality}" if is_telling else deed(settings, ask)
 
-    who = markup.name(table, test.who)
+    who = markup.name(view, test.who)
     return [f"{who} answers with {named(test.ask)}, in place of {named(called)}."]
 
 
-def cards_of(table: View, test: Test) -> list[str]:
+def cards_of(view: View, test: Test) -> list[str]:
     """Return a line for a drawn test's hand, and one for the narrator's cards if there are any."""
     verdict, against = test.verdict, test.ask.opponent
     skill = "" if test.ask.level is None else test.ask.skill
-    asked = ask(table.settings, replace(test.ask, skill=skill, opponent=None), test.rating)
+    asked = ask(view.settings, replace(test.ask, skill=skill, opponent=None), test.rating)
     lines = [dotted(asked, f"Hand: {hand(test.hand, verdict, test.bought)}")]
     cancelled = verdict.cancelled and f"{count(verdict.cancelled, 'bought success')} cancelled"
     if verdict.foils:
@@ -170,18 +170,18 @@ def cards_of(table: View, test: Test) -> list[str]:
     return lines
 
 
-def test(table: View, test: Test, small: str = "-# ") -> list[str]:
+def test(view: View, test: Test, small: str = "-# ") -> list[str]:
     """Return a test at any stage. `small` goes before each line of small print."""
     if test.hand and test.stage is not Stage.VOID:
-        small_print = (small + line for line in cards_of(table, test))
-        return [headline(table, test), *swap(table, test), *small_print]
-    who = markup.name(table, test.who)
-    asked = ask(table.settings, test.ask, test.rating, drawn=test.answer is not None)
+        small_print = (small + line for line in cards_of(view, test))
+        return [headline(view, test), *swap(view, test), *small_print]
+    who = markup.name(view, test.who)
+    asked = ask(view.settings, test.ask, test.rating, drawn=test.answer is not None)
     if test.stage is Stage.CALLED:
-        verb = "defend with" if table.is_defence(test) else "test"
+        verb = "defend with" if view.is_defence(test) else "test"
         return [f"**{who}** is called to {verb} {asked}"]
     if test.passed:
-        return [f"**{who}** passes the call for {deed(table.settings, test.ask)}."]
+        return [f"**{who}** passes the call for {deed(view.settings, test.ask)}."]
     stay = moved(test) and f"{small}Its tokens stay where they went: {moved(test)}"
     kind = "test" if test.hand else "call"
     return [f"**{who}**'s {kind} is void: {asked}", *filter(None, [stay])]
@@ -234,32 +234,32 @@ def antagonist_test(settings: Settings, event: AntagonistTested, small: str = "-
     ]
 
 
-def call(table: View, calls: list[Test]) -> list[str]:
+def call(view: View, calls: list[Test]) -> list[str]:
     """Return one call as it was made, to one protagonist or to several."""
     if len(calls) == 1:
         undrawn = replace(calls[0], stage=Stage.CALLED, hand=(), rating=0, answer=None)
-        return test(table, replace(undrawn, ask=undrawn.as_called))
+        return test(view, replace(undrawn, ask=undrawn.as_called))
     asked: dict[str, list[str]] = {}
     for each in calls:
-        what = ask(table.settings, each.as_called)
-        asked.setdefault(what, []).append(markup.name(table, each.who))
+        what = ask(view.settings, each.as_called)
+        asked.setdefault(what, []).append(markup.name(view, each.who))
     lines = [
         f"{markup.listing(f'**{who}**' for who in names)}: {what}" for what, names in asked.items()
     ]
-    kind = "defence" if table.is_defence(calls[0]) else "test"
+    kind = "defence" if view.is_defence(calls[0]) else "test"
     return [f"**The narrator calls for a {kind}**", *lines]
 
 
-def awaiting(table: View, test: Test, *, numbered: bool = False) -> str:
+def awaiting(view: View, test: Test, *, numbered: bool = False) -> str:
     """Return one line on a live test, and what it waits for.
 
     Only a narrator's is `numbered`: gaps in the numbers would show players that secrets happened.
     """
-    lead = f"**{markup.name(table, test.who)}**" + f" #{test.id}" * numbered
+    lead = f"**{markup.name(view, test.who)}**" + f" #{test.id}" * numbered
     lead += " (private)" if test.room else ""
-    asked = ask(table.settings, test.ask, test.rating)
+    asked = ask(view.settings, test.ask, test.rating)
     if test.stage is Stage.CALLED:
-        return f"{lead} is to {'defend' if table.is_defence(test) else 'draw'}: {asked}"
+        return f"{lead} is to {'defend' if view.is_defence(test) else 'draw'}: {asked}"
     held = hand(test.hand, test.verdict, test.bought)
     if not test.awaited:
         return f"{lead} is open, a {test.verdict.outcome} as it stands: {asked} · {held}"

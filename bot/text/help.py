@@ -63,41 +63,41 @@ _STEPS = {
 }
 
 
-def next_step(table: View | None, person: str) -> str:
-    """Return the one thing that this person should do next here."""
-    if table is None:
+def next_step(view: View | None) -> str:
+    """Return the one thing that the viewer should do next here."""
+    if view is None:
         return "There is no table here yet. `/story start` makes one, with you as narrator."
-    if table.story is None:
+    if view.story is None:
         return "No story is running. A narrator begins one with `/story start`."
-    if step := next(_waiting_for(table, person), None):
+    if step := next(_waiting_for(view), None):
         return step
-    own = table.played_by(person)
-    if table.rounds and (own or person not in table.narrators):
-        round = table.rounds[-1]
-        if not any(each.part(p.id) for each in table.rounds for p in own):
-            return _how_to_join_in(table, round, seated=bool(own))
+    own = view.own
+    if view.rounds and (own or not view.narrating):
+        round = view.rounds[-1]
+        if not any(each.part(p.id) for each in view.rounds for p in own):
+            return _how_to_join_in(view, round, seated=bool(own))
     if own:
         return "Nothing waits for you. `/test` when the story calls for it."
-    if person in table.narrators and table.rounds:
-        return f"Round {table.rounds[-1].number} waits for the players. `/status` has its buttons."
-    if person in table.narrators and table.seated:
+    if view.narrating and view.rounds:
+        return f"Round {view.rounds[-1].number} waits for the players. `/status` has its buttons."
+    if view.narrating and view.seated:
         return "Nothing waits for you. `/call` for a test when the story needs one."
     return "Players take a seat with `/join`."
 
 
-def _how_to_join_in(table: View, round: Round, *, seated: bool) -> str:
-    what = "A fight is in progress" if table.is_fight(round) else "Rounds are in progress"
+def _how_to_join_in(view: View, round: Round, *, seated: bool) -> str:
+    what = "A fight is in progress" if view.is_fight(round) else "Rounds are in progress"
     first = "Use" if seated else "Take a seat with `/join`, and then use"
     return f"{what}: round {round.number}, in <#{round.scene}>. {first} `/test` there to join in."
 
 
-def _waiting_for(table: View, person: str) -> Iterator[str]:
-    own = {each.id for each in table.played_by(person)}
-    for round in table.rounds:
-        if own.intersection(legal.to_move(table, round)):
+def _waiting_for(view: View) -> Iterator[str]:
+    own = {each.id for each in view.own}
+    for round in view.rounds:
+        if own.intersection(legal.to_move(view, round)):
             yield f"Round {round.number} waits for you. `/status` has its buttons."
-        if round.finished and person in table.narrators:
+        if round.finished and view.narrating:
             yield f"Round {round.number} is done. `/round` opens the next."
-    for test in table.awaited:
-        if person in table.waits_on(test):
+    for test in view.awaited:
+        if view.person in view.waits_on(test):
             yield _STEPS[test.stage]

@@ -24,7 +24,7 @@ def note(entry: Seen, here: str) -> list[str]:
     return [f"-# With a [note](<{entry.link}>)"]
 
 
-def entry(table: View, entry: Seen, here: str, limit: int = 1700) -> list[str]:
+def entry(view: View, entry: Seen, limit: int = 1700) -> list[str]:
     """Return an action as `/log` shows it, in at most `limit` characters."""
     heading = dotted(
         f"-# <t:{entry.time}:f>",
@@ -34,8 +34,8 @@ def entry(table: View, entry: Seen, here: str, limit: int = 1700) -> list[str]:
         e.has_secret_test(entry.events) and f"#{entry.id}",  # which its Reveal button has too
         entry.undone and "**undone**",
     )
-    worded = events.word(table, events.in_brief(entry.events), flat=True) or [untold(entry)]
-    lines = [heading, *note(entry, here), *worded]
+    worded = events.word(view, events.in_brief(entry.events), flat=True) or [untold(entry)]
+    lines = [heading, *note(entry, view.scene), *worded]
     kept = markup.first_lines(lines, limit)
     return kept if kept == lines else [*kept, "…"]
 
@@ -47,21 +47,19 @@ def _is_automatic(entry: Seen) -> bool:
     )
 
 
-def taken_back(table: View, undone: Seen) -> list[str]:
+def taken_back(view: View, undone: Seen) -> list[str]:
     """Return in small print what an undone action had done."""
-    lines = events.word(table, events.in_brief(undone.events), flat=True)
+    lines = events.word(view, events.in_brief(undone.events), flat=True)
     return [f"-# {line}" for line in markup.first_lines(lines, 1000)]
 
 
-def gist(table: View, entry: Seen) -> str:
+def gist(view: View, entry: Seen) -> str:
     """Return an action in one line, for its message to shrink to."""
-    lines = events.word(table, events.in_brief(entry.events), flat=True)
+    lines = events.word(view, events.in_brief(entry.events), flat=True)
     return lines[0] if lines else untold(entry)
 
 
-def page(table: View, entries: Sequence[Seen], here: str) -> tuple[list[str], int]:
+def page(view: View, entries: Sequence[Seen]) -> tuple[list[str], int]:
     """Return as many entries as one message holds, and how many that was."""
-    blocks = markup.first_lines(
-        ("\n".join(entry(table, each, here)) + "\n" for each in entries), 1900
-    )
+    blocks = markup.first_lines(("\n".join(entry(view, each)) + "\n" for each in entries), 1900)
     return blocks or ["Nothing is in the log."], len(blocks)

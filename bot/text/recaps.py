@@ -49,28 +49,28 @@ class Recap:
             case e.StoryEnded():
                 self._last_tracks = event.tracks
 
-    def lines(self, table: View, until: int = 0) -> list[str]:
+    def lines(self, view: View, until: int = 0) -> list[str]:
         """Return the recap of a story that lasted `until` that time, or until its last action."""
         days = (max(until, self._last) - (self._first or 0)) // 86400 + 1
         fell = f"Doom fell {markup.times(self._falls)}" if self._falls else "Doom never fell"
         spent = self._doom and f"{self._doom} Doom spent"
         lines = [dotted(count(days, "day"), count(len(self._outcomes), "test"), fell, spent)]
-        lines += boards.tracks(table.tracks if self._last_tracks is None else self._last_tracks)
+        lines += boards.tracks(view.tracks if self._last_tracks is None else self._last_tracks)
         outcomes: dict[int, Counter[Outcome]] = defaultdict(Counter)
         for (_, who), outcome in self._outcomes.items():
             outcomes[who][outcome] += 1
         for who in dict.fromkeys([*outcomes, *self._tokens, *self._luck]):
-            lines.append(self._protagonist_line(table, who, outcomes[who]))
+            lines.append(self._protagonist_line(view, who, outcomes[who]))
         if self._luck:
             lines.append("-# Luck is success cards drawn, less the number the deck made likely.")
         return lines
 
-    def _protagonist_line(self, table: View, who: int, outcomes: Counter[Outcome]) -> str:
+    def _protagonist_line(self, view: View, who: int, outcomes: Counter[Outcome]) -> str:
         used = self._tokens.get(who, Counter())
         results = [f"{verb} {outcomes[each]}" for each, verb in _VERBS.items() if outcomes[each]]
         tokens = [f"{used[use]} {use}" for use in ("earned", "spent", "borrowed") if used[use]]
         return dotted(
-            f"• **{markup.name(table, who)}**",
+            f"• **{markup.name(view, who)}**",
             ", ".join(results),
             tokens and f"Fortune {', '.join(tokens)}",
             who in self._luck and f"luck {self._luck[who]:+.1f}",

@@ -81,10 +81,10 @@ def _is(masked: Sequence[Antagonist]) -> str:
     return f"{worn} {'are each' if masked[1:] else 'is'} **{escape(masked[0].name)}**"
 
 
-def who_is_who(table: View, masked: Sequence[Antagonist]) -> list[str]:
+def who_is_who(view: View, masked: Sequence[Antagonist]) -> list[str]:
     """Return, for a narrator, who these foes are. They share a true name."""
     name = escape(masked[0].name)
-    staged = (each for each in table.antagonists if each.on_stage() and not each.is_masked())
+    staged = (each for each in view.antagonists if each.on_stage() and not each.is_masked())
     lines = [f"{_is(masked)}. Type either name: players see only the one worn."]
     if any(each.name == masked[0].name for each in staged):
         lines.append(
@@ -94,14 +94,14 @@ def who_is_who(table: View, masked: Sequence[Antagonist]) -> list[str]:
     return lines
 
 
-def still_worn(table: View, name: str) -> list[str]:
+def still_worn(view: View, name: str) -> list[str]:
     """Return a line on the disguises of a removed antagonist, which stay so as to tell nothing."""
-    masked = [each for each in table.antagonists if each.name == name and each.is_masked()]
+    masked = [each for each in view.antagonists if each.name == name and each.is_masked()]
     return [f"-# Still in play: {_is(masked)}."] if masked else []
 
 
-def antagonists(table: View) -> list[str]:
-    unmet = (each for each in table.antagonists if not each.known)
+def antagonists(view: View) -> list[str]:
+    unmet = (each for each in view.antagonists if not each.known)
     elsewhere = {a.name: a.name_on_arrival for a in unmet if a.name_on_arrival != a.name}
     lines = [
         dotted(
@@ -114,7 +114,7 @@ def antagonists(table: View) -> list[str]:
             each.on_stage() and "on stage",
             conditions(each),
         )
-        for each in table.antagonists
+        for each in view.antagonists
         if each.known or not each.original  # another room's copies and guises are listed there
     ]
     return lines or ["No antagonist is on file. Prepare one with `/antagonist add`."]

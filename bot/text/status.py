@@ -14,26 +14,24 @@ from bot.text.markup import SIGNS, count, dotted, escape, listing, mention, time
 
 
 def status(
-    table: View,
+    view: View,
     away: Collection[str],
-    here: str = "",
-    person: str = "",
     *,
     orders: Mapping[str, Orders] | None = None,
     old: Collection[Test] = (),
 ) -> list[str]:
-    """Return `/status`, for this `person` alone if one is given.
+    """Return `/status`, as the viewer may see it.
 
-    Only the round in the scene `here` is shown in full, and `old` hands are left out.
+    Only the round in their scene is shown in full, and `old` hands are left out.
     """
     return [
-        *_heading(table.story),
-        *(_protagonist(table.story, each, away, orders or {}) for each in table.seated),
-        _narrators(table),
-        *_stage(table),
-        *boards.tracks(table.tracks),
-        *_rounds(table, here),
-        *(_live_tests(table, here, person, old) if table.story else ()),
+        *_heading(view.story),
+        *(_protagonist(view.story, each, away, orders or {}) for each in view.seated),
+        _narrators(view),
+        *_stage(view),
+        *boards.tracks(view.tracks),
+        *_rounds(view),
+        *(_live_tests(view, old) if view.story else ()),
     ]
 
 
@@ -63,41 +61,36 @@ def _protagonist(
     )
 
 
-def _narrators(table: View) -> str:
-    names = listing(map(mention, table.narrators)) or "none; become one with `/table narrator`"
-    return dotted(f"Narrator: {names}", table.story and count(len(table.story.deck), "card"))
+def _narrators(view: View) -> str:
+    names = listing(map(mention, view.narrators)) or "none; become one with `/table narrator`"
+    return dotted(f"Narrator: {names}", view.story and count(len(view.story.deck), "card"))
 
 
-def _stage(table: View) -> list[str]:
-    foes = sorted((each for each in table.antagonists if each.on_stage()), key=public_order)
+def _stage(view: View) -> list[str]:
+    foes = sorted((each for each in view.antagonists if each.on_stage()), key=public_order)
     lines = [dotted(f"• **{escape(foe.seen_as())}**", sheets.conditions(foe)) for foe in foes]
     return ["**On stage**", *lines] if lines else []
 
 
-def _rounds(table: View, here: str) -> Iterator[str]:
-    for round in table.rounds:
+def _rounds(view: View) -> Iterator[str]:
+    for round in view.rounds:
         yield dotted(
-            f"**Round {round.number}** in <#{round.scene}>", boards.waiting_for(table, round)
+            f"**Round {round.number}** in <#{round.scene}>", boards.waiting_for(view, round)
         )
-        if round.scene == here:
-            yield from boards.results(table, round)
+        if round.scene == view.scene:
+            yield from boards.results(view, round)
 
 
-def _live_tests(table: View, here: str, person: str, old: Collection[Test]) -> list[str]:
+def _live_tests(view: View, old: Collection[Test]) -> list[str]:
     """Return the live tests, those that hold up play first, but for the attacks of this round."""
-    round = table.round_at(here)
-    on_board = legal.to_defend(table, round) if round else []
-    live = [test for test in table.tests if test.live and test not in (*on_board, *old)]
-    if table.rounds and not live:
+    round = view.round_here
+    on_board = legal.to_defend(view, round) if round else []
+    live = [test for test in view.tests if test.live and test not in (*on_board, *old)]
+    if view.rounds and not live:
         return []
-    heading = "**Waiting on**" if table.awaited or table.rounds else "Nobody needs to act."
-    ordered, numbered = sorted(live, key=lambda test: not test.awaited), person in table.narrators
-    return [heading, *(f"• {hands.awaiting(table, test, numbered=numbered)}" for test in ordered)]
-
-
-def scenes(table: View, *known: str) -> set[str]:
-    """Return the `known` scenes, and those where the viewer can see that something waits."""
-    return {*known, *table.waiting_scenes}
+    heading = "**Waiting on**" if view.awaited or view.rounds else "Nobody needs to act."
+    ordered, numbered = sorted(live, key=lambda test: not test.awaited), view.narrating
+    return [heading, *(f"• {hands.awaiting(view, test, numbered=numbered)}" for test in ordered)]
 
 
 def refusing(channels: Collection[str]) -> list[str]:

@@ -38,12 +38,12 @@ def _gift(kind: str, spent: e.FortuneSpent | e.DoomSpent) -> str:
     return f"{gift} (cost typed)" if spent.typed else gift
 
 
-def earned(table: View, event: e.Earned) -> str:
+def earned(view: View, event: e.Earned) -> str:
     short = f", and the pool had no more of the {event.due} due" if event.taken < event.due else ""
-    return f"✦ {name(table, event.who)} earns {event.taken} Fortune from the pool{short}."
+    return f"✦ {name(view, event.who)} earns {event.taken} Fortune from the pool{short}."
 
 
-def fortune_spent(table: View, spent: e.FortuneSpent) -> str:
+def fortune_spent(view: View, spent: e.FortuneSpent) -> str:
     deed = _deed(spent.purpose, spent.fresh + spent.held + spent.borrowed, _gift("Cabal", spent))
     payments = (
         (spent.fresh, f"{spent.fresh} fresh Fortune returns to the pool"),
@@ -51,11 +51,11 @@ def fortune_spent(table: View, spent: e.FortuneSpent) -> str:
         (spent.borrowed, f"borrowing {spent.borrowed} moves {spent.forfeit} from the pool to Doom"),
     )
     paid = listing(words for amount, words in payments if amount) or "it costs nothing"
-    return f"{name(table, spent.who)} {deed}: {paid}."
+    return f"{name(view, spent.who)} {deed}: {paid}."
 
 
-def doom_spent(table: View, spent: e.DoomSpent) -> str:
-    who, deed = name(table, spent.who), _deed(spent.purpose, spent.amount, _gift("Dark", spent))
+def doom_spent(view: View, spent: e.DoomSpent) -> str:
+    who, deed = name(view, spent.who), _deed(spent.purpose, spent.amount, _gift("Dark", spent))
     if spent.purpose in (Purpose.RISK, Purpose.SHUFFLE):  # the narrator's own, and no antagonist's
         what = f"The narrator {deed} for {who}" if who else f"The narrator {deed}"
     else:
@@ -65,7 +65,7 @@ def doom_spent(table: View, spent: e.DoomSpent) -> str:
     return f"{what}{turned}: {cost}."
 
 
-def grit_spent(table: View, spent: e.GritSpent) -> str:
+def grit_spent(view: View, spent: e.GritSpent) -> str:
     match spent.purpose:
         case Purpose.CARD:
             use = f"to draw {count(spent.amount, 'more card')}"
@@ -73,15 +73,15 @@ def grit_spent(table: View, spent: e.GritSpent) -> str:
             use = "to avoid damage"
         case other:
             use = f"and {_deed(other, spent.amount, 'a Gift')}"
-    return f"{name(table, spent.who)} spends {spent.amount} Grit {use}, and has {spent.left} left."
+    return f"{name(view, spent.who)} spends {spent.amount} Grit {use}, and has {spent.left} left."
 
 
-def moved_by_hand(table: View, event: e.TokensMoved) -> str:
-    route = f"from {_pile(table, event.source)} to {_pile(table, event.target)}"
+def moved_by_hand(view: View, event: e.TokensMoved) -> str:
+    route = f"from {_pile(view, event.source)} to {_pile(view, event.target)}"
     return f"The narrator moves {count(event.amount, 'token')} {route}."
 
 
-def _pile(table: View, pile: Pile | int) -> str:
+def _pile(view: View, pile: Pile | int) -> str:
     if isinstance(pile, Pile):
         return "the pool" if pile is Pile.POOL else "Doom"
-    return name(table, pile)
+    return name(view, pile)

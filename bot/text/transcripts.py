@@ -1,18 +1,14 @@
 """The transcript: the file that a narrator can hand to the players."""
 
-from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import takewhile
 
 from bot.rules import events as e
-from bot.rules import ledger, views
+from bot.rules import views
 from bot.rules.hands import Stage, Test
 from bot.rules.ledger import Pools
-from bot.rules.moving import is_open
-from bot.rules.record import Entry
-from bot.rules.table import Table
-from bot.rules.views import Seen, View, Viewer
+from bot.rules.views import Seen, View
 from bot.text import events, hands, markup
 from bot.text.markup import dotted, escape
 from bot.text.recaps import Recap
@@ -29,8 +25,8 @@ def untold(entry: Seen) -> str:
 class Transcript:
     """One entry for each test, as it last stood, and one for each other action."""
 
-    def __init__(self, table: View) -> None:
-        self._table = table
+    def __init__(self, view: View) -> None:
+        self._table = view
         self._blocks: dict[Key, str] = {}
         self._notes: dict[int, list[str]] = {}  # by the call or test that they began
         self._recap: Recap | None = None
@@ -124,22 +120,3 @@ def _without_ids(event: e.Event) -> e.Event | None:
     if isinstance(event, e.PlayerChanged):
         return replace(event, person="")
     return None if isinstance(event, e.NarratorChanged | e.Linked | e.Undone) else event
-
-
-class Transcriber:
-    """Feeds a table's whole log to a transcript, as a player in no private room may read it."""
-
-    def __init__(self, table: Table, home: str, private: Collection[str] = ()) -> None:
-        """`home` is the table's own channel. The `private` ones keep even their earlier notes."""
-        self.transcript = Transcript(views.view(table, Viewer()))
-        self._table, self._home, self._private = table, home, private
-        self._pools: ledger.Pools | None = None
-
-    def add(self, entries: Iterable[Entry]) -> None:
-        for each in entries:
-            if not each.undone:
-                self._pools = ledger.after(self._pools, each.events)
-            if seen := views.seen(self._table, each, Viewer()):
-                with_note = is_open(each, self._home) or bool(each.note_at)
-                with_note = with_note and each.channel not in self._private
-                self.transcript.add(seen, self._pools, with_note=with_note)

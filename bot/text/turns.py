@@ -29,7 +29,7 @@ def whose(entry: Seen) -> int:
 
 
 def lines(
-    table: View,
+    view: View,
     entries: Sequence[Seen],
     notes: Mapping[Key, list[str]] | None = None,
     *,
@@ -46,44 +46,44 @@ def lines(
         if drawn:
             noted[drawn[0].key] += note
         for test in drawn:
-            first, *rest = _in_brief(table, test) if brief else _in_full(table, test, entry)
+            first, *rest = _in_brief(view, test) if brief else _in_full(view, test, entry)
             note_lines = dict.fromkeys(noted[test.key])
             blocks[test.key] = [
                 first,
-                *hands.swap(table, test),
+                *hands.swap(view, test),
                 *note_lines,
                 *rest,
-                *replies.chance_to_win(table, test),
+                *replies.chance_to_win(view, test),
             ]
         for test in e.tests_in(entry.events):
             if test.passed:
-                blocks[test.key] = hands.test(table, test)
+                blocks[test.key] = hands.test(view, test)
         # That a narrator stood in goes in the small print.
         happened = tuple(event for event in entry.events if not isinstance(event, e.StoodIn))
-        told = events.word(table, events.beside_tests(happened))
+        told = events.word(view, events.beside_tests(happened))
         blocks[entry.id] = told if drawn else [*told[:1], *note, *told[1:]]
     return [line for block in blocks.values() for line in block]
 
 
-def _in_full(table: View, test: Test, entry: Seen) -> list[str]:
-    own_cards, *opposing_cards = hands.cards_of(table, test)
+def _in_full(view: View, test: Test, entry: Seen) -> list[str]:
+    own_cards, *opposing_cards = hands.cards_of(view, test)
     draws = [event for event in entry.events if isinstance(event, e.Drew) and event.who == test.who]
-    if draws and test == hands_in([entry])[-1] and table.story and test in table.tests:
-        deck = table.story.seat(test.who).deck
+    if draws and test == hands_in([entry])[-1] and view.story and test in view.tests:
+        deck = view.story.seat(test.who).deck
         own_cards = dotted(own_cards, f"{count(len(deck), 'card')} left")
-    return [hands.headline(table, test), *(f"-# {line}" for line in (own_cards, *opposing_cards))]
+    return [hands.headline(view, test), *(f"-# {line}" for line in (own_cards, *opposing_cards))]
 
 
-def _in_brief(table: View, test: Test) -> list[str]:
-    return [f"**{_headline(table, test)}**", f"-# {_deciding_cards(test)}"]
+def _in_brief(view: View, test: Test) -> list[str]:
+    return [f"**{_headline(view, test)}**", f"-# {_deciding_cards(test)}"]
 
 
-def _headline(table: View, test: Test) -> str:
-    who = name(table, test.who)
-    if table.is_defence(test):
+def _headline(view: View, test: Test) -> str:
+    who = name(view, test.who)
+    if view.is_defence(test):
         return f"{who} defends: {_against(test, defending=True)}"
     outcome = _against(test, defending=False) if test.ask.opponent else hands.outcome(test)
-    return f"{who}'s {hands.deed(table.settings, test.ask)} {outcome}"
+    return f"{who}'s {hands.deed(view.settings, test.ask)} {outcome}"
 
 
 def _against(test: Test, *, defending: bool) -> str:

@@ -33,27 +33,27 @@ def fortune_label(ware: Ware, owner: str = "") -> str:
     return f"{tokens.WARNING * price.falls}{thing} ({', '.join(paid) or 'free'})"
 
 
-def doom_label(table: View, ware: Ware) -> str:
+def doom_label(view: View, ware: Ware) -> str:
     price = f"({ware.price.cost} Doom)" if ware.price.cost else "(free)"
     if ware.purpose is Purpose.RISK:
-        return f"Risk +1: {_at_risk(table, ware)} {price}"
-    foe = table.antagonist(ware.who)
+        return f"Risk +1: {_at_risk(view, ware)} {price}"
+    foe = view.antagonist(ware.who)
     return (
         f"{clip(foe.seen_as(), 24)}: {_thing(ware)} {price}" if foe else f"{_thing(ware)} {price}"
     )
 
 
-def _at_risk(table: View, ware: Ware) -> str:
-    test = next(t for t in table.tests if t.id == ware.test and ware.who in (0, t.who))
-    whose = clip(table.protagonist(ware.who).name, 16) if ware.who else "all"
+def _at_risk(view: View, ware: Ware) -> str:
+    test = next(t for t in view.tests if t.id == ware.test and ware.who in (0, t.who))
+    whose = clip(view.protagonist(ware.who).name, 16) if ware.who else "all"
     if test.ask.opponent and test.ask.opponent.name:
         return f"{whose} against {clip(test.ask.opponent.name, 24)}"
-    return f"{whose} in {clip(table.settings.deed(test.ask), 24)}"
+    return f"{whose} in {clip(view.settings.deed(test.ask), 24)}"
 
 
-def means(table: View, protagonist: Protagonist) -> str:
+def means(view: View, protagonist: Protagonist) -> str:
     """Return what a protagonist has to spend."""
-    sheet, seat = protagonist.sheet, table.running_story().seat(protagonist.id)
+    sheet, seat = protagonist.sheet, view.running_story().seat(protagonist.id)
     return dotted(
         f"**{escape(sheet.name)}**",
         f"Fortune {seat.fortune}",

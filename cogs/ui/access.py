@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 from bot.text.markup import listing
-from cogs.ui.context import Interaction, members
 from cogs.ui.members import Members
 
 NOT_IN_THREAD = (
@@ -13,10 +12,10 @@ NOT_IN_THREAD = (
 _MOST_NAMED = 5
 
 
-async def warnings(interaction: Interaction, scenes: Collection[str]) -> list[str]:
-    """Return what the bot lacks in these scenes, with the fix."""
-    bot, asking, here = interaction.client, members(interaction), str(interaction.channel_id)
-    if not bot.is_member(interaction.guild_id or 0):
+async def warnings(asking: Members, guild: int, here: str, scenes: Collection[str]) -> list[str]:
+    """Return what the bot lacks in these scenes, with the fix. It was asked `here`."""
+    bot = asking.bot
+    if not bot.is_member(guild):
         return [
             "⚠ I am not a member of this server, so boards freeze and I cannot post reminders. "
             f"Play works. To fix it, [invite me](<{bot.invite}>)."

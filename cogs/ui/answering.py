@@ -5,19 +5,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import discord
 from discord import ButtonStyle
 
 from bot.service.live_messages import LiveMessage
-from bot.service.views import table_view
 from bot.store.files import StoreError
 from cogs.ui import access, buttons, editor, reply
-from cogs.ui.buttons import stale, verbs
-from cogs.ui.context import Interaction, origin
+from cogs.ui.buttons import offers, stale, verbs
 from cogs.ui.delivery import Delivery
 from cogs.ui.editor import Editor
-from cogs.ui.present import panels
 from cogs.ui.present.live_messages import Post
 from cogs.ui.reply import Reply
+from cogs.ui.responder import Responder
 
 log = logging.getLogger(__name__)
 _CANNOT_POST = "⚠ It is done, but I could not post here. Press the button to tell the players."
@@ -27,13 +26,14 @@ _CANNOT_POST = "⚠ It is done, but I could not post here. Press the button to t
 class Answering(Delivery):
     """Tells of an action in answer to the command, press or form that made it."""
 
-    interaction: Interaction
+    responder: Responder
     # Set if what was typed is secret. It is the private reply, and all else is posted apart.
     aside: Reply | None = None
     # They go with the answer and are not kept, so the first edit that works takes them off.
     warnings: Sequence[str] = ()
 
     def __post_init__(self) -> None:
+        self.interaction = self.responder.interaction
         self._known = self.interaction.id  # ids rise with time, whatever they are of
 
     def _warning(self, content: Reply) -> Reply:
@@ -59,7 +59,7 @@ class Answering(Delivery):
     async def _try_reply(self, content: Reply, *, in_place: bool = False) -> bool:
         """Return whether Discord took it."""
         try:
-            await reply.send(self.interaction, self._warning(content), in_place=in_place)
+            await self.responder.reply(self._warning(content), in_place=in_place)
         except reply.UNDELIVERED as error:
             self._log_unanswered(error)
             return False
@@ -71,7 +71,7 @@ class Answering(Delivery):
 
     async def _reply_or_post(self, post: Post) -> int | None:
         try:
-            return await reply.send(self.interaction, self._warning(post.reply))
+            return await self.responder.reply(self._warning(post.reply))
         except reply.UNDELIVERED as error:
             self._log_unanswered(error)
             if getattr(error, "code", 0) == reply.ALREADY_ANSWERED:
@@ -95,7 +95,7 @@ class Answering(Delivery):
     async def _answer_elsewhere(self, post: Post) -> None:
         """Post the result in its scene, and tell only whoever pressed here."""
         with suppress(*reply.UNDELIVERED):
-            await reply.defer(self.interaction)
+            await self.responder.defer()
         await self._answered(post, await self._post(post))
         where = f"<#{post.message.scene}>"
         done = f"Done, in {where} · [jump](<{self._link}>)"
@@ -104,11 +104,10 @@ class Answering(Delivery):
         )
 
     async def _send(self, post: Post) -> int | None:
-        interaction = self.interaction
-        is_here = post.message.scene == str(interaction.channel_id)
-        if is_here and reply.is_answered(interaction) and not self.aside:
+        is_here = post.message.scene == str(self.interaction.channel_id)
+        if is_here and self.responder.is_answered and not self.aside:
             try:
-                return await reply.send(interaction, post.reply)  # which needs no permission
+                return await self.responder.reply(post.reply)  # which needs no permission
             except reply.UNDELIVERED as error:
                 if await self._may_have_arrived(post, error):
                     return None
@@ -123,26 +122,35 @@ class Answering(Delivery):
     def _pressed(self) -> int:
         """The id of the message whose button made the action, while an answer can still edit it."""
         message = self.interaction.message
-        return message.id if message and not reply.is_answered(self.interaction) else 0
+        return message.id if message and not self.responder.is_answered else 0
 
     async def _update_panel(self) -> bool:
         """If a private panel was pressed, answer by updating it. Return whether that was done."""
-        message, person = self.interaction.message, self.done.entry.actor
+        message = self.interaction.message
         if not self._pressed or message is None or not message.flags.ephemeral:
             return False
-        view, scene = table_view(self.done.kept, person), self.done.entry.channel
-        had = buttons.on(message)
-        panel = panels.after_press(view, person, scene, self.interaction.id, message.content, had)
+        panel = self._panel_after_press(message)
         return panel is not None and await self._try_reply(panel, in_place=True)
+
+    def _panel_after_press(self, message: discord.Message) -> Reply | None:
+        """Return a private message as it should now be, or None if it is no panel."""
+        view, had = self.done.view(), buttons.on(message)
+        for button in had if view.story else ():
+            if draw := self.bot.panels.get(type(verbs.read(button.press))):
+                panel: Reply = draw(view, self.interaction.id)
+                return panel
+        if not any(map(offers.is_for_a_round, had)):
+            return None
+        return Reply([message.content], stale.renewed(view, had, view.counter), keeps_files=True)
 
     async def _add(self, post: Post, *, on_panel: bool) -> bool:
         """Add the action to an earlier message, if it was made there or on a panel."""
-        id, play, previous = post.message.id, self.bot.service.play, self.done.previous
+        id, store, previous = post.message.id, self.bot.store, self.done.previous
         if id != self._pressed and not (
-            on_panel and previous and await play.editable_entry(post.view.id, previous.id)
+            on_panel and previous and await store.editable_entry(post.view.id, previous.id)
         ):
             return False
-        async with play.live_messages.at(post.view.id) as messages:
+        async with store.live_messages.at(post.view.id) as messages:
             post = replace(post, newest=editor.is_newest(messages, post.message))
             if not await self._write(messages, post.message, post.reply):
                 return False
@@ -152,7 +160,7 @@ class Answering(Delivery):
     async def _update_pressed_message(self) -> bool:
         """Answer by bringing the pressed message up to date, if it needs that."""
         id, table = self._pressed, self.done.kept.id
-        async with self.bot.service.play.live_messages.at(table) as messages:
+        async with self.bot.store.live_messages.at(table) as messages:
             content = (await Editor(self.members, table).fresh(messages)).get(id)
             if not content or not content.lines:
                 return False
@@ -176,26 +184,24 @@ class Answering(Delivery):
     async def _update_older_messages(self) -> None:
         with suppress(*reply.UNDELIVERED, StoreError):
             await self._remove_stale_buttons()
-        interaction, editing = self.interaction, Editor(self.members, self.done.kept.id)
+        editing, here = Editor(self.members, self.done.kept.id), str(self.interaction.channel_id)
         await self._run_if_needed(editing)
-        refused = str(interaction.channel_id) in editing.forbidden and origin(interaction).private
+        refused = here in editing.forbidden and self.members.is_private_thread(here, "")
         if refused and not self.warnings:
             with suppress(*reply.UNDELIVERED):
-                await reply.tell(interaction, [access.NOT_IN_THREAD])
+                await self.responder.reply(Reply([access.NOT_IN_THREAD]))
 
     async def _remove_stale_buttons(self) -> None:
         """Take them off the message that was pressed, unless it is a live one."""
         message = self.interaction.message
         if message is None or message.flags.ephemeral or message.id == self._message:
             return
-        async with self.bot.service.play.live_messages.at(self.done.kept.id) as messages:
+        async with self.bot.store.live_messages.at(self.done.kept.id) as messages:
             if message.id in messages:
                 return
-        view, had = table_view(self.done.kept), buttons.on(message)
+        view, had = self.done.view(public=True), buttons.on(message)
         if any(isinstance(verbs.read(each.press), verbs.Spend) for each in had):
             return  # it was once the newest in a round, and has been dealt with since
-        left = [
-            each for each in had if not stale.is_stale(view, self.done.kept.counter, each.press)
-        ]
+        left = [each for each in had if not stale.is_stale(view, each.press)]
         if left != had:
             await message.edit(view=buttons.view(left))

@@ -1,24 +1,16 @@
 """Who `everyone` leaves out here, and asking before one who cannot see this place is called."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 
-from bot.client import Bot
-from bot.rules import legal
 from bot.rules.errors import Mend, RuleError
 from bot.rules.hands import Stage
-from bot.rules.moves import waits
 from bot.rules.sheets import Protagonist
 from bot.rules.turn import Move, Turn
 from bot.rules.views import View
-from bot.service.origin import Origin
-from bot.service.views import rooms_in_use
+from bot.store import reminders
 from bot.text.markup import clip, listing
-from cogs.ui.announce import announce_unasked
-from cogs.ui.context import Interaction, members, now, origin
-from cogs.ui.members import Members
-from cogs.ui.state import state_of
+from cogs.ui.context import Context
 
 
 @dataclass(frozen=True)
@@ -76,57 +68,34 @@ class Attendance:
 
 def _newly_called(before: View, turn: Turn) -> list[Protagonist]:
     """Return those whom a move has called or put in this scene's round, unless they were in it."""
-    table, scene = turn.view, turn.actor.scene
+    view = turn.view
 
-    def in_round(table: View) -> Collection[int]:
-        round = table.round_at(scene)
+    def in_round(view: View) -> Collection[int]:
+        round = view.round_here
         return [part.who for part in round.parts] if round else []
 
-    called = {test.who for test in table.tests if test.stage is Stage.CALLED and test.id >= turn.id}
-    new = {*called, *in_round(table)} - set(in_round(before))
-    return [each for each in table.seated if each.id in new]
+    called = {test.who for test in view.tests if test.stage is Stage.CALLED and test.id >= turn.id}
+    new = {*called, *in_round(view)} - set(in_round(before))
+    return [each for each in view.seated if each.id in new]
 
 
-async def take(interaction: Interaction) -> Attendance:
+async def take(ctx: Context) -> Attendance:
     """Return who is missing from the scene that an interaction acts in."""
-    service, here, asking = interaction.client.service, origin(interaction), members(interaction)
-    kept = await service.play.look(here)
-    table = kept.view()
-    players = {each.id: each.player for each in table.seated}
-    answers = await asking.can_read(here.channel, kept.room, set(players.values()))
-    decided = {
-        players[id]: add for id, add in state_of(interaction).outsiders.items() if id in players
-    }
+    view, asking = await ctx.view(public=True), ctx.members
+    players = {each.id: each.player for each in view.seated}
+    answers = await asking.can_read(ctx.scene, view.room, set(players.values()))
+    decided = {players[id]: add for id, add in ctx.outsiders.items() if id in players}
     for player in (player for player, add in decided.items() if add):
-        asking.admit(here.channel, player)  # so they are mentioned, which adds them
-    round = table.round_at(here.channel)
-    named = table.party_of(round) if round and not round.everyone else []
+        asking.admit(ctx.scene, player)  # so they are mentioned, which adds them
+    round = view.round_here
+    named = view.party_of(round) if round and not round.everyone else []
     unsure = {player for player, can_read in answers.items() if can_read is None}
     return Attendance(
-        away=await service.reminders.away(kept.guild, kept.id),
+        away=await ctx.store.run(reminders.away, ctx.origin.guild, view.id),
         outside={player for player, can_read in answers.items() if can_read is False},
         unsure=unsure,
         agreed=set(decided),
         named={each.player for each in named},
-        in_thread=asking.is_private_thread(here.channel, kept.room),
-        is_shut_out=bool(unsure) and await asking.is_shut_out(here.channel),
+        in_thread=asking.is_private_thread(ctx.scene, view.room),
+        is_shut_out=bool(unsure) and await asking.is_shut_out(ctx.scene),
     )
-
-
-async def release_the_shut_out(bot: Bot, guild: str, table: int) -> None:
-    """Stop waiting with `everyone` for players who have since lost sight of the place."""
-    asking, nobody = Members(bot), Origin(guild, "", "", now(), table=table)
-    kept = await bot.service.play.look(nobody)
-    for room in rooms_in_use(kept):
-        view = replace(kept, room=room).view()
-        scenes = {each.scene for each in view.rounds if each.room == room}
-        for scene in scenes | {each.scene for each in view.awaited if each.room == room}:
-            waited_on = map(view.protagonist, legal.waited_on_with_everyone(view, scene))
-            players = {each.id: each.player for each in waited_on}
-            can = await asking.can_read(scene, room, set(players.values()))
-            if out := [who for who, player in players.items() if can[player] is False]:
-                there = replace(nobody, channel=scene, room=room)
-                done = await bot.service.play.act(
-                    there, partial(waits.go_on_without, protagonists=out)
-                )
-                await announce_unasked(bot, done, only_reports=True)

@@ -2,22 +2,19 @@
 
 import logging
 from collections.abc import Awaitable, Callable
-from functools import partial
 
 from bot.parse.entrances import MaskedError
 from bot.rules.errors import RuleError, StaleError
-from bot.service import their_tables
+from bot.service import records, their_tables
 from bot.service.origin import NoTableError, RepeatError
-from bot.service.views import table_view
 from bot.store.files import DamageError, StoreError
 from bot.store.tables import UnreadableError
 from bot.text import hands, markup, replies
-from cogs.ui import reply
-from cogs.ui.buttons import Button, offers, retry
-from cogs.ui.context import Interaction, members, origin
+from cogs.ui import reply, retry
+from cogs.ui.buttons import Button, offers
+from cogs.ui.context import Context
 from cogs.ui.present import disguises
 from cogs.ui.reply import Reply
-from cogs.ui.state import state_of
 
 log = logging.getLogger(__name__)
 
@@ -25,48 +22,44 @@ log = logging.getLogger(__name__)
 _NO_CHANNEL = (
     "Discord did not say which channel this is, so nothing changed. Try again, or elsewhere."
 )
-_SLOW = 1.5  # of the 3 seconds for a first answer. Asking who can see a place may take longer
 
 
-def require_running(interaction: Interaction) -> None:
-    if interaction.client.stopping:
+def require_running(ctx: Context) -> None:
+    if ctx.bot.stopping:
         raise RuleError("I am restarting, so nothing changed. Try again in a minute.")
 
 
-async def guard(interaction: Interaction, handle: Callable[[], Awaitable[None]]) -> None:
+async def guard(ctx: Context, handle: Callable[[], Awaitable[None]]) -> None:
     """Run a handler, and turn whatever it raises into a private reply."""
-    interaction.client.unanswered.add(interaction.id)
-    deadline = state_of(interaction).began + _SLOW
-    members(interaction).if_slow = deadline, partial(reply.defer, interaction)
-    with interaction.client.working():
+    ctx.bot.unanswered.add(ctx.interaction.id)
+    with ctx.bot.working():
         try:
-            refusal = await _attempt(interaction, handle)
+            refusal = await _attempt(ctx, handle)
         finally:
-            interaction.client.unanswered.discard(interaction.id)
+            ctx.bot.unanswered.discard(ctx.interaction.id)
         try:
             if refusal:
-                await reply.send(interaction, refusal)
+                await ctx.reply(refusal)
         except reply.UNDELIVERED as error:
             log.warning("Discord did not take a refusal: %s", reply.cause(error))
 
 
-async def _attempt(interaction: Interaction, handle: Callable[[], Awaitable[None]]) -> Reply | None:
+async def _attempt(ctx: Context, handle: Callable[[], Awaitable[None]]) -> Reply | None:
     """Return the refusal to send, or None if there is nothing more to say."""
     try:
         try:
-            if interaction.channel_id is None:
+            if ctx.interaction.channel_id is None:
                 raise RuleError(_NO_CHANNEL)
             await handle()
         except StaleError as error:
-            return await _as_it_stands(interaction, error)
+            return await _as_it_stands(ctx, error)
         except NoTableError:
-            database = interaction.client.service.database
-            raise await their_tables.no_table_here(database, origin(interaction)) from None
+            raise await their_tables.no_table_here(ctx.store.database, ctx.origin) from None
     except RepeatError:
-        if state_of(interaction).retry_of:  # another fix of the same refusal was pressed first
+        if ctx.is_retry:  # another fix of the same refusal was pressed first
             return Reply(["That has been done already, so nothing changed."])
     except RuleError as error:
-        return Reply([error.word(markup.escape)], await _fixes(interaction, error))
+        return Reply([error.word(markup.escape)], await _fixes(ctx, error))
     except StoreError as error:
         return Reply([database_failed(error)])
     except reply.UNDELIVERED as error:
@@ -79,12 +72,10 @@ async def _attempt(interaction: Interaction, handle: Callable[[], Awaitable[None
     return None
 
 
-async def _fixes(interaction: Interaction, error: RuleError) -> list[Button]:
-    state, drafts = state_of(interaction), interaction.client.service.drafts
-    if state.request is None:
+async def _fixes(ctx: Context, error: RuleError) -> list[Button]:
+    if ctx.request is None:
         return []
-    here = origin(interaction)
-    fixes = await retry.offer(drafts, here, interaction.id, state.request, error, state.answers)
+    fixes = await retry.offer(ctx, ctx.request, error)
     masked = error.foes if isinstance(error, MaskedError) else ()
     return [*fixes, *disguises.to_unmask(0, masked, enters=True)]
 
@@ -110,15 +101,14 @@ def database_failed(error: StoreError) -> str:
     )
 
 
-async def _as_it_stands(interaction: Interaction, error: StaleError) -> Reply:
+async def _as_it_stands(ctx: Context, error: StaleError) -> Reply:
     """Return a refusal that shows a stale button's test as it is now."""
-    here, reason = origin(interaction), error.word(markup.escape)
-    kept, test = await interaction.client.service.play.test_now(here, error.test, error.who)
+    reason = error.word(markup.escape)
+    view, test = await records.test_now(ctx.store, ctx.origin, error.test, error.who)
     if test is None:
         return Reply([f"{reason} Nothing changed. `/status` shows what is live now."])
-    view = table_view(kept)
-    table, offered = view.table, offers.for_test(view, test)
-    if test.room != kept.room or here.channel != str(interaction.channel_id):
+    offered = offers.for_test(view, test)
+    if test.room != view.room or ctx.scene != str(ctx.interaction.channel_id):
         offered = [button.at(test.scene, test.room) for button in offered]
-    lines = [f"{reason} Nothing changed. Here is the test now:", *hands.test(table, test)]
-    return Reply(lines, offered, replies.footer(table, [test.who]))
+    lines = [f"{reason} Nothing changed. Here is the test now:", *hands.test(view, test)]
+    return Reply(lines, offered, replies.footer(view, [test.who]))

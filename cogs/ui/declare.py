@@ -1,7 +1,7 @@
 """Declaring commands and buttons, so that each runs inside the error boundary."""
 
 import inspect
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from functools import partial, wraps
 from typing import Any, TypeVar, get_args
 
@@ -14,13 +14,13 @@ from bot.rules.errors import RuleError
 from bot.rules.views import NO_TABLE
 from bot.store.files import StoreError
 from bot.text import markup
+from cogs.ui import retry, suggest
 from cogs.ui.boundary import guard, require_running
-from cogs.ui.buttons import retry
 from cogs.ui.buttons.verbs import Verb
-from cogs.ui.context import Interaction, origin, request_id
+from cogs.ui.context import Context
 from cogs.ui.options import SHARED, Option
-from cogs.ui.state import state_of
-from cogs.ui.suggest import Choices, Suggester, Typing
+from cogs.ui.responder import Interaction
+from cogs.ui.suggest import Choices, Suggester
 
 Handler = Callable[..., Coroutine[Any, Any, None]]
 Command = app_commands.Command[Any, ..., None]
@@ -31,7 +31,7 @@ class Cog(commands.Cog):
 
     def __init__(self, bot: Bot) -> None:
         self.bot = bot
-        self.service = bot.service
+        self.store = bot.store
         for verb, handler in self._routes():
             if verb in bot.handlers:
                 raise TypeError(f"The verb {verb.word!r} has two handlers")
@@ -47,7 +47,7 @@ class Cog(commands.Cog):
 
 C = TypeVar("C", bound=Cog)
 V = TypeVar("V", bound=Verb)
-VerbHandler = Callable[[C, Interaction, V], Coroutine[Any, Any, None]]
+VerbHandler = Callable[[C, Context, V], Coroutine[Any, Any, None]]
 
 
 def handles(verb: type[V]) -> Callable[[VerbHandler[C, V]], VerbHandler[C, V]]:
@@ -68,20 +68,20 @@ def slash(name: str, summary: str, /, **own: Option | str) -> Callable[[Handler]
         given = {each: own.get(each) or SHARED[each] for each in list(signature.parameters)[2:]}
         described = {each: Option(o) if isinstance(o, str) else o for each, o in given.items()}
 
+        async def run(cog: Cog, ctx: Context, options: dict[str, Any]) -> None:
+            require_running(ctx)
+            _check_lengths(options, described)
+            for option, value in options.items():  # a phone may send what a suggestion shows
+                if described[option].suggester and isinstance(value, str):
+                    options[option] = antagonists.unlabelled(value)
+            command = f"{cog.app_command.name} {name}" if cog.app_command else name
+            ctx.request = retry.draft_of(command, options, ctx.origin.interaction)
+            await handler(cog, ctx, **options)
+
         @wraps(handler)
         async def guarded(cog: Cog, interaction: Interaction, **options: Any) -> None:
-            async def handle() -> None:
-                require_running(interaction)
-                _check_lengths(options, described)
-                for each, value in options.items():  # a phone may send what a suggestion shows
-                    if described[each].suggester and isinstance(value, str):
-                        options[each] = antagonists.unlabelled(value)
-                command = f"{cog.app_command.name} {name}" if cog.app_command else name
-                request = retry.draft_of(command, options, request_id(interaction))
-                state_of(interaction).request = request
-                await handler(cog, interaction, **options)
-
-            await guard(interaction, handle)
+            ctx = Context(interaction)
+            await guard(ctx, partial(run, cog, ctx, options))
 
         bounded = [_bounded(p, described.get(p.name)) for p in signature.parameters.values()]
         vars(guarded)["__signature__"] = signature.replace(parameters=bounded)
@@ -90,11 +90,22 @@ def slash(name: str, summary: str, /, **own: Option | str) -> Callable[[Handler]
             if parameter.endswith("_"):  # a Python keyword
                 app_commands.rename(**{parameter: parameter[:-1]})(guarded)
             if option.suggester:
-                app_commands.autocomplete(**{parameter: _completer(option.suggester)})(guarded)
+                app_commands.autocomplete(**{parameter: _completer(option, option.suggester)})(
+                    guarded
+                )
         callback: Handler = guarded
-        return app_commands.Command(name=name, description=summary, callback=callback)
+        return app_commands.Command(
+            name=name, description=summary, callback=callback, extras={"run": run}
+        )
 
     return declare
+
+
+async def run_again(ctx: Context, name: str, options: Mapping[str, object]) -> None:
+    """Run a command by its full name, as if it had been typed with these options."""
+    commands: dict[str, Any] = {each.qualified_name: each for each in ctx.bot.tree.walk_commands()}
+    command = commands[name]
+    await guard(ctx, partial(command.extras["run"], command.binding, ctx, dict(options)))
 
 
 def _bounded(parameter: inspect.Parameter, option: Option | None) -> inspect.Parameter:
@@ -118,13 +129,13 @@ def _check_lengths(options: dict[str, Any], described: dict[str, Option]) -> Non
             )
 
 
-def _completer(suggester: Suggester) -> Any:
+def _completer(option: Option, suggester: Suggester) -> Any:
     """Return the autocomplete callback for an option."""
 
     async def complete(interaction: Interaction, text: str) -> list[app_commands.Choice[str]]:
-        here, text = origin(interaction), text[:100]
+        text = text[:100]
         try:
-            kept = await interaction.client.service.play.find(here)
+            view = await Context(interaction).find_view() or NO_TABLE
         except StoreError:
             return []
         filled = {
@@ -132,8 +143,10 @@ def _completer(suggester: Suggester) -> Any:
             for name, value in interaction.namespace
             if value and isinstance(value, str)
         }
-        table = kept.view(here.person) if kept else NO_TABLE
-        return _best_choices(text, suggester(Typing(table, here.person, text, filled)))
+        choices = suggester(view, filled)
+        if option.several:
+            choices = suggest.next_in_list(text, choices, everyone=option.everyone)
+        return _best_choices(text, choices)
 
     return complete
 

@@ -3,19 +3,20 @@
 The action is committed by now, so nothing that fails here may say otherwise.
 """
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from bot.client import Bot
 from bot.service.live_messages import Kind
 from bot.service.play import Done
-from bot.service.views import has_rounds_or_calls
+from bot.service.views import action_views
 from bot.store.files import StoreError
 from cogs.ui import editor, reply
 from cogs.ui.editor import Editor
 from cogs.ui.members import Members
 from cogs.ui.present import live_messages
-from cogs.ui.present.actions import Presentation
+from cogs.ui.present.actions import Presentation, present
 from cogs.ui.present.earlier import Rewrite
 from cogs.ui.present.live_messages import Post
 
@@ -23,12 +24,12 @@ from cogs.ui.present.live_messages import Post
 async def remember(bot: Bot, post: Post, id: int) -> None:
     """Record a message that was just sent, so that it is kept up to date."""
     with suppress(StoreError):  # then it only goes without its edits
-        async with bot.service.play.live_messages.at(post.view.id) as messages:
+        async with bot.store.live_messages.at(post.view.id) as messages:
             messages[id] = replace(post.message, id=id, shown=editor.checksum(post.reply))
             if not live_messages.can_change(post.view, post.message, newest=True):
                 del messages[id]
-        if post.view.table.rounds or post.message.kind is not Kind.TEXT:
-            await bot.service.play.save_posted()  # the rest can wait for the next batch
+        if post.view.rounds or post.message.kind is not Kind.TEXT:
+            await bot.store.save_posted()  # the rest can wait for the next batch
 
 
 async def adopt(members: Members, post: Post, id: int) -> None:
@@ -67,7 +68,7 @@ class Delivery:
     async def _answered(self, post: Post, id: int | None) -> None:
         if id:
             self._message, self._known = id, max(id, self._known)
-            self.bot.service.play.posted(self.done, id)
+            self.bot.store.posted(self.done, id)
             await remember(self.bot, post, id)
 
     async def _send(self, post: Post) -> int | None:
@@ -100,12 +101,12 @@ class Delivery:
             # An action's entry has room for the id of one report.
             handing_back = [x for x in self.presentation.reports if x.message.kind is not Kind.TEXT]
             if handing_back == [report]:
-                self.bot.service.play.reported(self.done, id)
+                self.bot.store.reported(self.done, id)
             await remember(self.bot, report, id)
 
     async def _rewrite(self, rewrite: Rewrite) -> None:
-        play, table = self.bot.service.play, self.done.kept.id
-        entry = await play.editable_entry(table, rewrite.action)
+        store, table = self.bot.store, self.done.kept.id
+        entry = await store.editable_entry(table, rewrite.action)
         if entry is None or not entry.message or int(entry.message) == self._message:
             return
         if rewrite.deletes and await self._delete(entry.channel, int(entry.message)):
@@ -114,7 +115,7 @@ class Delivery:
         link = f" · [jump](<{self._link}>)" if isinstance(self.presentation.answer, Post) else ""
         content, id = replace(rewrite.reply, lines=[*lines, last + link]), int(entry.message)
         post = live_messages.post(rewrite.view, content, entry.channel, self.done.entry.id)
-        async with play.live_messages.at(table) as messages:
+        async with store.live_messages.at(table) as messages:
             messages[id] = replace(post.message, id=id, bare=True)
 
     async def _delete(self, scene: str, id: int) -> bool:
@@ -123,7 +124,7 @@ class Delivery:
             await self.bot.get_partial_messageable(int(scene)).get_partial_message(id).delete()
         except reply.UNDELIVERED:
             return False
-        async with self.bot.service.play.live_messages.at(self.done.kept.id) as messages:
+        async with self.bot.store.live_messages.at(self.done.kept.id) as messages:
             if id in messages:
                 messages[id] = replace(messages[id], deleted=True)
         return True
@@ -137,6 +138,16 @@ class Delivery:
 
     async def _run_if_needed(self, editing: Editor) -> None:
         with suppress(StoreError):
-            async with self.bot.service.play.live_messages.at(editing.table) as messages:
-                if messages or has_rounds_or_calls(self.done.kept):
+            async with self.bot.store.live_messages.at(editing.table) as messages:
+                if messages or self.done.kept.table.rounds or self.done.kept.table.calls:
                     await editing.run()
+
+
+async def announce_unasked(
+    bot: Bot, done: Done, more: Sequence[str] = (), *, only_reports: bool = False
+) -> None:
+    """Tell of an action with no interaction to answer. Live messages follow it either way."""
+    presentation = present(action_views(done, in_private=only_reports), more)
+    if only_reports:
+        presentation = replace(presentation, rewrites=())
+    await Delivery(Members(bot), done, presentation).run()

@@ -10,8 +10,9 @@ from zlib import crc32
 import discord
 
 from bot.client import Bot
+from bot.rules.views import View
 from bot.service.live_messages import LiveMessage
-from bot.service.views import TableView, room_of_round, rooms_in_use, table_view, view_entries
+from bot.service.views import room_of_round, rooms_in_use, view_entries
 from bot.store.files import StoreError
 from cogs.ui import reply
 from cogs.ui.members import Members
@@ -68,14 +69,14 @@ class Editor:
 
     async def fresh(self, messages: Messages) -> dict[int, Reply]:
         """Bring each message's record up to date, and return those that must be edited."""
-        kept, entries = await self.bot.service.play.with_live_entries(self.table)
+        kept, entries = await self.bot.store.with_live_entries(self.table)
         if kept is None:
             return {}
 
         @cache
-        def as_seen_in(room: str) -> tuple[TableView, live_messages.Entries]:
+        def as_seen_in(room: str) -> tuple[View, live_messages.Entries]:
             there = replace(kept, room=room)
-            return table_view(there), view_entries(there, entries.values())
+            return there.view(), view_entries(there, entries.values())
 
         for room in rooms_in_use(kept):
             await self._adopt(messages, live_messages.in_the_log(*as_seen_in(room)))
@@ -95,12 +96,12 @@ class Editor:
     async def _adopt(self, messages: Messages, logged: Iterable[LiveMessage]) -> None:
         for found in logged:
             if found.id not in messages:
-                ours = await self.bot.service.play.editable_entry(self.table, found.action)
+                ours = await self.bot.store.editable_entry(self.table, found.action)
                 messages.setdefault(found.id, replace(found, deleted=not ours))
 
     async def _edit_until_true(self) -> None:
         pauses = list(PAUSES)
-        async with self.bot.service.play.live_messages.at(self.table) as messages:
+        async with self.bot.store.live_messages.at(self.table) as messages:
             while wanted := await self._not_busy(messages):
                 edits = (self._edit(messages, id, content) for id, content in wanted.items())
                 if not (errors := list(filter(None, await asyncio.gather(*edits)))):

@@ -16,6 +16,7 @@ import discord
 
 from bot import permissions
 from bot.client import Bot
+from bot.store import actions
 from bot.store.files import StoreError
 
 _UNKNOWN_PERSON = (10007, 10013)  # Discord's codes for no such member, and no such user
@@ -155,7 +156,7 @@ class Members:
         if not room:  # a table's own thread is no secret from its players
             return True
         with suppress(StoreError):
-            return await self.bot.service.records.has_acted_in(scene, person) or None
+            return await self.bot.store.read(actions.any_by, person, scene) or None
         return None
 
     async def _may_view(self, channel: object, person: str) -> bool | None:

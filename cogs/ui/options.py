@@ -14,9 +14,14 @@ class Option:
     suggester: Suggester | None = None
     span: Span | None = None  # every number has one
     length: int = 100  # of text; a suggestion can be this long
+    several: bool = False  # it takes a list of names, which suggestions complete
+    everyone: bool = False  # and that word for all of them
 
 
-LIST = 1000  # the length of several names
+def name_list(description: str, suggester: Suggester, *, everyone: bool = False) -> Option:
+    return Option(description, suggester, length=1000, several=True, everyone=everyone)
+
+
 SHARED = {
     "quality": Option("A Quality or its suit", suggest.qualities),
     "rating": Option("2 to 14, or J, Q, K, A", suggest.ratings),

@@ -11,7 +11,7 @@ from bot.rules.views import View
 
 def make(
     turn: Turn,
-    table: View,
+    view: View,
     who: int,
     read: own_answers.Reader,
     decided: Play | None,
@@ -19,9 +19,9 @@ def make(
 ) -> None:
     """Draw the test, as the answer to a waiting call if it is one.
 
-    `table` is the turn's view, which the caller has made already to `read` against.
+    `view` is the turn's view, which the caller has made already to `read` against.
     """
-    call, ask = own_answers.meant(table, turn.actor, who, read, answers.get(own_answers.CALL))
+    call, ask = own_answers.meant(view, who, read, answers.get(own_answers.CALL))
     if call:
         testing.draw(turn, who, call, decided, using=ask)
     else:

@@ -3,10 +3,9 @@
 import io
 import logging
 import re
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import aiohttp
@@ -15,20 +14,14 @@ import discord
 from bot.text import markup
 from cogs.ui import buttons
 from cogs.ui.buttons import Button
-from cogs.ui.context import Interaction, members
 from cogs.ui.members import Members
-from cogs.ui.state import Deferral, state_of
 
 log = logging.getLogger(__name__)
 
 CONTENT = 2000
-# Pictures are dropped with more interactions than this unanswered, or this many seconds into one.
-CROWDED, LATE = 50, 1.0
 ALREADY_ANSWERED, EXPIRED = 40060, 10062
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 _COMMAND = re.compile(r"(?<!\\)`/([a-z][a-z -]*)`")  # in users' text, backticks are escaped
-_DONE = "-# Done."
-_NOT_DONE = "-# That did not go through."
 _OVERFLOW = "-# The rest is in the attached file."
 
 
@@ -101,12 +94,12 @@ async def post(members: Members, scene: str, reply: Reply, *, extras: bool = Tru
     """Post an ordinary message, and return its id."""
     channel = members.bot.get_partial_messageable(int(scene))
     parts = message(await as_sent(reply, members), extras=extras)
-    with _unrepeatable():
+    with unrepeatable():
         return (await channel.send(**parts)).id
 
 
 @contextmanager
-def _unrepeatable() -> Iterator[None]:
+def unrepeatable() -> Iterator[None]:
     """Mark a request that Discord would carry out again if it were repeated."""
     try:
         yield
@@ -176,174 +169,3 @@ def edit(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
     if reply.keeps_files:
         return {"view": None, **parts}
     return {"view": None, "attachments": parts.pop("files", []), **parts}
-
-
-def is_answered(interaction: Interaction) -> bool:
-    """Return whether Discord has had the first answer."""
-    return interaction.response.is_done() or state_of(interaction).receipt_lost
-
-
-def _is_late(interaction: Interaction) -> bool:
-    return interaction.client.loop.time() - state_of(interaction).began > LATE
-
-
-def _is_short_of_time(interaction: Interaction) -> bool:
-    if is_answered(interaction):  # deferred, so there is no deadline to miss
-        return False
-    return _is_late(interaction) or len(interaction.client.unanswered) > CROWDED
-
-
-def _dropped(error: Exception) -> bool:
-    """Return whether Discord gave no answer, so that the request may or may not have arrived."""
-    return not isinstance(error, discord.HTTPException)
-
-
-@contextmanager
-def _if_it_had_arrived(interaction: Interaction) -> Iterator[None]:
-    """Discord takes one first answer only, so it refuses a repeat of one that did arrive."""
-    try:
-        yield
-    except discord.HTTPException as error:
-        if error.code != ALREADY_ANSWERED:
-            raise
-        state_of(interaction).receipt_lost = True
-
-
-async def _retry(interaction: Interaction, request: Awaitable[int | None]) -> int | None:
-    """Make a request a second time, and return the message's id."""
-    with _if_it_had_arrived(interaction):
-        return await request
-    with suppress(*UNDELIVERED):
-        return (await interaction.original_response()).id
-    return None
-
-
-async def send(interaction: Interaction, reply: Reply, *, in_place: bool = False) -> int | None:
-    """Answer an interaction, and return the message's id.
-
-    With `in_place`, the reply replaces the message whose button was pressed.
-    """
-    state = state_of(interaction)
-    reply = await as_sent(reply, members(interaction))
-    if reply.picture and _is_short_of_time(interaction):
-        reply = replace(reply, picture=None)
-    interaction.client.unanswered.discard(interaction.id)
-    if state.deferral is Deferral.PRIVATE and reply.public:
-        return await _send_beside_private_defer(interaction, reply, in_place=in_place)
-    if state.deferral is Deferral.PUBLIC and not reply.public:
-        # The first message after a public defer is public whatever its flag, so spend that one.
-        await send(interaction, Reply([_NOT_DONE], public=True))
-        editing = in_place
-    else:
-        editing = in_place or state.deferral is _deferral(public=reply.public)
-    id = await _send_or_send_text(interaction, reply, editing=editing)
-    state.deferral = None
-    return id
-
-
-async def _send_beside_private_defer(
-    interaction: Interaction, reply: Reply, *, in_place: bool
-) -> int | None:
-    """A private "thinking" cannot turn public, so the reply goes through the channel."""
-    await send(interaction, Reply([_DONE]))
-    if in_place and interaction.message:
-        return (await interaction.message.edit(**edit(reply))).id
-    try:
-        return await post(members(interaction), str(interaction.channel_id), reply)
-    except discord.Forbidden:
-        return await _send_or_send_text(interaction, reply, editing=False)  # which needs no leave
-
-
-def _deferral(*, public: bool) -> Deferral:
-    return Deferral.PUBLIC if public else Deferral.PRIVATE
-
-
-async def _send_or_send_text(
-    interaction: Interaction, reply: Reply, *, editing: bool
-) -> int | None:
-    """Send a reply. If an upload or the connection fails it, send its text again alone."""
-    prepare = edit if editing else message
-    request = partial(_request, interaction, editing=editing, public=reply.public)
-    parts = prepare(reply)
-    try:
-        return await request(parts)
-    except InDoubtError:
-        raise
-    except UNDELIVERED as error:
-        has_extras = len(parts.get("attachments" if editing else "files", ())) > len(reply.files)
-        worth_it = has_extras or _dropped(error)
-        if getattr(error, "code", 0) in (ALREADY_ANSWERED, EXPIRED) or not worth_it:
-            raise
-        log.warning("A reply failed, so its text is sent again: %s", cause(error))
-    return await _retry(interaction, request(prepare(reply, extras=False)))
-
-
-async def _request(
-    interaction: Interaction, parts: dict[str, Any], *, editing: bool, public: bool
-) -> int | None:
-    """Make whichever of Discord's four requests fits, and return the message's id."""
-    response = interaction.response
-    if editing and is_answered(interaction):
-        return (await interaction.edit_original_response(**parts)).id
-    if editing:
-        await response.edit_message(**parts)
-        return interaction.message.id if interaction.message else None
-    if not is_answered(interaction):
-        return (await response.send_message(**parts, ephemeral=not public)).message_id
-    with _unrepeatable():
-        sent: discord.WebhookMessage = await interaction.followup.send(
-            **parts, ephemeral=not public, wait=True
-        )
-    return sent.id
-
-
-async def confirm(interaction: Interaction, reply: Reply) -> int | None:
-    """Report what is already done. It never raises, or people would be told that it failed."""
-    for _ in range(2):
-        try:
-            return await send(interaction, reply)
-        except UNDELIVERED as error:
-            log.warning("Discord did not take a confirmation: %s", cause(error))
-            if getattr(error, "code", 0) == ALREADY_ANSWERED or isinstance(error, InDoubtError):
-                return None
-    if reply.public:
-        with suppress(*UNDELIVERED):
-            return await post(
-                members(interaction), str(interaction.channel_id), reply, extras=False
-            )
-    return None
-
-
-async def tell(interaction: Interaction, lines: Sequence[str], *offered: Button) -> None:
-    """Answer in private."""
-    await send(interaction, Reply(lines, offered))
-
-
-async def _first_answer(interaction: Interaction, answer: Callable[[], Awaitable[object]]) -> None:
-    """Give a first answer that is no message, and again if its connection drops."""
-    interaction.client.unanswered.discard(interaction.id)
-    try:
-        await answer()
-    except UNDELIVERED as error:
-        if not _dropped(error):
-            raise
-        with _if_it_had_arrived(interaction):
-            await answer()
-
-
-async def open_form(interaction: Interaction, form: discord.ui.Modal) -> None:
-    await _first_answer(interaction, partial(interaction.response.send_modal, form))
-
-
-async def defer(interaction: Interaction, *, public: bool = False) -> None:
-    """Show "thinking" during slow work. This fixes who sees the reply, which cannot then ping."""
-    if not is_answered(interaction):
-        thinking = partial(interaction.response.defer, ephemeral=not public, thinking=True)
-        await _first_answer(interaction, thinking)
-        state_of(interaction).deferral = _deferral(public=public)
-
-
-async def defer_if_late(interaction: Interaction) -> None:
-    """Defer in private if work that is usually quick has taken long."""
-    if _is_late(interaction):
-        await defer(interaction)

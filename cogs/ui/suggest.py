@@ -1,7 +1,6 @@
 """What autocomplete offers for each option. It is handed only a view."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
 
 from bot.parse import characters, matching, name_lists, spend_options, test_options
 from bot.parse.antagonists import UNSEEN, hidden, met, on_stage, plurals, wearers
@@ -12,59 +11,47 @@ from bot.rules.sheets import Character
 from bot.rules.views import View
 from bot.text import hands, markup
 
-
-@dataclass(frozen=True)
-class Typing:
-    """An option being typed: its `text` so far, and the other options already `filled`."""
-
-    table: View
-    person: str
-    text: str
-    filled: dict[str, str]
-
-    @property
-    def narrating(self) -> bool:
-        return self.person in self.table.narrators
-
-    def character(self, option: str) -> list[Character]:
-        """Return the one that another option names, by default the person's own; or none."""
-        try:
-            found = characters.character(self.table, self.person, self.filled.get(option))
-        except RuleError:
-            return []
-        return [found] if self.narrating or found in self.table.protagonists else []
-
-    def named_antagonists(self) -> list[Character]:
-        """Return the antagonists that the `who` option may mean. A player gets none."""
-        if not self.narrating:
-            return []
-        who = self.filled.get("who", "")
-        return [a for a in self.table.antagonists if matching.fitting(who, (a.name, a.seen_as()))]
-
-
 Choices = dict[str, str]  # what is shown, and what is sent
-Suggester = Callable[[Typing], Choices]
+Filled = Mapping[str, str]  # the command's options, as far as they are typed
+Suggester = Callable[[View, Filled], Choices]
+
+
+def _named_in(view: View, text: str | None) -> list[Character]:
+    """Return the one that another option names, by default the viewer's own; or none."""
+    try:
+        found = characters.character(view, text)
+    except RuleError:
+        return []
+    return [found] if view.narrating or found in view.protagonists else []
+
+
+def _antagonists_named(view: View, filled: Filled) -> list[Character]:
+    """Return the antagonists that the `who` option may mean. A player gets none."""
+    if not view.narrating:
+        return []
+    typed = filled.get("who", "")
+    return [foe for foe in view.antagonists if matching.fitting(typed, (foe.name, foe.seen_as()))]
 
 
 def _as_choices(names: Iterable[str]) -> Choices:
     return {name: name for name in names}
 
 
-def ratings(_: Typing) -> Choices:
+def ratings(view: View, filled: Filled) -> Choices:
     return _as_choices(map(face, VALUES))
 
 
-def waits(_: Typing) -> Choices:
+def waits(view: View, filled: Filled) -> Choices:
     return _as_choices(("12 hours", "24 hours", "48 hours", "3 days", "1 week", "off"))
 
 
-def qualities(typing: Typing) -> Choices:
-    named = typing.table.settings.quality
+def qualities(view: View, filled: Filled) -> Choices:
+    named = view.settings.quality
     return {f"{named(suit)} {markup.SIGNS[suit]}": suit for suit in SUITS}
 
 
-def qualities_or_any(typing: Typing) -> Choices:
-    return qualities(typing) | {test_options.OPEN_LABEL: test_options.ANY}
+def qualities_or_any(view: View, filled: Filled) -> Choices:
+    return qualities(view, filled) | {test_options.OPEN_LABEL: test_options.ANY}
 
 
 def _skills(characters: Iterable[Character]) -> Choices:
@@ -72,155 +59,146 @@ def _skills(characters: Iterable[Character]) -> Choices:
     return named | {f"level {level}": str(level) for level in range(6)}
 
 
-def skills(typing: Typing) -> Choices:
-    return _skills(typing.character("as"))
+def skills(view: View, filled: Filled) -> Choices:
+    return _skills(_named_in(view, filled.get("as")))
 
 
-def party_skills(typing: Typing) -> Choices:
-    return _skills(typing.table.seated)
+def party_skills(view: View, filled: Filled) -> Choices:
+    return _skills(view.seated)
 
 
-def rival_skills(typing: Typing) -> Choices:
-    return _skills(typing.character("against") if "against" in typing.filled else ())
+def rival_skills(view: View, filled: Filled) -> Choices:
+    return _skills(_named_in(view, filled.get("against")) if "against" in filled else ())
 
 
-def protagonists(typing: Typing) -> Choices:
-    return _as_choices(characters.by_name(typing.table.seated))
+def protagonists(view: View, filled: Filled) -> Choices:
+    return _as_choices(characters.by_name(view.seated))
 
 
-def controlled(typing: Typing) -> Choices:
+def controlled(view: View, filled: Filled) -> Choices:
     """Return the protagonists that the person may act for."""
-    own = _as_choices(characters.by_name(typing.table.played_by(typing.person)))
-    return own | protagonists(typing) if typing.narrating else own
+    own = _as_choices(characters.by_name(view.own))
+    return own | protagonists(view, filled) if view.narrating else own
 
 
-def either_side(typing: Typing) -> Choices:
+def either_side(view: View, filled: Filled) -> Choices:
     """Return the protagonists that the person may act for, and for a narrator the antagonists."""
-    if not typing.narrating:
-        return controlled(typing)
-    names = characters.characters(typing.table, typing.person)
-    marked = {name: shown for shown, name in antagonists(typing).items()}
+    if not view.narrating:
+        return controlled(view, filled)
+    names = characters.characters(view)
+    marked = {name: shown for shown, name in antagonists(view, filled).items()}
     return {marked.get(name, name): name for name in names}
 
 
-def sheets(typing: Typing) -> Choices:
-    return either_side(typing) if typing.narrating else protagonists(typing)
+def sheets(view: View, filled: Filled) -> Choices:
+    return either_side(view, filled) if view.narrating else protagonists(view, filled)
 
 
-def decks(typing: Typing) -> Choices:
-    return protagonists(typing) | _as_choices(["narrator"])
+def decks(view: View, filled: Filled) -> Choices:
+    return protagonists(view, filled) | _as_choices(["narrator"])
 
 
-def antagonists(typing: Typing) -> Choices:
+def antagonists(view: View, filled: Filled) -> Choices:
     """Return those on stage. A narrator also gets the rest, marked if naming one reveals it."""
-    table, staged = typing.table, _as_choices(on_stage(typing.table))
-    if not typing.narrating:
+    staged = _as_choices(on_stage(view))
+    if not view.narrating:
         return staged
-    secret = hidden(table, typing.person)
-    masked = [name for name in secret if wearers(table, name)]
+    secret = hidden(view)
+    masked = [name for name in secret if wearers(view, name)]
     unseen = {name + UNSEEN: name for name in secret if name not in masked}
-    return staged | _as_choices(met(table)) | unseen | _as_choices(masked)
+    return staged | _as_choices(met(view)) | unseen | _as_choices(masked)
 
 
-def opponents(typing: Typing) -> Choices:
-    return _as_choices(["narrator"]) | antagonists(typing)
+def opponents(view: View, filled: Filled) -> Choices:
+    return _as_choices(["narrator"]) | antagonists(view, filled)
 
 
-def _next_in_list(typing: Typing, choices: Choices, *whole: str) -> Choices:
+def next_in_list(text: str, choices: Choices, *, everyone: bool) -> Choices:
     """Return the names typed so far, completed by each that could come next."""
-    done, comma, _ = typing.text.rpartition(",")
-    if not comma or matching.fitting(typing.text, choices.values()):
-        return _as_choices(whole) | choices
+    done, comma, _ = text.rpartition(",")
+    if not comma or matching.fitting(text, choices.values()):
+        return {"everyone": "everyone"} | choices if everyone else choices
     named = name_lists.split(done, list(choices.values()))
     return {f"{done}, {k}": f"{done}, {v}" for k, v in choices.items() if v not in named}
 
 
-def party(typing: Typing) -> Choices:
-    return _next_in_list(typing, protagonists(typing), "everyone")
+def several_foes(view: View, filled: Filled) -> Choices:
+    return _as_choices(plurals(view)) | antagonists(view, filled)
 
 
-def several_foes(typing: Typing) -> Choices:
-    return _next_in_list(typing, _as_choices(plurals(typing.table)) | antagonists(typing))
+def staged(view: View, filled: Filled) -> Choices:
+    names = [*plurals(view), *on_stage(view)]
+    return _as_choices(names)
 
 
-def staged(typing: Typing) -> Choices:
-    names = [*plurals(typing.table), *on_stage(typing.table)]
-    return _next_in_list(typing, _as_choices(names), "everyone")
+def defences(view: View, filled: Filled) -> Choices:
+    named = _as_choices(skill.name for each in view.seated for skill in each.sheet.skills)
+    return named | qualities(view, filled)
 
 
-def several_sides(typing: Typing) -> Choices:
-    return _next_in_list(typing, either_side(typing))
+def any_protagonists(view: View, filled: Filled) -> Choices:
+    return _as_choices(characters.by_name(view.protagonists))
 
 
-def defences(typing: Typing) -> Choices:
-    named = _as_choices(skill.name for each in typing.table.seated for skill in each.sheet.skills)
-    return named | qualities(typing)
-
-
-def any_protagonists(typing: Typing) -> Choices:
-    return _as_choices(characters.by_name(typing.table.protagonists))
-
-
-def left_behind(typing: Typing) -> Choices:
+def left_behind(view: View, filled: Filled) -> Choices:
     """Return the person's own protagonists who have left the table."""
-    own = (each for each in typing.table.protagonists if each.player == typing.person)
+    own = (each for each in view.protagonists if each.player == view.person)
     return _as_choices(each.name for each in own if not each.seated)
 
 
-def tracks(typing: Typing) -> Choices:
-    return _as_choices(track.name for track in typing.table.tracks)
+def tracks(view: View, filled: Filled) -> Choices:
+    return _as_choices(track.name for track in view.tracks)
 
 
-def piles(typing: Typing) -> Choices:
-    return _as_choices(spend_options.piles(typing.table))
+def piles(view: View, filled: Filled) -> Choices:
+    return _as_choices(spend_options.piles(view))
 
 
-def gifts(typing: Typing) -> Choices:
-    return _gifts(typing.character("as"))
+def gifts(view: View, filled: Filled) -> Choices:
+    return _gifts(_named_in(view, filled.get("as")))
 
 
-def dark_gifts(typing: Typing) -> Choices:
-    return _gifts(typing.named_antagonists())
+def dark_gifts(view: View, filled: Filled) -> Choices:
+    return _gifts(_antagonists_named(view, filled))
 
 
 def _gifts(characters: Iterable[Character]) -> Choices:
     return {f"{g.name} (costs {g.cost})": g.name for each in characters for g in each.sheet.gifts}
 
 
-def conditions(typing: Typing) -> Choices:
-    return _conditions(typing.character("who" if "who" in typing.filled else "as"))
+def conditions(view: View, filled: Filled) -> Choices:
+    return _conditions(_named_in(view, filled.get("who") or filled.get("as")))
 
 
-def antagonist_conditions(typing: Typing) -> Choices:
-    return _conditions(typing.named_antagonists())
+def antagonist_conditions(view: View, filled: Filled) -> Choices:
+    return _conditions(_antagonists_named(view, filled))
 
 
 def _conditions(characters: Iterable[Character]) -> Choices:
     return _as_choices(condition.name for each in characters for condition in each.conditions)
 
 
-def _tests(table: View, tests: Iterable[Test]) -> Choices:
-    labelled = {table.label(test): hands.ask(table.settings, test.ask) for test in tests}
+def _tests(view: View, tests: Iterable[Test]) -> Choices:
+    labelled = {view.label(test): hands.ask(view.settings, test.ask) for test in tests}
     return {f"{label}: {markup.plain(asked)}": label for label, asked in labelled.items()}
 
 
-def calls(typing: Typing) -> Choices:
-    return _as_choices(characters.calls_by_description(typing.table, typing.person))
+def calls(view: View, filled: Filled) -> Choices:
+    return _as_choices(characters.calls_by_description(view))
 
 
-def any_tests(typing: Typing) -> Choices:
-    table = typing.table
-    parties = (call for call in table.calls if call.out and call.tests[1:])
+def any_tests(view: View, filled: Filled) -> Choices:
+    parties = (call for call in view.calls if call.out and call.tests[1:])
     whole = {f"#{call.id}: the whole call": f"#{call.id}" for call in parties}
-    return whole | _tests(table, reversed(table.tests)) if typing.narrating else {}
+    return whole | _tests(view, reversed(view.tests)) if view.narrating else {}
 
 
-def answerable(typing: Typing) -> Choices:
-    waiting = [test for test in typing.table.tests if test.stage is Stage.WAITING]
-    static = [test for test in typing.table.tests if test.hand and not test.ask.opponent]
-    return _tests(typing.table, waiting + static) if typing.narrating else {}
+def answerable(view: View, filled: Filled) -> Choices:
+    waiting = [test for test in view.tests if test.stage is Stage.WAITING]
+    static = [test for test in view.tests if test.hand and not test.ask.opponent]
+    return _tests(view, waiting + static) if view.narrating else {}
 
 
-def at_risk(typing: Typing) -> Choices:
-    tests = (test for test in typing.table.tests if test.at_risk)
-    return _tests(typing.table, tests) if typing.narrating else {}
+def at_risk(view: View, filled: Filled) -> Choices:
+    tests = (test for test in view.tests if test.at_risk)
+    return _tests(view, tests) if view.narrating else {}

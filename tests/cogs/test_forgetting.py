@@ -22,7 +22,7 @@ async def test_a_former_narrator_goes_from_open_calls_rounds_and_what_others_typ
     )
     await p.do(p.narrator, "track", name=f"Debt to {guest.mention}", add=1)
     assert "erased from 1 table" in (await p.confirm(guest, "my forget")).text
-    await p.env.bot.service.play.save_posted()
+    await p.env.bot.store.save_posted()
     exported = await p.export()
     assert str(guest.id).encode() not in p.bytes_on_disk() + exported
     assert from_file(exported).table.rounds

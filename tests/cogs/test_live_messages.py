@@ -10,10 +10,10 @@ from bot.rules.hands import Play
 from bot.rules.moves import rounds
 from bot.service.live_messages import Kind
 from bot.service.origin import Origin
-from bot.service.views import table_view, view_entries
+from bot.service.views import view_entries
 from cogs.ui import editor
-from cogs.ui.announce import announce_unasked
 from cogs.ui.buttons import offers
+from cogs.ui.delivery import announce_unasked
 from cogs.ui.present import live_messages
 from tests.parlour import labels
 
@@ -28,8 +28,8 @@ def no_pauses(monkeypatch):
 async def check_all_are_true(p, *places):
     """Compare the channel with renderings made from the table and its log, and nothing else."""
     await p.env.settle()
-    kept, entries = await p.env.bot.service.play.with_live_entries(1)
-    view, seen = table_view(kept), view_entries(kept, entries.values())
+    kept, entries = await p.env.bot.store.with_live_entries(1)
+    view, seen = kept.view(), view_entries(kept, entries.values())
     posted = {each.id: each for place in places for each in p.public(place)}
     checked = set()
     for blank in live_messages.in_the_log(view, seen):
@@ -239,7 +239,7 @@ async def test_an_action_is_delivered_with_no_interaction(p, fight):
     move = partial(
         rounds.defend, id=table.rounds[0].id, who=table.seated[0].id, decided=Play.KEEP_FORTUNE
     )
-    await announce_unasked(bot, await bot.service.play.act(here, move))
+    await announce_unasked(bot, await bot.store.act(here, move))
     result, summary = p.public()[-2:]
     assert (result.content.startswith("**Ada defends"), len(result.attachments)) == (True, 1)
     assert set(summary.ping_user_ids) == {p.narrator.id}

@@ -260,7 +260,7 @@ async def test_a_round_left_open_does_not_grow(p, fight):
         sizes.append((len(table.calls), len(codec.dump_table(table))))
     assert sizes[-1][0] == sizes[-9][0] <= 2 * limits.PENDING + 3
     assert sizes[-1][1] < 1.1 * sizes[-9][1]
-    async with p.env.bot.service.play.live_messages.at(1) as messages:
+    async with p.env.bot.store.live_messages.at(1) as messages:
         assert len(messages) <= sizes[-1][0] + 2
     assert not (await p.do(p.narrator, "round")).private
 

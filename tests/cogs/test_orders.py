@@ -6,7 +6,6 @@ import pytest
 
 from bot.client import Bot
 from bot.rules.cards import Suit
-from bot.service.orders import StandingOrders
 from tests.parlour import labels
 
 
@@ -131,11 +130,11 @@ async def test_a_crash_never_makes_one_twice(p, monkeypatch, committed):
     await give(p, "defend", p.ada)
     await p.do(p.narrator, "call", who="Ada", quality="clubs")
     with monkeypatch.context() as patch:
-        patch.setattr("bot.service.reminders.Reminders.take_due", crash)
+        patch.setattr("bot.service.reminders.take_due", crash)
         if committed:
-            patch.setattr("cogs.reminders.announce_unasked", crash)
+            patch.setattr("cogs.waiting.reminders.announce_unasked", crash)
         else:
-            patch.setattr(StandingOrders, "_count", crash)
+            patch.setattr("bot.service.orders._count", crash)
         await p.wait(48)
     await p.restart()
     await p.wait(7)

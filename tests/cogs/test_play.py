@@ -267,7 +267,7 @@ async def test_the_text_goes_out_when_drawing_fails(p, monkeypatch):
 
 
 async def test_the_text_goes_out_alone_when_time_is_short(p, monkeypatch):
-    monkeypatch.setattr("cogs.ui.reply.LATE", -1)
+    monkeypatch.setattr("cogs.ui.responder.LATE", -1)
     drawn = await p.do(p.ada, "test", quality="clubs")
     assert "Hand:" in drawn.text
     assert not drawn.posted.attachments

@@ -45,7 +45,7 @@ async def test_a_solo_player_is_not_told_about_themselves(p):
 
 
 async def test_downtime_ends_in_a_trickle(p, monkeypatch):
-    monkeypatch.setattr("cogs.reminders.MESSAGES_PER_CHECK", 2)
+    monkeypatch.setattr("cogs.waiting.reminders.MESSAGES_PER_CHECK", 2)
     for number in range(3):
         channel = p.guild.create_text_channel(f"table-{number}")
         await p.do(p.narrator, "story start", at=channel)

@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.store import absences
+
 DAY = 24
 
 
@@ -58,7 +60,7 @@ async def test_reminders_refused_while_the_bot_was_out_resume_when_it_is_invited
     bot = p.env.bot
     await p.sql("UPDATE tables SET wake = NULL")
     await p.sql("INSERT INTO refusals (table_id, channel) SELECT id, channel FROM tables")
-    await bot.service.upkeep.removed_from(str(p.guild.id), 0)
+    await bot.store.run(absences.record_removed, str(p.guild.id), 0)
     bot.dispatch("guild_join", bot.get_guild(p.guild.id))
     assert len(await p.wait(48)) == 1
 

@@ -8,10 +8,10 @@ gc.set_threshold(100_000)  # little that is imported is garbage; the bot sets it
 
 def run():
     from bot.__main__ import main
-    from cogs.ui import reply
+    from cogs.ui import responder
     from tests.process.launch import point_at
 
-    reply.LATE = 60  # or a busy machine would cost a reply its picture
+    responder.LATE = 60  # or a busy machine would cost a reply its picture
     point_at(sys.argv[1])
     sys.exit(main(sys.argv[2:]))
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from bot.store import exports
-from cogs.ui.reply import CROWDED
+from cogs.ui.responder import CROWDED
 from tests.campaign import campaign
 from tests.helpers import as_file
 from tests.process.host import PROMPT, sql, stop, until

@@ -101,7 +101,7 @@ class Server:
 
     async def rewind(self):
         """Put the database back as it was once opened, which is far quicker than a restart."""
-        await self.env.bot.service.play.save_posted()
+        await self.env.bot.store.save_posted()
         _copy(self.opened, self.path)
         self.rng.__init__()
 
@@ -110,7 +110,7 @@ class Server:
 
     async def table(self, id=1):
         here = Origin(str(self.guild.id), str(self.channels[id].id), "0", 0)
-        kept = await self.env.bot.service.play.find(here)
+        kept = await self.env.bot.store.find(here)
         return kept and kept.table
 
     async def ask(self, person, command, /, at=1, **options):

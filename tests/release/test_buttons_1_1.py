@@ -30,6 +30,7 @@ import pytest
 
 from bot.rules.cards import Suit
 from bot.rules.hands import Stage
+from bot.store import reminders
 from bot.text.help import PAGES
 from bot.text.omens import omen
 from tests.helpers import FIXTURES
@@ -370,10 +371,10 @@ async def test_dismiss(s):
 
 
 async def test_back(s):
-    reminders, guild = s.env.bot.service.reminders, str(s.guild.id)
-    assert await reminders.away(guild) == {str(s.people["cora"].id)}
+    store, guild = s.env.bot.store, str(s.guild.id)
+    assert await store.run(reminders.away, guild) == {str(s.people["cora"].id)}
     assert (await s.press("cora", "n1:back:0", private=True)).private
-    assert not await reminders.away(guild)
+    assert not await store.run(reminders.away, guild)
 
 
 async def test_forget(s):

@@ -1,6 +1,6 @@
 """What each viewer knows of a table and of its log."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import pytest
 
@@ -43,12 +43,11 @@ def met(antagonist, viewer):
     return view(table(antagonist), viewer).antagonist(antagonist.id)
 
 
+def as_table(known):
+    return Table(*(getattr(known, field.name) for field in fields(Table)))
+
+
 # Viewers
-
-
-def test_a_viewers_public_is_anyone_in_the_same_room():
-    assert Viewer("100", CELLAR).public == Viewer("", CELLAR)
-    assert NARRATOR.public == ANYONE == Viewer("", "")
 
 
 def test_only_a_tables_own_narrators_narrate():
@@ -66,9 +65,9 @@ def test_a_viewer_hears_the_open_and_their_own_room(viewer, heard):
 # Antagonists
 
 
-@pytest.mark.parametrize("viewer", [PLAYER, ANYONE, IN_CELLAR, NARRATOR.public])
+@pytest.mark.parametrize("viewer", [PLAYER, ANYONE, IN_CELLAR])
 def test_players_do_not_know_of_one_that_is_only_prepared(viewer):
-    assert view(table(holt()), viewer) == table()
+    assert as_table(view(table(holt()), viewer)) == table()
 
 
 def test_a_player_has_only_what_was_shown():
@@ -171,13 +170,13 @@ def test_what_is_in_a_room_shows_there_and_to_narrators(kind, viewer, rooms):
     def holding(rooms):
         return table(story=Story(1, "The Ghul", 4, 2, **{kind: tuple(map(IN_A_ROOM[kind], rooms))}))
 
-    assert view(holding([CELLAR, "", ATTIC]), viewer) == holding(rooms)
+    assert as_table(view(holding([CELLAR, "", ATTIC]), viewer)) == holding(rooms)
 
 
 @pytest.mark.parametrize("story", [None, Story(1, tests=(called(""),))])
 def test_a_table_with_no_secret_is_the_same_to_all(story):
     plain = table(story=story)
-    assert [view(plain, each) for each in (NARRATOR, PLAYER, IN_CELLAR)] == [plain] * 3
+    assert [as_table(view(plain, each)) for each in (NARRATOR, PLAYER, IN_CELLAR)] == [plain] * 3
 
 
 # The log

@@ -85,7 +85,6 @@ class Onlookers:
             user=person,
             permissions=SimpleNamespace(manage_channels=False),
             namespace=[(option, name) for option in ("who", "as", "against")],
-            extras={},
             data={},
         )
         lines = [

@@ -39,7 +39,7 @@ async def forget_everyone(p):
     await p.ask(p.basil, "my away")
     for person in (p.basil, p.narrator, p.ada):
         assert "is erased" in (await p.confirm(person, "my forget")).text
-        await p.env.bot.service.play.save_posted()
+        await p.env.bot.store.save_posted()
         assert str(person.id).encode() not in p.bytes_on_disk()
 
 

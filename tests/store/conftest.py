@@ -2,12 +2,12 @@ import random
 
 import pytest
 
-from bot.service import Service
+from bot.service.play import Store
 
 
 @pytest.fixture
-async def service(path):
-    service = Service(path, random.Random(1))
-    await service.open()
-    yield service
-    await service.close()
+async def store(path):
+    store = Store(path, random.Random(1))
+    await store.open()
+    yield store
+    await store.close()

@@ -3,7 +3,8 @@
 import random
 from contextlib import asynccontextmanager
 
-from bot.service import Service
+from bot.service.import_export import import_table
+from bot.service.play import Store
 from bot.store import exports
 from tests.helpers import FIXTURES
 
@@ -19,16 +20,16 @@ def holds(now, then):
 
 @asynccontextmanager
 async def opened(path, format, source, narrator):
-    """A service with a format's table, from its "database" or its "export"."""
+    """A store with a format's table, from its "database" or its "export"."""
     if source == "database":
         path.parent.mkdir()
         path.write_bytes((FIXTURES / f"format-{format}.sqlite3").read_bytes())
-    service = Service(path, random.Random(1))
-    await service.open()
+    store = Store(path, random.Random(1))
+    await store.open()
     try:
         if source == "export":
             export = exports.load((FIXTURES / f"format-{format}.json").read_bytes())
-            await service.records.restore(narrator, export)
-        yield service
+            await import_table(store, narrator, export)
+        yield store
     finally:
-        await service.close()
+        await store.close()

@@ -17,7 +17,9 @@ from bot.rules.record import Entry
 from bot.rules.sheets import Sheet
 from bot.rules.turn import Actor, apply
 from bot.service import import_export, origin
-from bot.service.origin import Origin
+from bot.service.import_export import import_table, require_may_import
+from bot.service.origin import Origin, discard_table
+from bot.service.records import search_table
 from bot.store import bounds, exports
 from tests import outsized
 from tests.helpers import FIXTURES, NARRATOR, Game
@@ -168,39 +170,39 @@ def test_play_refuses_to_show_an_antagonist_in_one_room_too_many():
         meet(table, "100")
 
 
-async def test_a_person_may_import_only_so_many_tables(service, monkeypatch):
+async def test_a_person_may_import_only_so_many_tables(store, monkeypatch):
     monkeypatch.setattr(import_export, "IMPORTS_A_PERSON", 2)
-    export, records = exports.load(outsized.long_round(1)), service.records
-    first = await records.restore(HERE, export)
-    await records.restore(replace(HERE, guild="6000", channel="2"), export)
+    export = exports.load(outsized.long_round(1))
+    first = await import_table(store, HERE, export)
+    await import_table(store, replace(HERE, guild="6000", channel="2"), export)
     third = replace(HERE, channel="3")
-    for attempt in (records.table_to_replace(third), records.restore(third, export)):
+    for attempt in (store.run(require_may_import, third), import_table(store, third, export)):
         with pytest.raises(RuleError, match="One person can have 2 imported tables"):
             await attempt
-    first = await records.restore(HERE, export, first.counter)
-    await records.restore(replace(third, channel="4", person="101"), export)
-    await records.discard(HERE, first.counter)
-    assert (await records.restore(third, export)).channel == "3"
+    first = await import_table(store, HERE, export, first.counter)
+    await import_table(store, replace(third, channel="4", person="101"), export)
+    await store.run(discard_table, HERE, first.counter)
+    assert (await import_table(store, third, export)).channel == "3"
 
 
-async def test_a_server_may_have_only_so_many_tables(service, monkeypatch):
+async def test_a_server_may_have_only_so_many_tables(store, monkeypatch):
     monkeypatch.setattr(origin, "TABLES_A_SERVER", 2)
     export, third = exports.load(outsized.long_round(1)), replace(HERE, channel="3")
 
     def start(where):
-        return service.play.begin(where, running.start_story, separate=False)
+        return store.begin(where, running.start_story, separate=False)
 
     first = (await start(HERE)).kept
     await start(replace(HERE, channel="2"))
-    for attempt in (start(third), service.records.restore(third, export)):
+    for attempt in (start(third), import_table(store, third, export)):
         with pytest.raises(RuleError, match="A server can have 2 tables"):
             await attempt
-    await service.records.restore(HERE, export, first.counter)
+    await import_table(store, HERE, export, first.counter)
     assert (await start(replace(third, guild="6000"))).kept.guild == "6000"
 
 
-async def test_a_page_of_large_actions_decodes_only_some_and_can_go_on(service):
-    kept = await service.records.restore(HERE, exports.load(outsized.large_actions(15, 250_000)))
-    first = await service.records.search(kept, "101", 15)
+async def test_a_page_of_large_actions_decodes_only_some_and_can_go_on(store):
+    kept = await import_table(store, HERE, exports.load(outsized.large_actions(15, 250_000)))
+    first = await search_table(store, kept, "101", 15)
     assert [each.id for each in first.entries] == list(range(20, 11, -1))
-    assert (await service.records.search(kept, "101", 15, first.resume)).entries[0].id == 11
+    assert (await search_table(store, kept, "101", 15, first.resume)).entries[0].id == 11

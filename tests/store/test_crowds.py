@@ -9,8 +9,8 @@ from functools import partial
 import pytest
 
 from bot.rules.moves import running, tracks
-from bot.service import Service
 from bot.service.origin import MovedOnError, Origin, RepeatError
+from bot.service.play import Store
 
 TICK = partial(tracks.advance, name="Ritual", add=1, of=None)
 
@@ -21,12 +21,12 @@ def at(channel, interaction=""):
 
 @pytest.fixture
 async def play(path):
-    service = Service(path, random.Random(1))
-    await service.open()
+    store = Store(path, random.Random(1))
+    await store.open()
     for channel in range(5):
-        await service.play.begin(at(channel), running.start_story, separate=False)
-    yield service.play
-    await service.close()
+        await store.begin(at(channel), running.start_story, separate=False)
+    yield store
+    await store.close()
 
 
 async def ticks(play):

@@ -7,9 +7,11 @@ import pytest
 from bot.rules.cards import Suit
 from bot.rules.hands import Ask
 from bot.rules.moves import cast, running, testing
-from bot.service import Service
-from bot.service.origin import Origin
-from bot.store import erasure
+from bot.service.erase_person import erase
+from bot.service.origin import Origin, discard_table
+from bot.service.play import Store
+from bot.store import erasure, staging
+from bot.text.markup import escape
 
 GONE = "777000777000777000"
 
@@ -21,37 +23,35 @@ GONE = "777000777000777000"
 async def test_no_trace_is_left_in_the_file(path, monkeypatch, erased, seed, large):
     if large:
         monkeypatch.setattr(erasure, "REBUILD_LIVE", 0)
-    rng, service = random.Random(seed), Service(path, random.Random(seed))
-    await service.database.open()
+    rng, store = random.Random(seed), Store(path, random.Random(seed))
+    await store.database.open()
     try:
         seats = [("1", GONE), ("2", "5"), ("3", "6"), *([("1", "4")] if erased == "person" else [])]
         for channel in "123":
-            await service.play.begin(
-                Origin("1", channel, "9", 0), running.start_story, separate=False
-            )
+            await store.begin(Origin("1", channel, "9", 0), running.start_story, separate=False)
         ids = {}
         for channel, person in seats:
-            done = await service.play.act(
+            done = await store.act(
                 Origin("1", channel, person, 0),
                 lambda turn, name=f"N{person}": cast.join(turn, name, (6,) * 4),
             )
             ids[person] = done.entry.id
         for _ in range(400):
             channel, person = rng.choice(seats)
-            await service.play.act(
+            await store.act(
                 Origin("1", channel, person, 0),
                 lambda turn, who=ids[person]: testing.test(turn, who, Ask(Suit.CLUBS)),
                 note=f"{person} " * rng.randint(1, 14),
             )
         if erased == "person":
-            await service.records.erase(Origin("1", "1", GONE, 0))
+            await erase(store, Origin("1", "1", GONE, 0), escape)
         else:
             narrator = Origin("1", "1", "9", 0)
-            await service.records.discard(narrator, (await service.play.look(narrator)).counter)
-            await service.records.purge()
+            await store.run(discard_table, narrator, (await store.look(narrator)).counter)
+            await staging.purge(store.database)
         if large:
-            await service.close()
-            await service.open()
+            await store.close()
+            await store.open()
         assert sum(file.read_bytes().count(GONE.encode()) for file in path.parent.iterdir()) == 0
     finally:
-        await service.database.close()
+        await store.database.close()

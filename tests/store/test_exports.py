@@ -6,6 +6,7 @@ import random
 import pytest
 
 from bot.rules.errors import RuleError
+from bot.rules.views import Viewer, view
 from bot.store import bounds, exports
 from bot.text import status
 from tests.helpers import FIXTURES, as_file, from_file, transcript_of
@@ -105,6 +106,6 @@ def test_whatever_loads_can_be_shown_and_exported():
         except RuleError:
             continue
         loaded += 1
-        assert transcript_of(export) and status.status(export.table, ())
+        assert transcript_of(export) and status.status(view(export.table, Viewer()), ())
         assert from_file(as_file(export)) == export
     assert loaded > 30

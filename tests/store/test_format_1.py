@@ -7,6 +7,7 @@ import pytest
 
 from bot.rules.events import Event
 from bot.rules.moves import testing
+from bot.service import records
 from bot.service.origin import Origin
 from tests.helpers import FIXTURES, exported
 from tests.store.formats import holds, opened
@@ -19,16 +20,16 @@ NARRATOR = Origin(FIRST["guild"], FIRST["channel"], FIRST["actor"], 0)
 
 @pytest.mark.parametrize("source", ["database", "export"])
 async def test_it_opens_whole_and_plays_on(path, source):
-    async with opened(path, 1, source, NARRATOR) as service:
-        kept = await service.play.look(NARRATOR)
-        data, transcript = await exported(service, kept.id)
+    async with opened(path, 1, source, NARRATOR) as store:
+        kept = await store.look(NARRATOR)
+        data, transcript = await exported(store, kept.id)
         assert holds(json.loads(data) | {"format": 1}, WRITTEN)
         assert "4♣ covers 3♦, 9♠ covers 5♥" in transcript.decode()
         if source == "database":
-            undone, _ = await service.play.undo(NARRATOR, kept.counter)
+            undone = await records.undo(store, NARRATOR, kept.counter)
             assert undone.kept.table != kept.table
         ada = kept.table.protagonists[0].id
-        played = await service.play.act(NARRATOR, lambda turn: testing.play(turn, ada))
+        played = await store.act(NARRATOR, lambda turn: testing.play(turn, ada))
         assert played.entry.events[0].test.answer
 
 

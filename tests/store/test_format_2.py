@@ -27,16 +27,16 @@ def test_the_fixture_has_every_kind_of_event_that_format_2_had():
 
 @pytest.mark.parametrize("source", ["database", "export"])
 async def test_it_opens_whole_keeps_its_secrets_and_plays_on(path, source):
-    async with opened(path, 2, source, NARRATOR) as service:
-        kept = await service.play.look(NARRATOR)
-        data, transcript = await exported(service, kept.id)
+    async with opened(path, 2, source, NARRATOR) as store:
+        kept = await store.look(NARRATOR)
+        data, transcript = await exported(store, kept.id)
         assert holds(json.loads(data) | {"format": 2}, WRITTEN)
         for secret in ("Holt", "the sexton", "Ashby", "Whisper"):
             assert secret.encode() in data
             assert secret not in transcript.decode() + repr(kept.view())
         round = kept.table.round_at(NARRATOR.channel)
         who = kept.table.out_of(round)[0]
-        done = await service.play.act(NARRATOR, lambda turn: rounds.defend(turn, round.id, who))
+        done = await store.act(NARRATOR, lambda turn: rounds.defend(turn, round.id, who))
         assert done.entry.events[0].test.hand
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from bot.rules import events as e
 from bot.rules.moves import rounds
+from bot.service.orders import given_on
 from bot.service.origin import Origin
 from bot.store import codec, database, exports
 from tests.helpers import FIXTURES, exported
@@ -36,18 +37,18 @@ def test_every_kind_of_event_has_a_tag_and_is_in_the_fixture():
 
 @pytest.mark.parametrize("source", ["database", "export"])
 async def test_it_opens_whole_keeps_its_secrets_and_plays_on(path, source):
-    async with opened(path, 3, source, NARRATOR) as service:
-        kept = await service.play.look(NARRATOR)
-        data, transcript = await exported(service, kept.id)
+    async with opened(path, 3, source, NARRATOR) as store:
+        kept = await store.look(NARRATOR)
+        data, transcript = await exported(store, kept.id)
         assert holds(json.loads(data) | {"format": 3}, WRITTEN)
         for secret in ("a cultist", "Wormwood", "Ashby"):
             assert secret.encode() in data
             assert secret not in transcript.decode() + repr(kept.view())
         if source == "database":  # an export leaves these out
-            assert list((await service.orders.on_server(kept.guild)).values()) == ["defend"]
-            async with service.play.live_messages.at(kept.id) as messages:
+            assert list((await store.run(given_on, kept.guild)).values()) == ["defend"]
+            async with store.live_messages.at(kept.id) as messages:
                 assert any("Round 1" in each.lines[0] for each in messages.values())
         round = kept.table.round_at(NARRATOR.channel)
         ada = kept.table.seated[0].id
-        done = await service.play.act(NARRATOR, lambda turn: rounds.pass_turn(turn, round.id, ada))
+        done = await store.act(NARRATOR, lambda turn: rounds.pass_turn(turn, round.id, ada))
         assert e.Passed in map(type, done.entry.events)

@@ -13,8 +13,9 @@ from bot.rules.cards import Suit
 from bot.rules.errors import RuleError
 from bot.rules.hands import Ask, Opponent, Play
 from bot.rules.moves import cast, conditions, stage, testing
-from bot.service import Service
+from bot.service.import_export import import_table
 from bot.service.origin import Origin
+from bot.service.play import Store
 from bot.store import bounds, codec, exports
 from tests import outsized
 from tests.campaign import campaign
@@ -39,12 +40,12 @@ def test_it_reads_the_same_wherever_the_pieces_of_a_file_end(monkeypatch, size):
     assert from_file(json.dumps(json.loads(as_file(story)), indent=1).encode()) == story
 
 
-async def test_sheets_that_many_places_have_met_are_kept_once_and_come_back_whole(service):
+async def test_sheets_that_many_places_have_met_are_kept_once_and_come_back_whole(store):
     file = outsized.met_in_many_places(3 * bounds.STATE_BYTES, edited=False)
-    kept = await service.records.restore(HERE, exports.load(file))
+    kept = await import_table(store, HERE, exports.load(file))
     assert len(codec.encode_table(kept.table)) < bounds.STATE_BYTES
     assert codec.load_table(codec.encode_table(kept.table)) == kept.table
-    state = json.loads((await exported(service, kept.id))[0])["state"]
+    state = json.loads((await exported(store, kept.id))[0])["state"]
     assert state == json.loads(gzip.decompress(file))["state"]
 
 
@@ -59,37 +60,37 @@ def test_unread_results_are_dropped_if_that_makes_a_file_fit():
 
 
 @pytest.mark.parametrize("times_the_size", [1.01, 2])
-async def test_a_stored_table_over_the_size_plays_and_cannot_grow(service, times_the_size):
-    kept = await service.records.restore(HERE, exports.load(outsized.at_every_limit("")))
+async def test_a_stored_table_over_the_size_plays_and_cannot_grow(store, times_the_size):
+    kept = await import_table(store, HERE, exports.load(outsized.at_every_limit("")))
     large = outsized.met_in_many_places(times_the_size * bounds.STATE_BYTES)
     state = json.dumps(json.loads(gzip.decompress(large))["state"])
-    async with service.database.session() as db:
+    async with store.database.session() as db:
         await db.run("UPDATE tables SET state = ?", state)
-    act, ada = partial(service.play.act, HERE), kept.table.seated[0].id
+    act, ada = partial(store.act, HERE), kept.table.seated[0].id
     foe, other = (each.id for each in kept.table.antagonists[-2:])
     ask = Ask(Suit.CLUBS, opponent=Opponent(antagonist=foe))
     await act(lambda turn: testing.test(turn, ada, ask, Play.KEEP_FORTUNE))
     await act(lambda turn: conditions.inflict(turn, foe, "Wounded", 2))
     cellar = replace(HERE, channel="999", parent="1", private=True)
     with pytest.raises(RuleError, match="This table is full, at 4 MiB"):
-        await service.play.act(cellar, lambda turn: stage.exit(turn, [foe]))
+        await store.act(cellar, lambda turn: stage.exit(turn, [foe]))
     await act(lambda turn: cast.remove_antagonist(turn, other))
     if times_the_size == 2:
         with pytest.raises(RuleError, match="could not be imported"):
-            await exported(service, kept.id)
+            await exported(store, kept.id)
     else:
-        assert exports.load((await exported(service, kept.id))[0]).table.antagonist(foe).conditions
+        assert exports.load((await exported(store, kept.id))[0]).table.antagonist(foe).conditions
 
 
-async def test_an_action_too_large_to_import_is_refused(service):
-    kept = await service.records.restore(HERE, exports.load(outsized.long_round(1)))
+async def test_an_action_too_large_to_import_is_refused(store):
+    kept = await import_table(store, HERE, exports.load(outsized.long_round(1)))
 
     def move(turn):
         for n in range(bounds.SLACK * bounds.EVENTS + 1):
             conditions.inflict(turn, kept.table.seated[0].id, "Cold", 1 + n % 2)
 
     with pytest.raises(RuleError, match="too many changes"):
-        await service.play.act(HERE, move)
+        await store.act(HERE, move)
 
 
 def test_a_long_round_that_version_1_1_stored_is_pruned_as_it_is_read():
@@ -108,11 +109,11 @@ async def test_what_was_stored_with_no_channel_can_be_exported_and_imported(path
         f'"scene":"{home}"',
         '"scene":"None"',
     )
-    service = Service(path, random.Random(1))
-    await service.open()
+    store = Store(path, random.Random(1))
+    await store.open()
     try:
-        export = exports.load((await exported(service, 1))[0])
+        export = exports.load((await exported(store, 1))[0])
     finally:
-        await service.close()
+        await store.close()
     assert export.log[0].channel == "0"
     assert "0" in export.table.waiting_scenes

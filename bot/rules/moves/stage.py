@@ -155,3 +155,9 @@ def clear(turn: Turn) -> None:
         seen = tuple(replace(sighting, on_stage=False) for sighting in each.seen)
         turn.put_character(replace(each, seen=seen))
     copies.drop(turn)
+
+
+def unmask_and_enter(turn: Turn, id: int) -> None:
+    foe, room = turn.filed(disguises.unmask(turn, id)), turn.actor.room
+    if not foe.on_stage(room):
+        enter_as(turn, foe.id, foe.seen_as(room))

@@ -13,7 +13,7 @@ from bot.rules.legal import Relief, Step
 from bot.rules.scenes import Call, Round
 from bot.rules.sheets import Character, Condition
 from bot.rules.tokens import WARNING, Source
-from bot.service.views import TableView
+from bot.rules.views import View
 from bot.text import hands
 from bot.text.markup import clip
 from cogs.ui.buttons import MOST, Button, verbs
@@ -28,13 +28,13 @@ _PRICES = {
 _SHORT_PRICES = {Source.FRESH: "fresh", Source.HELD: "1 Fortune", Source.BORROWED: "borrow"}
 
 
-def _price_ids(view: TableView, who: int, purpose: Purpose) -> tuple[int, int]:
+def _price_ids(view: View, who: int, purpose: Purpose) -> tuple[int, int]:
     """Return what a protagonist's next token would cost, as the last ids of a `Priced` verb."""
-    price = tokens.price(view.table.running_story(), who, purpose)
+    price = tokens.price(view.running_story(), who, purpose)
     return verbs.SOURCES.index(price.source), price.falls
 
 
-def _priced_button(view: TableView, verb: verbs.Priced) -> Button:
+def _priced_button(view: View, verb: verbs.Priced) -> Button:
     source = verb.price.source
     if verb.falls:
         label = f"{WARNING}{verb.deed} ({_SHORT_PRICES[source]})"
@@ -61,12 +61,12 @@ def main_first(groups: Iterable[Sequence[Button]], crowd: int = 12) -> list[Butt
     return [button for _, button in ranked]
 
 
-def _drawing(view: TableView, test: Test, who: int) -> list[Button]:
+def _drawing(view: View, test: Test, who: int) -> list[Button]:
     """Return the ways to answer a call. Where it leaves the Quality open, drawing opens a form.
 
     They are for `who`, or with 0 for whoever presses them.
     """
-    word = "Defend" if view.table.is_defence(test) else "Draw"
+    word = "Defend" if view.is_defence(test) else "Draw"
     look, at_once = (
         verbs.Draw(test.id, who, play) if who else verbs.DrawInParty(test.id, play)
         for play in (False, True)
@@ -75,29 +75,29 @@ def _drawing(view: TableView, test: Test, who: int) -> list[Button]:
     if test.ask.suit:
         found.append(at_once.button(f"{word} and play", view.id))
         found.append(verbs.AnotherSkill(test.id, who).button("Another skill", view.id))
-    if legal.can_pass(view.table, test):
+    if legal.can_pass(view, test):
         found.append(verbs.PassCall(test.id, who).button("Pass", view.id))
     return found
 
 
-def for_party(view: TableView, call: int) -> list[Button]:
+def for_party(view: View, call: int) -> list[Button]:
     """Return the buttons of a call to several, which draw for whoever presses them."""
-    out = view.table.still_out(call)
+    out = view.still_out(call)
     return _drawing(view, out[0], 0) if out else []
 
 
-def for_call(view: TableView, call: Call) -> list[Button]:
+def for_call(view: View, call: Call) -> list[Button]:
     if call.round and call.tests[0].ask.opponent:
         return []  # an attack, which the round's own buttons answer
-    if not view.table.still_out(call.id):
+    if not view.still_out(call.id):
         return []
-    first, round = call.tests[0], view.table.round(call.round)
+    first, round = call.tests[0], view.round(call.round)
     found = for_party(view, call.id) if call.tests[1:] else for_test(view, first)
     if round is None:
         return found
     # The round has a Pass and an Another skill of its own, and may have other calls.
     is_one_of_several = len(_plain_calls(view, round)) > 1
-    about = clip(view.table.settings.deed(first.as_called), 16)
+    about = clip(view.settings.deed(first.as_called), 16)
     return [
         prefixed(about, each) if is_one_of_several or is_own_answer(each) else each
         for each in found
@@ -108,13 +108,13 @@ def is_own_answer(button: Button) -> bool:
     return isinstance(verbs.read(button.press), verbs.OnCall)
 
 
-def _plain_calls(view: TableView, round: Round) -> list[Call]:
+def _plain_calls(view: View, round: Round) -> list[Call]:
     """Return a round's calls that are no attacks, and still wait for a draw."""
-    ids = {test.id for test in legal.to_defend(view.table, round) if not test.ask.opponent}
-    return [call for call in view.table.calls if call.id in ids]
+    ids = {test.id for test in legal.to_defend(view, round) if not test.ask.opponent}
+    return [call for call in view.calls if call.id in ids]
 
 
-def _for_step(view: TableView, test: Test, step: Step) -> list[Button]:
+def _for_step(view: View, test: Test, step: Step) -> list[Button]:
     ids, first = (*test.key, test.revision), ButtonStyle.primary
     match step:
         case Step.DRAW:
@@ -132,11 +132,11 @@ def _for_step(view: TableView, test: Test, step: Step) -> list[Button]:
             assert_never(step)
 
 
-def for_test(view: TableView, test: Test) -> list[Button]:
-    return [each for step in legal.steps(view.table, test) for each in _for_step(view, test, step)]
+def for_test(view: View, test: Test) -> list[Button]:
+    return [each for step in legal.steps(view, test) for each in _for_step(view, test, step)]
 
 
-def for_tests(view: TableView, tests: Iterable[Test]) -> list[Button]:
+def for_tests(view: View, tests: Iterable[Test]) -> list[Button]:
     """Return buttons that each name their test. If there are many, the main ones come first."""
     usable = {test: buttons for test in tests if (buttons := for_test(view, test))}
     return main_first(
@@ -145,20 +145,20 @@ def for_tests(view: TableView, tests: Iterable[Test]) -> list[Button]:
     )
 
 
-def _name_among(view: TableView, test: Test, tests: Iterable[Test]) -> str:
+def _name_among(view: View, test: Test, tests: Iterable[Test]) -> str:
     """Return a test's protagonist, and what it is about if they have several of these."""
-    name = clip(view.table.protagonist(test.who).name, 16)
+    name = clip(view.protagonist(test.who).name, 16)
     has_others = any(each.who == test.who and each != test for each in tests)
     return f"{name}, {_about(view, test)}" if has_others else name
 
 
-def _about(view: TableView, test: Test) -> str:
-    return clip(hands.gist(view.table.settings, test.ask), 16)
+def _about(view: View, test: Test) -> str:
+    return clip(hands.gist(view.settings, test.ask), 16)
 
 
-def for_round(view: TableView, round: Round, person: str = "") -> list[Button]:
-    """Return the round's buttons, which act for whoever presses; or only a `person`'s."""
-    id, can_repeat = round.id, can_use(view, round, verbs.SameTurn(round.id, 0), person)
+def for_round(view: View, round: Round) -> list[Button]:
+    """Return the buttons that act for whoever presses. In a person's view, only theirs."""
+    id, can_repeat = round.id, can_use(view, round, verbs.SameTurn(round.id, 0))
     first, second = ButtonStyle.primary, ButtonStyle.secondary
     offered: list[tuple[verbs.InRound, str, ButtonStyle]] = [
         (verbs.Act(id, 0), "Act", second if can_repeat else first),
@@ -171,63 +171,63 @@ def for_round(view: TableView, round: Round, person: str = "") -> list[Button]:
     return [
         verb.button(label, view.id, style)
         for verb, label, style in offered
-        if can_use(view, round, verb, person)
+        if can_use(view, round, verb)
     ]
 
 
-def can_use(view: TableView, round: Round, verb: verbs.InRound, person: str) -> bool:
+def can_use(view: View, round: Round, verb: verbs.InRound) -> bool:
     """Return whether a press would do something for this person, or with none for anyone."""
-    table, defending = view.table, isinstance(verb, verbs.Defending)
+    defending = isinstance(verb, verbs.Defending)
     if defending:
-        able = [test.who for test in legal.attacks(table, round)]
+        able = [test.who for test in legal.attacks(view, round)]
     elif isinstance(verb, verbs.SameTurn):
-        able = legal.to_repeat(table, round)
+        able = legal.to_repeat(view, round)
     else:
         able = legal.to_act(round)
     if not isinstance(verb, verbs.Pass):
-        holding = legal.holding(table)
+        holding = legal.holding(view)
         able = [who for who in able if who not in holding]
-    if not person:
+    if not view.person:
         return bool(able)
-    own, others = legal.movers(table, round, person, defending=defending)
+    own, others = legal.movers(view, round, view.person, defending=defending)
     newcomers = [who for who in own if not round.part(who) and type(verb) is verbs.Act]
     usable = {*own, *others} & {*able, *newcomers}
     return verb.who in usable if verb.who else bool(usable)
 
 
-def for_newest_message(view: TableView, round: Round) -> list[Button]:
+def for_newest_message(view: View, round: Round) -> list[Button]:
     """Return every button that an open round waits on, and Spend."""
-    table, found = view.table, for_round(view, round)
+    found = for_round(view, round)
     for call in _plain_calls(view, round)[:_CALLS_OFFERED]:
         found += for_call(view, call)
-    for test in table.awaited:  # an earlier round's too
-        if test.hand and (test.scene == round.scene or test in table.tests_in(round)):
-            name = clip(table.protagonist(test.who).name, 16)
+    for test in view.awaited:  # an earlier round's too
+        if test.hand and (test.scene == round.scene or test in view.tests_in(round)):
+            name = clip(view.protagonist(test.who).name, 16)
             found += [prefixed(name, each) for each in for_test(view, test)[:1]]
     if round.finished:
         found += to_move_on(view, round)
     return [*found[: MOST - 1], to_spend(view)]
 
 
-def to_spend(view: TableView) -> Button:
+def to_spend(view: View) -> Button:
     return verbs.Spend().button("Spend", view.id)
 
 
-def to_move_past(view: TableView, scene: str, silent: Iterable[int]) -> list[Button]:
+def to_move_past(view: View, scene: str, silent: Iterable[int]) -> list[Button]:
     """Return a narrator's ways past each of these protagonists. In a crowd, Skip comes first."""
-    owing = filter(None, (legal.owed(view.table, who, scene) for who in silent))
+    owing = filter(None, (legal.owed(view, who, scene) for who in silent))
     offered = main_first(_ways_past(view, owed) for owed in owing)
     return [button.at(scene, view.room) for button in offered]
 
 
-def _ways_past(view: TableView, owed: legal.Owed) -> list[Button]:
-    name = clip(view.table.protagonist(owed.who).name, 16)
+def _ways_past(view: View, owed: legal.Owed) -> list[Button]:
+    name = clip(view.protagonist(owed.who).name, 16)
     skip = verbs.Skip(owed.who, owed.newest).button("Skip", view.id, ButtonStyle.primary)
     away = verbs.MarkAway(owed.who, owed.newest).button("Mark away", view.id)
     return [prefixed(name, skip), prefixed(name, away)]
 
 
-def to_move_on(view: TableView, round: Round) -> list[Button]:
+def to_move_on(view: View, round: Round) -> list[Button]:
     """Return the narrator's buttons that end a round."""
     style = ButtonStyle.primary if round.finished else ButtonStyle.secondary
     return [
@@ -236,11 +236,11 @@ def to_move_on(view: TableView, round: Round) -> list[Button]:
     ]
 
 
-def _ending(view: TableView, round: Round) -> str:
-    return "End fight" if view.table.is_fight(round) else "End rounds"
+def _ending(view: View, round: Round) -> str:
+    return "End fight" if view.is_fight(round) else "End rounds"
 
 
-def to_end_from_afar(view: TableView, rounds: Sequence[Round]) -> list[Button]:
+def to_end_from_afar(view: View, rounds: Sequence[Round]) -> list[Button]:
     """Return the buttons that end other scenes' rounds, whose threads may have been deleted."""
     offered = [
         verbs.EndRound(each.id)
@@ -251,13 +251,13 @@ def to_end_from_afar(view: TableView, rounds: Sequence[Round]) -> list[Button]:
     return [prefixed(str(n), each) for n, each in enumerate(offered, 1)] if rounds[1:] else offered
 
 
-def for_fall(view: TableView, fall: int) -> Button:
+def for_fall(view: View, fall: int) -> Button:
     """Return the button that gives the narrator an idea for a fall of Doom."""
-    omen = verbs.Omen(view.table.running_story().id, fall)
+    omen = verbs.Omen(view.running_story().id, fall)
     return omen.button("An idea for the narrator", view.id, ButtonStyle.danger)
 
 
-def _for_relief(view: TableView, ids: tuple[int, int], relief: Relief) -> Button:
+def _for_relief(view: View, ids: tuple[int, int], relief: Relief) -> Button:
     match relief:
         case Relief.FORTUNE:
             price = _price_ids(view, ids[0], Purpose.DAMAGE)
@@ -270,14 +270,12 @@ def _for_relief(view: TableView, ids: tuple[int, int], relief: Relief) -> Button
             assert_never(relief)
 
 
-def for_condition(view: TableView, character: Character, condition: Condition) -> list[Button]:
+def for_condition(view: View, character: Character, condition: Condition) -> list[Button]:
     ids = (character.id, condition.revision)
-    return [_for_relief(view, ids, relief) for relief in legal.reliefs(view.table, character)]
+    return [_for_relief(view, ids, relief) for relief in legal.reliefs(view, character)]
 
 
-def for_conditions(
-    view: TableView, characters: Iterable[Character], since: int = 0
-) -> list[Button]:
+def for_conditions(view: View, characters: Iterable[Character], since: int = 0) -> list[Button]:
     """Return the ways to reduce each condition changed `since` an action.
 
     Their labels say which condition, unless only one has changed.
@@ -293,31 +291,31 @@ def for_conditions(
     ]
 
 
-def for_scene(view: TableView, person: str, scene: str, old: Sequence[Test] = ()) -> list[Button]:
+def for_scene(view: View, old: Sequence[Test] = ()) -> list[Button]:
     """Return all that a person can do from this scene, but for what they could with `old` hands.
 
     With no person, it is what anyone can, but for what the newest message in a round always has.
     """
-    table, round = view.table, view.table.round_at(scene)
-    left_out = [*old, *(legal.attacks(table, round) if round else ())]
-    tests = for_tests(view, (t for t in _playable_here(view, person, scene) if t not in left_out))
-    if not person:
+    round = view.round_here
+    left_out = [*old, *(legal.attacks(view, round) if round else ())]
+    tests = for_tests(view, (t for t in _playable_here(view) if t not in left_out))
+    if not view.person:
         return tests
-    found, narrating = for_round(view, round, person) if round else [], person in table.narrators
+    found, narrating = for_round(view, round) if round else [], view.narrating
     if round and narrating:
         found += to_move_on(view, round)
-    if table.story and (narrating or table.played_by(person)):
+    if view.story and (narrating or view.own):
         found.append(to_spend(view))
-    elsewhere = [each for each in table.rounds if each != round and narrating]
+    elsewhere = [each for each in view.rounds if each != round and narrating]
     return found + tests + to_end_from_afar(view, elsewhere)
 
 
-def _playable_here(view: TableView, person: str, scene: str) -> list[Test]:
+def _playable_here(view: View) -> list[Test]:
     """Return the tests that a person may act on from this scene, those that wait on them first."""
-    table = view.table
-    near = [test for test in table.tests if test.room == view.room or test.scene == scene]
-    theirs = [test for test in near if not person or table.may_act_for(person, test.who)]
-    return sorted(theirs, key=lambda test: person not in table.waits_on(test))
+
+    near = [test for test in view.tests if test.room == view.room or test.scene == view.scene]
+    theirs = [test for test in near if not view.person or view.may_act_for(view.person, test.who)]
+    return sorted(theirs, key=lambda test: view.person not in view.waits_on(test))
 
 
 def is_for_a_round(button: Button) -> bool:

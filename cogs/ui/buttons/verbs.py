@@ -111,6 +111,10 @@ class PassCall(OnCall, word="decline"):
 class OnHand(OnTest):
     revision: int  # the test's, so that the button works only on the hand that it showed
 
+    @property
+    def hand(self) -> tuple[int, int, int]:
+        return self.test, self.who, self.revision
+
 
 class PlayHand(OnHand, word="play"):
     pass
@@ -315,7 +319,7 @@ class SaveSheet(Form, Marks, OnEitherSheet, word="save"):
 
 class Answered(Form, OnHand, word="answered"):
     def opener(self) -> Verb:
-        return Answer(self.test, self.who, self.revision)
+        return Answer(*self.hand)
 
 
 class Acted(Form, InRound, word="acted"):

@@ -7,44 +7,40 @@ from bot.rules.scenes import Habit
 from bot.rules.sheets import Sheet
 from bot.rules.turn import Move
 from bot.rules.views import View
-from bot.service.views import table_view
 from bot.text import hands
-from cogs.ui.announce import act
 from cogs.ui.buttons import verbs
-from cogs.ui.context import Interaction, origin
+from cogs.ui.context import Context
 from cogs.ui.forms import modal
 from cogs.ui.forms.act import play_field
 
 
-def waiting_call(table: View, person: str, call: int, who: int) -> tuple[Test, Sheet]:
+def waiting_call(view: View, call: int, who: int) -> tuple[Test, Sheet]:
     """Return a call that this person may answer, and the sheet that its form is filled from."""
-    sheet, test = table.require_control(person, who).sheet, table.running_story().test(call, who)
+    sheet, test = view.require_control(view.person, who).sheet, view.running_story().test(call, who)
     if test is None or test.stage is not Stage.CALLED:
         raise NotCalledError(call, who)
     return test, own_answers.with_called_skill(sheet, test.ask)
 
 
-async def show_answer_form(interaction: Interaction, call: int, who: int) -> None:
-    here = origin(interaction)
-    view = table_view(await interaction.client.service.play.look(here), here.person)
-    test, sheet = waiting_call(view.table, here.person, call, who)
+async def show_answer_form(ctx: Context, call: int, who: int) -> None:
+    view = await ctx.view()
+    test, sheet = waiting_call(view, call, who)
     as_called = Habit(Ask(test.ask.suit, test.ask.skill), None)
-    qualities = act_form.Menu(act_form.qualities(view.table, sheet), "")
-    verb = "defends" if view.table.is_defence(test) else "answers"
-    await modal.show(
-        interaction,
-        f"{sheet.name} {verb}: {hands.gist(view.table.settings, test.ask)}",
+    qualities = act_form.Menu(act_form.qualities(view, sheet), "")
+    verb = "defends" if view.is_defence(test) else "answers"
+    await ctx.show_form(
+        f"{sheet.name} {verb}: {hands.gist(view.settings, test.ask)}",
         verbs.OwnAnswer(call, who).press(view.id),
-        modal.menu(0, "Skill", act_form.skills(view.table, sheet, as_called)),
+        modal.menu(0, "Skill", act_form.skills(view, sheet, as_called)),
         modal.menu(1, "Quality, if not the skill's usual one", qualities, required=False),
         play_field(2, None),
         modal.note_field(3),
     )
 
 
-async def draw_or_show_form(interaction: Interaction, move: Move) -> None:
+async def draw_or_show_form(ctx: Context, move: Move) -> None:
     """Make a move that draws for a call, or open the form if the call leaves the Quality open."""
     try:
-        await act(interaction, move)
+        await ctx.act(move)
     except OpenQualityError as error:
-        await show_answer_form(interaction, error.call, error.who)
+        await show_answer_form(ctx, error.call, error.who)

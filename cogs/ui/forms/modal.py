@@ -1,7 +1,6 @@
-"""Showing a form and reading it back. Like a button, a form holds only ids."""
+"""Building a form and its fields. Like a button, a form holds only ids."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import discord
@@ -9,28 +8,21 @@ import discord
 from bot.parse.act_form import Menu
 from bot.rules import limits
 from bot.text import markup
-from cogs.ui import buttons, reply
 from cogs.ui.buttons import Press
-from cogs.ui.context import Interaction, custom_id, data
-from cogs.ui.state import state_of
 
 LONGEST = 4000  # the characters that Discord lets a field have
 
 
-async def show(
-    interaction: Interaction, title: str, press: Press, *fields: discord.ui.Item[Any]
-) -> None:
-    """Open a form. It acts where its button would have, and is filled in if it is reopened."""
-    pressed = buttons.parse(custom_id(interaction))
-    press = replace(press, at=pressed.at) if pressed else press
+def build(
+    title: str, press: Press, fields: Iterable[discord.ui.Item[Any]], draft: Mapping[str, Any]
+) -> discord.ui.Modal:
+    """Return a form, with what is in the `draft` in place of its fields' defaults."""
     form = discord.ui.Modal(title=markup.clip(title, 45), custom_id=press.opening())
-    reopened = state_of(interaction).form
-    for field in fields:
-        if reopened:
-            _fill(field, reopened.values)
-        form.add_item(field)
+    for item in fields:
+        _fill(item, draft)
+        form.add_item(item)
     form.stop()  # as with buttons, so that it outlives a restart
-    await reply.open_form(interaction, form)
+    return form
 
 
 def _fill(field: discord.ui.Item[Any], draft: Mapping[str, Any]) -> None:
@@ -86,25 +78,3 @@ def radio(place: int, label: str, hint: str, menu: Menu) -> discord.ui.Item[Any]
     ]
     group: discord.ui.Item[Any] = discord.ui.RadioGroup(custom_id=str(place), options=options)
     return discord.ui.Label(text=label, description=hint, component=group)
-
-
-def values(interaction: Interaction) -> dict[str, Any]:
-    """Return each field's text, or the list of what was chosen, by the field's id."""
-
-    def inputs(parts: Any) -> Iterator[Any]:
-        for part in parts:
-            inner = [part["component"]] if "component" in part else part.get("components")
-            yield from inputs(inner) if inner else [part]
-
-    if replayed := state_of(interaction).form:
-        return dict(replayed.values)
-    return {
-        part["custom_id"]: part["values"] if "values" in part else part.get("value") or ""
-        for part in inputs(data(interaction).get("components", ()))
-    }
-
-
-def typed(interaction: Interaction) -> list[str]:
-    """Return the text or the one choice of each of the five fields, with "" for one left out."""
-    given = (values(interaction).get(str(place)) or "" for place in range(5))
-    return [each if isinstance(each, str) else each[0] for each in given]

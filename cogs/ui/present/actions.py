@@ -38,14 +38,14 @@ def present(
 
 
 def _public(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]) -> Presentation:
-    table, entry = action.table, action.entry
+    view, entry = action.after, action.entry
     if action.room:
         more = [*more, *replies.shared_state(entry.events)]
     if any(isinstance(event, e.MarkedAway) for event in entry.events):
-        more = [*replies.excused(action.before.table, table), *more]
-    if round := table.round(entry.id):
+        more = [*replies.excused(action.before, view), *more]
+    if round := view.round(entry.id):
         return Presentation(_board(action, round, more))
-    if call := table.call(entry.id):
+    if call := view.call(entry.id):
         return Presentation(_call(action, call, more))
     reply = results.public(action, more)
     answer = _post(action, replace(reply, buttons=[*reply.buttons, *offered]))
@@ -70,24 +70,24 @@ def _post(action: ViewedAction, reply: Reply, scene: str = "") -> Post:
 
 
 def _board(action: ViewedAction, round: Round, more: Sequence[str]) -> Post:
-    return _first_posting(action, round, Kind.BOARD, legal.to_move(action.table, round), more)
+    return _first_posting(action, round, Kind.BOARD, legal.to_move(action.after, round), more)
 
 
 def _call(action: ViewedAction, call: Call, more: Sequence[str]) -> Post:
-    table = action.table
-    more = [*events.word(table, events.beside_tests(action.entry.events)), *more]
-    if replies.pools_moved(action.before.table, table) and not call.round:
-        more += replies.footer(table)
+    view = action.after
+    more = [*events.word(view, events.beside_tests(action.entry.events)), *more]
+    if replies.pools_moved(action.before, view) and not call.round:
+        more += replies.footer(view)
     return _first_posting(action, call, Kind.CALL, calls.waited_for(call), more)
 
 
 def _first_posting(
     action: ViewedAction, of: Round | Call, kind: Kind, waited_on: list[int], more: Sequence[str]
 ) -> Post:
-    table, entry = action.table, action.entry
-    pings = to_ping(action.before.table, table, entry.events, entry.actor)
-    unmentioned = [person for person in pings if person not in players_of(table, waited_on)]
-    more = [*more, *replies.hand_off(table, table, (), unmentioned)]
+    view, entry = action.after, action.entry
+    pings = to_ping(action.before, view, entry.events, entry.actor)
+    unmentioned = [person for person in pings if person not in players_of(view, waited_on)]
+    more = [*more, *replies.hand_off(view, view, (), unmentioned)]
     return Post(action.after, live_messages.new(action.after, of, kind, entry, more), pings)
 
 
@@ -118,10 +118,10 @@ def _reports(views: ActionViews) -> Iterator[Post]:
         for event in action.entry.events:
             match event:
                 case e.CallFinished(id, room) if room == action.room:
-                    if (call := action.table.call(id)) and call not in own:
+                    if (call := action.after.call(id)) and call not in own:
                         yield _report(action, call, Kind.RESULTS)
                 case e.RoundFinished(id, _, room) if room == action.room:
-                    if round := action.table.round(id):
+                    if round := action.after.round(id):
                         yield _report(action, round, Kind.SUMMARY)
 
 

@@ -9,7 +9,6 @@ from bot.parse.antagonists import copies_by_plural
 from bot.rules.errors import RuleError
 from bot.rules.sheets import Antagonist
 from bot.rules.views import View
-from bot.service.views import TableView
 from bot.text import sheets
 from cogs.ui.buttons import MOST, Button, verbs
 from cogs.ui.reply import Reply
@@ -41,9 +40,9 @@ def to_unmask(table: int, foes: Sequence[Antagonist], *, enters: bool = False) -
     ]
 
 
-def to_be_unmasked(table: View, verb: verbs.Unmask) -> list[Antagonist]:
+def to_be_unmasked(view: View, verb: verbs.Unmask) -> list[Antagonist]:
     """Return the foes that a button unmasks, or refuse if either name has changed since."""
-    masked = [each for each in table.antagonists if each.is_masked()]
+    masked = [each for each in view.antagonists if each.is_masked()]
     for label, group in _unmaskings(masked).items():
         if _checksum(label, group) == verb.names:
             return group
@@ -52,16 +51,16 @@ def to_be_unmasked(table: View, verb: verbs.Unmask) -> list[Antagonist]:
     )
 
 
-def who_is_who(view: TableView, ids: Collection[int]) -> Reply | None:
+def who_is_who(view: View, ids: Collection[int]) -> Reply | None:
     """Return the private word on those of these foes who are masked, or None if none is."""
-    masked = [each for each in view.table.antagonists if each.id in ids and each.is_masked()]
+    masked = [each for each in view.antagonists if each.id in ids and each.is_masked()]
     if not masked:
         return None
-    return Reply([*sheets.who_is_who(view.table, masked), _WARNING], to_unmask(view.id, masked))
+    return Reply([*sheets.who_is_who(view, masked), _WARNING], to_unmask(view.id, masked))
 
 
-def antagonist_list(view: TableView) -> Reply:
-    masked = [each for each in view.table.antagonists if each.is_masked()]
+def antagonist_list(view: View) -> Reply:
+    masked = [each for each in view.antagonists if each.is_masked()]
     buttons = to_unmask(view.id, sorted(masked, key=lambda each: not each.on_stage()))
     ending = [_WARNING] * bool(buttons) + [_TOO_MANY] * (len(buttons) > MOST)
-    return Reply(sheets.antagonists(view.table), buttons, ending)
+    return Reply(sheets.antagonists(view), buttons, ending)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from bot.rules import events as e
 from bot.rules.hands import Stage, Test
-from bot.rules.views import Seen
-from bot.service.views import TableView, ViewedAction
+from bot.rules.views import Seen, View
+from bot.service.views import ViewedAction
 from bot.text import hands, log, turns
 from cogs.ui.buttons import offers
 from cogs.ui.reply import Reply
@@ -19,7 +19,7 @@ _MOST_HANDS, _MOST_ACTIONS = 4, 10  # in one message, so that it stays small
 class Rewrite:
     """An earlier message without its picture, and with a line for what it no longer shows."""
 
-    view: TableView
+    view: View
     action: int  # whose message it is
     reply: Reply  # its last line is to end with a link to the newer message
     deletes: bool = False  # it goes instead, if it can, since the options under it hold a secret
@@ -59,7 +59,7 @@ def to_add_to(action: ViewedAction) -> list[Seen]:
 def _continued(action: ViewedAction) -> list[Test]:
     """Return the hands that the action shows again, as they were before it."""
     keys = {test.key for test in e.tests_in(action.entry.events)}
-    return [test for test in action.before.table.tests if test.hand and test.key in keys]
+    return [test for test in action.before.tests if test.hand and test.key in keys]
 
 
 def _is_drawn(action: ViewedAction, test: Test) -> bool:
@@ -67,7 +67,7 @@ def _is_drawn(action: ViewedAction, test: Test) -> bool:
 
 
 def _is_same_turn(action: ViewedAction, shown: Sequence[Seen]) -> bool:
-    entry, round = action.entry, action.table.round_at(action.entry.channel)
+    entry, round = action.entry, action.after.round_at(action.entry.channel)
     if round is None or not 0 < len(shown) < _MOST_ACTIONS or shown[0].id < round.id:
         return False
     whose = {(each.actor, turns.whose(each)) for each in (*shown, entry)}
@@ -88,12 +88,12 @@ def rewrites(action: ViewedAction) -> Iterator[Rewrite]:
             fate = "cancelled" if now[was.key].stage is Stage.VOID else ""
             # As it was posted, since its foe may have been unmasked further down.
             posted = next((each for each in turns.hands_in(shown) if each.key == was.key), was)
-            line = hands.headline(action.before.table, posted)
+            line = hands.headline(action.before, posted)
             yield _rewrite(action, was.shown or was.revision, rest, line, fate)
     if action.undone and action.undone.room == action.room:
         undone = action.undone.entry
         rest = [each for each in _on_one_message(action, undone.id) if each.id != undone.id]
-        gist = log.gist(action.before.table, undone)
+        gist = log.gist(action.before, undone)
         is_hidden_again = not undone.events and not rest
         yield replace(_rewrite(action, undone.id, rest, gist, "undone"), deletes=is_hidden_again)
 
@@ -110,6 +110,6 @@ def _without(entry: Seen, hand: Test) -> Seen:
 def _rewrite(action: ViewedAction, id: int, rest: Sequence[Seen], line: str, fate: str) -> Rewrite:
     """`rest` is what else the message showed, which stays."""
     view = action.after
-    lines = [*turns.lines(view.table, rest), f"-# ~~{line}~~ · {fate}" if fate else f"-# {line}"]
+    lines = [*turns.lines(view, rest), f"-# ~~{line}~~ · {fate}" if fate else f"-# {line}"]
     buttons = [each for test in turns.hands_in(rest) for each in offers.for_test(view, test)]
     return Rewrite(view, id, Reply(lines, buttons))

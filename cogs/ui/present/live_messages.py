@@ -12,7 +12,6 @@ from bot.rules.pings import players_of
 from bot.rules.scenes import Call, Round, Unmasking
 from bot.rules.views import Seen, View
 from bot.service.live_messages import Kind, LiveMessage
-from bot.service.views import TableView
 from bot.text import boards, calls, events, hands, log, markup, replies
 from cogs.ui import buttons
 from cogs.ui.buttons import Button, offers, stale, verbs
@@ -27,7 +26,7 @@ _LAST_LINE = 240  # characters left on a board for who is waited on
 class Post:
     """A public message to send: what is kept up to date, and what goes with it only now."""
 
-    view: TableView
+    view: View
     message: LiveMessage
     pings: Sequence[str] = ()
     picture: Picture | None = None
@@ -40,9 +39,9 @@ class Post:
         return replace(reply, pings=self.pings, picture=self.picture, files=self.files)
 
 
-def post(view: TableView, reply: Reply, scene: str, action: int) -> Post:
-    """Return a reply as a message whose words are fixed. `action` is the table's latest."""
-    message = _saying(LiveMessage(scene, view.room, action=action), reply)
+def post(view: View, reply: Reply, scene: str, action: int = 0) -> Post:
+    """Return a reply as a message whose words are fixed, as of the table's last `action`."""
+    message = _saying(LiveMessage(scene, view.room, action=action or view.counter), reply)
     return Post(view, message, reply.pings, reply.picture, reply.files)
 
 
@@ -57,10 +56,10 @@ def _buttons(message: LiveMessage) -> list[Button]:
     return [Button(label, press, ButtonStyle(style)) for label, press, style in parsed if press]
 
 
-def as_reply(view: TableView, message: LiveMessage, *, newest: bool) -> Reply:
+def as_reply(view: View, message: LiveMessage, *, newest: bool) -> Reply:
     """Return a message in full. The `newest` in a scene has the open round's line and buttons."""
-    table, own, ending = view.table, _buttons(message), list(message.ending)
-    round = table.round_at(message.scene) if newest else None
+    own, ending = _buttons(message), list(message.ending)
+    round = view.round_at(message.scene) if newest else None
     if round is None:
         own = [each for each in own if not offers.is_for_a_round(each)]
     else:
@@ -68,17 +67,17 @@ def as_reply(view: TableView, message: LiveMessage, *, newest: bool) -> Reply:
         of_round = [b for b in offers.for_newest_message(view, round) if b.press not in presses]
         own = own[: buttons.MOST - len(of_round)] + of_round
     if round and not message.erased:  # a line could not be taken off it again
-        ending = [line for line in ending if line != _pools(table)]
-        ending.append(f"-# {boards.waiting_for(table, round)} · {replies.pools(table)}")
-    place = Place(message.scene, view.room, markup.bystanders(table))
+        ending = [line for line in ending if line != _pools(view)]
+        ending.append(f"-# {boards.waiting_for(view, round)} · {replies.pools(view)}")
+    place = Place(message.scene, view.room, markup.bystanders(view))
     return Reply(message.lines, own, ending, message.pings, public=True, place=place)
 
 
-def fresh(view: TableView, message: LiveMessage, entries: Entries) -> LiveMessage:
+def fresh(view: View, message: LiveMessage, entries: Entries) -> LiveMessage:
     """Return a message as it should read now."""
     renewed = replace(message, more=(), erased=False) if message.erased else message
-    later = _unmaskings_below(view.table, message)
-    as_worn = replace(view, table=views.before_unmaskings(view.table, later))
+    later = _unmaskings_below(view, message)
+    as_worn = views.before_unmaskings(view, later)
     if reply := _live_reply(as_worn, renewed, entries):
         if not all(each.foe for each in later):  # two of its foes are one now, which would show
             reply = replace(reply, lines=message.lines)
@@ -86,68 +85,66 @@ def fresh(view: TableView, message: LiveMessage, entries: Entries) -> LiveMessag
     if message.kind is Kind.TEXT:
         offered = [b for b in stale.renewed(view, _buttons(message), message.action) if b.label]
         return _saying(message, Reply(message.lines, offered, message.ending, message.pings))
-    return _saying(
-        message, Reply(message.lines, (), _last_words(view.table, message), message.pings)
-    )
+    return _saying(message, Reply(message.lines, (), _last_words(view, message), message.pings))
 
 
-def _unmaskings_below(table: View, message: LiveMessage) -> list[Unmasking]:
+def _unmaskings_below(view: View, message: LiveMessage) -> list[Unmasking]:
     """Return those since a message was posted, which someone catching up has yet to read of."""
-    find = table.round if message.kind in (Kind.BOARD, Kind.SUMMARY) else table.call
+    find = view.round if message.kind in (Kind.BOARD, Kind.SUMMARY) else view.call
     subject = find(message.subject)
     return [each for each in subject.unmaskings if each.action > message.action] if subject else []
 
 
-def _live_reply(view: TableView, message: LiveMessage, entries: Entries) -> Reply | None:
+def _live_reply(view: View, message: LiveMessage, entries: Entries) -> Reply | None:
     """Return a board, a call or the report of either, or None if its subject is gone."""
-    round, call = view.table.round(message.subject), view.table.call(message.subject)
+    round, call = view.round(message.subject), view.call(message.subject)
     entry, more = entries.get(message.action), message.more
     match message.kind:
         case Kind.BOARD if round:
             return _board(view, round, entry, more)
         case Kind.SUMMARY if round and round.finished == message.action:
-            return _summary(view.table, round, entry)
+            return _summary(view, round, entry)
         case Kind.SUMMARY if round:
             return Reply([f"-# ~~Round {round.number} is done.~~ · reopened"])
         case Kind.CALL if call:
             return _call(view, call, entry, more)
         case Kind.RESULTS if call and call.finished == message.action:
-            return _results(view.table, call, entry)
+            return _results(view, call, entry)
         case Kind.RESULTS if call:
             return Reply(["-# ~~All were done.~~ · undone"])
     return None
 
 
-def _last_words(table: View, message: LiveMessage) -> Sequence[str]:
+def _last_words(view: View, message: LiveMessage) -> Sequence[str]:
     """Return the ending of a message whose round or call is gone."""
     if message.kind is Kind.BOARD:
         return ["-# This round is over."]
     if message.kind is Kind.CALL and message.ending:
-        return ["-# This call is over." if table.story else "-# The story ended first."]
+        return ["-# This call is over." if view.story else "-# The story ended first."]
     return message.ending
 
 
-def can_change(view: TableView, message: LiveMessage, *, newest: bool) -> bool:
+def can_change(view: View, message: LiveMessage, *, newest: bool) -> bool:
     """Return whether a message may need another edit, so that it must be remembered."""
-    if newest and view.table.round_at(message.scene):
+    if newest and view.round_at(message.scene):
         return True
     if message.kind is Kind.TEXT:
         for_tests = verbs.OnTest | verbs.DrawInParty | verbs.OnCall | verbs.OnWait
         return any(isinstance(verbs.read(each.press), for_tests) for each in _buttons(message))
-    find = view.table.round if message.kind in (Kind.BOARD, Kind.SUMMARY) else view.table.call
+    find = view.round if message.kind in (Kind.BOARD, Kind.SUMMARY) else view.call
     subject = find(message.subject)
     return subject is not None and message.action in (subject.id, subject.finished)
 
 
-def in_the_log(view: TableView, entries: Entries) -> Iterator[LiveMessage]:
+def in_the_log(view: View, entries: Entries) -> Iterator[LiveMessage]:
     """Yield, still blank, the messages that the log has for a room's rounds and calls.
 
     That finds those that an undo has revived, and those posted before an upgrade.
     """
-    for round in view.table.rounds:
+    for round in view.rounds:
         yield from _logged(view, round, Kind.BOARD, entries.get(round.id))
         yield from _logged(view, round, Kind.SUMMARY, entries.get(round.finished))
-    for call in view.table.calls:
+    for call in view.calls:
         made = entries.get(call.id)
         if made and not any(isinstance(event, e.RoundOpened) for event in made.events):
             yield from _logged(view, call, Kind.CALL, made)
@@ -157,54 +154,52 @@ def in_the_log(view: TableView, entries: Entries) -> Iterator[LiveMessage]:
             yield from _logged(view, call, Kind.RESULTS, last)
 
 
-def _logged(
-    view: TableView, of: Round | Call, kind: Kind, entry: Seen | None
-) -> Iterator[LiveMessage]:
+def _logged(view: View, of: Round | Call, kind: Kind, entry: Seen | None) -> Iterator[LiveMessage]:
     id = entry and (entry.message if kind in (Kind.BOARD, Kind.CALL) else entry.report)
     if entry and id and of.room == view.room:
         yield LiveMessage(of.scene, of.room, kind, of.id, entry.id, id=int(id))
 
 
 def new(
-    view: TableView, of: Round | Call, kind: Kind, entry: Seen, more: Sequence[str] = ()
+    view: View, of: Round | Call, kind: Kind, entry: Seen, more: Sequence[str] = ()
 ) -> LiveMessage:
     """Return a board, a call or the report of either, as the action `entry` first posts it."""
     blank = LiveMessage(of.scene, view.room, kind, of.id, entry.id, more=tuple(more))
     return fresh(view, blank, {entry.id: entry})
 
 
-def _pools(table: View) -> str:
-    return f"-# {replies.pools(table)}"
+def _pools(view: View) -> str:
+    return f"-# {replies.pools(view)}"
 
 
-def _call(view: TableView, call: Call, made: Seen | None, more: Sequence[str]) -> Reply:
-    table, undrawn = view.table, view.table.still_out(call.id)
+def _call(view: View, call: Call, made: Seen | None, more: Sequence[str]) -> Reply:
+    undrawn = view.still_out(call.id)
     lines = [
-        *hands.call(table, list(call.tests)),
+        *hands.call(view, list(call.tests)),
         *(log.note(made, call.scene) if made else ()),
-        *calls.results(table, call),
+        *calls.results(view, call),
         *more,
     ]
     out, is_party = calls.waited_for(call), len(call.tests) > 1
-    ending = [calls.AT_ONCE] * bool(undrawn) + calls.waiting_line(table, out, names=is_party)
+    ending = [calls.AT_ONCE] * bool(undrawn) + calls.waiting_line(view, out, names=is_party)
     if call.round and out:  # the round's own line says who is waited on
-        ending[-1] = calls.mentions(table, out)
-    return Reply(lines, offers.for_call(view, call), ending, players_of(table, out))
+        ending[-1] = calls.mentions(view, out)
+    return Reply(lines, offers.for_call(view, call), ending, players_of(view, out))
 
 
-def _board(view: TableView, round: Round, opened: Seen | None, more: Sequence[str]) -> Reply:
-    table = view.table
+def _board(view: View, round: Round, opened: Seen | None, more: Sequence[str]) -> Reply:
+
     heading = [f"### Round {round.number}", *boards.falls(round)]
-    heading += _opening(table, round, opened) if opened else ()
-    out = legal.to_move(table, round)
-    ending = [calls.AT_ONCE] if round.number == 1 and legal.to_defend(table, round) else []
-    ending += filter(None, (calls.mentions(table, out), _pools(table)))
+    heading += _opening(view, round, opened) if opened else ()
+    out = legal.to_move(view, round)
+    ending = [calls.AT_ONCE] if round.number == 1 and legal.to_defend(view, round) else []
+    ending += filter(None, (calls.mentions(view, out), _pools(view)))
     space = CONTENT - _LAST_LINE - markup.size("\n".join([*heading, *more, *ending]))
-    lines = [*heading, *boards.lines(table, round, space), *more]
-    return Reply(lines, (), ending, players_of(table, out))
+    lines = [*heading, *boards.lines(view, round, space), *more]
+    return Reply(lines, (), ending, players_of(view, out))
 
 
-def _opening(table: View, round: Round, opened: Seen) -> list[str]:
+def _opening(view: View, round: Round, opened: Seen) -> list[str]:
     """Return the round's note, and what changed in the scene as it opened."""
     # In a crowd, the note gives way to the lines that play depends on. /log has all of it.
     if len(round.parts) + len(round.foes) > _CROWD:
@@ -214,25 +209,25 @@ def _opening(table: View, round: Round, opened: Seen) -> list[str]:
     changes = [x for x in changes if x not in entrances]
     if entrances and round.number > 1:  # the foes' own lines have their ranks
         changes.append(e.Entered(tuple(name for x in entrances for name in x.names), None))
-    clauses = markup.first_lines((events.clause(table, change) for change in changes), 200)
+    clauses = markup.first_lines((events.clause(view, change) for change in changes), 200)
     return [*log.note(opened, round.scene), *([f"-# {markup.dotted(*clauses)}"] if clauses else [])]
 
 
-def _summary(table: View, round: Round, finished: Seen | None) -> Reply:
-    heading, narrators = f"**Round {round.number} is done.**", _to_tell(table, round, finished)
-    lines = [*boards.falls(round), _addressed(heading, narrators), *boards.results(table, round)]
-    return Reply(lines, (), [_pools(table)], narrators)
+def _summary(view: View, round: Round, finished: Seen | None) -> Reply:
+    heading, narrators = f"**Round {round.number} is done.**", _to_tell(view, round, finished)
+    lines = [*boards.falls(round), _addressed(heading, narrators), *boards.results(view, round)]
+    return Reply(lines, (), [_pools(view)], narrators)
 
 
-def _results(table: View, call: Call, finished: Seen | None) -> Reply:
-    narrators = _to_tell(table, call, finished)
-    lines = [_addressed(calls.heading(table, call), narrators), *calls.results(table, call)]
+def _results(view: View, call: Call, finished: Seen | None) -> Reply:
+    narrators = _to_tell(view, call, finished)
+    lines = [_addressed(calls.heading(view, call), narrators), *calls.results(view, call)]
     return Reply(lines, pings=narrators)
 
 
-def _to_tell(table: View, of: Round | Call, finished: Seen | None) -> list[str]:
+def _to_tell(view: View, of: Round | Call, finished: Seen | None) -> list[str]:
     """Return the narrators whom a report pings. One who finished it is already looking."""
-    return [each for each in table.reports_to(of.caller) if not finished or each != finished.actor]
+    return [each for each in view.reports_to(of.caller) if not finished or each != finished.actor]
 
 
 def _addressed(heading: str, people: Sequence[str]) -> str:

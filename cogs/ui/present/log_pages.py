@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 
 from bot.rules import events as e
-from bot.rules.views import Seen
+from bot.rules.views import Seen, View
 from bot.service.records import Page
-from bot.service.views import TableView
 from bot.text import log
 from cogs.ui.buttons import Button, verbs
 from cogs.ui.reply import Reply
 
 
-def present(view: TableView, page: Page, asked: verbs.LogPage, most: int, here: str) -> Reply:
+def present(view: View, page: Page, asked: verbs.LogPage, most: int) -> Reply:
     """Show at most `most` of the page's entries. Any more only tell that there are older ones."""
-    lines, fitted = log.page(view.table, page.entries[:most], here)
+    lines, fitted = log.page(view, page.entries[:most])
     shown, left_out = page.entries[:fitted], page.entries[fitted:]
     if page.resume and not page.entries:
         lines = ["Nothing was found in this part of the log."]
@@ -22,7 +21,7 @@ def present(view: TableView, page: Page, asked: verbs.LogPage, most: int, here: 
         offered.append(verbs.LogPage(asked.who, 0).button("Newest", view.id))
     if older := left_out[0].id + 1 if left_out else page.resume:
         offered.append(verbs.LogPage(asked.who, older).button("Older", view.id))
-    if view.table.story:
+    if view.story:
         offered.append(verbs.Recap(False).button("Recap so far", view.id))
     if not any(map(_is_secret, shown)):
         offered.append(verbs.ShareLog(asked.who, asked.before).button("Share", view.id))
@@ -39,7 +38,7 @@ def _revealed(entries: Sequence[Seen]) -> set[int]:
     return {event.action for event in standing if isinstance(event, e.Revealed)}
 
 
-def _reveal_buttons(view: TableView, shown: Sequence[Seen], revealed: set[int]) -> list[Button]:
+def _reveal_buttons(view: View, shown: Sequence[Seen], revealed: set[int]) -> list[Button]:
     return [
         verbs.Reveal(entry.id).button(f"Reveal #{entry.id}", view.id)
         for entry in shown

@@ -45,12 +45,12 @@ class Digest:
     missed: list[Line]
 
 
-def digest(turns: MyTurns, person: str, here: str) -> Digest:
-    table = turns.view.table
-    missed = catching_up.missed(table, turns.missed, person, here, turns.entries)
-    waiting, to_rejoin = list(_items(turns, person, here)), list(_rounds_to_rejoin(turns, person))
-    title = table.story.title if table.story else ""
-    return Digest(turns.view.id, turns.channel, title, waiting, to_rejoin, missed)
+def digest(turns: MyTurns) -> Digest:
+    view = turns.view
+    missed = catching_up.missed(view, turns.missed, turns.entries)
+    waiting, to_rejoin = list(_items(turns)), list(_rounds_to_rejoin(turns))
+    title = view.story.title if view.story else ""
+    return Digest(view.id, view.home, title, waiting, to_rejoin, missed)
 
 
 def present(tables: Sequence[Digest], here: str, *lead: str) -> Reply:
@@ -113,7 +113,7 @@ def _log_button(news: Digest, *, several: bool) -> Button:
     return verbs.OpenLog().button(label, news.table)
 
 
-def _items(turns: MyTurns, person: str, here: str) -> Iterator[_Item]:
+def _items(turns: MyTurns) -> Iterator[_Item]:
     if turns.fall:
         yield _fall_item(turns, turns.fall)
     on_boards = []  # a round's own buttons draw for these
@@ -121,23 +121,23 @@ def _items(turns: MyTurns, person: str, here: str) -> Iterator[_Item]:
         if isinstance(round, InPrivate):
             yield _Item(round.scene, [_IN_PRIVATE])
         else:
-            yield _round_item(turns, round, person, here)
-            on_boards += legal.attacks(turns.view.table, round.round)
+            yield _round_item(turns, round)
+            on_boards += legal.attacks(turns.view, round.round)
     for test in turns.tests:
         if isinstance(test, InPrivate):
             yield _Item(test.scene, [_IN_PRIVATE])
         elif test.test not in on_boards:
-            yield _test_item(turns, test, here)
+            yield _test_item(turns, test)
     for call in turns.calls:
-        yield _call_item(turns, call, here)
+        yield _call_item(turns, call)
 
 
-def _rounds_to_rejoin(turns: MyTurns, person: str) -> Iterator[_Item]:
+def _rounds_to_rejoin(turns: MyTurns) -> Iterator[_Item]:
     """Yield the rounds that go on without a person who was away."""
-    view, own = turns.view, turns.view.table.played_by(person)
-    if any(round.part(each.id) for round in view.table.rounds for each in own):
+    view, own = turns.view, turns.view.own
+    if any(round.part(each.id) for round in view.rounds for each in own):
         return
-    for round in view.table.rounds:
+    for round in view.rounds:
         belongs = (round.everyone and not round.room) or any(x.id in round.absent for x in own)
         if own and belongs and not round.finished:
             act = verbs.Act(round.id, 0).button("Act", view.id)
@@ -146,57 +146,57 @@ def _rounds_to_rejoin(turns: MyTurns, person: str) -> Iterator[_Item]:
 
 
 def _fall_item(turns: MyTurns, fell: Seen) -> _Item:
-    fall = turns.view.table.running_story().falls
+    fall = turns.view.running_story().falls
     line = f"**Doom fell for the {ordinal(fall)} time.** Say what happens · [jump](<{fell.link}>)"
     return _Item(fell.channel, [line], buttons=[offers.for_fall(turns.view, fall)])
 
 
-def _round_item(turns: MyTurns, waiting: RoundWaiting, person: str, here: str) -> _Item:
+def _round_item(turns: MyTurns, waiting: RoundWaiting) -> _Item:
     view, round = turns.view, waiting.round
-    lines, details = _note(turns, round.id, here), []
+    lines, details = _note(turns, round.id), []
     if round.finished:
         state, buttons = "is done", offers.to_move_on(view, round)
-        details = [*boards.falls(round), *boards.results(view.table, round)]
+        details = [*boards.falls(round), *boards.results(view, round)]
     else:
-        state, buttons = "waits for you", offers.for_round(view, round, person)
-        lines += _to_do(view.table, round, person)
-    if round.scene != here:
+        state, buttons = "waits for you", offers.for_round(view, round)
+        lines += _to_do(view, round)
+    if round.scene != turns.view.scene:
         buttons = [button.at(round.scene, round.room) for button in buttons]
     line = f"**Round {round.number}** {state} · [jump](<{waiting.link}>)"
     return _Item(round.scene, [line, *lines], details, buttons)
 
 
-def _to_do(table: View, round: Round, person: str) -> list[str]:
+def _to_do(view: View, round: Round) -> list[str]:
     """Return whom a person's protagonists can act against, and each attack on them."""
-    own = [each.id for each in table.played_by(person)]
-    foes = [f"**{escape(clip(each.seen_as(), 24))}**" for each in table.foes_in(round)]
+    own = [each.id for each in view.own]
+    foes = [f"**{escape(clip(each.seen_as(), 24))}**" for each in view.foes_in(round)]
     against = f", against {listing(foes if len(foes) < 5 else [*foes[:3], 'more'])}" * bool(foes)
     lines = [
-        f"**{name(table, who)}** is to act{against}" for who in legal.to_act(round) if who in own
+        f"**{name(view, who)}** is to act{against}" for who in legal.to_act(round) if who in own
     ]
-    lines += (hands.awaiting(table, t) for t in legal.attacks(table, round) if t.who in own)
+    lines += (hands.awaiting(view, t) for t in legal.attacks(view, round) if t.who in own)
     return first_lines(lines, _TO_DO)
 
 
-def _test_item(turns: MyTurns, waiting: Waiting, here: str) -> _Item:
+def _test_item(turns: MyTurns, waiting: Waiting) -> _Item:
     test = waiting.test
     buttons = offers.for_test(turns.view, test)
-    if test.scene != here:
+    if test.scene != turns.view.scene:
         buttons = [button.at(test.scene, test.room) for button in buttons]
-    line = f"{hands.awaiting(turns.view.table, test)} · [jump](<{waiting.link}>)"
-    return _Item(test.scene, [line, *_note(turns, test.id, here)], buttons=buttons)
+    line = f"{hands.awaiting(turns.view, test)} · [jump](<{waiting.link}>)"
+    return _Item(test.scene, [line, *_note(turns, test.id)], buttons=buttons)
 
 
-def _call_item(turns: MyTurns, call: Call, here: str) -> _Item:
-    table, made = turns.view.table, turns.entries.get(call.id)
+def _call_item(turns: MyTurns, call: Call) -> _Item:
+    view, made = turns.view, turns.entries.get(call.id)
     return _Item(
         call.scene,
-        [dotted(calls.heading(table, call), made and f"[jump](<{made.link}>)")],
-        [*_note(turns, call.id, here), *calls.results(table, call)],
+        [dotted(calls.heading(view, call), made and f"[jump](<{made.link}>)")],
+        [*_note(turns, call.id), *calls.results(view, call)],
         [verbs.Dismiss(call.id).button("Dismiss", turns.view.id)],
     )
 
 
-def _note(turns: MyTurns, action: int, here: str) -> list[str]:
+def _note(turns: MyTurns, action: int) -> list[str]:
     entry = turns.entries.get(action)
-    return log.note(entry, here) if entry else []
+    return log.note(entry, turns.view.scene) if entry else []

@@ -1,19 +1,16 @@
 """Private messages that are pressed more than once: Spend, and any with a round's buttons."""
 
-from collections.abc import Sequence
 from zlib import crc32
 
 from discord import ButtonStyle
 
 from bot.rules import legal, wares
 from bot.rules.legal import Step
-from bot.rules.turn import Actor
 from bot.rules.views import View
 from bot.rules.wares import Ware
-from bot.service.views import TableView
 from bot.text import replies
 from bot.text import wares as words
-from cogs.ui.buttons import MOST, Button, offers, stale, verbs
+from cogs.ui.buttons import MOST, Button, offers, verbs
 from cogs.ui.reply import Reply
 
 _ID_LIMIT = 10**18  # a button holds 18 digits
@@ -25,24 +22,24 @@ def checksum(ware: Ware, *, doom: bool) -> int:
     return crc32(f"{doom} {ware.purpose} {ware.who} {ware.test} {ware.grit} {ware.name}".encode())
 
 
-def on_sale(table: View, actor: Actor) -> list[tuple[Ware, bool]]:
+def on_sale(view: View) -> list[tuple[Ware, bool]]:
     """Return all that a person can buy here, each with whether Doom pays for it."""
-    person, scene = actor.person, actor.scene
-    own = (w for each in table.played_by(person) for w in wares.for_protagonist(table, each, scene))
-    narrators = wares.for_narrator(table, scene, actor.room) if person in table.narrators else []
+    scene = view.scene
+    own = (w for each in view.own for w in wares.for_protagonist(view, each, scene))
+    narrators = wares.for_narrator(view, scene, view.room) if view.narrating else []
     return [*((ware, True) for ware in narrators), *((ware, False) for ware in own)]
 
 
-def spend(view: TableView, person: str, scene: str, interaction: int, *lead: str) -> Reply:
+def spend(view: View, interaction: int, *lead: str) -> Reply:
     """Return a person's Spend panel. `interaction` is the one that shows it."""
-    table, played = view.table, view.table.played_by(person)
-    buttons = _for_open_hands(view, person, scene)
-    for ware, doom in on_sale(table, Actor(person, scene, room=view.room)):
+    played = view.own
+    buttons = _for_open_hands(view)
+    for ware, doom in on_sale(view):
         price, thing = ware.price, checksum(ware, doom=doom)
         verb = verbs.Purchase(interaction % _ID_LIMIT, thing, price.cost, price.borrow, price.falls)
         style = ButtonStyle.danger if price.falls else ButtonStyle.secondary
-        buttons.append(verb.button(_label(table, ware, doom, len(played) > 1), view.id, style))
-    lines = [*lead, *(words.means(table, each) for each in played), replies.pools(table)]
+        buttons.append(verb.button(_label(view, ware, doom, len(played) > 1), view.id, style))
+    lines = [*lead, *(words.means(view, each) for each in played), replies.pools(view)]
     if not buttons:
         lines.append("There is nothing that Doom can buy here now.")
     elif played:
@@ -52,30 +49,19 @@ def spend(view: TableView, person: str, scene: str, interaction: int, *lead: str
     return Reply([*lines, *[_TOO_MANY] * (len(buttons) > MOST)], buttons)
 
 
-def _label(table: View, ware: Ware, doom: bool, several: bool) -> str:
+def _label(view: View, ware: Ware, doom: bool, several: bool) -> str:
     if doom:
-        return words.doom_label(table, ware)
-    return words.fortune_label(ware, table.protagonist(ware.who).name if several else "")
+        return words.doom_label(view, ware)
+    return words.fortune_label(ware, view.protagonist(ware.who).name if several else "")
 
 
-def _for_open_hands(view: TableView, person: str, scene: str) -> list[Button]:
-    table, played = view.table, view.table.played_by(person)
+def _for_open_hands(view: View) -> list[Button]:
+    played = view.own
     found = []
     for each in played:
-        test = table.running_story().open_test(each.id)
-        if test and test.scene == scene:
-            steps = zip(legal.steps(table, test), offers.for_test(view, test), strict=True)
+        test = view.running_story().open_test(each.id)
+        if test and test.scene == view.scene:
+            steps = zip(legal.steps(view, test), offers.for_test(view, test), strict=True)
             buttons = [button for step, button in steps if step is not Step.PLAY]
             found += [offers.prefixed(each.name, b) for b in buttons] if played[1:] else buttons
     return found
-
-
-def after_press(
-    view: TableView, person: str, scene: str, interaction: int, text: str, had: Sequence[Button]
-) -> Reply | None:
-    """Return a private message as it should be after a press on it, or None if it is no panel."""
-    if view.table.story and any(isinstance(verbs.read(b.press), verbs.Purchase) for b in had):
-        return spend(view, person, scene, interaction)
-    if not any(map(offers.is_for_a_round, had)):
-        return None
-    return Reply([text], stale.renewed(view, had, _ID_LIMIT, person), keeps_files=True)

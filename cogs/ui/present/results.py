@@ -21,10 +21,10 @@ _TOKENS = e.Earned | e.FortuneSpent | e.DoomSpent
 
 def public(action: ViewedAction, more: Sequence[str] = (), shown: Sequence[Seen] = ()) -> Reply:
     """`shown` are the earlier actions on a message that this one is added to."""
-    table, entries, pings = action.table, [*shown, action.entry], _pings(action)
-    in_round = table.round_at(action.entry.channel) is not None
+    view, entries, pings = action.after, [*shown, action.entry], _pings(action)
+    in_round = view.round_at(action.entry.channel) is not None
     in_full = _lines(action, entries)
-    lines = _lines(action, entries, brief=True) if in_round and table.settings.pictures else in_full
+    lines = _lines(action, entries, brief=True) if in_round and view.settings.pictures else in_full
     ending = [*_small_print(action, entries, in_round=in_round), *_hand_off(action, pings)]
     buttons = _buttons(action, entries)
     picture = _picture(action, entries, in_full)
@@ -46,7 +46,7 @@ def calls_answered(action: ViewedAction) -> list[Call]:
     passed = [test for test in e.tests_in(happened) if test.passed]
     alone = (test for test in (*turns.hands_in([action.entry]), *passed) if not test.party)
     ids = {test.id for test in alone if e.CallFinished(test.id, test.room) in happened}
-    return [call for call in action.table.calls if call.id in ids]
+    return [call for call in action.after.calls if call.id in ids]
 
 
 # What happened
@@ -57,7 +57,7 @@ def _lines(action: ViewedAction, entries: Sequence[Seen], *, brief: bool = False
     if not drawn and len(entries) == 1:
         return _other_lines(action)
     notes = {hand.key: _opening_note(action, hand) for hand in drawn}
-    return turns.lines(action.table, entries, notes, brief=brief)
+    return turns.lines(action.after, entries, notes, brief=brief)
 
 
 def _opening_note(action: ViewedAction, hand: Test) -> list[str]:
@@ -65,7 +65,7 @@ def _opening_note(action: ViewedAction, hand: Test) -> list[str]:
     first, previous = action.earlier.get(hand.id), action.previous
     if first is None:
         return []
-    if call := action.table.call(hand.id):
+    if call := action.after.call(hand.id):
         on_board = call.round == call.id
         just_above = previous and any(test.id == hand.id for test in e.tests_in(previous.events))
         if on_board or just_above:
@@ -78,27 +78,27 @@ def _other_lines(action: ViewedAction) -> list[str]:
     happened = (event for event in action.entry.events if not isinstance(event, e.StoodIn))
     # Who did what comes first, since it is what a notification shows.
     ordered = sorted(happened, key=lambda x: (not isinstance(x, e.Left), isinstance(x, e.Revealed)))
-    told = events.word(action.table, events.in_brief(tuple(ordered)))
+    told = events.word(action.after, events.in_brief(tuple(ordered)))
     lines = [*told[:1], *log.note(action.entry, action.entry.channel), *told[1:]]
     if action.undone:
-        lines += log.taken_back(action.before.table, action.undone.entry)
+        lines += log.taken_back(action.before, action.undone.entry)
     return lines + [
-        f"• {hands.awaiting(action.table, test)}" for test in _tests_to_point_out(action)
+        f"• {hands.awaiting(action.after, test)}" for test in _tests_to_point_out(action)
     ]
 
 
 def _tests_to_point_out(action: ViewedAction) -> list[Test]:
     """Return the live tests that an undo has brought back or changed, or that outlast a fight."""
     if any(isinstance(event, e.FightEnded) for event in action.entry.events):
-        return [test for test in action.table.awaited if test.scene == action.entry.channel]
+        return [test for test in action.after.awaited if test.scene == action.entry.channel]
     if not action.undone:
         return []
-    live = (test for test in action.table.tests if test.live and test.room == action.room)
-    return [test for test in live if test not in action.before.table.tests]
+    live = (test for test in action.after.tests if test.live and test.room == action.room)
+    return [test for test in live if test not in action.before.tests]
 
 
 def _picture(action: ViewedAction, entries: Sequence[Seen], lines: Sequence[str]) -> Picture | None:
-    if not action.table.settings.pictures:
+    if not action.after.settings.pictures:
         return None
     secret = [event.test for event in action.entry.events if isinstance(event, e.SecretlyTested)]
     if drawn := turns.hands_in(entries) or (secret if len(secret) == 1 else []):
@@ -112,18 +112,18 @@ def _picture(action: ViewedAction, entries: Sequence[Seen], lines: Sequence[str]
 
 def _small_print(action: ViewedAction, entries: Sequence[Seen], *, in_round: bool) -> list[str]:
     """Return the line that says who stood in, where the tokens went, and what is left."""
-    table, drawn = action.table, turns.hands_in(entries)
+    view, drawn = action.after, turns.hands_in(entries)
     happened = tuple(event for each in entries for event in each.events)
-    stood_in = {events.stood_in(table, x): None for x in happened if isinstance(x, e.StoodIn)}
+    stood_in = {events.stood_in(view, x): None for x in happened if isinstance(x, e.StoodIn)}
     moved, left = hands.tallied(*(hand.tally for hand in drawn)), ""
     # An edit must not take away the count that the message had.
     had_a_count = entries[1:] and any(isinstance(x, _TOKENS) for x in happened)
-    if had_a_count or replies.pools_moved(action.before.table, table):
+    if had_a_count or replies.pools_moved(action.before, view):
         involved = [drawn[0].who] if drawn else e.protagonists_in(happened)
         # A round's newest message has the pools already.
-        left = replies.fortunes(table, involved) if in_round else replies.pools(table, involved)
+        left = replies.fortunes(view, involved) if in_round else replies.pools(view, involved)
     if in_round and moved and left:
-        left = f"holds {table.running_story().seat(drawn[0].who).fortune}"
+        left = f"holds {view.running_story().seat(drawn[0].who).fortune}"
     line = dotted(*stood_in, moved, left)
     return [f"-# {line}"] if line else []
 
@@ -133,13 +133,13 @@ def _small_print(action: ViewedAction, entries: Sequence[Seen], *, in_round: boo
 
 def _callers(action: ViewedAction) -> list[str]:
     """Return the narrators, other than the actor, whose call this result answers."""
-    callers = {x for call in calls_answered(action) for x in action.table.reports_to(call.caller)}
+    callers = {x for call in calls_answered(action) for x in action.after.reports_to(call.caller)}
     return sorted(callers - {action.entry.actor})
 
 
 def _pings(action: ViewedAction) -> list[str]:
-    before, actor = action.before.table, action.entry.actor
-    people = [*to_ping(before, action.table, action.entry.events, actor), *_callers(action)]
+    before, actor = action.before, action.entry.actor
+    people = [*to_ping(before, action.after, action.entry.events, actor), *_callers(action)]
     if action.undone:
         people += players_of(before, action.undone.protagonists)
     return [person for person in dict.fromkeys(people) if person != actor]
@@ -149,22 +149,22 @@ def _hand_off(action: ViewedAction, pings: Sequence[str]) -> list[str]:
     happened = action.entry.events
     if not _callers(action):  # a finished call then hands back in its report, or not at all
         happened = tuple(event for event in happened if not isinstance(event, e.CallFinished))
-    return replies.hand_off(action.before.table, action.table, happened, pings)
+    return replies.hand_off(action.before, action.after, happened, pings)
 
 
 def _buttons(action: ViewedAction, entries: Sequence[Seen]) -> list[Button]:
     view, happened = action.after, action.entry.events
-    round = view.table.round_at(action.entry.channel)
-    attacks = legal.attacks(view.table, round) if round else []  # which the round's buttons answer
+    round = view.round_at(action.entry.channel)
+    attacks = legal.attacks(view, round) if round else []  # which the round's buttons answer
     buttons = offers.for_tests(view, (t for t in _tests_to_point_out(action) if t not in attacks))
     shown = {test.key for each in entries for test in e.tests_in(each.events)}
-    tests = [test for test in view.table.tests if test.key in shown]
+    tests = [test for test in view.tests if test.key in shown]
     for test in tests:
-        call = None if test.hand else view.table.call(test.id)
+        call = None if test.hand else view.call(test.id)
         buttons += offers.for_call(view, call) if call else offers.for_test(view, test)
     if not (round and turns.whose(action.entry)):  # whose Spend panel is open already
         changed = {event.who for event in happened if isinstance(event, e.ConditionChanged)}
-        cast = (*view.table.protagonists, *view.table.antagonists)
+        cast = (*view.protagonists, *view.antagonists)
         hurt = [each for each in cast if each.id in changed or each.name in changed]
         buttons += offers.for_conditions(view, hurt, since=action.entry.id)
     falls = [event.fall for event in happened if isinstance(event, e.DoomFell)]

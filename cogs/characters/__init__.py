@@ -1,0 +1,1 @@
+"""Protagonists, antagonists, their conditions, and the sheet form."""

@@ -1,0 +1,226 @@
+"""/join, /leave, /condition, /sheet and /antagonist."""
+
+from discord.ext import commands
+
+from bot.parse import cards_and_numbers, characters, entrances, spend_options
+from bot.parse.sheet import form
+from bot.rules import limits
+from bot.rules.moves import cast, conditions, disguises, stage
+from bot.rules.sheets import Antagonist
+from bot.rules.turn import Turn, narrator_only
+from bot.text import sheets
+from cogs.characters import new_sheets
+from cogs.characters.forms import SHOWN, draft_in, save_sheet, show_sheet
+from cogs.ui import attendance, suggest
+from cogs.ui.buttons import verbs
+from cogs.ui.context import Context
+from cogs.ui.declare import Cog, handles, slash
+from cogs.ui.options import Option, name_list
+from cogs.ui.present.disguises import antagonist_list, to_be_unmasked, who_is_who
+from cogs.ui.reply import Reply
+
+_RATINGS = {
+    suit: Option(f"Your rating in {suit}: 2 to 14, or J, Q, K, A", suggest.ratings)
+    for suit in ("clubs", "diamonds", "hearts", "spades")
+}
+
+
+class Protagonists(Cog):
+    @slash(
+        "join",
+        "Seat a protagonist. A name alone brings back a sheet of yours from this server",
+        name=Option("Your protagonist's name", suggest.left_behind, length=limits.NAME),
+        **_RATINGS,
+    )
+    async def join(
+        self,
+        ctx: Context,
+        name: str,
+        clubs: str | None = None,
+        diamonds: str | None = None,
+        hearts: str | None = None,
+        spades: str | None = None,
+    ) -> None:
+        typed = (clubs, diamonds, hearts, spades)
+        if not any(typed):
+            await new_sheets.bring_protagonist(ctx, name)
+            return
+        c, d, h, s = (cards_and_numbers.rating(each) if each else None for each in typed)
+        done = await ctx.commit(lambda turn: cast.join(turn, name, (c, d, h, s)))
+        await new_sheets.announce_joined(ctx, done)
+
+    @handles(verbs.Bring)
+    async def press_bring(self, ctx: Context, verb: verbs.Bring) -> None:
+        await new_sheets.bring_chosen(ctx, verb)
+
+    @slash("leave", "Take a protagonist out of play. The sheet is kept")
+    async def leave(self, ctx: Context, as_: str | None = None) -> None:
+        done = await ctx.commit(
+            lambda turn: cast.leave(turn, characters.protagonist(turn.view, as_).id)
+        )
+        undo = verbs.Undo(done.view().counter).confirm("Undo", done.view().id)
+        await ctx.announce(done, offered=[undo])
+
+    @slash(
+        "condition",
+        "Set or change a condition on protagonists or antagonists",
+        who=name_list("Who has it: one name, or several", suggest.either_side),
+        name=Option("What it is", suggest.conditions),
+        level=Option("How bad it is; 0 removes it", span=limits.CONDITION),
+        add=Option("Levels more, or with a minus, fewer", span=limits.CHANGE),
+    )
+    async def condition(
+        self,
+        ctx: Context,
+        who: str,
+        name: str,
+        level: int | None = None,
+        add: int | None = None,
+    ) -> None:
+        outside = (await attendance.take(ctx)).outside
+
+        def move(turn: Turn) -> None:
+            bearers = characters.characters_to_post(turn.view, who, outside)
+            amount = spend_options.level_or_add(name, level, add)
+            change = conditions.worsen if level is None else conditions.inflict
+            for each in bearers:
+                meant = spend_options.condition_to_set(each, name, lessening=amount <= 0)
+                change(turn, each.id, meant, amount)
+
+        await ctx.act(move)
+
+
+class Sheets(Cog, commands.GroupCog, group_name="sheet", description="Protagonists' sheets"):
+    @slash("show", "Look at a sheet", who=Option("Whose (default: yours)", suggest.sheets))
+    async def show(self, ctx: Context, who: str | None = None) -> None:
+        view = await ctx.view()
+        character = characters.character(view, who)
+        offered = [verbs.ShareSheet(character.id).button("Share", view.id)]
+        if isinstance(character, Antagonist):
+            view.require_narrator(ctx.person)
+            offered = []
+        await ctx.reply(Reply(sheets.sheet(view.settings, character), offered))
+
+    @handles(verbs.ShareSheet)
+    async def share_sheet(self, ctx: Context, verb: verbs.ShareSheet) -> None:
+        view = await ctx.view(public=True)
+        lines = sheets.sheet(view.settings, view.protagonist(verb.who))
+        await ctx.share(Reply(lines))
+
+    @slash("edit", "Edit name, Qualities, skills, Gifts and Grit")
+    async def edit(self, ctx: Context, as_: str | None = None) -> None:
+        view = await ctx.view()
+        id = characters.protagonist(view, as_).id
+        await show_sheet(ctx, view, view.editable(ctx.person, id))
+
+    @handles(verbs.Redraft)
+    async def press_redraft(self, ctx: Context, verb: verbs.Redraft) -> None:
+        view = await ctx.view()
+        character = view.editable(ctx.person, verb.character)
+        await show_sheet(ctx, view, character, draft_in(ctx.interaction.message), verb.marks)
+
+    @handles(verbs.SaveSheet)
+    async def submit_sheet(self, ctx: Context, verb: verbs.SaveSheet) -> None:
+        typed, shown = ctx.form_fields, ctx.answers.get(SHOWN)
+
+        def move(turn: Turn) -> None:
+            sheet = turn.view.editable(ctx.person, verb.character).sheet
+            reading = form.read(turn.view.settings, sheet, typed, verb.marks)
+            cast.edit(turn, verb.character, reading.sheet)
+            form.require_confirmed(reading, shown)  # last, so as to show only what the rules allow
+
+        await save_sheet(ctx, move, verb.character, verb.hostile, verb.marks)
+
+
+_ANTAGONIST = Option("Which antagonist", suggest.antagonists)
+
+
+class Antagonists(
+    Cog, commands.GroupCog, group_name="antagonist", description="Prepare antagonists"
+):
+    @slash(
+        "add",
+        "Narrator: prepare an antagonist in private",
+        name=Option("What it is called", length=limits.NAME),
+        rank=Option(
+            "1 to 20. Without one, it is copied from another table of yours", span=limits.RANK
+        ),
+    )
+    async def add(self, ctx: Context, name: str, rank: int | None = None) -> None:
+        if rank is None:
+            await new_sheets.bring_antagonist(ctx, name)
+            return
+        done = await ctx.commit(lambda turn: cast.add_antagonist(turn, name, rank))
+        await new_sheets.announce_filed(ctx, done)
+
+    @slash(
+        "enter",
+        "Narrator: bring an antagonist on stage, with no test",
+        name=_ANTAGONIST,
+        count=Option("Bring on this many numbered copies", span=limits.COUNT),
+        as_=Option("A name to wear: players see only this one", length=limits.NAME),
+    )
+    async def enter(
+        self, ctx: Context, name: str, count: int | None = None, as_: str | None = None
+    ) -> None:
+        entered: list[int] = []
+
+        def move(turn: Turn) -> None:
+            id, worn = entrances.to_enter(turn.view, name, as_, count)
+            entered.extend(stage.enter_as(turn, id, worn, count))
+
+        done = await ctx.commit(narrator_only(move))
+        aside = who_is_who(done.view(), entered)
+        await ctx.announce(done, aside=aside)
+
+    @handles(verbs.Unmask)
+    async def press_unmask(self, ctx: Context, verb: verbs.Unmask) -> None:
+        def move(turn: Turn) -> None:
+            for each in to_be_unmasked(turn.view, verb):
+                if verb.enters:
+                    stage.unmask_and_enter(turn, each.id)
+                else:
+                    disguises.unmask(turn, each.id)
+
+        await ctx.narrate(move)
+
+    @slash(
+        "exit",
+        "Narrator: take antagonists off the stage. Their sheets are kept",
+        name=name_list("Names, or everyone", suggest.staged, everyone=True),
+    )
+    async def exit(self, ctx: Context, name: str) -> None:
+        await ctx.narrate(
+            lambda turn: stage.exit(turn, entrances.to_exit(turn.view, name)),
+        )
+
+    @slash("edit", "Narrator: edit rank, Qualities, skills and Dark Gifts", name=_ANTAGONIST)
+    async def edit(self, ctx: Context, name: str) -> None:
+        view = await ctx.narrator_view()
+        found = characters.antagonist(view, name)
+        await show_sheet(ctx, view, found)
+
+    @handles(verbs.EditSheet)
+    async def press_edit(self, ctx: Context, verb: verbs.EditSheet) -> None:
+        view = await ctx.view()
+        character = view.editable(ctx.person, verb.character)
+        await show_sheet(ctx, view, character)
+
+    @slash("remove", "Narrator: take an antagonist off the file", name=_ANTAGONIST)
+    async def remove(self, ctx: Context, name: str) -> None:
+        warning = []
+
+        def move(turn: Turn) -> None:
+            removed = characters.antagonist_to_remove(turn.view, name)
+            if removed.seen:  # in any room
+                warning.append("-# Players had met it, and will find it gone from `/status`.")
+            cast.remove_antagonist(turn, removed.id)
+            warning.extend(sheets.still_worn(turn.view, removed.name))
+
+        done = await ctx.commit(narrator_only(move))
+        await ctx.announce(done, warning, in_private=True)
+
+    @slash("list", "Narrator: see your antagonists, in private")
+    async def list_(self, ctx: Context) -> None:
+        view = await ctx.narrator_view()
+        await ctx.reply(antagonist_list(view))

@@ -1,0 +1,1 @@
+"""Drawing hands: /test, /call, /draw, /play, /foil, /contest, /odds and /judge."""

@@ -1,0 +1,329 @@
+"""A test from its call to the narrator's answer, by command or by button."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Literal
+
+from bot.parse import act_form, cards_and_numbers, characters, test_options
+from bot.parse.test_options import REMEMBER, TestOptions
+from bot.rules import limits
+from bot.rules.errors import RuleError
+from bot.rules.hands import Ask, Opponent, Play
+from bot.rules.moves import answers, cast, secrets, testing, waits
+from bot.rules.sheets import Antagonist, Sheet
+from bot.rules.turn import Turn, narrator_only
+from bot.service import records
+from bot.text import markup, replies
+from cogs.ui import attendance, for_whom, own_tests, suggest
+from cogs.ui.buttons import Button, verbs
+from cogs.ui.context import Context
+from cogs.ui.declare import Cog, handles, slash
+from cogs.ui.forms import modal
+from cogs.ui.forms.act import show_act_form
+from cogs.ui.forms.answer import draw_or_show_form, show_answer_form, waiting_call
+from cogs.ui.options import Option, name_list
+
+Decided = Literal["keep-fortune", "spend-fortune"] | None
+
+
+def _test(
+    turn: Turn, options: TestOptions, play: Decided, as_: str | None, said: Mapping[str, int]
+) -> None:
+    view = turn.view
+    view.running_story()
+    tester = characters.character_to_post(view, as_)
+    own_sheet = view.editable(view.person, tester.id).sheet
+
+    def read(sheet: Sheet, called: Ask | None) -> Ask:
+        return replace(options.answering(called), can_remember=True).ask(view, sheet)
+
+    if isinstance(tester, Antagonist):
+        answers.test_alone(turn, tester.id, options.ask(view, own_sheet))
+    else:
+        own_tests.make(turn, view, tester.id, read, Play(play) if play else None, said)
+
+
+def _test_in_secret(turn: Turn, options: TestOptions, as_: str | None) -> None:
+    view = turn.view
+    tester = characters.in_disguise(view, characters.character(view, as_), as_)
+    ask = options.ask(view, tester.sheet)
+    if isinstance(tester, Antagonist):
+        secrets.test_alone(turn, tester.id, ask)
+    else:
+        secrets.test(turn, {tester.id: ask})
+
+
+class Tests(Cog):
+    @slash(
+        "test",
+        "Draw a hand. With no options, choose from a form",
+        as_=Option("Who tests (default: your own that you last used)", suggest.either_side),
+    )
+    async def test(
+        self,
+        ctx: Context,
+        quality: str | None = None,
+        skill: str | None = None,
+        extra: int = 0,
+        risk: int = 1,
+        against: str | None = None,
+        rank: int | None = None,
+        play: Decided = None,
+        note: str | None = None,
+        as_: str | None = None,
+        secret: bool = False,
+    ) -> None:
+        options = TestOptions(quality, skill, extra, risk, against, rank, posted=not secret)
+        nothing_typed = options == TestOptions() and (play, note) == (None, None)
+        if nothing_typed and await self._show_form(ctx, as_):
+            return
+        if secret:
+            await ctx.narrate(lambda turn: _test_in_secret(turn, options, as_), note)
+        else:
+            said = ctx.answers
+            await ctx.act(lambda turn: _test(turn, options, play, as_, said), note)
+
+    async def _show_form(self, ctx: Context, as_: str | None) -> bool:
+        """Return whether the form was shown. An antagonist who tests has none."""
+        view = await ctx.view()
+        view.running_story()
+        tester = view.editable(ctx.person, characters.character(view, as_).id)
+        if isinstance(tester, Antagonist):
+            return False
+        await show_act_form(ctx, tester.id)
+        return True
+
+    @slash(
+        "call",
+        "Narrator: ask for a test",
+        who=name_list("Names, or everyone", suggest.protagonists, everyone=True),
+        quality=Option(
+            "A Quality, its suit, or “any” to let them choose", suggest.qualities_or_any
+        ),
+        skill=Option("A skill on their sheets, or a level from 0 to 5", suggest.party_skills),
+        doom=Option("Doom to spend now on each test's Risk", span=limits.COST),
+    )
+    async def call(
+        self,
+        ctx: Context,
+        who: str,
+        quality: str | None = None,
+        skill: str | None = None,
+        extra: int = 0,
+        risk: int = 1,
+        against: str | None = None,
+        rank: int | None = None,
+        doom: int = 0,
+        note: str | None = None,
+        secret: bool = False,
+    ) -> None:
+        present = await attendance.take(ctx)
+        options = TestOptions(quality, skill, extra, risk, against, rank, posted=not secret)
+        options = replace(options, is_call=not secret, can_remember=not secret)
+        left_out = present.outside if secret else present.skipped
+
+        def move(turn: Turn) -> None:
+            party = characters.party(turn.view, who, left_out)
+            asks = options.asks(turn.view, party)
+            if secret and doom:
+                raise RuleError(
+                    "A secret test moves no token, so it cannot take `doom`. Use `risk`."
+                )
+            if secret:
+                secrets.test(turn, asks)
+            else:
+                testing.call(turn, asks, doom)
+            if ctx.answers.get(REMEMBER):
+                for id, ask in asks.items():
+                    cast.remember_quality(turn, id, ask)
+
+        done = await ctx.commit(narrator_only(present.asking_first(move)), note)
+        view, away = done.view(public=True), () if secret else present.away - present.outside
+        skipped = replies.skipped(view, away)
+        skipped += replies.shut_out(view, view.room, present.outside)
+        await ctx.announce(done, skipped if characters.is_everyone(view, who) else [])
+
+    @handles(verbs.Reveal)
+    async def press_reveal(self, ctx: Context, verb: verbs.Reveal) -> None:
+        if note := await records.secret_note(ctx.store, ctx.origin, verb.action):
+            lines = ["Post your note with the test?", f"*“{markup.escape(note)}”*"]
+            labels = {False: "Reveal without the note", True: "Reveal with the note"}
+            offered = (
+                verbs.RevealDecided(verb.action, with_note).button(label, ctx.table_id)
+                for with_note, label in labels.items()
+            )
+            await ctx.ask(lines, *offered)
+        else:
+            await ctx.announce(await records.reveal(ctx.store, ctx.origin, verb.action))
+
+    @handles(verbs.RevealDecided)
+    async def press_reveal_decided(self, ctx: Context, verb: verbs.RevealDecided) -> None:
+        with_note = bool(verb.with_note)
+        await ctx.announce(
+            await records.reveal(ctx.store, ctx.origin, verb.action, with_note=with_note)
+        )
+
+    @slash(
+        "draw", "Answer a call", call=Option("Which call (default: the oldest here)", suggest.calls)
+    )
+    async def draw(
+        self,
+        ctx: Context,
+        call: str | None = None,
+        play: Decided = None,
+        as_: str | None = None,
+    ) -> None:
+        def move(turn: Turn) -> None:
+            testing.draw(
+                turn,
+                *characters.call(turn.view, call, as_),
+                Play(play) if play else None,
+            )
+
+        await draw_or_show_form(ctx, move)
+
+    @slash("play", "Play your open hand")
+    async def play(self, ctx: Context, as_: str | None = None) -> None:
+        await ctx.act(lambda turn: testing.play(turn, characters.hand_holder(turn.view, as_)))
+
+    @slash(
+        "cancel",
+        "Narrator: void a test or a call",
+        who=Option("Who is waited on, or a test; a call's number takes all", suggest.any_tests),
+    )
+    async def cancel(self, ctx: Context, who: str) -> None:
+        def move(turn: Turn) -> None:
+            if call := characters.whole_call(turn.view, who):
+                testing.cancel_call(turn, call)
+                return
+            protagonist, id = characters.test(turn.view, who)
+            if id is None:
+                waits.cancel(turn, protagonist)
+            else:
+                testing.cancel(turn, protagonist, id)
+
+        await ctx.narrate(move)
+
+    @handles(verbs.Draw)
+    async def press_draw(self, ctx: Context, verb: verbs.Draw) -> None:
+        decided = Play.KEEP_FORTUNE if verb.play else None
+        await draw_or_show_form(ctx, lambda turn: testing.draw(turn, verb.who, verb.test, decided))
+
+    @handles(verbs.DrawInParty)
+    async def press_draw_in_party(self, ctx: Context, verb: verbs.DrawInParty) -> None:
+        """Draw for whoever pressed. Where that could be several protagonists, ask which."""
+
+        def button_for(who: int, name: str) -> Button:
+            return verbs.Draw(verb.call, who, verb.play).button(name, ctx.table_id)
+
+        if who := await for_whom.in_call(ctx, verb.call, button_for):
+            await self.press_draw(ctx, verbs.Draw(verb.call, who, verb.play))
+
+    @handles(verbs.PlayHand)
+    async def press_play(self, ctx: Context, verb: verbs.PlayHand) -> None:
+        await ctx.act(testing.unchanged(*verb.hand, lambda turn: testing.play(turn, verb.who)))
+
+
+async def _for_whom(ctx: Context, verb: verbs.OnCall) -> int | None:
+    return verb.who or await for_whom.in_call(
+        ctx, verb.call, lambda who, name: replace(verb, who=who).button(name, ctx.table_id)
+    )
+
+
+class Calls(Cog):
+    @handles(verbs.AnotherSkill)
+    async def press_another_skill(self, ctx: Context, verb: verbs.AnotherSkill) -> None:
+        if who := await _for_whom(ctx, verb):
+            await show_answer_form(ctx, verb.call, who)
+
+    @handles(verbs.OwnAnswer)
+    async def submit_answer(self, ctx: Context, verb: verbs.OwnAnswer) -> None:
+        skill, quality, play, note, _ = ctx.form_fields
+
+        def move(turn: Turn) -> None:
+            view = turn.view
+            called, sheet = waiting_call(view, verb.call, verb.who)
+            using = act_form.answer(view, sheet, called.ask, skill, quality)
+            testing.draw(turn, verb.who, verb.call, act_form.decided(play), using=using)
+
+        await ctx.act(move, note)
+
+    @handles(verbs.PassCall)
+    async def press_pass(self, ctx: Context, verb: verbs.PassCall) -> None:
+        if who := await _for_whom(ctx, verb):
+            await ctx.act(lambda turn: testing.pass_call(turn, who, verb.call))
+
+
+_AGAINST = Option("An antagonist", suggest.antagonists)
+_WHO = Option("Whose hand (default: the one waiting here)", suggest.answerable)
+
+
+class Answers(Cog):
+    @slash("foil", "Narrator: answer a hand with foil cards", against=_AGAINST, who=_WHO)
+    async def foil(
+        self,
+        ctx: Context,
+        rank: int | None = None,
+        against: str | None = None,
+        who: str | None = None,
+    ) -> None:
+        def move(turn: Turn) -> None:
+            view = turn.view
+            opponent = characters.opponent(view, against, rank) or Opponent()
+            answers.foil(turn, opponent, *characters.which_test(view, who))
+
+        await ctx.narrate(move)
+
+    @slash(
+        "contest",
+        "Narrator: answer a hand with the antagonist's own",
+        against=_AGAINST,
+        quality=Option("The Quality it uses (default: the protagonist's)", suggest.qualities),
+        skill=Option("A skill on its sheet, or a level from 0 to 5", suggest.rival_skills),
+        who=_WHO,
+    )
+    async def contest(
+        self,
+        ctx: Context,
+        against: str | None = None,
+        quality: str | None = None,
+        rating: str | None = None,
+        skill: str | None = None,
+        who: str | None = None,
+    ) -> None:
+        def move(turn: Turn) -> None:
+            view = turn.view
+            opponent = characters.stranger_or_opponent(view, against)
+            filed = view.antagonist(opponent.antagonist)
+            used, typed = test_options.skill(
+                view.settings, filed.sheet if filed else Sheet(""), skill
+            )
+            answers.contest(
+                turn,
+                opponent,
+                *characters.which_test(view, who),
+                suit=test_options.quality(view.settings, quality) if quality else None,
+                rating=cards_and_numbers.rating(rating) if rating else None,
+                skill=used.name,
+                level=used.level if typed else None,
+            )
+
+        await ctx.narrate(move)
+
+    @handles(verbs.Answer)
+    async def press_answer(self, ctx: Context, verb: verbs.Answer) -> None:
+        view = await ctx.narrator_view()
+        view.require_unchanged(*verb.hand)
+        field = modal.field(0, "A rank, or an antagonist's name", max_length=100)
+        press = verbs.Answered(*verb.hand).press(view.id)
+        await ctx.show_form(f"Answer {view.protagonist(verb.who).name}", press, field)
+
+    @handles(verbs.Answered)
+    async def submit_answer(self, ctx: Context, verb: verbs.Answered) -> None:
+        typed = ctx.form_fields[0]
+
+        def move(turn: Turn) -> None:
+            opponent = characters.rank_or_opponent(turn.view, typed)
+            answers.answer(turn, opponent, verb.who, verb.test)
+
+        await ctx.narrate(testing.unchanged(*verb.hand, move))

@@ -1,0 +1,1 @@
+"""Rounds and tracks, a player's turn, and the narrator's Next round form."""

@@ -1,0 +1,240 @@
+"""/round and /track for the narrator, and a player's buttons in a round."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+
+from bot.parse import act_form, own_answers, spend_options, test_options
+from bot.parse.round_options import RoundOptions
+from bot.rules import legal, limits
+from bot.rules.errors import Mend, RuleError
+from bot.rules.hands import Ask, Play
+from bot.rules.moves import rounds, tracks
+from bot.rules.sheets import Sheet
+from bot.rules.turn import Turn, narrator_only
+from bot.rules.views import View
+from bot.store import reminders
+from bot.text import replies
+from cogs.rounds import forms
+from cogs.ui import attendance, for_whom, own_tests, suggest
+from cogs.ui.buttons import Button, offers, verbs
+from cogs.ui.context import Context
+from cogs.ui.declare import Cog, handles, slash
+from cogs.ui.forms.act import show_act_form
+from cogs.ui.forms.answer import draw_or_show_form, show_answer_form
+from cogs.ui.options import Option, name_list
+
+
+class Rounds(Cog):
+    async def _move_on(
+        self, ctx: Context, move: Callable[[Turn, Collection[str]], None], note: str
+    ) -> None:
+        """Make a move that may open a round. It is given the players that `everyone` skips."""
+        present = await attendance.take(ctx)
+        asking = present.asking_first(lambda turn: move(turn, present.out_of_rounds))
+        done = await ctx.commit(narrator_only(asking), note)
+        view, more = done.view(public=True), []
+        if round := view.round(done.id):
+            more += replies.cut_short(done.view_before().round_at(ctx.scene))
+            wanted = view.seated if round.everyone else view.party_of(round)
+            left_out = {each.player for each in wanted if not round.part(each.id)}
+            skipped = replies.skipped(view, left_out & present.away - present.outside)
+            more += (f"{line} Acting here rejoins." for line in skipped)
+            more += replies.shut_out(view, view.room, left_out & present.outside)
+            more += replies.all_away(view, round, present.away)
+        await ctx.announce(done, more, checking=[ctx.scene])
+
+    @slash(
+        "round",
+        "Narrator: open a round here, or the next one",
+        against=name_list("The foes, who come on stage", suggest.several_foes),
+        defend=Option(
+            "A skill or Quality: the first foe attacks each protagonist", suggest.defences
+        ),
+        who=name_list("Names (default: everyone)", suggest.protagonists, everyone=True),
+        end="End the rounds here instead",
+        plan="Choose the foes, and whom each attacks, in a form",
+    )
+    async def round(
+        self,
+        ctx: Context,
+        against: str | None = None,
+        defend: str | None = None,
+        who: str | None = None,
+        note: str | None = None,
+        end: bool = False,
+        plan: bool = False,
+    ) -> None:
+        options, note = RoundOptions(against, defend, who), note or ""
+        if end and await self._offer_other_rounds(ctx):
+            return
+        if plan:
+            await self._show_form(ctx, None if end else options, note=note)
+        elif end:
+            await ctx.narrate(rounds.end, note)
+        else:
+            await self._move_on(ctx, lambda t, away: forms.begin(t, options, away), note)
+
+    async def _offer_other_rounds(self, ctx: Context) -> bool:
+        """With no round here to end, ask about the others, and return whether that was done."""
+        view = await ctx.narrator_view()
+        others = view.rounds
+        if not others or view.round_here:
+            return False
+        lines = [f"{n}. Round {each.number} in <#{each.scene}>" for n, each in enumerate(others, 1)]
+        lead = "No round is open here. End one from afar, as when its thread is gone?"
+        await ctx.ask([lead, *lines], *offers.to_end_from_afar(view, others))
+        return True
+
+    @handles(verbs.EndRound)
+    async def press_end(self, ctx: Context, verb: verbs.EndRound) -> None:
+        def move(turn: Turn) -> None:
+            rounds.current(turn.view, verb.round)  # refuses if it is over
+            rounds.end(turn)
+
+        await ctx.narrate(move)
+
+    async def _show_form(
+        self, ctx: Context, options: RoundOptions | None, id: int = 0, note: str = ""
+    ) -> None:
+        """With no `options`, the form ends the rounds. `id` is the round that it follows."""
+        view = await ctx.narrator_view()
+        round = rounds.current(view, id) if id else view.round_here
+        if not round and not options:
+            raise RuleError("No round is open here. `/round` opens one.")
+        if round and options and options.who:
+            raise RuleError(
+                "The form keeps the same protagonists. To change them, use `who` without `plan`."
+            ).offering(Mend("Keep them", {"who": None}), Mend("Skip the form", {"plan": False}))
+        # A form cannot wait for Discord, so who can see this place is asked when it is submitted.
+        away = await ctx.store.run(reminders.away, ctx.origin.guild, view.id)
+        await forms.show_next_round_form(ctx, view, away, options, note)
+
+    @handles(verbs.MoveOn)
+    async def press_move_on(self, ctx: Context, verb: verbs.MoveOn) -> None:
+        await self._show_form(ctx, None if verb.end else RoundOptions(), verb.round)
+
+    @handles(verbs.Planned)
+    async def submit_plan(self, ctx: Context, verb: verbs.Planned) -> None:
+        form = forms.read_next_round_form(ctx)
+
+        def move(turn: Turn, away: Collection[str]) -> None:
+            forms.require_same_basis(turn, verb)
+            forms.mark(turn, verb.round, form, verb.remarks)
+            if verb.end:
+                forms.dismiss(turn, form)
+                rounds.end(turn)
+            else:
+                forms.begin_as_planned(turn, form, away)
+
+        await self._move_on(ctx, move, form.note)
+
+    @slash(
+        "track",
+        "Narrator: keep a counter for a ritual or a chase",
+        name=Option("What it counts", suggest.tracks),
+        add=Option("How much to add, or with a minus, to take away", span=limits.TRACK_STEP),
+        of=Option("Where it ends; 0 for no end", span=limits.TRACK),
+    )
+    async def track(
+        self,
+        ctx: Context,
+        name: str,
+        add: int = 0,
+        of: int | None = None,
+        remove: bool = False,
+    ) -> None:
+        def move(turn: Turn) -> None:
+            meant = spend_options.track(turn.view, name, removing=remove)
+            if remove:
+                tracks.remove(turn, meant)
+            else:
+                tracks.advance(turn, meant, add, of)
+
+        await ctx.narrate(move)
+
+
+class Boards(Cog):
+    async def _for_whom(self, ctx: Context, verb: verbs.InRound) -> tuple[View, int | None]:
+        """Return the table and the protagonist that a press is for, or None after asking which."""
+        view = await ctx.view()
+        if verb.who:
+            return view, view.require_control(ctx.person, verb.who).id
+        round, defending = rounds.current(view, verb.round), isinstance(verb, verbs.Defending)
+        own, others = legal.movers(view, round, ctx.person, defending=defending)
+        played = view.own
+        if not own and not others:
+            raise RuleError(_nothing_to_do(bool(played), defending=defending))
+
+        def button_for(who: int, name: str) -> Button:
+            return replace(verb, who=who).button(name, view.id).at(round.scene, round.room)
+
+        takes_part = any(round.part(each.id) for each in played)
+        return view, await for_whom.among(ctx, view, own, others, takes_part, button_for)
+
+    @handles(verbs.Act)
+    async def press_act(self, ctx: Context, verb: verbs.Act) -> None:
+        _, who = await self._for_whom(ctx, verb)
+        if who:
+            await show_act_form(ctx, who, verb.round)
+
+    @handles(verbs.Acted)
+    async def submit_act(self, ctx: Context, verb: verbs.Acted) -> None:
+        await self._submit(ctx, verb.who, verb.round, own_answers.SEPARATE)
+
+    @handles(verbs.Tested)
+    async def submit_test(self, ctx: Context, verb: verbs.Tested) -> None:
+        await self._submit(ctx, verb.who, 0, ctx.answers)
+
+    async def _submit(self, ctx: Context, who: int, round: int, answers: Mapping[str, int]) -> None:
+        skill, against, play, note, quality = ctx.form_fields
+        answers = {**answers, test_options.REMEMBER: act_form.is_to_remember(quality)}
+
+        def move(turn: Turn) -> None:
+            view = turn.view
+
+            def read(sheet: Sheet, _: Ask | None) -> Ask:
+                return act_form.ask(view, sheet, skill, against, quality)
+
+            view.in_play(ctx.person, who)
+            if round:
+                rounds.to_act(view, round, who)  # refuses if they have acted
+            own_tests.make(turn, view, who, read, act_form.decided(play), answers)
+
+        await ctx.act(move, note)
+
+    @handles(verbs.SameTurn)
+    async def press_same_turn(self, ctx: Context, verb: verbs.SameTurn) -> None:
+        """For someone with nothing to repeat, it opens the form instead."""
+        view, who = await self._for_whom(ctx, verb)
+        if who and rounds.can_repeat(view, verb.round, who):
+            await ctx.act(lambda turn: rounds.repeat_turn(turn, verb.round, who))
+        elif who:
+            await show_act_form(ctx, who, verb.round)
+
+    @handles(verbs.Pass)
+    async def press_pass(self, ctx: Context, verb: verbs.Pass) -> None:
+        _, who = await self._for_whom(ctx, verb)
+        if who:
+            await ctx.act(lambda turn: rounds.pass_turn(turn, verb.round, who))
+
+    @handles(verbs.Defend)
+    async def press_defend(self, ctx: Context, verb: verbs.Defend) -> None:
+        _, who = await self._for_whom(ctx, verb)
+        decided = Play.KEEP_FORTUNE if verb.play else None
+        if who:
+            await draw_or_show_form(ctx, lambda turn: rounds.defend(turn, verb.round, who, decided))
+
+    @handles(verbs.DefendWithAnother)
+    async def press_another_skill(self, ctx: Context, verb: verbs.DefendWithAnother) -> None:
+        view, who = await self._for_whom(ctx, verb)
+        if who:
+            attack = rounds.next_defence(view, verb.round, who)
+            await show_answer_form(ctx, attack.id, who)
+
+
+def _nothing_to_do(seated: bool, *, defending: bool) -> str:
+    if not seated:
+        return "This round is not waiting for you, so nothing changed. `/join` seats a protagonist."
+    if defending:
+        return "You have no attack to defend against, so nothing changed. See `/status`."
+    return "You have had your turn in this round, so nothing changed. **Spend** buys a follow-up."

@@ -1,0 +1,1 @@
+"""Spending Fortune, Doom and Grit, by command or from the Spend panel."""

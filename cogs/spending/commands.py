@@ -1,0 +1,302 @@
+"""/fortune, /grit and /doom, and the buttons that spend."""
+
+from discord.ext import commands
+
+from bot.client import Bot
+from bot.parse import characters, spend_options
+from bot.rules.errors import RuleError
+from bot.rules.events import Purpose
+from bot.rules.moves import buying, doom, fortune, testing
+from bot.rules.sheets import Antagonist
+from bot.rules.turn import Move, Turn
+from bot.text import omens
+from cogs.ui import suggest
+from cogs.ui.buttons import verbs
+from cogs.ui.context import Context
+from cogs.ui.declare import Cog, handles, slash
+from cogs.ui.options import CONDITION, COST, Option
+from cogs.ui.present import panels
+from cogs.ui.reply import Reply
+
+
+def _spend(purpose: Purpose, amount: int, borrow: int, as_: str | None) -> Move:
+    """Return the move that pays for something which the bot only announces and logs."""
+    return lambda turn: fortune.spend(
+        turn, characters.protagonist(turn.view, as_).id, purpose, amount, borrow
+    )
+
+
+class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend Fortune"):
+    @slash("survival", "Survive by a miracle")
+    async def survival(
+        self,
+        ctx: Context,
+        amount: int = 1,
+        borrow: int = 0,
+        note: str | None = None,
+        as_: str | None = None,
+    ) -> None:
+        await ctx.act(_spend(Purpose.SURVIVAL, amount, borrow, as_), note)
+
+    @slash("time", "Make a task take less time")
+    async def time(
+        self,
+        ctx: Context,
+        amount: int = 1,
+        borrow: int = 0,
+        note: str | None = None,
+        as_: str | None = None,
+    ) -> None:
+        await ctx.act(_spend(Purpose.TIME, amount, borrow, as_), note)
+
+    @slash("follow-up", "Take a follow-up action")
+    async def follow_up(
+        self,
+        ctx: Context,
+        amount: int = 1,
+        borrow: int = 0,
+        note: str | None = None,
+        as_: str | None = None,
+    ) -> None:
+        await ctx.act(_spend(Purpose.FOLLOW_UP, amount, borrow, as_), note)
+
+    @slash("success", "Buy successes for your open hand")
+    async def success(
+        self, ctx: Context, amount: int = 1, borrow: int = 0, as_: str | None = None
+    ) -> None:
+        await ctx.act(
+            lambda turn: testing.buy(turn, characters.hand_holder(turn.view, as_), amount, borrow),
+        )
+
+    @slash(
+        "gift",
+        "Use a Cabal Gift",
+        name=Option("Which Gift", suggest.gifts),
+        amount=COST,
+    )
+    async def gift(
+        self,
+        ctx: Context,
+        name: str | None = None,
+        amount: int | None = None,
+        borrow: int = 0,
+        note: str | None = None,
+        as_: str | None = None,
+    ) -> None:
+        def move(turn: Turn) -> None:
+            user = spend_options.gift_user(turn.view, as_, name)
+            fortune.use_gift(turn, user.id, spend_options.gift(user, name, amount), borrow)
+
+        await ctx.act(move, note)
+
+    @slash("shuffle", "Refill your deck")
+    async def shuffle(self, ctx: Context, borrow: int = 0, as_: str | None = None) -> None:
+        await ctx.act(
+            lambda turn: fortune.shuffle(turn, characters.protagonist(turn.view, as_).id, borrow)
+        )
+
+    @slash("damage", "Reduce incoming damage", name=CONDITION)
+    async def damage(
+        self,
+        ctx: Context,
+        name: str | None = None,
+        amount: int = 1,
+        borrow: int = 0,
+        note: str | None = None,
+        as_: str | None = None,
+    ) -> None:
+        def move(turn: Turn) -> None:
+            hurt = spend_options.damage_taker(turn.view, as_, name)
+            fortune.reduce_damage(
+                turn, hurt.id, spend_options.condition(hurt, name), amount, borrow
+            )
+
+        await ctx.act(move, note)
+
+    @handles(verbs.Buy)
+    async def press_buy(self, ctx: Context, verb: verbs.Buy) -> None:
+        await ctx.act(
+            testing.unchanged(*verb.hand, lambda turn: fortune.buy_at(turn, verb.who, verb.price)),
+        )
+
+    @handles(verbs.ReduceByFortune)
+    async def press_reduce(self, ctx: Context, verb: verbs.ReduceByFortune) -> None:
+        await ctx.act(
+            lambda turn: fortune.reduce_damage_at(turn, verb.who, verb.revision, verb.price),
+        )
+
+
+class Grit(Cog, commands.GroupCog, group_name="grit", description="Spend Grit"):
+    @slash("card", "Draw one more card for your open hand")
+    async def card(self, ctx: Context, amount: int = 1, as_: str | None = None) -> None:
+        await ctx.act(
+            lambda turn: fortune.grit_card(turn, characters.hand_holder(turn.view, as_), amount),
+        )
+
+    @slash("damage", "Avoid damage", name=CONDITION)
+    async def damage(
+        self,
+        ctx: Context,
+        name: str | None = None,
+        amount: int = 1,
+        as_: str | None = None,
+    ) -> None:
+        def move(turn: Turn) -> None:
+            hurt = spend_options.damage_taker(turn.view, as_, name)
+            fortune.grit_damage(turn, hurt.id, spend_options.condition(hurt, name), amount)
+
+        await ctx.act(move)
+
+    @handles(verbs.GritCard)
+    async def press_grit_card(self, ctx: Context, verb: verbs.GritCard) -> None:
+        await ctx.act(testing.unchanged(*verb.hand, lambda turn: fortune.grit_card(turn, verb.who)))
+
+    @handles(verbs.ReduceByGrit)
+    async def press_reduce(self, ctx: Context, verb: verbs.ReduceByGrit) -> None:
+        await ctx.act(lambda turn: fortune.grit_damage_at(turn, verb.who, verb.revision))
+
+    @handles(verbs.RestoreGrit)
+    async def press_restore(self, ctx: Context, verb: verbs.RestoreGrit) -> None:
+        await ctx.act(lambda turn: fortune.restore_grit(turn, verb.story))
+
+
+_WHO = Option("Which antagonist", suggest.antagonists)
+
+
+def _spent_for(turn: Turn, who: str | None, has: str | None) -> tuple[int | str, Antagonist | None]:
+    """Return whom Doom is spent for: an id and its antagonist, or just a name if not on file."""
+    name, filed = spend_options.doom_user(turn.view, who, has)
+    return (filed.id, filed) if filed else (name, None)
+
+
+class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
+    @slash(
+        "risk",
+        "Narrator: raise a called or open test's Risk",
+        who=Option("Whose test (default: the one here), or everyone", suggest.at_risk),
+    )
+    async def risk(
+        self,
+        ctx: Context,
+        amount: int = 1,
+        who: str | None = None,
+        note: str | None = None,
+    ) -> None:
+        def move(turn: Turn) -> None:
+            view = turn.view
+            if who and (call := characters.whole_call(view, who)):
+                doom.raise_risk_of_call(turn, call, amount)
+            else:
+                doom.raise_risk(turn, amount, *characters.which_test(view, who))
+
+        await ctx.narrate(move, note)
+
+    @slash(
+        "gift",
+        "Narrator: use a Dark Gift",
+        name=Option("Which Dark Gift", suggest.dark_gifts),
+        who=_WHO,
+        amount=COST,
+    )
+    async def gift(
+        self,
+        ctx: Context,
+        name: str | None = None,
+        who: str | None = None,
+        amount: int | None = None,
+        note: str | None = None,
+    ) -> None:
+        def move(turn: Turn) -> None:
+            user, filed = _spent_for(turn, who, name)
+            doom.use_gift(turn, user, spend_options.gift(filed, name, amount))
+
+        await ctx.narrate(move, note)
+
+    @slash("shuffle", "Narrator: refill your deck")
+    async def shuffle(self, ctx: Context) -> None:
+        await ctx.narrate(doom.shuffle)
+
+    @slash(
+        "damage",
+        "Narrator: reduce an antagonist's damage",
+        who=_WHO,
+        name=Option(CONDITION.description, suggest.antagonist_conditions),
+    )
+    async def damage(
+        self,
+        ctx: Context,
+        who: str | None = None,
+        name: str | None = None,
+        amount: int = 1,
+        note: str | None = None,
+    ) -> None:
+        def move(turn: Turn) -> None:
+            spend_options.require_whose_damage(turn.view, who, name)
+            user, filed = _spent_for(turn, who, name)
+            doom.reduce_damage(turn, user, spend_options.condition(filed, name), amount)
+
+        await ctx.narrate(move, note)
+
+    @slash("survival", "Narrator: an antagonist survives by a miracle", who=_WHO)
+    async def survival(
+        self,
+        ctx: Context,
+        who: str | None = None,
+        amount: int = 1,
+        note: str | None = None,
+    ) -> None:
+        def move(turn: Turn) -> None:
+            doom.survive(turn, _spent_for(turn, who, None)[0], amount)
+
+        await ctx.narrate(move, note)
+
+    @handles(verbs.ReduceByDoom)
+    async def press_reduce(self, ctx: Context, verb: verbs.ReduceByDoom) -> None:
+        await ctx.narrate(lambda turn: doom.reduce_damage_at(turn, verb.who, verb.revision))
+
+    @handles(verbs.Omen)
+    async def press_omen(self, ctx: Context, verb: verbs.Omen) -> None:
+        view = await ctx.narrator_view()
+        await ctx.reply(Reply(omens.omen(view.id + verb.story, verb.fall)))
+
+
+class _OutOfDateError(RuleError):
+    """The panel no longer shows what a press would buy, or at what price."""
+
+
+def _purchase(turn: Turn, verb: verbs.Purchase) -> None:
+    for ware, with_doom in panels.on_sale(turn.view):
+        if panels.checksum(ware, doom=with_doom) != verb.ware:
+            continue
+        if not ware.price.within(verb.price):
+            falls = "⚠ That would now empty the pool, and Doom would fall."
+            raise _OutOfDateError(falls if ware.price.falls else "Its price has changed.")
+        (buying.with_doom if with_doom else buying.with_fortune)(turn, ware)
+        return
+    raise _OutOfDateError("That cannot be bought now.")
+
+
+class Spend(Cog):
+    def __init__(self, bot: Bot) -> None:
+        super().__init__(bot)
+        bot.panels[verbs.Purchase] = panels.spend
+
+    async def _panel(self, ctx: Context, *lead: str) -> Reply:
+        view = await ctx.view()
+        view.running_story()
+        if not view.narrating and not view.own:
+            raise RuleError("You have no protagonist here to spend for. `/join` seats one.")
+        return panels.spend(view, ctx.interaction.id, *lead)
+
+    @handles(verbs.Spend)
+    async def press_spend(self, ctx: Context, _: verbs.Spend) -> None:
+        await ctx.reply(await self._panel(ctx))
+
+    @handles(verbs.Purchase)
+    async def press_purchase(self, ctx: Context, verb: verbs.Purchase) -> None:
+        ctx.apply_once_as(ctx.custom_id)  # so a double press buys once
+        try:
+            await ctx.act(lambda turn: _purchase(turn, verb))
+        except _OutOfDateError as error:
+            panel = await self._panel(ctx, f"{error} Nothing was spent.")
+            await ctx.reply(panel, in_place=True)

@@ -1,0 +1,1 @@
+"""Beginning and ending a story, its log, and undo."""

@@ -1,0 +1,165 @@
+"""/story, /log and /undo."""
+
+import asyncio
+import logging
+from contextlib import AsyncExitStack
+
+from discord.ext import commands
+
+from bot.parse import characters
+from bot.rules import limits
+from bot.rules.moves import running
+from bot.rules.views import View
+from bot.service import records
+from bot.service.origin import MovedOnError
+from bot.store.files import DamageError
+from bot.text import boards, hands, log, markup
+from bot.text.recaps import Recap
+from cogs.ui import suggest
+from cogs.ui.buttons import verbs
+from cogs.ui.context import Context
+from cogs.ui.declare import Cog, handles, slash
+from cogs.ui.options import Option
+from cogs.ui.present import log_pages
+from cogs.ui.reply import Reply
+
+logger = logging.getLogger(__name__)
+
+
+QUICK = 300  # actions that can be read well within Discord's 3 seconds
+
+
+async def _recap(ctx: Context, *, public: bool) -> list[str]:
+    """Return the running story's recap, as anyone here may see it. A long one is queued."""
+    view, recap = await ctx.view(public=True), Recap()
+    async with AsyncExitStack() as queued:
+        if view.counter - view.running_story().id > QUICK:
+            await queued.enter_async_context(ctx.queued(ctx.bot.jobs, public=public))
+            await queued.enter_async_context(ctx.bot.jobs.lock)
+        await records.read_story(ctx.store, view, recap.add)
+        return await asyncio.to_thread(recap.lines, view, ctx.origin.time)
+
+
+class Story(Cog, commands.GroupCog, group_name="story", description="Begin and end stories"):
+    @slash(
+        "start",
+        "Begin a story. At a new table you become the narrator",
+        title=Option("What it is called", length=limits.TITLE),
+        separate="Give this thread a table of its own",
+    )
+    async def start(self, ctx: Context, title: str = "", separate: bool = False) -> None:
+        await self._start(ctx, title, separate=separate)
+
+    @handles(verbs.StartStory)
+    async def press_start(self, ctx: Context, _: verbs.StartStory) -> None:
+        await self._start(ctx, "", separate=False)
+
+    async def _start(self, ctx: Context, title: str, *, separate: bool) -> None:
+        done = await ctx.store.begin(
+            ctx.origin, lambda turn: running.start_story(turn, title), separate=separate
+        )
+        rest = verbs.RestoreGrit(done.id).button("Restore everyone's Grit", done.view().id)
+        offered = [rest] if done.view(public=True).short_of_grit else []
+        await ctx.announce(done, offered=offered, checking=[ctx.scene])
+
+    @slash("end", "Narrator: end the story, with a recap")
+    async def end(self, ctx: Context) -> None:
+        await self._ask_to_end(ctx)
+
+    async def _ask_to_end(self, ctx: Context, *lead: str) -> None:
+        view = await ctx.narrator_view()
+        story = view.running_story()
+        title = markup.escape(story.title) or "this story"
+        lines = [*lead, f"End **{title}**? Sheets are kept."]
+        for heading, awaited in (("These will be dropped:", True), ("These will stand:", False)):
+            if live := [test for test in story.tests if test.live and test.awaited == awaited]:
+                lines += [heading, *(f"• {hands.awaiting(view, test)}" for test in live)]
+        lines += (f"Round {each.number} in <#{each.scene}> will end." for each in view.rounds)
+        lines += (f"These tracks will end: {line}" for line in boards.tracks(view.tracks))
+        confirm = verbs.EndStory(view.counter).confirm("End the story", view.id)
+        await ctx.reply(Reply(lines, [confirm]))
+
+    @handles(verbs.EndStory)
+    async def press_end(self, ctx: Context, verb: verbs.EndStory) -> None:
+        # The recap is read first, so that nothing can fail between the commit and its reply.
+        view = await ctx.narrator_view()
+        recap = await self._last_recap(ctx) if view.counter == verb.counter else []
+        try:
+            done = await ctx.commit(running.end_story, counter=verb.counter)
+        except MovedOnError:
+            await self._ask_to_end(ctx, "Someone has acted since I asked.")
+        else:
+            await ctx.announce(done, recap)
+
+    async def _last_recap(self, ctx: Context) -> list[str]:
+        try:
+            return await _recap(ctx, public=True)
+        except DamageError as error:
+            logger.error("Table %d has no recap: %s", ctx.table_id, error)
+            return ["-# There is no recap, since part of the log is damaged."]
+
+
+PAGE = 8
+
+
+class History(Cog):
+    @slash(
+        "log",
+        "Page through what has happened, newest first",
+        who=Option("Only this protagonist", suggest.protagonists),
+    )
+    async def log(self, ctx: Context, who: str | None = None) -> None:
+        view = await ctx.view()
+        id = characters.any_protagonist(view, who).id if who else 0
+        await ctx.reply(await self._page(ctx, view, verbs.LogPage(id, 0)))
+
+    @handles(verbs.LogPage)
+    async def press_page(self, ctx: Context, verb: verbs.LogPage) -> None:
+        view = await ctx.view()
+        await ctx.reply(await self._page(ctx, view, verb), in_place=True)
+
+    @handles(verbs.OpenLog)
+    async def press_open(self, ctx: Context, _: verbs.OpenLog) -> None:
+        view = await ctx.view()
+        await ctx.reply(await self._page(ctx, view, verbs.LogPage(0, 0)))
+
+    @handles(verbs.ShareLog)
+    async def share_log(self, ctx: Context, verb: verbs.ShareLog) -> None:
+        view = await ctx.view(public=True)
+        page = await records.search(ctx.store, view, PAGE, verb.before, verb.who)
+        lines, _ = log.page(view, page.entries)
+        await ctx.share(Reply(lines))
+
+    async def _page(self, ctx: Context, view: View, asked: verbs.LogPage) -> Reply:
+        page = await records.search(ctx.store, view, PAGE + 1, asked.before, asked.who)
+        return log_pages.present(view, page, asked, PAGE)
+
+    @handles(verbs.Recap)
+    async def press_recap(self, ctx: Context, verb: verbs.Recap) -> None:
+        view, public = await ctx.view(), bool(verb.shared)
+        title = markup.escape(view.running_story().title) or "The story"
+        lines = [f"**{title}, so far**", *await _recap(ctx, public=public)]
+        if public:
+            await ctx.share(Reply(lines))
+        else:
+            await ctx.reply(Reply(lines, [verbs.Recap(True).button("Share", view.id)]))
+
+    @slash("undo", "Take back the last action: any for a narrator, your own for a player")
+    async def undo(self, ctx: Context) -> None:
+        await self._ask_to_undo(ctx)
+
+    async def _ask_to_undo(self, ctx: Context, *lead: str) -> None:
+        view, seen = await records.next_undo(ctx.store, ctx.origin)
+        shown = log.entry(view, seen) if seen else []
+        confirm = verbs.Undo(view.counter).confirm("Undo it", view.id)
+        await ctx.ask([*lead, "Take this back?", *shown], confirm)
+
+    @handles(verbs.Undo)
+    async def press_undo(self, ctx: Context, verb: verbs.Undo) -> None:
+        try:
+            done = await records.undo(ctx.store, ctx.origin, verb.counter)
+        except MovedOnError:
+            lead = "Someone has acted since I asked, so nothing was undone."
+            await self._ask_to_undo(ctx, lead)
+        else:
+            await ctx.announce(done)

@@ -1,0 +1,84 @@
+"""/status, /deck and /help."""
+
+from discord import ButtonStyle
+
+from bot.parse import characters
+from bot.service import my_turns
+from bot.text import help, log, status
+from cogs.ui import buttons, suggest
+from cogs.ui.buttons import offers, verbs
+from cogs.ui.context import Context
+from cogs.ui.declare import Cog, handles, slash
+from cogs.ui.options import Option
+from cogs.ui.reply import Reply
+
+
+class Lookups(Cog):
+    @slash("status", "See the pools, everyone's state, and who is waited on")
+    async def status(self, ctx: Context) -> None:
+        await self._status(ctx, public=False)
+
+    @handles(verbs.ShareStatus)
+    async def share_status(self, ctx: Context, _: verbs.ShareStatus) -> None:
+        await self._status(ctx, public=True)
+
+    async def _status(self, ctx: Context, *, public: bool) -> None:
+        found = await my_turns.status(ctx.store, ctx.origin, public=public)
+        view, story = found.view, found.view.story
+        lines = status.status(view, found.away, orders=found.orders, old=found.old_hands)
+        # A private thread that is not this one is not for everyone to hear of.
+        known = {view.home, view.scene, *view.waiting_scenes}
+        lines += status.refusing(found.refusing & known)
+        if found.last_action:
+            lines += ["**Last action**", *log.entry(view, found.last_action)]
+        offered = offers.for_scene(view, found.old_hands)[: buttons.MOST - 2]  # two follow
+        if not public:
+            offered.append(verbs.ShareStatus().button("Share", view.id))
+        if story and story.falls and view.narrating:
+            offered.append(offers.for_fall(view, story.falls))
+        content = Reply(lines, offered, await ctx.access_warnings(known))
+        await (ctx.share(content) if public else ctx.reply(content))
+
+    @slash(
+        "deck", "See the cards left in a deck", who=Option("Whose (default: yours)", suggest.decks)
+    )
+    async def deck(self, ctx: Context, who: str | None = None) -> None:
+        view = await ctx.view()
+        owner = characters.deck_owner(view, who)
+        sharing = verbs.ShareDeck(owner or 0).button("Share", view.id)
+        await ctx.reply(Reply(status.deck(*characters.deck_of(view, owner)), [sharing]))
+
+    @handles(verbs.ShareDeck)
+    async def share_deck(self, ctx: Context, verb: verbs.ShareDeck) -> None:
+        view = await ctx.view(public=True)
+        lines = status.deck(*characters.deck_of(view, verb.who or None))
+        await ctx.share(Reply(lines))
+
+    @slash("help", "How to start, what to do next, the rules in brief, privacy")
+    async def help(self, ctx: Context) -> None:
+        await ctx.reply(await self._help(ctx, 0))
+
+    @handles(verbs.OpenHelp)
+    async def press_open_help(self, ctx: Context, _: verbs.OpenHelp) -> None:
+        await ctx.reply(await self._help(ctx, 0))
+
+    @handles(verbs.HelpPage)
+    async def press_help(self, ctx: Context, verb: verbs.HelpPage) -> None:
+        await ctx.reply(await self._help(ctx, verb.page), in_place=True)
+
+    @handles(verbs.ShareHelp)
+    async def share_help(self, ctx: Context, verb: verbs.ShareHelp) -> None:
+        await ctx.share(Reply([list(help.PAGES.values())[verb.page]]))
+
+    async def _help(self, ctx: Context, page: int) -> Reply:
+        lines = [list(help.PAGES.values())[page]]
+        if page == 0 and ctx.origin.guild:
+            step = help.next_step(await ctx.find_view())
+            lines.append(f"**Next, here:** {step}")
+        tabs = [
+            verbs.HelpPage(n).button(
+                title, 0, ButtonStyle.primary if n == page else ButtonStyle.secondary
+            )
+            for n, title in enumerate(help.PAGES)
+        ]
+        return Reply(lines, [*tabs, verbs.ShareHelp(page).button("Share")])

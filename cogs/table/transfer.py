@@ -1,0 +1,125 @@
+"""The conversations of /table export, import and delete."""
+
+import asyncio
+from functools import partial
+
+import discord
+
+from bot.rules.errors import RuleError
+from bot.rules.views import View
+from bot.service import import_export
+from bot.service.origin import MovedOnError, discard_table, table_to_remove
+from bot.store import exports, staging
+from bot.text import markup, status
+from bot.text.transcripts import Transcript
+from cogs.ui import links
+from cogs.ui.buttons import offers, verbs
+from cogs.ui.context import Context
+from cogs.ui.reply import Reply
+
+_MOVED_ON = "Someone has acted since I asked."
+_NO_UNDOING = "That cannot be undone, so `/table export` it first if you may want it."
+_GONE = "Discord no longer has that file, so nothing changed."
+_TOO_LARGE_TO_ASK = (
+    "That file is too large for me to hold while I ask about the table here, so nothing changed. "
+    "Import it in a channel with no table, or `/table delete` this one first."
+)
+_SEND_AGAIN = "Use `/table import` with it again."
+
+
+async def _download(file: discord.Attachment) -> bytes:
+    """Return an attachment. Discord keeps a private message's for no promised time."""
+    try:
+        return await file.read()
+    except (discord.NotFound, discord.Forbidden):
+        raise RuleError(f"{_GONE} {_SEND_AGAIN}") from None
+
+
+async def export(ctx: Context) -> None:
+    view = await import_export.table_to_export(ctx.store, ctx.origin)
+    stem = f"nevermore-{discord.utils.utcnow():%Y-%m-%d}"
+    upload = ctx.interaction.filesize_limit
+    data, transcript = (exports.file_for(f"{stem}.{kind}", upload) for kind in ("json", "txt"))
+    lines = [
+        f"The table of <#{view.home}>, and its transcript. `/table import` loads the first.",
+        "-# The first holds every secret and every note, so keep it to narrators. The transcript "
+        "holds only what was played in the open, and is for the players.",
+    ]
+    async with ctx.queued(ctx.bot.jobs):
+        async with ctx.bot.jobs.lock:
+            write_data, write_text = (
+                partial(exports.write_to, file, upload) for file in (data, transcript)
+            )
+            await import_export.export_table(ctx.store, view.id, write_data, write_text, Transcript)
+        await ctx.reply(Reply(lines, files=[data.finish(), transcript.finish()]))
+
+
+async def restore(
+    ctx: Context, file: discord.Attachment | None, replacing: int | None = None
+) -> None:
+    """Import a file. `replacing` is the counter at which the table here was agreed to go."""
+    await ctx.store.run(import_export.require_may_import, ctx.origin)
+    if file is None:
+        raise RuleError(f"{_GONE} {_SEND_AGAIN}")
+    exports.check_size(file.size)
+    async with ctx.queued(ctx.bot.jobs):
+        async with ctx.bot.jobs.lock:
+            outcome = await _import(ctx, await _download(file), replacing)
+        if isinstance(outcome, Reply):
+            await ctx.reply(outcome)
+            return
+    view, actions = outcome
+    imported = f"Imported, with {markup.count(actions, 'action')} in the log."
+    await ctx.confirm(Reply([imported]))
+    lines = ["**A table has been imported here.**", *status.status(view, ())]
+    lines += await links.review(ctx.members, view)
+    offered = offers.for_scene(view)
+    # Under a reply, readers could reach the file and its secrets.
+    if not await ctx.share(Reply(lines, offered), apart=True):
+        offer = verbs.ShareStatus().button("Post it")
+        await ctx.confirm(Reply(["I could not post the table's status here."], [offer]))
+
+
+async def _import(ctx: Context, data: bytes, replacing: int | None) -> tuple[View, int] | Reply:
+    """Return the new table and the length of its log, or the question to ask first."""
+    arrived = await asyncio.to_thread(exports.load, data)
+    try:
+        imported = await import_export.import_table(ctx.store, ctx.origin, arrived, replacing)
+        return imported.view(scene=ctx.scene), arrived.counter
+    except MovedOnError:
+        view = await ctx.store.run(table_to_remove, ctx.origin)
+    # The question carries the file, so its button needs nothing stored.
+    sent = await asyncio.to_thread(
+        exports.pack, "import.json", data, ctx.interaction.filesize_limit
+    )
+    if len(sent[1]) > ctx.interaction.filesize_limit:
+        raise RuleError(_TOO_LARGE_TO_ASK)
+    lines = [
+        *([] if replacing is None else [_MOVED_ON]),
+        f"Replace the table of <#{view.home}> and its log with this file? {_NO_UNDOING}",
+    ]
+    confirm = verbs.ReplaceTable(view.counter).confirm("Replace the table", view.id)
+    return Reply(lines, [confirm], files=[sent])
+
+
+async def ask_to_delete(ctx: Context, *lead: str) -> None:
+    view = await ctx.store.run(table_to_remove, ctx.origin)
+    question = (
+        f"Erase the table of <#{view.home}>, with its sheets and its whole log? {_NO_UNDOING}"
+    )
+    confirm = verbs.DeleteTable(view.counter).confirm("Erase the table", view.id)
+    await ctx.ask([*lead, question], confirm)
+
+
+async def delete(ctx: Context, counter: int) -> None:
+    try:
+        await ctx.store.run(discard_table, ctx.origin, counter)
+    except MovedOnError:
+        await ask_to_delete(ctx, _MOVED_ON)
+        return
+    erased = (
+        f"{ctx.interaction.user.mention} has erased this table. `/story start` makes a new one."
+    )
+    await ctx.confirm(Reply([erased], public=True))
+    async with ctx.bot.jobs.lock:
+        await staging.purge(ctx.store.database)

@@ -1,0 +1,1 @@
+"""Waiting for people: reminders, standing orders, being away, and catching up."""

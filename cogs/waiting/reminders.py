@@ -1,0 +1,211 @@
+"""Reminders: what they say, sending them, and carrying out standing orders in their place."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from enum import Enum, auto
+from functools import partial
+from itertools import compress
+from typing import Any, TypeVar
+
+import discord
+from discord.ext import tasks
+
+from bot.client import now
+from bot.service import orders, reminders
+from bot.service.orders import Late
+from bot.service.play import Store
+from bot.service.reminders import Reminder
+from bot.store import drafts, places
+from bot.store import reminders as waits_sql
+from bot.store.files import DamageError, StoreError
+from bot.text import events
+from cogs.ui import delivery, reply
+from cogs.ui.declare import Cog
+from cogs.ui.delivery import announce_unasked
+from cogs.ui.members import Members
+from cogs.ui.present import live_messages
+from cogs.ui.present.live_messages import Post
+from cogs.ui.present.reminders import present
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+# The most that one periodic check handles.
+TABLES_PER_CHECK = 500
+MESSAGES_PER_CHECK = 30  # so that a long outage ends in a trickle
+RETRY = 15 * 60
+SKIP = 6 * 3600  # before another look at a table that could not be read
+PATIENCE = 40  # seconds for one reminder, waits for rate limits included
+
+
+class Place(Enum):
+    """How a scene stands in which something waits."""
+
+    OPEN = auto()
+    CLOSED = auto()  # it is locked, or the bot cannot reach it
+    UNLINKED = auto()
+
+
+def _post(reminder: Reminder) -> Post:
+    content = present(
+        reminder.view, reminder.overdue, reminder.rounds, reminder.people, reminder.gone
+    )
+    return live_messages.post(reminder.view, content, reminder.channel)
+
+
+class Reminders(Cog):
+    async def cog_load(self) -> None:
+        self.every_minute.start()
+
+    async def cog_unload(self) -> None:
+        self.every_minute.cancel()
+
+    @tasks.loop(minutes=1)
+    async def every_minute(self) -> None:
+        # An error that left the loop would end reminders until the next restart.
+        try:
+            if self.bot.is_ready() and not self.bot.stopping:
+                await self.remind()
+        except StoreError as error:
+            log.error("Reminders must wait for the database: %s", error)
+        except Exception:
+            log.exception("A check for reminders failed")
+
+    async def remind(self) -> None:
+        """Send what is due, side by side, so that one which hangs holds up no other."""
+        await self.store.save_posted()
+        self.store.live_messages.drop_idle()
+        await self.store.run(drafts.erase_old, now())
+        if any(shard.is_closed() for shard in self.bot.shards.values()):
+            return  # nobody can play, so this counts as being off
+        await self.store.run(reminders.note_running, now())
+        sending: list[asyncio.Task[None]] = []
+        with self.bot.working():
+            try:
+                for table_id in await self.store.run(waits_sql.awake, now(), TABLES_PER_CHECK):
+                    if len(sending) >= MESSAGES_PER_CHECK or self.bot.stopping:
+                        break
+                    if late := await self._due(orders.due, table_id):
+                        sending.append(asyncio.create_task(self._follow_orders(table_id, late)))
+                    else:
+                        due = await self._due(reminders.take_due, table_id)
+                        sending += (asyncio.create_task(self._send(each)) for each in due)
+            finally:
+                results = await asyncio.gather(*sending, return_exceptions=True)
+        for error in filter(None, results):
+            log.error("A reminder failed", exc_info=error)
+
+    async def _follow_orders(self, table_id: int, late: list[Late]) -> None:
+        """Carry out the orders that are due, and then remind whoever is still waited on."""
+        try:
+            for each in late:
+                with suppress(*reply.UNDELIVERED):
+                    await self._carry_out(each)
+        finally:
+            for reminder in await self._due(reminders.take_due, table_id):
+                await self._send(reminder)
+
+    async def _carry_out(self, late: Late) -> None:
+        members = Members(self.bot)
+        async with asyncio.timeout(PATIENCE):
+            place = await self._place(members, late.table_id, late.scene)
+            is_gone = await members.is_out_of_reach(late.guild, late.scene, late.person)
+            if is_gone or place is Place.UNLINKED:
+                return
+        if place is Place.CLOSED or members.lacks(late.scene):  # nobody would be told
+            await self.store.run(waits_sql.add_refusal, late.table_id, late.scene)
+            return
+        made = await orders.carry_out(self.store, late, now())
+        away = made.marked_away
+        # Being marked away is told on the last turn's message, which pings them already.
+        notice = events.word(away.view(), events.in_brief(away.public_events())[:1]) if away else []
+        async with asyncio.timeout(PATIENCE):
+            for done in made.turns:
+                await announce_unasked(self.bot, done, notice if done is made.turns[-1] else ())
+            if away:
+                await announce_unasked(self.bot, away, only_reports=True)
+
+    async def _due(
+        self, find: Callable[[Store, int, int], Awaitable[list[T]]], table_id: int
+    ) -> list[T]:
+        """Return what is due at a table. One that cannot be read is put off, and has nothing."""
+        try:
+            return await find(self.store, table_id, now())
+        except DamageError as error:
+            log.error("Table %d gets no reminders: %s", table_id, error)
+        except StoreError:
+            raise
+        except Exception:
+            log.exception("Table %d gets no reminders", table_id)
+        await self.store.run(waits_sql.set_wake, table_id, now() + SKIP)
+        return []
+
+    async def _send(self, reminder: Reminder) -> None:
+        members, channel = Members(self.bot), reminder.channel
+        try:
+            async with asyncio.timeout(PATIENCE):
+                place = await self._place(members, reminder.view.id, channel)
+                if place is Place.CLOSED:
+                    await self.store.run(reminders.refused, reminder)
+                if place is not Place.OPEN:
+                    return
+                post = _post(await self._without_leavers(members, reminder))
+                sent = await reply.post(members, channel, post.reply, extras=False)
+        except reply.UNDELIVERED as error:
+            log.warning("Channel %s did not take a reminder: %s", channel, reply.cause(error))
+            if isinstance(error, discord.HTTPException) and error.status in (400, 403, 404):
+                await self.store.run(reminders.refused, reminder)
+            else:
+                await self.store.run(reminders.put_back, reminder, now() + RETRY)
+        else:
+            await delivery.adopt(members, post, sent)
+
+    async def _without_leavers(self, members: Members, reminder: Reminder) -> Reminder:
+        players = reminder.view.players.intersection(reminder.people)
+        is_gone = partial(members.is_out_of_reach, reminder.guild, reminder.channel)
+        left = await asyncio.gather(*map(is_gone, players))
+        gone = set(compress(players, left))
+        return (
+            await self.store.run(reminders.passing_over, reminder, gone, now())
+            if gone
+            else reminder
+        )
+
+    async def _place(self, members: Members, table_id: int, scene: str) -> Place:
+        """A thread goes with its parent. We keep no parents, and an idle thread is not cached."""
+        try:
+            channel = await members.fetch(scene)
+        except (discord.Forbidden, discord.NotFound):
+            return Place.CLOSED
+        thread = channel if isinstance(channel, discord.Thread) else None
+        parent = str(thread.parent_id) if thread else None
+        if await self.store.run(places.table_for, scene, parent) != table_id:
+            return Place.UNLINKED
+        return Place.CLOSED if thread and thread.locked else Place.OPEN
+
+    @Cog.listener()
+    async def on_ready(self) -> None:
+        """Whatever refused a reminder may have been put right while the bot was off."""
+        with suppress(StoreError):
+            await self.store.run(reminders.note_running, now())
+            for guild in self.bot.guilds:
+                await self.store.run(waits_sql.retry_refused, str(guild.id), now())
+
+    @Cog.listener()
+    async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
+        thread = str(event.thread_id)
+        with suppress(StoreError):
+            if not event.data["thread_metadata"].get("locked"):
+                await self.store.run(waits_sql.retry_refused, str(event.guild_id), now())
+            elif table_id := await self.store.run(places.table_for, thread, str(event.parent_id)):
+                await self.store.run(waits_sql.add_refusal, table_id, thread)
+
+    @Cog.listener("on_guild_channel_update")
+    @Cog.listener("on_guild_role_update")
+    @Cog.listener("on_member_update")
+    @Cog.listener("on_thread_join")
+    async def on_access_change(self, changed: Any, *_: object) -> None:
+        """Any of these may be what lets the bot post where it was refused."""
+        with suppress(StoreError):  # the next start tries again
+            await self.store.run(waits_sql.retry_refused, str(changed.guild.id), now())
