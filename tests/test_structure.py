@@ -129,3 +129,12 @@ async def test_the_manual_lists_every_command(bare):
         if not any(map(listed.match, rows)):
             unlisted.append(command)
     assert not unlisted, "give each a row in docs/playing.md or docs/narrating.md"
+
+
+@pytest.mark.parametrize("has", [e.ToEveryone, e.Impersonal])
+def test_an_event_must_say_both_who_may_see_it_and_what_erasure_leaves(has):
+    class Whispered(has):
+        pass
+
+    with pytest.raises(TypeError, match="abstract"):
+        Whispered()

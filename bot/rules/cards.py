@@ -1,9 +1,14 @@
 """Cards and decks. A deck is only the cards left: it has no order that anyone could learn."""
 
+from collections import Counter
 from collections.abc import Collection
 from enum import StrEnum
 from itertools import filterfalse
 from random import Random
+from typing import Annotated
+
+from bot.rules.errors import RuleError
+from bot.rules.limits import AtMost
 
 
 class Suit(StrEnum):
@@ -55,7 +60,7 @@ def _mint(value: int, suit: Suit) -> Card:
     return card
 
 
-Cards = tuple[Card, ...]
+Cards = Annotated[tuple[Card, ...], AtMost(52)]
 PACK: Cards = tuple(_mint(value, suit) for suit in SUITS for value in VALUES)
 _BY_CODE = {str(card): card for card in PACK}
 
@@ -75,3 +80,8 @@ def draw(deck: Cards, count: int, rng: Random, held: Cards = ()) -> tuple[Cards,
         deck = without(PACK, held + drawn)
         drawn += tuple(rng.sample(deck, count - len(drawn)))
     return low_to_high(drawn), without(deck, drawn)
+
+
+def require_no_card_twice(cards: Cards, where: str) -> None:
+    if len(set(cards)) < len(cards):
+        raise RuleError(f"The card {Counter(cards).most_common(1)[0][0]} is in {where} twice.")

@@ -2,107 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import fields, is_dataclass
-from functools import cache
-from typing import assert_never
 
 from bot.rules import events as e
 from bot.rules import limits, tokens
-from bot.rules.cards import Cards
-from bot.rules.errors import RuleError
-from bot.rules.hands import Ask, Stage, Test
-from bot.rules.judge import Verdict
+from bot.rules.cards import require_no_card_twice
+from bot.rules.errors import require
+from bot.rules.hands import Stage, check_ask, check_test
 from bot.rules.moves.running import check_settings
-from bot.rules.names import check_distinct, check_name, check_text, tidy
+from bot.rules.names import check_distinct, check_name, check_text
 from bot.rules.scenes import Round, Spend
-from bot.rules.sheets import Antagonist, Character, Sheet, check_sheet
+from bot.rules.sheets import Antagonist, Character, check_sheet
 from bot.rules.table import Seat, Story, Table
-
-
-def require(holds: object, fault: str) -> None:
-    if not holds:
-        raise RuleError(fault)
 
 
 def _require_unique(things: Iterable[object], fault: str) -> None:
     require(max(Counter(things).values(), default=0) <= 1, fault)
 
 
-def _no_card_twice(cards: Cards, where: str) -> None:
-    if len(set(cards)) < len(cards):
-        raise RuleError(f"The card {Counter(cards).most_common(1)[0][0]} is in {where} twice.")
-
-
-def _check_values(value: object) -> None:
-    """Refuse, at any depth, text that tidying would change or a number too long to show."""
-    if type(value) is str:
-        if len(value) > limits.TITLE or value != tidy(value):
-            raise RuleError("The text {} is too long, or has stray spacing.", repr(value[:60]))
-    elif type(value) is int:
-        require(abs(value) < 10**9, "A number is too large.")
-    elif type(value) is tuple:
-        for each in value:
-            _check_values(each)
-    else:
-        kind: type = type(value)
-        for name in _field_names(kind):
-            _check_values(getattr(value, name))
-
-
-@cache
-def _field_names(kind: type) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(kind)) if is_dataclass(kind) else ()
-
-
-def check_event(event: e.Event) -> None:
-    _check_values(event)
-    match event:
-        case e.Tested() | e.SecretlyTested():
-            check_test(event.test)
-        case e.AntagonistTested():
-            limits.RATING.check(event.quality.rating)
-            limits.HAND.check(len(event.hand))
-            _no_card_twice(event.hand, "one hand")
-            _check_verdict(event.verdict, event.hand, ())
-        case e.Joined():
-            _check_unless_erased(event.sheet)
-        case e.SheetChanged():
-            _check_unless_erased(event.before)
-            _check_unless_erased(event.after)
-        case e.Entered() | e.Exited():
-            require(event.names, "An entrance or exit names nobody.")
-        case (
-            e.StoryStarted() | e.StoryEnded() | e.NarratorChanged() | e.SettingsChanged()
-            | e.Linked() | e.Left() | e.Prepared() | e.ConditionChanged() | e.Drew()
-            | e.Answered() | e.Earned() | e.FortuneSpent() | e.DoomSpent() | e.GritSpent()
-            | e.TokensMoved() | e.DoomFell() | e.Undone() | e.Revealed() | e.StoodIn()
-            | e.CallFinished() | e.RoundOpened() | e.Passed() | e.RoundFinished()
-            | e.FightEnded() | e.TrackChanged() | e.GritRestored() | e.PlayerChanged()
-            | e.MarkedAway() | e.Numbered() | e.FollowedOrders()
-        ):  # fmt: skip
-            pass  # they hold only plain values
-        case _:
-            assert_never(event)
-
-
-def _check_unless_erased(sheet: Sheet) -> None:
-    if sheet != Sheet(""):
-        check_sheet(sheet, antagonist=False)
-
-
-def _check_verdict(verdict: Verdict, hand: Cards, answer: Cards) -> None:
-    """Check that a verdict fits its cards. It is not judged again: the rules may have changed."""
-    foils = verdict.foils
-    used = (*dict(foils.covers).values(), *foils.spare, *foils.low) if foils else ()
-    used += foils.wrong_colour if foils else ()
-    fits = not Counter(verdict.successes) - Counter(hand) and not Counter(used) - Counter(answer)
-    require(fits, "A result names cards that were not drawn.")
-    limits.BOUGHT.check(verdict.bought)
-
-
 def check_table(table: Table, counter: int) -> None:
     """Refuse a table that legal moves could not have reached in `counter` actions."""
-    _check_values(table)
     check_settings(table.settings)
     _require_unique(table.narrators, "A narrator is listed twice.")
     _check_counts(table)
@@ -192,7 +110,7 @@ def _check_story(story: Story, seated: set[int]) -> None:
     require(len(story.seats) <= limits.PROTAGONISTS, "The story has too many protagonists.")
     _require_unique((seat.who for seat in story.seats), "A protagonist was dealt in twice.")
     require(seated <= {seat.who for seat in story.seats}, "A protagonist was never dealt in.")
-    _no_card_twice(story.deck, "the narrator's deck")
+    require_no_card_twice(story.deck, "the narrator's deck")
     _check_calls_and_rounds(story, seated)
     _check_copied_tests(story)
     _check_tracks(story)
@@ -231,7 +149,7 @@ def _check_round(round: Round, seated: set[int]) -> None:
         require(part.follow_ups >= 0, "A count of follow-ups is below zero.")
         _check_spends(part.spends)
         if part.habit:
-            _check_ask(part.habit.ask)
+            check_ask(part.habit.ask)
             require(part.habit.ask.suit, "An action to repeat has no Quality.")
     require(len(round.absent) <= limits.PROTAGONISTS, "A round is missing too many.")
     _check_spends(round.spends)
@@ -267,56 +185,5 @@ def _check_seat(story: Story, seat: Seat, seated: set[int]) -> None:
     require(stages[Stage.OPEN] <= 1, "A protagonist has two open hands.")
     require(seat.who in seated or not seat.fortune, "Someone who left still holds Fortune.")
     opened = story.open_test(seat.who)
-    _no_card_twice(seat.deck + (opened.hand if opened else ()), "a protagonist's cards")
+    require_no_card_twice(seat.deck + (opened.hand if opened else ()), "a protagonist's cards")
     require(not opened or opened.fresh <= seat.fortune, "Fresh Fortune exceeds what is held.")
-
-
-def _check_ask(ask: Ask) -> None:
-    check_text(ask.skill, "A skill")
-    limits.LEVEL.check(ask.level or 0)
-    limits.EXTRA.check(ask.extra)
-    limits.RAISED_RISK.check(ask.risk)
-    if opponent := ask.opponent:
-        check_text(opponent.name, "A name")
-        limits.RANK.check(1 if opponent.rank is None else opponent.rank)
-        if opponent.contest:
-            limits.RATING.check(opponent.contest.quality.rating)
-            limits.HAND.check(opponent.contest.cards)
-
-
-def check_test(test: Test) -> None:
-    _check_ask(test.ask)
-    if test.called_for:
-        _check_ask(test.called_for)
-    require(test.ask.suit or not test.hand, "A hand has no Quality.")
-    require(not test.passed or (test.stage is Stage.VOID and not test.hand), "A hand was passed.")
-    require(not test.lapsed or (test.stage is Stage.VOID and not test.hand), "A hand has lapsed.")
-    limits.LEVEL.check(test.level)
-    limits.BOUGHT.check(test.bought)
-    require(
-        test.fresh == 0 or (test.fresh > 0 and test.stage is Stage.OPEN), "Stray fresh Fortune."
-    )
-    _check_hand(test)
-    _check_answer(test)
-
-
-def _check_hand(test: Test) -> None:
-    if test.stage is Stage.CALLED:
-        require(not test.hand and not test.bought, "A call already has a hand.")
-    elif test.hand or test.stage is not Stage.VOID:
-        limits.HAND.check(len(test.hand))
-    if test.hand or test.rating:
-        limits.RATING.check(test.rating)
-    _no_card_twice(test.hand, "one hand")
-
-
-def _check_answer(test: Test) -> None:
-    opponent, answer = test.ask.opponent, test.answer or ()
-    _no_card_twice(answer, "the narrator's draw")
-    if test.announced:
-        _check_verdict(test.announced, test.hand, answer)
-    require(opponent or test.stage is not Stage.WAITING, "A static test waits for an answer.")
-    if test.stage is not Stage.VOID:
-        answered = bool(opponent) and test.stage is Stage.CLOSED
-        require(answered == (test.answer is not None), "A test and its answer do not match.")
-    require(len(answer) <= limits.RANK.high, "The narrator drew too many cards.")

@@ -70,3 +70,8 @@ class OpenQualityError(RuleError):
         super().__init__("That call leaves the Quality to you. Answer it with `/test`.")
         self.call = call
         self.who = who
+
+
+def require(holds: object, fault: str) -> None:
+    if not holds:
+        raise RuleError(fault)

@@ -1,13 +1,15 @@
 """A test, from the call to the last card."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
 from bot.rules import limits
-from bot.rules.cards import Cards, Suit
-from bot.rules.errors import RuleError
+from bot.rules.cards import Cards, Suit, require_no_card_twice
+from bot.rules.errors import RuleError, require
 from bot.rules.judge import Judged, LowFoils, Quality, Verdict, judge
+from bot.rules.names import check_text
 from bot.rules.sheets import Sheet
 
 
@@ -170,3 +172,67 @@ class Test(Judged):
             risk=self.ask.risk,
             low_foils=self.low_foils,
         )
+
+
+# What is true of any test. Imports are held to it
+
+
+def check_test(test: Test) -> None:
+    check_ask(test.ask)
+    if test.called_for:
+        check_ask(test.called_for)
+    require(test.ask.suit or not test.hand, "A hand has no Quality.")
+    require(not test.passed or (test.stage is Stage.VOID and not test.hand), "A hand was passed.")
+    require(not test.lapsed or (test.stage is Stage.VOID and not test.hand), "A hand has lapsed.")
+    limits.LEVEL.check(test.level)
+    limits.BOUGHT.check(test.bought)
+    require(
+        test.fresh == 0 or (test.fresh > 0 and test.stage is Stage.OPEN), "Stray fresh Fortune."
+    )
+    _check_hand(test)
+    _check_answer(test)
+
+
+def check_ask(ask: Ask) -> None:
+    check_text(ask.skill, "A skill")
+    limits.LEVEL.check(ask.level or 0)
+    limits.EXTRA.check(ask.extra)
+    limits.RAISED_RISK.check(ask.risk)
+    if opponent := ask.opponent:
+        check_text(opponent.name, "A name")
+        limits.RANK.check(1 if opponent.rank is None else opponent.rank)
+        if opponent.contest:
+            limits.RATING.check(opponent.contest.quality.rating)
+            limits.HAND.check(opponent.contest.cards)
+
+
+def _check_hand(test: Test) -> None:
+    if test.stage is Stage.CALLED:
+        require(not test.hand and not test.bought, "A call already has a hand.")
+    elif test.hand or test.stage is not Stage.VOID:
+        limits.HAND.check(len(test.hand))
+    if test.hand or test.rating:
+        limits.RATING.check(test.rating)
+    require_no_card_twice(test.hand, "one hand")
+
+
+def _check_answer(test: Test) -> None:
+    opponent, answer = test.ask.opponent, test.answer or ()
+    require_no_card_twice(answer, "the narrator's draw")
+    if test.announced:
+        check_verdict(test.announced, test.hand, answer)
+    require(opponent or test.stage is not Stage.WAITING, "A static test waits for an answer.")
+    if test.stage is not Stage.VOID:
+        answered = bool(opponent) and test.stage is Stage.CLOSED
+        require(answered == (test.answer is not None), "A test and its answer do not match.")
+    require(len(answer) <= limits.RANK.high, "The narrator drew too many cards.")
+
+
+def check_verdict(verdict: Verdict, hand: Cards, answer: Cards) -> None:
+    """Check that a verdict fits its cards. It is not judged again: the rules may have changed."""
+    foils = verdict.foils
+    used = (*dict(foils.covers).values(), *foils.spare, *foils.low) if foils else ()
+    used += foils.wrong_colour if foils else ()
+    fits = not Counter(verdict.successes) - Counter(hand) and not Counter(used) - Counter(answer)
+    require(fits, "A result names cards that were not drawn.")
+    limits.BOUGHT.check(verdict.bought)

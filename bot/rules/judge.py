@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Self
+from typing import Annotated, Self
 
+from bot.rules import limits
 from bot.rules.cards import Card, Cards, Suit, low_to_high, without
+from bot.rules.limits import AtMost
 
 
 class LowFoils(StrEnum):
@@ -40,7 +42,7 @@ class Quality:
 class Foils:
     """Where each of the narrator's cards went. `covers` pairs a success with its foil."""
 
-    covers: tuple[tuple[Card, Card], ...]
+    covers: Annotated[tuple[tuple[Card, Card], ...], AtMost(limits.HAND.high)]
     spare: Cards
     low: Cards
     wrong_colour: Cards

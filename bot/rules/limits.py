@@ -26,6 +26,12 @@ ROUND_SPENDS = 24
 ROUND_FALLS = 3
 COPIES_GONE = 200
 UNMASKINGS = 200
+
+# What follows from those.
+FOES = ANTAGONISTS + COPIES + GUISES
+TESTS = PROTAGONISTS * (2 * PENDING + 2)
+CALLS = FINISHED_CALLS + TESTS + ROUNDS
+EVENTS = 250  # in one action
 NAME = 50
 TITLE = 100
 NOTE = 300
@@ -68,3 +74,13 @@ COUNT = Span("The number of copies", 1, 12)
 CHANGE = Span("A change of level", -20, 20)
 TRACK = Span("A track's count", 0, 99)
 TRACK_STEP = Span("A change to a track", -99, 99)
+
+
+@dataclass(frozen=True)
+class AtMost:
+    """Annotates a stored field with the most that play puts in it: items, letters or a number.
+
+    Only an import is held to it, so that no stored table can become unreadable.
+    """
+
+    most: int

@@ -1,8 +1,11 @@
 """The record of play: one entry for each action."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
+from bot.rules import limits
 from bot.rules.events import Events
+from bot.rules.limits import AtMost
 
 
 @dataclass(frozen=True)
@@ -14,10 +17,10 @@ class Entry:
     guild: str
     channel: str  # empty in a view, if the action was in a room that the viewer is not in
     message: str
-    time: int
-    note: str
+    time: Annotated[int, AtMost(2**62)]
+    note: Annotated[str, AtMost(limits.NOTE)]
     undone: bool
-    events: Events
+    events: Annotated[Events, AtMost(limits.EVENTS)]
     room: str | None = None  # None if made in format 1, which did not record it
     report: str = ""  # the message that told a narrator of the call or round that it finished
     note_at: str = ""  # where an import has moved its note to

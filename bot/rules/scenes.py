@@ -1,8 +1,11 @@
 """What keeps count in a scene: calls, rounds and tracks. None of them forbids anything."""
 
 from dataclasses import dataclass, replace
+from typing import Annotated
 
+from bot.rules import limits
 from bot.rules.hands import Ask, Play, Stage, Test
+from bot.rules.limits import AtMost
 
 
 @dataclass(frozen=True)
@@ -22,13 +25,13 @@ class Call:
     caller: str  # empty if unknown, and then it is every narrator's
     scene: str
     room: str
-    tests: tuple[Test, ...]
+    tests: Annotated[tuple[Test, ...], AtMost(limits.PROTAGONISTS)]
     round: int = 0  # the round that it joined
     finished: int = 0  # the action that finished its last hand
     unread: bool = False  # its caller has not acted since then
     whole: bool = True  # false if made in format 1, which dropped finished hands
     everyone: bool = False  # an attack on all, which takes in newcomers when it is repeated
-    unmaskings: tuple[Unmasking, ...] = ()
+    unmaskings: Annotated[tuple[Unmasking, ...], AtMost(limits.UNMASKINGS)] = ()
 
     @property
     def out(self) -> list[Test]:
@@ -60,12 +63,12 @@ class Part:
     """A protagonist's part in a round. Their defences are the tests of its calls."""
 
     who: int
-    actions: tuple[Test, ...] = ()
+    actions: Annotated[tuple[Test, ...], AtMost(limits.ROUND_ACTIONS)] = ()
     passed: bool = False
     habit: Habit | None = None
     defends: Play | None = None  # how they last defended, if that was at once
     follow_ups: int = 0  # paid for, and not yet taken
-    spends: tuple[Spend, ...] = ()
+    spends: Annotated[tuple[Spend, ...], AtMost(limits.ROUND_SPENDS)] = ()
 
     @property
     def had_turn(self) -> bool:
@@ -86,15 +89,19 @@ class Round:
     caller: str
     scene: str
     room: str
-    parts: tuple[Part, ...]
-    foes: tuple[int, ...] = ()
+    parts: Annotated[tuple[Part, ...], AtMost(limits.PROTAGONISTS)]
+    # It may still list some that are no longer on file.
+    foes: Annotated[tuple[int, ...], AtMost(2 * limits.FOES)] = ()
     everyone: bool = True  # the next round takes whoever is present then
     finished: int = 0  # the action that left nobody out
-    spends: tuple[Spend, ...] = ()  # of Doom
-    falls: tuple[int, ...] = ()  # the number of each fall of Doom while it was open
-    gone: tuple[str, ...] = ()  # the copies that have left this fight, whose names are not reused
-    absent: tuple[int, ...] = ()  # protagonists who belong in it, but whose players went away
-    unmaskings: tuple[Unmasking, ...] = ()
+    spends: Annotated[tuple[Spend, ...], AtMost(limits.ROUND_SPENDS)] = ()  # of Doom
+    # The number of each fall of Doom while it was open.
+    falls: Annotated[tuple[int, ...], AtMost(limits.ROUND_FALLS)] = ()
+    # The copies that have left this fight, whose names are not reused.
+    gone: Annotated[tuple[str, ...], AtMost(limits.COPIES_GONE)] = ()
+    # Protagonists who belong in it, but whose players went away.
+    absent: Annotated[tuple[int, ...], AtMost(limits.PROTAGONISTS)] = ()
+    unmaskings: Annotated[tuple[Unmasking, ...], AtMost(limits.UNMASKINGS)] = ()
 
     def part(self, who: int) -> Part | None:
         return next((part for part in self.parts if part.who == who), None)

@@ -1,10 +1,12 @@
 """The people of the story, and what is written about them."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from bot.rules import limits
 from bot.rules.cards import Suit
 from bot.rules.errors import RuleError
+from bot.rules.limits import AtMost
 from bot.rules.names import check_distinct, check_name, fold
 
 Ratings = tuple[int | None, int | None, int | None, int | None]
@@ -37,8 +39,8 @@ class Sheet:
 
     name: str
     ratings: Ratings = UNRATED
-    skills: tuple[Skill, ...] = ()
-    gifts: tuple[Gift, ...] = ()
+    skills: Annotated[tuple[Skill, ...], AtMost(limits.SKILLS)] = ()
+    gifts: Annotated[tuple[Gift, ...], AtMost(limits.GIFTS)] = ()
     grit: int = 0
     rank: int | None = None
     grit_max: int | None = None
@@ -55,7 +57,7 @@ class Sheet:
 class Character:
     id: int
     sheet: Sheet
-    conditions: tuple[Condition, ...] = ()
+    conditions: Annotated[tuple[Condition, ...], AtMost(limits.CONDITIONS)] = ()
 
     @property
     def name(self) -> str:
@@ -82,13 +84,15 @@ class Sighting:
     on_stage: bool = True
     masked: bool = False  # kept for version 1.1.0. Use `Antagonist.is_masked`
     scene: str = ""  # where it came on stage or last fought, or "" if that is not known
-    former: tuple[str, ...] = ()  # the names that it wore here, and was unmasked from
+    # The names that it wore here, and was unmasked from.
+    former: Annotated[tuple[str, ...], AtMost(limits.FORMER_NAMES)] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Antagonist(Character):
     known: bool = False  # it has been seen in the open
-    seen: tuple[Sighting, ...] = ()
+    # Format 2 had no limit of rooms.
+    seen: Annotated[tuple[Sighting, ...], AtMost(1000)] = ()
     original: int = 0  # set for a copy or a guise
     guise: bool | None = None  # it is its original, under a further name. Format 2 did not say
     copies_wore: str = ""  # the name that its last copies left under, if that was a disguise

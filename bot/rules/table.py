@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Annotated
 
 from bot.rules import limits
 from bot.rules.cards import PACK, Cards, Suit
 from bot.rules.errors import RuleError, StaleError
 from bot.rules.hands import Ask, Stage, Test
 from bot.rules.judge import LowFoils
+from bot.rules.limits import AtMost
 from bot.rules.scenes import Call, Round, Track
 from bot.rules.sheets import Antagonist, Protagonist
 
@@ -55,11 +57,12 @@ class Story:
     doom: int = 0
     falls: int = 0
     deck: Cards = PACK  # the narrator's
-    seats: tuple[Seat, ...] = ()
-    tests: tuple[Test, ...] = ()  # oldest first: the live ones, and each seat's latest hand
-    calls: tuple[Call, ...] = ()
-    rounds: tuple[Round, ...] = ()
-    tracks: tuple[Track, ...] = ()
+    seats: Annotated[tuple[Seat, ...], AtMost(limits.PROTAGONISTS)] = ()
+    # Oldest first: the live ones, and each seat's latest hand.
+    tests: Annotated[tuple[Test, ...], AtMost(limits.TESTS)] = ()
+    calls: Annotated[tuple[Call, ...], AtMost(limits.CALLS)] = ()
+    rounds: Annotated[tuple[Round, ...], AtMost(limits.ROUNDS)] = ()
+    tracks: Annotated[tuple[Track, ...], AtMost(limits.TRACKS)] = ()
     fell: int = 0  # the action in which Doom last fell, if that is known
 
     def seat(self, who: int) -> Seat:
@@ -77,10 +80,10 @@ class Story:
 
 @dataclass(frozen=True)
 class Table:
-    narrators: tuple[str, ...] = ()
+    narrators: Annotated[tuple[str, ...], AtMost(limits.NARRATORS)] = ()
     settings: Settings = Settings()
-    protagonists: tuple[Protagonist, ...] = ()
-    antagonists: tuple[Antagonist, ...] = ()
+    protagonists: Annotated[tuple[Protagonist, ...], AtMost(limits.SHEETS_KEPT)] = ()
+    antagonists: Annotated[tuple[Antagonist, ...], AtMost(limits.FOES)] = ()
     story: Story | None = None
 
     @property

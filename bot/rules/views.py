@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import NewType
 
 from bot.rules import foe_names
-from bot.rules.events import Entered, Events, Revealed, audience, is_secret, subjects_of
+from bot.rules.events import Entered, Events, Revealed, is_secret
 from bot.rules.hands import Test
 from bot.rules.record import Entry
 from bot.rules.scenes import Round, Unmasking
@@ -158,7 +158,7 @@ def seen(table: Table, entry: Entry, viewer: Viewer) -> Seen | None:
 
 def _seen_by_player(table: Table, entry: Entry, viewer: Viewer) -> Seen:
     room = entry.room or ""
-    events = tuple(event for event in entry.events if viewer.hears(audience(event, room)))
+    events = tuple(event for event in entry.events if viewer.hears(event.audience(room)))
     if entry.undone and (tells_a_secret(events) or _names_the_unknown(table, events, viewer.room)):
         return _redacted(entry, (), undone=True)
     if events and viewer.hears(room):
@@ -183,7 +183,7 @@ def _names_the_unknown(table: Table, events: Events, room: str) -> bool:
     """Return whether the events name an antagonist unknown here, as after a reveal is undone."""
     sightings = filter(None, (each.sighting(room) for each in table.antagonists))
     known = {name for each in sightings for name in (each.shown.name, *each.former)}
-    return any(name not in known for event in events for name in subjects_of(event).antagonists)
+    return any(name not in known for event in events for name in event.subjects.antagonists)
 
 
 def all_seen(table: Table, entries: Iterable[Entry], viewer: Viewer) -> list[Seen]:

@@ -266,7 +266,7 @@ async def anonymise(
     )
     changed = []
     for entry in map(entry_of, rows):
-        events = tuple(e.anonymous(event, person, theirs) for event in entry.events)
+        events = tuple(event.anonymous(person, theirs) for event in entry.events)
         changed.append((codec.dump_events(events), table, entry.id))
     await db.run_many("UPDATE actions SET events = ? WHERE table_id = ? AND counter = ?", changed)
 

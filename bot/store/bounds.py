@@ -1,21 +1,17 @@
 """How large a table may be, and each part of an export. Anyone can import a hand-edited one."""
 
-from dataclasses import MISSING, Field, fields, is_dataclass
-from functools import reduce
-from operator import or_
-from types import GenericAlias, UnionType
-from typing import Annotated, Any, get_args, get_origin, get_type_hints
-
-import msgspec
+from collections.abc import Iterator
+from dataclasses import is_dataclass
+from functools import cache
+from typing import get_args, get_type_hints
 
 from bot.rules import events as e
 from bot.rules import limits
-from bot.rules.cards import PACK, Card, Cards
-from bot.rules.errors import RuleError
-from bot.rules.judge import Foils
-from bot.rules.scenes import Call, Part, Round
-from bot.rules.sheets import Antagonist, Character, Sheet, Sighting
-from bot.rules.table import Story, Table
+from bot.rules.errors import RuleError, require
+from bot.rules.limits import AtMost
+from bot.rules.names import tidy
+from bot.rules.sheets import Sheet
+from bot.rules.table import Table
 
 MIB = 2**20
 # A table's state, as it is stored. Past this, its sheets cannot grow. Hands and wounds still come
@@ -38,49 +34,17 @@ PIECE_BYTES = 4 * MIB  # of the events in any `actions.PIECE` actions in a row
 LIVE_BYTES = 6 * MIB  # of those in the actions that the state points to, which are read together
 PEOPLE = 10_000
 
-# The most that play puts in each string and list. A file may have `SLACK` times as much, so that
-# a near miss reaches `rules.checks`, which names it in the game's words.
+# A file may have this many times a field's `AtMost`, so that a near miss reaches `rules.checks`,
+# which names it in the game's words.
 SLACK = 2
-TEXT, NOTE, EVENTS = limits.TITLE, limits.NOTE, 250
-_CAST = limits.ANTAGONISTS + limits.COPIES + limits.GUISES
-_TESTS = limits.PROTAGONISTS * (2 * limits.PENDING + 2)
-CALLS = limits.FINISHED_CALLS + _TESTS + limits.ROUNDS
-LISTS: dict[tuple[type, str], int] = {
-    (Table, "narrators"): limits.NARRATORS,
-    (Table, "protagonists"): limits.SHEETS_KEPT,
-    (Table, "antagonists"): _CAST,
-    (Character, "conditions"): limits.CONDITIONS,
-    (Antagonist, "seen"): 1000,  # version 1.1.0 had no limit
-    (Sighting, "former"): limits.FORMER_NAMES,
-    (Sheet, "skills"): limits.SKILLS,
-    (Sheet, "gifts"): limits.GIFTS,
-    (Story, "seats"): limits.PROTAGONISTS,
-    (Story, "tests"): _TESTS,
-    (Story, "calls"): CALLS,
-    (Story, "rounds"): limits.ROUNDS,
-    (Story, "tracks"): limits.TRACKS,
-    (Call, "tests"): limits.PROTAGONISTS,
-    (Call, "unmaskings"): limits.UNMASKINGS,
-    (Round, "unmaskings"): limits.UNMASKINGS,
-    (Round, "parts"): limits.PROTAGONISTS,
-    (Round, "foes"): 2 * _CAST,  # it may still list some that are no longer on file
-    (Round, "spends"): limits.ROUND_SPENDS,
-    (Round, "falls"): limits.ROUND_FALLS,
-    (Round, "gone"): limits.COPIES_GONE,
-    (Round, "absent"): limits.PROTAGONISTS,
-    (Part, "actions"): limits.ROUND_ACTIONS,
-    (Part, "spends"): limits.ROUND_SPENDS,
-    (Foils, "covers"): limits.HAND.high,
-    (e.StoryEnded, "tracks"): limits.TRACKS,
-    (e.Entered, "names"): _CAST,
-    (e.Exited, "names"): _CAST,
-    (e.RoundOpened, "foes"): _CAST,
-}
+_NUMBER = 10**9  # the bound of a number that declares none
+_FIXED_LIST = 4  # and of such a list, whose type has a fixed length
+_TOO_LONG = "something is too long for any game"
 
 
 def require_room(before: Table, after: Table, state: bytes, events: e.Events) -> None:
     """Refuse an action whose table could not be imported. `state` is that table, as stored."""
-    if len(events) > SLACK * EVENTS:
+    if len(events) > SLACK * limits.EVENTS:
         raise RuleError("That is too many changes at once, so none was made. Make fewer.")
     if len(state) > STATE_BYTES and _has_grown(_sheets(before), _sheets(after)):
         raise RuleError(
@@ -104,45 +68,68 @@ def _letters(sheet: Sheet) -> int:
     return sum(map(len, names))
 
 
-def at_most(length: int | None) -> msgspec.Meta:
-    return msgspec.Meta(max_length=length and SLACK * length)
+class MalformedError(Exception):
+    def __init__(self, fault: str, path: str = "") -> None:
+        super().__init__(fault)
+        self.path = path  # from the part that was checked to the value
 
 
-Text = Annotated[str, at_most(TEXT)]
-Note = Annotated[str, at_most(NOTE)]
+def unknown_field(name: str) -> MalformedError:
+    return MalformedError(f"Object contains unknown field `{name[:100]}`")
 
 
-def schema(kind: type) -> type:
-    """Return a dataclass's twin for msgspec, which refuses what is too long.
+def check(value: object, kind: type | None, most: int | None = None) -> None:
+    """Hold decoded JSON to the bounds on the fields of a `kind` of dataclass, in one walk.
 
-    It refuses an unknown field too, which might be what keeps something secret.
+    An unknown field is refused, since it might be what keeps something secret. Types are left to
+    msgspec, which builds the dataclass next.
     """
-    hints = get_type_hints(kind)
-    twins = [
-        (each.name, _bounded(hints[each.name], _length_of(kind, each.name)), _default_of(each))
-        for each in fields(kind)
-    ]
-    return msgspec.defstruct(kind.__name__, twins, kw_only=True, forbid_unknown_fields=True)
+    if type(value) is str:
+        _check_text(value, most)
+    elif type(value) is int:
+        require(abs(value) < (most or _NUMBER), "A number is too large.")
+    elif type(value) is list:
+        if len(value) > SLACK * (most or _FIXED_LIST):
+            raise MalformedError(_TOO_LONG)
+        for place, item in enumerate(value):
+            _check_inside(place, item, kind, None)
+    elif type(value) is dict and kind:
+        fields = declared(kind)
+        for name, inner in value.items():
+            if name not in fields:
+                raise unknown_field(name)
+            _check_inside(name, inner, *fields[name])
 
 
-def _length_of(kind: type, name: str) -> int | None:
-    return next((LISTS[base, name] for base in kind.__mro__ if (base, name) in LISTS), None)
+def _check_inside(key: str | int, value: object, kind: type | None, most: int | None) -> None:
+    try:
+        check(value, kind, most)
+    except MalformedError as error:
+        error.path = (f"[{key}]" if isinstance(key, int) else f".{key}") + error.path
+        raise
 
 
-def _default_of(field: Field[Any]) -> object:
-    return msgspec.NODEFAULT if field.default is MISSING else None
+def _check_text(text: str, most: int | None) -> None:
+    """Text that declares no bound is a name or a title."""
+    if len(text) > SLACK * (most or limits.TITLE):
+        raise MalformedError(_TOO_LONG)
+    if not most and (len(text) > limits.TITLE or text != tidy(text)):
+        raise RuleError("The text {} is too long, or has stray spacing.", repr(text[:60]))
 
 
-def _bounded(kind: Any, length: int | None) -> Any:
-    """Return a field's type with its bounds. `length` is for a list that is not of cards."""
-    if kind is str or kind is Card:
-        return Text
-    if isinstance(kind, type) and is_dataclass(kind):
-        return schema(kind)
-    inner = tuple(each if each is ... else _bounded(each, length) for each in get_args(kind))
-    if get_origin(kind) is UnionType:
-        return reduce(or_, inner)
-    if ... in inner:
-        most = len(PACK) if kind == Cards else length
-        return Annotated[GenericAlias(tuple, inner), at_most(most)]
-    return GenericAlias(tuple, inner) if inner else kind
+@cache
+def declared(kind: type) -> dict[str, tuple[type | None, int | None]]:
+    """Return, by a dataclass's fields, the dataclass that each holds and its bound, if any."""
+    found: dict[str, tuple[type | None, int | None]] = {}
+    for name, hint in get_type_hints(kind, include_extras=True).items():
+        parts = list(_parts_of(hint))
+        holds = [part for part in parts if isinstance(part, type) and is_dataclass(part)]
+        bounds = (part.most for part in parts if isinstance(part, AtMost))
+        found[name] = (holds[0] if len(holds) == 1 else None, next(bounds, None))
+    return found
+
+
+def _parts_of(hint: object) -> Iterator[object]:
+    yield hint
+    for inner in get_args(hint):
+        yield from _parts_of(inner)

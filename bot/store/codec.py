@@ -79,12 +79,17 @@ def filled_in(table: Table) -> Table:
     return format2.table(format1.table(table))
 
 
-def decoder(kind: type[T]) -> msgspec.json.Decoder[T]:
+def build(kind: type[T], decoded: object) -> T:
+    """Return a dataclass from JSON that is decoded already."""
+    return msgspec.convert(decoded, kind, dec_hook=_to_card)
+
+
+def _decoder(kind: type[T]) -> msgspec.json.Decoder[T]:
     return msgspec.json.Decoder(kind, dec_hook=_to_card)
 
 
-_TABLE = decoder(Table)
-_KINDS = {tag: decoder(kind) for tag, kind in TAGS.items()}
+_TABLE = _decoder(Table)
+_KINDS = {tag: _decoder(kind) for tag, kind in TAGS.items()}
 
 
 def load_table(text: str | bytes | msgspec.Raw) -> Table:
@@ -100,7 +105,7 @@ def dump_events(events: Events) -> str:
     return encoder.encode(tagged(events)).decode()
 
 
-def load_events(text: str | msgspec.Raw) -> Events:
+def load_events(text: str | bytes) -> Events:
     stored = (pair for each in _EVENTS.decode(text) for pair in each.items())
     try:
         return tuple(format1.event(_KINDS[kind].decode(fields)) for kind, fields in stored)

@@ -6,20 +6,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Annotated, Any, TypeVar, overload
+from typing import Any, TypeVar, get_type_hints, overload
 
 import msgspec
 
 from bot.rules import checks, limits, progress
 from bot.rules import events as e
-from bot.rules.checks import require
-from bot.rules.errors import RuleError
+from bot.rules.errors import RuleError, require
 from bot.rules.names import check_text
 from bot.rules.record import Entry
 from bot.rules.scenes import Call
 from bot.rules.sheets import Antagonist
 from bot.rules.table import Table
-from bot.store import actions, bounds, codec, sightings
+from bot.store import actions, bounds, codec, format1, sightings
 from bot.store.bounds import MIB as MIB
 from bot.store.export_writer import FORMAT as FORMAT
 from bot.store.export_writer import GzipWhenLarge
@@ -37,6 +36,7 @@ _LAST_TIME = 2**33
 _GZIP_HOLDS = 2**17  # bytes that it may not have written out yet
 _TOO_LONG_TO_SEND = "This table is too large to send. Ask the bot's host for a backup."
 _TOO_LARGE = "The table's state is too large."
+_ENTRY_TYPES = get_type_hints(Entry) | {"events": list[dict[str, Any]]}
 _MOST_STORED = bounds.STATE_BYTES + bounds.ROOM_TO_PLAY
 
 
@@ -59,54 +59,53 @@ class _Version(msgspec.Struct):
     format: int
 
 
-class FileSchema(msgspec.Struct, forbid_unknown_fields=True):
+class _File(msgspec.Struct, forbid_unknown_fields=True):
     format: int
     counter: int
     state: msgspec.Raw
     log: tuple[()]  # its actions have been taken out
-    home: bounds.Text = ""
+    home: str = ""
     summary: msgspec.Raw = msgspec.Raw()  # never read
 
 
-class EntrySchema(msgspec.Struct, forbid_unknown_fields=True):
-    id: int
-    actor: bounds.Text
-    guild: bounds.Text
-    channel: bounds.Text
-    message: bounds.Text
-    time: int
-    note: bounds.Note
-    undone: bool
-    events: msgspec.Raw
-    room: bounds.Text | None = None
-    report: bounds.Text = ""
-    note_at: bounds.Text = ""
+def _checked_entry(text: bytes) -> Entry:
+    """It is built a field at a time, since msgspec takes no union of dataclasses."""
+    fields = msgspec.json.decode(text, type=dict[str, Any])
+    bounds.check(fields, Entry)
+    for name, kind in _ENTRY_TYPES.items():
+        if name in fields:
+            with _at(name):
+                msgspec.convert(fields[name], kind)
+        elif not hasattr(Entry, name):  # which is where a default is
+            raise bounds.MalformedError(f"Object missing required field `{name}`")
+    events = []
+    for place, tagged in enumerate(fields.pop("events")):
+        for tag, event in tagged.items():
+            if tag not in codec.TAGS:
+                raise bounds.unknown_field(tag)
+            with _at(f"[{place}].{tag}"):
+                bounds.check(event, codec.TAGS[tag])
+                events.append(format1.event(codec.build(codec.TAGS[tag], event)))
+    return Entry(**fields, events=tuple(events))
 
 
-_EventSchema: Any = msgspec.defstruct(
-    "Event",
-    [(tag, bounds.schema(kind), None) for tag, kind in codec.TAGS.items()],
-    forbid_unknown_fields=True,
-)
-ENTRY = msgspec.json.Decoder(EntrySchema)
-EVENTS = msgspec.json.Decoder(Annotated[list[_EventSchema], bounds.at_most(bounds.EVENTS)])
-STATE: msgspec.json.Decoder[Any] = msgspec.json.Decoder(bounds.schema(Table))
+def _entry_of(text: bytes) -> Entry:
+    """Decode an action that has been checked."""
+    fields = msgspec.json.decode(text)
+    return Entry(events=codec.load_events(msgspec.json.encode(fields.pop("events"))), **fields)
 
 
-_BOUNDED: dict[type, msgspec.json.Decoder[Any]] = {
-    Table: STATE,
-    Antagonist: msgspec.json.Decoder(bounds.schema(Antagonist)),
-    Call: msgspec.json.Decoder(bounds.schema(Call)),
-}
-
-
-_DECODERS: dict[type, msgspec.json.Decoder[Any]] = {kind: codec.decoder(kind) for kind in _BOUNDED}
-
-
-def _entry_of(read: EntrySchema) -> Entry:
-    fields = msgspec.structs.asdict(read)
-    fields["events"] = codec.load_events(read.events)
-    return Entry(**fields)
+@contextmanager
+def _at(path: str) -> Iterator[None]:
+    """Raise a wrong type or a broken bound as a MalformedError, within this path."""
+    try:
+        yield
+    except msgspec.ValidationError as error:
+        fault, _, inner = str(error)[:1000].partition(" - at `$")
+        raise bounds.MalformedError(fault, path + inner.rstrip("`")) from None
+    except bounds.MalformedError as error:
+        error.path = path + error.path
+        raise
 
 
 class _LazyLog(Sequence[Entry]):
@@ -124,8 +123,8 @@ class _LazyLog(Sequence[Entry]):
     def __getitem__(self, index: slice) -> list[Entry]: ...
     def __getitem__(self, index: int | slice) -> Entry | list[Entry]:
         if isinstance(index, slice):
-            return [_entry_of(ENTRY.decode(each)) for each in self._entries[index]]
-        return _entry_of(ENTRY.decode(self._entries[index]))
+            return [_entry_of(each) for each in self._entries[index]]
+        return _entry_of(self._entries[index])
 
 
 def file_for(name: str, upload: int) -> GzipWhenLarge:
@@ -187,7 +186,7 @@ def load(data: bytes) -> Export:
 
 def _load(data: bytes) -> Export:
     entries = PackedList(bounds.ACTIONS, "The log is too long.")
-    antagonists = PackedList(bounds.SLACK * bounds.LISTS[Table, "antagonists"], _TOO_LARGE)
+    antagonists = PackedList(bounds.SLACK * limits.FOES, _TOO_LARGE)
     calls = PackedList(bounds.ACTIONS, _TOO_LARGE)
     lists: dict[Path, PackedList] = {
         (b"log",): entries,
@@ -200,7 +199,8 @@ def _load(data: bytes) -> Export:
         _refuse_other_files(splitter.start())
         rest = splitter.split()
         _check_version(msgspec.json.decode(rest, type=_Version).format)
-        file = msgspec.json.decode(rest, type=FileSchema)
+        file = msgspec.json.decode(rest, type=_File)
+        bounds.check(file.home, None)
     with _as_rule_errors("the table's state"):
         table = _load_state(bytes(file.state), antagonists, calls)
     checks.check_table(table, file.counter)
@@ -214,17 +214,16 @@ def _load(data: bytes) -> Export:
 def _as_rule_errors(part: str) -> Iterator[None]:
     """Raise a failure to decode a part of the file as a refusal that names the cause."""
     try:
-        yield
+        with _at(""):
+            yield
     except RecursionError:
         raise RuleError("The file is nested too deeply.") from None
     except OverflowError:
         raise RuleError("A number is too large.") from None
-    except msgspec.ValidationError as error:
-        fault, _, path = str(error)[:1000].partition(" - at `$")
-        fault = "something is too long for any game" if "length <=" in fault else fault
-        where = f" at {path.strip('.`')}" if path else ""
+    except bounds.MalformedError as error:
+        where = f" at {error.path.lstrip('.')}" if error.path else ""
         template = f"The file is not a table as I write them: {{}}, in {part}{{}}."
-        raise RuleError(template, fault, where) from None
+        raise RuleError(template, str(error), where) from None
     except msgspec.DecodeError as error:
         if "truncated" in str(error):
             raise RuleError("The file is cut short.") from None
@@ -249,10 +248,11 @@ def _check_version(version: int) -> None:
 
 
 def _load_part(kind: type[T], text: bytes) -> T:
-    require(text.count(b",") <= bounds.PART_VALUES, _TOO_LARGE)
-    _BOUNDED[kind].decode(text)
-    part: T = _DECODERS[kind].decode(text)
-    return part
+    for mark in (b",", b"[", b"{"):  # there is a value for each
+        require(text.count(mark) <= bounds.PART_VALUES, _TOO_LARGE)
+    decoded = msgspec.json.decode(text)
+    bounds.check(decoded, kind)
+    return codec.build(kind, decoded)
 
 
 def _load_state(text: bytes, antagonists: Sequence[bytes], calls: Sequence[bytes]) -> Table:
@@ -281,7 +281,7 @@ def _with_calls(table: Table, calls: Sequence[bytes]) -> Table:
                 table = progress.tidied(table)
             table = _made_to_fit(table)
             kept, unpruned = list(table.calls), 0
-            require(len(kept) <= bounds.CALLS and _fits(table), _TOO_LARGE)
+            require(len(kept) <= limits.CALLS and _fits(table), _TOO_LARGE)
     return table
 
 
@@ -312,11 +312,9 @@ def _load_entry(text: bytes, number: int) -> tuple[Entry, int]:
     too_large = f"Action #{number} in the log is too large."
     require(len(text) <= bounds.ACTION_BYTES, too_large)
     with _as_rule_errors(f"action #{number}"):
-        read = ENTRY.decode(text)
-        EVENTS.decode(read.events)
-        entry = _entry_of(read)
+        entry = _checked_entry(text)
     size = len(codec.dump_events(entry.events).encode())
-    is_few = len(entry.events) <= bounds.SLACK * bounds.EVENTS  # one object can hold several
+    is_few = len(entry.events) <= bounds.SLACK * limits.EVENTS  # one object can hold several
     require(is_few and size <= bounds.EVENTS_BYTES, too_large)
     return entry, size
 
@@ -342,7 +340,7 @@ def _check_entry(entry: Entry, number: int) -> None:
     ids = {entry.guild, entry.channel, *e.people_in(entry.events)}
     ids.update(filter(None, (entry.actor, entry.message, entry.room, entry.report, entry.note_at)))
     for event in entry.events:
-        checks.check_event(event)
+        event.check()
         if isinstance(event, e.Linked):
             ids.add(event.channel)
     _check_ids(ids)

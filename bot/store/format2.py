@@ -6,11 +6,10 @@ its calls.
 
 from dataclasses import replace
 
-from bot.rules import progress
+from bot.rules import limits, progress
 from bot.rules.moves import copies
 from bot.rules.sheets import Antagonist
 from bot.rules.table import Table
-from bot.store import bounds
 
 
 def table(table: Table) -> Table:
@@ -19,7 +18,7 @@ def table(table: Table) -> Table:
 
 def _pruned(table: Table) -> Table:
     """Return the table without the calls that play would now have dropped, if it has many."""
-    return progress.tidied(table) if len(table.calls) > bounds.CALLS else table
+    return progress.tidied(table) if len(table.calls) > limits.CALLS else table
 
 
 def _with_true_names(table: Table) -> Table:

@@ -14,8 +14,7 @@ from typing import overload
 
 import msgspec
 
-from bot.rules.checks import require
-from bot.rules.errors import RuleError
+from bot.rules.errors import RuleError, require
 from bot.store.bounds import MIB, PART_BYTES
 
 Path = tuple[bytes, ...]  # the keys that lead to a list

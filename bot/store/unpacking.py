@@ -7,8 +7,7 @@ import json
 import zlib
 from collections.abc import Iterator
 
-from bot.rules.checks import require
-from bot.rules.errors import RuleError
+from bot.rules.errors import RuleError, require
 from bot.store.bounds import FILE_BYTES, MIB, UNPACKED_BYTES
 
 PACKED = b"\x1f\x8b"  # how gzip begins

@@ -81,7 +81,7 @@ def _falls(entries: Sequence[Seen]) -> list[Line]:
 
 def _is_own_change(event: e.Event, own: set[int]) -> bool:
     is_change = isinstance(event, _OWN | e.ConditionChanged)
-    return is_change and not own.isdisjoint(e.subjects_of(event).protagonists)
+    return is_change and not own.isdisjoint(event.subjects.protagonists)
 
 
 def _own_changes(view: View, entries: Sequence[Seen], own: set[int]) -> list[Line]:

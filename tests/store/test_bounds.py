@@ -3,10 +3,10 @@
 import gzip
 import json
 import random
-from dataclasses import fields, replace
+from dataclasses import dataclass, is_dataclass, replace
+from typing import get_args, get_origin, get_type_hints
 
 import pytest
-from msgspec import inspect
 
 from bot.rules import limits
 from bot.rules.cards import Suit
@@ -15,12 +15,13 @@ from bot.rules.hands import Ask, Play
 from bot.rules.moves import cast, running, stage, testing
 from bot.rules.record import Entry
 from bot.rules.sheets import Sheet
+from bot.rules.table import Table
 from bot.rules.turn import Actor, apply
 from bot.service import import_export, origin
 from bot.service.import_export import import_table, require_may_import
 from bot.service.origin import Origin, discard_table
 from bot.service.records import search_table
-from bot.store import bounds, exports
+from bot.store import bounds, codec, exports
 from tests import outsized
 from tests.helpers import FIXTURES, NARRATOR, Game
 from tests.store.shape import RELEASED
@@ -28,39 +29,38 @@ from tests.store.shape import RELEASED
 HERE = Origin("5000", "1", NARRATOR, 0)
 
 
-def unbounded(kind, path):
-    """Yield the path of each field whose size nothing limits."""
-    match kind:
-        case inspect.StructType():
-            assert kind.forbid_unknown_fields, path
-            for field in kind.fields:
-                yield from unbounded(field.type, f"{path}.{field.name}")
-        case inspect.UnionType(types) | inspect.TupleType(types):
-            for each in types:
-                yield from unbounded(each, path)
-        case inspect.CollectionType() | inspect.StrType() if kind.max_length is None:
-            yield path
-        case inspect.CollectionType():
-            yield from unbounded(kind.item_type, path)
-        case inspect.StrType() | inspect.IntType() | inspect.BoolType() | inspect.EnumType():
-            pass
-        case inspect.NoneType():
-            pass
-        case _:
-            yield path
+def unbounded(kind):
+    """Yield each list without a bound, in a dataclass and in those that it holds."""
+    for name, hint in get_type_hints(kind).items():
+        holds, most = bounds.declared(kind)[name]
+        if "..." in str(hint) and not most:
+            yield f"{kind.__name__}.{name}"
+        # The walk follows one dataclass a field, and has no bound for a mapping's keys.
+        assert holds or (kind, name) == (Entry, "events") or not has_parts(hint), name
+        if holds:
+            yield from unbounded(holds)
 
 
-def test_every_field_of_the_format_has_a_bound():
-    parts = {
-        "file": exports.FileSchema,
-        "state": exports.STATE.type,
-        "action": exports.ENTRY.type,
-        "events": exports.EVENTS.type,
-    }
-    found = {x for name, kind in parts.items() for x in unbounded(inspect.type_info(kind), name)}
-    measured_apart = {"file.state", "action.events"}
-    assert found == {*measured_apart, "file.summary"}, "give it one in bot/store/bounds.py"
-    assert set(exports.EntrySchema.__struct_fields__) == {each.name for each in fields(Entry)}
+def has_parts(hint):
+    return is_dataclass(hint) or get_origin(hint) is dict or any(map(has_parts, get_args(hint)))
+
+
+def test_every_list_of_the_format_has_a_bound():
+    found = [name for kind in (Table, Entry, *codec.TAGS.values()) for name in unbounded(kind)]
+    assert not found, "annotate each with limits.AtMost"
+
+
+def test_a_list_without_a_bound_is_noticed():
+    @dataclass
+    class Pocket:
+        coins: tuple[int, ...]
+
+    assert list(unbounded(Pocket)) == ["Pocket.coins"]
+
+
+def test_a_bound_never_refuses_a_stored_row():
+    crowded = Table(narrators=tuple(map(str, range(100))))
+    assert codec.load_table(codec.encode_table(crowded)) == crowded
 
 
 def strings_and_lists(node, shape=""):

@@ -47,7 +47,7 @@ def test_a_result_reads_the_same_after_the_rules_change(monkeypatch, format):
         return transcript_of(export)
 
     announced = transcript()
-    for module in (hands, e.kinds):
+    for module in (hands, e):
         monkeypatch.setattr(module, "judge", lambda *a, **k: judge(*a, **k | {"risk": 99}))
     assert transcript() == announced
     assert "wins with" in announced

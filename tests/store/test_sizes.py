@@ -86,7 +86,7 @@ async def test_an_action_too_large_to_import_is_refused(store):
     kept = await import_table(store, HERE, exports.load(outsized.long_round(1)))
 
     def move(turn):
-        for n in range(bounds.SLACK * bounds.EVENTS + 1):
+        for n in range(bounds.SLACK * limits.EVENTS + 1):
             conditions.inflict(turn, kept.table.seated[0].id, "Cold", 1 + n % 2)
 
     with pytest.raises(RuleError, match="too many changes"):

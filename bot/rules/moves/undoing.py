@@ -33,6 +33,6 @@ def undo(turn: Turn, entry: Entry, before: Table) -> None:
             before, narrators=now.narrators, protagonists=tuple(cast), antagonists=antagonists
         )
     # It is told as widely as any part of the action was.
-    rooms = (e.audience(event, entry.room or "") for event in entry.events)
+    rooms = (event.audience(entry.room or "") for event in entry.events)
     room = min((each for each in rooms if each is not None), default="")
     turn.events.append(e.Undone(entry.id, secret, room))
