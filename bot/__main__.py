@@ -8,16 +8,17 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
-from bot import config, restoring
+from bot.hosting import config, restoring
 from bot.parse import cards_and_numbers, test_options
-from bot.parse.judge_options import JudgeOptions
+from bot.render import markup
 from bot.rules import limits
 from bot.rules.errors import RuleError
 from bot.rules.hands import Ask, Opponent
 from bot.rules.judge import LowFoils
 from bot.rules.table import Settings
 from bot.store import files
-from bot.text import judged, markup, odds
+from cogs.draws import text
+from cogs.draws.parse import JudgeOptions
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -68,7 +69,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _serve(_: argparse.Namespace) -> None:
-    from bot import first_run, serve  # discord.py is slow to import, and judge and odds need none
+    from bot.hosting import first_run, serve  # slow, since they import discord.py
 
     settings = config.load()
     try:
@@ -81,7 +82,7 @@ def _serve(_: argparse.Namespace) -> None:
 
 
 def _doctor(_: argparse.Namespace) -> int:
-    from bot.doctor import doctor
+    from bot.hosting.doctor import doctor
 
     return 0 if doctor() else 1
 
@@ -108,7 +109,7 @@ def _judge(args: argparse.Namespace) -> None:
         counts = {"successes": len(verdict.successes), "fortune": len(verdict.fortune)}
         print(json.dumps({**counts, "net": verdict.net, "outcome": verdict.outcome}))
     else:
-        print(markup.plain("\n".join(judged.word(settings, test))))
+        print(markup.plain("\n".join(text.word_judged(settings, test))))
 
 
 def _odds(args: argparse.Namespace) -> None:
@@ -119,13 +120,13 @@ def _odds(args: argparse.Namespace) -> None:
     if args.rank is not None:
         ask = replace(ask, opponent=Opponent(rank=limits.RANK.check(args.rank)))
     rating, cards = cards_and_numbers.rating(args.rating), limits.HAND.check(args.cards)
-    asked = odds.Question(settings, ask, rating, cards, bought=limits.BOUGHT.check(args.bought))
+    asked = text.Question(settings, ask, rating, cards, bought=limits.BOUGHT.check(args.bought))
     if args.json:
         chances = asked.count(ask.opponent, asked.deck).chances(asked.bought, ask.risk)
         print(json.dumps({outcome: str(chance) for outcome, chance in chances.items()}))
     else:
-        chart = [] if ask.opponent else odds.word_chart(odds.chart(asked))
-        print(markup.plain("\n".join([*odds.word(asked), *chart])))
+        chart = [] if ask.opponent else text.word_chart(text.chart(asked))
+        print(markup.plain("\n".join([*text.word_odds(asked), *chart])))
 
 
 def _backup(args: argparse.Namespace) -> None:

@@ -9,7 +9,7 @@ from bot.rules.moves import cast, running, testing
 from bot.rules.record import Entry
 from bot.rules.table import Table
 from bot.rules.turn import Actor, apply
-from bot.store.exports import Export
+from bot.store.import_file import Export
 
 NARRATOR = "100"
 PLAYERS = {"101": "Ada", "102": "Basil", "103": "Cora", "104": "Dunstan"}

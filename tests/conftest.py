@@ -8,9 +8,11 @@ import pytest_asyncio
 import simcord
 from hypothesis import settings
 
+from bot.chat import responder
 from bot.client import create_bot
-from cogs.ui import responder
 from tests.helpers import Stacked
+from tests.process.host import BRISK
+from tests.process.loopback import Loopback
 
 pytest.register_assert_rewrite("tests.parlour")
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -37,7 +39,7 @@ def pytest_collection_modifyitems(config, items):
         config.hook.pytest_deselected(items=[x for x in items if "soak" not in x.fixturenames])
         items[:] = [item for item in items if "soak" in item.fixturenames]
     if hasattr(config, "workerinput"):  # the slow ones first, so that the workers end together
-        items.sort(key=lambda item: item.path.parent.name != "process")
+        items.sort(key=lambda item: "discord" not in item.fixturenames)
     for item in items:
         item.add_marker(pytest.mark.simcord(shard_count=1, settle_timeout=30))
 
@@ -116,3 +118,12 @@ async def fight(p):
     fight = Fight(p)
     await fight.prepare()
     return fight
+
+
+@pytest.fixture(name="discord")
+async def loopback_discord(monkeypatch):
+    if sys.platform == "win32":
+        pytest.skip("needs POSIX signals")
+    monkeypatch.setenv("SSL_CERT_FILE", os.devnull)  # slow to read, and the loopback needs none
+    async with Loopback(module=BRISK) as loopback:
+        yield loopback

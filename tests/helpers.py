@@ -9,10 +9,9 @@ from bot.rules.checks import check_table
 from bot.rules.moves import cast, running
 from bot.rules.table import Table
 from bot.rules.turn import Actor, apply
-from bot.service.import_export import Transcriber, export_table
-from bot.store import exports
-from bot.store.export_writer import ExportWriter
-from bot.text.transcripts import Transcript
+from bot.store import import_file
+from bot.store.exporting import ExportWriter, Transcriber, export_table
+from cogs.table.transcript import Transcript
 
 FIXTURES = Path(__file__).parent / "fixtures"
 CASES = json.loads((FIXTURES / "cases.json").read_text())
@@ -33,7 +32,7 @@ def as_file(export):
 
 def from_file(data):
     """With its whole log decoded, so that two can be compared."""
-    export = exports.load(data)
+    export = import_file.load(data)
     return replace(export, log=list(export.log))
 
 

@@ -10,12 +10,12 @@ from bot.rules import events as e
 from bot.rules import limits
 from bot.rules.cards import Suit
 from bot.rules.hands import Ask, Opponent, Play
-from bot.rules.moves import cast, conditions, rounds, running, stage, testing
+from bot.rules.moves import cast, rounds, running, stage, testing
 from bot.rules.record import Entry
 from bot.rules.sheets import Gift, Sheet, Skill
 from bot.rules.table import Table
 from bot.rules.turn import Actor, apply
-from bot.store.exports import Export
+from bot.store.import_file import Export
 from tests.helpers import NARRATOR, as_file
 
 HUGE = 39 * 10**6
@@ -72,7 +72,7 @@ def at_every_limit(letter="x", turns=2):
         game.do(stage.take_stage, id)
     for id in party + foes[:5]:
         for n in range(limits.CONDITIONS):
-            game.do(conditions.inflict, id, _name(n, letter), 20)
+            game.do(cast.set_condition, id, _name(n, letter), 20)
     asks = [Ask(Suit.CLUBS, skills[0].name, extra=5, opponent=Opponent(antagonist=f)) for f in foes]
     attacks = [rounds.Attack(dict.fromkeys(party, ask), True) for ask in asks[: limits.PENDING]]
     for _ in range(turns):

@@ -7,10 +7,11 @@ from copy import deepcopy
 import discord
 from simcord.actors import _component_interaction
 
-from bot.client import create_bot, now
-from bot.service.origin import Origin
-from bot.store import meta
-from bot.text.markup import size
+from bot.chat.bot import now
+from bot.client import create_bot
+from bot.render.markup import size
+from bot.store import database
+from bot.store.origin import Origin
 
 
 class Answer:
@@ -270,7 +271,7 @@ class Parlour:
         seen = self._messages()
         await self.env.advance_time(hours * 3600)
         if not asleep:
-            await self.env.bot.store.run(meta.put, "running", str(now()))
+            await self.env.bot.store.run(database.put_meta, "running", str(now()))
         await reminders.every_minute()
         await upkeep.every_hour()
         return [deepcopy(each) for id, each in self._messages().items() if id not in seen]

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
-from bot.service.play import Done
-from bot.service.records import undo
-from bot.service.views import action_views
-from cogs.ui import reply
-from cogs.ui.present.actions import Presentation, present
-from cogs.ui.present.live_messages import Post
+from bot.chat import sending
+from bot.render.actions import Presentation, present
+from bot.render.live_messages import Post
+from bot.store.history import undo
+from bot.store.store import CommittedAction
+from bot.store.viewed_actions import action_views
 from tests.parlour import readable
 
 
 @dataclass(frozen=True)
 class Said:
-    done: Done
+    done: CommittedAction
     presentation: Presentation
 
     @property
@@ -23,7 +23,7 @@ class Said:
 
     @property
     def text(self):
-        return readable(reply.message(self.reply, extras=False)["content"])
+        return readable(sending.message(self.reply, extras=False)["content"])
 
 
 class Presenter:

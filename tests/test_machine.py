@@ -12,8 +12,12 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
+from bot.chat import sending
+from bot.render import events, markup
+from bot.render.hand_offs import to_ping
+from bot.render.markup import escape
 from bot.rules import events as e
-from bot.rules import ledger, legal, tokens, views, wares
+from bot.rules import legal, record, tokens, views
 from bot.rules.cards import PACK, SUITS
 from bot.rules.checks import check_table
 from bot.rules.errors import RuleError
@@ -23,34 +27,26 @@ from bot.rules.judge import LowFoils
 from bot.rules.legal import Step
 from bot.rules.moves import (
     answers,
-    buying,
     cast,
-    conditions,
     copies,
     disguises,
-    doom,
-    fortune,
     rounds,
     running,
     secrets,
+    spending,
     stage,
     testing,
-    tracks,
-    undoing,
     waits,
 )
-from bot.rules.pings import to_ping
 from bot.rules.sheets import Gift, Sheet, Skill
 from bot.rules.table import Opposition, Settings, Table
 from bot.rules.turn import Actor, apply
-from bot.service.erase_person import erase
-from bot.service.import_export import import_table
-from bot.service.origin import Origin
-from bot.service.play import Store
 from bot.store import actions
-from bot.text import events, markup, status
-from bot.text.markup import escape
-from cogs.ui import reply
+from bot.store.erase_person import erase
+from bot.store.importing import import_table
+from bot.store.origin import Origin
+from bot.store.store import Store
+from cogs.table import text
 from tests.helpers import as_file, exported, from_file
 from tests.presenting import Presenter
 
@@ -128,8 +124,8 @@ def moves(table, r):
         (1, rounds.end),
         (4, rounds.pass_turn, round_id, mover),
         (22, rounds.repeat_turn, round_id, mover),
-        (2, fortune.spend, mover, Purpose.FOLLOW_UP, 1, borrow),
-        (2, doom.raise_risk_of_call, r.choice([each.id for each in table.calls] or [0])),
+        (2, spending.spend_fortune, mover, Purpose.FOLLOW_UP, 1, borrow),
+        (2, spending.raise_risk_of_call, r.choice([each.id for each in table.calls] or [0])),
         (1, copies.enter_one, foe, f"ghul {r.randint(1, 4)}"),
         (8, rounds.defend, round_id, mover, decided),
         (1, testing.cancel_call, r.choice([each.id for each in table.calls] or [0])),
@@ -142,11 +138,11 @@ def moves(table, r):
         (2, stage.exit, [foe]),
         (1, secrets.test, dict.fromkeys(party, ask)),
         (1, secrets.test_alone, foe, replace(ask, opponent=None)),
-        (1, tracks.advance, "Ritual", amount, 4),
-        (1, tracks.remove, "Ritual"),
-        (2, conditions.worsen, either, "Wounded", r.choice((-1, 1, 2))),
-        (3, fortune.grit_damage_at, who, revision),
-        (1, fortune.restore_grit, story.id if story else 0),
+        (1, rounds.advance_track, "Ritual", amount, 4),
+        (1, rounds.remove_track, "Ritual"),
+        (2, cast.add_to_condition, either, "Wounded", r.choice((-1, 1, 2))),
+        (3, spending.reduce_with_grit_at, who, revision),
+        (1, spending.restore_grit, story.id if story else 0),
         (1, cast.hand_over, who, r.choice(PEOPLE[1:])),
         (1 if story else 60, running.start_story),
         (0.4, running.end_story),
@@ -158,7 +154,7 @@ def moves(table, r):
         (4, cast.edit, either, sheet),
         (2, cast.add_antagonist, name, r.randint(1, 20)),
         (1, cast.remove_antagonist, foe),
-        (8, conditions.inflict, either, "Wounded", r.randint(0, 6)),
+        (8, cast.set_condition, either, "Wounded", r.randint(0, 6)),
         (16, testing.test, who, ask, decided),
         (4, testing.call, {each.id: ask for each in table.seated[:amount]}, borrow),
         (6, testing.draw, who, None, decided),
@@ -169,21 +165,21 @@ def moves(table, r):
         (4, answers.contest, opponent, who),
         (3, answers.answer, opponent, *latest),
         (3, answers.test_alone, foe, replace(ask, opponent=None)),
-        (3, fortune.buy_at, who, price),
-        (3, fortune.spend, who, Purpose.TIME, amount, borrow),
-        (2, fortune.shuffle, who, borrow),
-        (3, fortune.use_gift, who, Gift("Sight", amount), min(amount, 2 * borrow)),
-        (3, fortune.reduce_damage, who, hurt, amount, borrow),
-        (4, fortune.reduce_damage_at, who, revision, price),
-        (4, fortune.grit_card, who, amount),
-        (3, fortune.grit_damage, who, hurt, amount),
-        (3, doom.raise_risk, amount, who),
-        (1, doom.shuffle),
-        (1, doom.use_gift, foe, Gift("Dread", amount)),
-        (1, doom.survive, r.choice((foe, "a shade")), amount),
-        (2, doom.reduce_damage, foe, hurt, amount),
-        (4, doom.reduce_damage_at, foe, revision),
-        (3, doom.move_tokens, r.choice((*Pile, who)), r.choice((*Pile, who)), amount),
+        (3, spending.buy_success_at, who, price),
+        (3, spending.spend_fortune, who, Purpose.TIME, amount, borrow),
+        (2, spending.shuffle_with_fortune, who, borrow),
+        (3, spending.use_gift, who, Gift("Sight", amount), min(amount, 2 * borrow)),
+        (3, spending.reduce_with_fortune, who, hurt, amount, borrow),
+        (4, spending.reduce_with_fortune_at, who, revision, price),
+        (4, spending.buy_card, who, amount),
+        (3, spending.reduce_with_grit, who, hurt, amount),
+        (3, spending.raise_risk, amount, who),
+        (1, spending.shuffle_with_doom),
+        (1, spending.use_dark_gift, foe, Gift("Dread", amount)),
+        (1, spending.survive_with_doom, r.choice((foe, "a shade")), amount),
+        (2, spending.reduce_with_doom, foe, hurt, amount),
+        (4, spending.reduce_with_doom_at, foe, revision),
+        (3, spending.move_tokens, r.choice((*Pile, who)), r.choice((*Pile, who)), amount),
     ]
 
 
@@ -241,7 +237,7 @@ class Machine(RuleBasedStateMachine):
                 SEEN["refused"] += 1
                 continue
             SEEN[move] += 1
-            if undoing.is_undoable(said.done.entry.events):
+            if running.is_undoable(said.done.entry.events):
                 self.history = [*self.history[-9:], (before.table, self.out, said.done.entry)]
             self.check(before.table, said.done)
             self.check_what_is_said(said, person)
@@ -254,7 +250,7 @@ class Machine(RuleBasedStateMachine):
         assert self.run(self.newest(done.kept)) == [done.entry]
         check_table(table, done.kept.counter)
         assert events.word(table, happened)
-        assert status.status(done.view(), ())
+        assert text.status(done.view(), ())
         self.check_what_is_offered(table, done.kept.counter)
         self.check_the_turn_comes_back(before, table, happened)
         falls = sum(isinstance(event, e.DoomFell) for event in happened)
@@ -269,7 +265,7 @@ class Machine(RuleBasedStateMachine):
     def check_what_is_said(self, said, person):
         done, presentation = said.done, said.presentation
         for told in (said.reply, *(report.reply for report in presentation.reports)):
-            text = reply.message(told, extras=False)["content"]
+            text = sending.message(told, extras=False)["content"]
             assert 0 < markup.size(text) <= 2000
             # One who acts in another place is not already looking.
             assert person not in told.pings or told.place.scene != done.entry.channel
@@ -290,7 +286,7 @@ class Machine(RuleBasedStateMachine):
     def check_what_is_offered(self, table, counter):
         """Whatever the rules call legal for an open hand, they then allow."""
         self.check_what_is_on_sale(table, counter)
-        moves = {Step.PLAY: testing.play, Step.GRIT: fortune.grit_card}
+        moves = {Step.PLAY: testing.play, Step.GRIT: spending.buy_card}
         for test in table.tests:
             actor = Actor(NARRATOR, test.scene, room=test.room)
             for move in filter(None, map(moves.get, legal.steps(table, test))):
@@ -300,9 +296,14 @@ class Machine(RuleBasedStateMachine):
         """Whatever Spend offers can be bought, and Doom falls just when it warns of that."""
         if not table.story or counter % 3:
             return
-        on_sale = [(buying.with_doom, ware) for ware in wares.for_narrator(table, "10")]
+        on_sale = [
+            (spending.buy_with_doom, ware) for ware in spending.options_for_narrator(table, "10")
+        ]
         for each in table.seated:
-            on_sale += ((buying.with_fortune, w) for w in wares.for_protagonist(table, each, "10"))
+            on_sale += (
+                (spending.buy_for_protagonist, w)
+                for w in spending.options_for_protagonist(table, each, "10")
+            )
         for buy, ware in on_sale:
             move, actor = partial(buy, ware=ware), Actor(NARRATOR, "10")
             _, happened = apply(table, actor, counter + 1, random.Random(0), move)
@@ -368,9 +369,9 @@ class Machine(RuleBasedStateMachine):
             export, pools = from_file(first), None
             assert as_file(export) == first
             for entry in export.log:
-                pools = pools if entry.undone else ledger.after(pools, entry.events)
+                pools = pools if entry.undone else record.pools_after(pools, entry.events)
             story = export.table.story
-            assert pools == (story and ledger.Pools(story.pool, story.doom))
+            assert pools == (story and record.Pools(story.pool, story.doom))
             copy = self.run(import_table(self.store, there, export))
             moved = from_file(self.run(exported(self.store, copy.id))[0])
             assert moved.log == export.log

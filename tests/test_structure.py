@@ -3,21 +3,19 @@
 import ast
 import importlib
 import inspect
-import pkgutil
 import re
 from pathlib import Path
 from typing import get_args, get_type_hints
 
 import pytest
 
+from bot.render import events
 from bot.rules import events as e
 from bot.rules.record import Entry
 from bot.rules.table import Table
 from bot.rules.views import NO_TABLE, Seen, View
-from bot.service.play import Done
-from bot.store.tables import Kept
-from bot.text import events
-from cogs.ui import present
+from bot.store.store import CommittedAction
+from bot.store.tables import StoredTable
 from tests.release.offered import slash_commands
 
 ROOT = Path(__file__).parents[1]
@@ -26,10 +24,12 @@ SOURCE = {
     for package in ("bot", "cogs")
     for path in (ROOT / package).rglob("*.py")
 }
+# Whatever words a reply or labels a button. The small pieces in markup take either.
 PRESENTING = [
-    *(each.name for each in pkgutil.iter_modules(present.__path__, "cogs.ui.present.")),
-    "cogs.ui.buttons.offers",
-    "cogs.ui.buttons.stale",
+    file.removesuffix(".py").replace("/", ".")
+    for file in SOURCE
+    if re.match(r"bot/render/(?!markup)|cogs/.*/(text|panel|my_turns|catching_up|transcript)", file)
+    and not file.endswith("__init__.py")
 ]
 
 
@@ -57,7 +57,7 @@ def is_unfiltered(kind):
 
 
 def test_a_table_is_found_however_deep_it_is_held():
-    assert all(map(is_unfiltered, (Done, list[Kept], dict[int, Entry] | None)))
+    assert all(map(is_unfiltered, (CommittedAction, list[StoredTable], dict[int, Entry] | None)))
 
 
 @pytest.mark.parametrize("name", PRESENTING)
@@ -78,13 +78,13 @@ def test_only_the_filter_makes_a_view_or_a_seen():
         return isinstance(node, ast.Call) and name_of(node.func) in ("View", "Seen")
 
     # The other is discord.py's View, which holds buttons.
-    assert files_with(makes_one) == {"bot/rules/views.py", "cogs/ui/buttons/__init__.py"}
+    assert files_with(makes_one) == {"bot/rules/views.py", "bot/chat/sending.py"}
 
 
 def reads_a_whole_table(node):
     """Each of these is or holds one. A cog may pass a turn on, and use only its `view`."""
     if isinstance(node, ast.alias):
-        return node.name in ("Table", "Kept")
+        return node.name in ("Table", "StoredTable")
     if not isinstance(node, ast.Attribute):
         return False
     of_a_turn = name_of(node.value) == "turn" and node.attr != "view"
@@ -100,8 +100,9 @@ def test_each_way_to_a_whole_table_is_noticed(code):
 
 
 def test_no_cog_reads_a_whole_table():
-    cogs = [file for file in files_with(reads_a_whole_table) if file.startswith("cogs/")]
-    assert not [file for file in cogs if "/ui/" not in file], "use ctx.view() or turn.view"
+    files = files_with(reads_a_whole_table)
+    assert "bot/store/store.py" in files
+    assert not [file for file in files if file.startswith("cogs/")], "use ctx.view() or turn.view"
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ from pathlib import Path
 import simcord
 
 from bot.client import create_bot
-from bot.config import ConfigError
 from bot.demo.opening import set_table
-from bot.serve import silence_voice_warnings
+from bot.hosting.config import ConfigError
+from bot.hosting.serve import silence_voice_warnings
 
 __all__ = ["demo", "set_table"]
 

@@ -9,8 +9,8 @@ from discord.ext import commands
 from simcord.actors import MessageLike
 
 from bot.demo import typed
+from bot.render import markup
 from bot.rules.errors import RuleError
-from bot.text import markup
 
 
 class Visitor(simcord.MemberActor):

@@ -10,9 +10,9 @@ from dataclasses import replace
 from typing import TypeVar
 
 from bot.parse import cards_and_numbers, matching, name_lists, phone
-from bot.rules.errors import Mend, RuleError
+from bot.rules import names
+from bot.rules.errors import Choice, RuleError
 from bot.rules.hands import Opponent
-from bot.rules.moves import copies
 from bot.rules.names import check_name, fold, without_article
 from bot.rules.sheets import Antagonist, Character
 from bot.rules.views import View, public_order
@@ -71,10 +71,10 @@ def _require_no_disguise_elsewhere(view: View, named: Antagonist, text: str) -> 
     """Ask before a true name is posted that a private place knows under another."""
     if not (worn := wearers_elsewhere(view, named.name)) or _as_itself(view, text):
         return
-    fixes = [Mend(each.name, typed=text, meant=each.name) for each in worn]
+    fixes = [Choice(each.name, typed=text, meant=each.name) for each in worn]
     if named.name_on_arrival == named.name:
         # Twice, since one "=" does not tell a name that nobody has heard.
-        fixes.append(Mend(named.name, typed=text, meant=2 * name_lists.AS_TYPED + named.name))
+        fixes.append(Choice(named.name, typed=text, meant=2 * name_lists.AS_TYPED + named.name))
     raise RuleError(
         "{} goes by “{}” in a private place, so nothing was posted. Which name is shown here?",
         named.name,
@@ -94,9 +94,9 @@ def other_names(view: View) -> dict[str, Antagonist]:
     """Return those met, by the names they once wore, and as in "Changeling 2" for "nun 2"."""
     found = _former_names(view)
     for name, foe in met(view).items():
-        own, worn = view.antagonist(foe.id), copies.unnumbered(name)
+        own, worn = view.antagonist(foe.id), names.unnumbered(name)
         if own and own.copy and own.is_masked() and worn != name:
-            found[copies.stem(own.name) + name.removeprefix(worn)] = foe
+            found[names.copy_stem(own.name) + name.removeprefix(worn)] = foe
     return found
 
 
@@ -130,7 +130,7 @@ def copies_have_left(original: Antagonist) -> RuleError:
         original.name,
         original.copies_wore,
         original.name,
-        copies.stem(original.copies_wore),
+        names.copy_stem(original.copies_wore),
     )
 
 
@@ -173,7 +173,7 @@ def find(
     shown: Mapping[str, C],
     what: str,
     advice: str = "",
-    *others: Mend,
+    *others: Choice,
 ) -> C | Antagonist:
     """Return the character under the name that was typed: one `shown` to players, or a hidden one.
 
@@ -207,7 +207,7 @@ def _require_not_last_worn(view: View, text: str) -> None:
             raise copies_have_left(original)
 
 
-def as_on_stage(view: View, named: Antagonist, text: str, *others: Mend) -> Antagonist:
+def as_on_stage(view: View, named: Antagonist, text: str, *others: Choice) -> Antagonist:
     """Return the foe that stands for a named antagonist, or else itself. Ask if several do."""
     foes = [] if _as_itself(view, text) else _stand_ins(view, named)
     if len(foes) > 1:
@@ -216,7 +216,7 @@ def as_on_stage(view: View, named: Antagonist, text: str, *others: Mend) -> Anta
         raise RuleError(
             f"“{{}}” could be {listed}, so nothing was posted. Which one?", text, *names[:3]
         ).offering(
-            *(Mend(each.name, typed=text, meant=to_type(view, each)) for each in foes),
+            *(Choice(each.name, typed=text, meant=to_type(view, each)) for each in foes),
             *(() if wearers(view, named.name) else others),
         )
     if not foes and not named.known and last_worn(view, named):
@@ -239,7 +239,7 @@ def _stand_ins(view: View, named: Antagonist) -> list[Antagonist]:
 
 
 def _choose_shown(
-    text: str, shown: Mapping[str, C], what: str, advice: str, others: Sequence[Mend]
+    text: str, shown: Mapping[str, C], what: str, advice: str, others: Sequence[Choice]
 ) -> C:
     """Like `matching.choose`, but of several that fit, take the only one on stage."""
     fits = _fitting(text, shown)
@@ -272,7 +272,7 @@ def _ask_to_reveal(view: View, text: str, near: Sequence[Antagonist]) -> RuleErr
     offered = near[:3]
     slots = " or ".join("“{}”" for _ in offered)
     fixes = [
-        Mend(a.name if _stand_ins(view, a) else f"Reveal {a.name}", typed=text, meant=a.name)
+        Choice(a.name if _stand_ins(view, a) else f"Reveal {a.name}", typed=text, meant=a.name)
         for a in offered
     ]
     return RuleError(
@@ -283,12 +283,12 @@ def _ask_to_reveal(view: View, text: str, near: Sequence[Antagonist]) -> RuleErr
     ).offering(*fixes)
 
 
-def not_on_file_fix(text: str) -> Mend:
+def not_on_file_fix(text: str) -> Choice:
     """Return the fix that takes the text as a stranger's name, and not an antagonist's."""
     return name_lists.as_typed_fix(f"Someone not on file: {text}", text)
 
 
-def antagonist(view: View, text: str, advice: str = "", *others: Mend) -> Antagonist:
+def antagonist(view: View, text: str, advice: str = "", *others: Choice) -> Antagonist:
     """Return the antagonist that is meant, under the name that would be posted."""
     named = find(view, text, met(view), "antagonist", advice, *others)
     return as_on_stage(view, named, text, *others)
@@ -324,7 +324,7 @@ def opponent(view: View, against: str, rank: int | None) -> Opponent:
     if not matching.same(against.removeprefix(name_lists.AS_TYPED), [filed.name, own.name]):
         raise RuleError(
             f"Is “{{}}” the antagonist “{{}}” at rank {rank}, or someone else?", against, filed.name
-        ).offering(Mend(filed.name, typed=against, meant=filed.name), not_on_file_fix(against))
+        ).offering(Choice(filed.name, typed=against, meant=filed.name), not_on_file_fix(against))
     return as_opponent(filed, rank)
 
 
@@ -335,7 +335,7 @@ def _require_no_rank_in_name(view: View, against: str) -> None:
     name, rank = ranked.groups()
     label = f"{name}, at rank {rank}" if name else f"Rank {rank}"
     raise RuleError("“{}” is not a name. A rank goes in `rank`.", against).offering(
-        Mend(label, {"against": name or None, "rank": int(rank)})
+        Choice(label, {"against": name or None, "rank": int(rank)})
     )
 
 
@@ -367,7 +367,7 @@ def copies_by_plural(named: Mapping[str, Antagonist]) -> dict[str, list[Antagoni
     groups: dict[str, list[Antagonist]] = {}
     for name, each in named.items():
         if each.copy:
-            groups.setdefault(copies.unnumbered(name) + "s", []).append(each)
+            groups.setdefault(names.unnumbered(name) + "s", []).append(each)
     return groups
 
 
@@ -407,3 +407,38 @@ def split_count(text: str, names: Collection[str]) -> tuple[int | None, str]:
     if rest and not matching.fitting(text, names) and (count := cards_and_numbers.number(first)):
         return count, rest
     return None, text
+
+
+def called_after(foe: Antagonist) -> str:
+    return names.unnumbered(foe.name) if foe.copy else foe.name
+
+
+def names_worn_for(view: View, name: str) -> list[str]:
+    """Return the names worn for a true name: those of its copies, or else of the foe itself."""
+    masked = wearers_anywhere(view, name)
+    return list(dict.fromkeys(map(called_after, [a for a in masked if a.copy] or masked)))
+
+
+def kinds_to_copy(view: View) -> dict[str, tuple[int, str]]:
+    """Return what can be copied, by either name: its id, and the name that its copies would take.
+
+    More of those in disguise take the same name. A true name is left out if that is unclear.
+    """
+    by_true_name: dict[str, tuple[int, str]] = {}
+    by_worn_name: dict[str, tuple[int, str]] = {}
+    for original in view.originals:
+        masked, worn = (
+            wearers_anywhere(view, original.name),
+            names_worn_for(view, original.name),
+        )
+        is_clear = not masked or (len(worn) == 1 and any(each.copy for each in masked))
+        if is_clear and not last_worn(view, original):
+            by_true_name[original.name] = (original.id, worn[0] if worn else original.name)
+        by_worn_name |= {called_after(each): (original.id, called_after(each)) for each in masked}
+    true_names = [each.name for each in view.originals]
+    once_worn = {
+        each.copies_wore: (each.id, each.copies_wore)
+        for each in view.originals
+        if each.copies_wore and not matching.same(each.copies_wore, [*true_names, *by_worn_name])
+    }
+    return once_worn | by_true_name | by_worn_name

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from bot.parse import phone
+from bot.render import markup
 from bot.rules import limits
-from bot.rules.cards import Card, Cards, Suit
+from bot.rules.cards import SUITS, Card, Cards, Suit
 from bot.rules.errors import RuleError
 from bot.rules.names import LONGEST, tidy
-from bot.text import markup
+from bot.rules.table import Settings
 
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
 NUMBERS = {word: number for number, word in enumerate(_NUMBERS.split())}
@@ -104,3 +105,14 @@ def hours(text: str) -> int:
         if total == int(total):
             return limits.REMIND_AFTER.check(int(total))
     raise RuleError("“{}” is not a whole number of hours. Try `48 hours`, `3 days` or `off`.", text)
+
+
+def quality_or_none(settings: Settings, text: str) -> Suit | None:
+    """Parse a suit, or the table's name for it, or both as in "Corpus ♣"."""
+    names = {phone.word(name): suit for name, suit in zip(settings.qualities, SUITS, strict=True)}
+    text = phone.word(text)
+    if suit := names.get(text) or suit_or_none(text):
+        return suit
+    name, _, sign = text.rpartition(" ")
+    suit = suit_or_none(sign.strip("()"))
+    return suit if suit and names.get(name) is suit else None

@@ -10,13 +10,14 @@ from typing import TypeVar
 
 from bot.parse import antagonists, matching, name_lists, phone
 from bot.parse.name_lists import EVERYONE
+from bot.render import hands, markup
 from bot.rules.cards import Cards
-from bot.rules.errors import Mend, RuleError
+from bot.rules.errors import Choice, RuleError
+from bot.rules.events import Pile
 from bot.rules.hands import Opponent, Stage, Test
 from bot.rules.names import check_name
 from bot.rules.sheets import Antagonist, Character, Protagonist
 from bot.rules.views import View
-from bot.text import hands, markup
 
 C = TypeVar("C", bound=Character)
 NARRATOR_NICKNAMES = ("gm", "the gm", "dm", "the dm", "storyteller")
@@ -51,7 +52,7 @@ def protagonist(view: View, text: str | None) -> Protagonist:
             return theirs[0]
         if theirs:
             raise RuleError("They play several protagonists. Which one?").offering(
-                *(Mend(each.name, typed=text, meant=each.name) for each in theirs)
+                *(Choice(each.name, typed=text, meant=each.name) for each in theirs)
             )
     return matching.choose(text, options, "protagonist", "`/status` lists who is here.")
 
@@ -185,14 +186,14 @@ def antagonist_to_remove(view: View, text: str) -> Antagonist:
             found.name,
             found.seen_as(),
         ).offering(
-            Mend(f"Remove {found.seen_as()}", typed=text, meant=found.seen_as()),
+            Choice(f"Remove {found.seen_as()}", typed=text, meant=found.seen_as()),
             name_lists.as_typed_fix(f"Remove the one known as {found.name}", text),
         )
     if not matching.same(text, [found.name, found.seen_as()]):
         name = found.seen_as() if found.original else found.name
         what = "{}" if found.original else "{} and its sheet"
         raise RuleError(f"Remove {what}?", name).offering(
-            Mend(f"Remove {name}", typed=text, meant=name)
+            Choice(f"Remove {name}", typed=text, meant=name)
         )
     return found
 
@@ -254,7 +255,7 @@ def rank_or_opponent(view: View, text: str) -> Opponent:
         raise RuleError(
             f"Is the {rank} in “{{}}” a rank, or part of a name? Nobody on file has that name.",
             text,
-        ).offering(Mend(f"{name}, at rank {rank}", typed=text, meant=f"{name}, rank {rank}"))
+        ).offering(Choice(f"{name}, at rank {rank}", typed=text, meant=f"{name}, rank {rank}"))
     return opponent(view, name or None, rank) or Opponent()
 
 
@@ -332,7 +333,7 @@ def test(view: View, text: str) -> tuple[int, int | None]:
     owners = {each.name: each.id for each in view.seated if view.running_story().test(id, each.id)}
     if len(owners) != 1:
         raise RuleError(f"Whose test is #{id}? Put the name first.").offering(
-            *(Mend(name, typed=text, meant=f"{name} #{id}") for name in owners)
+            *(Choice(name, typed=text, meant=f"{name} #{id}") for name in owners)
         )
     return owners.popitem()[1], id
 
@@ -398,7 +399,7 @@ def _call_by_name(view: View, who: Protagonist, text: str) -> int:
     if len(meant) > 1:
         labels = {each: markup.plain(hands.ask(view.settings, each.ask)) for each in meant}
         raise RuleError("Several calls fit “{}”. Which one?", text).offering(
-            *(Mend(label, {"call": view.label(test)}) for test, label in labels.items())
+            *(Choice(label, {"call": view.label(test)}) for test, label in labels.items())
         )
     return meant[0].id
 
@@ -428,3 +429,22 @@ def deck_of(view: View, who: int | None) -> tuple[str, Cards]:
 def hand_holder(view: View, text: str | None) -> int:
     """Return the id of the protagonist named, or else of the viewer's own who has an open hand."""
     return holder(view, text, Stage.OPEN).id
+
+
+def piles(view: View) -> dict[str, Pile | int]:
+    """Return everything that holds tokens, by name: the two piles, and each protagonist's id."""
+    return matching.labelled(
+        pile={"Fortune Pool": Pile.POOL, "Doom": Pile.DOOM},
+        protagonist={each.name: each.id for each in view.seated},
+    )
+
+
+def pile(view: View, text: str) -> Pile | int:
+    """Return the pile that the text names, or the protagonist's id."""
+    text = "Doom" if phone.word(text) == "doom pool" else text
+    return matching.choose(text, piles(view), "pool or protagonist")
+
+
+def condition_names(character: Character | None) -> dict[str, str]:
+    """Return each condition's name under itself, as options for `matching.choose`."""
+    return {each.name: each.name for each in character.conditions} if character else {}

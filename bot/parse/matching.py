@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from bot.parse import phone
-from bot.rules.errors import Mend, RuleError
+from bot.rules.errors import Choice, RuleError
 from bot.rules.names import fold, tidy, visible, without_article
 
 T = TypeVar("T")
@@ -202,7 +202,7 @@ def choose(text: str, options: Mapping[str, T], what: str, advice: str = "") -> 
     else:
         hint = f" Did you mean {slots}?" if offered else ""
         template = f"There is no {what} called “{{}}”.{hint} {advice}".strip()
-    fixes = (Mend(name, typed=text, meant=name) for name in offered)
+    fixes = (Choice(name, typed=text, meant=name) for name in offered)
     raise RuleError(template, text, *offered).offering(*fixes)
 
 

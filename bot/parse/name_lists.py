@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 
 from bot.parse import matching, phone
-from bot.rules.errors import Mend, RuleError
+from bot.rules.errors import Choice, RuleError
 from bot.rules.names import check_name, fold, tidy
 
 EVERYONE = ("everyone", "@everyone", "everybody", "all", "party", "the party")
@@ -17,9 +17,9 @@ def as_typed(text: str, names: Iterable[str] = ()) -> str | None:
     return text[1:].strip() if text.startswith(AS_TYPED) and text not in names else None
 
 
-def as_typed_fix(label: str, text: str) -> Mend:
+def as_typed_fix(label: str, text: str) -> Choice:
     """Return the fix that puts `=` before the text, so that it is taken as typed."""
-    return Mend(label, typed=text, meant=AS_TYPED + text.strip())
+    return Choice(label, typed=text, meant=AS_TYPED + text.strip())
 
 
 def old_or_new(text: str, names: Collection[str], what: str, *, alike: bool = True) -> str:
@@ -40,7 +40,7 @@ def old_or_new(text: str, names: Collection[str], what: str, *, alike: bool = Tr
     if not similar or not fold(text):
         return check_name(text)
     raise RuleError(f"Is “{{}}” the {what} “{{}}”, or a new one?", text, similar[0]).offering(
-        *(Mend(name, typed=text, meant=name) for name in similar[:3]),
+        *(Choice(name, typed=text, meant=name) for name in similar[:3]),
         as_typed_fix(f"A new {what}: {text}", text),
     )
 

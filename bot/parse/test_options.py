@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.parse import cards_and_numbers, characters, matching, name_lists, phone
-from bot.parse.cards_and_numbers import LEVELS
-from bot.parse.sheet.ratings import suit_or_none
-from bot.parse.sheet.skills_and_gifts import skill_in_quality, skill_or_none
+from bot.parse.cards_and_numbers import LEVELS, quality_or_none
+from bot.parse.skills import skill_in_quality, skill_or_none
 from bot.rules import limits
 from bot.rules.cards import SUITS, Suit
-from bot.rules.errors import Mend, RuleError
+from bot.rules.errors import Choice, RuleError
 from bot.rules.hands import Ask
 from bot.rules.names import check_name, fold
 from bot.rules.sheets import Character, Sheet, Skill
@@ -26,14 +25,14 @@ REMEMBER = "remember"  # an answer to "Which Quality?": it is to become the skil
 
 def quality(settings: Settings, text: str) -> Suit:
     """Parse a suit, or all or part of the table's name for one."""
-    if suit := suit_or_none(settings, text):
+    if suit := quality_or_none(settings, text):
         return suit
     suits = dict(zip(settings.qualities, SUITS, strict=True))
     return matching.choose(text, suits, "Quality", "A suit will do too.")
 
 
 def _leaves_it_open(settings: Settings, text: str) -> bool:
-    return phone.word(text) in _LEFT_OPEN and not suit_or_none(settings, text)
+    return phone.word(text) in _LEFT_OPEN and not quality_or_none(settings, text)
 
 
 def _skills_by_name(sheet: Sheet) -> dict[str, Skill]:
@@ -56,11 +55,11 @@ def _skill_with_quality(settings: Settings, skills: Mapping[str, Skill], text: s
     """Parse a Quality alone, or a skill on the sheet and a Quality. Otherwise return None."""
     if matching.fitting(text, skills):
         return None
-    if suit := suit_or_none(settings, text):
+    if suit := quality_or_none(settings, text):
         return Skill("", 0, suit)
     name, _, last = phone.without_stop(text).rpartition(" ")
     found = matching.fitting(name.strip(" ,"), skills)
-    suit = suit_or_none(settings, last.strip("()"))
+    suit = quality_or_none(settings, last.strip("()"))
     return replace(skills[found[0]], suit=suit) if name and suit and len(found) == 1 else None
 
 
@@ -73,12 +72,14 @@ def _require_unsigned(skills: Mapping[str, Skill], text: str, extra: int | None)
     known, number = skills[found[0]], int(signed[3])
     change = number if signed[2] == "+" else -number
     cards = f"{known.name} {known.level}, and {change:+} to the cards"
-    fixes = [] if extra is None else [Mend(cards, {"skill": known.name, "extra": extra + change})]
+    fixes = [] if extra is None else [Choice(cards, {"skill": known.name, "extra": extra + change})]
     raise RuleError(
         f"The sheet has {{}} at {known.level}. Is “{{}}” a change to the cards drawn, or a level?",
         known.name,
         text,
-    ).offering(*fixes, Mend(f"{known.name} at level {number}", {"skill": f"{known.name} {number}"}))
+    ).offering(
+        *fixes, Choice(f"{known.name} at level {number}", {"skill": f"{known.name} {number}"})
+    )
 
 
 def skill(
@@ -125,14 +126,14 @@ def _choose_skill(text: str, skills: Mapping[str, Skill]) -> Skill:
     except RuleError as error:
         if not matching.fitting(text, skills):
             name = phone.without_stop(text)
-            error.offering(Mend(f"{name}, untrained", typed=text, meant=f"{name} 0"))
+            error.offering(Choice(f"{name}, untrained", typed=text, meant=f"{name} 0"))
         raise
 
 
-def _other_protagonist_fixes(view: View, sheet: Sheet, text: str) -> list[Mend]:
+def _other_protagonist_fixes(view: View, sheet: Sheet, text: str) -> list[Choice]:
     """Return a fix for each of the person's other protagonists that has this skill."""
     return [
-        Mend(f"As {each.name}", {"as_": each.name})
+        Choice(f"As {each.name}", {"as_": each.name})
         for each in view.own
         if each.sheet != sheet and matching.fitting(text, [s.name for s in each.sheet.skills])
     ]
@@ -207,7 +208,7 @@ class TestOptions:
     def _has_skill_in_quality_option(self, settings: Settings, sheet: Sheet) -> bool:
         if self.skill or not self.quality:
             return False
-        return bool(_on_sheet(sheet, self.quality)) and not suit_or_none(settings, self.quality)
+        return bool(_on_sheet(sheet, self.quality)) and not quality_or_none(settings, self.quality)
 
     def _suit(self, settings: Settings, used: Skill, sheet: Sheet) -> Suit | None:
         """Return the Quality that was typed, or else the skill's usual one, or leave it open."""
@@ -219,13 +220,13 @@ class TestOptions:
         raise self._which_quality(settings, is_on_sheet=sheet.skill(used.name) is not None)
 
     def _which_quality(self, settings: Settings, *, is_on_sheet: bool) -> RuleError:
-        fixes = [Mend(settings.quality(suit), {"quality": suit.value}) for suit in SUITS]
+        fixes = [Choice(settings.quality(suit), {"quality": suit.value}) for suit in SUITS]
         question = "Which Quality is tested? Give a `quality`, or a `skill` that has a usual one."
         if is_on_sheet and self.can_remember:
             question += " **Always** saves your answer on the sheet."
             fixes += [replace(x, label=f"Always {x.label}", answers={REMEMBER: 1}) for x in fixes]
         if self.is_call:
-            fixes.append(Mend("Let the player choose", {"quality": ANY}))
+            fixes.append(Choice("Let the player choose", {"quality": ANY}))
         return RuleError(question).offering(*fixes)
 
     def answering(self, called: Ask | None) -> "TestOptions":
@@ -267,12 +268,12 @@ def defence(view: View, party: Sequence[Character], text: str) -> dict[int, Ask]
         options = replace(_defence_options(settings, skills, text), is_call=True)
         return options.asks(view, party)
     except RuleError as error:
-        if not any("quality" in fix.options for fix in error.mends):
+        if not any("quality" in fix.options for fix in error.choices):
             raise
     # /round has no `quality` option, so these fixes add the Quality to the text instead.
     name = phone.without_stop(text)
     raise RuleError("Which Quality is “{}” tested in?", name).offering(
-        *(Mend(settings.quality(suit), typed=text, meant=f"{name}, {suit}") for suit in SUITS)
+        *(Choice(settings.quality(suit), typed=text, meant=f"{name}, {suit}") for suit in SUITS)
     )
 
 
@@ -281,9 +282,9 @@ def _defence_options(settings: Settings, skills: Sequence[str], text: str) -> Te
     if matching.same(text, skills):
         return TestOptions(skill=text)
     name, _, last = text.rpartition(",")
-    if name and (suit_or_none(settings, last) or _leaves_it_open(settings, last)):
+    if name and (quality_or_none(settings, last) or _leaves_it_open(settings, last)):
         return TestOptions(quality=last, skill=name)
-    if suit_or_none(settings, text) or _leaves_it_open(settings, text):
+    if quality_or_none(settings, text) or _leaves_it_open(settings, text):
         return TestOptions(quality=text)
     if matching.fitting(text, settings.qualities) and not matching.fitting(text, skills):
         return TestOptions(quality=text)

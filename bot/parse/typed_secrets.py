@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from bot.parse import antagonists, matching, name_lists
+from bot.rules import names
 from bot.rules.cards import SUITS
-from bot.rules.moves import copies
 from bot.rules.names import tidy
 from bot.rules.views import View
 
@@ -74,7 +74,7 @@ def _names(option: str, before: View, after: View) -> _Names:
         masked |= {a.name for a in table.originals if antagonists.wearers_elsewhere(table, a.name)}
     hidden = antagonists.hidden(after)
     # Those who have met "thug 1" know of "a thug".
-    secret = masked | {x for x in hidden if not any(copies.is_numbered_after(y, x) for y in known)}
+    secret = masked | {x for x in hidden if not any(names.is_numbered_after(y, x) for y in known)}
     for each in after.antagonists:
         secret |= {skill.name for skill in each.sheet.skills}
         secret |= {gift.name for gift in each.sheet.gifts}

@@ -6,8 +6,8 @@ from typing import Self
 
 
 @dataclass(frozen=True)
-class Mend:
-    """A fix: a change that would let a refused command through. It is offered as a button.
+class Choice:
+    """A change that would let a refused command through. It is offered as a button.
 
     It sets `options`, puts what was `meant` in place of what was `typed`, or first links the
     channel to a `table`. Or it agrees to call `outsiders`: protagonists whose players cannot see
@@ -34,12 +34,12 @@ class RuleError(Exception):
     def __init__(self, template: str, *typed: str) -> None:
         self.template = template
         self.typed = [text if len(text) <= 100 else text[:99] + "…" for text in typed]
-        self.mends: tuple[Mend, ...] = ()
+        self.choices: tuple[Choice, ...] = ()
         super().__init__(self.word(str))
 
-    def offering(self, *mends: Mend) -> Self:
-        """Add fixes, and return the error itself."""
-        self.mends += mends
+    def offering(self, *choices: Choice) -> Self:
+        """Add choices, and return the error itself."""
+        self.choices += choices
         return self
 
     def word(self, escape: Callable[[str], str]) -> str:

@@ -3,7 +3,7 @@
 Field names are part of the stored format. A `who` is a protagonist's id or the name that an
 antagonist was shown by, so a protagonist's name is kept only on sheets.
 
-To add one, list it in `Event`, word it in `bot.text.events`, and tag it in `bot.store.codec`.
+To add one, list it in `Event`, word it in `bot.render.events`, and tag it in `bot.store.codec`.
 """
 
 from abc import ABC, abstractmethod

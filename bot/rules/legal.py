@@ -20,7 +20,7 @@ class Step(Enum):
     ANSWER = auto()
 
 
-class Relief(Enum):
+class DamagePayment(Enum):
     """What can pay to reduce a condition."""
 
     FORTUNE = auto()
@@ -49,15 +49,19 @@ def can_pass(table: Table, test: Test) -> bool:
     return test.stage is Stage.CALLED and not (call and call.round and test.ask.opponent)
 
 
-def reliefs(table: Table, character: Character) -> list[Relief]:
+def damage_payments(table: Table, character: Character) -> list[DamagePayment]:
     """Return what could pay to reduce one of this character's conditions."""
     if table.story is None:
         return []
     if not isinstance(character, Protagonist):
-        return [Relief.DOOM] if table.story.doom else []
+        return [DamagePayment.DOOM] if table.story.doom else []
     if not character.seated:
         return []
-    return [Relief.FORTUNE, Relief.GRIT] if character.sheet.grit else [Relief.FORTUNE]
+    return (
+        [DamagePayment.FORTUNE, DamagePayment.GRIT]
+        if character.sheet.grit
+        else [DamagePayment.FORTUNE]
+    )
 
 
 def to_defend(table: Table, round: Round) -> list[Test]:

@@ -96,3 +96,19 @@ def check_new(name: str, taken: Iterable[str], what: str) -> str:
         if any(visible(name, blank) == visible(other, blank) for blank in (" ", "")):
             raise RuleError(f"Two {what} cannot both be called “{{}}”. Pick another name.", name)
     return name
+
+
+def copy_stem(name: str) -> str:
+    """Return what comes before the number in the names of an antagonist's copies."""
+    return without_article(name)[: limits.NAME - 3].rstrip()
+
+
+def unnumbered(name: str) -> str:
+    """Return the "thug" of "thug 2". A name with no number comes back whole."""
+    start, _, number = name.rpartition(" ")
+    return start if start and number.isdigit() else name
+
+
+def is_numbered_after(name: str, original: str) -> bool:
+    """Return whether a name is that of a plain copy, as "thug 2" is of "a thug"."""
+    return name != unnumbered(name) and fold(unnumbered(name)) == fold(copy_stem(original))

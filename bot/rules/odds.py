@@ -130,3 +130,6 @@ def _against_foils(quality: Quality, hand: Draw, foils: Draw, low: LowFoils) -> 
         if low is LowFoils.COUNT or no_success:
             results[standing or -spare] += ways * misses[mine] * comb(unseen, theirs)
     return results
+
+
+Chances = dict[Outcome, Fraction]

@@ -1,13 +1,16 @@
-"""How an antagonist on file opposes a test."""
+"""How an antagonist opposes a test, and its name in tests before and after an unmasking."""
 
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from typing import TypeVar
 
 from bot.rules import limits
 from bot.rules.cards import Suit
-from bot.rules.hands import Ask, Contest, Opponent
+from bot.rules.hands import Ask, Contest, Opponent, Test
 from bot.rules.judge import Quality
-from bot.rules.sheets import Sheet
-from bot.rules.table import Opposition, Table
+from bot.rules.scenes import Call, Part, Round, Spend, Unmasking
+from bot.rules.sheets import Antagonist, Sheet
+from bot.rules.table import Opposition, Story, Table
 
 
 def level_against(sheet: Sheet, suit: Suit, skill: str) -> int:
@@ -44,3 +47,74 @@ def facing(table: Table, ask: Ask) -> Opponent | None:
         return replace(opponent, unrated=True)
     cards = table.settings.hand_size(level_against(antagonist.sheet, ask.suit, ask.skill))
     return replace(opponent, contest=Contest(Quality(ask.suit, rating), cards))
+
+
+Subject = TypeVar("Subject", Call, Round)
+
+
+def unmasked(
+    table: Table, action: int, masked: Antagonist, ids: Collection[int], foe: Antagonist
+) -> Story:
+    """Return the story with `foe` in place of each of `ids`, of which one was `masked`."""
+    story = table.running_story()
+
+    def noted(subject: Subject) -> Subject:
+        past = [replace(u, foe=foe.id) if u.foe in ids else u for u in subject.unmaskings]
+        there, worn = _foes_of(table, subject).intersection(ids), masked.seen_as(subject.room)
+        if masked.id in there and worn != foe.seen_as(subject.room):
+            past.append(Unmasking(action, foe.id if len(there) == 1 else 0, worn))
+        return replace(subject, unmaskings=tuple(past[-limits.UNMASKINGS :]))
+
+    calls, rounds = tuple(map(noted, story.calls)), tuple(map(noted, story.rounds))
+    return _renamed(replace(story, calls=calls, rounds=rounds), ids, foe.id, foe.seen_as)
+
+
+def _foes_of(table: Table, subject: Call | Round) -> set[int | None]:
+    if isinstance(subject, Call):
+        return {test.ask.antagonist for test in subject.tests}
+    tested = (test.ask.antagonist for test in table.tests_in(subject))
+    return {*subject.foes, *tested, *(spend.foe for spend in subject.spends)}
+
+
+def masked_again(table: Table, unmasking: Unmasking) -> Table:
+    """Return the table with a foe under the name that it wore."""
+    id, worn = unmasking.foe, unmasking.worn
+
+    def wearing(foe: Antagonist) -> Antagonist:
+        seen = (replace(each, shown=replace(each.shown, name=worn)) for each in foe.seen)
+        return replace(foe, sheet=replace(foe.sheet, name=worn), seen=tuple(seen))
+
+    antagonists = tuple(wearing(each) if each.id == id else each for each in table.antagonists)
+    story = _renamed(table.running_story(), [id], id, lambda _: worn)
+    return replace(table, antagonists=antagonists, story=story)
+
+
+def _renamed(story: Story, ids: Collection[int], id: int, name_in: Callable[[str], str]) -> Story:
+    """Return the story with one `id` for all of `ids`, under its name in each room."""
+
+    def ask(old: Ask, room: str) -> Ask:
+        if old.opponent is None or old.antagonist not in ids:
+            return old
+        return replace(old, opponent=replace(old.opponent, antagonist=id, name=name_in(room)))
+
+    def tests(old: tuple[Test, ...]) -> tuple[Test, ...]:
+        return tuple(replace(t, ask=ask(t.ask, t.room)).announce(t.announced) for t in old)
+
+    def part(old: Part, room: str) -> Part:
+        habit = old.habit and replace(old.habit, ask=ask(old.habit.ask, room))
+        return replace(old, actions=tests(old.actions), habit=habit)
+
+    def spend(old: Spend, room: str) -> Spend:
+        return replace(old, foe=id, spender=name_in(room)) if old.foe in ids else old
+
+    def round(old: Round) -> Round:
+        return replace(
+            old,
+            foes=tuple(dict.fromkeys(id if each in ids else each for each in old.foes)),
+            parts=tuple(part(each, old.room) for each in old.parts),
+            spends=tuple(spend(each, old.room) for each in old.spends),
+        )
+
+    calls = tuple(replace(each, tests=tests(each.tests)) for each in story.calls)
+    rounds = tuple(map(round, story.rounds))
+    return replace(story, tests=tests(story.tests), calls=calls, rounds=rounds)

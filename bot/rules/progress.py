@@ -1,16 +1,17 @@
-"""Keeping calls and rounds in step with their tests, so that play always passes to someone."""
+"""Keeping calls and rounds in step with their tests and spends, so that play always moves on."""
 
 from collections import defaultdict
 from dataclasses import replace
 
+from bot.rules import events as e
 from bot.rules import limits
-from bot.rules.events import CallFinished, Event, RoundFinished
+from bot.rules.events import CallFinished, Event, Purpose, RoundFinished
 from bot.rules.hands import Stage, Test
-from bot.rules.scenes import Call, Round
+from bot.rules.scenes import Call, Round, Spend
 from bot.rules.table import Story, Table
 
 
-def follow(story: Story, test: Test) -> Story:
+def update_copies(story: Story, test: Test) -> Story:
     """Return the story with this test in place of the older copy in its call or its round."""
     if not story.calls and not story.rounds:
         return story
@@ -26,14 +27,14 @@ def follow(story: Story, test: Test) -> Story:
     return replace(story, calls=tuple(calls), rounds=tuple(rounds))
 
 
-def reopened(story: Story, call: int, round: int) -> Story:
+def reopen_call(story: Story, call: int, round: int) -> Story:
     """Return the story with a call and its round unfinished again."""
     calls = (replace(each, finished=0) if each.id == call else each for each in story.calls)
     rounds = (replace(each, finished=0) if each.id == round else each for each in story.rounds)
     return replace(story, calls=tuple(calls), rounds=tuple(rounds))
 
 
-def tidied(table: Table) -> Table:
+def prune_finished_calls(table: Table) -> Table:
     """Return the table without the calls that can no longer change, so that it does not grow."""
     if not table.story or not table.calls:
         return table
@@ -54,7 +55,7 @@ def _on_board(table: Table, round: Round) -> set[int]:
     return {id for ids in latest.values() for id in ids[-limits.PENDING :]}
 
 
-def read_by(table: Table, person: str) -> Table:
+def mark_calls_read(table: Table, person: str) -> Table:
     """Return the table with this person's finished calls marked as read, since they have acted."""
     read = {c.id for c in table.calls if c.unread and person in table.reports_to(c.caller)}
     if not table.story or not read:
@@ -63,9 +64,9 @@ def read_by(table: Table, person: str) -> Table:
     return replace(table, story=replace(table.story, calls=tuple(calls)))
 
 
-def settled(table: Table, actor: str, action: int) -> tuple[Table, list[Event]]:
+def mark_finished(table: Table, actor: str, action: int) -> tuple[Table, list[Event]]:
     """Mark the calls and rounds that an action has finished. Return the table, and the events."""
-    table = read_by(table, actor)
+    table = mark_calls_read(table, actor)
     if not table.story or not (table.calls or table.rounds):
         return table, []
     events: list[Event] = []
@@ -87,3 +88,52 @@ def settled(table: Table, actor: str, action: int) -> tuple[Table, list[Event]]:
 
     calls, rounds = tuple(map(settle_call, table.calls)), tuple(map(settle_round, table.rounds))
     return replace(table, story=replace(table.story, calls=calls, rounds=rounds)), events
+
+
+def record_spends(table: Table, round: Round, events: e.Events) -> Round:
+    """Return the round with what an action in its scene has spent."""
+    reduced = next((each.name for each in events if isinstance(each, e.ConditionChanged)), "")
+    for event in events:
+        match event:
+            case e.FortuneSpent():
+                paid = event.fresh + event.held + event.borrowed
+                round = _by_protagonist(
+                    round, event.who, _spend(event, paid, event.name or reduced)
+                )
+            case e.GritSpent():
+                round = _by_protagonist(round, event.who, _spend(event, event.amount, reduced))
+            case e.DoomSpent():
+                spend = _spend(event, event.amount, event.name or reduced)
+                round = _by_narrator(table, round, event.who, spend)
+    return round
+
+
+def _spend(event: e.FortuneSpent | e.GritSpent | e.DoomSpent, paid: int, name: str) -> Spend:
+    is_one_thing = event.purpose in (Purpose.GIFT, Purpose.FOLLOW_UP)  # whatever it cost
+    return Spend(event.purpose.value, name, 1 if is_one_thing else paid)
+
+
+def _by_protagonist(round: Round, who: int, spend: Spend) -> Round:
+    part = round.part(who)
+    if part is None:
+        return round
+    part = replace(part, spends=_added(part.spends, spend))
+    if spend.purpose == Purpose.FOLLOW_UP:  # so the round waits for them again
+        return replace(round.with_part(replace(part, follow_ups=part.follow_ups + 1)), finished=0)
+    return round.with_part(part)
+
+
+def _by_narrator(table: Table, round: Round, who: int | str, spend: Spend) -> Round:
+    if isinstance(who, str):  # a number is the protagonist whose Risk was raised
+        named = (foe.id for foe in table.foes_in(round) if foe.seen_as(round.room) == who)
+        spend = replace(spend, foe=next(named, 0), spender=who)
+    return replace(round, spends=_added(round.spends, spend))
+
+
+def _added(spends: tuple[Spend, ...], new: Spend) -> tuple[Spend, ...]:
+    """Return the spends with one more. The same thing bought again is added to the first."""
+    amounts = {replace(each, amount=0): each.amount for each in spends}
+    thing = replace(new, amount=0)
+    amounts[thing] = amounts.get(thing, 0) + new.amount
+    merged = tuple(replace(each, amount=amount) for each, amount in amounts.items())
+    return merged[-limits.ROUND_SPENDS :]

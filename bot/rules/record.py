@@ -1,8 +1,9 @@
-"""The record of play: one entry for each action."""
+"""The record of play: an entry for each action, and the pools as the log has them."""
 
 from dataclasses import dataclass
 from typing import Annotated
 
+from bot.rules import events as e
 from bot.rules import limits
 from bot.rules.events import Events
 from bot.rules.limits import AtMost
@@ -33,3 +34,22 @@ class Entry:
 def link_to(*ids: str | int) -> str:
     """Return the address of a server's channel, or of a message in it."""
     return "https://discord.com/channels/" + "/".join(str(id) for id in ids if id)
+
+
+@dataclass(frozen=True)
+class Pools:
+    pool: int = 0
+    doom: int = 0
+
+
+def pools_after(pools: Pools | None, events: e.Events) -> Pools | None:
+    """Return the pools after these events, or None between stories. Leave out undone actions."""
+    for event in events:
+        if isinstance(event, e.StoryStarted):
+            pools = Pools()
+        if pools is None or isinstance(event, e.StoryEnded):
+            pools = None
+        else:
+            pool, doom = event.pools_change
+            pools = Pools(pools.pool + pool, pools.doom + doom)
+    return pools

@@ -40,7 +40,7 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Habit:
+class LastAction:
     """A protagonist's last action in a round as they asked for it, so that it can be repeated."""
 
     ask: Ask
@@ -65,7 +65,7 @@ class Part:
     who: int
     actions: Annotated[tuple[Test, ...], AtMost(limits.ROUND_ACTIONS)] = ()
     passed: bool = False
-    habit: Habit | None = None
+    habit: LastAction | None = None
     defends: Play | None = None  # how they last defended, if that was at once
     follow_ups: int = 0  # paid for, and not yet taken
     spends: Annotated[tuple[Spend, ...], AtMost(limits.ROUND_SPENDS)] = ()

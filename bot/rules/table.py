@@ -304,3 +304,8 @@ class Table:
                 protagonist.name,
             )
         return protagonist
+
+
+def players_of(table: Table, protagonists: list[int]) -> list[str]:
+    players = {each.id: each.player for each in table.seated}
+    return list(dict.fromkeys(players[who] for who in protagonists if who in players))

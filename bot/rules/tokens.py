@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bot.rules import limits
-from bot.rules.errors import Mend, RuleError
+from bot.rules.errors import Choice, RuleError
 from bot.rules.events import Earned, FortuneSpent, Pile, Purpose
 from bot.rules.table import Seat, Story
 from bot.rules.turn import Move, Turn
@@ -158,9 +158,9 @@ def _check_means(turn: Turn, who: int, purpose: Purpose, cost: int, borrow: int)
         raise RuleError(f"A pool of {pool} can lend {most} at most. Lower `borrow`.")
 
 
-def _borrowing(amount: int, *, falls: bool) -> Mend:
+def _borrowing(amount: int, *, falls: bool) -> Choice:
     label = f"{WARNING}borrow {amount}" if falls else f"Borrow {amount} ({2 * amount} Doom)"
-    return Mend(label, {"borrow": amount}, dangerous=falls)
+    return Choice(label, {"borrow": amount}, dangerous=falls)
 
 
 def unless_doom_falls(move: Move) -> Move:

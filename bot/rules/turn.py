@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import TypeVar
 
-from bot.rules import limits, moving, progress, spends
+from bot.rules import limits, moving, progress
+from bot.rules.cards import Card, Cards, draw
 from bot.rules.errors import RuleError
-from bot.rules.events import DoomFell, Event, Events, Numbered, StoodIn, Tested, is_secret
+from bot.rules.events import DoomFell, Drew, Event, Events, Numbered, StoodIn, Tested, is_secret
 from bot.rules.hands import Stage, Test
 from bot.rules.names import check_new
 from bot.rules.scenes import Round
@@ -177,7 +178,7 @@ class Turn:
             tests.pop(test.key, None)
         tests[test.key] = test
         kept = _still_needed(tests.values())
-        self.story = progress.follow(replace(self.story, tests=kept), test)
+        self.story = progress.update_copies(replace(self.story, tests=kept), test)
         if show:
             self.shown[test.key] = test
         return test
@@ -221,7 +222,7 @@ def apply(table: Table, actor: Actor, id: int, rng: Random, move: Move) -> tuple
 
     `id` must exceed every earlier one, and the `last` of every earlier `Numbered` event.
     """
-    table = moving.into_room(progress.tidied(table), actor.scene, actor.room)
+    table = moving.into_room(progress.prune_finished_calls(table), actor.scene, actor.room)
     turn = Turn(table, actor, id, rng)
     move(turn)
     story = turn.table.story
@@ -229,10 +230,10 @@ def apply(table: Table, actor: Actor, id: int, rng: Random, move: Move) -> tuple
         turn.doom_falls()
     events = (*map(Tested, turn.shown.values()), *turn.events)
     if events and is_secret(events):
-        return progress.read_by(turn.table, actor.person), events
+        return progress.mark_calls_read(turn.table, actor.person), events
     if round := turn.table.round_at(actor.scene):
-        turn.put_round(spends.noted(turn.table, round, events))
-    table, finished = progress.settled(turn.table, actor.person, id)
+        turn.put_round(progress.record_spends(turn.table, round, events))
+    table, finished = progress.mark_finished(turn.table, actor.person, id)
     return table, (*events, *finished, *([Numbered(turn.last)] if turn.last > id else []))
 
 
@@ -244,3 +245,17 @@ def narrator_only(move: Move) -> Move:
         move(turn)
 
     return checked
+
+
+def draw_from(
+    turn: Turn, who: int | None, count: int, good: Callable[[Card], bool], held: Cards = ()
+) -> Cards:
+    """Draw and return cards from a protagonist's deck, or if `who` is None from the narrator's."""
+    deck = turn.story.deck if who is None else turn.story.seat(who).deck
+    cards, left = draw(deck, count, turn.rng, held)
+    if who is None:
+        turn.story = replace(turn.story, deck=left)
+    else:
+        turn.put_seat(replace(turn.story.seat(who), deck=left))
+    turn.events.append(Drew(who, cards, sum(map(good, cards)), len(deck), sum(map(good, deck))))
+    return cards

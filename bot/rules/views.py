@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NewType
 
-from bot.rules import foe_names
+from bot.rules import opponents
 from bot.rules.events import Entered, Events, Revealed, is_secret
 from bot.rules.hands import Test
 from bot.rules.record import Entry
@@ -113,7 +113,7 @@ def before_unmaskings(view: View, later: Sequence[Unmasking]) -> View:
     """Return the view with each of these foes under the name that it wore."""
     earlier: Table = view
     for unmasking in reversed(later):
-        earlier = foe_names.masked_again(earlier, unmasking)
+        earlier = opponents.masked_again(earlier, unmasking)
     return replace(view, antagonists=earlier.antagonists, story=earlier.story)
 
 

@@ -9,7 +9,7 @@ import msgspec
 from bot.rules import events as e
 from bot.rules.record import Entry
 from bot.rules.table import Table
-from bot.store import codec, mentions
+from bot.store import codec, erasure
 from bot.store.database import Session
 from bot.store.files import DamageError
 
@@ -251,8 +251,8 @@ async def anonymise(
 ) -> None:
     """Remove a person and their protagonists from the events and notes of a range of actions."""
     await db.run(
-        f"UPDATE actions SET note = {mentions.without('note', '?2')},"
-        f" events = {mentions.without('events', '?2')}"
+        f"UPDATE actions SET note = {erasure.sql_without_mentions('note', '?2')},"
+        f" events = {erasure.sql_without_mentions('events', '?2')}"
         " WHERE table_id = ?1 AND counter BETWEEN ?3 AND ?4 AND instr(note || events, ?2 || '>')",
         *(table, person, first, last),
     )

@@ -1,5 +1,12 @@
-"""States and events as JSON. An event is stored as {"its tag": {its fields}}."""
+"""States and events as JSON. An event is stored as {"its tag": {its fields}}.
 
+The fields of the dataclasses in `bot.rules`, and the values of their enums, are the stored format.
+Any change to them needs a new one: an older bot would drop a field that might keep a secret.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import accumulate, pairwise
 from typing import Any, TypeVar
 
 import msgspec
@@ -7,8 +14,35 @@ import msgspec
 from bot.rules import events as e
 from bot.rules.cards import PACK, Card
 from bot.rules.events import Event, Events
+from bot.rules.sheets import Antagonist, Sheet, Sighting
 from bot.rules.table import Table
-from bot.store import format1, format2, sightings
+from bot.store import old_formats
+
+_AS_ABOVE = Sheet("")  # no real sheet has a blank name
+
+
+def folded(antagonist: Antagonist) -> Antagonist:
+    rest = (
+        replace(each, faced=_AS_ABOVE) if each.faced == above.faced else each
+        for above, each in pairwise(antagonist.seen)
+    )
+    return replace(antagonist, seen=(*antagonist.seen[:1], *rest))
+
+
+def unfolded(antagonist: Antagonist) -> Antagonist:
+    def filled(above: Sighting, each: Sighting) -> Sighting:
+        return each if each.faced.name else replace(each, faced=above.faced)
+
+    return replace(antagonist, seen=tuple(accumulate(antagonist.seen, filled)))
+
+
+def _for_each_antagonist(table: Table, change: Callable[[Antagonist], Antagonist]) -> Table:
+    """Return the table with each antagonist that has several sightings changed."""
+    if not any(each.seen[1:] for each in table.antagonists):
+        return table
+    changed = (change(each) if each.seen[1:] else each for each in table.antagonists)
+    return replace(table, antagonists=tuple(changed))
+
 
 T = TypeVar("T")
 
@@ -67,7 +101,7 @@ _TAG_OF = {kind: tag for tag, kind in TAGS.items()}
 
 
 def encode_table(table: Table) -> bytes:
-    return encoder.encode(sightings.for_each(table, sightings.folded))
+    return encoder.encode(_for_each_antagonist(table, folded))
 
 
 def dump_table(table: Table) -> str:
@@ -76,7 +110,7 @@ def dump_table(table: Table) -> str:
 
 def filled_in(table: Table) -> Table:
     """Return a table with what older formats did not store."""
-    return format2.table(format1.table(table))
+    return old_formats.from_format_2(old_formats.from_format_1(table))
 
 
 def build(kind: type[T], decoded: object) -> T:
@@ -93,7 +127,7 @@ _KINDS = {tag: _decoder(kind) for tag, kind in TAGS.items()}
 
 
 def load_table(text: str | bytes | msgspec.Raw) -> Table:
-    return filled_in(sightings.for_each(_TABLE.decode(text), sightings.unfolded))
+    return filled_in(_for_each_antagonist(_TABLE.decode(text), unfolded))
 
 
 def tagged(events: Events) -> list[dict[str, Event]]:
@@ -108,6 +142,11 @@ def dump_events(events: Events) -> str:
 def load_events(text: str | bytes) -> Events:
     stored = (pair for each in _EVENTS.decode(text) for pair in each.items())
     try:
-        return tuple(format1.event(_KINDS[kind].decode(fields)) for kind, fields in stored)
+        return tuple(
+            old_formats.event_from_format_1(_KINDS[kind].decode(fields)) for kind, fields in stored
+        )
     except KeyError as unknown:
         raise msgspec.ValidationError(f"Unknown event {unknown!s:.40}") from None
+
+
+FORMAT = 4

@@ -245,3 +245,20 @@ class Database:
                 session = Session(connection, [])
                 yield session
                 await session.commit()  # so that a queued write is refused, and not dropped
+
+
+async def get_meta(db: Session, key: str) -> str:
+    rows = await db.run("SELECT value FROM meta WHERE key = ?", key)
+    return str(rows[0][0]) if rows else ""
+
+
+async def put_meta(db: Session, key: str, value: str) -> None:
+    await db.run("REPLACE INTO meta VALUES (?, ?)", key, value)
+
+
+async def remove_meta(db: Session, key: str) -> None:
+    await db.run("DELETE FROM meta WHERE key = ?", key)
+
+
+async def meta_keys(db: Session, prefix: str) -> list[str]:
+    return [key for (key,) in await db.run("SELECT key FROM meta WHERE instr(key, ?) = 1", prefix)]

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 import msgspec
 
 from bot.rules.errors import RuleError
-from bot.service.origin import Origin, find_table
-from bot.store import mentions
+from bot.store import erasure
 from bot.store.database import Session
+from bot.store.origin import Origin, find_table
 
 KEPT_EACH = 20
 LIFETIME = 30 * 86400
 _ID_LIMIT = 10**18  # a button holds 18 digits
-_OF_PERSON = f"person = ?1 OR {mentions.has('draft', '?1')}"
+_OF_PERSON = f"person = ?1 OR {erasure.sql_mentions('draft', '?1')}"
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Fix:
     label: str
     options: Mapping[str, object]
     table: int = 0  # one to link the channel to first
-    outsiders: Mapping[int, bool] = field(default_factory=dict)  # as in `Mend`
+    outsiders: Mapping[int, bool] = field(default_factory=dict)  # as in `Choice`
     # Likewise, with earlier ones. Format 2 stored none, and its tests never answered a call.
     answers: Mapping[str, int] = field(default_factory=lambda: {"call": 0})
 
@@ -33,7 +33,7 @@ class Draft:
     command: str  # a command's full name, or a form's id
     options: Mapping[str, object]
     once: str  # the interaction first refused, whose id all its fixes share so that one applies
-    mends: tuple[Fix, ...] = ()
+    mends: tuple[Fix, ...] = ()  # one for each choice that was offered. The name is stored
 
 
 async def keep(db: Session, origin: Origin, interaction: int, draft: Draft) -> int:

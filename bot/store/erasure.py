@@ -6,7 +6,7 @@ then in the slack of a page that the row once moved from. Only rebuilding the fi
 
 import logging
 
-from bot.store import meta
+from bot.store import database
 from bot.store.database import BUSY, Database, Session
 from bot.store.files import StoreError
 
@@ -21,12 +21,12 @@ async def mark(db: Session) -> None:
 
     Call it in the transaction that erases, so that a crash cannot skip the rebuild.
     """
-    await meta.put(db, "erased", "yes")
+    await database.put_meta(db, "erased", "yes")
 
 
 async def is_due(db: Session) -> bool:
     """Return whether erased rows may still be in the file."""
-    return bool(await meta.get(db, "erased"))
+    return bool(await database.get_meta(db, "erased"))
 
 
 async def shred(database: Database, *, starting: bool = False) -> None:
@@ -55,7 +55,7 @@ async def _rebuild(db: Session, *, starting: bool) -> None:
     )
     if starting or size <= REBUILD_LIVE:
         await db.run("VACUUM")
-        await meta.put(db, "erased", "")
+        await database.put_meta(db, "erased", "")
 
 
 async def _truncate_wal(db: Session) -> None:
@@ -65,3 +65,14 @@ async def _truncate_wal(db: Session) -> None:
         await db.run("PRAGMA wal_checkpoint(TRUNCATE)")
     finally:
         await db.run(f"PRAGMA busy_timeout = {BUSY * 1000:.0f}")
+
+
+def sql_mentions(column: str, person: str) -> str:
+    """Return a test of whether a column mentions the person, who is a parameter such as "?1"."""
+    return f"{column} != {sql_without_mentions(column, person)}"
+
+
+def sql_without_mentions(column: str, person: str, word: str = "'@someone'") -> str:
+    """Return a column's text with a `word`, in SQL, in place of each mention of the person."""
+    plain = f"replace({column}, '<@' || {person} || '>', {word})"
+    return f"replace({plain}, '<@!' || {person} || '>', {word})"

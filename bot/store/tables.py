@@ -1,6 +1,8 @@
-"""Tables, and the places where each is played."""
+"""Each table's row, and the states that were used last."""
 
+import asyncio
 import logging
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,9 +12,55 @@ import msgspec
 from bot.rules.record import Entry
 from bot.rules.table import Table
 from bot.rules.views import View, Viewer, view
-from bot.store import actions, bounds, codec, mentions, places, staging, state_cache
+from bot.store import actions, bounds, codec, erasure, places, staging
 from bot.store.database import Session
 from bot.store.files import DamageError
+
+_MOST_TABLES = 128
+_MOST_BYTES = 2**15  # of one state's JSON; decoded, it takes about five times as much
+# Each table's last two states, since a read can be answered just ahead of a write.
+_cache: dict[int, dict[bytes, Table]] = {}
+# The last larger one, so that many requests at once for it share one copy.
+_large: list[tuple[bytes, Table]] = []
+_decoding = threading.Lock()
+
+
+async def _load_state(id: int, state: bytes) -> Table:
+    """Return the decoded state, from the cache if it is there."""
+    if len(state) > _MOST_BYTES:  # on another thread, so that other tables play on
+        return await asyncio.to_thread(_load_large, state)
+    table = _cache.get(id, {}).get(state)
+    if table is None:
+        table = codec.load_table(state)
+        _remember(id, state, table)
+    return table
+
+
+def _load_large(state: bytes) -> Table:
+    with _decoding:
+        table = next((table for text, table in _large if text == state), None)
+        if table is None:
+            table = codec.load_table(state)
+            _large[:] = [(state, table)]
+        return table
+
+
+def _dump_state(id: int, table: Table) -> bytes:
+    """Return the state as JSON, and cache what loading that would give."""
+    state = codec.encode_table(table)
+    _remember(id, state, codec.filled_in(table))
+    return state
+
+
+def _remember(id: int, state: bytes, table: Table) -> None:
+    previous = list(_cache.pop(id, {}).items())[-1:]
+    if len(state) <= _MOST_BYTES:
+        _cache[id] = dict([*previous, (state, table)])
+    else:
+        _large[:] = [(state, table)]
+    if len(_cache) > _MOST_TABLES:
+        del _cache[next(iter(_cache))]  # the one stored longest ago
+
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +69,7 @@ _ABANDONED = "NOT EXISTS (SELECT 1 FROM places WHERE table_id = t.id AND deleted
 
 
 @dataclass(frozen=True)
-class Kept:
+class StoredTable:
     """A table's row, and the room from which it was asked for."""
 
     id: int
@@ -43,17 +91,17 @@ class Kept:
 class UnreadableError(DamageError):
     """A table's state cannot be read. `kept` is its row, with an empty table in place of that."""
 
-    def __init__(self, kept: Kept, cause: Exception) -> None:
+    def __init__(self, kept: StoredTable, cause: Exception) -> None:
         super().__init__(f"table {kept.id}, of channel {kept.channel}, cannot be read: {cause}")
         self.kept = kept
 
 
-async def _decode_row(row: Any) -> Kept:
+async def _decode_row(row: Any) -> StoredTable:
     id, guild, channel, counter, state = row[:5]
     try:
-        return Kept(id, guild, channel, counter, await state_cache.load(id, state))
+        return StoredTable(id, guild, channel, counter, await _load_state(id, state))
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise UnreadableError(Kept(id, guild, channel, counter, Table()), error) from None
+        raise UnreadableError(StoredTable(id, guild, channel, counter, Table()), error) from None
 
 
 async def find(
@@ -65,7 +113,7 @@ async def find(
     interaction: str,
     *,
     private: bool = False,
-) -> tuple[Kept | None, bool]:
+) -> tuple[StoredTable | None, bool]:
     """Return the table with this id or else at this place, and whether the interaction is a repeat.
 
     `private` says that the channel is a private thread.
@@ -90,7 +138,7 @@ async def find(
     return replace(kept, room=room) if room else kept, bool(repeat)
 
 
-async def get(db: Session, id: int) -> Kept | None:
+async def get(db: Session, id: int) -> StoredTable | None:
     rows = await db.run(f"SELECT {_COLUMNS} FROM tables t WHERE id = ? AND guild != ''", id)
     return await _decode_row(rows[0]) if rows else None
 
@@ -120,7 +168,7 @@ async def ever_joined_by(
     return [id for (id,) in rows]
 
 
-async def get_if_readable(db: Session, id: int) -> Kept | None:
+async def get_if_readable(db: Session, id: int) -> StoredTable | None:
     try:
         return await get(db, id)
     except UnreadableError as error:
@@ -167,16 +215,20 @@ async def remove_person(db: Session, id: int, person: str) -> None:
 async def remove_mentions(db: Session, id: int, person: str) -> None:
     """Remove a person's id from the titles and names in a table's state."""
     # Two names that differ only in whom they mention must stay distinct.
-    scrubbed = mentions.without("state", "?2", "'@someone-' || lower(hex(randomblob(2)))")
+    scrubbed = erasure.sql_without_mentions(
+        "state", "?2", "'@someone-' || lower(hex(randomblob(2)))"
+    )
     await db.run(f"UPDATE tables SET state = {scrubbed} WHERE id = ?1", id, person)
 
 
-async def create(db: Session, guild: str, channel: str, parent: str | None, id: int = 0) -> Kept:
+async def create(
+    db: Session, guild: str, channel: str, parent: str | None, id: int = 0
+) -> StoredTable:
     """Create a table in a channel, or with an `id` activate that staged table there."""
     id = id or await staging.create(db, 0)
     await staging.activate(db, id, guild, channel)
     await places.add(db, id, channel, parent)
-    return Kept(id, guild, channel, 0, Table())
+    return StoredTable(id, guild, channel, 0, Table())
 
 
 def _state_values(id: int, table: Table, state: bytes, counter: int, now: int) -> list[object]:
@@ -188,15 +240,21 @@ def _state_values(id: int, table: Table, state: bytes, counter: int, now: int) -
 def save(db: Session, id: int, table: Table, counter: int, now: int) -> None:
     db.queue(
         "UPDATE tables SET state = ?, counter = ?, wake = ? WHERE id = ?",
-        *_state_values(id, table, state_cache.dump(id, table), counter, now),
+        *_state_values(id, table, _dump_state(id, table), counter, now),
     )
 
 
 def record(
-    db: Session, before: Table, after: Kept, entry: Entry, interaction: str, *, undoable: bool
+    db: Session,
+    before: Table,
+    after: StoredTable,
+    entry: Entry,
+    interaction: str,
+    *,
+    undoable: bool,
 ) -> None:
     """Log an action and save the table that it led to, in one statement."""
-    state = state_cache.dump(after.id, after.table)
+    state = _dump_state(after.id, after.table)
     bounds.require_room(before, after.table, state, entry.events)
     fillers = list(range(entry.id + 1, after.counter + 1))
     db.queue(
@@ -207,7 +265,7 @@ def record(
     )
 
 
-async def succeed(db: Session, old: Kept, id: int = 0) -> Kept:
+async def succeed(db: Session, old: StoredTable, id: int = 0) -> StoredTable:
     """Discard a table, and return a new one in all its places. `id` names a staged one to use."""
     columns = "channel, parent, deleted, private"
     rows = await db.run(f"SELECT {columns} FROM places WHERE table_id = ?", old.id)

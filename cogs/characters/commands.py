@@ -2,22 +2,22 @@
 
 from discord.ext import commands
 
-from bot.parse import cards_and_numbers, characters, entrances, spend_options
-from bot.parse.sheet import form
+from bot.chat import attendance, suggest
+from bot.chat.boundary import refusal
+from bot.chat.commands import Cog, handles, slash
+from bot.chat.context import Context
+from bot.chat.options import Option, name_list
+from bot.parse import cards_and_numbers, characters
+from bot.render import verbs
+from bot.render.reply import Reply
 from bot.rules import limits
-from bot.rules.moves import cast, conditions, disguises, stage
+from bot.rules.moves import cast, disguises, stage
 from bot.rules.sheets import Antagonist
 from bot.rules.turn import Turn, narrator_only
-from bot.text import sheets
-from cogs.characters import new_sheets
+from cogs.characters import new_sheets, parse, text
 from cogs.characters.forms import SHOWN, draft_in, save_sheet, show_sheet
-from cogs.ui import attendance, suggest
-from cogs.ui.buttons import verbs
-from cogs.ui.context import Context
-from cogs.ui.declare import Cog, handles, slash
-from cogs.ui.options import Option, name_list
-from cogs.ui.present.disguises import antagonist_list, to_be_unmasked, who_is_who
-from cogs.ui.reply import Reply
+from cogs.characters.sheet_reader import form
+from cogs.characters.text import antagonist_list, to_be_unmasked, to_unmask, who_is_who
 
 _RATINGS = {
     suit: Option(f"Your rating in {suit}: 2 to 14, or J, Q, K, A", suggest.ratings)
@@ -49,8 +49,8 @@ class Protagonists(Cog):
         done = await ctx.commit(lambda turn: cast.join(turn, name, (c, d, h, s)))
         await new_sheets.announce_joined(ctx, done)
 
-    @handles(verbs.Bring)
-    async def press_bring(self, ctx: Context, verb: verbs.Bring) -> None:
+    @handles(verbs.CopySheet)
+    async def press_bring(self, ctx: Context, verb: verbs.CopySheet) -> None:
         await new_sheets.bring_chosen(ctx, verb)
 
     @slash("leave", "Take a protagonist out of play. The sheet is kept")
@@ -81,10 +81,10 @@ class Protagonists(Cog):
 
         def move(turn: Turn) -> None:
             bearers = characters.characters_to_post(turn.view, who, outside)
-            amount = spend_options.level_or_add(name, level, add)
-            change = conditions.worsen if level is None else conditions.inflict
+            amount = parse.level_or_add(name, level, add)
+            change = cast.add_to_condition if level is None else cast.set_condition
             for each in bearers:
-                meant = spend_options.condition_to_set(each, name, lessening=amount <= 0)
+                meant = parse.condition_to_set(each, name, lessening=amount <= 0)
                 change(turn, each.id, meant, amount)
 
         await ctx.act(move)
@@ -99,12 +99,12 @@ class Sheets(Cog, commands.GroupCog, group_name="sheet", description="Protagonis
         if isinstance(character, Antagonist):
             view.require_narrator(ctx.person)
             offered = []
-        await ctx.reply(Reply(sheets.sheet(view.settings, character), offered))
+        await ctx.reply(Reply(text.sheet(view.settings, character), offered))
 
     @handles(verbs.ShareSheet)
     async def share_sheet(self, ctx: Context, verb: verbs.ShareSheet) -> None:
         view = await ctx.view(public=True)
-        lines = sheets.sheet(view.settings, view.protagonist(verb.who))
+        lines = text.sheet(view.settings, view.protagonist(verb.who))
         await ctx.share(Reply(lines))
 
     @slash("edit", "Edit name, Qualities, skills, Gifts and Grit")
@@ -113,8 +113,8 @@ class Sheets(Cog, commands.GroupCog, group_name="sheet", description="Protagonis
         id = characters.protagonist(view, as_).id
         await show_sheet(ctx, view, view.editable(ctx.person, id))
 
-    @handles(verbs.Redraft)
-    async def press_redraft(self, ctx: Context, verb: verbs.Redraft) -> None:
+    @handles(verbs.ReopenSheetForm)
+    async def press_redraft(self, ctx: Context, verb: verbs.ReopenSheetForm) -> None:
         view = await ctx.view()
         character = view.editable(ctx.person, verb.character)
         await show_sheet(ctx, view, character, draft_in(ctx.interaction.message), verb.marks)
@@ -166,10 +166,14 @@ class Antagonists(
         entered: list[int] = []
 
         def move(turn: Turn) -> None:
-            id, worn = entrances.to_enter(turn.view, name, as_, count)
+            id, worn = parse.to_enter(turn.view, name, as_, count)
             entered.extend(stage.enter_as(turn, id, worn, count))
 
-        done = await ctx.commit(narrator_only(move))
+        try:
+            done = await ctx.commit(narrator_only(move))
+        except parse.MaskedError as error:
+            await ctx.reply(await refusal(ctx, error, *to_unmask(0, error.foes, enters=True)))
+            return
         aside = who_is_who(done.view(), entered)
         await ctx.announce(done, aside=aside)
 
@@ -191,7 +195,7 @@ class Antagonists(
     )
     async def exit(self, ctx: Context, name: str) -> None:
         await ctx.narrate(
-            lambda turn: stage.exit(turn, entrances.to_exit(turn.view, name)),
+            lambda turn: stage.exit(turn, parse.to_exit(turn.view, name)),
         )
 
     @slash("edit", "Narrator: edit rank, Qualities, skills and Dark Gifts", name=_ANTAGONIST)
@@ -215,7 +219,7 @@ class Antagonists(
             if removed.seen:  # in any room
                 warning.append("-# Players had met it, and will find it gone from `/status`.")
             cast.remove_antagonist(turn, removed.id)
-            warning.extend(sheets.still_worn(turn.view, removed.name))
+            warning.extend(text.still_worn(turn.view, removed.name))
 
         done = await ctx.commit(narrator_only(move))
         await ctx.announce(done, warning, in_private=True)

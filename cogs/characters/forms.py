@@ -4,7 +4,11 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.parse.sheet import form
+from bot.chat import forms
+from bot.chat.boundary import database_failed, require_running
+from bot.chat.context import Context
+from bot.render import markup, verbs
+from bot.render.reply import Reply, Style
 from bot.rules.errors import RuleError
 from bot.rules.sheets import Antagonist, Character
 from bot.rules.turn import Move
@@ -12,13 +16,9 @@ from bot.rules.views import View
 from bot.store import drafts
 from bot.store.drafts import Draft, Fix
 from bot.store.files import StoreError
-from bot.text import markup, sheet_form, sheets
-from cogs.ui.boundary import database_failed, require_running
-from cogs.ui.buttons import verbs
-from cogs.ui.context import Context
-from cogs.ui.forms import modal
-from cogs.ui.present import disguises
-from cogs.ui.reply import Reply
+from cogs.characters import text
+from cogs.characters.sheet_reader import form, preview
+from cogs.characters.sheet_reader.form import write
 
 # Together they fit the 6,000 characters of embeds that carry a draft.
 _LENGTHS = (100, 600, 3600, 1600, 20)
@@ -35,11 +35,11 @@ async def show_sheet(
     marks: Sequence[int] = (),
 ) -> None:
     """Open the form on a character's sheet, or on a `draft` with the `marks` it was opened with."""
-    texts = draft or form.write(view.settings, character.sheet)
+    texts = draft or write(view.settings, character.sheet)
     is_antagonist = isinstance(character, Antagonist)
     labels = form.labels(antagonist=is_antagonist)
     fields = [
-        modal.field(
+        forms.field(
             place,
             labels[place],
             default=texts[place] or None,
@@ -80,13 +80,11 @@ async def save_sheet(ctx: Context, move: Move, id: int, hostile: int, marks: Seq
     except StoreError as error:
         problem = database_failed(error)
     embeds = [
-        discord.Embed(title=label, description=_OPEN + text + _CLOSE)
+        (label, _OPEN + text + _CLOSE)
         for label, text in zip(form.labels(antagonist=bool(hostile)), ctx.form_fields, strict=True)
         if text.strip()
     ]
-    again = verbs.Redraft(id, *marks).button(
-        "Back to my form", ctx.table_id, discord.ButtonStyle.primary
-    )
+    again = verbs.ReopenSheetForm(id, *marks).button("Back to my form", ctx.table_id, Style.MAIN)
     await ctx.reply(Reply([problem, "What you typed is kept below."], [again], embeds=embeds))
 
 
@@ -98,23 +96,23 @@ async def _save_or_preview(ctx: Context, move: Move, id: int) -> None:
         await _preview(ctx, error.reading)
         return
     view = done.view()
-    edited, renamed = view.antagonist(id), disguises.who_is_who(view, [id]) or Reply([])
-    more = [*(sheets.edited_unseen(edited) if edited else ()), *renamed.lines]
+    edited, renamed = view.antagonist(id), text.who_is_who(view, [id]) or Reply([])
+    more = [*(text.edited_unseen(edited) if edited else ()), *renamed.lines]
     await ctx.announce(done, more, renamed.buttons)
 
 
-async def _preview(ctx: Context, reading: sheet_form.Reading) -> None:
+async def _preview(ctx: Context, reading: preview.Reading) -> None:
     """Its text is stored, since in embeds it would push the preview off a phone's screen."""
     typed = {str(place): text for place, text in enumerate(ctx.form_fields)}
     save = Fix("Save", typed, answers={SHOWN: reading.checksum})
     draft = Draft(ctx.custom_id, typed, ctx.origin.interaction, (save,))
     id = await ctx.store.run(drafts.keep, ctx.origin, ctx.interaction.id, draft)
     offered = [
-        verbs.Retry(id, 0).button(save.label, style=discord.ButtonStyle.primary),
-        verbs.Reopen(id).button("Back to my form"),
+        verbs.Retry(id, 0).button(save.label, style=Style.MAIN),
+        verbs.ReopenForm(id).button("Back to my form"),
     ]
     again = SHOWN in ctx.answers
-    lines, whole = (sheet_form.preview(reading, again=again, whole=x) for x in (False, True))
+    lines, whole = (preview.preview(reading, again=again, whole=x) for x in (False, True))
     # No guess is saved that could not be seen.
     files = [("sheet.txt", markup.plain("\n".join(whole)).encode("utf-8-sig"))] * (lines != whole)
     await ctx.reply(Reply(lines, offered, files=files))

@@ -1,22 +1,21 @@
 """A new sheet at the table: offering its form, and bringing one from another table by name."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from discord import ButtonStyle
-
-from bot.parse import saved_sheets
-from bot.rules.errors import RuleError
+from bot.chat.context import Context
+from bot.parse import matching
+from bot.render import markup, verbs
+from bot.render.reply import Style
+from bot.rules.errors import Choice, RuleError
 from bot.rules.moves import cast
 from bot.rules.names import fold
 from bot.rules.sheets import Antagonist, Character
 from bot.rules.views import View
-from bot.service import their_tables
-from bot.service.play import Done
-from bot.text import markup, sheets
-from cogs.ui.buttons import verbs
-from cogs.ui.context import Context
+from bot.store import origin
+from bot.store.store import CommittedAction
+from cogs.characters import text
 
 Owned = Callable[[View], list[Character]]
 
@@ -30,15 +29,15 @@ class _Saved:
     summary: str
 
 
-async def announce_joined(ctx: Context, done: Done) -> None:
+async def announce_joined(ctx: Context, done: CommittedAction) -> None:
     view = done.view()
     joined = view.own[0]
     label = "Edit the sheet" if joined.sheet.skills else "Add skills, Gifts and Grit"
-    fill = verbs.EditSheet(joined.id).button(label, view.id, ButtonStyle.primary)
+    fill = verbs.EditSheet(joined.id).button(label, view.id, Style.MAIN)
     await ctx.announce(done, (), [fill])
 
 
-async def announce_filed(ctx: Context, done: Done) -> None:
+async def announce_filed(ctx: Context, done: CommittedAction) -> None:
     fill = verbs.EditSheet(done.id).button("Add Qualities, skills and Dark Gifts", done.view().id)
     await ctx.announce(done, ["-# Players learn its name when you first use it."], [fill])
 
@@ -48,13 +47,13 @@ async def _find(
 ) -> list[_Saved]:
     """Return the person's sheets of this name on the server, but for those at the table `skip`."""
     names, found = list[str](), list[_Saved]()
-    async for view in their_tables.views_of(ctx.store.database, ctx.origin):
+    async for view in origin.views_of(ctx.store.database, ctx.origin):
         theirs = owned(view) if view.id != skip else []
         names += (each.name for each in theirs)
-        for each in saved_sheets.may_mean(name, theirs):
-            summary = markup.dotted(f"<#{view.home}>", *sheets.sheet(view.settings, each)[:2])
+        for each in _may_mean(name, theirs):
+            summary = markup.dotted(f"<#{view.home}>", *text.sheet(view.settings, each)[:2])
             found.append(_Saved(view.id, each, summary))
-    meant = await asyncio.to_thread(saved_sheets.meant, name, names, what, advice)
+    meant = await asyncio.to_thread(_name_meant, name, names, what, advice)
     return [each for each in found if fold(each.character.name) == meant]
 
 
@@ -62,14 +61,14 @@ async def bring_protagonist(ctx: Context, name: str) -> None:
     """Seat the person's protagonist of this name, from this table or another on the server."""
     table_id = (await ctx.view()).id
     advice = "To make a new one, give all four ratings: `clubs`, `diamonds`, `hearts`, `spades`."
-    found = await _find(ctx, name, saved_sheets.protagonists, "protagonist", advice)
+    found = await _find(ctx, name, _own_protagonists, "protagonist", advice)
     await _bring_or_ask(ctx, table_id, [x for x in found if x.table_id == table_id] or found)
 
 
 async def bring_antagonist(ctx: Context, name: str) -> None:
     """Copy the antagonist of this name from another table that the person narrates."""
     table_id = (await ctx.narrator_view()).id
-    owned, advice = saved_sheets.antagonists, "To prepare a new one, give its `rank`."
+    owned, advice = _own_antagonists, "To prepare a new one, give its `rank`."
     found = await _find(ctx, name, owned, "antagonist", advice, skip=table_id)
     await _bring_or_ask(ctx, table_id, found)
 
@@ -83,15 +82,15 @@ async def _bring_or_ask(ctx: Context, table_id: int, found: list[_Saved]) -> Non
     for number, each in enumerate(different[:5], 1):
         lines.append(f"{number}. {each.summary}")
         offered.append(
-            verbs.Bring(each.table_id, each.character.id).button(f"Sheet {number}", table_id)
+            verbs.CopySheet(each.table_id, each.character.id).button(f"Sheet {number}", table_id)
         )
     await ctx.ask(lines, *offered)
 
 
-async def bring_chosen(ctx: Context, verb: verbs.Bring) -> None:
+async def bring_chosen(ctx: Context, verb: verbs.CopySheet) -> None:
     view = await ctx.view(table_id=verb.source)
-    protagonists = saved_sheets.protagonists(view)
-    for each in protagonists + saved_sheets.antagonists(view):
+    protagonists = _own_protagonists(view)
+    for each in protagonists + _own_antagonists(view):
         if each.id == verb.character:
             await _bring(ctx, each)
             return
@@ -105,3 +104,30 @@ async def _bring(ctx: Context, character: Character) -> None:
         await announce_filed(ctx, await ctx.commit(lambda turn: cast.file_antagonist(turn, sheet)))
     else:
         await announce_joined(ctx, await ctx.commit(lambda turn: cast.bring(turn, sheet)))
+
+
+def _own_protagonists(view: View) -> list[Character]:
+    """Return the person's own protagonists, seated or not."""
+    return [each for each in view.protagonists if each.player == view.person]
+
+
+def _own_antagonists(view: View) -> list[Character]:
+    """Return the table's antagonists, without copies, if the person narrates there."""
+    return list(view.originals) if view.narrating else []
+
+
+def _may_mean(name: str, characters: Iterable[Character]) -> list[Character]:
+    """Return those of one table that `meant` could pick."""
+    return [each for each in characters if matching.same(name, [each.name])]
+
+
+def _name_meant(name: str, owned: Iterable[str], what: str, advice: str) -> str:
+    """Return, folded, the one of the names of a person's sheets that they typed."""
+    names = dict.fromkeys(owned)
+    same = matching.same(name, names)
+    if len(set(map(fold, same))) != 1:
+        near = same or matching.fitting(name, names) or matching.nearest(name, names)
+        raise RuleError(
+            f"You have no {what} called “{{}}” on this server. {advice}", name
+        ).offering(*(Choice(f"Bring {each}", typed=name, meant=each) for each in near[:3]))
+    return fold(same[0])

@@ -4,24 +4,22 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
-from bot.parse import act_form, cards_and_numbers, characters, test_options
+from bot.chat import attendance, forms, player_tests, suggest
+from bot.chat.commands import Cog, handles, slash
+from bot.chat.context import Context
+from bot.chat.options import Option, name_list
+from bot.chat.player_tests import draw_or_show_form, show_act_form, show_answer_form, waiting_call
+from bot.parse import cards_and_numbers, characters, own_tests, test_options
 from bot.parse.test_options import REMEMBER, TestOptions
+from bot.render import hand_offs, markup, verbs
+from bot.render.reply import Button
 from bot.rules import limits
 from bot.rules.errors import RuleError
 from bot.rules.hands import Ask, Opponent, Play
 from bot.rules.moves import answers, cast, secrets, testing, waits
 from bot.rules.sheets import Antagonist, Sheet
 from bot.rules.turn import Turn, narrator_only
-from bot.service import records
-from bot.text import markup, replies
-from cogs.ui import attendance, for_whom, own_tests, suggest
-from cogs.ui.buttons import Button, verbs
-from cogs.ui.context import Context
-from cogs.ui.declare import Cog, handles, slash
-from cogs.ui.forms import modal
-from cogs.ui.forms.act import show_act_form
-from cogs.ui.forms.answer import draw_or_show_form, show_answer_form, waiting_call
-from cogs.ui.options import Option, name_list
+from bot.store import history
 
 Decided = Literal["keep-fortune", "spend-fortune"] | None
 
@@ -40,7 +38,7 @@ def _test(
     if isinstance(tester, Antagonist):
         answers.test_alone(turn, tester.id, options.ask(view, own_sheet))
     else:
-        own_tests.make(turn, view, tester.id, read, Play(play) if play else None, said)
+        player_tests.make_test(turn, view, tester.id, read, Play(play) if play else None, said)
 
 
 def _test_in_secret(turn: Turn, options: TestOptions, as_: str | None) -> None:
@@ -139,13 +137,13 @@ class Tests(Cog):
 
         done = await ctx.commit(narrator_only(present.asking_first(move)), note)
         view, away = done.view(public=True), () if secret else present.away - present.outside
-        skipped = replies.skipped(view, away)
-        skipped += replies.shut_out(view, view.room, present.outside)
+        skipped = hand_offs.skipped(view, away)
+        skipped += hand_offs.shut_out(view, view.room, present.outside)
         await ctx.announce(done, skipped if characters.is_everyone(view, who) else [])
 
     @handles(verbs.Reveal)
     async def press_reveal(self, ctx: Context, verb: verbs.Reveal) -> None:
-        if note := await records.secret_note(ctx.store, ctx.origin, verb.action):
+        if note := await history.secret_note(ctx.store, ctx.origin, verb.action):
             lines = ["Post your note with the test?", f"*“{markup.escape(note)}”*"]
             labels = {False: "Reveal without the note", True: "Reveal with the note"}
             offered = (
@@ -154,13 +152,13 @@ class Tests(Cog):
             )
             await ctx.ask(lines, *offered)
         else:
-            await ctx.announce(await records.reveal(ctx.store, ctx.origin, verb.action))
+            await ctx.announce(await history.reveal(ctx.store, ctx.origin, verb.action))
 
     @handles(verbs.RevealDecided)
     async def press_reveal_decided(self, ctx: Context, verb: verbs.RevealDecided) -> None:
         with_note = bool(verb.with_note)
         await ctx.announce(
-            await records.reveal(ctx.store, ctx.origin, verb.action, with_note=with_note)
+            await history.reveal(ctx.store, ctx.origin, verb.action, with_note=with_note)
         )
 
     @slash(
@@ -216,7 +214,7 @@ class Tests(Cog):
         def button_for(who: int, name: str) -> Button:
             return verbs.Draw(verb.call, who, verb.play).button(name, ctx.table_id)
 
-        if who := await for_whom.in_call(ctx, verb.call, button_for):
+        if who := await player_tests.choose_in_call(ctx, verb.call, button_for):
             await self.press_draw(ctx, verbs.Draw(verb.call, who, verb.play))
 
     @handles(verbs.PlayHand)
@@ -225,7 +223,7 @@ class Tests(Cog):
 
 
 async def _for_whom(ctx: Context, verb: verbs.OnCall) -> int | None:
-    return verb.who or await for_whom.in_call(
+    return verb.who or await player_tests.choose_in_call(
         ctx, verb.call, lambda who, name: replace(verb, who=who).button(name, ctx.table_id)
     )
 
@@ -236,15 +234,15 @@ class Calls(Cog):
         if who := await _for_whom(ctx, verb):
             await show_answer_form(ctx, verb.call, who)
 
-    @handles(verbs.OwnAnswer)
-    async def submit_answer(self, ctx: Context, verb: verbs.OwnAnswer) -> None:
+    @handles(verbs.SubmitOwnAnswer)
+    async def submit_answer(self, ctx: Context, verb: verbs.SubmitOwnAnswer) -> None:
         skill, quality, play, note, _ = ctx.form_fields
 
         def move(turn: Turn) -> None:
             view = turn.view
             called, sheet = waiting_call(view, verb.call, verb.who)
-            using = act_form.answer(view, sheet, called.ask, skill, quality)
-            testing.draw(turn, verb.who, verb.call, act_form.decided(play), using=using)
+            using = own_tests.answer(view, sheet, called.ask, skill, quality)
+            testing.draw(turn, verb.who, verb.call, own_tests.decided(play), using=using)
 
         await ctx.act(move, note)
 
@@ -310,16 +308,16 @@ class Answers(Cog):
 
         await ctx.narrate(move)
 
-    @handles(verbs.Answer)
-    async def press_answer(self, ctx: Context, verb: verbs.Answer) -> None:
+    @handles(verbs.OpenAnswerForm)
+    async def press_answer(self, ctx: Context, verb: verbs.OpenAnswerForm) -> None:
         view = await ctx.narrator_view()
         view.require_unchanged(*verb.hand)
-        field = modal.field(0, "A rank, or an antagonist's name", max_length=100)
-        press = verbs.Answered(*verb.hand).press(view.id)
+        field = forms.field(0, "A rank, or an antagonist's name", max_length=100)
+        press = verbs.SubmitAnswer(*verb.hand).press(view.id)
         await ctx.show_form(f"Answer {view.protagonist(verb.who).name}", press, field)
 
-    @handles(verbs.Answered)
-    async def submit_answer(self, ctx: Context, verb: verbs.Answered) -> None:
+    @handles(verbs.SubmitAnswer)
+    async def submit_answer(self, ctx: Context, verb: verbs.SubmitAnswer) -> None:
         typed = ctx.form_fields[0]
 
         def move(turn: Turn) -> None:

@@ -5,10 +5,18 @@ from dataclasses import replace
 from functools import partial
 from zlib import crc32
 
-from bot.client import Bot
-from bot.parse import antagonists, odds_options
-from bot.parse.judge_options import JudgeOptions
+from bot.chat import suggest
+from bot.chat.bot import Bot
+from bot.chat.commands import Cog, handles, slash
+from bot.chat.context import Context
+from bot.chat.options import Option
+from bot.chat.queues import JobQueue
+from bot.parse import antagonists
 from bot.parse.test_options import TestOptions
+from bot.render import verbs
+from bot.render.art import chart
+from bot.render.art import hand as art
+from bot.render.reply import Picture, Reply
 from bot.rules import limits
 from bot.rules.cards import PACK, SUITS, Cards
 from bot.rules.errors import RuleError
@@ -16,31 +24,25 @@ from bot.rules.hands import Ask, Opponent, Test
 from bot.rules.sheets import Protagonist
 from bot.rules.table import Settings
 from bot.rules.views import NO_TABLE, View
-from bot.service.jobs import JobQueue
-from bot.text import judged, odds
-from bot.text.odds import Question
-from cogs.ui import suggest
-from cogs.ui.art import chart
-from cogs.ui.art import hand as art
-from cogs.ui.buttons import verbs
-from cogs.ui.context import Context
-from cogs.ui.declare import Cog, handles, slash
-from cogs.ui.options import Option
-from cogs.ui.reply import Picture, Reply
+from cogs.draws import parse, text
+from cogs.draws.parse import JudgeOptions
+from cogs.draws.text import Question
 
 
 def _answer(asked: Question) -> Reply:
     """With no opponent, the answer also charts the odds against each rank."""
     if asked.ask.opponent:
-        return Reply(odds.word(asked))
-    chances = odds.chart(asked)
-    by_rank = odds.word_chart(chances)
+        return Reply(text.word_odds(asked))
+    chances = text.chart(asked)
+    by_rank = text.word_chart(chances)
     picture = Picture.of(by_rank, partial(chart.of_ranks, asked.quality, asked.ask.risk, chances))
-    return Reply(odds.word(asked, by_rank), picture=picture if asked.settings.pictures else None)
+    return Reply(
+        text.word_odds(asked, by_rank), picture=picture if asked.settings.pictures else None
+    )
 
 
 def _judged(settings: Settings, test: Test) -> Reply:
-    lines = judged.word(settings, test)
+    lines = text.word_judged(settings, test)
     picture = Picture.of(lines, partial(art.of_test, test)) if settings.pictures else None
     return Reply(lines, picture=picture)
 
@@ -72,7 +74,7 @@ class Odds(Cog):
     ) -> None:
         view = (await ctx.find_view() or NO_TABLE) if rating else await ctx.view()
         options = TestOptions(quality, skill, extra, risk, against, rank)
-        asked = odds_options.read(view, options, rating, as_)
+        asked = parse.read_odds(view, options, rating, as_)
         sharing = from_odds(asked, rating_typed=rating is not None).button("Share")
         answer = await self._count(ctx, asked)
         await ctx.reply(replace(answer, buttons=[] if asked.secret else [sharing]))
@@ -169,7 +171,7 @@ def to_odds(view: View, verb: verbs.ShareOdds) -> Question:
         risk=verb.risk,
         opponent=_opponent(view, verb),
     )
-    return odds_options.question(view, who, ask, verb.rating or None)
+    return parse.question(view, who, ask, verb.rating or None)
 
 
 def _skill_name(who: Protagonist, checksum: int) -> str:

@@ -3,25 +3,24 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
-from bot.parse import act_form, own_answers, spend_options, test_options
-from bot.parse.round_options import RoundOptions
+from bot.chat import attendance, player_tests, suggest
+from bot.chat.commands import Cog, handles, slash
+from bot.chat.context import Context
+from bot.chat.options import Option, name_list
+from bot.chat.player_tests import draw_or_show_form, show_act_form, show_answer_form
+from bot.parse import own_tests, test_options
+from bot.render import hand_offs, offers, verbs
+from bot.render.reply import Button
 from bot.rules import legal, limits
-from bot.rules.errors import Mend, RuleError
+from bot.rules.errors import Choice, RuleError
 from bot.rules.hands import Ask, Play
-from bot.rules.moves import rounds, tracks
+from bot.rules.moves import rounds
 from bot.rules.sheets import Sheet
 from bot.rules.turn import Turn, narrator_only
 from bot.rules.views import View
-from bot.store import reminders
-from bot.text import replies
-from cogs.rounds import forms
-from cogs.ui import attendance, for_whom, own_tests, suggest
-from cogs.ui.buttons import Button, offers, verbs
-from cogs.ui.context import Context
-from cogs.ui.declare import Cog, handles, slash
-from cogs.ui.forms.act import show_act_form
-from cogs.ui.forms.answer import draw_or_show_form, show_answer_form
-from cogs.ui.options import Option, name_list
+from bot.store import waits
+from cogs.rounds import forms, parse, text
+from cogs.rounds.parse import RoundOptions
 
 
 class Rounds(Cog):
@@ -34,13 +33,13 @@ class Rounds(Cog):
         done = await ctx.commit(narrator_only(asking), note)
         view, more = done.view(public=True), []
         if round := view.round(done.id):
-            more += replies.cut_short(done.view_before().round_at(ctx.scene))
+            more += text.cut_short(done.view_before().round_at(ctx.scene))
             wanted = view.seated if round.everyone else view.party_of(round)
             left_out = {each.player for each in wanted if not round.part(each.id)}
-            skipped = replies.skipped(view, left_out & present.away - present.outside)
+            skipped = hand_offs.skipped(view, left_out & present.away - present.outside)
             more += (f"{line} Acting here rejoins." for line in skipped)
-            more += replies.shut_out(view, view.room, left_out & present.outside)
-            more += replies.all_away(view, round, present.away)
+            more += hand_offs.shut_out(view, view.room, left_out & present.outside)
+            more += text.all_away(view, round, present.away)
         await ctx.announce(done, more, checking=[ctx.scene])
 
     @slash(
@@ -104,17 +103,17 @@ class Rounds(Cog):
         if round and options and options.who:
             raise RuleError(
                 "The form keeps the same protagonists. To change them, use `who` without `plan`."
-            ).offering(Mend("Keep them", {"who": None}), Mend("Skip the form", {"plan": False}))
+            ).offering(Choice("Keep them", {"who": None}), Choice("Skip the form", {"plan": False}))
         # A form cannot wait for Discord, so who can see this place is asked when it is submitted.
-        away = await ctx.store.run(reminders.away, ctx.origin.guild, view.id)
+        away = await ctx.store.run(waits.away, ctx.origin.guild, view.id)
         await forms.show_next_round_form(ctx, view, away, options, note)
 
-    @handles(verbs.MoveOn)
-    async def press_move_on(self, ctx: Context, verb: verbs.MoveOn) -> None:
+    @handles(verbs.OpenNextRoundForm)
+    async def press_move_on(self, ctx: Context, verb: verbs.OpenNextRoundForm) -> None:
         await self._show_form(ctx, None if verb.end else RoundOptions(), verb.round)
 
-    @handles(verbs.Planned)
-    async def submit_plan(self, ctx: Context, verb: verbs.Planned) -> None:
+    @handles(verbs.SubmitNextRound)
+    async def submit_plan(self, ctx: Context, verb: verbs.SubmitNextRound) -> None:
         form = forms.read_next_round_form(ctx)
 
         def move(turn: Turn, away: Collection[str]) -> None:
@@ -144,11 +143,11 @@ class Rounds(Cog):
         remove: bool = False,
     ) -> None:
         def move(turn: Turn) -> None:
-            meant = spend_options.track(turn.view, name, removing=remove)
+            meant = parse.track(turn.view, name, removing=remove)
             if remove:
-                tracks.remove(turn, meant)
+                rounds.remove_track(turn, meant)
             else:
-                tracks.advance(turn, meant, add, of)
+                rounds.advance_track(turn, meant, add, of)
 
         await ctx.narrate(move)
 
@@ -169,41 +168,43 @@ class Boards(Cog):
             return replace(verb, who=who).button(name, view.id).at(round.scene, round.room)
 
         takes_part = any(round.part(each.id) for each in played)
-        return view, await for_whom.among(ctx, view, own, others, takes_part, button_for)
+        return view, await player_tests.choose_protagonist(
+            ctx, view, own, others, takes_part, button_for
+        )
 
-    @handles(verbs.Act)
-    async def press_act(self, ctx: Context, verb: verbs.Act) -> None:
+    @handles(verbs.OpenActForm)
+    async def press_act(self, ctx: Context, verb: verbs.OpenActForm) -> None:
         _, who = await self._for_whom(ctx, verb)
         if who:
             await show_act_form(ctx, who, verb.round)
 
-    @handles(verbs.Acted)
-    async def submit_act(self, ctx: Context, verb: verbs.Acted) -> None:
-        await self._submit(ctx, verb.who, verb.round, own_answers.SEPARATE)
+    @handles(verbs.SubmitAction)
+    async def submit_act(self, ctx: Context, verb: verbs.SubmitAction) -> None:
+        await self._submit(ctx, verb.who, verb.round, own_tests.SEPARATE)
 
-    @handles(verbs.Tested)
-    async def submit_test(self, ctx: Context, verb: verbs.Tested) -> None:
+    @handles(verbs.SubmitTest)
+    async def submit_test(self, ctx: Context, verb: verbs.SubmitTest) -> None:
         await self._submit(ctx, verb.who, 0, ctx.answers)
 
     async def _submit(self, ctx: Context, who: int, round: int, answers: Mapping[str, int]) -> None:
         skill, against, play, note, quality = ctx.form_fields
-        answers = {**answers, test_options.REMEMBER: act_form.is_to_remember(quality)}
+        answers = {**answers, test_options.REMEMBER: own_tests.is_to_remember(quality)}
 
         def move(turn: Turn) -> None:
             view = turn.view
 
             def read(sheet: Sheet, _: Ask | None) -> Ask:
-                return act_form.ask(view, sheet, skill, against, quality)
+                return own_tests.ask(view, sheet, skill, against, quality)
 
             view.in_play(ctx.person, who)
             if round:
                 rounds.to_act(view, round, who)  # refuses if they have acted
-            own_tests.make(turn, view, who, read, act_form.decided(play), answers)
+            player_tests.make_test(turn, view, who, read, own_tests.decided(play), answers)
 
         await ctx.act(move, note)
 
-    @handles(verbs.SameTurn)
-    async def press_same_turn(self, ctx: Context, verb: verbs.SameTurn) -> None:
+    @handles(verbs.RepeatTurn)
+    async def press_same_turn(self, ctx: Context, verb: verbs.RepeatTurn) -> None:
         """For someone with nothing to repeat, it opens the form instead."""
         view, who = await self._for_whom(ctx, verb)
         if who and rounds.can_repeat(view, verb.round, who):

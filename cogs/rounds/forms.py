@@ -7,21 +7,22 @@ from zlib import crc32
 
 import discord
 
-from bot.parse import attack_lines, damage_form
-from bot.parse.act_form import Menu
-from bot.parse.attack_lines import NewCopies
-from bot.parse.round_options import RoundOptions
+from bot.chat import forms
+from bot.chat.context import Context
+from bot.parse.own_tests import Menu
+from bot.render import verbs
+from bot.render.markup import size
+from bot.render.reply import MOST_BUTTONS
 from bot.rules import limits
 from bot.rules.errors import RuleError
-from bot.rules.moves import conditions, copies, rounds, stage, tracks
+from bot.rules.moves import cast, copies, rounds, stage
 from bot.rules.scenes import Round
 from bot.rules.sheets import Antagonist
 from bot.rules.turn import Turn
 from bot.rules.views import View
-from bot.text.markup import size
-from cogs.ui.buttons import MOST, verbs
-from cogs.ui.context import Context
-from cogs.ui.forms import modal
+from cogs.rounds import attack_lines, damage_lines
+from cogs.rounds.attack_lines import NewCopies
+from cogs.rounds.parse import RoundOptions
 
 # The fields' ids, which open forms still hold.
 _DAMAGE, _CONDITION, _LEAVING, _NOTE, _ATTACKS, _WHO = range(6)
@@ -58,11 +59,11 @@ async def show_next_round_form(
         fields += _leaving_field(view, round)
     elif options:
         who = options.who or "everyone"
-        fields.append(modal.field(_WHO, "Who is in it", default=who, max_length=1000))
-    fields.append(modal.note_field(_NOTE, note))
-    marks = checksum(damage_form.standings(damage_form.subjects(view, round))) if round else 0
+        fields.append(forms.field(_WHO, "Who is in it", default=who, max_length=1000))
+    fields.append(forms.note_field(_NOTE, note))
+    marks = checksum(damage_lines.standings(damage_lines.subjects(view, round))) if round else 0
     basis = checksum(basis_of(view, ending=not options))
-    verb = verbs.Planned(round.id if round else 0, not options, marks, basis)
+    verb = verbs.SubmitNextRound(round.id if round else 0, not options, marks, basis)
     await ctx.show_form(_title(view, round, ending=not options), verb.press(view.id), *fields)
 
 
@@ -72,7 +73,7 @@ def basis_of(view: View, *, ending: bool) -> list[str]:
     if round is None:
         return []
     attacks = [] if ending else attack_lines.written(view, [p.who for p in round.parts])
-    return [*damage_form.payments(view, round), *(text for text, _ in attacks)]
+    return [*damage_lines.payments(view, round), *(text for text, _ in attacks)]
 
 
 def checksum(lines: list[str]) -> int:
@@ -88,28 +89,28 @@ def _title(view: View, round: Round | None, *, ending: bool) -> str:
 
 
 def _damage_fields(view: View, round: Round) -> list[Field]:
-    damage = damage_form.write(view, round, modal.LONGEST)
-    usual = damage_form.usual_condition(damage_form.subjects(view, round))
+    damage = damage_lines.write(view, round, forms.LONGEST)
+    usual = damage_lines.usual_condition(damage_lines.subjects(view, round))
     return [
-        modal.long_field(_DAMAGE, "Damage", _DAMAGE_HINT, damage),
-        modal.field(_CONDITION, "Condition", default=usual, required=False, max_length=limits.NAME),
+        forms.long_field(_DAMAGE, "Damage", _DAMAGE_HINT, damage),
+        forms.field(_CONDITION, "Condition", default=usual, required=False, max_length=limits.NAME),
     ]
 
 
 def _attacks_field(view: View, away: Collection[str], options: RoundOptions) -> list[Field]:
     """There is none if they cannot all be listed, since any left out would stop."""
     text = "\n".join(attack_lines.draft(view, options.plan(view, away)))
-    if size(text) > modal.LONGEST:
+    if size(text) > forms.LONGEST:
         return []
     example = attack_lines.EXAMPLE
-    return [modal.long_field(_ATTACKS, "Attacks", _ATTACKS_HINT, text, placeholder=example)]
+    return [forms.long_field(_ATTACKS, "Attacks", _ATTACKS_HINT, text, placeholder=example)]
 
 
 def _leaving_field(view: View, round: Round) -> list[Field]:
-    foes = Menu({str(foe.id): foe.seen_as() for foe in view.foes_in(round)[:MOST]}, "")
+    foes = Menu({str(foe.id): foe.seen_as() for foe in view.foes_in(round)[:MOST_BUTTONS]}, "")
     if not foes.labels:
         return []
-    return [modal.menu(_LEAVING, "Foes who leave", foes, several=True, required=False)]
+    return [forms.menu(_LEAVING, "Foes who leave", foes, several=True, required=False)]
 
 
 def read_next_round_form(ctx: Context) -> NextRoundForm:
@@ -166,7 +167,7 @@ def _bring(turn: Turn, foe: Antagonist | NewCopies) -> list[int]:
     return [copies.enter_one(turn, foe.original, foe.name)]
 
 
-def require_same_basis(turn: Turn, verb: verbs.Planned) -> None:
+def require_same_basis(turn: Turn, verb: verbs.SubmitNextRound) -> None:
     """Refuse a form that was filled in without sight of a payment, or of a change of attack."""
     lines = basis_of(turn.view, ending=bool(verb.end))
     if turn.view.round(verb.round) and checksum(lines) != verb.basis:
@@ -185,14 +186,14 @@ def mark(turn: Turn, round_id: int, form: NextRoundForm, remarks: int) -> None:
             raise RuleError("A round has been opened here since this form was, so nothing changed.")
         return
     view = turn.view
-    subjects = damage_form.subjects(view, rounds.current(view, round_id))
-    unchanged = remarks == checksum(damage_form.standings(subjects))
-    named = damage_form.with_true_names(view, subjects)
-    for change in damage_form.read(named, form.damage, form.condition, unchanged=unchanged):
-        if isinstance(change, damage_form.Step):
-            tracks.advance(turn, change.track, change.add)
+    subjects = damage_lines.subjects(view, rounds.current(view, round_id))
+    unchanged = remarks == checksum(damage_lines.standings(subjects))
+    named = damage_lines.with_true_names(view, subjects)
+    for change in damage_lines.read(named, form.damage, form.condition, unchanged=unchanged):
+        if isinstance(change, damage_lines.Step):
+            rounds.advance_track(turn, change.track, change.add)
         else:
-            conditions.worsen(turn, change.who, change.condition, change.add)
+            cast.add_to_condition(turn, change.who, change.condition, change.add)
 
 
 def dismiss(turn: Turn, form: NextRoundForm) -> None:

@@ -2,26 +2,25 @@
 
 from discord.ext import commands
 
-from bot.client import Bot
-from bot.parse import characters, spend_options
+from bot.chat import suggest
+from bot.chat.bot import Bot
+from bot.chat.commands import Cog, handles, slash
+from bot.chat.context import Context
+from bot.chat.options import CONDITION, COST, Option
+from bot.parse import characters
+from bot.render import verbs
+from bot.render.reply import Reply
 from bot.rules.errors import RuleError
 from bot.rules.events import Purpose
-from bot.rules.moves import buying, doom, fortune, testing
+from bot.rules.moves import spending, testing
 from bot.rules.sheets import Antagonist
 from bot.rules.turn import Move, Turn
-from bot.text import omens
-from cogs.ui import suggest
-from cogs.ui.buttons import verbs
-from cogs.ui.context import Context
-from cogs.ui.declare import Cog, handles, slash
-from cogs.ui.options import CONDITION, COST, Option
-from cogs.ui.present import panels
-from cogs.ui.reply import Reply
+from cogs.spending import omens, panel, parse
 
 
 def _spend(purpose: Purpose, amount: int, borrow: int, as_: str | None) -> Move:
     """Return the move that pays for something which the bot only announces and logs."""
-    return lambda turn: fortune.spend(
+    return lambda turn: spending.spend_fortune(
         turn, characters.protagonist(turn.view, as_).id, purpose, amount, borrow
     )
 
@@ -84,15 +83,17 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
         as_: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            user = spend_options.gift_user(turn.view, as_, name)
-            fortune.use_gift(turn, user.id, spend_options.gift(user, name, amount), borrow)
+            user = parse.gift_user(turn.view, as_, name)
+            spending.use_gift(turn, user.id, parse.gift(user, name, amount), borrow)
 
         await ctx.act(move, note)
 
     @slash("shuffle", "Refill your deck")
     async def shuffle(self, ctx: Context, borrow: int = 0, as_: str | None = None) -> None:
         await ctx.act(
-            lambda turn: fortune.shuffle(turn, characters.protagonist(turn.view, as_).id, borrow)
+            lambda turn: spending.shuffle_with_fortune(
+                turn, characters.protagonist(turn.view, as_).id, borrow
+            )
         )
 
     @slash("damage", "Reduce incoming damage", name=CONDITION)
@@ -106,23 +107,23 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
         as_: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            hurt = spend_options.damage_taker(turn.view, as_, name)
-            fortune.reduce_damage(
-                turn, hurt.id, spend_options.condition(hurt, name), amount, borrow
-            )
+            hurt = parse.damage_taker(turn.view, as_, name)
+            spending.reduce_with_fortune(turn, hurt.id, parse.condition(hurt, name), amount, borrow)
 
         await ctx.act(move, note)
 
-    @handles(verbs.Buy)
-    async def press_buy(self, ctx: Context, verb: verbs.Buy) -> None:
+    @handles(verbs.BuySuccess)
+    async def press_buy(self, ctx: Context, verb: verbs.BuySuccess) -> None:
         await ctx.act(
-            testing.unchanged(*verb.hand, lambda turn: fortune.buy_at(turn, verb.who, verb.price)),
+            testing.unchanged(
+                *verb.hand, lambda turn: spending.buy_success_at(turn, verb.who, verb.price)
+            ),
         )
 
     @handles(verbs.ReduceByFortune)
     async def press_reduce(self, ctx: Context, verb: verbs.ReduceByFortune) -> None:
         await ctx.act(
-            lambda turn: fortune.reduce_damage_at(turn, verb.who, verb.revision, verb.price),
+            lambda turn: spending.reduce_with_fortune_at(turn, verb.who, verb.revision, verb.price),
         )
 
 
@@ -130,7 +131,7 @@ class Grit(Cog, commands.GroupCog, group_name="grit", description="Spend Grit"):
     @slash("card", "Draw one more card for your open hand")
     async def card(self, ctx: Context, amount: int = 1, as_: str | None = None) -> None:
         await ctx.act(
-            lambda turn: fortune.grit_card(turn, characters.hand_holder(turn.view, as_), amount),
+            lambda turn: spending.buy_card(turn, characters.hand_holder(turn.view, as_), amount),
         )
 
     @slash("damage", "Avoid damage", name=CONDITION)
@@ -142,22 +143,22 @@ class Grit(Cog, commands.GroupCog, group_name="grit", description="Spend Grit"):
         as_: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            hurt = spend_options.damage_taker(turn.view, as_, name)
-            fortune.grit_damage(turn, hurt.id, spend_options.condition(hurt, name), amount)
+            hurt = parse.damage_taker(turn.view, as_, name)
+            spending.reduce_with_grit(turn, hurt.id, parse.condition(hurt, name), amount)
 
         await ctx.act(move)
 
-    @handles(verbs.GritCard)
-    async def press_grit_card(self, ctx: Context, verb: verbs.GritCard) -> None:
-        await ctx.act(testing.unchanged(*verb.hand, lambda turn: fortune.grit_card(turn, verb.who)))
+    @handles(verbs.BuyCard)
+    async def press_grit_card(self, ctx: Context, verb: verbs.BuyCard) -> None:
+        await ctx.act(testing.unchanged(*verb.hand, lambda turn: spending.buy_card(turn, verb.who)))
 
     @handles(verbs.ReduceByGrit)
     async def press_reduce(self, ctx: Context, verb: verbs.ReduceByGrit) -> None:
-        await ctx.act(lambda turn: fortune.grit_damage_at(turn, verb.who, verb.revision))
+        await ctx.act(lambda turn: spending.reduce_with_grit_at(turn, verb.who, verb.revision))
 
     @handles(verbs.RestoreGrit)
     async def press_restore(self, ctx: Context, verb: verbs.RestoreGrit) -> None:
-        await ctx.act(lambda turn: fortune.restore_grit(turn, verb.story))
+        await ctx.act(lambda turn: spending.restore_grit(turn, verb.story))
 
 
 _WHO = Option("Which antagonist", suggest.antagonists)
@@ -165,7 +166,7 @@ _WHO = Option("Which antagonist", suggest.antagonists)
 
 def _spent_for(turn: Turn, who: str | None, has: str | None) -> tuple[int | str, Antagonist | None]:
     """Return whom Doom is spent for: an id and its antagonist, or just a name if not on file."""
-    name, filed = spend_options.doom_user(turn.view, who, has)
+    name, filed = parse.doom_user(turn.view, who, has)
     return (filed.id, filed) if filed else (name, None)
 
 
@@ -185,9 +186,9 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         def move(turn: Turn) -> None:
             view = turn.view
             if who and (call := characters.whole_call(view, who)):
-                doom.raise_risk_of_call(turn, call, amount)
+                spending.raise_risk_of_call(turn, call, amount)
             else:
-                doom.raise_risk(turn, amount, *characters.which_test(view, who))
+                spending.raise_risk(turn, amount, *characters.which_test(view, who))
 
         await ctx.narrate(move, note)
 
@@ -208,13 +209,13 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
     ) -> None:
         def move(turn: Turn) -> None:
             user, filed = _spent_for(turn, who, name)
-            doom.use_gift(turn, user, spend_options.gift(filed, name, amount))
+            spending.use_dark_gift(turn, user, parse.gift(filed, name, amount))
 
         await ctx.narrate(move, note)
 
     @slash("shuffle", "Narrator: refill your deck")
     async def shuffle(self, ctx: Context) -> None:
-        await ctx.narrate(doom.shuffle)
+        await ctx.narrate(spending.shuffle_with_doom)
 
     @slash(
         "damage",
@@ -231,9 +232,9 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         note: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            spend_options.require_whose_damage(turn.view, who, name)
+            parse.require_whose_damage(turn.view, who, name)
             user, filed = _spent_for(turn, who, name)
-            doom.reduce_damage(turn, user, spend_options.condition(filed, name), amount)
+            spending.reduce_with_doom(turn, user, parse.condition(filed, name), amount)
 
         await ctx.narrate(move, note)
 
@@ -246,13 +247,13 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         note: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            doom.survive(turn, _spent_for(turn, who, None)[0], amount)
+            spending.survive_with_doom(turn, _spent_for(turn, who, None)[0], amount)
 
         await ctx.narrate(move, note)
 
     @handles(verbs.ReduceByDoom)
     async def press_reduce(self, ctx: Context, verb: verbs.ReduceByDoom) -> None:
-        await ctx.narrate(lambda turn: doom.reduce_damage_at(turn, verb.who, verb.revision))
+        await ctx.narrate(lambda turn: spending.reduce_with_doom_at(turn, verb.who, verb.revision))
 
     @handles(verbs.Omen)
     async def press_omen(self, ctx: Context, verb: verbs.Omen) -> None:
@@ -265,13 +266,13 @@ class _OutOfDateError(RuleError):
 
 
 def _purchase(turn: Turn, verb: verbs.Purchase) -> None:
-    for ware, with_doom in panels.on_sale(turn.view):
-        if panels.checksum(ware, doom=with_doom) != verb.ware:
+    for ware, with_doom in panel.on_sale(turn.view):
+        if panel.checksum(ware, doom=with_doom) != verb.option:
             continue
         if not ware.price.within(verb.price):
             falls = "⚠ That would now empty the pool, and Doom would fall."
             raise _OutOfDateError(falls if ware.price.falls else "Its price has changed.")
-        (buying.with_doom if with_doom else buying.with_fortune)(turn, ware)
+        (spending.buy_with_doom if with_doom else spending.buy_for_protagonist)(turn, ware)
         return
     raise _OutOfDateError("That cannot be bought now.")
 
@@ -279,17 +280,17 @@ def _purchase(turn: Turn, verb: verbs.Purchase) -> None:
 class Spend(Cog):
     def __init__(self, bot: Bot) -> None:
         super().__init__(bot)
-        bot.panels[verbs.Purchase] = panels.spend
+        bot.panels[verbs.Purchase] = panel.present
 
     async def _panel(self, ctx: Context, *lead: str) -> Reply:
         view = await ctx.view()
         view.running_story()
         if not view.narrating and not view.own:
             raise RuleError("You have no protagonist here to spend for. `/join` seats one.")
-        return panels.spend(view, ctx.interaction.id, *lead)
+        return panel.present(view, ctx.interaction.id, *lead)
 
-    @handles(verbs.Spend)
-    async def press_spend(self, ctx: Context, _: verbs.Spend) -> None:
+    @handles(verbs.OpenSpendPanel)
+    async def press_spend(self, ctx: Context, _: verbs.OpenSpendPanel) -> None:
         await ctx.reply(await self._panel(ctx))
 
     @handles(verbs.Purchase)

@@ -6,22 +6,21 @@ from contextlib import AsyncExitStack
 
 from discord.ext import commands
 
+from bot.chat import suggest
+from bot.chat.commands import Cog, handles, slash
+from bot.chat.context import Context
+from bot.chat.options import Option
 from bot.parse import characters
+from bot.render import boards, hands, log, markup, verbs
+from bot.render.recaps import Recap
+from bot.render.reply import Reply
 from bot.rules import limits
 from bot.rules.moves import running
 from bot.rules.views import View
-from bot.service import records
-from bot.service.origin import MovedOnError
+from bot.store import history
 from bot.store.files import DamageError
-from bot.text import boards, hands, log, markup
-from bot.text.recaps import Recap
-from cogs.ui import suggest
-from cogs.ui.buttons import verbs
-from cogs.ui.context import Context
-from cogs.ui.declare import Cog, handles, slash
-from cogs.ui.options import Option
-from cogs.ui.present import log_pages
-from cogs.ui.reply import Reply
+from bot.store.origin import MovedOnError
+from cogs.story import text
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +35,7 @@ async def _recap(ctx: Context, *, public: bool) -> list[str]:
         if view.counter - view.running_story().id > QUICK:
             await queued.enter_async_context(ctx.queued(ctx.bot.jobs, public=public))
             await queued.enter_async_context(ctx.bot.jobs.lock)
-        await records.read_story(ctx.store, view, recap.add)
+        await history.read_story(ctx.store, view, recap.add)
         return await asyncio.to_thread(recap.lines, view, ctx.origin.time)
 
 
@@ -126,13 +125,13 @@ class History(Cog):
     @handles(verbs.ShareLog)
     async def share_log(self, ctx: Context, verb: verbs.ShareLog) -> None:
         view = await ctx.view(public=True)
-        page = await records.search(ctx.store, view, PAGE, verb.before, verb.who)
+        page = await history.search(ctx.store, view, PAGE, verb.before, verb.who)
         lines, _ = log.page(view, page.entries)
         await ctx.share(Reply(lines))
 
     async def _page(self, ctx: Context, view: View, asked: verbs.LogPage) -> Reply:
-        page = await records.search(ctx.store, view, PAGE + 1, asked.before, asked.who)
-        return log_pages.present(view, page, asked, PAGE)
+        page = await history.search(ctx.store, view, PAGE + 1, asked.before, asked.who)
+        return text.log_page(view, page, asked, PAGE)
 
     @handles(verbs.Recap)
     async def press_recap(self, ctx: Context, verb: verbs.Recap) -> None:
@@ -149,7 +148,7 @@ class History(Cog):
         await self._ask_to_undo(ctx)
 
     async def _ask_to_undo(self, ctx: Context, *lead: str) -> None:
-        view, seen = await records.next_undo(ctx.store, ctx.origin)
+        view, seen = await history.next_undo(ctx.store, ctx.origin)
         shown = log.entry(view, seen) if seen else []
         confirm = verbs.Undo(view.counter).confirm("Undo it", view.id)
         await ctx.ask([*lead, "Take this back?", *shown], confirm)
@@ -157,7 +156,7 @@ class History(Cog):
     @handles(verbs.Undo)
     async def press_undo(self, ctx: Context, verb: verbs.Undo) -> None:
         try:
-            done = await records.undo(ctx.store, ctx.origin, verb.counter)
+            done = await history.undo(ctx.store, ctx.origin, verb.counter)
         except MovedOnError:
             lead = "Someone has acted since I asked, so nothing was undone."
             await self._ask_to_undo(ctx, lead)

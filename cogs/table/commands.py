@@ -7,24 +7,23 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.client import Bot
-from bot.parse import cards_and_numbers, characters, spend_options
+from bot.chat import link_privacy, suggest
+from bot.chat.bot import Bot
+from bot.chat.commands import Cog, handles, slash
+from bot.chat.context import Context
+from bot.chat.options import Option
+from bot.parse import cards_and_numbers, characters
+from bot.render import sheets, verbs
+from bot.render.reply import Reply
 from bot.rules import limits
 from bot.rules.errors import RuleError
 from bot.rules.judge import LowFoils
-from bot.rules.moves import cast, doom, running
+from bot.rules.moves import cast, running, spending
 from bot.rules.names import tidy
 from bot.rules.table import Opposition
 from bot.rules.turn import Turn, narrator_only
-from bot.service.links import remove as remove_link
-from bot.text import sheets
+from bot.store import links
 from cogs.table import transfer
-from cogs.ui import links, suggest
-from cogs.ui.buttons import verbs
-from cogs.ui.context import Context
-from cogs.ui.declare import Cog, handles, slash
-from cogs.ui.options import Option
-from cogs.ui.reply import Reply
 
 Place = app_commands.AppCommandChannel | app_commands.AppCommandThread
 
@@ -121,7 +120,7 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
         done = await ctx.store.change_player(ctx.origin, narrator_only(move))
         await ctx.announce(done)
         if user:
-            await links.release_the_shut_out(self.bot, ctx.origin.guild, done.view().id)
+            await link_privacy.release_the_shut_out(self.bot, ctx.origin.guild, done.view().id)
 
     @slash(
         "narrator",
@@ -155,7 +154,7 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
         may = channel.permissions
         writes = may.send_messages_in_threads if parent else may.send_messages
         if remove:
-            await ctx.announce(await remove_link(ctx.store, ctx.origin, str(channel.id)))
+            await ctx.announce(await links.unlink_channel(ctx.store, ctx.origin, str(channel.id)))
             return
         if not (may.view_channel and writes):
             raise RuleError("You can only link a channel that you can write in. Pick another.")
@@ -163,7 +162,9 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
             if private is False:
                 raise RuleError("A private thread is always a private place. Leave `private` out.")
             private = True
-        done, more = await links.add(ctx.members, ctx.origin, str(channel.id), parent, private)
+        done, more = await link_privacy.add(
+            ctx.members, ctx.origin, str(channel.id), parent, private
+        )
         if ctx.origin.private and ctx.scene == done.view().home:
             more.append(
                 "⚠ This table lives in a private thread. That channel can now read its log."
@@ -179,10 +180,10 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
     )
     async def tokens(self, ctx: Context, from_: str, to: str, amount: int) -> None:
         def move(turn: Turn) -> None:
-            doom.move_tokens(
+            spending.move_tokens(
                 turn,
-                spend_options.pile(turn.view, from_),
-                spend_options.pile(turn.view, to),
+                characters.pile(turn.view, from_),
+                characters.pile(turn.view, to),
                 amount,
             )
 

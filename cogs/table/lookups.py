@@ -1,16 +1,14 @@
 """/status, /deck and /help."""
 
-from discord import ButtonStyle
-
+from bot.chat import suggest
+from bot.chat.commands import Cog, handles, slash
+from bot.chat.context import Context
+from bot.chat.options import Option
 from bot.parse import characters
-from bot.service import my_turns
-from bot.text import help, log, status
-from cogs.ui import buttons, suggest
-from cogs.ui.buttons import offers, verbs
-from cogs.ui.context import Context
-from cogs.ui.declare import Cog, handles, slash
-from cogs.ui.options import Option
-from cogs.ui.reply import Reply
+from bot.render import log, offers, reply, verbs
+from bot.render.reply import Reply, Style
+from bot.store import overviews
+from cogs.table import text
 
 
 class Lookups(Cog):
@@ -23,15 +21,15 @@ class Lookups(Cog):
         await self._status(ctx, public=True)
 
     async def _status(self, ctx: Context, *, public: bool) -> None:
-        found = await my_turns.status(ctx.store, ctx.origin, public=public)
+        found = await overviews.status(ctx.store, ctx.origin, public=public)
         view, story = found.view, found.view.story
-        lines = status.status(view, found.away, orders=found.orders, old=found.old_hands)
+        lines = text.status(view, found.away, orders=found.orders, old=found.old_hands)
         # A private thread that is not this one is not for everyone to hear of.
         known = {view.home, view.scene, *view.waiting_scenes}
-        lines += status.refusing(found.refusing & known)
+        lines += text.refusing(found.refusing & known)
         if found.last_action:
             lines += ["**Last action**", *log.entry(view, found.last_action)]
-        offered = offers.for_scene(view, found.old_hands)[: buttons.MOST - 2]  # two follow
+        offered = offers.for_scene(view, found.old_hands)[: reply.MOST_BUTTONS - 2]  # two follow
         if not public:
             offered.append(verbs.ShareStatus().button("Share", view.id))
         if story and story.falls and view.narrating:
@@ -46,12 +44,12 @@ class Lookups(Cog):
         view = await ctx.view()
         owner = characters.deck_owner(view, who)
         sharing = verbs.ShareDeck(owner or 0).button("Share", view.id)
-        await ctx.reply(Reply(status.deck(*characters.deck_of(view, owner)), [sharing]))
+        await ctx.reply(Reply(text.deck(*characters.deck_of(view, owner)), [sharing]))
 
     @handles(verbs.ShareDeck)
     async def share_deck(self, ctx: Context, verb: verbs.ShareDeck) -> None:
         view = await ctx.view(public=True)
-        lines = status.deck(*characters.deck_of(view, verb.who or None))
+        lines = text.deck(*characters.deck_of(view, verb.who or None))
         await ctx.share(Reply(lines))
 
     @slash("help", "How to start, what to do next, the rules in brief, privacy")
@@ -68,17 +66,15 @@ class Lookups(Cog):
 
     @handles(verbs.ShareHelp)
     async def share_help(self, ctx: Context, verb: verbs.ShareHelp) -> None:
-        await ctx.share(Reply([list(help.PAGES.values())[verb.page]]))
+        await ctx.share(Reply([list(text.PAGES.values())[verb.page]]))
 
     async def _help(self, ctx: Context, page: int) -> Reply:
-        lines = [list(help.PAGES.values())[page]]
+        lines = [list(text.PAGES.values())[page]]
         if page == 0 and ctx.origin.guild:
-            step = help.next_step(await ctx.find_view())
+            step = text.next_step(await ctx.find_view())
             lines.append(f"**Next, here:** {step}")
         tabs = [
-            verbs.HelpPage(n).button(
-                title, 0, ButtonStyle.primary if n == page else ButtonStyle.secondary
-            )
-            for n, title in enumerate(help.PAGES)
+            verbs.HelpPage(n).button(title, 0, Style.MAIN if n == page else Style.PLAIN)
+            for n, title in enumerate(text.PAGES)
         ]
         return Reply(lines, [*tabs, verbs.ShareHelp(page).button("Share")])

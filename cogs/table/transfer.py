@@ -5,17 +5,16 @@ from functools import partial
 
 import discord
 
+from bot.chat import link_privacy
+from bot.chat.context import Context
+from bot.render import markup, offers, verbs
+from bot.render.reply import Reply
 from bot.rules.errors import RuleError
 from bot.rules.views import View
-from bot.service import import_export
-from bot.service.origin import MovedOnError, discard_table, table_to_remove
-from bot.store import exports, staging
-from bot.text import markup, status
-from bot.text.transcripts import Transcript
-from cogs.ui import links
-from cogs.ui.buttons import offers, verbs
-from cogs.ui.context import Context
-from cogs.ui.reply import Reply
+from bot.store import exporting, import_file, importing, splitting, staging
+from bot.store.origin import MovedOnError, discard_table, table_to_remove
+from cogs.table import text
+from cogs.table.transcript import Transcript
 
 _MOVED_ON = "Someone has acted since I asked."
 _NO_UNDOING = "That cannot be undone, so `/table export` it first if you may want it."
@@ -36,10 +35,10 @@ async def _download(file: discord.Attachment) -> bytes:
 
 
 async def export(ctx: Context) -> None:
-    view = await import_export.table_to_export(ctx.store, ctx.origin)
+    view = await exporting.table_to_export(ctx.store, ctx.origin)
     stem = f"nevermore-{discord.utils.utcnow():%Y-%m-%d}"
     upload = ctx.interaction.filesize_limit
-    data, transcript = (exports.file_for(f"{stem}.{kind}", upload) for kind in ("json", "txt"))
+    data, transcript = (exporting.file_for(f"{stem}.{kind}", upload) for kind in ("json", "txt"))
     lines = [
         f"The table of <#{view.home}>, and its transcript. `/table import` loads the first.",
         "-# The first holds every secret and every note, so keep it to narrators. The transcript "
@@ -48,9 +47,9 @@ async def export(ctx: Context) -> None:
     async with ctx.queued(ctx.bot.jobs):
         async with ctx.bot.jobs.lock:
             write_data, write_text = (
-                partial(exports.write_to, file, upload) for file in (data, transcript)
+                partial(exporting.write_to, file, upload) for file in (data, transcript)
             )
-            await import_export.export_table(ctx.store, view.id, write_data, write_text, Transcript)
+            await exporting.export_table(ctx.store, view.id, write_data, write_text, Transcript)
         await ctx.reply(Reply(lines, files=[data.finish(), transcript.finish()]))
 
 
@@ -58,10 +57,10 @@ async def restore(
     ctx: Context, file: discord.Attachment | None, replacing: int | None = None
 ) -> None:
     """Import a file. `replacing` is the counter at which the table here was agreed to go."""
-    await ctx.store.run(import_export.require_may_import, ctx.origin)
+    await ctx.store.run(importing.require_may_import, ctx.origin)
     if file is None:
         raise RuleError(f"{_GONE} {_SEND_AGAIN}")
-    exports.check_size(file.size)
+    splitting.check_size(file.size)
     async with ctx.queued(ctx.bot.jobs):
         async with ctx.bot.jobs.lock:
             outcome = await _import(ctx, await _download(file), replacing)
@@ -71,8 +70,8 @@ async def restore(
     view, actions = outcome
     imported = f"Imported, with {markup.count(actions, 'action')} in the log."
     await ctx.confirm(Reply([imported]))
-    lines = ["**A table has been imported here.**", *status.status(view, ())]
-    lines += await links.review(ctx.members, view)
+    lines = ["**A table has been imported here.**", *text.status(view, ())]
+    lines += await link_privacy.review(ctx.members, view)
     offered = offers.for_scene(view)
     # Under a reply, readers could reach the file and its secrets.
     if not await ctx.share(Reply(lines, offered), apart=True):
@@ -82,15 +81,15 @@ async def restore(
 
 async def _import(ctx: Context, data: bytes, replacing: int | None) -> tuple[View, int] | Reply:
     """Return the new table and the length of its log, or the question to ask first."""
-    arrived = await asyncio.to_thread(exports.load, data)
+    arrived = await asyncio.to_thread(import_file.load, data)
     try:
-        imported = await import_export.import_table(ctx.store, ctx.origin, arrived, replacing)
+        imported = await importing.import_table(ctx.store, ctx.origin, arrived, replacing)
         return imported.view(scene=ctx.scene), arrived.counter
     except MovedOnError:
         view = await ctx.store.run(table_to_remove, ctx.origin)
     # The question carries the file, so its button needs nothing stored.
     sent = await asyncio.to_thread(
-        exports.pack, "import.json", data, ctx.interaction.filesize_limit
+        exporting.pack, "import.json", data, ctx.interaction.filesize_limit
     )
     if len(sent[1]) > ctx.interaction.filesize_limit:
         raise RuleError(_TOO_LARGE_TO_ASK)

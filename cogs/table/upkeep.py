@@ -5,20 +5,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import discord
-from discord import ButtonStyle
 from discord.ext import tasks
 
-from bot import permissions
-from bot.client import now
-from bot.service import upkeep
-from bot.store import absences, places
+from bot.chat import link_privacy, permissions, sending
+from bot.chat.bot import now
+from bot.chat.commands import Cog
+from bot.chat.members import Members
+from bot.render import verbs
+from bot.render.reply import Reply, Style
+from bot.store import places, servers
 from bot.store.files import StoreError
-from bot.text import help
-from cogs.ui import links, reply
-from cogs.ui.buttons import verbs
-from cogs.ui.declare import Cog
-from cogs.ui.members import Members
-from cogs.ui.reply import Reply
+from bot.store.servers import guilds, sweep
+from cogs.table import text
 
 log = logging.getLogger(__name__)
 UNKNOWN_CHANNEL = 10003
@@ -53,13 +51,13 @@ class Upkeep(Cog):
         """Look at every server, since events are missed while the bot is down; then erase."""
         servers = {guild.id for guild in self.bot.guilds}
         with _chore("Deciding which links are private"):
-            await links.review_all(self.bot)
+            await link_privacy.review_all(self.bot)
         with _chore("Upkeep"):
-            servers |= set(map(int, await self.store.run(upkeep.guilds)))
+            servers |= set(map(int, await self.store.run(guilds)))
             for id in servers:
                 with _chore(f"Upkeep of server {id}"):
                     await self._look_at(id)
-            await upkeep.sweep(self.store.database, now(), self._exists)
+            await sweep(self.store.database, now(), self._exists)
         with _chore("The daily backup"):
             if self.bot.backups and (copy := await self.store.back_up(self.bot.backups, now())):
                 log.info("Backed up to %s", copy)
@@ -70,7 +68,7 @@ class Upkeep(Cog):
         if guild := self.bot.get_guild(server):
             await self._note_presence(guild)
         else:
-            await self.store.run(absences.record_absent, str(server), now())
+            await self.store.run(servers.record_absent, str(server), now())
 
     async def _exists(self, channel: str) -> bool:
         """Return False only if Discord itself says that the channel is unknown."""
@@ -84,7 +82,7 @@ class Upkeep(Cog):
 
     async def _note_presence(self, guild: discord.Guild) -> bool:
         channels = None if guild.unavailable else [str(each.id) for each in guild.channels]
-        return await self.store.run(upkeep.record_present, str(guild.id), channels, now())
+        return await self.store.run(servers.record_present, str(guild.id), channels, now())
 
     @Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
@@ -94,7 +92,7 @@ class Upkeep(Cog):
     @Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
         """A server that added the bot while it was off shows itself only here."""
-        is_new = await self.store.run(upkeep.record_present, str(guild.id), None, now())
+        is_new = await self.store.run(servers.record_present, str(guild.id), None, now())
         joined = guild.me.joined_at if guild.me else None
         if is_new and joined and now() - joined.timestamp() < JUST_JOINED:
             self.bot.dispatch("new_server", guild)
@@ -102,7 +100,7 @@ class Upkeep(Cog):
     @Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         log.info("Removed from %s. Invite it back within 30 days to keep its tables", guild)
-        await self.store.run(absences.record_removed, str(guild.id), now())
+        await self.store.run(servers.record_removed, str(guild.id), now())
 
     @Cog.listener()
     async def on_guild_channel_update(
@@ -110,17 +108,17 @@ class Upkeep(Cog):
     ) -> None:
         if before.overwrites == after.overwrites:
             return
-        await links.review_edit(self.bot, before, after)
+        await link_privacy.review_edit(self.bot, before, after)
         if table_id := await self.store.run(places.table_for, str(after.id), None):
-            await links.release_the_shut_out(self.bot, str(after.guild.id), table_id)
+            await link_privacy.release_the_shut_out(self.bot, str(after.guild.id), table_id)
 
     @Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self.store.run(absences.set_deleted, str(channel.id), now())
+        await self.store.run(servers.set_deleted, str(channel.id), now())
 
     @Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self.store.run(absences.set_deleted, str(event.thread_id), now())
+        await self.store.run(servers.set_deleted, str(event.thread_id), now())
 
 
 def _where(guild: discord.Guild) -> discord.TextChannel | None:
@@ -141,10 +139,10 @@ class Hello(Cog):
         if (channel := _where(guild)) is None:
             log.warning("No channel there lets it post its hello; /story start says what to allow")
             return
-        start = verbs.StartStory().button("Start a story here", style=ButtonStyle.primary)
-        hello = Reply([help.HELLO], [start, verbs.OpenHelp().button("Help")])
+        start = verbs.StartStory().button("Start a story here", style=Style.MAIN)
+        hello = Reply([text.HELLO], [start, verbs.OpenHelp().button("Help")])
         try:
             with self.bot.working():
-                await reply.post(Members(self.bot), str(channel.id), hello)
-        except reply.UNDELIVERED as error:
-            log.warning("Server %d did not take a hello: %s", guild.id, reply.cause(error))
+                await sending.post(Members(self.bot), str(channel.id), hello)
+        except sending.UNDELIVERED as error:
+            log.warning("Server %d did not take a hello: %s", guild.id, sending.cause(error))

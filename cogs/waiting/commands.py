@@ -4,23 +4,19 @@ import asyncio
 from contextlib import suppress
 from typing import Literal
 
-from discord import ButtonStyle
 from discord.ext import commands
 
+from bot.chat import sending
+from bot.chat.commands import Cog, handles, slash
+from bot.chat.context import Context
+from bot.chat.delivery import announce_unasked
+from bot.render import markup, verbs
+from bot.render.reply import Button, Reply, Style
 from bot.rules.moves import waits
 from bot.rules.moves.waits import Orders
-from bot.service import erase_person, reminders
-from bot.service import my_turns as overviews
-from bot.service import orders as standing_orders
-from bot.service.erase_person import ErasureResult
-from bot.text import markup, orders
-from cogs.ui import reply
-from cogs.ui.buttons import Button, verbs
-from cogs.ui.context import Context
-from cogs.ui.declare import Cog, handles, slash
-from cogs.ui.delivery import announce_unasked
-from cogs.ui.present import my_turns
-from cogs.ui.reply import Reply
+from bot.store import erase_person, overviews, schedule, standing_orders
+from bot.store.erase_person import ErasureResult
+from cogs.waiting import my_turns, text
 
 
 def _how_it_went(forgotten: ErasureResult) -> Reply:
@@ -43,7 +39,7 @@ def _how_it_went(forgotten: ErasureResult) -> Reply:
 
 
 def _erase_button() -> Button:
-    return verbs.Forget().button("Erase my data", 0, ButtonStyle.danger)
+    return verbs.Forget().button("Erase my data", 0, Style.DANGER)
 
 
 class My(
@@ -83,10 +79,10 @@ class My(
 
     async def _set_away(self, ctx: Context, away: bool | None) -> None:
         """With None, it switches between away and back."""
-        away = await ctx.store.run(reminders.set_away, ctx.origin, away)
+        away = await ctx.store.run(schedule.set_away, ctx.origin, away)
         # Each table is told at once, so that none is kept in memory. That can outlast 3 seconds.
-        async for done in reminders.change_rounds(ctx.store, ctx.origin, away=away):
-            with suppress(*reply.UNDELIVERED):  # the others must be told, whatever becomes of it
+        async for done in schedule.change_rounds(ctx.store, ctx.origin, away=away):
+            with suppress(*sending.UNDELIVERED):  # the others must be told, whatever becomes of it
                 await ctx.defer()
             await announce_unasked(self.bot, done)
         if not away:
@@ -111,7 +107,7 @@ class My(
             standing_orders.give, ctx.origin, Orders(late) if late else None
         )
         view = await ctx.find_view()
-        await ctx.reply(Reply(orders.word(given, view.settings if view else None)))
+        await ctx.reply(Reply(text.standing_orders(given, view.settings if view else None)))
 
     @handles(verbs.Skip)
     async def press_skip(self, ctx: Context, verb: verbs.Skip) -> None:

@@ -1,4 +1,4 @@
-"""Reminders: what they say, sending them, and carrying out standing orders in their place."""
+"""Sending reminders as they fall due, and carrying out standing orders in their place."""
 
 import asyncio
 import logging
@@ -12,22 +12,19 @@ from typing import Any, TypeVar
 import discord
 from discord.ext import tasks
 
-from bot.client import now
-from bot.service import orders, reminders
-from bot.service.orders import Late
-from bot.service.play import Store
-from bot.service.reminders import Reminder
-from bot.store import drafts, places
-from bot.store import reminders as waits_sql
+from bot.chat import delivery, sending
+from bot.chat.bot import now
+from bot.chat.commands import Cog
+from bot.chat.delivery import announce_unasked
+from bot.chat.members import Members
+from bot.render import events, live_messages
+from bot.render.live_messages import Post
+from bot.store import drafts, places, schedule, standing_orders, waits
 from bot.store.files import DamageError, StoreError
-from bot.text import events
-from cogs.ui import delivery, reply
-from cogs.ui.declare import Cog
-from cogs.ui.delivery import announce_unasked
-from cogs.ui.members import Members
-from cogs.ui.present import live_messages
-from cogs.ui.present.live_messages import Post
-from cogs.ui.present.reminders import present
+from bot.store.schedule import Reminder
+from bot.store.standing_orders import DueOrders
+from bot.store.store import Store
+from cogs.waiting import text
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -48,7 +45,7 @@ class Place(Enum):
 
 
 def _post(reminder: Reminder) -> Post:
-    content = present(
+    content = text.reminder(
         reminder.view, reminder.overdue, reminder.rounds, reminder.people, reminder.gone
     )
     return live_messages.post(reminder.view, content, reminder.channel)
@@ -79,34 +76,34 @@ class Reminders(Cog):
         await self.store.run(drafts.erase_old, now())
         if any(shard.is_closed() for shard in self.bot.shards.values()):
             return  # nobody can play, so this counts as being off
-        await self.store.run(reminders.note_running, now())
+        await self.store.run(schedule.note_running, now())
         sending: list[asyncio.Task[None]] = []
         with self.bot.working():
             try:
-                for table_id in await self.store.run(waits_sql.awake, now(), TABLES_PER_CHECK):
+                for table_id in await self.store.run(waits.awake, now(), TABLES_PER_CHECK):
                     if len(sending) >= MESSAGES_PER_CHECK or self.bot.stopping:
                         break
-                    if late := await self._due(orders.due, table_id):
+                    if late := await self._due(standing_orders.due, table_id):
                         sending.append(asyncio.create_task(self._follow_orders(table_id, late)))
                     else:
-                        due = await self._due(reminders.take_due, table_id)
+                        due = await self._due(schedule.take_due, table_id)
                         sending += (asyncio.create_task(self._send(each)) for each in due)
             finally:
                 results = await asyncio.gather(*sending, return_exceptions=True)
         for error in filter(None, results):
             log.error("A reminder failed", exc_info=error)
 
-    async def _follow_orders(self, table_id: int, late: list[Late]) -> None:
+    async def _follow_orders(self, table_id: int, late: list[DueOrders]) -> None:
         """Carry out the orders that are due, and then remind whoever is still waited on."""
         try:
             for each in late:
-                with suppress(*reply.UNDELIVERED):
+                with suppress(*sending.UNDELIVERED):
                     await self._carry_out(each)
         finally:
-            for reminder in await self._due(reminders.take_due, table_id):
+            for reminder in await self._due(schedule.take_due, table_id):
                 await self._send(reminder)
 
-    async def _carry_out(self, late: Late) -> None:
+    async def _carry_out(self, late: DueOrders) -> None:
         members = Members(self.bot)
         async with asyncio.timeout(PATIENCE):
             place = await self._place(members, late.table_id, late.scene)
@@ -114,9 +111,9 @@ class Reminders(Cog):
             if is_gone or place is Place.UNLINKED:
                 return
         if place is Place.CLOSED or members.lacks(late.scene):  # nobody would be told
-            await self.store.run(waits_sql.add_refusal, late.table_id, late.scene)
+            await self.store.run(waits.add_refusal, late.table_id, late.scene)
             return
-        made = await orders.carry_out(self.store, late, now())
+        made = await standing_orders.carry_out(self.store, late, now())
         away = made.marked_away
         # Being marked away is told on the last turn's message, which pings them already.
         notice = events.word(away.view(), events.in_brief(away.public_events())[:1]) if away else []
@@ -138,7 +135,7 @@ class Reminders(Cog):
             raise
         except Exception:
             log.exception("Table %d gets no reminders", table_id)
-        await self.store.run(waits_sql.set_wake, table_id, now() + SKIP)
+        await self.store.run(waits.set_wake, table_id, now() + SKIP)
         return []
 
     async def _send(self, reminder: Reminder) -> None:
@@ -147,17 +144,17 @@ class Reminders(Cog):
             async with asyncio.timeout(PATIENCE):
                 place = await self._place(members, reminder.view.id, channel)
                 if place is Place.CLOSED:
-                    await self.store.run(reminders.refused, reminder)
+                    await self.store.run(schedule.refused, reminder)
                 if place is not Place.OPEN:
                     return
                 post = _post(await self._without_leavers(members, reminder))
-                sent = await reply.post(members, channel, post.reply, extras=False)
-        except reply.UNDELIVERED as error:
-            log.warning("Channel %s did not take a reminder: %s", channel, reply.cause(error))
+                sent = await sending.post(members, channel, post.reply, extras=False)
+        except sending.UNDELIVERED as error:
+            log.warning("Channel %s did not take a reminder: %s", channel, sending.cause(error))
             if isinstance(error, discord.HTTPException) and error.status in (400, 403, 404):
-                await self.store.run(reminders.refused, reminder)
+                await self.store.run(schedule.refused, reminder)
             else:
-                await self.store.run(reminders.put_back, reminder, now() + RETRY)
+                await self.store.run(schedule.put_back, reminder, now() + RETRY)
         else:
             await delivery.adopt(members, post, sent)
 
@@ -167,9 +164,7 @@ class Reminders(Cog):
         left = await asyncio.gather(*map(is_gone, players))
         gone = set(compress(players, left))
         return (
-            await self.store.run(reminders.passing_over, reminder, gone, now())
-            if gone
-            else reminder
+            await self.store.run(schedule.passing_over, reminder, gone, now()) if gone else reminder
         )
 
     async def _place(self, members: Members, table_id: int, scene: str) -> Place:
@@ -188,18 +183,18 @@ class Reminders(Cog):
     async def on_ready(self) -> None:
         """Whatever refused a reminder may have been put right while the bot was off."""
         with suppress(StoreError):
-            await self.store.run(reminders.note_running, now())
+            await self.store.run(schedule.note_running, now())
             for guild in self.bot.guilds:
-                await self.store.run(waits_sql.retry_refused, str(guild.id), now())
+                await self.store.run(waits.retry_refused, str(guild.id), now())
 
     @Cog.listener()
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
         thread = str(event.thread_id)
         with suppress(StoreError):
             if not event.data["thread_metadata"].get("locked"):
-                await self.store.run(waits_sql.retry_refused, str(event.guild_id), now())
+                await self.store.run(waits.retry_refused, str(event.guild_id), now())
             elif table_id := await self.store.run(places.table_for, thread, str(event.parent_id)):
-                await self.store.run(waits_sql.add_refusal, table_id, thread)
+                await self.store.run(waits.add_refusal, table_id, thread)
 
     @Cog.listener("on_guild_channel_update")
     @Cog.listener("on_guild_role_update")
@@ -208,4 +203,4 @@ class Reminders(Cog):
     async def on_access_change(self, changed: Any, *_: object) -> None:
         """Any of these may be what lets the bot post where it was refused."""
         with suppress(StoreError):  # the next start tries again
-            await self.store.run(waits_sql.retry_refused, str(changed.guild.id), now())
+            await self.store.run(waits.retry_refused, str(changed.guild.id), now())

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.parse import cards_and_numbers, matching
+from bot.render import markup
 from bot.rules.errors import RuleError
-from bot.text import markup
 from tests.helpers import cards
 
 

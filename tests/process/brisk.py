@@ -8,7 +8,7 @@ gc.set_threshold(100_000)  # little that is imported is garbage; the bot sets it
 
 def run():
     from bot.__main__ import main
-    from cogs.ui import responder
+    from bot.chat import responder
     from tests.process.launch import point_at
 
     responder.LATE = 60  # or a busy machine would cost a reply its picture

@@ -3,7 +3,8 @@
 from tests.process.brisk import run
 
 if __name__ == "__main__":
-    from bot import http_timeout, serve
+    from bot.chat import http_timeout
+    from bot.hosting import serve
 
     http_timeout.SECONDS, serve.START_TIMEOUT = 2, 5
     run()

@@ -3,7 +3,7 @@
 from tests.process.brisk import run
 
 if __name__ == "__main__":
-    from bot.client import Bot
+    from bot.chat.bot import Bot
 
     set_up = Bot.setup_hook
 

@@ -5,7 +5,7 @@ import os
 import sys
 from contextlib import asynccontextmanager
 
-from bot import config
+from bot.hosting import config
 from tests.process.host import BRISK, until
 from tests.process.loopback import ROOT
 

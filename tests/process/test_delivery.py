@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.store import exports
-from cogs.ui.responder import CROWDED
+from bot.chat.responder import CROWDED
+from bot.store import import_file
 from tests.campaign import campaign
 from tests.helpers import as_file
 from tests.process.host import PROMPT, sql, stop, until
@@ -55,7 +55,7 @@ async def test_slow_work_is_written_over_its_defer_even_if_that_drops(discord, b
     answer = await discord.slash(NARRATOR, 1, "table export")
     await stop(bot)
     assert (answer.private, answer.followups) == (True, [])
-    assert exports.load(discord.file(answer, ".json")).counter == 5
+    assert import_file.load(discord.file(answer, ".json")).counter == 5
 
 
 @pytest.mark.parametrize("way", ["drop", "lose the receipt"])

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from bot.service import jobs
-from bot.store import exports
+from bot.chat import queues
+from bot.store import import_file
 from tests.campaign import campaign
 from tests.helpers import as_file
 from tests.process.host import sql, stop, until
@@ -38,7 +38,9 @@ async def imported(discord, channel, file):
 async def test_jobs_are_one_a_person_in_a_short_queue(discord, bot, path):
     file = as_file(campaign(10))
     discord.broken["GET /attachments/"] = ["silence"]  # which holds the turn until it is given up
-    queued = [await discord.slash(n, n, "table import", file=file) for n in range(2, 2 + jobs.MOST)]
+    queued = [
+        await discord.slash(n, n, "table import", file=file) for n in range(2, 2 + queues.MOST_JOBS)
+    ]
     again = await discord.slash(2, 50, "table import", file=file)
     full = await discord.slash(NARRATOR, 1, "table export")
     assert (again.private, "still working on your last" in again.text) == (True, True)
@@ -46,9 +48,9 @@ async def test_jobs_are_one_a_person_in_a_short_queue(discord, bot, path):
     assert (await discord.slash(ADA, 1, "test", quality="clubs")).picture
     stranger = await discord.press(999, await discord.slash(999, 1, "my forget"), "Erase")
     assert "No table has any data of yours" in stranger.text
-    assert [each.text for each in queued] == [""] * jobs.MOST
+    assert [each.text for each in queued] == [""] * queues.MOST_JOBS
     texts = [(await discord.finished(each)).text for each in queued]
-    assert ["Imported" in each for each in texts] == [False] + [True] * (jobs.MOST - 1)
+    assert ["Imported" in each for each in texts] == [False] + [True] * (queues.MOST_JOBS - 1)
     await imported(discord, 50, file)
 
 
@@ -58,7 +60,7 @@ async def test_queued_odds_cost_nobody_a_picture(discord, bot):
     assert (await discord.slash(ADA, 1, "test", quality="clubs")).picture
     texts = [(await discord.finished(each)).text for each in asked]
     assert all("%" in each or "did not start" in each for each in texts)
-    assert jobs.MOST <= sum("%" in each for each in texts) < 100
+    assert queues.MOST_JOBS <= sum("%" in each for each in texts) < 100
 
 
 async def test_an_import_that_is_killed_leaves_nothing(discord, bot, path, long):
@@ -112,7 +114,7 @@ async def test_an_export_works_on_a_full_disk(discord, bot):
     resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, (0, most))
     assert "disk" in (await discord.slash(ADA, 1, "fortune time")).text
     answer = await discord.finished(await discord.slash(NARRATOR, 1, "table export"))
-    assert exports.load(discord.file(answer, ".json")).log[-1].message == drawn.message["id"]
+    assert import_file.load(discord.file(answer, ".json")).log[-1].message == drawn.message["id"]
     assert b"Ada" in discord.file(answer, ".txt")
 
 

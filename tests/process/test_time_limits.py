@@ -6,9 +6,9 @@ import io
 import discord as library
 import pytest
 
-from bot import http_timeout
+from bot.chat import http_timeout
+from bot.chat.sending import UNDELIVERED
 from bot.client import create_bot
-from cogs.ui.reply import UNDELIVERED
 from tests.process.host import HASTY
 from tests.process.loopback import TOKEN
 

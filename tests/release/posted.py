@@ -10,7 +10,7 @@ import discord
 from simcord.actors import _component_interaction, _dispatch_actor_interaction
 
 from bot.client import create_bot
-from bot.service.origin import Origin
+from bot.store.origin import Origin
 from tests.helpers import FIXTURES, Stacked
 
 PEOPLE = ("narrator", "ada", "basil", "cora", "dora", "edgar", "flora")

@@ -21,9 +21,9 @@ The three tables in it differ only in their tokens:
 import pytest
 
 from bot.rules.hands import Stage
-from bot.store import reminders
-from bot.text.help import PAGES
-from bot.text.omens import omen
+from bot.store import waits
+from cogs.spending.omens import omen
+from cogs.table.text import PAGES
 from tests.helpers import FIXTURES
 from tests.release.posted import levels, tokens
 
@@ -211,10 +211,10 @@ async def test_help_pages(s):
 
 async def test_back(s):
     store, guild = s.env.bot.store, str(s.guild.id)
-    assert await store.run(reminders.away, guild) == {str(s.people["cora"].id)}
+    assert await store.run(waits.away, guild) == {str(s.people["cora"].id)}
     for _ in range(2):  # it is not a toggle
         assert (await s.press("cora", "n1:back:0", private=True)).private
-        assert not await store.run(reminders.away, guild)
+        assert not await store.run(waits.away, guild)
 
 
 async def test_forget(s):

@@ -30,9 +30,9 @@ import pytest
 
 from bot.rules.cards import Suit
 from bot.rules.hands import Stage
-from bot.store import reminders
-from bot.text.help import PAGES
-from bot.text.omens import omen
+from bot.store import waits
+from cogs.spending.omens import omen
+from cogs.table.text import PAGES
 from tests.helpers import FIXTURES
 from tests.release.posted import levels, tokens
 
@@ -372,9 +372,9 @@ async def test_dismiss(s):
 
 async def test_back(s):
     store, guild = s.env.bot.store, str(s.guild.id)
-    assert await store.run(reminders.away, guild) == {str(s.people["cora"].id)}
+    assert await store.run(waits.away, guild) == {str(s.people["cora"].id)}
     assert (await s.press("cora", "n1:back:0", private=True)).private
-    assert not await store.run(reminders.away, guild)
+    assert not await store.run(waits.away, guild)
 
 
 async def test_forget(s):

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from bot import config
 from bot.__main__ import _parser
+from bot.hosting import config
 from tests.helpers import FIXTURES
 from tests.release import RELEASES, offered
 

@@ -5,16 +5,18 @@ import re
 from dataclasses import fields
 from pathlib import Path
 
-from cogs.ui.buttons.verbs import VERBS
+from bot.render.verbs import VERBS
 from tests.helpers import FIXTURES
 
 RELEASED = json.loads((FIXTURES / "release-1.1-verbs.json").read_text("utf-8"))
+RENAMED = {"mend": "choice"}  # an id holds only the numbers
 DELETED = {"again", "marked", "share", "wounds"}
 
 
 def test_each_verb_keeps_its_word_and_the_order_of_its_fields():
     now = {word: [field.name for field in fields(verb)] for word, verb in VERBS.items()}
     for word, ids in RELEASED.items():
+        ids = [RENAMED.get(name, name) for name in ids]
         assert now.get(word) == (None if word in DELETED else ids)
 
 

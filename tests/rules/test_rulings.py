@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 import bot.rules
+from bot.rules import events as e
 from bot.rules.cards import PACK, Suit, draw
 from bot.rules.errors import RuleError
 from bot.rules.events import Drew, Pile, Purpose
-from bot.rules.events import tests_in as shown
 from bot.rules.hands import Ask, Opponent, Play, Stage
-from bot.rules.moves import answers, cast, doom, fortune, running, testing
+from bot.rules.moves import answers, cast, running, spending, testing
 from bot.rules.sheets import Gift
 from tests.helpers import Game, Stacked, cards
 
@@ -60,11 +60,11 @@ def test_hand_size(game, ada, level, extra, size):
 
 def test_a_shuffle_closes_a_static_hand_and_leaves_out_an_opposed_one(game, ada):
     game.do(testing.test, ada, STATIC)
-    game.do(fortune.shuffle, ada)
+    game.do(spending.shuffle_with_fortune, ada)
     assert (game.story.open_test(ada), game.story.seat(ada).deck) == (None, PACK)
     game.do(testing.test, ada, STATIC)
     game.do(testing.test, ada, OPPOSED)
-    game.do(fortune.shuffle, ada, borrow=1)
+    game.do(spending.shuffle_with_fortune, ada, borrow=1)
     assert set(PACK) - set(game.story.seat(ada).deck) == set(game.story.open_test(ada).hand)
 
 
@@ -77,7 +77,7 @@ def test_an_opposed_hand_must_be_played_before_the_next_draw(game, ada):
 def test_other_spending_takes_older_tokens_first(game, ada):
     game.rng.stack("2C KH")
     game.do(testing.test, ada, STATIC)
-    game.do(fortune.spend, ada, Purpose.TIME)
+    game.do(spending.spend_fortune, ada, Purpose.TIME)
     assert game.tokens(ada) == (8, 4, 1)
     game.do(testing.buy, ada)
     assert game.tokens(ada) == (9, 4, 0)
@@ -86,7 +86,7 @@ def test_other_spending_takes_older_tokens_first(game, ada):
 def test_a_fresh_token_spent_on_anything_else_becomes_doom(game, ada):
     game.rng.stack("2C KH")
     game.do(testing.test, ada, STATIC)
-    game.do(fortune.spend, ada, Purpose.TIME, 2)
+    game.do(spending.spend_fortune, ada, Purpose.TIME, 2)
     assert game.tokens(ada) == (8, 5, 0)
     assert game.story.open_test(ada).fresh == 0
 
@@ -100,7 +100,7 @@ def test_fortune_is_fresh_only_for_the_test_that_earned_it(game, ada):
 
 
 def test_spending_the_fresh_token_does_not_take_a_fall_back(game, ada):
-    game.do(doom.move_tokens, Pile.POOL, Pile.DOOM, 8)
+    game.do(spending.move_tokens, Pile.POOL, Pile.DOOM, 8)
     game.rng.stack("2C KH")
     game.do(testing.test, ada, STATIC, Play.SPEND_FORTUNE)
     assert (*game.tokens(ada), game.story.falls) == (12, 0, 1, 1)
@@ -108,15 +108,15 @@ def test_spending_the_fresh_token_does_not_take_a_fall_back(game, ada):
 
 def test_a_gift_can_be_borrowed_whole_and_nothing_more_is_owed(game, ada):
     with pytest.raises(RuleError, match="can lend 5"):
-        game.do(fortune.spend, ada, Purpose.TIME, 9, 9)
-    game.do(fortune.use_gift, ada, Gift("Sight", 9), 9)
+        game.do(spending.spend_fortune, ada, Purpose.TIME, 9, 9)
+    game.do(spending.use_gift, ada, Gift("Sight", 9), 9)
     assert (*game.tokens(ada), game.story.falls) == (12, 0, 1, 1)
 
 
 def test_leaving_keeps_the_total_and_the_place(game, ada):
     game.do(testing.test, ada, replace(OPPOSED, suit=Suit.HEARTS))
     deck = game.story.seat(ada).deck
-    (dropped,) = shown(game.do(cast.leave, ada))
+    (dropped,) = e.tests_in(game.do(cast.leave, ada))
     assert dropped.stage is Stage.VOID
     assert game.tokens(ada) == (10, 3, 0)
     for number in range(9):
@@ -130,7 +130,7 @@ def test_leaving_keeps_the_total_and_the_place(game, ada):
 
 def test_a_new_story_deals_afresh_and_keeps_sheets(game, ada):
     game.do(cast.edit, ada, replace(game.table.protagonist(ada).sheet, grit=3))
-    game.do(fortune.use_gift, ada, Gift("Sight", 9), 9)
+    game.do(spending.use_gift, ada, Gift("Sight", 9), 9)
     game.do(testing.test, ada, STATIC)
     game.do(running.end_story)
     game.do(running.start_story)
@@ -144,7 +144,7 @@ def test_a_test_keeps_the_rating_it_was_drawn_with(game, ada):
     game.rng.stack("9H KH", "8H")
     game.do(testing.test, ada, STATIC)
     game.do(cast.edit, ada, replace(game.table.protagonist(ada).sheet, ratings=(14,) * 4))
-    game.do(fortune.grit_card, ada)
+    game.do(spending.buy_card, ada)
     assert game.story.open_test(ada).verdict.net == 0
 
 
@@ -152,7 +152,7 @@ def test_foil_answers_the_latest_static_test_even_once_played(game, ada):
     game.do(testing.test, ada, STATIC, Play.KEEP_FORTUNE)
     with pytest.raises(RuleError, match="No hand is waiting"):
         game.do(answers.foil, Opponent(rank=2), scene="another")
-    (answered,) = shown(game.do(answers.foil, Opponent(rank=2)))
+    (answered,) = e.tests_in(game.do(answers.foil, Opponent(rank=2)))
     assert len(answered.answer) == 2
 
 

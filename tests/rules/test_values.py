@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from bot.store import exports
+from bot.store import import_file
 from tests.helpers import FIXTURES
 
 
 def stored_test():
-    table = exports.load((FIXTURES / "format-2.json").read_bytes()).table
+    table = import_file.load((FIXTURES / "format-2.json").read_bytes()).table
     return next(each for each in table.tests if each.answer)
 
 

@@ -4,9 +4,9 @@ from random import Random
 
 from discord import PermissionOverwrite
 
-from bot.parse.sheet import form
 from bot.rules.cards import SUITS
 from bot.rules.judge import Quality
+from cogs.characters.sheet_reader import form
 from tests.parlour import Answer, as_it_comes, chosen, labels
 from tests.secrets.onlookers import Onlookers
 

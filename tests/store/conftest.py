@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from bot.service.play import Store
+from bot.store.store import Store
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@
 import random
 from contextlib import asynccontextmanager
 
-from bot.service.import_export import import_table
-from bot.service.play import Store
-from bot.store import exports
+from bot.store import import_file
+from bot.store.importing import import_table
+from bot.store.store import Store
 from tests.helpers import FIXTURES
 
 
@@ -28,7 +28,7 @@ async def opened(path, format, source, narrator):
     await store.open()
     try:
         if source == "export":
-            export = exports.load((FIXTURES / f"format-{format}.json").read_bytes())
+            export = import_file.load((FIXTURES / f"format-{format}.json").read_bytes())
             await import_table(store, narrator, export)
         yield store
     finally:

@@ -9,7 +9,7 @@ from typing import get_args, get_type_hints
 
 from bot.rules.record import Entry
 from bot.rules.table import Table
-from bot.store import codec, database, exports
+from bot.store import codec, database
 from tests.helpers import FIXTURES
 
 RELEASED = 3  # the newest format that a release has stored
@@ -48,8 +48,8 @@ def shape():
 
 
 if __name__ == "__main__":
-    target = FIXTURES / f"format-{exports.FORMAT}-fields.txt"
-    if exports.FORMAT <= RELEASED:
-        sys.exit(f"Format {exports.FORMAT} is released, and cannot change. Raise FORMAT first.")
+    target = FIXTURES / f"format-{codec.FORMAT}-fields.txt"
+    if codec.FORMAT <= RELEASED:
+        sys.exit(f"Format {codec.FORMAT} is released, and cannot change. Raise FORMAT first.")
     target.write_text("\n".join([*shape(), ""]), "utf-8")
     print(f"Wrote {target}")

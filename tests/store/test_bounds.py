@@ -17,11 +17,10 @@ from bot.rules.record import Entry
 from bot.rules.sheets import Sheet
 from bot.rules.table import Table
 from bot.rules.turn import Actor, apply
-from bot.service import import_export, origin
-from bot.service.import_export import import_table, require_may_import
-from bot.service.origin import Origin, discard_table
-from bot.service.records import search_table
-from bot.store import bounds, codec, exports
+from bot.store import bounds, codec, import_file, importing, origin
+from bot.store.history import search_table
+from bot.store.importing import import_table, require_may_import
+from bot.store.origin import Origin, discard_table
 from tests import outsized
 from tests.helpers import FIXTURES, NARRATOR, Game
 from tests.store.shape import RELEASED
@@ -83,7 +82,7 @@ def test_each_string_and_list_of_a_real_file_is_refused_when_it_is_stretched():
         if shape not in (".log", ".state.story.calls", ".state.antagonists[].seen"):  # far higher
             node[key] = "1" * 601 if isinstance(was, str) else was[:1] * 501
             with pytest.raises(RuleError, match=r"too l|Invalid enum|of length"):
-                exports.load(json.dumps(file).encode())
+                import_file.load(json.dumps(file).encode())
             node[key] = was
 
 
@@ -124,25 +123,25 @@ def calls_with_large_actions():
 )
 def test_a_file_past_a_bound_is_refused(make, saying):
     with pytest.raises(RuleError, match=f"{saying}.*Nothing was imported"):
-        exports.load(make())
+        import_file.load(make())
 
 
 @pytest.mark.parametrize("letter", ["x", "🜏"])
 def test_a_table_at_every_limit_imports(letter):
-    export = exports.load(outsized.at_every_limit(letter))
+    export = import_file.load(outsized.at_every_limit(letter))
     assert len(export.table.awaited) == limits.PROTAGONISTS * limits.PENDING
 
 
 def test_a_long_round_of_version_1_1_imports_with_the_calls_that_its_board_shows():
     file = outsized.long_round(12_000)
     assert len(json.dumps(json.loads(gzip.decompress(file))["state"])) > bounds.STATE_BYTES
-    export = exports.load(file)
+    export = import_file.load(file)
     assert [call.id for call in export.table.calls] == [4, *range(12_000, 12_005)]
     assert len(export.log) == 12_004
 
 
 def test_play_keeps_only_so_many_finished_calls():
-    table = exports.load(outsized.long_round(limits.FINISHED_CALLS, unread=True, round=0)).table
+    table = import_file.load(outsized.long_round(limits.FINISHED_CALLS, unread=True, round=0)).table
     ada, ask = table.protagonists[0].id, Ask(Suit.CLUBS)
     more = [replace(call, id=call.id + 1000) for call in table.calls]
     table = replace(table, story=replace(table.story, calls=(*table.calls, *more)))
@@ -171,8 +170,8 @@ def test_play_refuses_to_show_an_antagonist_in_one_room_too_many():
 
 
 async def test_a_person_may_import_only_so_many_tables(store, monkeypatch):
-    monkeypatch.setattr(import_export, "IMPORTS_A_PERSON", 2)
-    export = exports.load(outsized.long_round(1))
+    monkeypatch.setattr(importing, "IMPORTS_A_PERSON", 2)
+    export = import_file.load(outsized.long_round(1))
     first = await import_table(store, HERE, export)
     await import_table(store, replace(HERE, guild="6000", channel="2"), export)
     third = replace(HERE, channel="3")
@@ -187,7 +186,7 @@ async def test_a_person_may_import_only_so_many_tables(store, monkeypatch):
 
 async def test_a_server_may_have_only_so_many_tables(store, monkeypatch):
     monkeypatch.setattr(origin, "TABLES_A_SERVER", 2)
-    export, third = exports.load(outsized.long_round(1)), replace(HERE, channel="3")
+    export, third = import_file.load(outsized.long_round(1)), replace(HERE, channel="3")
 
     def start(where):
         return store.begin(where, running.start_story, separate=False)
@@ -202,7 +201,7 @@ async def test_a_server_may_have_only_so_many_tables(store, monkeypatch):
 
 
 async def test_a_page_of_large_actions_decodes_only_some_and_can_go_on(store):
-    kept = await import_table(store, HERE, exports.load(outsized.large_actions(15, 250_000)))
+    kept = await import_table(store, HERE, import_file.load(outsized.large_actions(15, 250_000)))
     first = await search_table(store, kept, "101", 15)
     assert [each.id for each in first.entries] == list(range(20, 11, -1))
     assert (await search_table(store, kept, "101", 15, first.resume)).entries[0].id == 11

@@ -8,11 +8,11 @@ from functools import partial
 
 import pytest
 
-from bot.rules.moves import running, tracks
-from bot.service.origin import MovedOnError, Origin, RepeatError
-from bot.service.play import Store
+from bot.rules.moves import rounds, running
+from bot.store.origin import MovedOnError, Origin, RepeatError
+from bot.store.store import Store
 
-TICK = partial(tracks.advance, name="Ritual", add=1, of=None)
+TICK = partial(rounds.advance_track, name="Ritual", add=1, of=None)
 
 
 def at(channel, interaction=""):

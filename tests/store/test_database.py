@@ -5,7 +5,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
-from bot.store import database, erasure, files, meta
+from bot.store import database, erasure, files
 from bot.store.database import Database
 from bot.store.files import StoreError
 from tests.helpers import FIXTURES
@@ -86,10 +86,10 @@ async def test_a_damaged_undo_row_does_not_stop_an_upgrade(path, column, damage)
 async def test_a_backup_of_a_live_database_is_one_file_with_nothing_erased_in_it(opened, tmp_path):
     async with opened.session() as db:
         await db.run("PRAGMA secure_delete = OFF")  # so that a trace is sure to be left
-        await meta.put(db, "candle", "lit")
-        await meta.put(db, "secret", "Lenore " * 5000)
+        await database.put_meta(db, "candle", "lit")
+        await database.put_meta(db, "secret", "Lenore " * 5000)
     async with opened.session() as db:
-        await meta.remove(db, "secret")
+        await database.remove_meta(db, "secret")
     files.back_up(opened.path, copy := tmp_path / "copies" / "copy")
     assert run(copy, "SELECT value FROM meta WHERE key = 'candle'") == [("lit",)]
     assert run(copy, "PRAGMA journal_mode") == [("delete",)]
@@ -173,7 +173,7 @@ async def test_sharers_overlap_but_never_meet_a_transaction(opened, path):
 
     async def fail():
         async with opened.session() as db:
-            await meta.put(db, "never", "lit")
+            await database.put_meta(db, "never", "lit")
             await db.run("SELECT nonsense")
 
     async with asyncio.timeout(30):
@@ -181,7 +181,7 @@ async def test_sharers_overlap_but_never_meet_a_transaction(opened, path):
     assert (ends[1:3], run(path, candles)) == ([[], []], [("a",), ("b",)])
     with pytest.raises(RuntimeError, match="session of its own"):
         async with opened.shared_session() as db:
-            await meta.put(db, "c", "lit")
+            await database.put_meta(db, "c", "lit")
 
 
 async def test_reading_sees_one_moment_and_holds_nobody_up(opened):
@@ -206,7 +206,7 @@ async def test_reading_works_on_a_full_disk(opened):
     try:
         with pytest.raises(StoreError, match="disk"):
             async with opened.session() as db:
-                await meta.put(db, "candle", "lit")
+                await database.put_meta(db, "candle", "lit")
         async with opened.snapshot() as db:
             rows = await db.run("SELECT zeroblob(200000) FROM actions ORDER BY events")
     finally:

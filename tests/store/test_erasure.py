@@ -4,14 +4,14 @@ import random
 
 import pytest
 
+from bot.render.markup import escape
 from bot.rules.cards import Suit
 from bot.rules.hands import Ask
 from bot.rules.moves import cast, running, testing
-from bot.service.erase_person import erase
-from bot.service.origin import Origin, discard_table
-from bot.service.play import Store
 from bot.store import erasure, staging
-from bot.text.markup import escape
+from bot.store.erase_person import erase
+from bot.store.origin import Origin, discard_table
+from bot.store.store import Store
 
 GONE = "777000777000777000"
 

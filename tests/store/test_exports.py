@@ -7,8 +7,8 @@ import pytest
 
 from bot.rules.errors import RuleError
 from bot.rules.views import Viewer, view
-from bot.store import bounds, exports
-from bot.text import status
+from bot.store import bounds, codec, import_file
+from cogs.table import text
 from tests.helpers import FIXTURES, as_file, from_file, transcript_of
 
 DATA = (FIXTURES / "format-1.json").read_bytes()
@@ -52,7 +52,7 @@ BROKEN = [
     ("Action #1 in the log is too large", lambda: changed("log.0.events", [{}] * 400_000)),
     ("nested too deeply", lambda: DEEP),
     ("nested too deeply", lambda: b'{"format": 1, "summary": ' + DEEP + b"}"),
-    ("newer bot", lambda: b'{"format": %d, "state": "who knows"}' % (exports.FORMAT + 1)),
+    ("newer bot", lambda: b'{"format": %d, "state": "who knows"}' % (codec.FORMAT + 1)),
     ("unknown field `hushed`", lambda: changed("state.antagonists.0.hushed", True)),
     ("unknown field `hushed`", lambda: changed("log.0.events.0.NarratorChanged.hushed", True)),
     ("unknown field `hushed`", lambda: changed("log.0.hushed", True)),
@@ -80,7 +80,7 @@ def test_a_resaved_file_loads_the_same(how):
 @pytest.mark.parametrize(("saying", "make"), BROKEN)
 def test_a_broken_file_is_refused_with_its_cause(saying, make):
     with pytest.raises(RuleError, match=f"{saying}.*Nothing was imported"):
-        exports.load(make())
+        import_file.load(make())
 
 
 def leaves(node, where=""):
@@ -106,6 +106,6 @@ def test_whatever_loads_can_be_shown_and_exported():
         except RuleError:
             continue
         loaded += 1
-        assert transcript_of(export) and status.status(view(export.table, Viewer()), ())
+        assert transcript_of(export) and text.status(view(export.table, Viewer()), ())
         assert from_file(as_file(export)) == export
     assert loaded > 30

@@ -7,8 +7,8 @@ import pytest
 
 from bot.rules.events import Event
 from bot.rules.moves import testing
-from bot.service import records
-from bot.service.origin import Origin
+from bot.store import history
+from bot.store.origin import Origin
 from tests.helpers import FIXTURES, exported
 from tests.store.formats import holds, opened
 
@@ -26,7 +26,7 @@ async def test_it_opens_whole_and_plays_on(path, source):
         assert holds(json.loads(data) | {"format": 1}, WRITTEN)
         assert "4♣ covers 3♦, 9♠ covers 5♥" in transcript.decode()
         if source == "database":
-            undone = await records.undo(store, NARRATOR, kept.counter)
+            undone = await history.undo(store, NARRATOR, kept.counter)
             assert undone.kept.table != kept.table
         ada = kept.table.protagonists[0].id
         played = await store.act(NARRATOR, lambda turn: testing.play(turn, ada))

@@ -9,8 +9,8 @@ from bot.rules import events as e
 from bot.rules import hands, views
 from bot.rules.judge import judge
 from bot.rules.moves import rounds
-from bot.service.origin import Origin
 from bot.store import codec
+from bot.store.origin import Origin
 from tests.helpers import FIXTURES, exported, from_file, transcript_of
 from tests.store.formats import holds, opened
 

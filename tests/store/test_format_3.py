@@ -7,9 +7,9 @@ import pytest
 
 from bot.rules import events as e
 from bot.rules.moves import rounds
-from bot.service.orders import given_on
-from bot.service.origin import Origin
-from bot.store import codec, database, exports
+from bot.store import codec, database
+from bot.store.origin import Origin
+from bot.store.standing_orders import given_on
 from tests.helpers import FIXTURES, exported
 from tests.store.formats import holds, opened
 from tests.store.shape import shape
@@ -21,8 +21,8 @@ NARRATOR = Origin(WRITTEN["log"][0]["guild"], WRITTEN["home"], WRITTEN["log"][0]
 
 def test_no_stored_field_changes_without_a_new_format():
     advice = 'see "A stored field" in docs/architecture.md'
-    fields = FIXTURES / f"format-{exports.FORMAT}-fields.txt"
-    assert len(database.migrations()) == exports.FORMAT, advice
+    fields = FIXTURES / f"format-{codec.FORMAT}-fields.txt"
+    assert len(database.migrations()) == codec.FORMAT, advice
     assert fields.exists(), advice
     assert shape() == fields.read_text().splitlines(), advice
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bot.rules.errors import RuleError
-from bot.store import exports
+from bot.store import import_file
 from tests.helpers import FIXTURES
 
 EXPORT = (FIXTURES / "format-2.json").read_bytes()
@@ -26,7 +26,7 @@ def export(known, rooms):
 )
 def test_an_antagonist_is_known_if_it_was_seen_in_the_open(known, rooms):
     data, id = export(known, rooms)
-    antagonist = exports.load(data).table.antagonist(id)
+    antagonist = import_file.load(data).table.antagonist(id)
     assert (antagonist.known, [each.room for each in antagonist.seen]) == (known, rooms)
 
 
@@ -42,4 +42,4 @@ def test_an_antagonist_is_known_if_it_was_seen_in_the_open(known, rooms):
 )
 def test_sightings_that_contradict_are_refused(known, rooms, saying):
     with pytest.raises(RuleError, match=saying):
-        exports.load(export(known, rooms)[0])
+        import_file.load(export(known, rooms)[0])

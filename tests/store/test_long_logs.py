@@ -6,19 +6,18 @@ from dataclasses import replace
 
 import pytest
 
+from bot.render.markup import escape
+from bot.render.recaps import Recap
 from bot.rules.cards import Suit
 from bot.rules.errors import RuleError
 from bot.rules.hands import Ask
 from bot.rules.moves import cast, running, testing
-from bot.service import records, upkeep
-from bot.service.erase_person import erase
-from bot.service.import_export import import_table
-from bot.service.origin import MovedOnError, Origin, discard_table
-from bot.service.records import search_table
-from bot.store import actions, exports, staging
+from bot.store import actions, history, import_file, servers, staging
+from bot.store.erase_person import erase
 from bot.store.files import StoreError
-from bot.text.markup import escape
-from bot.text.recaps import Recap
+from bot.store.history import search_table
+from bot.store.importing import import_table
+from bot.store.origin import MovedOnError, Origin, discard_table
 from tests.campaign import campaign
 from tests.helpers import FIXTURES, as_file, exported, from_file, transcript_of
 
@@ -30,7 +29,7 @@ ADA, ICHABOD = (each.id for each in LONG.table.protagonists)
 
 @pytest.fixture
 async def kept(store):
-    return await import_table(store, NARRATOR, exports.load(as_file(LONG)))
+    return await import_table(store, NARRATOR, import_file.load(as_file(LONG)))
 
 
 async def ask(store, sql):
@@ -51,7 +50,7 @@ async def test_pieces_add_up_to_the_whole(store, kept):
     for entry in LONG.log:
         recap.add(entry)
     in_pieces = Recap()
-    await records.read_story(store, kept.view(), in_pieces.add)
+    await history.read_story(store, kept.view(), in_pieces.add)
     assert in_pieces.lines(kept.view(), 0) == recap.lines(LONG.table, 0)
 
 
@@ -59,7 +58,7 @@ async def test_pieces_add_up_to_the_whole(store, kept):
 async def test_tests_that_span_pieces_are_told_once(store, monkeypatch, piece):
     """This log has calls, hands played later, undoing and secrets."""
     kept = await import_table(
-        store, NARRATOR, exports.load((FIXTURES / "format-1.json").read_bytes())
+        store, NARRATOR, import_file.load((FIXTURES / "format-1.json").read_bytes())
     )
     for who in [each.id for each in kept.table.seated] * 2:
         for room in ("9", "9", "1"):
@@ -77,11 +76,11 @@ async def test_half_an_import_is_never_seen_and_outlasts_housekeeping(store, mon
     monkeypatch.setattr(actions, "PIECE", 10)
     importing, looks = asyncio.create_task(import_table(store, NARRATOR, LONG)), set()
     while not importing.done():
-        await upkeep.sweep(store.database, 0, None)
+        await servers.sweep(store.database, 0, None)
         ((rows,),) = await ask(store, "SELECT count(*) FROM actions")
         if rows < LONG.counter:
             looks.add(rows)
-            guilds, seen = await store.run(upkeep.guilds), await store.find(NARRATOR)
+            guilds, seen = await store.run(servers.guilds), await store.find(NARRATOR)
             assert seen.counter == LONG.counter if seen else not guilds
     assert len(looks) > 2
     assert from_file((await exported(store, importing.result().id))[0]) == LONG
@@ -196,6 +195,6 @@ async def test_a_test_is_found_near_its_start_or_among_the_newest(store, kept, m
     monkeypatch.setattr(actions, "REACH", 20)
     for entry in (LONG.log[10], LONG.log[-5]):
         test = entry.events[0].test
-        assert (await records.test_now(store, NARRATOR, *test.key))[1] == test
-    ichabods = (await records.search(store, kept.view(), 30, 300, ICHABOD)).entries
+        assert (await history.test_now(store, NARRATOR, *test.key))[1] == test
+    ichabods = (await history.search(store, kept.view(), 30, 300, ICHABOD)).entries
     assert [each.id for each in ichabods] == list(range(298, 238, -2))

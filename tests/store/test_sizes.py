@@ -12,11 +12,11 @@ from bot.rules import limits
 from bot.rules.cards import Suit
 from bot.rules.errors import RuleError
 from bot.rules.hands import Ask, Opponent, Play
-from bot.rules.moves import cast, conditions, stage, testing
-from bot.service.import_export import import_table
-from bot.service.origin import Origin
-from bot.service.play import Store
-from bot.store import bounds, codec, exports
+from bot.rules.moves import cast, stage, testing
+from bot.store import bounds, codec, import_file
+from bot.store.importing import import_table
+from bot.store.origin import Origin
+from bot.store.store import Store
 from tests import outsized
 from tests.campaign import campaign
 from tests.helpers import FIXTURES, NARRATOR, as_file, exported, from_file
@@ -36,13 +36,13 @@ def test_a_log_far_longer_than_what_is_held_at_once_is_imported(monkeypatch):
 def test_it_reads_the_same_wherever_the_pieces_of_a_file_end(monkeypatch, size):
     story = campaign(8)
     story.log[-1] = replace(story.log[-1], note='a \\"],{ [ é')
-    monkeypatch.setattr("bot.store.unpacking._CHUNK", size)
+    monkeypatch.setattr("bot.store.splitting._CHUNK", size)
     assert from_file(json.dumps(json.loads(as_file(story)), indent=1).encode()) == story
 
 
 async def test_sheets_that_many_places_have_met_are_kept_once_and_come_back_whole(store):
     file = outsized.met_in_many_places(3 * bounds.STATE_BYTES, edited=False)
-    kept = await import_table(store, HERE, exports.load(file))
+    kept = await import_table(store, HERE, import_file.load(file))
     assert len(codec.encode_table(kept.table)) < bounds.STATE_BYTES
     assert codec.load_table(codec.encode_table(kept.table)) == kept.table
     state = json.loads((await exported(store, kept.id))[0])["state"]
@@ -51,7 +51,7 @@ async def test_sheets_that_many_places_have_met_are_kept_once_and_come_back_whol
 
 def test_unread_results_are_dropped_if_that_makes_a_file_fit():
     roomy, full = (
-        exports.load(outsized.met_in_many_places(size, calls=100)).table
+        import_file.load(outsized.met_in_many_places(size, calls=100)).table
         for size in (bounds.STATE_BYTES, 1.3 * bounds.STATE_BYTES)
     )
     assert sum(call.unread for call in roomy.calls) == 100
@@ -61,7 +61,7 @@ def test_unread_results_are_dropped_if_that_makes_a_file_fit():
 
 @pytest.mark.parametrize("times_the_size", [1.01, 2])
 async def test_a_stored_table_over_the_size_plays_and_cannot_grow(store, times_the_size):
-    kept = await import_table(store, HERE, exports.load(outsized.at_every_limit("")))
+    kept = await import_table(store, HERE, import_file.load(outsized.at_every_limit("")))
     large = outsized.met_in_many_places(times_the_size * bounds.STATE_BYTES)
     state = json.dumps(json.loads(gzip.decompress(large))["state"])
     async with store.database.session() as db:
@@ -70,7 +70,7 @@ async def test_a_stored_table_over_the_size_plays_and_cannot_grow(store, times_t
     foe, other = (each.id for each in kept.table.antagonists[-2:])
     ask = Ask(Suit.CLUBS, opponent=Opponent(antagonist=foe))
     await act(lambda turn: testing.test(turn, ada, ask, Play.KEEP_FORTUNE))
-    await act(lambda turn: conditions.inflict(turn, foe, "Wounded", 2))
+    await act(lambda turn: cast.set_condition(turn, foe, "Wounded", 2))
     cellar = replace(HERE, channel="999", parent="1", private=True)
     with pytest.raises(RuleError, match="This table is full, at 4 MiB"):
         await store.act(cellar, lambda turn: stage.exit(turn, [foe]))
@@ -79,15 +79,17 @@ async def test_a_stored_table_over_the_size_plays_and_cannot_grow(store, times_t
         with pytest.raises(RuleError, match="could not be imported"):
             await exported(store, kept.id)
     else:
-        assert exports.load((await exported(store, kept.id))[0]).table.antagonist(foe).conditions
+        assert (
+            import_file.load((await exported(store, kept.id))[0]).table.antagonist(foe).conditions
+        )
 
 
 async def test_an_action_too_large_to_import_is_refused(store):
-    kept = await import_table(store, HERE, exports.load(outsized.long_round(1)))
+    kept = await import_table(store, HERE, import_file.load(outsized.long_round(1)))
 
     def move(turn):
         for n in range(bounds.SLACK * limits.EVENTS + 1):
-            conditions.inflict(turn, kept.table.seated[0].id, "Cold", 1 + n % 2)
+            cast.set_condition(turn, kept.table.seated[0].id, "Cold", 1 + n % 2)
 
     with pytest.raises(RuleError, match="too many changes"):
         await store.act(HERE, move)
@@ -112,7 +114,7 @@ async def test_what_was_stored_with_no_channel_can_be_exported_and_imported(path
     store = Store(path, random.Random(1))
     await store.open()
     try:
-        export = exports.load((await exported(store, 1))[0])
+        export = import_file.load((await exported(store, 1))[0])
     finally:
         await store.close()
     assert export.log[0].channel == "0"

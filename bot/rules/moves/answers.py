@@ -4,14 +4,13 @@ from dataclasses import replace
 
 from bot.rules import limits, opponents
 from bot.rules.cards import Suit
-from bot.rules.decks import draw_from
-from bot.rules.errors import Mend, RuleError
+from bot.rules.errors import Choice, RuleError
 from bot.rules.events import Answered, AntagonistTested
 from bot.rules.hands import Ask, Contest, Opponent, Stage, Test
 from bot.rules.judge import Quality
 from bot.rules.moves import stage
 from bot.rules.sheets import Sheet
-from bot.rules.turn import Turn
+from bot.rules.turn import Turn, draw_from
 
 
 def oppose(turn: Turn, test: Test, opponent: Opponent) -> None:
@@ -63,7 +62,7 @@ def which_of(turn: Turn, lead: str, tests: list[Test]) -> RuleError:
     labels = [turn.table.label(test) for test in tests[:8]]
     listed = ", ".join("{}" for _ in labels) + (" and more" if tests[8:] else "")
     error = RuleError(f"{lead}: {listed}. Say which with `who`.", *labels)
-    return error.offering(*(Mend(label, {"who": label}) for label in labels))
+    return error.offering(*(Choice(label, {"who": label}) for label in labels))
 
 
 def _filed(turn: Turn, opponent: Opponent, test: Test) -> tuple[Opponent, Sheet]:

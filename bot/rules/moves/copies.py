@@ -6,25 +6,9 @@ from dataclasses import replace
 from bot.rules import limits
 from bot.rules.errors import RuleError
 from bot.rules.events import Entered
-from bot.rules.names import check_name, fold, without_article
+from bot.rules.names import check_name, copy_stem, fold, is_numbered_after, unnumbered
 from bot.rules.sheets import Antagonist, Sheet, Sighting
 from bot.rules.turn import Turn
-
-
-def stem(name: str) -> str:
-    """Return what comes before the number in the names of an antagonist's copies."""
-    return without_article(name)[: limits.NAME - 3].rstrip()
-
-
-def unnumbered(name: str) -> str:
-    """Return the "thug" of "thug 2". A name with no number comes back whole."""
-    start, _, number = name.rpartition(" ")
-    return start if start and number.isdigit() else name
-
-
-def is_numbered_after(name: str, original: str) -> bool:
-    """Return whether a name is that of a plain copy, as "thug 2" is of "a thug"."""
-    return name != unnumbered(name) and fold(unnumbered(name)) == fold(stem(original))
 
 
 def _taken_names(turn: Turn) -> set[str]:
@@ -40,7 +24,7 @@ def free_names(turn: Turn, name: str, first: str = "") -> Iterator[str]:
     """Yield the unused names for copies called after `name`, the one numbered as `first` first."""
     taken, numbers = _taken_names(turn), [str(number) for number in range(1, 100)]
     numbers.sort(key=lambda number: not first.endswith(f" {number}"))
-    numbered = (f"{stem(name)} {number}" for number in numbers)
+    numbered = (f"{copy_stem(name)} {number}" for number in numbers)
     yield from (each for each in numbered if fold(each) not in taken)
     raise RuleError("This fight has used every number for {}. Give another name in `as`.", name)
 
@@ -51,7 +35,7 @@ def enter(turn: Turn, original: Antagonist, name: str, count: int) -> list[int]:
     names = [next(free) for _ in range(limits.COUNT.check(count))]
     is_disguise = not is_numbered_after(names[0], original.name)
     # A number would spoil a lone disguise.
-    if is_disguise and names == [f"{stem(name)} 1"] and fold(name) not in taken:
+    if is_disguise and names == [f"{copy_stem(name)} 1"] and fold(name) not in taken:
         names = [name]
     return _make(turn, original, names)
 

@@ -7,7 +7,7 @@ round can give it away. Unmasking joins the two records again.
 
 from dataclasses import replace
 
-from bot.rules import foe_names, limits
+from bot.rules import limits, opponents
 from bot.rules.errors import RuleError
 from bot.rules.events import Entered
 from bot.rules.moves import copies
@@ -83,7 +83,7 @@ def _take_off(turn: Turn, foe: Antagonist, itself: Antagonist | None) -> Antagon
         turn.table = replace(turn.table, antagonists=tuple(kept))
     turn.put_character(unmasked)
     if turn.table.story:
-        turn.story = foe_names.unmasked(turn.table, turn.id, foe, ids, unmasked)
+        turn.story = opponents.unmasked(turn.table, turn.id, foe, ids, unmasked)
     return unmasked
 
 

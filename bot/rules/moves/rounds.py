@@ -1,4 +1,4 @@
-"""Rounds, which count who has acted and who has defended."""
+"""Rounds, which count who has acted and who has defended, and a narrator's tracks."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 
 from bot.rules import legal, limits
 from bot.rules.errors import RuleError
-from bot.rules.events import FightEnded, Passed, RoundOpened
+from bot.rules.events import FightEnded, Passed, RoundOpened, TrackChanged
 from bot.rules.hands import Ask, Play, Stage, Test
 from bot.rules.moves import stage, testing
-from bot.rules.scenes import Call, Habit, Part, Round
+from bot.rules.names import check_new, fold
+from bot.rules.scenes import Call, LastAction, Part, Round, Track
 from bot.rules.table import Table
 from bot.rules.turn import Turn
 
@@ -205,7 +206,7 @@ def can_repeat(table: Table, id: int, who: int) -> bool:
     return who in legal.to_repeat(table, current(table, id))
 
 
-def _habit(turn: Turn, id: int, who: int) -> Habit:
+def _habit(turn: Turn, id: int, who: int) -> LastAction:
     turn.act_for(who)
     habit = to_act(turn.table, id, who).habit
     if habit is None or not can_repeat(turn.table, id, who):
@@ -255,3 +256,37 @@ def next_defence(table: Table, id: int, who: int) -> Test:
 def defend(turn: Turn, id: int, who: int, decided: Play | None = None) -> None:
     turn.act_for(who)
     testing.draw(turn, who, next_defence(turn.table, id, who).id, decided)
+
+
+def _find_track(turn: Turn, name: str) -> Track | None:
+    here = turn.table.tracks_within_reach(turn.actor.scene, turn.actor.room)
+    return next((track for track in here if fold(track.name) == fold(name)), None)
+
+
+def advance_track(turn: Turn, name: str, add: int = 0, of: int | None = None) -> None:
+    """Make a track or change it. It may run past its end: the narrator says what that means."""
+    turn.require_narrator()
+    tracks, old = turn.story.tracks, _find_track(turn, name)
+    if old is None and len(tracks) >= limits.TRACKS:
+        raise RuleError(f"A story keeps {limits.TRACKS} tracks. Remove one first.")
+    taken = (
+        each.name for each in turn.table.tracks_within_reach(turn.actor.scene, turn.actor.room)
+    )
+    before = old or Track(check_new(name, taken, "tracks"), room=turn.actor.room)
+    count = limits.TRACK.clamp(before.count + limits.TRACK_STEP.check(add))
+    track = replace(before, count=count, of=before.of if of is None else limits.TRACK.check(of))
+    track = replace(track, scene=turn.actor.scene)
+    if track == old:
+        raise RuleError(f"{{}} stays at {count}. Give `add` to move it.", track.name)
+    tracks = tuple(track if each is old else each for each in tracks) if old else (*tracks, track)
+    turn.story = replace(turn.story, tracks=tracks)
+    turn.events.append(TrackChanged(track.name, before.count, count, track.of, removed=False))
+
+
+def remove_track(turn: Turn, name: str) -> None:
+    turn.require_narrator()
+    old = _find_track(turn, name)
+    if old is None:
+        raise RuleError("There is no track called “{}” here. `/status` lists them.", name)
+    turn.story = replace(turn.story, tracks=tuple(t for t in turn.story.tracks if t is not old))
+    turn.events.append(TrackChanged(old.name, old.count, old.count, old.of, removed=True))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.rules import legal, limits, opponents
+from bot.rules import legal, limits, names, opponents
 from bot.rules.errors import RuleError
 from bot.rules.events import Entered, Exited
 from bot.rules.hands import Ask, Opponent, Stage
@@ -100,7 +100,7 @@ def _is_its_only_disguise(turn: Turn, antagonist: Antagonist, name: str) -> bool
     """Return whether one foe under this name is the antagonist itself, and not one more like it."""
     room = turn.actor.room
     alike = (each for each in turn.table.antagonists if each.name == antagonist.name)
-    is_disguise = fold(copies.stem(name)) != fold(copies.stem(antagonist.name))
+    is_disguise = fold(names.copy_stem(name)) != fold(names.copy_stem(antagonist.name))
     return is_disguise and not any(each.on_stage(room) for each in alike)
 
 

@@ -5,15 +5,14 @@ from dataclasses import replace
 
 from bot.rules import legal, limits, opponents, progress, tokens
 from bot.rules.cards import low_to_high
-from bot.rules.decks import draw_from
-from bot.rules.errors import Mend, NotCalledError, OpenQualityError, RuleError, StaleError
+from bot.rules.errors import Choice, NotCalledError, OpenQualityError, RuleError, StaleError
 from bot.rules.events import DoomSpent, Purpose
 from bot.rules.hands import Ask, Play, Stage, Tally, Test
 from bot.rules.moves import answers, stage
 from bot.rules.names import fold
-from bot.rules.scenes import Call, Habit, Part
+from bot.rules.scenes import Call, LastAction, Part
 from bot.rules.table import Table
-from bot.rules.turn import Move, Turn
+from bot.rules.turn import Move, Turn, draw_from
 
 
 def _begin(turn: Turn, who: int, ask: Ask, id: int) -> Test:
@@ -30,7 +29,7 @@ def test(turn: Turn, who: int, ask: Ask, decided: Play | None = None) -> None:
         part = round.part(who) or Part(who)
         actions = (*part.actions, begun)[-limits.ROUND_ACTIONS :]
         follow_ups = max(0, part.follow_ups - part.had_turn)
-        habit = Habit(begun.ask, decided)
+        habit = LastAction(begun.ask, decided)
         turn.put_round(
             round.with_part(replace(part, actions=actions, habit=habit, follow_ups=follow_ups))
         )
@@ -48,7 +47,7 @@ def renew_attacks(turn: Turn, round_id: int, who: int) -> None:
         if test.lapsed and test.who == who and is_attacking and has_room:
             renewed = replace(test, stage=Stage.CALLED, lapsed=False, since=turn.id)
             turn.put_test(renewed, show=False)
-            turn.story = progress.reopened(turn.story, test.id, round_id)
+            turn.story = progress.reopen_call(turn.story, test.id, round_id)
 
 
 def call(
@@ -174,7 +173,7 @@ def _which_call(table: Table, name: str, calls: list[Test]) -> RuleError:
         f"{{}} is not called here, but is in several other places: {places}. Which one?", name
     ).offering(
         *(
-            Mend(f"{place}: {table.settings.deed(call.ask)}", {"call": table.label(call)})
+            Choice(f"{place}: {table.settings.deed(call.ask)}", {"call": table.label(call)})
             for place, call in enumerate(calls, 1)
         )
     )
@@ -290,7 +289,7 @@ def cancel(turn: Turn, who: int, id: int | None = None) -> None:
         raise RuleError(
             "Their latest test is already cancelled. To cancel the one before it, name it: {}.",
             label,
-        ).offering(Mend(f"Cancel {label}", {"who": label}))
+        ).offering(Choice(f"Cancel {label}", {"who": label}))
     turn.put_seat(replace(seat, cancelled=turn.id))
     void(turn, test)
     _refund_follow_up(turn, test)

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from bot.rules import legal
 from bot.rules.cards import SUITS
-from bot.rules.errors import Mend, RuleError
+from bot.rules.errors import Choice, RuleError
 from bot.rules.events import FollowedOrders
 from bot.rules.hands import Ask, Play, Stage, Test
 from bot.rules.legal import Owed
@@ -46,10 +46,10 @@ def cancel(turn: Turn, who: int) -> None:
 
 
 def _which(turn: Turn, tests: list[Test]) -> RuleError:
-    def fix(test: Test) -> Mend:
+    def fix(test: Test) -> Choice:
         label, deed = turn.table.label(test), turn.table.settings.deed(test.ask)
         kind = "hand" if test.hand else "defence" if test.defence else "call"
-        return Mend(f"#{test.id}: the {deed} {kind}", {"who": label})
+        return Choice(f"#{test.id}: the {deed} {kind}", {"who": label})
 
     name = turn.table.protagonist(tests[0].who).name
     return RuleError("Several of {}'s tests are waited on. Which?", name).offering(*map(fix, tests))
@@ -69,7 +69,7 @@ def _nothing_waits(turn: Turn, who: int) -> RuleError:
         f"Nothing waits for {{}}. Void their finished test of {{}}, a {last.verdict.outcome}?"
     )
     return RuleError(question, name, deed).offering(
-        Mend(f"Cancel {label}", {"who": label}, dangerous=True)
+        Choice(f"Cancel {label}", {"who": label}, dangerous=True)
     )
 
 

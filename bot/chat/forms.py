@@ -1,0 +1,80 @@
+"""Building a form and its fields. Like a button, a form holds only ids."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import discord
+
+from bot.parse.own_tests import Menu
+from bot.render import markup
+from bot.render.reply import Press
+from bot.rules import limits
+
+LONGEST = 4000  # the characters that Discord lets a field have
+
+
+def build(
+    title: str, press: Press, fields: Iterable[discord.ui.Item[Any]], draft: Mapping[str, Any]
+) -> discord.ui.Modal:
+    """Return a form, with what is in the `draft` in place of its fields' defaults."""
+    form = discord.ui.Modal(title=markup.clip(title, 45), custom_id=press.opening())
+    for item in fields:
+        _fill(item, draft)
+        form.add_item(item)
+    form.stop()  # as with buttons, so that it outlives a restart
+    return form
+
+
+def _fill(field: discord.ui.Item[Any], draft: Mapping[str, Any]) -> None:
+    inner = field.component if isinstance(field, discord.ui.Label) else field
+    if isinstance(inner, discord.ui.TextInput) and inner.custom_id in draft:
+        inner.default = draft[inner.custom_id] or None
+    elif isinstance(inner, discord.ui.Select | discord.ui.RadioGroup) and inner.custom_id in draft:
+        chosen = draft[inner.custom_id]
+        for option in inner.options:
+            option.default = option.value in ([chosen] if isinstance(chosen, str) else chosen)
+
+
+def field(place: int, label: str, hint: str | None = None, **details: Any) -> discord.ui.Item[Any]:
+    box: discord.ui.Item[Any] = discord.ui.TextInput(custom_id=str(place), **details)
+    return discord.ui.Label(text=label, description=hint, component=box)
+
+
+def note_field(place: int, note: str = "") -> discord.ui.Item[Any]:
+    return long_field(place, "Note", None, note, max_length=limits.NOTE)
+
+
+def long_field(
+    place: int, label: str, hint: str | None, text: str, max_length: int = LONGEST, **details: Any
+) -> discord.ui.Item[Any]:
+    """Return a field of several lines, which may be left empty."""
+    details |= {"style": discord.TextStyle.long, "required": False, "max_length": max_length}
+    return field(place, label, hint, default=text or None, **details)
+
+
+def menu(
+    place: int, label: str, menu: Menu, *, several: bool = False, required: bool = True
+) -> discord.ui.Item[Any]:
+    options = [
+        discord.SelectOption(
+            label=markup.clip(text, 100), value=value, default=value == menu.chosen
+        )
+        for value, text in menu.labels.items()
+    ]
+    select: discord.ui.Item[Any] = discord.ui.Select(
+        custom_id=str(place),
+        options=options,
+        required=required,
+        min_values=int(required),
+        max_values=len(options) if several else 1,
+    )
+    return discord.ui.Label(text=label, component=select)
+
+
+def radio(place: int, label: str, hint: str, menu: Menu) -> discord.ui.Item[Any]:
+    options = [
+        discord.RadioGroupOption(label=text, value=value, default=value == menu.chosen)
+        for value, text in menu.labels.items()
+    ]
+    group: discord.ui.Item[Any] = discord.ui.RadioGroup(custom_id=str(place), options=options)
+    return discord.ui.Label(text=label, description=hint, component=group)

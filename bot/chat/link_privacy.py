@@ -1,0 +1,135 @@
+"""Deciding whether a linked channel is private, by asking Discord who can see it.
+
+A link is open only while every seated player is cleared for it. So one that is yet to be decided,
+after an upgrade or a crash, is private meanwhile.
+"""
+
+import logging
+from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
+
+import discord
+
+from bot.chat import delivery, sending
+from bot.chat.bot import Bot, now
+from bot.chat.delivery import announce_unasked
+from bot.chat.members import Answers, Members
+from bot.render import live_messages
+from bot.render.reply import Reply
+from bot.rules import legal
+from bot.rules.moves import waits
+from bot.rules.views import View
+from bot.store import links, places
+from bot.store.origin import Origin
+from bot.store.store import CommittedAction
+from bot.store.tables import StoredTable
+from bot.store.viewed_actions import rooms_in_use
+
+log = logging.getLogger(__name__)
+
+_HOW_TO_OPEN = "A narrator can open it with `/table link` and `private:False`."
+
+
+async def add(
+    members: Members, origin: Origin, channel: str, parent: str | None, private: bool | None
+) -> tuple[CommittedAction, list[str]]:
+    """Link a channel. Return the action, and the lines that say why it is private or open."""
+    store, answers = members.bot.store, Answers()
+    view = (await store.look(origin)).view()
+    view.require_narrator(origin.person)
+    players = view.players
+    if private is None and not members.cannot_see(channel):
+        answers = await members.can_view(parent or channel, players)
+    seen_by = {player for player, can in answers.items() if can}
+    done = await links.link_channel(
+        store, origin, channel, parent, private=private, seen_by=seen_by
+    )
+    if private:
+        return done, []
+    if private is None and not players <= seen_by:
+        return done, [f"-# It is private, since {_why(answers)}. {_HOW_TO_OPEN}"]
+    rest = " What began there in private ends in private." * (channel in rooms_in_use(done.kept))
+    return done, [f"-# It is open: every player can look up what is played there.{rest}"]
+
+
+def _why(answers: Answers) -> str:
+    """It names nobody, since who is let into a channel may be a secret too."""
+    if False in answers.values():
+        return "not every player can see it"
+    return "I cannot tell whether every player can see it"
+
+
+def _now_private(channel: str, answers: Answers) -> str:
+    return f"<#{channel}> is now private, since {_why(answers)}. {_HOW_TO_OPEN}"
+
+
+async def review(members: Members, view: View, newcomers: Collection[str] = ()) -> list[str]:
+    """Decide a table's open links for the players who are new to them. Return what to say."""
+    store, lines = members.bot.store, []
+    for link in await store.read(links.open_ones, view.id):
+        if new := (view.players - link.cleared).union(newcomers):
+            answers = await members.can_view(link.parent or link.channel, new)
+            if all(answers.values()):
+                await store.run(links.keep_open, view.id, link.channel, new)
+            else:
+                await store.run(places.make_private, link.channel)
+                lines.append(_now_private(link.channel, answers))
+    return lines
+
+
+async def review_all(bot: Bot) -> None:
+    """Decide what is undecided, as after an upgrade or a crash."""
+    async for kept in links.tables_with_open_ones(bot.store):
+        guild = bot.get_guild(int(kept.guild))
+        if not (guild and guild.unavailable) and (lines := await review(Members(bot), kept.view())):
+            await _tell(bot, kept, lines)
+            await release_the_shut_out(bot, kept.guild, kept.id)
+
+
+async def review_edit(
+    bot: Bot, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel
+) -> None:
+    """Make a channel private if an edit of its permissions has shut a player out."""
+    members, edited = Members(bot), str(after.id)
+    async for kept in links.tables_with_open_ones(bot.store, edited):
+        could = await members.viewers(before, kept.view().players)
+        answers = await members.viewers(after, [player for player, can in could.items() if can])
+        if all(answers.values()):
+            continue
+        within = [
+            x.channel
+            for x in await bot.store.read(links.open_ones, kept.id)
+            if edited in (x.channel, x.parent)
+        ]
+        for channel in within:
+            await bot.store.run(places.make_private, channel)
+        await _tell(bot, kept, [_now_private(channel, answers) for channel in within])
+
+
+async def _tell(bot: Bot, kept: StoredTable, lines: list[str]) -> None:
+    if not lines:
+        return
+    post = live_messages.post(kept.view(), Reply(lines), kept.channel)
+    members = Members(bot)
+    try:
+        await delivery.adopt(members, post, await sending.post(members, kept.channel, post.reply))
+    except sending.UNDELIVERED as error:
+        log.warning("Table %d was not told of a private link: %s", kept.id, sending.cause(error))
+
+
+async def release_the_shut_out(bot: Bot, guild: str, table: int) -> None:
+    """Stop waiting with `everyone` for players who have since lost sight of the place."""
+    asking, nobody = Members(bot), Origin(guild, "", "", now(), table=table)
+    kept = await bot.store.look(nobody)
+    for room in rooms_in_use(kept):
+        view = replace(kept, room=room).view()
+        scenes = {each.scene for each in view.rounds if each.room == room}
+        for scene in scenes | {each.scene for each in view.awaited if each.room == room}:
+            waited_on = map(view.protagonist, legal.waited_on_with_everyone(view, scene))
+            players = {each.id: each.player for each in waited_on}
+            can = await asking.can_read(scene, room, set(players.values()))
+            if out := [who for who, player in players.items() if can[player] is False]:
+                there = replace(nobody, channel=scene, room=room)
+                done = await bot.store.act(there, partial(waits.go_on_without, protagonists=out))
+                await announce_unasked(bot, done, only_reports=True)

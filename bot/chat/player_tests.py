@@ -1,0 +1,139 @@
+"""A player's own test, in a round or outside one: whom a press is for, the form, and the move."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import discord
+
+from bot.chat import forms
+from bot.chat.context import Context
+from bot.parse import own_tests, test_options
+from bot.render import hand_offs, hands, verbs
+from bot.render.markup import clip
+from bot.render.reply import Button, Reply
+from bot.rules.errors import NotCalledError, OpenQualityError
+from bot.rules.hands import Ask, Play, Stage, Test
+from bot.rules.moves import cast, rounds, testing
+from bot.rules.scenes import LastAction
+from bot.rules.sheets import Sheet
+from bot.rules.turn import Move, Turn
+from bot.rules.views import View
+
+ButtonFor = Callable[[int, str], Button]  # the same press for one protagonist, with a label
+
+
+async def choose_protagonist(
+    ctx: Context,
+    view: View,
+    own: Sequence[int],
+    others: Sequence[int],
+    takes_part: bool,
+    button_for: ButtonFor,
+) -> int | None:
+    """Return the only protagonist that the press can be for, or None after asking which.
+
+    A narrator who `takes_part` with a protagonist of their own is asked before they stand in, so
+    that a double tap takes nobody else's turn.
+    """
+    able = own or others
+    if not able[1:] and (own or not takes_part):
+        return able[0]
+    offered = (button_for(who, clip(view.protagonist(who).name, 38)) for who in able)
+    question = "For whom?" if able[1:] else "Your own part is done. Stand in for another?"
+    await ctx.ask([question], *offered)
+    return None
+
+
+async def choose_in_call(ctx: Context, call: int, button_for: ButtonFor) -> int | None:
+    """Return the one whom a call waits for that the press is for, or None after asking which."""
+    view = await ctx.view()
+    made = view.call(call)
+    own, others = ([t.who for t in each] for each in view.calls_open_to(ctx.person, call))
+    if not own and not others:
+        lead = "This call is not waiting for you, so nothing changed."
+        await ctx.reply(Reply([f"{lead} {hand_offs.left_to_draw(view, call)}"]))
+        return None
+    played = [each.id for each in view.own]
+    takes_part = made is not None and any(test.who in played for test in made.tests)
+    return await choose_protagonist(ctx, view, own, others, takes_part, button_for)
+
+
+_AT_ONCE = "Playing at once gives up the chance to spend on this hand after you see it."
+
+
+def play_field(place: int, habit: LastAction | None) -> discord.ui.Item[Any]:
+    return forms.radio(place, "Look first, or play at once?", _AT_ONCE, own_tests.plays(habit))
+
+
+async def show_act_form(ctx: Context, who: int, round: int = 0) -> None:
+    """With a `round`, the form is for that round's action, and can be used once."""
+    view = await ctx.view(public=True)  # so a narrator who stands in sees the player's choices
+
+    if round:
+        rounds.to_act(view, round, who)  # refuses if they have acted
+    sheet, here = view.protagonist(who).sheet, view.round_here
+    habit = own_tests.last_choices(view, who, here)
+    fields = [
+        forms.menu(0, "Skill", own_tests.skills(view, sheet, habit)),
+        forms.menu(1, "Opponent", own_tests.opponents(view, here, habit)),
+        play_field(2, habit),
+        forms.note_field(3),
+    ]
+    if any(skill.suit is None for skill in sheet.skills):
+        last = own_tests.qualities_to_remember(view, sheet, habit)
+        fields.append(forms.menu(4, "Quality, for a skill with no usual one", last, required=False))
+    press = (verbs.SubmitAction(round, who) if round else verbs.SubmitTest(who)).press(view.id)
+    await ctx.show_form(f"{sheet.name} acts", press, *fields)
+
+
+def waiting_call(view: View, call: int, who: int) -> tuple[Test, Sheet]:
+    """Return a call that this person may answer, and the sheet that its form is filled from."""
+    sheet, test = view.require_control(view.person, who).sheet, view.running_story().test(call, who)
+    if test is None or test.stage is not Stage.CALLED:
+        raise NotCalledError(call, who)
+    return test, own_tests.with_called_skill(sheet, test.ask)
+
+
+async def show_answer_form(ctx: Context, call: int, who: int) -> None:
+    view = await ctx.view()
+    test, sheet = waiting_call(view, call, who)
+    as_called = LastAction(Ask(test.ask.suit, test.ask.skill), None)
+    qualities = own_tests.Menu(own_tests.qualities(view, sheet), "")
+    verb = "defends" if view.is_defence(test) else "answers"
+    await ctx.show_form(
+        f"{sheet.name} {verb}: {hands.gist(view.settings, test.ask)}",
+        verbs.SubmitOwnAnswer(call, who).press(view.id),
+        forms.menu(0, "Skill", own_tests.skills(view, sheet, as_called)),
+        forms.menu(1, "Quality, if not the skill's usual one", qualities, required=False),
+        play_field(2, None),
+        forms.note_field(3),
+    )
+
+
+async def draw_or_show_form(ctx: Context, move: Move) -> None:
+    """Make a move that draws for a call, or open the form if the call leaves the Quality open."""
+    try:
+        await ctx.act(move)
+    except OpenQualityError as error:
+        await show_answer_form(ctx, error.call, error.who)
+
+
+def make_test(
+    turn: Turn,
+    view: View,
+    who: int,
+    read: own_tests.Reader,
+    decided: Play | None,
+    answers: Mapping[str, int],
+) -> None:
+    """Draw the test, as the answer to a waiting call if it is one.
+
+    `view` is the turn's view, which the caller has made already to `read` against.
+    """
+    call, ask = own_tests.match_test_to_call(view, who, read, answers.get(own_tests.CALL))
+    if call:
+        testing.draw(turn, who, call, decided, using=ask)
+    else:
+        testing.test(turn, who, ask, decided)
+    if answers.get(test_options.REMEMBER):
+        cast.remember_quality(turn, who, ask)

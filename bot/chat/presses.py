@@ -1,0 +1,99 @@
+"""Routing every button and form by its id.
+
+discord.py stores no view of ours, since a stored one times out with its private reply, and its
+callbacks bypass the error boundary.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from bot.chat import boundary, link_privacy
+from bot.chat.boundary import guard, require_running
+from bot.chat.commands import Cog, handles, run_again
+from bot.chat.context import Context
+from bot.chat.delivery import Answering
+from bot.chat.responder import Interaction
+from bot.render import markup, offers, reply, verbs
+from bot.render.actions import present
+from bot.render.reply import MOST_BUTTONS
+from bot.rules import tokens
+from bot.rules.errors import RuleError
+from bot.store import drafts, history
+from bot.store.viewed_actions import action_views
+
+
+class Presses(Cog):
+    @Cog.listener()
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if "custom_id" in (interaction.data or ()):
+            ctx = Context(interaction)
+            await guard(ctx, partial(self._route, ctx))
+
+    async def _route(self, ctx: Context) -> None:
+        verb = ctx.press and verbs.read(ctx.press)
+        if verb is None:
+            await self._bring_fresh_buttons(ctx, ctx.form_values)
+            return
+        if isinstance(verb, verbs.Form):
+            ctx.request = boundary.draft_of(str(ctx.press), ctx.form_values, ctx.origin.interaction)
+        if not isinstance(verb, verbs.SaveSheet):  # which hands the sheet back with its refusal
+            require_running(ctx)
+        await self.bot.handlers[type(verb)](ctx, verb)
+
+    async def _bring_fresh_buttons(self, ctx: Context, typed: Mapping[str, object]) -> None:
+        """Answer a button or a form that this version does not know, giving back its text."""
+        view = await ctx.find_view()
+        fresh = offers.for_scene(view) if view else []
+        lead = "That button is from another version of me, so nothing changed."
+        texts = (text for text in typed.values() if isinstance(text, str))
+        quoted = [f"> {markup.escape(line)}" for text in texts for line in text.splitlines()]
+        await ctx.ask(
+            [f"{lead} The ones below are current.", *quoted],
+            *fresh[: MOST_BUTTONS - 1],
+            verbs.OpenHelp().button("Help"),
+        )
+
+    @handles(verbs.Retry)
+    async def press_retry(self, ctx: Context, verb: verbs.Retry) -> None:
+        draft = await ctx.store.run(drafts.recall, ctx.person, verb.draft)
+        fix, linked = draft.mends[verb.choice], None
+        if fix.table:
+            there = replace(ctx.origin, table=fix.table)
+            private = ctx.origin.private or None
+            linked = await link_privacy.add(
+                ctx.members, there, ctx.scene, ctx.origin.parent, private
+            )
+        ctx.apply_once_as(draft.once)
+        ctx.answers, ctx.outsiders = fix.answers, fix.outsiders
+        borrows = fix.options.get("borrow") != draft.options.get("borrow")
+        ctx.unwarned = borrows and not fix.label.startswith(tokens.WARNING)
+        if reply.parse_press(draft.command):
+            ctx.replay(draft.command, fix.options)
+            await self._route(ctx)
+        else:
+            await run_again(ctx, draft.command, fix.options)
+        if linked:
+            await ctx.announce(*linked)
+
+    @handles(verbs.ReopenForm)
+    async def press_reopen(self, ctx: Context, verb: verbs.ReopenForm) -> None:
+        draft = await ctx.store.run(drafts.recall, ctx.person, verb.draft)
+        press = reply.parse_press(draft.command)
+        if press and isinstance(form := verbs.read(press), verbs.Form):
+            opener = replace(form.opener().press(press.table), at=press.at)
+            ctx.replay(str(opener), draft.options)
+            await self._route(ctx)
+        else:
+            await self._bring_fresh_buttons(ctx, draft.options)
+
+    @handles(verbs.Publish)
+    async def press_publish(self, ctx: Context, verb: verbs.Publish) -> None:
+        pressed = ctx.interaction.message.id if ctx.interaction.message else 0
+        if self.bot.edits.is_busy(pressed):
+            raise RuleError("That is being posted already.")
+        with self.bot.edits.holding(pressed):
+            done = await history.unposted(ctx.store, ctx.origin, verb.action)
+            # Older messages had their edits when it was made.
+            presentation = replace(present(action_views(done)), rewrites=())
+            await Answering(ctx.members, done, presentation, ctx).run()

@@ -1,0 +1,1 @@
+"""The host's side: settings, the first run, doctor, serving and restoring."""

@@ -1,0 +1,1 @@
+"""What the table is shown: words, buttons and pictures. It is handed views, and sends nothing."""

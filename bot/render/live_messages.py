@@ -1,0 +1,230 @@
+"""What each live message should read now. Every function takes the public view of its room."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from bot.render import boards, events, hand_offs, hands, log, markup, offers, reply, verbs
+from bot.render.reply import CONTENT, Button, Picture, Place, Reply, Style
+from bot.rules import events as e
+from bot.rules import legal, views
+from bot.rules.scenes import Call, Round, Unmasking
+from bot.rules.table import players_of
+from bot.rules.views import Seen, View
+from bot.store.live_messages import Kind, LiveMessage
+
+Entries = Mapping[int, Seen]  # the actions that began or finished the table's rounds and calls
+_CROWD = 12  # protagonists and foes, past which a board clips its note
+_LAST_LINE = 240  # characters left on a board for who is waited on
+
+
+@dataclass(frozen=True)
+class Post:
+    """A public message to send: what is kept up to date, and what goes with it only now."""
+
+    view: View
+    message: LiveMessage
+    pings: Sequence[str] = ()
+    picture: Picture | None = None
+    files: Sequence[tuple[str, bytes]] = ()
+    newest: bool = True  # in its scene, which an earlier message that is added to may not be
+
+    @cached_property
+    def reply(self) -> Reply:
+        reply = as_reply(self.view, self.message, newest=self.newest)
+        return replace(reply, pings=self.pings, picture=self.picture, files=self.files)
+
+
+def post(view: View, reply: Reply, scene: str, action: int = 0) -> Post:
+    """Return a reply as a message whose words are fixed, as of the table's last `action`."""
+    message = _saying(LiveMessage(scene, view.room, action=action or view.counter), reply)
+    return Post(view, message, reply.pings, reply.picture, reply.files)
+
+
+def _saying(message: LiveMessage, reply: Reply) -> LiveMessage:
+    stored = tuple((each.label, str(each.press), each.style.value) for each in reply.buttons)
+    lines, ending, pings = tuple(reply.lines), tuple(reply.ending), tuple(reply.pings)
+    return replace(message, lines=lines, ending=ending, buttons=stored, pings=pings)
+
+
+def _buttons(message: LiveMessage) -> list[Button]:
+    parsed = ((label, reply.parse_press(id), style) for label, id, style in message.buttons)
+    return [Button(label, press, Style(style)) for label, press, style in parsed if press]
+
+
+def as_reply(view: View, message: LiveMessage, *, newest: bool) -> Reply:
+    """Return a message in full. The `newest` in a scene has the open round's line and buttons."""
+    own, ending = _buttons(message), list(message.ending)
+    round = view.round_at(message.scene) if newest else None
+    if round is None:
+        own = [each for each in own if not offers.is_for_a_round(each)]
+    else:
+        presses = [each.press for each in own]
+        of_round = [b for b in offers.for_newest_message(view, round) if b.press not in presses]
+        own = own[: reply.MOST_BUTTONS - len(of_round)] + of_round
+    if round and not message.erased:  # a line could not be taken off it again
+        ending = [line for line in ending if line != _pools(view)]
+        ending.append(f"-# {boards.waiting_for(view, round)} · {hand_offs.pools(view)}")
+    place = Place(message.scene, view.room, markup.bystanders(view))
+    return Reply(message.lines, own, ending, message.pings, public=True, place=place)
+
+
+def fresh(view: View, message: LiveMessage, entries: Entries) -> LiveMessage:
+    """Return a message as it should read now."""
+    renewed = replace(message, more=(), erased=False) if message.erased else message
+    later = _unmaskings_below(view, message)
+    as_worn = views.before_unmaskings(view, later)
+    if reply := _live_reply(as_worn, renewed, entries):
+        if not all(each.foe for each in later):  # two of its foes are one now, which would show
+            reply = replace(reply, lines=message.lines)
+        return _saying(renewed, reply)
+    if message.kind is Kind.TEXT:
+        offered = [b for b in offers.renewed(view, _buttons(message), message.action) if b.label]
+        return _saying(message, Reply(message.lines, offered, message.ending, message.pings))
+    return _saying(message, Reply(message.lines, (), _last_words(view, message), message.pings))
+
+
+def _unmaskings_below(view: View, message: LiveMessage) -> list[Unmasking]:
+    """Return those since a message was posted, which someone catching up has yet to read of."""
+    find = view.round if message.kind in (Kind.BOARD, Kind.SUMMARY) else view.call
+    subject = find(message.subject)
+    return [each for each in subject.unmaskings if each.action > message.action] if subject else []
+
+
+def _live_reply(view: View, message: LiveMessage, entries: Entries) -> Reply | None:
+    """Return a board, a call or the report of either, or None if its subject is gone."""
+    round, call = view.round(message.subject), view.call(message.subject)
+    entry, more = entries.get(message.action), message.more
+    match message.kind:
+        case Kind.BOARD if round:
+            return _board(view, round, entry, more)
+        case Kind.SUMMARY if round and round.finished == message.action:
+            return _summary(view, round, entry)
+        case Kind.SUMMARY if round:
+            return Reply([f"-# ~~Round {round.number} is done.~~ · reopened"])
+        case Kind.CALL if call:
+            return _call(view, call, entry, more)
+        case Kind.RESULTS if call and call.finished == message.action:
+            return _results(view, call, entry)
+        case Kind.RESULTS if call:
+            return Reply(["-# ~~All were done.~~ · undone"])
+    return None
+
+
+def _last_words(view: View, message: LiveMessage) -> Sequence[str]:
+    """Return the ending of a message whose round or call is gone."""
+    if message.kind is Kind.BOARD:
+        return ["-# This round is over."]
+    if message.kind is Kind.CALL and message.ending:
+        return ["-# This call is over." if view.story else "-# The story ended first."]
+    return message.ending
+
+
+def can_change(view: View, message: LiveMessage, *, newest: bool) -> bool:
+    """Return whether a message may need another edit, so that it must be remembered."""
+    if newest and view.round_at(message.scene):
+        return True
+    if message.kind is Kind.TEXT:
+        for_tests = verbs.OnTest | verbs.DrawInParty | verbs.OnCall | verbs.OnWait
+        return any(isinstance(verbs.read(each.press), for_tests) for each in _buttons(message))
+    find = view.round if message.kind in (Kind.BOARD, Kind.SUMMARY) else view.call
+    subject = find(message.subject)
+    return subject is not None and message.action in (subject.id, subject.finished)
+
+
+def in_the_log(view: View, entries: Entries) -> Iterator[LiveMessage]:
+    """Yield, still blank, the messages that the log has for a room's rounds and calls.
+
+    That finds those that an undo has revived, and those posted before an upgrade.
+    """
+    for round in view.rounds:
+        yield from _logged(view, round, Kind.BOARD, entries.get(round.id))
+        yield from _logged(view, round, Kind.SUMMARY, entries.get(round.finished))
+    for call in view.calls:
+        made = entries.get(call.id)
+        if made and not any(isinstance(event, e.RoundOpened) for event in made.events):
+            yield from _logged(view, call, Kind.CALL, made)
+        # A call that was withdrawn had no report, and its action's may be of something else.
+        last = entries.get(call.finished)
+        if call.tests[1:] and last and e.CallFinished(call.id, call.room) in last.events:
+            yield from _logged(view, call, Kind.RESULTS, last)
+
+
+def _logged(view: View, of: Round | Call, kind: Kind, entry: Seen | None) -> Iterator[LiveMessage]:
+    id = entry and (entry.message if kind in (Kind.BOARD, Kind.CALL) else entry.report)
+    if entry and id and of.room == view.room:
+        yield LiveMessage(of.scene, of.room, kind, of.id, entry.id, id=int(id))
+
+
+def new(
+    view: View, of: Round | Call, kind: Kind, entry: Seen, more: Sequence[str] = ()
+) -> LiveMessage:
+    """Return a board, a call or the report of either, as the action `entry` first posts it."""
+    blank = LiveMessage(of.scene, view.room, kind, of.id, entry.id, more=tuple(more))
+    return fresh(view, blank, {entry.id: entry})
+
+
+def _pools(view: View) -> str:
+    return f"-# {hand_offs.pools(view)}"
+
+
+def _call(view: View, call: Call, made: Seen | None, more: Sequence[str]) -> Reply:
+    undrawn = view.still_out(call.id)
+    lines = [
+        *hands.call(view, list(call.tests)),
+        *(log.note(made, call.scene) if made else ()),
+        *hands.call_results(view, call),
+        *more,
+    ]
+    out, is_party = hands.waited_for(call), len(call.tests) > 1
+    ending = [hands.AT_ONCE] * bool(undrawn) + hands.waiting_line(view, out, names=is_party)
+    if call.round and out:  # the round's own line says who is waited on
+        ending[-1] = hands.mentions(view, out)
+    return Reply(lines, offers.for_call(view, call), ending, players_of(view, out))
+
+
+def _board(view: View, round: Round, opened: Seen | None, more: Sequence[str]) -> Reply:
+
+    heading = [f"### Round {round.number}", *boards.falls(round)]
+    heading += _opening(view, round, opened) if opened else ()
+    out = legal.to_move(view, round)
+    ending = [hands.AT_ONCE] if round.number == 1 and legal.to_defend(view, round) else []
+    ending += filter(None, (hands.mentions(view, out), _pools(view)))
+    space = CONTENT - _LAST_LINE - markup.size("\n".join([*heading, *more, *ending]))
+    lines = [*heading, *boards.lines(view, round, space), *more]
+    return Reply(lines, (), ending, players_of(view, out))
+
+
+def _opening(view: View, round: Round, opened: Seen) -> list[str]:
+    """Return the round's note, and what changed in the scene as it opened."""
+    # In a crowd, the note gives way to the lines that play depends on. /log has all of it.
+    if len(round.parts) + len(round.foes) > _CROWD:
+        opened = replace(opened, note=markup.clip(opened.note, 80))
+    changes = [x for x in opened.events if isinstance(x, events.SceneChange)]
+    entrances = [x for x in changes if isinstance(x, e.Entered) and not x.was]
+    changes = [x for x in changes if x not in entrances]
+    if entrances and round.number > 1:  # the foes' own lines have their ranks
+        changes.append(e.Entered(tuple(name for x in entrances for name in x.names), None))
+    clauses = markup.first_lines((events.clause(view, change) for change in changes), 200)
+    return [*log.note(opened, round.scene), *([f"-# {markup.dotted(*clauses)}"] if clauses else [])]
+
+
+def _summary(view: View, round: Round, finished: Seen | None) -> Reply:
+    heading, narrators = f"**Round {round.number} is done.**", _to_tell(view, round, finished)
+    lines = [*boards.falls(round), _addressed(heading, narrators), *boards.results(view, round)]
+    return Reply(lines, (), [_pools(view)], narrators)
+
+
+def _results(view: View, call: Call, finished: Seen | None) -> Reply:
+    narrators = _to_tell(view, call, finished)
+    lines = [_addressed(hands.call_heading(view, call), narrators), *hands.call_results(view, call)]
+    return Reply(lines, pings=narrators)
+
+
+def _to_tell(view: View, of: Round | Call, finished: Seen | None) -> list[str]:
+    """Return the narrators whom a report pings. One who finished it is already looking."""
+    return [each for each in view.reports_to(of.caller) if not finished or each != finished.actor]
+
+
+def _addressed(heading: str, people: Sequence[str]) -> str:
+    return " ".join([heading, *map(markup.mention, people)])

@@ -1,0 +1,95 @@
+"""A message as a value, with its buttons. A button holds only ids, so it outlives any restart."""
+
+import re
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+from bot.render import markup
+
+MOST_BUTTONS = 25
+_ID = re.compile(r"n1:([a-z-]+)((?::\d{1,18})+)(?:#[\w-]+)?(?:@(\d{1,20})/(\d{0,20}))?", re.ASCII)
+
+
+class Style(IntEnum):
+    """A button's colour, by Discord's number for it."""
+
+    MAIN = 1
+    PLAIN = 2
+    DANGER = 4
+
+
+@dataclass(frozen=True)
+class Press:
+    """The id of a button or a form, parsed. Those already posted must go on parsing."""
+
+    verb: str
+    table: int = 0
+    ids: tuple[int, ...] = ()
+    at: tuple[str, str] | None = None  # the scene and room to act in, wherever it is pressed
+
+    def __str__(self) -> str:
+        ids = ":".join(["n1", self.verb, *(f"{id:d}" for id in (self.table, *self.ids))])
+        return f"{ids}@{'/'.join(self.at)}" if self.at else ids
+
+    def opening(self) -> str:
+        """Return an id for one opening of a form: a phone shows what it first saw under an id."""
+        ids, sign, place = str(self).partition("@")
+        return f"{ids}#{secrets.token_urlsafe(4)}{sign}{place}"
+
+
+def parse_press(custom_id: str) -> Press | None:
+    if match := _ID.fullmatch(custom_id):
+        table, *ids = map(int, match[2][1:].split(":"))
+        return Press(match[1], table, tuple(ids), (match[3], match[4]) if match[3] else None)
+    return None
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    press: Press
+    style: Style = Style.PLAIN
+
+    def at(self, scene: str, room: str) -> "Button":
+        """Return the button made to act in this scene and room, wherever it is pressed."""
+        return replace(self, press=replace(self.press, at=(scene, room)))
+
+
+CONTENT = 2000
+
+
+@dataclass(frozen=True)
+class Picture:
+    draw: Callable[[], bytes]
+    alt: str
+
+    @staticmethod
+    def of(lines: Sequence[str], draw: Callable[[], bytes]) -> "Picture":
+        return Picture(draw, markup.plain("\n".join(lines)))
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a table's public message goes."""
+
+    scene: str
+    room: str
+    names: Mapping[str, str]  # what to call each person who may not be mentioned there
+
+
+@dataclass(frozen=True)
+class Reply:
+    """If `lines` are too long, they go on in a file. The `ending` is never cut."""
+
+    lines: Sequence[str]
+    buttons: Sequence[Button] = ()
+    ending: Sequence[str] = ()
+    pings: Sequence[str] = ()
+    picture: Picture | None = None
+    files: Sequence[tuple[str, bytes]] = ()
+    embeds: Sequence[tuple[str, str]] = ()  # the title and text of each
+    public: bool = False
+    keeps_files: bool = False  # as an edit, it leaves the message's picture and files alone
+    place: Place | None = None

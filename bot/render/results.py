@@ -1,0 +1,171 @@
+"""The reply to an ordinary action: what happened, its picture, who is next, and the buttons."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from bot.render import events, hand_offs, hands, log, offers, turns, verbs
+from bot.render.art import hand as art
+from bot.render.hand_offs import to_ping
+from bot.render.markup import dotted
+from bot.render.reply import Button, Picture, Reply
+from bot.rules import events as e
+from bot.rules import legal
+from bot.rules.hands import Test
+from bot.rules.scenes import Call
+from bot.rules.table import players_of
+from bot.rules.views import Seen
+from bot.store.viewed_actions import ViewedAction
+
+_TOKENS = e.Earned | e.FortuneSpent | e.DoomSpent
+
+
+def public(action: ViewedAction, more: Sequence[str] = (), shown: Sequence[Seen] = ()) -> Reply:
+    """`shown` are the earlier actions on a message that this one is added to."""
+    view, entries, pings = action.after, [*shown, action.entry], _pings(action)
+    in_round = view.round_at(action.entry.channel) is not None
+    in_full = _lines(action, entries)
+    lines = _lines(action, entries, brief=True) if in_round and view.settings.pictures else in_full
+    ending = [*_small_print(action, entries, in_round=in_round), *_hand_off(action, pings)]
+    buttons = _buttons(action, entries)
+    picture = _picture(action, entries, in_full)
+    return Reply([*lines, *more], buttons, ending, pings, picture, public=True)
+
+
+def private(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]) -> Reply:
+    """Return the reply that only the actor sees."""
+    lines = [*_lines(action, [action.entry]), *more]
+    if e.has_secret_test(action.entry.events):
+        lines.append("-# Secret: only narrators see this, and it moved no cards or tokens.")
+        offered = [verbs.Reveal(action.entry.id).button("Reveal", action.after.id), *offered]
+    return Reply(lines, offered, picture=_picture(action, [action.entry], lines))
+
+
+def calls_answered(action: ViewedAction) -> list[Call]:
+    """Return the calls to one protagonist that this action finished, by a hand or by a pass."""
+    happened = action.entry.events
+    passed = [test for test in e.tests_in(happened) if test.passed]
+    alone = (test for test in (*turns.hands_in([action.entry]), *passed) if not test.party)
+    ids = {test.id for test in alone if e.CallFinished(test.id, test.room) in happened}
+    return [call for call in action.after.calls if call.id in ids]
+
+
+# What happened
+
+
+def _lines(action: ViewedAction, entries: Sequence[Seen], *, brief: bool = False) -> list[str]:
+    drawn = turns.hands_in(entries)
+    if not drawn and len(entries) == 1:
+        return _other_lines(action)
+    notes = {hand.key: _opening_note(action, hand) for hand in drawn}
+    return turns.lines(action.after, entries, notes, brief=brief)
+
+
+def _opening_note(action: ViewedAction, hand: Test) -> list[str]:
+    """Return the note that began a test, unless it still shows on its call or board."""
+    first, previous = action.earlier.get(hand.id), action.previous
+    if first is None:
+        return []
+    if call := action.after.call(hand.id):
+        on_board = call.round == call.id
+        just_above = previous and any(test.id == hand.id for test in e.tests_in(previous.events))
+        if on_board or just_above:
+            return []
+    return log.note(first, action.entry.channel)
+
+
+def _other_lines(action: ViewedAction) -> list[str]:
+    # That a narrator stood in goes in the small print.
+    happened = (event for event in action.entry.events if not isinstance(event, e.StoodIn))
+    # Who did what comes first, since it is what a notification shows.
+    ordered = sorted(happened, key=lambda x: (not isinstance(x, e.Left), isinstance(x, e.Revealed)))
+    told = events.word(action.after, events.in_brief(tuple(ordered)))
+    lines = [*told[:1], *log.note(action.entry, action.entry.channel), *told[1:]]
+    if action.undone:
+        lines += log.taken_back(action.before, action.undone.entry)
+    return lines + [
+        f"• {hands.awaiting(action.after, test)}" for test in _tests_to_point_out(action)
+    ]
+
+
+def _tests_to_point_out(action: ViewedAction) -> list[Test]:
+    """Return the live tests that an undo has brought back or changed, or that outlast a fight."""
+    if any(isinstance(event, e.FightEnded) for event in action.entry.events):
+        return [test for test in action.after.awaited if test.scene == action.entry.channel]
+    if not action.undone:
+        return []
+    live = (test for test in action.after.tests if test.live and test.room == action.room)
+    return [test for test in live if test not in action.before.tests]
+
+
+def _picture(action: ViewedAction, entries: Sequence[Seen], lines: Sequence[str]) -> Picture | None:
+    if not action.after.settings.pictures:
+        return None
+    secret = [event.test for event in action.entry.events if isinstance(event, e.SecretlyTested)]
+    if drawn := turns.hands_in(entries) or (secret if len(secret) == 1 else []):
+        draw = partial(art.of_turn, drawn) if drawn[1:] else partial(art.of_test, drawn[0])
+        return Picture.of(lines, draw)
+    for event in action.entry.events:
+        if isinstance(event, e.AntagonistTested):
+            return Picture.of(lines, partial(art.of_antagonist, event))
+    return None
+
+
+def _small_print(action: ViewedAction, entries: Sequence[Seen], *, in_round: bool) -> list[str]:
+    """Return the line that says who stood in, where the tokens went, and what is left."""
+    view, drawn = action.after, turns.hands_in(entries)
+    happened = tuple(event for each in entries for event in each.events)
+    stood_in = {events.stood_in(view, x): None for x in happened if isinstance(x, e.StoodIn)}
+    moved, left = hands.tallied(*(hand.tally for hand in drawn)), ""
+    # An edit must not take away the count that the message had.
+    had_a_count = entries[1:] and any(isinstance(x, _TOKENS) for x in happened)
+    if had_a_count or hand_offs.pools_moved(action.before, view):
+        involved = [drawn[0].who] if drawn else e.protagonists_in(happened)
+        # A round's newest message has the pools already.
+        left = hand_offs.fortunes(view, involved) if in_round else hand_offs.pools(view, involved)
+    if in_round and moved and left:
+        left = f"holds {view.running_story().seat(drawn[0].who).fortune}"
+    line = dotted(*stood_in, moved, left)
+    return [f"-# {line}"] if line else []
+
+
+# Who is next
+
+
+def _callers(action: ViewedAction) -> list[str]:
+    """Return the narrators, other than the actor, whose call this result answers."""
+    callers = {x for call in calls_answered(action) for x in action.after.reports_to(call.caller)}
+    return sorted(callers - {action.entry.actor})
+
+
+def _pings(action: ViewedAction) -> list[str]:
+    before, actor = action.before, action.entry.actor
+    people = [*to_ping(before, action.after, action.entry.events, actor), *_callers(action)]
+    if action.undone:
+        people += players_of(before, action.undone.protagonists)
+    return [person for person in dict.fromkeys(people) if person != actor]
+
+
+def _hand_off(action: ViewedAction, pings: Sequence[str]) -> list[str]:
+    happened = action.entry.events
+    if not _callers(action):  # a finished call then hands back in its report, or not at all
+        happened = tuple(event for event in happened if not isinstance(event, e.CallFinished))
+    return hand_offs.hand_off(action.before, action.after, happened, pings)
+
+
+def _buttons(action: ViewedAction, entries: Sequence[Seen]) -> list[Button]:
+    view, happened = action.after, action.entry.events
+    round = view.round_at(action.entry.channel)
+    attacks = legal.attacks(view, round) if round else []  # which the round's buttons answer
+    buttons = offers.for_tests(view, (t for t in _tests_to_point_out(action) if t not in attacks))
+    shown = {test.key for each in entries for test in e.tests_in(each.events)}
+    tests = [test for test in view.tests if test.key in shown]
+    for test in tests:
+        call = None if test.hand else view.call(test.id)
+        buttons += offers.for_call(view, call) if call else offers.for_test(view, test)
+    if not (round and turns.whose(action.entry)):  # whose Spend panel is open already
+        changed = {event.who for event in happened if isinstance(event, e.ConditionChanged)}
+        cast = (*view.protagonists, *view.antagonists)
+        hurt = [each for each in cast if each.id in changed or each.name in changed]
+        buttons += offers.for_conditions(view, hurt, since=action.entry.id)
+    falls = [event.fall for event in happened if isinstance(event, e.DoomFell)]
+    return buttons + [offers.for_fall(view, fall) for fall in falls]

@@ -1,0 +1,470 @@
+"""Everything that a button or a form can ask for, each as a value.
+
+A verb's word and the order of its fields are its encoding. Posted buttons outlast upgrades, so
+never change either: add a verb. A button whose verb was deleted brings its presser fresh ones.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, dataclass_transform
+
+from bot.render.reply import Button, Press, Style
+from bot.rules.tokens import Price, Quote, Source
+
+VERBS: dict[str, type["Verb"]] = {}
+SOURCES = (Source.FRESH, Source.HELD, Source.BORROWED)  # posted buttons hold these places
+
+
+@dataclass_transform(frozen_default=True)
+class Verb:
+    """A subclass with a `word` is a verb. Its fields are whole numbers that are never negative."""
+
+    word: ClassVar[str]
+
+    def __init_subclass__(cls, word: str = "") -> None:
+        if word in VERBS:
+            raise TypeError(f"The verb {word!r} is already {VERBS[word].__name__}'s")
+        dataclass(frozen=True)(cls)
+        if word:
+            cls.word, VERBS[word] = word, cls
+
+    def press(self, table: int = 0) -> Press:
+        """Return this verb as the id of a button or a form at a table."""
+        return Press(self.word, table, tuple(vars(self).values()))
+
+    def button(self, label: str, table: int = 0, style: Style = Style.PLAIN) -> Button:
+        return Button(label, self.press(table), style)
+
+
+def read(press: Press) -> Verb | None:
+    """Return the verb that an id encodes, or None if its word or its number of ids is unknown."""
+    try:
+        return VERBS[press.verb](*press.ids)
+    except (KeyError, TypeError):
+        return None
+
+
+class Priced(Verb, ABC):
+    """A spend of one Fortune, with the price that its button showed.
+
+    List it first among a verb's bases: the fields of the last base come first in an id.
+    """
+
+    source: int  # where the token comes from, as a place in `SOURCES`
+    falls: int  # 1 if Doom would fall
+
+    @property
+    @abstractmethod
+    def deed(self) -> str:
+        """What it buys, in a word or two for its label."""
+
+    @property
+    def price(self) -> Price:
+        return Price(SOURCES[self.source], bool(self.falls))
+
+
+# Beginning
+
+
+class StartStory(Verb, word="start"):
+    pass
+
+
+class OpenHelp(Verb, word="open-help"):
+    """Show the help in a message of its own."""
+
+
+# Tests
+
+
+class OnTest(Verb):
+    test: int
+    who: int
+
+
+class Draw(OnTest, word="draw"):
+    play: int
+
+
+class DrawInParty(Verb, word="party"):
+    call: int
+    play: int
+
+
+class OnCall(Verb):
+    call: int
+    who: int  # 0 for whoever presses it
+
+
+class AnotherSkill(OnCall, word="swap"):
+    pass
+
+
+class PassCall(OnCall, word="decline"):
+    pass
+
+
+class OnHand(OnTest):
+    revision: int  # the test's, so that the button works only on the hand that it showed
+
+    @property
+    def hand(self) -> tuple[int, int, int]:
+        return self.test, self.who, self.revision
+
+
+class PlayHand(OnHand, word="play"):
+    pass
+
+
+class BuySuccess(Priced, OnHand, word="buy"):
+    deed = "+1 success"
+
+
+class BuyCard(OnHand, word="grit"):
+    pass
+
+
+class OpenAnswerForm(OnHand, word="answer"):
+    pass
+
+
+# Secrets
+
+
+class Reveal(Verb, word="reveal"):
+    """It asks first if the test has a note."""
+
+    action: int
+
+
+class RevealDecided(Verb, word="reveal-as"):
+    action: int
+    with_note: int
+
+
+class Unmask(Verb, word="unmask"):
+    names: int  # a checksum of the name that it takes off, and of the one that it tells
+    enters: int  # 1 to bring it on stage too
+
+
+class Publish(Verb, word="publish"):
+    """Post an action whose command was answered in private, where the bot could not post."""
+
+    action: int
+
+
+# Conditions and tokens
+
+
+class OnCondition(Verb):
+    who: int
+    revision: int  # the condition's, which names it and changes with its level
+
+
+class ReduceByFortune(Priced, OnCondition, word="mend"):
+    deed = "Reduce"
+
+
+class ReduceByGrit(OnCondition, word="endure"):
+    pass
+
+
+class ReduceByDoom(OnCondition, word="rally"):
+    pass
+
+
+class OpenSpendPanel(Verb, word="spend"):
+    """Show whoever presses it all that they can buy."""
+
+
+class Purchase(Verb, word="purchase"):
+    panel: int  # differs each time a panel is shown, so that each of its buttons works once
+    option: int  # a checksum of what is bought
+    cost: int
+    borrow: int
+    falls: int
+
+    @property
+    def price(self) -> Quote:
+        return Quote(self.cost, self.borrow, bool(self.falls))
+
+
+class RestoreGrit(Verb, word="rest"):
+    story: int
+
+
+class Omen(Verb, word="omen"):
+    story: int
+    fall: int
+
+
+# Rounds
+
+
+class InRound(Verb):
+    round: int
+    who: int  # 0 for whoever presses it
+
+
+class OpenActForm(InRound, word="act"):
+    """With round 0, the form for a test outside any round."""
+
+
+class RepeatTurn(InRound, word="turn"):
+    pass
+
+
+class Pass(InRound, word="pass"):
+    pass
+
+
+class Defending(InRound):
+    pass
+
+
+class Defend(Defending, word="defend"):
+    play: int
+
+
+class DefendWithAnother(Defending, word="parry"):
+    pass
+
+
+class OpenNextRoundForm(Verb, word="next"):
+    """With round 0, the form that opens a scene's first round."""
+
+    round: int
+    end: int
+
+
+class EndRound(Verb, word="close"):
+    """End another scene's round, with no form."""
+
+    round: int
+
+
+# A narrator's ways past a silent player
+
+
+class OnWait(Verb):
+    who: int
+    newest: int  # the id of the newest call, hand or round that waited, so that no later one is hit
+
+
+class Skip(OnWait, word="skip"):
+    pass
+
+
+class MarkAway(OnWait, word="absent"):
+    pass
+
+
+# Sheets
+
+
+class EditSheet(Verb, word="edit"):
+    character: int
+
+
+class Marks(Verb):
+    """A checksum of each field of a sheet, as it was when the form opened."""
+
+    name: int
+    qualities: int
+    skills: int
+    gifts: int
+    last: int
+
+    @property
+    def marks(self) -> tuple[int, ...]:
+        return self.name, self.qualities, self.skills, self.gifts, self.last
+
+
+class OnSheet(Verb):
+    character: int
+
+
+class ReopenSheetForm(Marks, OnSheet, word="redraft"):
+    """Open a refused sheet form again. Its ids are the character, then the marks."""
+
+
+class OnEitherSheet(OnSheet):
+    hostile: int  # 1 for an antagonist
+
+
+class CopySheet(Verb, word="bring"):
+    """Copy a sheet from another table."""
+
+    source: int
+    character: int
+
+
+# Forms that can be opened again with what was typed
+
+
+class Form(Verb, ABC):
+    @abstractmethod
+    def opener(self) -> Verb:
+        """Return the verb of the button that opens this form."""
+
+
+class SaveSheet(Form, Marks, OnEitherSheet, word="save"):
+    def opener(self) -> Verb:
+        return ReopenSheetForm(self.character, *self.marks)
+
+
+class SubmitAnswer(Form, OnHand, word="answered"):
+    def opener(self) -> Verb:
+        return OpenAnswerForm(*self.hand)
+
+
+class SubmitAction(Form, InRound, word="acted"):
+    """An action, which is never the answer to a call."""
+
+    def opener(self) -> Verb:
+        return OpenActForm(self.round, self.who)
+
+
+class SubmitTest(Form, word="tested"):
+    """The form of a bare /test."""
+
+    who: int
+
+    def opener(self) -> Verb:
+        return OpenActForm(0, self.who)
+
+
+class SubmitOwnAnswer(Form, OnCall, word="swapped"):
+    def opener(self) -> Verb:
+        return AnotherSkill(self.call, self.who)
+
+
+class SubmitNextRound(Form, word="planned"):
+    round: int
+    end: int
+    remarks: int  # a checksum of what the Damage lines said in brackets when the form opened
+    basis: int  # and of what had been paid against damage, and the attacks that would repeat
+
+    def opener(self) -> Verb:
+        return OpenNextRoundForm(self.round, self.end)
+
+
+class ReopenForm(Verb, word="reopen"):
+    """Open a refused form again, as it was filled in."""
+
+    draft: int
+
+
+class Retry(Verb, word="retry"):
+    """Run a refused command or form again, with a fix."""
+
+    draft: int
+    choice: int  # which of the draft's fixes
+
+
+# Answers to a question, which hold only until the table's next action
+
+
+class Confirm(Verb):
+    counter: int
+
+    def confirm(self, label: str, table: int) -> Button:
+        return self.button(label, table, Style.DANGER)
+
+
+class Undo(Confirm, word="undo"):
+    pass
+
+
+class EndStory(Confirm, word="end"):
+    pass
+
+
+class ReplaceTable(Confirm, word="replace"):
+    pass
+
+
+class DeleteTable(Confirm, word="delete"):
+    pass
+
+
+# Looking things up, and oneself
+
+
+class LogPage(Verb, word="log"):
+    who: int
+    before: int
+
+
+class OpenLog(Verb, word="open-log"):
+    """Show the log's newest page in a message of its own."""
+
+
+class Recap(Verb, word="recap"):
+    shared: int
+
+
+class HelpPage(Verb, word="help"):
+    page: int
+
+
+class Dismiss(Verb, word="dismiss"):
+    call: int
+
+
+class ComeBack(Verb, word="back"):
+    pass
+
+
+class Forget(Verb, word="forget"):
+    pass
+
+
+# Sharing. Each words the public view afresh.
+
+
+class ShareStatus(Verb, word="status"):
+    pass
+
+
+class ShareLog(Verb, word="share-log"):
+    who: int
+    before: int
+
+
+class ShareDeck(Verb, word="share-deck"):
+    who: int  # 0 for the narrator
+
+
+class ShareSheet(Verb, word="share-sheet"):
+    who: int
+
+
+class ShareSettings(Verb, word="share-settings"):
+    pass
+
+
+class ShareHelp(Verb, word="share-help"):
+    page: int
+
+
+class ShareJudged(Verb, word="share-judged"):
+    suit: int
+    rating: int
+    hand: int  # a bit for each card of the pack
+    foils: int
+    bought: int
+    risk: int
+
+
+class ShareOdds(Verb, word="share-odds"):
+    who: int
+    suit: int
+    rating: int  # 0 for the sheet's
+    skill: int  # the checksum of its name on the sheet, or 0
+    level: int  # the typed level plus 1, or 0
+    extra: int  # plus 11, since ids have no sign
+    risk: int
+    opposed: int
+    foe: int
+    rank: int  # 0 for the foe's own

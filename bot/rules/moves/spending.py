@@ -1,0 +1,338 @@
+"""What Fortune, Grit and Doom can buy: each move, then the list that the Spend panel sells."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from bot.rules import limits, tokens
+from bot.rules.cards import PACK, without
+from bot.rules.errors import RuleError, StaleError
+from bot.rules.events import DoomSpent, GritRestored, GritSpent, Pile, Purpose, TokensMoved
+from bot.rules.hands import Stage, Test
+from bot.rules.judge import Outcome
+from bot.rules.moves import answers, cast, testing
+from bot.rules.sheets import Gift, Protagonist
+from bot.rules.table import Table
+from bot.rules.tokens import Quote
+from bot.rules.turn import Turn
+
+
+def buy_success_at(turn: Turn, who: int, shown: tokens.Price) -> None:
+    """Buy one success, at no more than the price that a button showed."""
+    test = testing.open_hand(turn, who)
+    if not tokens.price(turn.story, who, Purpose.SUCCESS).within(shown):
+        raise StaleError("The price has changed since this button was made.", test.id, who)
+    testing.buy(turn, who, 1, shown.borrow)
+
+
+def spend_fortune(turn: Turn, who: int, purpose: Purpose, amount: int = 1, borrow: int = 0) -> None:
+    """Pay for something that the bot only announces, such as survival."""
+    turn.act_for(who)
+    tokens.pay(turn, who, purpose, limits.AMOUNT.check(amount), borrow)
+
+
+def shuffle_with_fortune(turn: Turn, who: int, borrow: int = 0) -> None:
+    protagonist = turn.act_for(who)
+    testing.close_static(turn, who)
+    test = turn.story.open_test(who)
+    deck = without(PACK, test.hand if test else ())
+    if len(deck) == len(turn.story.seat(who).deck):
+        raise RuleError(
+            "{}'s deck is full, so a shuffle would change nothing. No Fortune was spent.",
+            protagonist.name,
+        )
+    tokens.pay(turn, who, Purpose.SHUFFLE, 1, borrow)
+    turn.put_seat(replace(turn.story.seat(who), deck=deck))
+
+
+def use_gift(turn: Turn, who: int, gift: Gift, borrow: int = 0) -> None:
+    typed = gift not in turn.act_for(who).sheet.gifts
+    cost = limits.COST.check(gift.cost)
+    tokens.pay(turn, who, Purpose.GIFT, cost, borrow, name=gift.name, typed=typed)
+
+
+def reduce_with_fortune(
+    turn: Turn, who: int, name: str = "", amount: int = 1, borrow: int = 0
+) -> None:
+    spend_fortune(turn, who, Purpose.DAMAGE, amount, borrow)
+    cast.reduce_condition(turn, turn.table.protagonist(who), name, amount)
+
+
+def reduce_with_fortune_at(turn: Turn, who: int, revision: int, shown: tokens.Price) -> None:
+    condition = cast.unchanged_condition(turn.act_for(who), revision)
+    price = tokens.price(turn.story, who, Purpose.DAMAGE)
+    if not price.within(shown):
+        warning = " ⚠ It would now empty the pool, and Doom would fall." if price.falls else ""
+        raise RuleError(
+            f"The price has changed since this button was made.{warning} "
+            "**Spend**, in `/status`, has the new one."
+        )
+    reduce_with_fortune(turn, who, condition.name, 1, shown.borrow)
+
+
+def _pay_grit(turn: Turn, who: int, purpose: Purpose, amount: int) -> None:
+    protagonist = turn.act_for(who)
+    sheet = protagonist.sheet
+    if limits.AMOUNT.check(amount) > sheet.grit:
+        raise RuleError(
+            f"{{}} has {sheet.grit} Grit, and this costs {amount}. `/sheet edit` sets Grit.",
+            sheet.name,
+        )
+    turn.put_character(replace(protagonist, sheet=replace(sheet, grit=sheet.grit - amount)))
+    turn.events.append(GritSpent(who, purpose, amount, sheet.grit - amount))
+
+
+def buy_card(turn: Turn, who: int, amount: int = 1) -> None:
+    test = testing.open_hand(turn, who)
+    _pay_grit(turn, who, Purpose.CARD, amount)
+    if len(test.hand) + amount > limits.HAND.high:
+        raise RuleError(
+            f"A hand holds {limits.HAND.high} cards at most, and this one has {len(test.hand)}. "
+            "Fortune can still buy a success."
+        )
+    tally = replace(test.tally, grit=test.tally.grit + amount)
+    testing.add_cards(turn, replace(test, tally=tally), amount)
+
+
+def reduce_with_grit(turn: Turn, who: int, name: str = "", amount: int = 1) -> None:
+    turn.table.running_story()
+    _pay_grit(turn, who, Purpose.DAMAGE, amount)
+    cast.reduce_condition(turn, turn.table.protagonist(who), name, amount)
+
+
+def reduce_with_grit_at(turn: Turn, who: int, revision: int) -> None:
+    reduce_with_grit(turn, who, cast.unchanged_condition(turn.act_for(who), revision).name)
+
+
+def restore_grit(turn: Turn, story: int) -> None:
+    """Restore everyone's Grit to its maximum, if this is still the story that offered it."""
+    turn.require_narrator()
+    if turn.story.id != story:
+        raise RuleError("That button is from an earlier story. `/sheet edit` sets Grit.")
+    if not turn.table.short_of_grit:
+        raise RuleError("Nobody's Grit is under its maximum, so nothing changed.")
+    for each in turn.table.short_of_grit:
+        sheet = replace(each.sheet, grit=each.sheet.grit_max or 0)
+        turn.put_character(replace(each, sheet=sheet))
+        turn.events.append(GritRestored(each.id, each.sheet.grit, sheet.grit))
+
+
+# An antagonist on file by its id, or one that is not by whatever the narrator calls it.
+Spender = int | str
+
+
+def _pay_doom(turn: Turn, cost: int, villain: Spender = "") -> str:
+    """Pay Doom, bring any antagonist on stage, and return the name to announce."""
+    turn.require_narrator()
+    tokens.pay_doom(turn, cost)
+    return villain if isinstance(villain, str) else turn.reveal(villain).seen_as(turn.actor.room)
+
+
+def _at_risk(turn: Turn, who: int | None, id: int | None) -> Test:
+    """Return the one called or open test whose Risk is to be raised, or refuse."""
+    tests = [
+        test
+        for test in turn.story.tests
+        if test.at_risk
+        and id in (None, test.id)
+        and (test.scene == turn.actor.scene if who is None else test.who == who)
+    ]
+    if len(tests) > 1:
+        raise answers.which_of(turn, "Several tests are called or open", tests)
+    if not tests and who is not None:
+        raise RuleError(
+            "{} has no such called or open test, and Doom can raise the Risk of no other. "
+            "Use `/call` with `doom`.",
+            turn.table.protagonist(who).name,
+        )
+    if not tests:
+        raise RuleError(
+            "Doom raises the Risk of a called or open test, and there is none here. "
+            "Name one with `who`, or use `/call` with `doom`."
+        )
+    return turn.take_up(tests[0])
+
+
+def raise_risk(turn: Turn, amount: int = 1, who: int | None = None, id: int | None = None) -> None:
+    _pay_doom(turn, limits.AMOUNT.check(amount))
+    test = _at_risk(turn, who, id)
+    raised = _raised(turn, test, amount)
+    turned = not test.awaited and raised.verdict.outcome is not test.verdict.outcome
+    turn.events.append(DoomSpent(test.who, Purpose.RISK, amount, turned=turned))
+
+
+def raise_risk_of_call(turn: Turn, id: int, amount: int = 1) -> None:
+    """Raise the Risk of each test in a call that has yet to be drawn."""
+    tests = turn.table.still_out(id)
+    _pay_doom(turn, limits.AMOUNT.check(amount) * len(tests))
+    if not tests:
+        raise RuleError("Nobody is left to draw in that call, so no Doom was spent.")
+    for test in tests:
+        _raised(turn, turn.take_up(test), amount)
+    target = "" if tests[1:] else tests[0].who
+    turn.events.append(DoomSpent(target, Purpose.RISK, amount * len(tests)))
+
+
+def _raised(turn: Turn, test: Test, amount: int) -> Test:
+    ask = replace(test.ask, risk=limits.RAISED_RISK.check(test.ask.risk + amount))
+    tally = replace(test.tally, doom=test.tally.doom + amount)
+    return turn.put_test(replace(test, ask=ask, tally=tally))
+
+
+def shuffle_with_doom(turn: Turn) -> None:
+    _pay_doom(turn, 1)
+    if len(turn.story.deck) == len(PACK):
+        raise RuleError("Your deck is full, so a shuffle would change nothing. No Doom was spent.")
+    turn.story = replace(turn.story, deck=PACK)
+    turn.events.append(DoomSpent("", Purpose.SHUFFLE, 1))
+
+
+def use_dark_gift(turn: Turn, villain: Spender, gift: Gift) -> None:
+    name = _pay_doom(turn, limits.COST.check(gift.cost), villain)
+    typed = isinstance(villain, int) and gift not in turn.reveal(villain).sheet.gifts
+    turn.events.append(DoomSpent(name, Purpose.GIFT, gift.cost, gift.name, typed))
+
+
+def survive_with_doom(turn: Turn, villain: Spender, amount: int = 1) -> None:
+    name = _pay_doom(turn, limits.AMOUNT.check(amount), villain)
+    turn.events.append(DoomSpent(name, Purpose.SURVIVAL, amount))
+
+
+def reduce_with_doom(turn: Turn, villain: Spender, condition: str = "", amount: int = 1) -> None:
+    name = _pay_doom(turn, limits.AMOUNT.check(amount), villain)
+    turn.events.append(DoomSpent(name, Purpose.DAMAGE, amount))
+    if isinstance(villain, int):
+        cast.reduce_condition(turn, turn.reveal(villain), condition, amount)
+    elif condition:
+        raise RuleError("Only an antagonist on file has conditions. Name one with `who`.")
+
+
+def reduce_with_doom_at(turn: Turn, id: int, revision: int) -> None:
+    turn.require_narrator()
+    reduce_with_doom(turn, id, cast.unchanged_condition(turn.reveal(id), revision).name)
+
+
+def move_tokens(turn: Turn, source: Pile | int, target: Pile | int, amount: int) -> None:
+    turn.require_narrator()
+    story = turn.story
+    for pile in (source, target):
+        if isinstance(pile, int) and not turn.table.protagonist(pile).seated:
+            raise RuleError("That protagonist has left the table. Pick another.")
+    if source == target:
+        raise RuleError("`from` and `to` are the same place. Change one of them.")
+    if limits.AMOUNT.check(amount) > (there := tokens.count(story, source)):
+        raise RuleError(f"You asked to move {amount}, and `from` holds {there}. Move fewer.")
+    tokens.shift(turn, source, target, amount)
+    turn.events.append(TokensMoved(source, target, amount))
+    if source is Pile.POOL and not turn.story.pool:
+        turn.doom_falls()
+
+
+@dataclass(frozen=True)
+class PurchaseOption:
+    """One thing to buy. Successes and cards belong to a hand, and are `legal.steps`."""
+
+    purpose: Purpose
+    who: int  # the protagonist or foe that it is for; 0 for the narrator, or for a whole call
+    price: Quote
+    name: str = ""  # of a Gift, or of a condition
+    test: int = 0  # the test or call whose Risk is raised
+    grit: bool = False  # it is paid for in Grit
+
+
+def options_for_protagonist(
+    table: Table, protagonist: Protagonist, scene: str
+) -> Iterator[PurchaseOption]:
+    story, who = table.running_story(), protagonist.id
+    one = tokens.quote(story, who, 1)
+    for gift in protagonist.sheet.gifts:
+        yield PurchaseOption(Purpose.GIFT, who, tokens.quote(story, who, gift.cost), gift.name)
+    round = table.round_at(scene)
+    part = round.part(who) if round else None
+    if round is None or (part and part.acted):
+        yield PurchaseOption(Purpose.FOLLOW_UP, who, one)
+    unmarked = [""] if _has_lost(table, who, scene) else []
+    for name in (*unmarked, *(each.name for each in protagonist.conditions)):
+        yield PurchaseOption(Purpose.DAMAGE, who, one, name)
+        if protagonist.sheet.grit:
+            yield PurchaseOption(Purpose.DAMAGE, who, Quote(1, 0, falls=False), name, grit=True)
+    held = story.open_test(who)
+    if len(story.seat(who).deck) + (len(held.hand) if held and held.awaited else 0) < len(PACK):
+        yield PurchaseOption(Purpose.SHUFFLE, who, one)
+    yield PurchaseOption(Purpose.SURVIVAL, who, one)
+    yield PurchaseOption(Purpose.TIME, who, one)
+
+
+def _has_lost(table: Table, who: int, scene: str) -> bool:
+    """Return whether damage may be on its way: they failed in this round, or else last time."""
+    round = table.round_at(scene)
+    tests = (each for each in (table.tests_in(round) if round else table.tests) if each.who == who)
+    return any(t.stage is Stage.CLOSED and t.verdict.outcome is Outcome.FAILURE for t in tests)
+
+
+def options_for_narrator(table: Table, scene: str, room: str = "") -> list[PurchaseOption]:
+    """Return what Doom can pay for in a scene."""
+    doom = table.running_story().doom
+    return [each for each in _doom_options(table, scene, room) if each.price.cost <= doom]
+
+
+def _in_doom(cost: int) -> Quote:
+    return Quote(cost, 0, falls=False)
+
+
+def _doom_options(table: Table, scene: str, room: str) -> Iterator[PurchaseOption]:
+    foes, round = table.foes_at(scene, room), table.round_at(scene)
+    for foe in foes:
+        yield from (
+            PurchaseOption(Purpose.GIFT, foe.id, _in_doom(g.cost), g.name) for g in foe.sheet.gifts
+        )
+    yield from _risk_options(table, scene)
+    if len(table.running_story().deck) < len(PACK):
+        yield PurchaseOption(Purpose.SHUFFLE, 0, _in_doom(1))
+    actions = [test for part in round.parts for test in part.actions] if round else table.tests
+    won = (t for t in actions if t.stage is Stage.CLOSED and t.verdict.outcome is Outcome.SUCCESS)
+    beaten = {test.ask.antagonist for test in won}
+    for foe in foes:
+        names = [""] * (foe.id in beaten) + [each.name for each in foe.conditions]
+        yield from (PurchaseOption(Purpose.DAMAGE, foe.id, _in_doom(1), name) for name in names)
+    yield from (PurchaseOption(Purpose.SURVIVAL, foe.id, _in_doom(1)) for foe in foes)
+
+
+def _risk_options(table: Table, scene: str) -> Iterator[PurchaseOption]:
+    here = (test for test in table.tests if test.at_risk and test.scene == scene)
+    tests = [test for test in here if test.ask.risk < limits.RAISED_RISK.high]
+    for id in dict.fromkeys(test.id for test in tests):
+        undrawn = table.still_out(id)
+        if len(undrawn) > 1 and all(test in tests for test in undrawn):
+            yield PurchaseOption(Purpose.RISK, 0, _in_doom(len(undrawn)), test=id)
+    yield from (PurchaseOption(Purpose.RISK, test.who, _in_doom(1), test=test.id) for test in tests)
+
+
+def buy_for_protagonist(turn: Turn, ware: PurchaseOption) -> None:
+    who, borrow = ware.who, ware.price.borrow
+    match ware.purpose:
+        case Purpose.GIFT:
+            use_gift(turn, who, Gift(ware.name, ware.price.cost), borrow)
+        case Purpose.DAMAGE if ware.grit:
+            reduce_with_grit(turn, who, ware.name)
+        case Purpose.DAMAGE:
+            reduce_with_fortune(turn, who, ware.name, 1, borrow)
+        case Purpose.SHUFFLE:
+            shuffle_with_fortune(turn, who, borrow)
+        case other:
+            spend_fortune(turn, who, other, 1, borrow)
+
+
+def buy_with_doom(turn: Turn, ware: PurchaseOption) -> None:
+    match ware.purpose:
+        case Purpose.GIFT:
+            use_dark_gift(turn, ware.who, Gift(ware.name, ware.price.cost))
+        case Purpose.DAMAGE:
+            reduce_with_doom(turn, ware.who, ware.name)
+        case Purpose.RISK if ware.who:
+            raise_risk(turn, 1, ware.who, ware.test)
+        case Purpose.RISK:
+            raise_risk_of_call(turn, ware.test)
+        case Purpose.SHUFFLE:
+            shuffle_with_doom(turn)
+        case _:
+            survive_with_doom(turn, ware.who)

@@ -1,1 +1,0 @@
-"""The only way from a command to the database."""

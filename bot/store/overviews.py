@@ -1,0 +1,156 @@
+"""Gathering `/status` and `/my turns`, which need the log and the waits beside a table."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from bot.rules import views
+from bot.rules.hands import Test
+from bot.rules.moves.waits import Orders
+from bot.rules.scenes import Call
+from bot.rules.views import Seen, View
+from bot.store import actions, history, tables, waits
+from bot.store.database import Session
+from bot.store.files import DamageError
+from bot.store.origin import Origin, current_tables, require_server, require_table
+from bot.store.schedule import RoundWaiting, Waiting, waits_at
+from bot.store.standing_orders import given_on
+from bot.store.store import Store
+from bot.store.tables import StoredTable, UnreadableError
+from bot.store.viewed_actions import view_entries
+from bot.store.waits import Wait
+
+log = logging.getLogger(__name__)
+
+MISSED = 200  # the most actions read at one table. Of older ones, only falls and wounds are
+_OLD_HAND = 7 * 86400  # seconds, after which the story has left a static hand behind
+_DISMISSED = -1  # in place of a protagonist, in the wait that records a dismissal
+
+
+@dataclass(frozen=True)
+class InPrivate:
+    """Stands for a test or a round in a private room that the person is not asking from."""
+
+    scene: str
+
+
+@dataclass(frozen=True)
+class MyTurns:
+    """What waits for one person at one table, as they may see it from where they ask."""
+
+    view: View
+    rounds: list[RoundWaiting | InPrivate]
+    tests: list[Waiting | InPrivate]
+    calls: list[Call]  # finished since they last acted, and not dismissed
+    entries: dict[int, Seen]  # the actions that began each of the above
+    missed: list[Seen]  # oldest first
+    fall: Seen | None = None  # for a narrator, a fall of Doom since they last acted
+
+
+def _round_if_visible(view: View, waiting: RoundWaiting) -> RoundWaiting | InPrivate:
+    return waiting if view.round(waiting.round.id) else InPrivate(waiting.round.scene)
+
+
+def _test_if_visible(view: View, waiting: Waiting) -> Waiting | InPrivate:
+    return waiting if waiting.test in view.tests else InPrivate(waiting.test.scene)
+
+
+@dataclass(frozen=True)
+class Status:
+    view: View
+    away: set[str]
+    orders: dict[str, Orders]
+    old_hands: list[Test]  # static ones that are still open
+    refusing: set[str]  # the channels that have refused a reminder
+    last_action: Seen | None  # that anyone here may see
+
+
+async def status(store: Store, origin: Origin, *, public: bool) -> Status:
+    kept = await store.look(origin)
+    static = [test for test in kept.table.tests if test.live and not test.awaited]
+    async with store.database.session() as db:
+        entries = await store.entries(db, kept.id, {test.since for test in static})
+        away = await waits.away(db, kept.guild, kept.id)
+        refusing = await waits.refusals(db, kept.id)
+        orders = await given_on(db, kept.guild)
+    view = kept.view("" if public else origin.person, origin.channel)
+    old = [test for test in static if entries[test.since].time + _OLD_HAND <= origin.time]
+    newest = (await history.search_table(store, kept, "", 1)).entries
+    return Status(view, away, orders, old, refusing, next(iter(newest), None))
+
+
+async def my_turns(store: Store, origin: Origin) -> AsyncIterator[MyTurns]:
+    """Yield one for each table on the server where the person plays or narrates.
+
+    The table here is seen from this room, and the rest from the open.
+    """
+    require_server(origin)
+    here, database = None, store.database
+    with suppress(UnreadableError):  # which is not among theirs
+        here = await store.find(replace(origin, table=None))
+    async for kept in current_tables(database, origin):
+        room = here.room if here and here.id == kept.id else ""
+        try:
+            async with database.shared_session() as db:
+                if not await tables.exists(db, kept.id):
+                    continue
+                turns = await _at_table(store, db, replace(kept, room=room), origin)
+        except DamageError as error:
+            log.error("Table %d was skipped: %s", kept.id, error)
+        else:
+            yield turns
+
+
+async def _at_table(store: Store, db: Session, kept: StoredTable, origin: Origin) -> MyTurns:
+    person, view = origin.person, kept.view(origin.person, origin.channel)
+    tests, rounds = await _waiting_for(store, db, kept, person)
+    calls = await _unread_calls(db, view)
+    ids = {*(w.test.id for w in tests), *(w.round.id for w in rounds), *(c.id for c in calls)}
+    story, last = view.story, await actions.last_by(db, kept.id, person)
+    fell = story.fell if story and story.fell > last and view.narrating else 0
+    entries = (await store.entries(db, kept.id, ids | {fell})).values()
+    seen = view_entries(kept, entries, person)
+    return MyTurns(
+        view,
+        rounds=[_round_if_visible(view, each) for each in rounds],
+        tests=[_test_if_visible(view, each) for each in tests],
+        calls=calls,
+        entries=seen,
+        missed=await _missed(store, db, kept, person, last),
+        fall=seen.get(fell),
+    )
+
+
+async def _waiting_for(
+    store: Store, db: Session, kept: StoredTable, person: str
+) -> tuple[list[Waiting], list[RoundWaiting]]:
+    tests, rounds = await waits_at(store, db, kept)
+    return (
+        [each for each in tests if person in kept.table.waits_on(each.test)],
+        [each for each in rounds if person in each.waits_on(kept.table)],
+    )
+
+
+async def _unread_calls(db: Session, view: View) -> list[Call]:
+    calls = [c for c in view.calls if c.unread and view.person in view.reports_to(c.caller)]
+    dismissed = await waits.get(db, view.id, {call.id for call in calls})
+    return [call for call in calls if (call.id, _DISMISSED) not in dismissed]
+
+
+async def _missed(
+    store: Store, db: Session, kept: StoredTable, person: str, last: int
+) -> list[Seen]:
+    newest = await actions.newest(db, kept.id, MISSED, after=last)
+    older = []
+    if newest and newest[-1].id > last + 1:
+        older = await actions.falls_and_wounds(db, kept.id, last, newest[-1].id)
+    linked = [store.linked(kept.id, entry) for entry in reversed([*newest, *older])]
+    return views.all_seen(kept.table, linked, kept.viewer(person))
+
+
+async def dismiss(db: Session, origin: Origin, call: int) -> None:
+    """Take a finished call's results out of its narrator's list."""
+    kept = await require_table(db, origin)
+    kept.table.require_narrator(origin.person)
+    await waits.put_waits(db, kept.id, [Wait(call, _DISMISSED, "", 0, origin.time)])

@@ -1,0 +1,326 @@
+"""The one write path: load a table, apply a move, commit. Only then is anyone answered.
+
+An interaction's id is unique in the log, so a repeat applies once.
+"""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from random import Random
+from secrets import token_hex
+from typing import Concatenate, ParamSpec, TypeVar
+from weakref import WeakValueDictionary
+
+from bot.rules import events as e
+from bot.rules import limits, views
+from bot.rules.errors import RuleError
+from bot.rules.moves import running
+from bot.rules.names import check_text
+from bot.rules.record import Entry
+from bot.rules.scenes import Call, Round
+from bot.rules.table import Table
+from bot.rules.turn import Move, apply
+from bot.rules.views import View
+from bot.store import actions, backups, database, staging, tables, waits
+from bot.store.database import Database, Session
+from bot.store.files import StoreError
+from bot.store.live_messages import LiveMessageStore
+from bot.store.origin import (
+    MovedOnError,
+    Origin,
+    RepeatError,
+    create_table,
+    find_table,
+    require_table,
+)
+from bot.store.tables import StoredTable
+
+
+@dataclass
+class TableQueue:
+    """The actions waiting at one table. Each passes its result on, which saves reading it again.
+
+    They all hold `Database.shared_session`, so nothing else writes while a queue lasts.
+    """
+
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    length: int = 0
+    last: StoredTable | None = None
+    applied: set[str] = field(default_factory=set)
+
+    def latest(self, kept: StoredTable, origin: Origin, counter: int | None) -> StoredTable:
+        """Return `kept`, which was read before waiting, as the actions ahead have left it."""
+        if self.last is None or self.last.counter <= kept.counter:
+            return kept
+        if origin.interaction and origin.interaction in self.applied:
+            raise RepeatError
+        if counter is not None:
+            raise MovedOnError
+        return replace(kept, counter=self.last.counter, table=self.last.table)
+
+    def remember(self, committed: StoredTable, origin: Origin) -> None:
+        self.last = committed
+        self.applied.add(origin.interaction)
+
+
+class TableLocks:
+    def __init__(self) -> None:
+        self._queues: dict[int, TableQueue] = {}
+
+    @asynccontextmanager
+    async def at(self, table: int) -> AsyncIterator[TableQueue]:
+        """Wait for a table's lock, and hold it."""
+        queue = self._queues.setdefault(table, TableQueue())
+        queue.length += 1
+        try:
+            async with queue.lock:
+                yield queue
+        finally:
+            queue.length -= 1
+            if not queue.length:
+                del self._queues[table]
+
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class CommittedAction:
+    """A committed action, with all that is needed to present it."""
+
+    kept: StoredTable
+    before: Table
+    entry: Entry
+    earlier: dict[int, Entry]  # the actions that began its tests, or share a message with them
+    previous: Entry | None = None  # the channel's last action, if this may be added to it
+    undid: Entry | None = None
+
+    @property
+    def id(self) -> int:
+        return self.entry.id
+
+    def view(self, *, public: bool = False) -> View:
+        """Return the table after it, as its actor knows that, or as anyone there does."""
+        return self.kept.view("" if public else self.entry.actor, self.entry.channel)
+
+    def view_before(self) -> View:
+        return replace(self.kept, table=self.before).view(self.entry.actor, self.entry.channel)
+
+    def public_events(self) -> e.Events:
+        seen = views.seen(self.kept.table, self.entry, self.kept.viewer())
+        return seen.events if seen else ()
+
+
+def _last_shown(before: Table, events: e.Events) -> set[int]:
+    """Return the actions that last showed the hands in these events."""
+    keys = {test.key for test in e.tests_in(events)}
+    return {test.shown or test.revision for test in before.tests if test.hand and test.key in keys}
+
+
+async def note_a_new_period(db: Session, done: CommittedAction) -> None:
+    if done.kept.table.settings.remind_after != done.before.settings.remind_after:
+        await waits.interrupt(db, done.kept.id)
+
+
+async def _note_opening(db: Session, path: Path) -> str:
+    """Have the database, and so each backup, say how old it is and where. Return its series."""
+    series = await database.get_meta(db, "backups") or token_hex(4)
+    await database.put_meta(db, "backups", series)
+    await database.put_meta(
+        db, "openings", str(int(await database.get_meta(db, "openings") or 0) + 1)
+    )
+    await database.put_meta(db, "location", str(path))
+    return series
+
+
+class Store:
+    def __init__(self, path: Path, rng: Random) -> None:
+        self.database = Database(path)
+        self._rng = rng
+        self._series = ""  # of its backups
+        self._backup_lock = asyncio.Lock()
+        self._locks = TableLocks()
+        self._readers: WeakValueDictionary[int | str, asyncio.Lock] = WeakValueDictionary()
+        self.live_messages = LiveMessageStore(self.database)
+        self._unsaved_messages: dict[tuple[int, int], str] = {}
+        self._unsaved_reports: dict[tuple[int, int], str] = {}
+
+    async def open(self) -> None:
+        if not self.database.is_open:  # a process opens it before the bot's own set-up does
+            await self.database.open()
+            self._series = await self.run(_note_opening, self.database.path)
+            await staging.purge(self.database, starting=True)
+
+    async def close(self) -> None:
+        try:
+            await self.save_posted()
+        except StoreError as error:
+            log.warning("Some links to messages were not saved: %s", error)
+        finally:
+            await self.database.close()
+
+    async def back_up(self, folder: Path, now: int, *, refresh: bool = False) -> Path | None:
+        """Make today's backup and return its path, or None if it is left as it was."""
+        today, path = datetime.fromtimestamp(now, UTC).date(), self.database.path
+        async with self._backup_lock:
+            return await asyncio.to_thread(
+                backups.keep_daily, path, folder, self._series, today, refresh=refresh
+            )
+
+    async def run(
+        self, work: Callable[Concatenate[Session, P], Awaitable[T]], *args: P.args, **more: P.kwargs
+    ) -> T:
+        """Call one of the store's functions in a transaction of its own."""
+        async with self.database.session() as db:
+            return await work(db, *args, **more)
+
+    async def read(
+        self, work: Callable[Concatenate[Session, P], Awaitable[T]], *args: P.args, **more: P.kwargs
+    ) -> T:
+        """Call one that only reads, and so need not wait for other tables' actions."""
+        async with self.database.shared_session() as db:
+            return await work(db, *args, **more)
+
+    async def look(self, origin: Origin) -> StoredTable:
+        """Return the table here, or refuse."""
+        async with self._turn_to_read(origin), self.database.shared_session() as db:
+            return await require_table(db, origin)
+
+    async def find(self, origin: Origin) -> StoredTable | None:
+        """Return the table here or None, for commands that also work without one."""
+        async with self._turn_to_read(origin), self.database.shared_session() as db:
+            return await find_table(db, origin)
+
+    def _turn_to_read(self, origin: Origin) -> asyncio.Lock:
+        """Look-ups from one place take turns, so that a large table's do not crowd others out."""
+        place = origin.table or origin.parent or origin.channel
+        return self._readers.setdefault(place, asyncio.Lock())
+
+    async def act(
+        self, origin: Origin, move: Move, note: str = "", counter: int | None = None
+    ) -> CommittedAction:
+        """Apply a move and commit it. With a `counter`, only if nobody has acted since then."""
+        async with self.database.shared_session() as db:
+            kept = await require_table(db, origin, counter)
+            async with self._locks.at(kept.id) as queue:
+                kept = queue.latest(kept, origin, counter)
+                done = await self.commit(db, kept, origin, move, note)
+                await db.commit()
+                queue.remember(done.kept, origin)
+        return done
+
+    async def begin(self, origin: Origin, move: Move, *, separate: bool) -> CommittedAction:
+        """Like `act`, but create the table if there is none, and retry refused reminders."""
+        if separate and not origin.parent:
+            raise RuleError("`separate` gives a thread its own table. Use it in a thread.")
+        async with self.database.session() as db:
+            kept = await find_table(db, replace(origin, parent=None) if separate else origin)
+            kept = kept or await create_table(db, origin, separate=separate)
+            await waits.clear_refusals(db, kept.id)
+            return await self.commit(db, kept, origin, move)
+
+    async def configure(self, origin: Origin, move: Move) -> CommittedAction:
+        """Like `act`, but retry refused reminders."""
+        async with self.database.session() as db:
+            kept = await require_table(db, origin)
+            await waits.clear_refusals(db, kept.id)
+            done = await self.commit(db, kept, origin, move)
+            await note_a_new_period(db, done)
+            return done
+
+    async def commit(
+        self,
+        db: Session,
+        kept: StoredTable,
+        origin: Origin,
+        move: Move,
+        note: str = "",
+        *,
+        undoable: bool = True,
+    ) -> CommittedAction:
+        """Apply a move, and queue its write on `db`. It is stored when that session commits."""
+        id, note = kept.counter + 1, check_text(note, "A note", limits.NOTE)
+        actor = replace(origin.actor, room=kept.room)
+        table, events = apply(kept.table, actor, id, self._rng, move)
+        where = (origin.guild, origin.channel, "")
+        entry = Entry(id, origin.person, *where, origin.time, note, False, events, kept.room)
+        last = max((event.last for event in events if isinstance(event, e.Numbered)), default=id)
+        after = replace(kept, table=table, counter=last)
+        began = {test.id for test in e.tests_in(events)} - {id}
+        round, previous = kept.table.round_at(origin.channel), None
+        if since := [*began, *([round.id] if round else [])]:
+            previous = await actions.last_in(db, kept.id, origin.channel, min(since), id - 1)
+            previous = previous and self.linked(kept.id, previous)
+        shown = _last_shown(kept.table, events) | ({previous.id} if previous and round else set())
+        earlier = await self.entries(db, kept.id, began | shown)
+        for each in shown & earlier.keys():
+            earlier |= await actions.shown_with(db, kept.id, earlier[each])
+        undoable = undoable and running.is_undoable(events)
+        tables.record(db, kept.table, after, entry, origin.interaction, undoable=undoable)
+        return CommittedAction(after, kept.table, entry, earlier, previous)
+
+    def posted(self, done: CommittedAction, message: int) -> None:
+        """Remember an action's message, for links and edits. It is saved later, in a batch."""
+        self._unsaved_messages[done.kept.id, done.entry.id] = str(message)
+
+    def reported(self, done: CommittedAction, message: int) -> None:
+        """Like `posted`, for the report that an action sent to a narrator."""
+        self._unsaved_reports[done.kept.id, done.entry.id] = str(message)
+
+    async def save_posted(self) -> None:
+        """Save the message ids that `posted` and `reported` have collected, and live messages."""
+        for unsaved, save in (
+            (self._unsaved_messages, actions.set_messages),
+            (self._unsaved_reports, actions.set_reports),
+        ):
+            if posted := dict(unsaved):
+                async with self.database.session() as db:
+                    await save(db, [(id, *action) for action, id in posted.items()])
+                for action in posted:
+                    unsaved.pop(action, None)
+        await self.live_messages.save()
+
+    def linked(self, table: int, entry: Entry) -> Entry:
+        """Return the entry with its message ids, even if they are not saved yet."""
+        message = self._unsaved_messages.get((table, entry.id), entry.message)
+        report = self._unsaved_reports.get((table, entry.id), entry.report)
+        return replace(entry, message=message, report=report)
+
+    async def entries(self, db: Session, table: int, ids: set[int]) -> dict[int, Entry]:
+        found = await actions.get(db, table, ids)
+        return {id: self.linked(table, entry) for id, entry in found.items()}
+
+    async def editable_entry(self, table: int, id: int) -> Entry | None:
+        """Return an action, or None if it was imported: then its messages are another table's."""
+        async with self.database.shared_session() as db:
+            if await actions.was_played_here(db, table, id):
+                return (await self.entries(db, table, {id})).get(id)
+        return None
+
+    async def with_live_entries(self, id: int) -> tuple[StoredTable | None, dict[int, Entry]]:
+        """Return a table, and the actions that began or finished its rounds and calls."""
+        async with self.database.shared_session() as db:
+            kept = await tables.get(db, id)
+            ongoing: list[Round | Call] = [*kept.table.rounds, *kept.table.calls] if kept else []
+            ids = {action for each in ongoing for action in (each.id, each.finished) if action}
+            return kept, await self.entries(db, id, ids)
+
+    async def change_player(self, origin: Origin, move: Move) -> CommittedAction:
+        """Like `act`, for a move that may mark a protagonist's player away or back."""
+        async with self.database.session() as db:
+            done = await self.commit(db, await require_table(db, origin), origin, move)
+            for event in done.entry.events:
+                if isinstance(event, e.MarkedAway):
+                    player = done.kept.table.protagonist(event.who).player
+                    if event.away:
+                        await waits.set_absent(db, done.kept.id, player)
+                    else:
+                        await waits.end_absences(db, origin.guild, player)
+            return done

@@ -1,0 +1,130 @@
+"""A sheet in full, and what a narrator is told of who is who, with the buttons that unmask."""
+
+from collections.abc import Collection, Sequence
+from zlib import crc32
+
+from bot.parse.antagonists import copies_by_plural
+from bot.render import verbs
+from bot.render.markup import dotted, escape, listing
+from bot.render.reply import MOST_BUTTONS, Button, Reply, Style
+from bot.render.sheets import conditions, entries, grit
+from bot.rules.errors import RuleError
+from bot.rules.sheets import Antagonist, Character
+from bot.rules.table import Settings
+from bot.rules.views import View
+
+_WARNING = "-# **Unmask** tells the players here who that is."
+_TOO_MANY = "-# Not all have a button. `/antagonist enter` the name that one wears to get its own."
+
+
+def _unmaskings(foes: Sequence[Antagonist]) -> dict[str, list[Antagonist]]:
+    """Return what could be unmasked, by its label: each foe, and each group of copies."""
+    named = {foe.seen_as(): foe for foe in foes}
+    groups = {f"every {plural[:-1]}": group for plural, group in copies_by_plural(named).items()}
+    return {name: [foe] for name, foe in named.items()} | groups
+
+
+def _checksum(label: str, foes: Sequence[Antagonist]) -> int:
+    """Return the number by which a button holds the names that it connects."""
+    return crc32(repr((label, sorted({foe.name for foe in foes}))).encode())
+
+
+def to_unmask(table: int, foes: Sequence[Antagonist], *, enters: bool = False) -> list[Button]:
+    """Return a button for each masked foe, and for each group of several copies."""
+    return [
+        verbs.Unmask(_checksum(label, group), enters).button(f"Unmask {label}", table, Style.DANGER)
+        for label, group in _unmaskings(foes).items()
+        if group[1:] or label == group[0].seen_as()
+    ]
+
+
+def to_be_unmasked(view: View, verb: verbs.Unmask) -> list[Antagonist]:
+    """Return the foes that a button unmasks, or refuse if either name has changed since."""
+    masked = [each for each in view.antagonists if each.is_masked()]
+    for label, group in _unmaskings(masked).items():
+        if _checksum(label, group) == verb.names:
+            return group
+    raise RuleError(
+        "That is no longer a disguise here, so nothing changed. See `/antagonist list`."
+    )
+
+
+def who_is_who(view: View, ids: Collection[int]) -> Reply | None:
+    """Return the private word on those of these foes who are masked, or None if none is."""
+    masked = [each for each in view.antagonists if each.id in ids and each.is_masked()]
+    if not masked:
+        return None
+    return Reply([*_who_they_are(view, masked), _WARNING], to_unmask(view.id, masked))
+
+
+def antagonist_list(view: View) -> Reply:
+    masked = [each for each in view.antagonists if each.is_masked()]
+    buttons = to_unmask(view.id, sorted(masked, key=lambda each: not each.on_stage()))
+    ending = [_WARNING] * bool(buttons) + [_TOO_MANY] * (len(buttons) > MOST_BUTTONS)
+    return Reply(_antagonist_lines(view), buttons, ending)
+
+
+def sheet(settings: Settings, character: Character) -> list[str]:
+    sheet = character.sheet
+    strength = f"rank {sheet.rank}" if isinstance(character, Antagonist) else f"Grit {grit(sheet)}"
+    hurt = [f"Conditions: {conditions(character)}"] if character.conditions else []
+    return [dotted(f"**{escape(sheet.name)}**", strength), *entries(settings, sheet), *hurt]
+
+
+def _rank_seen(antagonist: Antagonist) -> str:
+    """Return the rank that players know, if an edit has changed it since."""
+    sighting = antagonist.sighting()
+    rank = sighting.shown.rank if sighting else None
+    return "" if rank in (None, antagonist.sheet.rank) else f"players know rank {rank}"
+
+
+def edited_unseen(antagonist: Antagonist) -> list[str]:
+    """Return a reminder that players who have met an antagonist do not see its edits yet."""
+    if not antagonist.known:
+        return []
+    return ["-# Players face it as it was until you next use it in a test, or bring it on."]
+
+
+def _is(masked: Sequence[Antagonist]) -> str:
+    """Return who those of one true name are."""
+    worn = listing(f"**{escape(each.seen_as())}**" for each in masked)
+    return f"{worn} {'are each' if masked[1:] else 'is'} **{escape(masked[0].name)}**"
+
+
+def _who_they_are(view: View, masked: Sequence[Antagonist]) -> list[str]:
+    """Return, for a narrator, who these foes are. They share a true name."""
+    name = escape(masked[0].name)
+    staged = (each for each in view.antagonists if each.on_stage() and not each.is_masked())
+    lines = [f"{_is(masked)}. Type either name: players see only the one worn."]
+    if any(each.name == masked[0].name for each in staged):
+        lines.append(
+            f"Players see {name} on stage too, until you `/antagonist exit` them. "
+            f"Meanwhile, type ={name} to mean that one."
+        )
+    return lines
+
+
+def still_worn(view: View, name: str) -> list[str]:
+    """Return a line on the disguises of a removed antagonist, which stay so as to tell nothing."""
+    masked = [each for each in view.antagonists if each.name == name and each.is_masked()]
+    return [f"-# Still in play: {_is(masked)}."] if masked else []
+
+
+def _antagonist_lines(view: View) -> list[str]:
+    unmet = (each for each in view.antagonists if not each.known)
+    elsewhere = {a.name: a.name_on_arrival for a in unmet if a.name_on_arrival != a.name}
+    lines = [
+        dotted(
+            _is([each]) if each.is_masked() else f"**{escape(each.name)}**",
+            f"rank {each.sheet.rank}",
+            _rank_seen(each),
+            not each.known and "not yet seen",
+            each.name in elsewhere and f"goes by {escape(elsewhere[each.name])} in a private place",
+            each.copies_wore and f"copies went by {escape(each.copies_wore)}",
+            each.on_stage() and "on stage",
+            conditions(each),
+        )
+        for each in view.antagonists
+        if each.known or not each.original  # another room's copies and guises are listed there
+    ]
+    return lines or ["No antagonist is on file. Prepare one with `/antagonist add`."]

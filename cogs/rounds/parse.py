@@ -1,0 +1,102 @@
+"""Parse the options of /round and /track, and a form's field one line at a time."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from bot.parse import antagonists, characters, matching, name_lists, phone, test_options
+from bot.rules.errors import RuleError
+from bot.rules.hands import Ask
+from bot.rules.names import tidy
+from bot.rules.scenes import Round
+from bot.rules.sheets import Antagonist, Protagonist
+from bot.rules.views import View
+
+
+@dataclass(frozen=True)
+class Plan:
+    party: list[int]
+    named: list[Antagonist]  # those typed in `against`
+    attack: dict[int, Ask] | None  # each protagonist's defence, if `defend` was given
+    everyone: bool  # the party is whoever is present, and not a list of names
+    absent: list[int]  # in the last round, and left out while their players are away
+
+
+@dataclass(frozen=True)
+class RoundOptions:
+    against: str | None = None
+    defend: str | None = None
+    who: str | None = None
+
+    def plan(self, view: View, away: Collection[str]) -> Plan:
+        """Return the next round's plan. What is not given stays as in the scene's last round."""
+        view.running_story()
+        last = view.round_here
+        party, absent, everyone = self._party(view, last, away)
+        ids = [each.id for each in party]
+        named = antagonists.parse_list(view, self.against) if self.against else []
+        if self.defend is None:
+            return Plan(ids, named, None, everyone, absent)
+        attacker = named[0] if named else _first_foe(view, last)
+        opponent = antagonists.as_opponent(attacker)
+        asks = test_options.defence(view, party, self.defend)
+        attack = {who: replace(ask, opponent=opponent) for who, ask in asks.items()}
+        return Plan(ids, named, attack, everyone, absent)
+
+    def _party(
+        self, view: View, last: Round | None, away: Collection[str]
+    ) -> tuple[list[Protagonist], list[int], bool]:
+        """Return who is in the round, who would be but is away, and whether it is for everyone."""
+        kept = view.party_of(last) if last and self.who is None else []
+        if last and kept and not last.everyone:
+            present = [each for each in kept if each.player not in away] or kept
+            return present, [each.id for each in kept if each not in present], False
+        if kept and all(each.player in away for each in view.seated):
+            return kept, [], True  # the narrator asks anyway, rather than be unable to go on
+        if self.who is None or characters.is_everyone(view, self.who):
+            absent = [each.id for each in kept if each.player in away]
+            return characters.not_away(view, away), absent, True
+        return characters.party(view, self.who, away), [], False
+
+
+def _first_foe(view: View, last: Round | None) -> Antagonist:
+    """Return the foe that attacks when none is named: the first that the last round had."""
+    met = {each.id: each for each in antagonists.met(view).values()}
+    for id in last.foes if last else ():
+        if id in met:
+            return met[id]
+    raise RuleError("`defend` needs a foe to attack. Name one with `against`.")
+
+
+T = TypeVar("T")
+_MOST_FAULTS = 5
+
+
+def parse_each(field: str, text: str, parse: Callable[[str], Iterable[T]]) -> list[T]:
+    """Return all that the lines mean, or refuse with a list of the faulty ones."""
+    found: list[T] = []
+    faults: dict[int, RuleError] = {}
+    for number, line in enumerate(map(tidy, text.splitlines()), 1):
+        try:
+            found += parse(phone.without_stop(line)) if line else ()
+        except RuleError as error:
+            faults[number] = error
+    if not faults:
+        return found
+    listed = list(faults.items())[:_MOST_FAULTS]
+    template = "\n".join(f"{field}, line {number}: {error.template}" for number, error in listed)
+    raise RuleError(template, *(typed for _, error in listed for typed in error.typed))
+
+
+def track(view: View, text: str, *, removing: bool) -> str:
+    """Return the name of a track within reach, which may be new unless it is for `removing`."""
+    within_reach = view.tracks_within_reach(view.scene, view.room)
+    names = {each.name: each.name for each in within_reach}
+    elsewhere = [each.name for each in view.tracks if each not in within_reach]
+    if matching.same(text, elsewhere) and not matching.same(text, names):
+        raise RuleError(
+            "The track “{}” belongs to another channel or thread. Change it there.", text
+        ).offering(*([] if removing else [name_lists.as_typed_fix("A new track here", text)]))
+    if removing:
+        return matching.choose(text, names, "track here", "`/status` lists them.")
+    return name_lists.old_or_new(text, names, "track")

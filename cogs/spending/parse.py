@@ -1,0 +1,190 @@
+"""Parse the options that name a Gift, a condition to reduce, or whom Doom is spent for."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from bot.parse import antagonists, matching, name_lists
+from bot.parse.characters import by_name, condition_names, named_or_likeliest
+from bot.rules.errors import Choice, RuleError
+from bot.rules.names import check_name
+from bot.rules.sheets import Antagonist, Character, Condition, Gift, Protagonist
+from bot.rules.views import View
+
+_COST_SUFFIX = re.compile(r" \(costs \d+\)$")  # a suggestion may be sent as it was shown
+
+
+def gift_user(view: View, who: str | None, name: str | None) -> Protagonist:
+    """Return the protagonist named, or else of the person's own that has this Gift."""
+    wanted = _COST_SUFFIX.sub("", name or "")
+
+    def has_gift(protagonist: Character) -> bool:
+        return matching.resembles(wanted, _names(protagonist.sheet.gifts))
+
+    return view.in_play(view.person, named_or_likeliest(view, who, has_gift).id)
+
+
+def damage_taker(view: View, who: str | None, name: str | None) -> Protagonist:
+    """Return the protagonist named, or else of the person's own with this condition."""
+
+    def has_condition(protagonist: Character) -> bool:
+        return matching.resembles(name or "", _names(protagonist.conditions))
+
+    return view.in_play(view.person, named_or_likeliest(view, who, has_condition).id)
+
+
+def _names(things: Iterable[Gift | Condition]) -> list[str]:
+    return [each.name for each in things]
+
+
+def _gifts_by_name(character: Character | None) -> dict[str, Gift]:
+    return {each.name: each for each in character.sheet.gifts} if character else {}
+
+
+def gift(character: Character | None, text: str | None, amount: int | None) -> Gift:
+    """Return the Gift named. One not on the sheet needs an `amount`, unless the sheet has none."""
+    gifts = _gifts_by_name(character)
+    if text is None:
+        text = _default_gift_name(gifts, amount)
+    elif text not in gifts:
+        text = _COST_SUFFIX.sub("", text)
+    if not text:
+        return Gift("", 1 if amount is None else amount)
+    if amount is not None and not matching.fitting(text, gifts):
+        return Gift(_new_gift_name(text, gifts), amount)
+    if not gifts:
+        return Gift(check_name(text), 1)
+    known = matching.choose(text, gifts, "Gift on that sheet", "Add `amount` to use it anyway.")
+    return known if amount is None else Gift(known.name, amount)
+
+
+def _default_gift_name(gifts: Mapping[str, Gift], amount: int | None) -> str:
+    """Return the name of the sheet's only Gift, or "" for an unnamed one, or ask which."""
+    if len(gifts) == 1:
+        return next(iter(gifts))
+    if gifts and amount is None:
+        raise RuleError("Which Gift? Give its `name`.").offering(
+            *(Choice(f"{g.name} (costs {g.cost})", {"name": g.name}) for g in gifts.values())
+        )
+    return ""
+
+
+def _new_gift_name(text: str, gifts: Mapping[str, Gift]) -> str:
+    """Return the name of a Gift that is not on the sheet. Ask if it may be a typo."""
+    if name_lists.as_typed(text) is not None or matching.misspelt(text, gifts):
+        return name_lists.old_or_new(text, gifts, "Gift")
+    return check_name(text)
+
+
+_NOT_MARKED = Choice("Damage not yet marked", {"name": name_lists.AS_TYPED})
+
+
+def _ask_which_damage(*marked: Choice) -> RuleError:
+    question = "Is this for a condition already marked, or for damage not yet marked?"
+    return RuleError(f"{question} Nothing was spent.").offering(*marked, _NOT_MARKED)
+
+
+def condition(character: Character | None, text: str | None) -> str:
+    """Return the name of the condition to reduce, or "" for damage that is not yet marked."""
+    names = condition_names(character)
+    if text is None and character and names:
+        raise _ask_which_damage(
+            *(Choice(f"Reduce {name} ({character.name})", {"name": name}) for name in names)
+        )
+    if text is None or name_lists.as_typed(text, names) == "":
+        return ""
+    if character is None:
+        return text
+    try:
+        return matching.choose(text, names, "condition")
+    except RuleError as error:
+        raise error.offering(_NOT_MARKED) from None
+
+
+def require_whose_damage(view: View, who: str | None, name: str | None) -> None:
+    """Ask whose damage is meant if a foe has any, since Doom spent on nobody's heals none."""
+    marked = [
+        Choice(f"{foe.name}: reduce {each.name}", {"who": foe.name, "name": each.name})
+        for foe in antagonists.on_stage(view).values()
+        for each in foe.conditions
+    ]
+    if marked and who is None and name is None:
+        raise _ask_which_damage(*marked[:9])
+
+
+def doom_user(view: View, who: str | None, has: str | None) -> tuple[int | str, Antagonist | None]:
+    """Return whom Doom is spent for, as an id and its antagonist, or a stranger's name and None.
+
+    With no `who`, it is the only foe that `has` that Gift or condition, or else "".
+    """
+    if who is None:
+        owner = _find_owner(view, _COST_SUFFIX.sub("", has or ""))
+        return (owner.id, owner) if owner else ("", None)
+    if (typed := antagonists.as_typed(view, who)) is not None:
+        return (check_name(typed) if typed else ""), None
+    filed = antagonists.met_or_hidden(view)
+    if not matching.same(who, filed) and matching.fitting(who, by_name(view.seated)):
+        raise RuleError(
+            "“{}” is a protagonist, and Doom is spent for antagonists. `who` is the one who acts.",
+            who,
+        ).offering(Choice("An unnamed antagonist", {"who": name_lists.AS_TYPED}))
+    if not antagonists.resembles(view, who):
+        return check_name(who), None
+    named = antagonists.antagonist(view, who, "", antagonists.not_on_file_fix(who))
+    return named.id, named
+
+
+def _find_owner(view: View, name: str) -> Antagonist | None:
+    """Return the one foe with this Gift or condition, or None if no antagonist has it.
+
+    Ask about an owner who is not on stage, because posting it would bring them on.
+    """
+    if not name or name_lists.as_typed(name) == "":
+        return None
+    owners = _owners(view, name)
+    if not owners:
+        return None
+    ids = {each.id for each in owners}
+    foes = [each for each in antagonists.on_stage(view).values() if each.id in ids]
+    if len(foes) == 1:
+        return foes[0]
+    fixes = map(_owner_fix, (foes or owners)[:9])
+    raise _ask_whose(name, owners).offering(*fixes, _unnamed_owner_fix(name, owners[0]))
+
+
+def _owners(view: View, name: str) -> list[Antagonist]:
+    """Return the antagonists with a Gift or condition of this name, or else of one like it."""
+    seen = view.antagonists_seen_by(view.person)
+    similar = [each for each in seen if matching.resembles(name, _gifts_and_conditions(each))]
+    exact = [each for each in similar if matching.same(name, _gifts_and_conditions(each))]
+    return exact or similar
+
+
+def _owner_fix(owner: Antagonist) -> Choice:
+    name = owner.seen_as() if owner.known else owner.name_on_arrival
+    return Choice(name if owner.known else f"Reveal {name}", {"who": name})
+
+
+def _unnamed_owner_fix(name: str, owner: Antagonist) -> Choice:
+    """Return the fix that names nobody, and still pays the cost on the owner's sheet."""
+    options: dict[str, object] = {"who": name_lists.AS_TYPED}
+    gifts = _gifts_by_name(owner)
+    if found := matching.same(name, gifts):
+        options["amount"] = gifts[found[0]].cost
+    return Choice("An unnamed antagonist", options)
+
+
+def _ask_whose(typed: str, owners: list[Antagonist]) -> RuleError:
+    if len(owners) > 1:
+        return RuleError(
+            "Several antagonists have “{}”, so nothing was posted. Whose is it?", typed
+        )
+    owner = owners[0]
+    names = _gifts_and_conditions(owner)
+    name = (matching.fitting(typed, names) or matching.nearest(typed, names))[0]
+    why = "they are not on stage" if owner.known else "the players have not met them"
+    question = f"Only {{}} has “{{}}”, and {why}, so nothing was posted. Whom shall I name?"
+    return RuleError(question, owner.seen_as(), name)
+
+
+def _gifts_and_conditions(antagonist: Antagonist) -> list[str]:
+    return _names([*antagonist.sheet.gifts, *antagonist.conditions])

@@ -1,0 +1,209 @@
+"""The words of /status, /deck and /help."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+from bot.render import boards, hands, sheets
+from bot.render.markup import SIGNS, count, dotted, escape, listing, mention, times
+from bot.rules import legal
+from bot.rules.cards import SUITS, Cards, face
+from bot.rules.hands import Stage, Test
+from bot.rules.moves.waits import Orders
+from bot.rules.scenes import Round
+from bot.rules.sheets import Protagonist
+from bot.rules.table import Story
+from bot.rules.views import View, public_order
+
+
+def status(
+    view: View,
+    away: Collection[str],
+    *,
+    orders: Mapping[str, Orders] | None = None,
+    old: Collection[Test] = (),
+) -> list[str]:
+    """Return `/status`, as the viewer may see it.
+
+    Only the round in their scene is shown in full, and `old` hands are left out.
+    """
+    return [
+        *_status_heading(view.story),
+        *(_protagonist(view.story, each, away, orders or {}) for each in view.seated),
+        _narrators(view),
+        *_stage(view),
+        *boards.tracks(view.tracks),
+        *_rounds(view),
+        *(_live_tests(view, old) if view.story else ()),
+    ]
+
+
+def _status_heading(story: Story | None) -> list[str]:
+    if story is None:
+        return ["**Between stories.** A narrator begins the next with `/story start`."]
+    fallen = story.falls and f"Doom has fallen {times(story.falls)}"
+    pools = dotted(f"Pool **{story.pool}**", f"Doom **{story.doom}**", fallen)
+    return [f"### {escape(story.title) or 'The story so far'}", pools]
+
+
+def _protagonist(
+    story: Story | None,
+    protagonist: Protagonist,
+    away: Collection[str],
+    orders: Mapping[str, Orders],
+) -> str:
+    seat, sheet = story.seat(protagonist.id) if story else None, protagonist.sheet
+    late = orders.get(protagonist.player)
+    return dotted(
+        f"**{escape(sheet.name)}** {mention(protagonist.player)}",
+        "away" if protagonist.player in away else late and f"if late: {late}",
+        seat and f"Fortune {seat.fortune}",
+        (sheet.grit or sheet.grit_max) and f"Grit {sheets.grit(sheet)}",
+        seat and count(len(seat.deck), "card"),
+        sheets.conditions(protagonist),
+    )
+
+
+def _narrators(view: View) -> str:
+    names = listing(map(mention, view.narrators)) or "none; become one with `/table narrator`"
+    return dotted(f"Narrator: {names}", view.story and count(len(view.story.deck), "card"))
+
+
+def _stage(view: View) -> list[str]:
+    foes = sorted((each for each in view.antagonists if each.on_stage()), key=public_order)
+    lines = [dotted(f"• **{escape(foe.seen_as())}**", sheets.conditions(foe)) for foe in foes]
+    return ["**On stage**", *lines] if lines else []
+
+
+def _rounds(view: View) -> Iterator[str]:
+    for round in view.rounds:
+        yield dotted(
+            f"**Round {round.number}** in <#{round.scene}>", boards.waiting_for(view, round)
+        )
+        if round.scene == view.scene:
+            yield from boards.results(view, round)
+
+
+def _live_tests(view: View, old: Collection[Test]) -> list[str]:
+    """Return the live tests, those that hold up play first, but for the attacks of this round."""
+    round = view.round_here
+    on_board = legal.to_defend(view, round) if round else []
+    live = [test for test in view.tests if test.live and test not in (*on_board, *old)]
+    if view.rounds and not live:
+        return []
+    heading = "**Waiting on**" if view.awaited or view.rounds else "Nobody needs to act."
+    ordered, numbered = sorted(live, key=lambda test: not test.awaited), view.narrating
+    return [heading, *(f"• {hands.awaiting(view, test, numbered=numbered)}" for test in ordered)]
+
+
+def refusing(channels: Collection[str]) -> list[str]:
+    """Return a warning about the channels that have refused a reminder."""
+    if not channels:
+        return []
+    where = listing(f"<#{channel}>" for channel in sorted(channels)[:10])
+    return [
+        f"-# Reminders stopped at {where}, until I may post. Unlock a locked thread; in a "
+        "private one, mention me there."
+    ]
+
+
+def deck(owner: str, cards: Cards) -> list[str]:
+    lines = [f"**{escape(owner)}**'s deck: {count(len(cards), 'card')} left"]
+    for suit in SUITS:
+        values = sorted(card.value for card in cards if card.suit is suit)
+        lines.append(f"{SIGNS[suit]} {' '.join(map(face, values)) or 'none'}")
+    return lines
+
+
+HELLO = """\
+Hello. I keep the cards, Fortune and Doom for **Nevermore**.
+Whoever starts a story is its narrator. To play in another channel, use `/story start` there."""
+PAGES = {
+    "Start": """\
+### Nevermore
+I keep the cards, Fortune and Doom. You tell the story.
+1. The narrator begins with `/story start`.
+2. Each player takes a seat with `/join`, and adds skills with `/sheet edit`.
+3. `/test` draws a hand. The narrator can ask for one with `/call`.
+4. Add `rank` or `against` to make it opposed, or the narrator answers with `/foil`.
+5. For a fight, the narrator uses `/round plan:True`. The buttons are on my newest message.
+`/status` shows where things stand, with fresh buttons. `/my turns` shows what waits for you.""",
+    "Rules": """\
+### The rules in brief
+- You draw 2 cards, plus your skill's level. A card **succeeds** if it is at most your rating, \
+or of the Quality's suit. One that is both also earns **Fortune** ✦.
+- **Risk** is how many successes you need.
+- An opponent draws cards equal to its rank. Those of the Quality's colour are **foils**, and \
+each covers a success of equal or lower value. Foils lower than all your successes are discarded, \
+unless the table counts them. If no success of yours stands, spare foils are its successes.
+- A point of **Grit** buys one more card for an open hand, or takes off one level of damage.
+- Fortune spent on the hand that earned it returns to the pool. Spent any other way, it becomes \
+**Doom**. With none, you can borrow, at 2 Doom a token.
+- When the pool runs out, **Doom falls**, and each fall is worse.
+- Drawn cards stay out until you pay to shuffle, or your deck runs out.
+-# Nevermore is by Ian Lemke (Nepenthe Games). This is an unofficial fan tool.""",
+    "Commands": """\
+### Players
+`/join` `/leave` `/sheet` `/condition`: your protagonist
+`/test` `/draw` `/play`: tests
+`/fortune` `/grit`: spending
+`/status` `/deck` `/odds` `/log` `/judge`: looking things up
+`/my turns` `/my orders` `/my away` `/my forget`: you
+### Narrators
+`/story` `/table` `/antagonist`: running the game
+`/call` `/foil` `/contest` `/doom`: testing the protagonists
+`/round` `/track`: keeping count in a scene
+`/cancel` `/undo`: fixing mistakes
+A narrator can act for anyone, with `as` or with their buttons.""",
+    "Privacy": """\
+### Privacy
+I store Discord ids, sheets, notes, and the log of play, on my host's machine. I cannot read your \
+messages and I send no DMs.
+A note shows only where it was written, and in a narrator's export. What happens in a private \
+thread stays there, but pools, decks, sheets and conditions are the whole table's.
+`/my forget` erases you from every table, and `/table delete` erases a table. Neither reaches \
+messages already posted, exports already taken, or my host's backups.""",
+}
+_STEPS = {
+    Stage.CALLED: "You are called to a test: `/draw`.",
+    Stage.OPEN: "Your hand is open: buy successes if you like, then `/play`.",
+    Stage.WAITING: "A hand waits for your answer: `/foil` or `/contest`.",
+}
+
+
+def next_step(view: View | None) -> str:
+    """Return the one thing that the viewer should do next here."""
+    if view is None:
+        return "There is no table here yet. `/story start` makes one, with you as narrator."
+    if view.story is None:
+        return "No story is running. A narrator begins one with `/story start`."
+    if step := next(_waiting_for(view), None):
+        return step
+    own = view.own
+    if view.rounds and (own or not view.narrating):
+        round = view.rounds[-1]
+        if not any(each.part(p.id) for each in view.rounds for p in own):
+            return _how_to_join_in(view, round, seated=bool(own))
+    if own:
+        return "Nothing waits for you. `/test` when the story calls for it."
+    if view.narrating and view.rounds:
+        return f"Round {view.rounds[-1].number} waits for the players. `/status` has its buttons."
+    if view.narrating and view.seated:
+        return "Nothing waits for you. `/call` for a test when the story needs one."
+    return "Players take a seat with `/join`."
+
+
+def _how_to_join_in(view: View, round: Round, *, seated: bool) -> str:
+    what = "A fight is in progress" if view.is_fight(round) else "Rounds are in progress"
+    first = "Use" if seated else "Take a seat with `/join`, and then use"
+    return f"{what}: round {round.number}, in <#{round.scene}>. {first} `/test` there to join in."
+
+
+def _waiting_for(view: View) -> Iterator[str]:
+    own = {each.id for each in view.own}
+    for round in view.rounds:
+        if own.intersection(legal.to_move(view, round)):
+            yield f"Round {round.number} waits for you. `/status` has its buttons."
+        if round.finished and view.narrating:
+            yield f"Round {round.number} is done. `/round` opens the next."
+    for test in view.awaited:
+        if view.person in view.waits_on(test):
+            yield _STEPS[test.stage]

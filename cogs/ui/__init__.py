@@ -1,1 +1,0 @@
-"""What the cogs share: replies, buttons, forms, suggestions, pictures, the error boundary."""

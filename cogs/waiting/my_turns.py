@@ -1,0 +1,202 @@
+"""The reply to `/my turns`: what waits across someone's tables, and what they missed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from bot.render import boards, hands, log, offers, verbs
+from bot.render.markup import clip, dotted, escape, first_lines, listing, name, ordinal, size
+from bot.render.reply import CONTENT, MOST_BUTTONS, Button, Reply
+from bot.rules import legal
+from bot.rules.scenes import Call, Round
+from bot.rules.views import Seen, View
+from bot.store.overviews import InPrivate, MyTurns
+from bot.store.schedule import RoundWaiting, Waiting
+from cogs.waiting import catching_up
+from cogs.waiting.catching_up import Line, Rank
+
+_IN_PRIVATE = "Something waits for you in private."
+_WAITING, _NOTHING = "**Waiting for you**", "Nothing on this server waits for you."
+_LEFT_OUT = "-# Not all of it fits here. The log has the rest."
+_MOST_LOGS = 5  # the tables whose news is told
+_HEADING = 60  # characters, for each of those
+_PLACES = 140  # characters, for where the waits that do not fit are
+_TO_DO = 700  # characters, for what one round waits for
+
+
+@dataclass(frozen=True)
+class _Item:
+    """One thing that waits."""
+
+    scene: str
+    lines: Sequence[str]
+    details: Sequence[str] = ()
+    buttons: Sequence[Button] = ()
+
+
+@dataclass(frozen=True)
+class Digest:
+    """What there is to say of one table. It is small, so that the table need not be kept."""
+
+    table_id: int
+    channel: str
+    title: str
+    waiting: list[_Item]
+    to_rejoin: list[_Item]
+    missed: list[Line]
+
+
+def digest(turns: MyTurns) -> Digest:
+    view = turns.view
+    missed = catching_up.missed(view, turns.missed, turns.entries)
+    waiting, to_rejoin = list(_items(turns)), list(_rounds_to_rejoin(turns))
+    title = view.story.title if view.story else ""
+    return Digest(view.id, view.home, title, waiting, to_rejoin, missed)
+
+
+def present(tables: Sequence[Digest], here: str, *lead: str) -> Reply:
+    """Return one message, with as much as fits. The table here has its news told first."""
+    items = [*_waiting(tables), *(item for each in tables for item in each.to_rejoin)]
+    news = sorted((each for each in tables if each.missed), key=lambda each: each.channel != here)
+    return _fitted([*lead, _WAITING if items else _NOTHING], items, news[:_MOST_LOGS])
+
+
+def only_what_waits(tables: Sequence[Digest], lead: str) -> Reply:
+    items = _waiting(tables)
+    return _fitted([lead, _WAITING] if items else [lead], items, [])
+
+
+def _waiting(tables: Sequence[Digest]) -> list[_Item]:
+    """All that waits in one private place reads alike, and is listed once."""
+    return list({repr(item): item for each in tables for item in each.waiting}.values())
+
+
+def _fitted(opening: list[str], items: list[_Item], news: Sequence[Digest]) -> Reply:
+    blocks = [_block(item, place, numbered=len(items) > 1) for place, item in enumerate(items)]
+    ranked = [line for lines in (*blocks, *(each.missed for each in news)) for line in lines]
+    room = CONTENT - size("\n".join([*opening, _LEFT_OUT])) - _HEADING * len(news) - 1
+    room -= (_PLACES + _HEADING) * (len(items) > 1)
+    kept = catching_up.that_fit(ranked, room)
+    has_room_for_links = size("\n".join(line.linked for line in ranked)) < room
+
+    def shown(lines: list[Line]) -> list[str]:
+        return [x.linked if has_room_for_links else x.text for x in lines if x in kept]
+
+    listed = [item for item, block in zip(items, blocks, strict=True) if block[0] in kept]
+    lines = [*opening, *(line for block in blocks[: len(listed)] for line in shown(block))]
+    if unlisted := items[len(listed) :]:
+        places = dict.fromkeys(f"<#{item.scene}>" for item in unlisted)
+        lines.append(f"And {len(unlisted)} more, at {' '.join(first_lines(places, _PLACES))}")
+    for each in news:
+        lines += [f"**Since you last acted at <#{each.channel}>**", *shown(each.missed)]
+    logs = [_log_button(each, several=len(news) > 1) for each in news]
+    offered = _buttons(listed, numbered=len(items) > 1)[: MOST_BUTTONS - 1 - len(logs)]
+    return Reply([*lines, *[_LEFT_OUT] * (len(kept) < len(ranked))], [*offered, *logs])
+
+
+def _block(item: _Item, place: int, *, numbered: bool) -> list[Line]:
+    """Of many that wait, the last are dropped, and so are the last details."""
+    bullet = f"**{place + 1}**" if numbered else "•"
+    main = Line(f"{bullet} <#{item.scene}> · " + "\n".join(item.lines), Rank.WAITS, -place)
+    return [main, *(Line(text, Rank.DETAIL, -n) for n, text in enumerate(item.details))]
+
+
+def _buttons(items: list[_Item], *, numbered: bool) -> list[Button]:
+    groups = (
+        [offers.prefixed(str(number), each) if numbered else each for each in item.buttons]
+        for number, item in enumerate(items, 1)
+    )
+    return offers.main_first(groups, crowd=MOST_BUTTONS - 1 - _MOST_LOGS)
+
+
+def _log_button(news: Digest, *, several: bool) -> Button:
+    label = f"Log: {clip(news.title, 30)}" if news.title and several else "Log"
+    return verbs.OpenLog().button(label, news.table_id)
+
+
+def _items(turns: MyTurns) -> Iterator[_Item]:
+    if turns.fall:
+        yield _fall_item(turns, turns.fall)
+    on_boards = []  # a round's own buttons draw for these
+    for round in turns.rounds:
+        if isinstance(round, InPrivate):
+            yield _Item(round.scene, [_IN_PRIVATE])
+        else:
+            yield _round_item(turns, round)
+            on_boards += legal.attacks(turns.view, round.round)
+    for test in turns.tests:
+        if isinstance(test, InPrivate):
+            yield _Item(test.scene, [_IN_PRIVATE])
+        elif test.test not in on_boards:
+            yield _test_item(turns, test)
+    for call in turns.calls:
+        yield _call_item(turns, call)
+
+
+def _rounds_to_rejoin(turns: MyTurns) -> Iterator[_Item]:
+    """Yield the rounds that go on without a person who was away."""
+    view, own = turns.view, turns.view.own
+    if any(round.part(each.id) for round in view.rounds for each in own):
+        return
+    for round in view.rounds:
+        belongs = (round.everyone and not round.room) or any(x.id in round.absent for x in own)
+        if own and belongs and not round.finished:
+            act = verbs.OpenActForm(round.id, 0).button("Act", view.id)
+            line = f"**Round {round.number}** goes on without you. Acting rejoins it."
+            yield _Item(round.scene, [line], buttons=[act.at(round.scene, round.room)])
+
+
+def _fall_item(turns: MyTurns, fell: Seen) -> _Item:
+    fall = turns.view.running_story().falls
+    line = f"**Doom fell for the {ordinal(fall)} time.** Say what happens · [jump](<{fell.link}>)"
+    return _Item(fell.channel, [line], buttons=[offers.for_fall(turns.view, fall)])
+
+
+def _round_item(turns: MyTurns, waiting: RoundWaiting) -> _Item:
+    view, round = turns.view, waiting.round
+    lines, details = _note(turns, round.id), []
+    if round.finished:
+        state, buttons = "is done", offers.to_move_on(view, round)
+        details = [*boards.falls(round), *boards.results(view, round)]
+    else:
+        state, buttons = "waits for you", offers.for_round(view, round)
+        lines += _to_do(view, round)
+    if round.scene != turns.view.scene:
+        buttons = [button.at(round.scene, round.room) for button in buttons]
+    line = f"**Round {round.number}** {state} · [jump](<{waiting.link}>)"
+    return _Item(round.scene, [line, *lines], details, buttons)
+
+
+def _to_do(view: View, round: Round) -> list[str]:
+    """Return whom a person's protagonists can act against, and each attack on them."""
+    own = [each.id for each in view.own]
+    foes = [f"**{escape(clip(each.seen_as(), 24))}**" for each in view.foes_in(round)]
+    against = f", against {listing(foes if len(foes) < 5 else [*foes[:3], 'more'])}" * bool(foes)
+    lines = [
+        f"**{name(view, who)}** is to act{against}" for who in legal.to_act(round) if who in own
+    ]
+    lines += (hands.awaiting(view, t) for t in legal.attacks(view, round) if t.who in own)
+    return first_lines(lines, _TO_DO)
+
+
+def _test_item(turns: MyTurns, waiting: Waiting) -> _Item:
+    test = waiting.test
+    buttons = offers.for_test(turns.view, test)
+    if test.scene != turns.view.scene:
+        buttons = [button.at(test.scene, test.room) for button in buttons]
+    line = f"{hands.awaiting(turns.view, test)} · [jump](<{waiting.link}>)"
+    return _Item(test.scene, [line, *_note(turns, test.id)], buttons=buttons)
+
+
+def _call_item(turns: MyTurns, call: Call) -> _Item:
+    view, made = turns.view, turns.entries.get(call.id)
+    return _Item(
+        call.scene,
+        [dotted(hands.call_heading(view, call), made and f"[jump](<{made.link}>)")],
+        [*_note(turns, call.id), *hands.call_results(view, call)],
+        [verbs.Dismiss(call.id).button("Dismiss", turns.view.id)],
+    )
+
+
+def _note(turns: MyTurns, action: int) -> list[str]:
+    entry = turns.entries.get(action)
+    return log.note(entry, turns.view.scene) if entry else []
