@@ -45,7 +45,7 @@ def _parser() -> argparse.ArgumentParser:
         each.add_argument("--bought", type=int, default=0, help="successes bought")
         each.add_argument("--risk", type=int, default=1, help="successes needed")
         each.add_argument(
-            "--low-foils", choices=[each.value for each in LowFoils], default="discard"
+            "--low-foils", choices=[lowfoil.value for lowfoil in LowFoils], default="discard"
         )
         each.add_argument("--json", action="store_true", help="print for a program to read")
     judge.add_argument("--hand", required=True, nargs="+", help='such as "3D 5H 10C JD"')

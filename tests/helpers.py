@@ -37,7 +37,7 @@ def from_file(data):
 
 
 def transcript_of(export, home=""):
-    """Written at one go, where the service writes it in pieces."""
+    """Written at one go, where the store writes it in pieces."""
     transcriber = Transcriber(export.table, home, Transcript)
     transcriber.add(export.log)
     return transcriber.transcript.text()

@@ -1,4 +1,4 @@
-"""Every move, in any order, by anyone, through the real service and database."""
+"""Every move, in any order, by anyone, through the real store."""
 
 import asyncio
 import random
@@ -245,13 +245,13 @@ class Machine(RuleBasedStateMachine):
                 self.undo()
 
     def check(self, before, done):
-        table, happened = done.kept.table, done.entry.events
+        table, happened = done.stored.table, done.entry.events
         assert self.look().table == table, "the state did not survive being stored"
-        assert self.run(self.newest(done.kept)) == [done.entry]
-        check_table(table, done.kept.counter)
+        assert self.run(self.newest(done.stored)) == [done.entry]
+        check_table(table, done.stored.counter)
         assert events.word(table, happened)
         assert text.status(done.view(), ())
-        self.check_what_is_offered(table, done.kept.counter)
+        self.check_what_is_offered(table, done.stored.counter)
         self.check_the_turn_comes_back(before, table, happened)
         falls = sum(isinstance(event, e.DoomFell) for event in happened)
         assert falls <= 1
@@ -270,9 +270,9 @@ class Machine(RuleBasedStateMachine):
             # One who acts in another place is not already looking.
             assert person not in told.pings or told.place.scene != done.entry.channel
             assert all(f"<@{each}>" in text for each in told.pings)
-        if seen := views.seen(done.kept.table, done.entry, done.kept.viewer()):
-            before = views.view(done.before, done.kept.viewer())
-            needed = to_ping(before, done.kept.view(), seen.events, person)
+        if seen := views.seen(done.stored.table, done.entry, done.stored.viewer()):
+            before = views.view(done.before, done.stored.viewer())
+            needed = to_ping(before, done.stored.view(), seen.events, person)
             # What is done from a private place to something in the open is told in the open.
             posts = [said.reply] if said.reply.public else [r.reply for r in presentation.reports]
             assert set(needed) <= {each for post in posts for each in post.pings}
@@ -280,7 +280,7 @@ class Machine(RuleBasedStateMachine):
             assert not (said.reply.public or presentation.rewrites or presentation.reports)
             for room in ("", "13"):
                 anyone = views.Viewer("", room)
-                old, new = (views.view(t, anyone) for t in (done.before, done.kept.table))
+                old, new = (views.view(t, anyone) for t in (done.before, done.stored.table))
                 assert (old.tests, old.rounds, old.seated) == (new.tests, new.rounds, new.seated)
 
     def check_what_is_offered(self, table, counter):
@@ -297,17 +297,18 @@ class Machine(RuleBasedStateMachine):
         if not table.story or counter % 3:
             return
         on_sale = [
-            (spending.buy_with_doom, ware) for ware in spending.options_for_narrator(table, "10")
+            (spending.buy_with_doom, option)
+            for option in spending.options_for_narrator(table, "10")
         ]
         for each in table.seated:
             on_sale += (
                 (spending.buy_for_protagonist, w)
                 for w in spending.options_for_protagonist(table, each, "10")
             )
-        for buy, ware in on_sale:
-            move, actor = partial(buy, ware=ware), Actor(NARRATOR, "10")
+        for buy, option in on_sale:
+            move, actor = partial(buy, option=option), Actor(NARRATOR, "10")
             _, happened = apply(table, actor, counter + 1, random.Random(0), move)
-            assert any(isinstance(event, e.DoomFell) for event in happened) == ware.price.falls
+            assert any(isinstance(event, e.DoomFell) for event in happened) == option.price.falls
 
     def check_the_turn_comes_back(self, before, table, happened):
         for round in table.rounds:
@@ -350,7 +351,7 @@ class Machine(RuleBasedStateMachine):
             assert after.narrators == now.table.narrators
             players = {each.id: each.player for each in now.table.protagonists}
             assert all(players.get(p.id, p.player) == p.player for p in after.protagonists)
-            check_table(after, said.done.kept.counter)
+            check_table(after, said.done.stored.counter)
             seen = views.seen(after, entry, views.Viewer())
             assert said.reply.public == bool(seen and seen.events)
             SEEN["undo"] += 1

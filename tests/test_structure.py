@@ -88,12 +88,16 @@ def reads_a_whole_table(node):
     if not isinstance(node, ast.Attribute):
         return False
     of_a_turn = name_of(node.value) == "turn" and node.attr != "view"
-    of_an_action = name_of(node.value) == "done" and node.attr in ("before", "entry", "earlier")
-    return of_a_turn or of_an_action or node.attr in ("table", "kept")
+    of_an_action = name_of(node.value) == "committed" and node.attr in (
+        "before",
+        "entry",
+        "earlier",
+    )
+    return of_a_turn or of_an_action or node.attr in ("table", "stored")
 
 
 @pytest.mark.parametrize(
-    "code", ["turn.table", "turn.filed(1)", "x.kept", "done.before", "from a import Table"]
+    "code", ["turn.table", "turn.filed(1)", "x.stored", "committed.before", "from a import Table"]
 )
 def test_each_way_to_a_whole_table_is_noticed(code):
     assert any(map(reads_a_whole_table, ast.walk(ast.parse(code))))

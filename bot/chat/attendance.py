@@ -40,20 +40,27 @@ class Attendance:
         def checked(turn: Turn) -> None:
             before, doubted = turn.view, (self.outside | self.unsure) - self.agreed
             move(turn)
-            if called := [each for each in _newly_called(before, turn) if each.player in doubted]:
+            if called := [
+                protagonist
+                for protagonist in _newly_called(before, turn)
+                if protagonist.player in doubted
+            ]:
                 raise self._question(called)
 
         return checked
 
     def _question(self, called: list[Protagonist]) -> RuleError:
-        names, ids = [each.name for each in called], [each.id for each in called]
+        names, ids = (
+            [protagonist.name for protagonist in called],
+            [protagonist.id for protagonist in called],
+        )
         whose = f"the player{'s' * (len(names) > 1)} of {listing('{}' for _ in names)}"
         anyway = dict.fromkeys(ids, False)
         if not self.in_thread:
             question = f"This channel is hidden from {whose}, so nothing was posted."
             return RuleError(question, *names).offering(Choice("Call anyway", outsiders=anyway))
         lead = f"This private thread does not have {whose}, so nothing was posted."
-        if any(each.player in self.unsure for each in called):
+        if any(protagonist.player in self.unsure for protagonist in called):
             advice = "Mention me here once to add me" if self.is_shut_out else "Try again"
             lead = (
                 f"I cannot see whether this private thread has {whose}, so nothing was posted. "
@@ -76,13 +83,13 @@ def _newly_called(before: View, turn: Turn) -> list[Protagonist]:
 
     called = {test.who for test in view.tests if test.stage is Stage.CALLED and test.id >= turn.id}
     new = {*called, *in_round(view)} - set(in_round(before))
-    return [each for each in view.seated if each.id in new]
+    return [protagonist for protagonist in view.seated if protagonist.id in new]
 
 
 async def take(ctx: Context) -> Attendance:
     """Return who is missing from the scene that an interaction acts in."""
     view, asking = await ctx.view(public=True), ctx.members
-    players = {each.id: each.player for each in view.seated}
+    players = {protagonist.id: protagonist.player for protagonist in view.seated}
     answers = await asking.can_read(ctx.scene, view.room, set(players.values()))
     decided = {players[id]: add for id, add in ctx.outsiders.items() if id in players}
     for player in (player for player, add in decided.items() if add):
@@ -95,7 +102,7 @@ async def take(ctx: Context) -> Attendance:
         outside={player for player, can_read in answers.items() if can_read is False},
         unsure=unsure,
         agreed=set(decided),
-        named={each.player for each in named},
+        named={protagonist.player for protagonist in named},
         in_thread=asking.is_private_thread(ctx.scene, view.room),
         is_shut_out=bool(unsure) and await asking.is_shut_out(ctx.scene),
     )

@@ -23,6 +23,9 @@ _NO_CHANNEL = (
     "Discord did not say which channel this is, so nothing changed. Try again, or elsewhere."
 )
 
+_MOST_CHOICES = 12
+Options = Mapping[str, object]
+
 
 def require_running(ctx: Context) -> None:
     if ctx.bot.stopping:
@@ -112,10 +115,6 @@ async def _as_it_stands(ctx: Context, error: StaleError) -> Reply:
     return Reply(lines, offered, hand_offs.footer(view, [test.who]))
 
 
-_MOST_CHOICES = 12
-Options = Mapping[str, object]
-
-
 def draft_of(command: str, options: Options, interaction: str) -> Draft | None:
     """Return a request as it can be stored, or None if it holds a person, a channel or a file."""
     if all(isinstance(value, str | int | list | None) for value in options.values()):
@@ -128,14 +127,18 @@ async def _offer_choices(ctx: Context, request: Draft, error: RuleError) -> list
 
     Each fix keeps the answers that were given to earlier questions about it.
     """
-    tried = ((mend, _with_fix(request.options, mend)) for mend in error.choices[:_MOST_CHOICES])
-    usable = [(mend, options) for mend, options in tried if options is not None]
+    tried = (
+        (choice, _with_fix(request.options, choice)) for choice in error.choices[:_MOST_CHOICES]
+    )
+    usable = [(choice, options) for choice, options in tried if options is not None]
     is_form = reply.parse_press(request.command) is not None
     if not usable and not is_form:
         return []
     fixes = tuple(
-        Fix(m.label, options, m.table, m.outsiders, {**ctx.answers, **m.answers})
-        for m, options in usable
+        Fix(
+            choice.label, options, choice.table, choice.outsiders, {**ctx.answers, **choice.answers}
+        )
+        for choice, options in usable
     )
     try:
         id = await ctx.store.run(
@@ -144,23 +147,23 @@ async def _offer_choices(ctx: Context, request: Draft, error: RuleError) -> list
     except StoreError:  # the refusal still says what to type
         return []
     offered = [
-        _choice_button(mend, verbs.Retry(id, place)) for place, (mend, _) in enumerate(usable)
+        _choice_button(choice, verbs.Retry(id, place)) for place, (choice, _) in enumerate(usable)
     ]
     return [*offered, verbs.ReopenForm(id).button("Back to my form")] if is_form else offered
 
 
-def _choice_button(mend: Choice, verb: verbs.Retry) -> Button:
-    style = Style.DANGER if mend.dangerous else Style.PLAIN
-    return verb.button(mend.label, style=style)
+def _choice_button(choice: Choice, verb: verbs.Retry) -> Button:
+    style = Style.DANGER if choice.dangerous else Style.PLAIN
+    return verb.button(choice.label, style=style)
 
 
-def _with_fix(options: Options, mend: Choice) -> Options | None:
+def _with_fix(options: Options, choice: Choice) -> Options | None:
     """Return the options with the fix made, or None if it is about none of them."""
-    if not mend.options.keys() <= options.keys():
+    if not choice.options.keys() <= options.keys():
         return None
-    if mend.typed:
-        return _with_text_replaced(options, mend.typed.strip(), mend.meant)
-    return {**options, **mend.options}
+    if choice.typed:
+        return _with_text_replaced(options, choice.typed.strip(), choice.meant)
+    return {**options, **choice.options}
 
 
 def _with_text_replaced(options: Options, typed: str, meant: str) -> Options | None:

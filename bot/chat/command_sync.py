@@ -91,7 +91,9 @@ class CommandSync:
                 o for o in command.options if isinstance(o, app_commands.AppCommandGroup)
             ]
             if subcommands:
-                self.mentions |= {each.qualified_name: each.mention for each in subcommands}
+                self.mentions |= {
+                    subcommand.qualified_name: subcommand.mention for subcommand in subcommands
+                }
             else:
                 self.mentions[command.name] = command.mention
 

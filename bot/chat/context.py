@@ -156,8 +156,8 @@ class Context(Responder):
     async def view(self, *, public: bool = False, table_id: int = 0) -> View:
         """Return the table as this person knows it here, or as anyone here does; or refuse."""
         origin = replace(self.origin, table=table_id) if table_id else self.origin
-        kept = await self.store.look(origin)
-        return kept.view("" if public else self.person, self.scene)
+        stored = await self.store.look(origin)
+        return stored.view("" if public else self.person, self.scene)
 
     async def narrator_view(self) -> View:
         view = await self.view()
@@ -166,8 +166,8 @@ class Context(Responder):
 
     async def find_view(self, *, public: bool = False) -> View | None:
         """For commands that also work with no table."""
-        kept = await self.store.find(self.origin)
-        return kept.view("" if public else self.person, self.scene) if kept else None
+        stored = await self.store.find(self.origin)
+        return stored.view("" if public else self.person, self.scene) if stored else None
 
     # Acting
 
@@ -189,7 +189,7 @@ class Context(Responder):
 
     async def announce(
         self,
-        done: CommittedAction,
+        committed: CommittedAction,
         more: Sequence[str] = (),
         offered: Sequence[Button] = (),
         *,
@@ -202,27 +202,30 @@ class Context(Responder):
         An `aside` is for the actor alone, who is then answered in private. The reply warns of any
         scene in `checking` that the bot cannot keep up to date.
         """
-        if newcomers := done.kept.table.players - done.before.players:
+        if newcomers := committed.stored.table.players - committed.before.players:
             with suppress(StoreError):  # the links stay private until the hourly review
-                more = [*more, *await link_privacy.review(self.members, done.view(), newcomers)]
-        presentation = present(action_views(done, in_private=in_private), more, offered)
-        if aside is None and self._typed_a_secret(done, presentation):
+                more = [
+                    *more,
+                    *await link_privacy.review(self.members, committed.view(), newcomers),
+                ]
+        presentation = present(action_views(committed, in_private=in_private), more, offered)
+        if aside is None and self._typed_a_secret(committed, presentation):
             aside = Reply([_APART])
         warnings = await self.access_warnings(checking) if checking else ()
-        await Answering(self.members, done, presentation, self, aside, warnings).run()
+        await Answering(self.members, committed, presentation, self, aside, warnings).run()
 
-    def _typed_a_secret(self, done: CommittedAction, presentation: Presentation) -> bool:
+    def _typed_a_secret(self, committed: CommittedAction, presentation: Presentation) -> bool:
         """Anyone can read a command's options by clicking its name above a public reply.
 
         A player's are never secret, or how they were answered would tell them what is.
         """
-        if self.person not in done.kept.table.narrators:
+        if self.person not in committed.stored.table.narrators:
             return False
         options, answer = self.typed_options, presentation.answer
         if not options or not (isinstance(answer, Post) or presentation.reports):
             return False
         text = markup.plain("\n".join(answer.reply.lines)) if isinstance(answer, Post) else ""
-        return typed_secrets.hold_a_secret(options, done.view_before(), done.view(), text)
+        return typed_secrets.hold_a_secret(options, committed.view_before(), committed.view(), text)
 
     async def access_warnings(self, scenes: Collection[str]) -> list[str]:
         """Return what the bot lacks in these scenes, with the fix."""

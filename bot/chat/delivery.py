@@ -24,6 +24,9 @@ from bot.store.live_messages import Kind, LiveMessage
 from bot.store.store import CommittedAction
 from bot.store.viewed_actions import action_views
 
+log = logging.getLogger(__name__)
+_CANNOT_POST = "⚠ It is done, but I could not post here. Press the button to tell the players."
+
 
 async def remember(bot: Bot, post: Post, id: int) -> None:
     """Record a message that was just sent, so that it is kept up to date."""
@@ -47,7 +50,7 @@ class Delivery:
     """Tells of an action with ordinary messages. It needs no interaction."""
 
     members: Members
-    done: CommittedAction
+    committed: CommittedAction
     presentation: Presentation
     _message: int | None = field(default=None, init=False)  # the answer's id, if it is public
     _known: int = field(default=0, init=False)  # the newest id from before the next message
@@ -72,7 +75,7 @@ class Delivery:
     async def _answered(self, post: Post, id: int | None) -> None:
         if id:
             self._message, self._known = id, max(id, self._known)
-            self.bot.store.posted(self.done, id)
+            self.bot.store.posted(self.committed, id)
             await remember(self.bot, post, id)
 
     async def _send(self, post: Post) -> int | None:
@@ -105,13 +108,15 @@ class Delivery:
         if id := await self._send(report):
             self._known = id
             # An action's entry has room for the id of one report.
-            handing_back = [x for x in self.presentation.reports if x.message.kind is not Kind.TEXT]
+            handing_back = [
+                post for post in self.presentation.reports if post.message.kind is not Kind.TEXT
+            ]
             if handing_back == [report]:
-                self.bot.store.reported(self.done, id)
+                self.bot.store.reported(self.committed, id)
             await remember(self.bot, report, id)
 
     async def _rewrite(self, rewrite: Rewrite) -> None:
-        store, table = self.bot.store, self.done.kept.id
+        store, table = self.bot.store, self.committed.stored.id
         entry = await store.editable_entry(table, rewrite.action)
         if entry is None or not entry.message or int(entry.message) == self._message:
             return
@@ -120,7 +125,7 @@ class Delivery:
         *lines, last = rewrite.reply.lines
         link = f" · [jump](<{self._link}>)" if isinstance(self.presentation.answer, Post) else ""
         content, id = replace(rewrite.reply, lines=[*lines, last + link]), int(entry.message)
-        post = live_messages.post(rewrite.view, content, entry.channel, self.done.entry.id)
+        post = live_messages.post(rewrite.view, content, entry.channel, self.committed.entry.id)
         async with store.live_messages.at(table) as messages:
             messages[id] = replace(post.message, id=id, bare=True)
 
@@ -130,37 +135,37 @@ class Delivery:
             await self.bot.get_partial_messageable(int(scene)).get_partial_message(id).delete()
         except sending.UNDELIVERED:
             return False
-        async with self.bot.store.live_messages.at(self.done.kept.id) as messages:
+        async with self.bot.store.live_messages.at(self.committed.stored.id) as messages:
             if id in messages:
                 messages[id] = replace(messages[id], deleted=True)
         return True
 
     @property
     def _link(self) -> str:
-        return replace(self.done.entry, message=str(self._message or "")).link
+        return replace(self.committed.entry, message=str(self._message or "")).link
 
     async def _update_older_messages(self) -> None:
-        await self._run_if_needed(Editor(self.members, self.done.kept.id))
+        await self._run_if_needed(Editor(self.members, self.committed.stored.id))
 
     async def _run_if_needed(self, editing: Editor) -> None:
         with suppress(StoreError):
             async with self.bot.store.live_messages.at(editing.table) as messages:
-                if messages or self.done.kept.table.rounds or self.done.kept.table.calls:
+                if (
+                    messages
+                    or self.committed.stored.table.rounds
+                    or self.committed.stored.table.calls
+                ):
                     await editing.run()
 
 
 async def announce_unasked(
-    bot: Bot, done: CommittedAction, more: Sequence[str] = (), *, only_reports: bool = False
+    bot: Bot, committed: CommittedAction, more: Sequence[str] = (), *, only_reports: bool = False
 ) -> None:
     """Tell of an action with no interaction to answer. Live messages follow it either way."""
-    presentation = present(action_views(done, in_private=only_reports), more)
+    presentation = present(action_views(committed, in_private=only_reports), more)
     if only_reports:
         presentation = replace(presentation, rewrites=())
-    await Delivery(Members(bot), done, presentation).run()
-
-
-log = logging.getLogger(__name__)
-_CANNOT_POST = "⚠ It is done, but I could not post here. Press the button to tell the players."
+    await Delivery(Members(bot), committed, presentation).run()
 
 
 @dataclass
@@ -207,7 +212,7 @@ class Answering(Delivery):
         return True
 
     def _log_unanswered(self, error: Exception) -> None:
-        action, table = self.done.entry.id, self.done.kept.id
+        action, table = self.committed.entry.id, self.committed.stored.id
         log.warning(
             "Action %d at table %d was not answered: %s", action, table, sending.cause(error)
         )
@@ -229,7 +234,9 @@ class Answering(Delivery):
         was_answered = await self._try_reply(aside)
         await self._answered(post, await self._post(post))
         if not self._message:
-            publish = verbs.Publish(self.done.entry.id).button("Post it", post.view.id, Style.MAIN)
+            publish = verbs.Publish(self.committed.entry.id).button(
+                "Post it", post.view.id, Style.MAIN
+            )
             offer = Reply([*aside.lines, _CANNOT_POST], [publish, *aside.buttons])
             await self._try_reply(offer, in_place=was_answered)
 
@@ -275,7 +282,7 @@ class Answering(Delivery):
 
     def _panel_after_press(self, message: discord.Message) -> Reply | None:
         """Return a private message as it should now be, or None if it is no panel."""
-        view, had = self.done.view(), sending.buttons_on(message)
+        view, had = self.committed.view(), sending.buttons_on(message)
         for button in had if view.story else ():
             if draw := self.bot.panels.get(type(verbs.read(button.press))):
                 panel: Reply = draw(view, self.interaction.id)
@@ -286,7 +293,7 @@ class Answering(Delivery):
 
     async def _add(self, post: Post, *, on_panel: bool) -> bool:
         """Add the action to an earlier message, if it was made there or on a panel."""
-        id, store, previous = post.message.id, self.bot.store, self.done.previous
+        id, store, previous = post.message.id, self.bot.store, self.committed.previous
         if id != self._pressed and not (
             on_panel and previous and await store.editable_entry(post.view.id, previous.id)
         ):
@@ -300,7 +307,7 @@ class Answering(Delivery):
 
     async def _update_pressed_message(self) -> bool:
         """Answer by bringing the pressed message up to date, if it needs that."""
-        id, table = self._pressed, self.done.kept.id
+        id, table = self._pressed, self.committed.stored.id
         async with self.bot.store.live_messages.at(table) as messages:
             content = (await Editor(self.members, table).fresh(messages)).get(id)
             if not content or not content.lines:
@@ -325,7 +332,10 @@ class Answering(Delivery):
     async def _update_older_messages(self) -> None:
         with suppress(*sending.UNDELIVERED, StoreError):
             await self._remove_stale_buttons()
-        editing, here = Editor(self.members, self.done.kept.id), str(self.interaction.channel_id)
+        editing, here = (
+            Editor(self.members, self.committed.stored.id),
+            str(self.interaction.channel_id),
+        )
         await self._run_if_needed(editing)
         refused = here in editing.forbidden and self.members.is_private_thread(here, "")
         if refused and not self.warnings:
@@ -337,12 +347,12 @@ class Answering(Delivery):
         message = self.interaction.message
         if message is None or message.flags.ephemeral or message.id == self._message:
             return
-        async with self.bot.store.live_messages.at(self.done.kept.id) as messages:
+        async with self.bot.store.live_messages.at(self.committed.stored.id) as messages:
             if message.id in messages:
                 return
-        view, had = self.done.view(public=True), sending.buttons_on(message)
-        if any(isinstance(verbs.read(each.press), verbs.OpenSpendPanel) for each in had):
+        view, had = self.committed.view(public=True), sending.buttons_on(message)
+        if any(isinstance(verbs.read(button.press), verbs.OpenSpendPanel) for button in had):
             return  # it was once the newest in a round, and has been dealt with since
-        left = [each for each in had if not offers.is_stale(view, each.press)]
+        left = [button for button in had if not offers.is_stale(view, button.press)]
         if left != had:
             await message.edit(view=sending.component_view(left))

@@ -33,9 +33,9 @@ def checksum(content: Reply) -> int:
 
 def is_newest(messages: Mapping[int, LiveMessage], message: LiveMessage) -> bool:
     rivals = (
-        each for each in messages.values() if each.scene == message.scene and not each.deleted
+        other for other in messages.values() if other.scene == message.scene and not other.deleted
     )
-    return all(each.id <= message.id for each in rivals)
+    return all(other.id <= message.id for other in rivals)
 
 
 def _is_passing(error: Exception) -> bool:
@@ -71,21 +71,23 @@ class Editor:
 
     async def fresh(self, messages: Messages) -> dict[int, Reply]:
         """Bring each message's record up to date, and return those that must be edited."""
-        kept, entries = await self.bot.store.with_live_entries(self.table)
-        if kept is None:
+        stored, entries = await self.bot.store.with_live_entries(self.table)
+        if stored is None:
             return {}
 
         @cache
         def as_seen_in(room: str) -> tuple[View, live_messages.Entries]:
-            there = replace(kept, room=room)
+            there = replace(stored, room=room)
             return there.view(), view_entries(there, entries.values())
 
-        for room in rooms_in_use(kept):
+        for room in rooms_in_use(stored):
             await self._adopt(messages, live_messages.in_the_log(*as_seen_in(room)))
         wanted = {}
         # One that a later action posted is left to that action.
-        for message in [each for each in messages.values() if each.action <= kept.counter]:
-            message = replace(message, room=message.room or room_of_round(kept, message.scene))
+        for message in [
+            message for message in messages.values() if message.action <= stored.counter
+        ]:
+            message = replace(message, room=message.room or room_of_round(stored, message.scene))
             (view, seen), newest = as_seen_in(message.room), is_newest(messages, message)
             message = messages[message.id] = live_messages.fresh(view, message, seen)
             content = live_messages.as_reply(view, message, newest=newest)

@@ -42,15 +42,17 @@ async def add(
     if private is None and not members.cannot_see(channel):
         answers = await members.can_view(parent or channel, players)
     seen_by = {player for player, can in answers.items() if can}
-    done = await links.link_channel(
+    committed = await links.link_channel(
         store, origin, channel, parent, private=private, seen_by=seen_by
     )
     if private:
-        return done, []
+        return committed, []
     if private is None and not players <= seen_by:
-        return done, [f"-# It is private, since {_why(answers)}. {_HOW_TO_OPEN}"]
-    rest = " What began there in private ends in private." * (channel in rooms_in_use(done.kept))
-    return done, [f"-# It is open: every player can look up what is played there.{rest}"]
+        return committed, [f"-# It is private, since {_why(answers)}. {_HOW_TO_OPEN}"]
+    rest = " What began there in private ends in private." * (
+        channel in rooms_in_use(committed.stored)
+    )
+    return committed, [f"-# It is open: every player can look up what is played there.{rest}"]
 
 
 def _why(answers: Answers) -> str:
@@ -80,11 +82,13 @@ async def review(members: Members, view: View, newcomers: Collection[str] = ()) 
 
 async def review_all(bot: Bot) -> None:
     """Decide what is undecided, as after an upgrade or a crash."""
-    async for kept in links.tables_with_open_ones(bot.store):
-        guild = bot.get_guild(int(kept.guild))
-        if not (guild and guild.unavailable) and (lines := await review(Members(bot), kept.view())):
-            await _tell(bot, kept, lines)
-            await release_the_shut_out(bot, kept.guild, kept.id)
+    async for stored in links.tables_with_open_ones(bot.store):
+        guild = bot.get_guild(int(stored.guild))
+        if not (guild and guild.unavailable) and (
+            lines := await review(Members(bot), stored.view())
+        ):
+            await _tell(bot, stored, lines)
+            await release_the_shut_out(bot, stored.guild, stored.id)
 
 
 async def review_edit(
@@ -92,44 +96,48 @@ async def review_edit(
 ) -> None:
     """Make a channel private if an edit of its permissions has shut a player out."""
     members, edited = Members(bot), str(after.id)
-    async for kept in links.tables_with_open_ones(bot.store, edited):
-        could = await members.viewers(before, kept.view().players)
+    async for stored in links.tables_with_open_ones(bot.store, edited):
+        could = await members.viewers(before, stored.view().players)
         answers = await members.viewers(after, [player for player, can in could.items() if can])
         if all(answers.values()):
             continue
         within = [
-            x.channel
-            for x in await bot.store.read(links.open_ones, kept.id)
-            if edited in (x.channel, x.parent)
+            link.channel
+            for link in await bot.store.read(links.open_ones, stored.id)
+            if edited in (link.channel, link.parent)
         ]
         for channel in within:
             await bot.store.run(places.make_private, channel)
-        await _tell(bot, kept, [_now_private(channel, answers) for channel in within])
+        await _tell(bot, stored, [_now_private(channel, answers) for channel in within])
 
 
-async def _tell(bot: Bot, kept: StoredTable, lines: list[str]) -> None:
+async def _tell(bot: Bot, stored: StoredTable, lines: list[str]) -> None:
     if not lines:
         return
-    post = live_messages.post(kept.view(), Reply(lines), kept.channel)
+    post = live_messages.post(stored.view(), Reply(lines), stored.channel)
     members = Members(bot)
     try:
-        await delivery.adopt(members, post, await sending.post(members, kept.channel, post.reply))
+        await delivery.adopt(members, post, await sending.post(members, stored.channel, post.reply))
     except sending.UNDELIVERED as error:
-        log.warning("Table %d was not told of a private link: %s", kept.id, sending.cause(error))
+        log.warning("Table %d was not told of a private link: %s", stored.id, sending.cause(error))
 
 
 async def release_the_shut_out(bot: Bot, guild: str, table: int) -> None:
     """Stop waiting with `everyone` for players who have since lost sight of the place."""
     asking, nobody = Members(bot), Origin(guild, "", "", now(), table=table)
-    kept = await bot.store.look(nobody)
-    for room in rooms_in_use(kept):
-        view = replace(kept, room=room).view()
-        scenes = {each.scene for each in view.rounds if each.room == room}
-        for scene in scenes | {each.scene for each in view.awaited if each.room == room}:
+    stored = await bot.store.look(nobody)
+    for room in rooms_in_use(stored):
+        view = replace(stored, room=room).view()
+        scenes = {round.scene for round in view.rounds if round.room == room}
+        for scene in scenes | {test.scene for test in view.awaited if test.room == room}:
             waited_on = map(view.protagonist, legal.waited_on_with_everyone(view, scene))
-            players = {each.id: each.player for each in waited_on}
+            players = {protagonist.id: protagonist.player for protagonist in waited_on}
             can = await asking.can_read(scene, room, set(players.values()))
-            if out := [who for who, player in players.items() if can[player] is False]:
+            if out := [
+                protagonist_id for protagonist_id, player in players.items() if can[player] is False
+            ]:
                 there = replace(nobody, channel=scene, room=room)
-                done = await bot.store.act(there, partial(waits.go_on_without, protagonists=out))
-                await announce_unasked(bot, done, only_reports=True)
+                committed = await bot.store.act(
+                    there, partial(waits.go_on_without, protagonists=out)
+                )
+                await announce_unasked(bot, committed, only_reports=True)

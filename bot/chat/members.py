@@ -30,6 +30,12 @@ T = TypeVar("T")
 Answers = dict[str, bool | None]  # by person. None if Discord would not say
 Granted = tuple[discord.ChannelType | None, discord.Permissions]
 
+NOT_IN_THREAD = (
+    "⚠ I am not in this private thread, so boards freeze and I cannot post reminders here. "
+    "Mention me in it once to add me."
+)
+_MOST_NAMED = 5
+
 
 @dataclass
 class Members:
@@ -202,13 +208,6 @@ def _lets_in_whatever_their_roles(channel: discord.abc.GuildChannel, person: str
     return channel.guild.default_role.permissions.view_channel and not shuts_any_out
 
 
-NOT_IN_THREAD = (
-    "⚠ I am not in this private thread, so boards freeze and I cannot post reminders here. "
-    "Mention me in it once to add me."
-)
-_MOST_NAMED = 5
-
-
 async def access_warnings(
     asking: Members, guild: int, here: str, scenes: Collection[str]
 ) -> list[str]:
@@ -221,7 +220,8 @@ async def access_warnings(
         ]
     lacking = sorted(filter(asking.lacks, set(scenes)))
     is_shut_out = here in scenes and here not in lacking and await asking.is_shut_out(here)
-    return ([_word_lacking(asking, lacking)] if lacking else []) + [NOT_IN_THREAD] * is_shut_out
+    warnings = [_word_lacking(asking, lacking)] if lacking else []
+    return [*warnings, NOT_IN_THREAD] if is_shut_out else warnings
 
 
 def _word_lacking(asking: Members, scenes: list[str]) -> str:

@@ -93,7 +93,7 @@ class Presses(Cog):
         if self.bot.edits.is_busy(pressed):
             raise RuleError("That is being posted already.")
         with self.bot.edits.holding(pressed):
-            done = await history.unposted(ctx.store, ctx.origin, verb.action)
+            committed = await history.unposted(ctx.store, ctx.origin, verb.action)
             # Older messages had their edits when it was made.
-            presentation = replace(present(action_views(done)), rewrites=())
-            await Answering(ctx.members, done, presentation, ctx).run()
+            presentation = replace(present(action_views(committed)), rewrites=())
+            await Answering(ctx.members, committed, presentation, ctx).run()

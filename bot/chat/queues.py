@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 from bot.rules.errors import RuleError
 
+MOST_JOBS = 8  # jobs in a queue, counting the one that is running
+
 
 class EditQueue:
     def __init__(self) -> None:
@@ -36,9 +38,6 @@ class EditQueue:
             yield
         finally:
             self._busy.discard(message)
-
-
-MOST_JOBS = 8  # jobs in a queue, counting the one that is running
 
 
 class JobQueue:

@@ -27,6 +27,8 @@ UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 _COMMAND = re.compile(r"(?<!\\)`/([a-z][a-z -]*)`")  # in users' text, backticks are escaped
 _OVERFLOW = "-# The rest is in the attached file."
 
+_ACROSS = 5  # buttons in a row
+
 
 class InDoubtError(ConnectionError):
     """A message's connection dropped. It may have arrived, and a repeat would then show twice."""
@@ -139,9 +141,6 @@ def edit(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
     return {"view": None, "attachments": parts.pop("files", []), **parts}
 
 
-_ACROSS = 5  # buttons in a row
-
-
 def buttons_on(message: discord.Message) -> list[Button]:
     """Return the buttons on a posted message."""
     rows = (row for row in message.components if isinstance(row, discord.ActionRow))
@@ -156,14 +155,14 @@ def buttons_on(message: discord.Message) -> list[Button]:
 def component_view(buttons: Sequence[Button]) -> discord.ui.View:
     """Return the buttons as the component view that discord.py sends."""
     view = discord.ui.View(timeout=None)
-    distinct = list({each.press: each for each in buttons}.values())[:MOST_BUTTONS]
+    distinct = list({button.press: button for button in buttons}.values())[:MOST_BUTTONS]
     # Even rows, since a phone wraps each by itself, and would leave a sixth button alone.
     rows = ceil(len(distinct) / _ACROSS)
-    for place, each in enumerate(distinct):
+    for place, button in enumerate(distinct):
         item: discord.ui.Button[discord.ui.View] = discord.ui.Button(
-            label=clip(each.label, 80),
-            custom_id=str(each.press),
-            style=discord.ButtonStyle(each.style),
+            label=clip(button.label, 80),
+            custom_id=str(button.press),
+            style=discord.ButtonStyle(button.style),
             row=place * rows // len(distinct),
         )
         view.add_item(item)

@@ -55,7 +55,9 @@ def qualities_or_any(view: View, filled: Filled) -> Suggestions:
 
 
 def _skills(characters: Iterable[Character]) -> Suggestions:
-    named = _as_suggestions(skill.name for each in characters for skill in each.sheet.skills)
+    named = _as_suggestions(
+        skill.name for character in characters for skill in character.sheet.skills
+    )
     return named | {f"level {level}": str(level) for level in range(6)}
 
 
@@ -132,7 +134,9 @@ def staged(view: View, filled: Filled) -> Suggestions:
 
 
 def defences(view: View, filled: Filled) -> Suggestions:
-    named = _as_suggestions(skill.name for each in view.seated for skill in each.sheet.skills)
+    named = _as_suggestions(
+        skill.name for protagonist in view.seated for skill in protagonist.sheet.skills
+    )
     return named | qualities(view, filled)
 
 
@@ -142,8 +146,8 @@ def any_protagonists(view: View, filled: Filled) -> Suggestions:
 
 def left_behind(view: View, filled: Filled) -> Suggestions:
     """Return the person's own protagonists who have left the table."""
-    own = (each for each in view.protagonists if each.player == view.person)
-    return _as_suggestions(each.name for each in own if not each.seated)
+    own = (protagonist for protagonist in view.protagonists if protagonist.player == view.person)
+    return _as_suggestions(protagonist.name for protagonist in own if not protagonist.seated)
 
 
 def tracks(view: View, filled: Filled) -> Suggestions:
@@ -163,7 +167,11 @@ def dark_gifts(view: View, filled: Filled) -> Suggestions:
 
 
 def _gifts(characters: Iterable[Character]) -> Suggestions:
-    return {f"{g.name} (costs {g.cost})": g.name for each in characters for g in each.sheet.gifts}
+    return {
+        f"{gift.name} (costs {gift.cost})": gift.name
+        for character in characters
+        for gift in character.sheet.gifts
+    }
 
 
 def conditions(view: View, filled: Filled) -> Suggestions:
@@ -175,7 +183,9 @@ def antagonist_conditions(view: View, filled: Filled) -> Suggestions:
 
 
 def _conditions(characters: Iterable[Character]) -> Suggestions:
-    return _as_suggestions(condition.name for each in characters for condition in each.conditions)
+    return _as_suggestions(
+        condition.name for character in characters for condition in character.conditions
+    )
 
 
 def _tests(view: View, tests: Iterable[Test]) -> Suggestions:

@@ -33,7 +33,9 @@ class Server:
         tree: CommandTree[Any], people: Mapping[str, object], channels: Mapping[str, object]
     ) -> "Server":
         commands = {
-            command.qualified_name: {each.display_name: each for each in command.parameters}
+            command.qualified_name: {
+                parameter.display_name: parameter for parameter in command.parameters
+            }
             for command in tree.walk_commands()
             if isinstance(command, Command)
         }
@@ -72,7 +74,7 @@ def _split_command(line: str, server: Server) -> tuple[str, str]:
         if found := re.match(r"\s+".join(command.split()) + r"(?!\S)", line, re.IGNORECASE):
             return command, line[found.end() :]
     words = _LABEL.split(line)[0].lower().split()[:2] or line.split()[:1]
-    if group := [each for each in server.commands if each.split()[0] == words[0]]:
+    if group := [command for command in server.commands if command.split()[0] == words[0]]:
         raise RuleError(f"`/{words[0]}` goes on as {_list_commands(group)}.")
     typed = " ".join(words)
     near = matching.nearest(typed, server.commands) or matching.nearest(words[0], server.commands)

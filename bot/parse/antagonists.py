@@ -33,45 +33,63 @@ def _renamed(antagonist: Antagonist, name: str) -> Antagonist:
 
 def met(view: View) -> dict[str, Antagonist]:
     """Return the antagonists that players here have met, renamed as the players know them."""
-    known = sorted((each for each in view.antagonists if each.known), key=public_order)
-    return {each.seen_as(): _renamed(each, each.seen_as()) for each in known}
+    known = sorted(
+        (antagonist for antagonist in view.antagonists if antagonist.known), key=public_order
+    )
+    return {
+        antagonist.seen_as(): _renamed(antagonist, antagonist.seen_as()) for antagonist in known
+    }
 
 
 def on_stage(view: View) -> dict[str, Antagonist]:
     """Return the foes, renamed as the players know them."""
-    return {name: each for name, each in met(view).items() if each.on_stage()}
+    return {name: antagonist for name, antagonist in met(view).items() if antagonist.on_stage()}
 
 
 def hidden(view: View) -> dict[str, Antagonist]:
     """Return the antagonists by the names that players here do not know. A player gets none."""
-    named = sorted(view.antagonists_seen_by(view.person), key=lambda each: not each.original)
-    told = {each.name for each in named if each.known and not each.is_masked()}
-    return worn_elsewhere(view) | {each.name: each for each in named if each.name not in told}
+    named = sorted(
+        view.antagonists_seen_by(view.person), key=lambda antagonist: not antagonist.original
+    )
+    told = {
+        antagonist.name for antagonist in named if antagonist.known and not antagonist.is_masked()
+    }
+    return worn_elsewhere(view) | {
+        antagonist.name: antagonist for antagonist in named if antagonist.name not in told
+    }
 
 
 def worn_elsewhere(view: View) -> dict[str, Antagonist]:
     """Return the foes in disguises that only other private places have met, renamed so."""
-    unmet = (each for each in view.antagonists if not each.known)
-    worn = (_renamed(a, a.name_on_arrival) for a in unmet if a.name_on_arrival != a.name)
-    here = {fold(each.seen_as()) for each in view.antagonists if each.known}
-    return {each.name: each for each in worn if fold(each.name) not in here}
+    unmet = (antagonist for antagonist in view.antagonists if not antagonist.known)
+    worn = (
+        _renamed(antagonist, antagonist.name_on_arrival)
+        for antagonist in unmet
+        if antagonist.name_on_arrival != antagonist.name
+    )
+    here = {fold(antagonist.seen_as()) for antagonist in view.antagonists if antagonist.known}
+    return {antagonist.name: antagonist for antagonist in worn if fold(antagonist.name) not in here}
 
 
 def wearers_elsewhere(view: View, name: str) -> list[Antagonist]:
     """Return those of `worn_elsewhere` that a true name may mean. None, if it is on stage here."""
-    own = {each.id: each for each in view.antagonists if each.name == name}
-    if any(each.on_stage() for each in own.values()):
+    own = {antagonist.id: antagonist for antagonist in view.antagonists if antagonist.name == name}
+    if any(antagonist.on_stage() for antagonist in own.values()):
         return []
-    worn = [each for each in worn_elsewhere(view).values() if each.id in own]
-    is_unknown = not any(each.known for each in own.values())
-    return [each for each in worn if is_unknown or any(seen.on_stage for seen in each.seen)]
+    worn = [antagonist for antagonist in worn_elsewhere(view).values() if antagonist.id in own]
+    is_unknown = not any(antagonist.known for antagonist in own.values())
+    return [
+        antagonist
+        for antagonist in worn
+        if is_unknown or any(seen.on_stage for seen in antagonist.seen)
+    ]
 
 
 def _require_no_disguise_elsewhere(view: View, named: Antagonist, text: str) -> None:
     """Ask before a true name is posted that a private place knows under another."""
     if not (worn := wearers_elsewhere(view, named.name)) or _as_itself(view, text):
         return
-    fixes = [Choice(each.name, typed=text, meant=each.name) for each in worn]
+    fixes = [Choice(antagonist.name, typed=text, meant=antagonist.name) for antagonist in worn]
     if named.name_on_arrival == named.name:
         # Twice, since one "=" does not tell a name that nobody has heard.
         fixes.append(Choice(named.name, typed=text, meant=2 * name_lists.AS_TYPED + named.name))
@@ -87,7 +105,9 @@ def wearers_anywhere(view: View, name: str) -> list[Antagonist]:
 
 
 def _former_names(view: View) -> dict[str, Antagonist]:
-    return {was: foe for foe in met(view).values() for each in foe.seen for was in each.former}
+    return {
+        was: foe for foe in met(view).values() for sighting in foe.seen for was in sighting.former
+    }
 
 
 def other_names(view: View) -> dict[str, Antagonist]:
@@ -110,16 +130,28 @@ def wearers(view: View, name: str) -> list[Antagonist]:
 
     They are those on stage, or else all if the players know nobody by that name.
     """
-    own = [each for each in view.antagonists if each.known and each.name == name]
-    masked = [_renamed(each, each.seen_as()) for each in own if each.is_masked()]
+    own = [
+        antagonist
+        for antagonist in view.antagonists
+        if antagonist.known and antagonist.name == name
+    ]
+    masked = [
+        _renamed(antagonist, antagonist.seen_as()) for antagonist in own if antagonist.is_masked()
+    ]
     is_unknown = len(masked) == len(own)
-    return [each for each in masked if each.on_stage()] or (masked if is_unknown else [])
+    return [antagonist for antagonist in masked if antagonist.on_stage()] or (
+        masked if is_unknown else []
+    )
 
 
 def last_worn(view: View, original: Antagonist) -> str:
     """Return the disguise that an antagonist's last copies left in, or "" if any are on stage."""
-    own = (each for each in view.antagonists if each.copy and each.original == original.id)
-    return "" if any(each.on_stage() for each in own) else original.copies_wore
+    own = (
+        antagonist
+        for antagonist in view.antagonists
+        if antagonist.copy and antagonist.original == original.id
+    )
+    return "" if any(antagonist.on_stage() for antagonist in own) else original.copies_wore
 
 
 def copies_have_left(original: Antagonist) -> RuleError:
@@ -141,7 +173,7 @@ def _as_itself(view: View, text: str) -> str:
     """
     insisted = name_lists.as_typed(text) or ""
     if name_lists.as_typed(insisted):  # see `_require_no_disguise_elsewhere`
-        same = matching.same(insisted[1:], [each.name for each in view.originals])
+        same = matching.same(insisted[1:], [antagonist.name for antagonist in view.originals])
         return same[0] if same and wearers_elsewhere(view, same[0]) else ""
     same = matching.same(insisted, met(view))
     return same[0] if same and wearers_anywhere(view, same[0]) else ""
@@ -211,12 +243,12 @@ def as_on_stage(view: View, named: Antagonist, text: str, *others: Choice) -> An
     """Return the foe that stands for a named antagonist, or else itself. Ask if several do."""
     foes = [] if _as_itself(view, text) else _stand_ins(view, named)
     if len(foes) > 1:
-        names = [to_type(view, each) for each in foes]
+        names = [to_type(view, foe) for foe in foes]
         listed = " or ".join("“{}”" for _ in names[:3]) + " or another" * bool(names[3:])
         raise RuleError(
             f"“{{}}” could be {listed}, so nothing was posted. Which one?", text, *names[:3]
         ).offering(
-            *(Choice(each.name, typed=text, meant=to_type(view, each)) for each in foes),
+            *(Choice(foe.name, typed=text, meant=to_type(view, foe)) for foe in foes),
             *(() if wearers(view, named.name) else others),
         )
     if not foes and not named.known and last_worn(view, named):
@@ -232,10 +264,11 @@ def _stand_ins(view: View, named: Antagonist) -> list[Antagonist]:
     if named.name != filed.name:
         return []
     if not named.known:
-        own_copies = [each for each in on_stage(view).values() if each.original == named.id]
+        own_copies = [foe for foe in on_stage(view).values() if foe.original == named.id]
         return wearers(view, named.name) or own_copies
-    is_on_a_board = not filed.is_masked() and any(named.id in each.foes for each in view.rounds)
-    return [named] * is_on_a_board + wearers(view, named.name)
+    is_on_a_board = not filed.is_masked() and any(named.id in round.foes for round in view.rounds)
+    masked = wearers(view, named.name)
+    return [named, *masked] if is_on_a_board else masked
 
 
 def _choose_shown(
@@ -272,14 +305,18 @@ def _ask_to_reveal(view: View, text: str, near: Sequence[Antagonist]) -> RuleErr
     offered = near[:3]
     slots = " or ".join("“{}”" for _ in offered)
     fixes = [
-        Choice(a.name if _stand_ins(view, a) else f"Reveal {a.name}", typed=text, meant=a.name)
-        for a in offered
+        Choice(
+            antagonist.name if _stand_ins(view, antagonist) else f"Reveal {antagonist.name}",
+            typed=text,
+            meant=antagonist.name,
+        )
+        for antagonist in offered
     ]
     return RuleError(
         f"Does “{{}}” mean {slots}? The players here have not been told that name, "
         "so nothing was posted.",
         text,
-        *(each.name for each in offered),
+        *(antagonist.name for antagonist in offered),
     ).offering(*fixes)
 
 
@@ -352,29 +389,32 @@ def plurals(view: View) -> dict[str, list[Antagonist]]:
 
 def meant_here(view: View, plural: str, foes: list[Antagonist]) -> list[Antagonist]:
     """Return the copies that a plural means in the actor's scene: never another scene's fight."""
-    here = {each.id for each in view.foes_at(view.scene, view.room)}
-    free = [each for each in foes if not view.fights_elsewhere(each.id, view.scene, view.room)]
+    here = {foe.id for foe in view.foes_at(view.scene, view.room)}
+    free = [foe for foe in foes if not view.fights_elsewhere(foe.id, view.scene, view.room)]
     if not free:
         raise RuleError(
             "The {} are in another scene's round, so nothing changed. Do that there, or name each.",
             plural,
         )
-    return [each for each in free if each.id in here] or free
+    return [antagonist for antagonist in free if antagonist.id in here] or free
 
 
 def copies_by_plural(named: Mapping[str, Antagonist]) -> dict[str, list[Antagonist]]:
     """Group the copies under a plural: "thugs" for "thug 1" and "thug 2"."""
     groups: dict[str, list[Antagonist]] = {}
-    for name, each in named.items():
-        if each.copy:
-            groups.setdefault(names.unnumbered(name) + "s", []).append(each)
+    for name, foe in named.items():
+        if foe.copy:
+            groups.setdefault(names.unnumbered(name) + "s", []).append(foe)
     return groups
 
 
 def all_plurals(view: View) -> dict[str, list[Antagonist]]:
     """Return `plurals`, with masked copies under their true name's too. Players know none."""
     staged = on_stage(view).values()
-    groups = {f"{a.name}s": [c for c in staged if c.original == a.id] for a in view.originals}
+    groups = {
+        f"{antagonist.name}s": [foe for foe in staged if foe.original == antagonist.id]
+        for antagonist in view.originals
+    }
     groups = {name: [foe for foe in foes if foe.copy] for name, foes in groups.items()}
     shown = plurals(view)
     return shown | {
@@ -398,7 +438,7 @@ def parse_list(view: View, text: str) -> list[Antagonist]:
                 part,
             )
         found += foes or [antagonist(view, part, HOW_TO_ADD)]
-    return list({each.id: each for each in found}.values())
+    return list({antagonist.id: antagonist for antagonist in found}.values())
 
 
 def split_count(text: str, names: Collection[str]) -> tuple[int | None, str]:
@@ -416,7 +456,11 @@ def called_after(foe: Antagonist) -> str:
 def names_worn_for(view: View, name: str) -> list[str]:
     """Return the names worn for a true name: those of its copies, or else of the foe itself."""
     masked = wearers_anywhere(view, name)
-    return list(dict.fromkeys(map(called_after, [a for a in masked if a.copy] or masked)))
+    return list(
+        dict.fromkeys(
+            map(called_after, [antagonist for antagonist in masked if antagonist.copy] or masked)
+        )
+    )
 
 
 def kinds_to_copy(view: View) -> dict[str, tuple[int, str]]:
@@ -431,14 +475,18 @@ def kinds_to_copy(view: View) -> dict[str, tuple[int, str]]:
             wearers_anywhere(view, original.name),
             names_worn_for(view, original.name),
         )
-        is_clear = not masked or (len(worn) == 1 and any(each.copy for each in masked))
+        is_clear = not masked or (len(worn) == 1 and any(antagonist.copy for antagonist in masked))
         if is_clear and not last_worn(view, original):
             by_true_name[original.name] = (original.id, worn[0] if worn else original.name)
-        by_worn_name |= {called_after(each): (original.id, called_after(each)) for each in masked}
-    true_names = [each.name for each in view.originals]
+        by_worn_name |= {
+            called_after(antagonist): (original.id, called_after(antagonist))
+            for antagonist in masked
+        }
+    true_names = [antagonist.name for antagonist in view.originals]
     once_worn = {
-        each.copies_wore: (each.id, each.copies_wore)
-        for each in view.originals
-        if each.copies_wore and not matching.same(each.copies_wore, [*true_names, *by_worn_name])
+        antagonist.copies_wore: (antagonist.id, antagonist.copies_wore)
+        for antagonist in view.originals
+        if antagonist.copies_wore
+        and not matching.same(antagonist.copies_wore, [*true_names, *by_worn_name])
     }
     return once_worn | by_true_name | by_worn_name

@@ -30,7 +30,7 @@ _NUMBERED = re.compile(r"(?:(.*?) *#)?(\d{1,12})(?:: .*)?")
 
 
 def by_name(characters: Iterable[C]) -> dict[str, C]:
-    return {each.name: each for each in characters}
+    return {character.name: character for character in characters}
 
 
 def _is_me(view: View, text: str) -> bool:
@@ -52,7 +52,10 @@ def protagonist(view: View, text: str | None) -> Protagonist:
             return theirs[0]
         if theirs:
             raise RuleError("They play several protagonists. Which one?").offering(
-                *(Choice(each.name, typed=text, meant=each.name) for each in theirs)
+                *(
+                    Choice(protagonist.name, typed=text, meant=protagonist.name)
+                    for protagonist in theirs
+                )
             )
     return matching.choose(text, options, "protagonist", "`/status` lists who is here.")
 
@@ -88,11 +91,13 @@ def holder(view: View, text: str | None, stage: Stage) -> Protagonist:
 def _antagonists_by_any_name(view: View) -> dict[str, Antagonist]:
     """Return the antagonists by their true names, and by the names that players know."""
     # Disguises share their original's name, which must find the original.
-    named = sorted(view.antagonists_seen_by(view.person), key=lambda each: not each.original)
-    by_id = {each.id: each for each in named}
+    named = sorted(
+        view.antagonists_seen_by(view.person), key=lambda antagonist: not antagonist.original
+    )
+    by_id = {antagonist.id: antagonist for antagonist in named}
     other_names = antagonists.worn_elsewhere(view) | antagonists.other_names(view)
-    others = {name: by_id[each.id] for name, each in other_names.items()}
-    return others | {each.seen_as(): each for each in named} | by_name(named)
+    others = {name: by_id[antagonist.id] for name, antagonist in other_names.items()}
+    return others | {antagonist.seen_as(): antagonist for antagonist in named} | by_name(named)
 
 
 def characters(view: View) -> dict[str, Character]:
@@ -148,14 +153,18 @@ def characters_to_post(view: View, text: str, outside: Collection[str] = ()) -> 
     if is_whole_party(view, text) and not matching.same(text, names):
         named = party(view, text, outside)
         # Where the party has split, it is only this part of it.
-        return [each for each in named if not round or round.everyone or round.part(each.id)]
+        return [
+            protagonist
+            for protagonist in named
+            if not round or round.everyone or round.part(protagonist.id)
+        ]
     found: list[Character] = []
     for part in _split_unless_name(text, names, [*plurals, *ME]):
         if not matching.same(part, names) and (plural := matching.same(part, plurals)):
             found += antagonists.meant_here(view, plural[0], plurals[plural[0]])
         else:
             found.append(character_to_post(view, part))
-    return list({each.id: each for each in found}.values())
+    return list({character.id: character for character in found}.values())
 
 
 def _split_unless_name(text: str, names: Collection[str], other_words: list[str]) -> list[str]:
@@ -176,7 +185,9 @@ def antagonist(view: View, text: str, advice: str = "") -> Antagonist:
 
 def antagonist_to_remove(view: View, text: str) -> Antagonist:
     """Like `antagonist`, but ask unless the whole name was typed, since the sheet will be gone."""
-    shown = {each.seen_as(): each for each in view.antagonists if each.known}
+    shown = {
+        antagonist.seen_as(): antagonist for antagonist in view.antagonists if antagonist.known
+    }
     if insisted := name_lists.as_typed(text, shown):
         return matching.choose(insisted, shown, "antagonist")
     found = antagonist(view, text)
@@ -266,7 +277,7 @@ def _is_plainly_stranger(view: View, name: str) -> bool:
 
 def not_away(view: View, away: Collection[str]) -> list[Protagonist]:
     """Return the seated protagonists whose players are not away. Refuse if all are."""
-    here = [each for each in view.seated if each.player not in away]
+    here = [protagonist for protagonist in view.seated if protagonist.player not in away]
     if view.seated and not here:
         raise RuleError(
             "Every player is away, or cannot see this place. Call on someone by name to ask anyway."
@@ -293,7 +304,7 @@ def party(view: View, text: str, away: Collection[str]) -> list[Protagonist]:
         return not_away(view, away)
     if excepted := _ALL_EXCEPT.fullmatch(phone.straight(text)):
         left_out = party(view, excepted[1], away)
-        return [each for each in not_away(view, away) if each not in left_out]
+        return [protagonist for protagonist in not_away(view, away) if protagonist not in left_out]
     parts = name_lists.split(text, [*names, *ME])
     return list(dict.fromkeys(protagonist(view, part) for part in parts))
 
@@ -330,7 +341,11 @@ def test(view: View, text: str) -> tuple[int, int | None]:
     id = int(numbered[2])
     if numbered[1]:
         return protagonist(view, numbered[1]).id, id
-    owners = {each.name: each.id for each in view.seated if view.running_story().test(id, each.id)}
+    owners = {
+        protagonist.name: protagonist.id
+        for protagonist in view.seated
+        if view.running_story().test(id, protagonist.id)
+    }
     if len(owners) != 1:
         raise RuleError(f"Whose test is #{id}? Put the name first.").offering(
             *(Choice(name, typed=text, meant=f"{name} #{id}") for name in owners)
@@ -383,21 +398,21 @@ def _named_in_call(view: View, name: str, as_: str | None) -> Protagonist:
 def _own_in_call(view: View, number: int) -> Protagonist | None:
     """Return the person's protagonist that this call is waiting for, if there is one."""
     called = {test.who for test in view.still_out(number)}
-    return next((each for each in view.own if each.id in called), None)
+    return next((protagonist for protagonist in view.own if protagonist.id in called), None)
 
 
 def _call_by_name(view: View, who: Protagonist, text: str) -> int:
     """Return the number of the call whose opponent, skill or Quality the text names."""
     calls: dict[str, list[Test]] = {}
-    for each in view.running_story().tests_of(who.id, Stage.CALLED):
-        ask = each.ask
+    for test in view.running_story().tests_of(who.id, Stage.CALLED):
+        ask = test.ask
         quality = view.settings.quality(ask.suit) if ask.suit else ""
         names = (hands.gist(view.settings, ask), ask.skill, quality)
         for name in filter(None, dict.fromkeys(names)):
-            calls.setdefault(name, []).append(each)
+            calls.setdefault(name, []).append(test)
     meant = matching.choose(text, calls, "call", "`/status` lists the calls.")
     if len(meant) > 1:
-        labels = {each: markup.plain(hands.ask(view.settings, each.ask)) for each in meant}
+        labels = {test: markup.plain(hands.ask(view.settings, test.ask)) for test in meant}
         raise RuleError("Several calls fit “{}”. Which one?", text).offering(
             *(Choice(label, {"call": view.label(test)}) for test, label in labels.items())
         )
@@ -415,15 +430,15 @@ def deck_owner(view: View, text: str | None) -> int | None:
     return protagonist(view, text).id
 
 
-def deck_of(view: View, who: int | None) -> tuple[str, Cards]:
+def deck_of(view: View, protagonist_id: int | None) -> tuple[str, Cards]:
     """Return the owner's name and the cards left in their deck. None is the narrator."""
     story = view.running_story()
-    if who is None:
+    if protagonist_id is None:
         return "The narrator", story.deck
-    owner = view.protagonist(who)
+    owner = view.protagonist(protagonist_id)
     if not owner.seated:
         raise RuleError("{} has left the table. `/status` shows who is here.", owner.name)
-    return owner.name, story.seat(who).deck
+    return owner.name, story.seat(protagonist_id).deck
 
 
 def hand_holder(view: View, text: str | None) -> int:
@@ -435,7 +450,7 @@ def piles(view: View) -> dict[str, Pile | int]:
     """Return everything that holds tokens, by name: the two piles, and each protagonist's id."""
     return matching.labelled(
         pile={"Fortune Pool": Pile.POOL, "Doom": Pile.DOOM},
-        protagonist={each.name: each.id for each in view.seated},
+        protagonist={protagonist.name: protagonist.id for protagonist in view.seated},
     )
 
 
@@ -447,4 +462,6 @@ def pile(view: View, text: str) -> Pile | int:
 
 def condition_names(character: Character | None) -> dict[str, str]:
     """Return each condition's name under itself, as options for `matching.choose`."""
-    return {each.name: each.name for each in character.conditions} if character else {}
+    return (
+        {condition.name: condition.name for condition in character.conditions} if character else {}
+    )

@@ -25,6 +25,11 @@ PLAYS = {
     LOOK: "Look first",
 }
 
+CALL = "call"  # the answer to "Is this the answer?": a call's id, or 0 for a separate test
+SEPARATE = {CALL: 0}
+# Parses what was typed against a sheet, perhaps as the answer to what a call asks.
+Reader = Callable[[Sheet, Ask | None], Ask]
+
 
 @dataclass(frozen=True)
 class Menu:
@@ -39,28 +44,30 @@ class Menu:
         return Menu(labels, wanted if wanted in labels else next(iter(labels)))
 
 
-def last_choices(view: View, who: int, round: Round | None) -> LastAction | None:
+def last_choices(view: View, protagonist_id: int, round: Round | None) -> LastAction | None:
     """Return the protagonist's last action in the round, or else their last uncalled test."""
-    part = round.part(who) if round else None
+    part = round.part(protagonist_id) if round else None
     if part and part.habit:
         return part.habit
     for test in reversed(view.tests):
-        if test.who == who and test.hand and not view.call(test.id):
+        if test.who == protagonist_id and test.hand and not view.call(test.id):
             return LastAction(test.ask, None if test.live else Play.KEEP_FORTUNE)
     return None
 
 
-def skills(view: View, sheet: Sheet, habit: LastAction | None) -> Menu:
+def skills(view: View, sheet: Sheet, last_action: LastAction | None) -> Menu:
     """Return the menu of skills. If not all fit, it has the last one used and the best."""
-    last = sheet.skill(habit.ask.skill) if habit else None
-    best = sorted(sheet.skills, key=lambda each: (each != last, -each.level))[: MOST - len(SUITS)]
+    last = sheet.skill(last_action.ask.skill) if last_action else None
+    best = sorted(sheet.skills, key=lambda skill: (skill != last, -skill.level))[
+        : MOST - len(SUITS)
+    ]
     labels = {
-        f"skill {each.name}": _skill_label(view, each) for each in sheet.skills if each in best
+        f"skill {skill.name}": _skill_label(view, skill) for skill in sheet.skills if skill in best
     }
     labels |= {suit: f"No skill: {label}" for suit, label in qualities(view, sheet).items()}
     if last:
         return Menu.of(labels, f"skill {last.name}")
-    return Menu.of(labels, (habit and habit.ask.suit) or "")
+    return Menu.of(labels, (last_action and last_action.ask.suit) or "")
 
 
 def _skill_label(view: View, skill: Skill) -> str:
@@ -72,38 +79,40 @@ def _skill_label(view: View, skill: Skill) -> str:
 def qualities(view: View, sheet: Sheet) -> dict[str, str]:
     """Return a label for each Quality, with its rating, by the value that is sent."""
     named = view.settings.quality
-    return {s.value: f"{named(s)} {SIGNS[s]} {face(sheet.rating(s) or 0)}" for s in SUITS}
+    return {
+        suit.value: f"{named(suit)} {SIGNS[suit]} {face(sheet.rating(suit) or 0)}" for suit in SUITS
+    }
 
 
-def qualities_to_remember(view: View, sheet: Sheet, habit: LastAction | None) -> Menu:
+def qualities_to_remember(view: View, sheet: Sheet, last_action: LastAction | None) -> Menu:
     """Return the menu for a skill with no usual Quality: each for this test, then for good."""
     labels = qualities(view, sheet)
     labels |= {f"{_ALWAYS}{suit}": f"Always {label}" for suit, label in labels.items()}
-    return Menu(labels, (habit and habit.ask.suit) or "")
+    return Menu(labels, (last_action and last_action.ask.suit) or "")
 
 
 def is_to_remember(quality: str) -> bool:
     return quality.startswith(_ALWAYS)
 
 
-def opponents(view: View, round: Round | None, habit: LastAction | None) -> Menu:
+def opponents(view: View, round: Round | None, last_action: LastAction | None) -> Menu:
     """Return the menu of opponents. The round's foes come first, then the rest of the stage."""
     in_round = round.foes if round else ()
     staged = antagonists.on_stage(view).values()
     here = (
-        each
-        for each in staged
-        if not round or not view.fights_elsewhere(each.id, round.scene, round.room)
+        foe
+        for foe in staged
+        if not round or not view.fights_elsewhere(foe.id, round.scene, round.room)
     )
-    foes = sorted(here, key=lambda each: each.id not in in_round)
-    labels = {f"foe {each.id}": each.name for each in foes[: MOST - 3]}
-    last = habit.ask.opponent if habit else None
+    foes = sorted(here, key=lambda antagonist: antagonist.id not in in_round)
+    labels = {f"foe {foe.id}": foe.name for foe in foes[: MOST - 3]}
+    last = last_action.ask.opponent if last_action else None
     if last and last.antagonist is None and last.rank:
         labels[f"rank {last.rank}"] = f"Rank {last.rank}"
     nobody = {NOBODY: "Nobody: a static test"}
     labels = labels | nobody if in_round else nobody | labels
     labels[NARRATOR] = "The narrator will answer"
-    return Menu.of(labels, _opponent_value(last) if habit else "")
+    return Menu.of(labels, _opponent_value(last) if last_action else "")
 
 
 def _opponent_value(opponent: Opponent | None) -> str:
@@ -115,11 +124,11 @@ def _opponent_value(opponent: Opponent | None) -> str:
     return f"rank {opponent.rank}" if opponent.rank else NARRATOR
 
 
-def plays(habit: LastAction | None) -> Menu:
+def plays(last_action: LastAction | None) -> Menu:
     """Return the menu of whether to play at once or look first."""
-    if habit is None:
+    if last_action is None:
         return Menu.of(PLAYS, "")
-    return Menu.of(PLAYS, habit.decided or LOOK)
+    return Menu.of(PLAYS, last_action.decided or LOOK)
 
 
 def decided(chosen: str) -> Play | None:
@@ -151,35 +160,33 @@ def _parse_opponent(view: View, chosen: str) -> Opponent | None:
         return Opponent(rank=int(number))
     if kind != "foe":
         return Opponent() if chosen == NARRATOR else None
-    for each in antagonists.on_stage(view).values():
-        if each.id == int(number):
-            return antagonists.as_opponent(each)
+    for antagonist in antagonists.on_stage(view).values():
+        if antagonist.id == int(number):
+            return antagonists.as_opponent(antagonist)
     raise RuleError("That opponent has left since the form opened. Pick another.")
 
 
-CALL = "call"  # the answer to "Is this the answer?": a call's id, or 0 for a separate test
-SEPARATE = {CALL: 0}
-# Parses what was typed against a sheet, perhaps as the answer to what a call asks.
-Reader = Callable[[Sheet, Ask | None], Ask]
-
-
-def match_test_to_call(view: View, who: int, read: Reader, said: int | None) -> tuple[int, Ask]:
+def match_test_to_call(
+    view: View, protagonist_id: int, read: Reader, said: int | None
+) -> tuple[int, Ask]:
     """Return the id of the call that is answered, or 0 for none, and what is to be tested.
 
     `said` is the player's answer, if they have been asked.
     """
-    sheet = view.protagonist(who).sheet
-    calls = list(filter(view.viewer.reaches, view.running_story().tests_of(who, Stage.CALLED)))
+    sheet = view.protagonist(protagonist_id).sheet
+    calls = list(
+        filter(view.viewer.reaches, view.running_story().tests_of(protagonist_id, Stage.CALLED))
+    )
     if said == 0 or not (calls or said):
         return 0, read(sheet, None)
     round = view.round_here
     # With a turn still to take, a test that might be either is the turn.
-    exactly = round is not None and who in legal.to_act(round)
+    exactly = round is not None and protagonist_id in legal.to_act(round)
     tried = ((call.id, _if_it_agrees(call.ask, sheet, read, exactly=exactly)) for call in calls)
     agreeing = {id: ask for id, ask in tried if ask}
     if said:
         if said not in [call.id for call in calls]:
-            raise NotCalledError(said, who)
+            raise NotCalledError(said, protagonist_id)
         return said, agreeing.get(said) or read(sheet, None)
     here = [call for call in calls if call.scene == view.scene]
     if answered := [call for call in here if call.id in agreeing]:
@@ -225,7 +232,7 @@ def with_called_skill(sheet: Sheet, called: Ask) -> Sheet:
     if not called.skill:
         return sheet
     own = sheet.skill(called.skill) or Skill(called.skill, 0)
-    others = (each for each in sheet.skills if each != own)
+    others = (skill for skill in sheet.skills if skill != own)
     return replace(sheet, skills=(replace(own, suit=called.suit or own.suit), *others))
 
 

@@ -33,6 +33,24 @@ _AFTER_LABEL = re.compile(
     r"| (?=\(x+ x+ x))"  # three words or more in brackets, as `_masked` has them
 )
 
+_NEAR_END = 80  # how far from the end a number or a Quality can start
+_SIGN = "[♣♧♦♢♥♡❤♠♤]"
+_DIGITS = r"(?:\+|(?<![^ :=(\[,;/|])-)?(?<!\d)(?<!\d\.)\d{1,9}"  # no minus in "Rowing-1"
+_NUMBER = rf"({_DIGITS}|(?<![^\W\d])(?:{any_of(LEVELS)}|free|no cost))"
+_LEVEL = re.compile(rf"(?i){_NUMBER}(?:[{GAP}]*(?:(?:level|rank|dot|point)s?|pts))?$")
+_COST = re.compile(rf"(?i){_NUMBER}(?:[{GAP}]*(?:fortune|doom|(?:token|point|pt)s?)){{0,2}}$")
+# As in "Expert in Weaponry" and "+2 Weaponry", and then "♣ Weaponry" and "(Corpus) Weaponry".
+_FRONT_LEVEL = re.compile(
+    rf"(?i)(?:(?:level|lvl|rank) ?)?[(\[]?({_DIGITS}|expert|untrained)[)\]:]* (?:(?:in|at|with) )?"
+)
+_FRONT_SUIT = re.compile(rf"[(\[]?({_SIGN}[\ufe0e\ufe0f]?|\w\w+(?=[)\]]))")
+_WORD_START = re.compile(rf"(?<![^{GAP}\d\ufe0e\ufe0f])[^{GAP}]|{_SIGN}")
+# A suit is plain English after "of" or "'s", and in these phrases.
+PHRASE = re.compile(
+    r"(?i)(?:(?:\bof|\bthe|\band|&|['’]s) \w+|\b(?:breaking|broken|winning|lonely) hearts"
+    r"|\b(?:night|golf|social) clubs|\b(?:cutting|rough) diamonds)$"
+)
+
 
 def quote(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
@@ -80,25 +98,6 @@ def split_items(text: str) -> list[tuple[str, str]]:
     cuts = [(0, 0), *(each.span() for each in _SEPARATOR.finditer(_masked(text))), (len(text), 0)]
     items = ((text[a:b], text[b:c].strip()) for (a, b), (c, _) in pairwise(cuts))
     return [(separator, item) for separator, item in items if trim(item)]
-
-
-_NEAR_END = 80  # how far from the end a number or a Quality can start
-_SIGN = "[♣♧♦♢♥♡❤♠♤]"
-_DIGITS = r"(?:\+|(?<![^ :=(\[,;/|])-)?(?<!\d)(?<!\d\.)\d{1,9}"  # no minus in "Rowing-1"
-_NUMBER = rf"({_DIGITS}|(?<![^\W\d])(?:{any_of(LEVELS)}|free|no cost))"
-_LEVEL = re.compile(rf"(?i){_NUMBER}(?:[{GAP}]*(?:(?:level|rank|dot|point)s?|pts))?$")
-_COST = re.compile(rf"(?i){_NUMBER}(?:[{GAP}]*(?:fortune|doom|(?:token|point|pt)s?)){{0,2}}$")
-# As in "Expert in Weaponry" and "+2 Weaponry", and then "♣ Weaponry" and "(Corpus) Weaponry".
-_FRONT_LEVEL = re.compile(
-    rf"(?i)(?:(?:level|lvl|rank) ?)?[(\[]?({_DIGITS}|expert|untrained)[)\]:]* (?:(?:in|at|with) )?"
-)
-_FRONT_SUIT = re.compile(rf"[(\[]?({_SIGN}[\ufe0e\ufe0f]?|\w\w+(?=[)\]]))")
-_WORD_START = re.compile(rf"(?<![^{GAP}\d\ufe0e\ufe0f])[^{GAP}]|{_SIGN}")
-# A suit is plain English after "of" or "'s", and in these phrases.
-PHRASE = re.compile(
-    r"(?i)(?:(?:\bof|\bthe|\band|&|['’]s) \w+|\b(?:breaking|broken|winning|lonely) hearts"
-    r"|\b(?:night|golf|social) clubs|\b(?:cutting|rough) diamonds)$"
-)
 
 
 class Peeled(NamedTuple):

@@ -36,7 +36,7 @@ def _leaves_it_open(settings: Settings, text: str) -> bool:
 
 
 def _skills_by_name(sheet: Sheet) -> dict[str, Skill]:
-    return {each.name: each for each in sheet.skills}
+    return {skill.name: skill for skill in sheet.skills}
 
 
 def _on_sheet(sheet: Sheet, text: str) -> Skill | None:
@@ -133,9 +133,10 @@ def _choose_skill(text: str, skills: Mapping[str, Skill]) -> Skill:
 def _other_protagonist_fixes(view: View, sheet: Sheet, text: str) -> list[Choice]:
     """Return a fix for each of the person's other protagonists that has this skill."""
     return [
-        Choice(f"As {each.name}", {"as_": each.name})
-        for each in view.own
-        if each.sheet != sheet and matching.fitting(text, [s.name for s in each.sheet.skills])
+        Choice(f"As {protagonist.name}", {"as_": protagonist.name})
+        for protagonist in view.own
+        if protagonist.sheet != sheet
+        and matching.fitting(text, [skill.name for skill in protagonist.sheet.skills])
     ]
 
 
@@ -224,7 +225,10 @@ class TestOptions:
         question = "Which Quality is tested? Give a `quality`, or a `skill` that has a usual one."
         if is_on_sheet and self.can_remember:
             question += " **Always** saves your answer on the sheet."
-            fixes += [replace(x, label=f"Always {x.label}", answers={REMEMBER: 1}) for x in fixes]
+            fixes += [
+                replace(choice, label=f"Always {choice.label}", answers={REMEMBER: 1})
+                for choice in fixes
+            ]
         if self.is_call:
             fixes.append(Choice("Let the player choose", {"quality": ANY}))
         return RuleError(question).offering(*fixes)

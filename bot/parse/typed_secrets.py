@@ -70,14 +70,25 @@ def _names(option: str, before: View, after: View) -> _Names:
     known, masked = {*_OUR_WORDS, *after.settings.qualities}, set[str]()
     for table in (before, after):
         known |= {*antagonists.met(table), *antagonists.plurals(table)}
-        masked |= {each.name for each in table.antagonists if each.on_stage() and each.is_masked()}
-        masked |= {a.name for a in table.originals if antagonists.wearers_elsewhere(table, a.name)}
+        masked |= {
+            antagonist.name
+            for antagonist in table.antagonists
+            if antagonist.on_stage() and antagonist.is_masked()
+        }
+        masked |= {
+            antagonist.name
+            for antagonist in table.originals
+            if antagonists.wearers_elsewhere(table, antagonist.name)
+        }
     hidden = antagonists.hidden(after)
     # Those who have met "thug 1" know of "a thug".
     secret = masked | {x for x in hidden if not any(names.is_numbered_after(y, x) for y in known)}
-    for each in after.antagonists:
-        secret |= {skill.name for skill in each.sheet.skills}
-        secret |= {gift.name for gift in each.sheet.gifts}
+    for antagonist in after.antagonists:
+        secret |= {skill.name for skill in antagonist.sheet.skills}
+        secret |= {gift.name for gift in antagonist.sheet.gifts}
     if option in _NAME_A_PROTAGONIST:
-        known |= {*(each.name for each in before.protagonists), *map(before.label, before.tests)}
+        known |= {
+            *(protagonist.name for protagonist in before.protagonists),
+            *map(before.label, before.tests),
+        }
     return _Names(known, secret, masked)

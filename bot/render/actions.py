@@ -35,13 +35,13 @@ def _on_one_message(action: ViewedAction, id: int) -> list[Seen]:
     entry = action.earlier.get(id)
     if entry is None or not entry.message:
         return []
-    shared = (each for each in action.earlier.values() if each.message == entry.message)
-    return sorted((each for each in shared if not each.undone), key=lambda each: each.id)
+    shared = (other for other in action.earlier.values() if other.message == entry.message)
+    return sorted((entry for entry in shared if not entry.undone), key=lambda entry: entry.id)
 
 
 def _tells_of_a_fall(entries: Sequence[Seen]) -> bool:
     """Such a message is never written over, since the narrator may have yet to read it."""
-    return any(isinstance(event, e.DoomFell) for each in entries for event in each.events)
+    return any(isinstance(event, e.DoomFell) for entry in entries for event in entry.events)
 
 
 def to_add_to(action: ViewedAction) -> list[Seen]:
@@ -75,7 +75,7 @@ def _is_same_turn(action: ViewedAction, shown: Sequence[Seen]) -> bool:
     entry, round = action.entry, action.after.round_at(action.entry.channel)
     if round is None or not 0 < len(shown) < _MOST_ACTIONS or shown[0].id < round.id:
         return False
-    whose = {(each.actor, turns.whose(each)) for each in (*shown, entry)}
+    whose = {(entry.actor, turns.whose(entry)) for entry in (*shown, entry)}
     # A hand that waits for the narrator has pinged them, and that line must stay.
     waiting = any(test.stage is Stage.WAITING for test in turns.hands_in(shown))
     has_room = len(turns.hands_in([*shown, entry])) <= _MOST_HANDS
@@ -89,15 +89,15 @@ def _rewrites(action: ViewedAction) -> Iterator[Rewrite]:
         shown = _on_one_message(action, was.shown or was.revision)
         # A test can move into a private room, which then answers for its old message.
         if now[was.key].room == action.room and not _tells_of_a_fall(shown):
-            rest = [_without(each, was) for each in shown]
+            rest = [_without(entry, was) for entry in shown]
             fate = "cancelled" if now[was.key].stage is Stage.VOID else ""
             # As it was posted, since its foe may have been unmasked further down.
-            posted = next((each for each in turns.hands_in(shown) if each.key == was.key), was)
+            posted = next((test for test in turns.hands_in(shown) if test.key == was.key), was)
             line = hands.headline(action.before, posted)
             yield _rewrite(action, was.shown or was.revision, rest, line, fate)
     if action.undone and action.undone.room == action.room:
         undone = action.undone.entry
-        rest = [each for each in _on_one_message(action, undone.id) if each.id != undone.id]
+        rest = [entry for entry in _on_one_message(action, undone.id) if entry.id != undone.id]
         gist = log.gist(action.before, undone)
         is_hidden_again = not undone.events and not rest
         yield replace(_rewrite(action, undone.id, rest, gist, "undone"), deletes=is_hidden_again)
@@ -108,7 +108,11 @@ def _without(entry: Seen, hand: Test) -> Seen:
     tests = e.tests_in(entry.events)
     if tests and all(test.key == hand.key for test in tests):
         return replace(entry, events=(), note="")
-    others = (x for x in entry.events if not (isinstance(x, e.Tested) and x.test.key == hand.key))
+    others = (
+        event
+        for event in entry.events
+        if not (isinstance(event, e.Tested) and event.test.key == hand.key)
+    )
     return replace(entry, events=tuple(others))
 
 
@@ -116,7 +120,7 @@ def _rewrite(action: ViewedAction, id: int, rest: Sequence[Seen], line: str, fat
     """`rest` is what else the message showed, which stays."""
     view = action.after
     lines = [*turns.lines(view, rest), f"-# ~~{line}~~ · {fate}" if fate else f"-# {line}"]
-    buttons = [each for test in turns.hands_in(rest) for each in offers.for_test(view, test)]
+    buttons = [button for test in turns.hands_in(rest) for button in offers.for_test(view, test)]
     return Rewrite(view, id, Reply(lines, buttons))
 
 

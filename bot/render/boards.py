@@ -49,7 +49,7 @@ def _heading(name: str, character: Character, detail: _Detail, rank: int | None 
     """Return a name, with its rank and conditions in brackets."""
     shown = character.conditions[: detail.conditions]
     about = [f"rank {rank}"] if rank and detail.deeds else []
-    about += (f"{_shortened(each.name, detail)} {each.level}" for each in shown)
+    about += (f"{_shortened(condition.name, detail)} {condition.level}" for condition in shown)
     more = "…" if shown != character.conditions else ""
     return f"**{_shortened(name, detail)}**" + (f" ({', '.join(about)}{more})" if about else more)
 
@@ -65,8 +65,8 @@ def _spend(spend: Spend, detail: _Detail) -> str:
 
 def _spends(spends: Iterable[Spend], detail: _Detail) -> str:
     """Gifts come first, since they matter most to what the narrator writes."""
-    ordered = sorted(spends, key=lambda each: each.purpose != Purpose.GIFT)
-    shown = [_spend(each, detail) for each in ordered[: detail.spends]]
+    ordered = sorted(spends, key=lambda spend: spend.purpose != Purpose.GIFT)
+    shown = [_spend(spend, detail) for spend in ordered[: detail.spends]]
     return ", ".join([*shown, *(["…"] if ordered[detail.spends :] else [])])
 
 
@@ -165,7 +165,9 @@ def _targets(view: View, round: Round, attacks: Sequence[Test], detail: _Detail)
     def names(targets: dict[int, None]) -> str:
         if len(targets) == len(round.parts) > 1:
             return "all"
-        return ", ".join(_shortened(view.protagonist(who).name, detail) for who in targets)
+        return ", ".join(
+            _shortened(view.protagonist(protagonist_id).name, detail) for protagonist_id in targets
+        )
 
     listed = "; ".join(names(targets) + defence for defence, targets in by_defence.items())
     return f" → {listed}" if listed else ""
@@ -174,23 +176,23 @@ def _targets(view: View, round: Round, attacks: Sequence[Test], detail: _Detail)
 def _foe_lines(view: View, round: Round, detail: _Detail) -> list[str]:
     """Return a line for each foe, and for each attacker who is not one."""
     foes = view.foes_in(round)
-    shown, more = (
-        foes[: detail.foes],
-        [f"{len(foes) - detail.foes} more"] * (len(foes) > detail.foes),
-    )
+    shown, hidden = foes[: detail.foes], foes[detail.foes :]
+    more = [f"{len(hidden)} more"] if hidden else []
     if not detail.deeds:
-        listed = listing([*(_foe(each, detail) for each in shown), *more])
+        listed = listing([*(_foe(antagonist, detail) for antagonist in shown), *more])
         return [
             *([f"Foes: {listed}"] if foes else []),
             *_spender_lines(view, round.spends, detail),
         ]
-    attacks = (t for t in view.defences(round) if t.ask.opponent and round.part(t.who))
+    attacks = (test for test in view.defences(round) if test.ask.opponent and round.part(test.who))
     standing = [test for test in attacks if test.stage is not Stage.VOID]
     lines = [
         dotted(
             _foe(foe, detail)
-            + _targets(view, round, [t for t in standing if t.ask.antagonist == foe.id], detail),
-            _spends((each for each in round.spends if each.foe == foe.id), detail),
+            + _targets(
+                view, round, [test for test in standing if test.ask.antagonist == foe.id], detail
+            ),
+            _spends((spend for spend in round.spends if spend.foe == foe.id), detail),
         )
         for foe in shown
     ]
@@ -198,8 +200,10 @@ def _foe_lines(view: View, round: Round, detail: _Detail) -> list[str]:
     for test in standing:
         if test.ask.antagonist is None:
             strangers[_opponent(view, test, detail)].append(test)
-    lines += (f"**{who}**{_targets(view, round, each, detail)}" for who, each in strangers.items())
-    others = [each for each in round.spends if each.foe not in [foe.id for foe in shown]]
+    lines += (
+        f"**{name}**{_targets(view, round, each, detail)}" for name, each in strangers.items()
+    )
+    others = [spend for spend in round.spends if spend.foe not in [foe.id for foe in shown]]
     return [*lines, *more, *_spender_lines(view, others, detail)]
 
 
@@ -221,14 +225,17 @@ def _spender_lines(view: View, spends: Iterable[Spend], detail: _Detail) -> list
 
 def tracks(tracks: Sequence[Track], detail: _Detail = _DETAILS[0]) -> list[str]:
     listed = [
-        f"{_shortened(each.name, detail)} **{each.count}**" + (f" of {each.of}" if each.of else "")
-        for each in tracks
+        f"{_shortened(track.name, detail)} **{track.count}**"
+        + (f" of {track.of}" if track.of else "")
+        for track in tracks
     ]
     return [dotted(*listed)] if listed else []
 
 
 def falls(round: Round) -> list[str]:
-    return [f"**Doom fell for the {listing(map(ordinal, round.falls))} time.**"] * bool(round.falls)
+    if not round.falls:
+        return []
+    return [f"**Doom fell for the {listing(map(ordinal, round.falls))} time.**"]
 
 
 def _fullest(versions: Iterable[list[str]], space: int) -> list[str]:
@@ -269,11 +276,15 @@ def waiting_for(view: View, round: Round) -> str:
     if len(out) > 4:
         return f"Waiting for {len(out)} protagonists"
 
-    def owing(who: int) -> str:
-        named = _shortened(view.protagonist(who).name, _DETAILS[1])
-        if who in legal.holding(view):
+    def owing(protagonist_id: int) -> str:
+        named = _shortened(view.protagonist(protagonist_id).name, _DETAILS[1])
+        if protagonist_id in legal.holding(view):
             return f"{named} (to play)"
-        is_attacked = any(test.who == who for test in legal.attacks(view, round))
-        return named if who in acting else f"{named} (to {'defend' if is_attacked else 'draw'})"
+        is_attacked = any(test.who == protagonist_id for test in legal.attacks(view, round))
+        return (
+            named
+            if protagonist_id in acting
+            else f"{named} (to {'defend' if is_attacked else 'draw'})"
+        )
 
     return f"Waiting for {listing(map(owing, out)) or 'the narrator'}"

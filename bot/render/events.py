@@ -26,9 +26,17 @@ def word(view: View, events: e.Events, *, flat: bool = False) -> list[str]:
 
 def in_brief(events: e.Events) -> e.Events:
     """Return the events with whatever made or dropped a round's attacks first, and not those."""
-    causes: e.Events = tuple(x for x in events if isinstance(x, e.RoundOpened | e.FightEnded))
-    causes = causes or tuple(x for x in events if isinstance(x, e.Exited | e.MarkedAway))
-    rest = (x for x in events if x not in causes and (not isinstance(x, e.Tested) or x.test.hand))
+    causes: e.Events = tuple(
+        event for event in events if isinstance(event, e.RoundOpened | e.FightEnded)
+    )
+    causes = causes or tuple(
+        event for event in events if isinstance(event, e.Exited | e.MarkedAway)
+    )
+    rest = (
+        event
+        for event in events
+        if event not in causes and (not isinstance(event, e.Tested) or event.test.hand)
+    )
     return (*causes, *rest) if causes else events
 
 
@@ -144,12 +152,12 @@ def clause(view: View, event: SceneChange) -> str:
 
 
 def _condition_changed(view: View, event: e.ConditionChanged) -> str:
-    who, condition = f"**{name(view, event.who)}**", escape(event.name) or "a condition"
+    named, condition = f"**{name(view, event.who)}**", escape(event.name) or "a condition"
     if not event.after:
-        return f"{who} no longer has {condition}"
+        return f"{named} no longer has {condition}"
     if not event.before:
-        return f"{who}: {condition} {event.after}"
-    return f"{who}: {condition} {event.before} → {event.after}"
+        return f"{named}: {condition} {event.after}"
+    return f"{named}: {condition} {event.before} → {event.after}"
 
 
 def _heading(level: int, text: str, *, flat: bool) -> str:
@@ -238,4 +246,4 @@ def _linked(event: e.Linked) -> str:
 
 
 def _bold(names: tuple[str, ...]) -> str:
-    return listing(f"**{escape(each)}**" for each in names)
+    return listing(f"**{escape(name)}**" for name in names)

@@ -10,6 +10,13 @@ from bot.rules.hands import Stage, Test
 from bot.rules.table import players_of
 from bot.rules.views import View
 
+_TO_DEFEND = "{}, defend."
+_PROMPTS = {
+    Stage.CALLED: "{}, draw your cards.",
+    Stage.OPEN: "{}, play your hand.",
+    Stage.WAITING: "Narrator, answer {}.",
+}
+
 
 def newly_awaited(before: View, after: View) -> list[Test]:
     known = {(test.key, test.stage) for test in before.awaited}
@@ -26,7 +33,7 @@ def to_ping(before: View, after: View, events: Events, actor: str) -> list[str]:
     if any(isinstance(event, e.DoomFell) for event in events):
         people += after.narrators
     opened = [round for round in after.rounds if not before.round(round.id)]
-    told = [who for event in events for who in event.to_tell(events, opened)]
+    told = [protagonist_id for event in events for protagonist_id in event.to_tell(events, opened)]
     people += players_of(after, told)
     return [person for person in dict.fromkeys(people) if person != actor]
 
@@ -36,23 +43,19 @@ def left_to_draw(view: View, call: int) -> str:
     return f"Still to draw: {listing(out)}." if out else "Nobody is left to draw."
 
 
-_TO_DEFEND = "{}, defend."
-_PROMPTS = {
-    Stage.CALLED: "{}, draw your cards.",
-    Stage.OPEN: "{}, play your hand.",
-    Stage.WAITING: "Narrator, answer {}.",
-}
-
-
 def _prompt(test: Test) -> str:
     return _TO_DEFEND if test.defence and test.stage is Stage.CALLED else _PROMPTS[test.stage]
 
 
 def _prompts_for_tests(before: View, view: View, events: e.Events) -> Iterator[str]:
-    tests = {t.key: t for t in (*newly_awaited(before, view), *e.tests_in(events)) if t.awaited}
+    tests = {
+        test.key: test
+        for test in (*newly_awaited(before, view), *e.tests_in(events))
+        if test.awaited
+    }
     for prompt in (_TO_DEFEND, *_PROMPTS.values()):
         if names := dict.fromkeys(
-            name(view, t.who) for t in tests.values() if _prompt(t) == prompt
+            name(view, test.who) for test in tests.values() if _prompt(test) == prompt
         ):
             yield prompt.format(listing(names) if len(names) < 5 else f"{len(names)} protagonists")
 
@@ -95,8 +98,14 @@ def pools(view: View, involved: Sequence[int] = ()) -> str:
 
 
 def fortunes(view: View, involved: Sequence[int]) -> str:
-    story, seated = view.running_story(), [each.id for each in view.seated if each.id in involved]
-    held = (f"{name(view, who)}'s Fortune {story.seat(who).fortune}" for who in seated)
+    story, seated = (
+        view.running_story(),
+        [protagonist.id for protagonist in view.seated if protagonist.id in involved],
+    )
+    held = (
+        f"{name(view, protagonist_id)}'s Fortune {story.seat(protagonist_id).fortune}"
+        for protagonist_id in seated
+    )
     return dotted(*held) if len(seated) <= 2 else ""
 
 
@@ -120,24 +129,28 @@ def excused(before: View, view: View) -> list[str]:
     for was in before.rounds:
         round, attacks = view.round(was.id), legal.attacks(before, was)
         for part in was.parts:
-            who = name(view, part.who)
+            named = name(view, part.who)
             if round and not round.part(part.who):
-                lines.append(f"-# {who} is out of round {was.number}. Acting there rejoins it.")
+                lines.append(f"-# {named} is out of round {was.number}. Acting there rejoins it.")
             if any(test.who == part.who and test not in view.tests for test in attacks):
                 lines.append(
-                    f"-# Attacks on {who} that were not yet defended lapse, unless they act."
+                    f"-# Attacks on {named} that were not yet defended lapse, unless they act."
                 )
     return lines
 
 
 def skipped(view: View, away: Collection[str]) -> list[str]:
-    names = [name(view, each.id) for each in view.seated if each.player in away]
+    names = [
+        name(view, protagonist.id) for protagonist in view.seated if protagonist.player in away
+    ]
     return [f"-# Away, so skipped: {listing(names)}."] if names else []
 
 
 def shut_out(view: View, room: str, outside: Collection[str]) -> list[str]:
     """In a private place it goes without saying."""
-    names = [name(view, each.id) for each in view.seated if each.player in outside]
+    names = [
+        name(view, protagonist.id) for protagonist in view.seated if protagonist.player in outside
+    ]
     return (
         [f"-# Cannot see this place, so skipped: {listing(names)}."] if names and not room else []
     )

@@ -13,6 +13,8 @@ from bot.rules.scenes import Call
 from bot.rules.table import Settings
 from bot.rules.views import View
 
+AT_ONCE = "-# Playing at once gives up the chance to spend on that hand."
+
 
 def quality(settings: Settings, suit: Suit, rating: int | None = None) -> str:
     named = f"{escape(settings.quality(suit))} {markup.SIGNS[suit]}"
@@ -87,20 +89,22 @@ def foils(foils: Foils, *, counted: bool) -> str:
     )
 
 
-def result(who: str, verdict: Verdict, risk: int, rival: str | None = None) -> str:
+def result(named: str, verdict: Verdict, risk: int, rival: str | None = None) -> str:
     """Return the outcome as a bold sentence. `rival` is None for a static test."""
     net = count(abs(verdict.net), "success")
     if verdict.outcome is Outcome.SUCCESS:
-        return f"**{who} {'succeeds' if rival is None else 'wins'} with {net}.**"
+        return f"**{named} {'succeeds' if rival is None else 'wins'} with {net}.**"
     if rival is None:
-        return f"**{who} fails: {net} of the {risk} needed.**" if risk > 1 else f"**{who} fails.**"
+        return (
+            f"**{named} fails: {net} of the {risk} needed.**" if risk > 1 else f"**{named} fails.**"
+        )
     if verdict.outcome is Outcome.FAILURE:
-        return f"**{who} loses: {rival or 'the opposition'} has {net}.**"
+        return f"**{named} loses: {rival or 'the opposition'} has {net}.**"
     short = f"{net} of the {risk} needed" if verdict.net else "neither side has a success left"
-    return f"**{who} ties: {short}.**"  # "draws" would read as the Draw button
+    return f"**{named} ties: {short}.**"  # "draws" would read as the Draw button
 
 
-def judged(who: str, drawn: Cards, verdict: Verdict, risk: int, rival: str | None) -> list[str]:
+def judged(named: str, drawn: Cards, verdict: Verdict, risk: int, rival: str | None) -> list[str]:
     """Return the lines for a hand judged apart from any table: its cards, foils and result."""
     bought = verdict.bought
     lines = [f"Hand: {hand(drawn, verdict, bought)}"]
@@ -108,7 +112,7 @@ def judged(who: str, drawn: Cards, verdict: Verdict, risk: int, rival: str | Non
         lines.append(f"Foils: {foils(verdict.foils, counted=verdict.spare_foils_count)}")
     if verdict.cancelled:
         lines.append(f"The opposition cancels {count(verdict.cancelled, 'bought success')}.")
-    return [*lines, result(who, verdict, risk, rival)]
+    return [*lines, result(named, verdict, risk, rival)]
 
 
 def deed(settings: Settings, ask: Ask) -> str:
@@ -123,16 +127,16 @@ def gist(settings: Settings, ask: Ask) -> str:
 
 def headline(view: View, test: Test) -> str:
     """Return who did what and how it went. It is all that a notification shows."""
-    who, against = markup.name(view, test.who), test.ask.opponent
+    named, against = markup.name(view, test.who), test.ask.opponent
     what = deed(view.settings, test.ask)
     if against is None:
-        return f"{result(who, test.verdict, test.ask.risk)} Testing {what}"
-    who = f"{who} defends, and" if view.is_defence(test) else who
+        return f"{result(named, test.verdict, test.ask.risk)} Testing {what}"
+    named = f"{named} defends, and" if view.is_defence(test) else named
     what += f" against {opponent(view.settings, against, drawn=test.answer is not None)}"
     if test.answer is not None:
-        return f"{result(who, test.verdict, test.ask.risk, escape(against.name))} {what}"
+        return f"{result(named, test.verdict, test.ask.risk, escape(against.name))} {what}"
     so_far, played = count(test.verdict.net, "success"), test.stage is Stage.WAITING
-    return f"**{who} {f'plays {so_far}' if played else f'has {so_far} so far'}.** {what}"
+    return f"**{named} {f'plays {so_far}' if played else f'has {so_far} so far'}.** {what}"
 
 
 def is_swapped(test: Test) -> bool:
@@ -177,16 +181,16 @@ def test(view: View, test: Test, small: str = "-# ") -> list[str]:
     if test.hand and test.stage is not Stage.VOID:
         small_print = (small + line for line in cards_of(view, test))
         return [headline(view, test), *swap(view, test), *small_print]
-    who = markup.name(view, test.who)
+    named = markup.name(view, test.who)
     asked = ask(view.settings, test.ask, test.rating, drawn=test.answer is not None)
     if test.stage is Stage.CALLED:
         verb = "defend with" if view.is_defence(test) else "test"
-        return [f"**{who}** is called to {verb} {asked}"]
+        return [f"**{named}** is called to {verb} {asked}"]
     if test.passed:
-        return [f"**{who}** passes the call for {deed(view.settings, test.ask)}."]
+        return [f"**{named}** passes the call for {deed(view.settings, test.ask)}."]
     stay = moved(test) and f"{small}Its tokens stay where they went: {moved(test)}"
     kind = "test" if test.hand else "call"
-    return [f"**{who}**'s {kind} is void: {asked}", *filter(None, [stay])]
+    return [f"**{named}**'s {kind} is void: {asked}", *filter(None, [stay])]
 
 
 def moved(test: Test) -> str:
@@ -227,11 +231,11 @@ def outcome(test: Test) -> str:
 
 
 def antagonist_test(settings: Settings, event: AntagonistTested, small: str = "-# ") -> list[str]:
-    who, used = escape(event.who), event.quality
+    named, used = escape(event.who), event.quality
     asked = ask(settings, Ask(used.suit, risk=event.risk), used.rating)
     drawn = hand(event.hand, event.verdict, earns=False)
     return [
-        f"{result(who, event.verdict, event.risk)} Testing {escape(settings.quality(used.suit))}",
+        f"{result(named, event.verdict, event.risk)} Testing {escape(settings.quality(used.suit))}",
         f"{small}{asked}{' (skill typed)' if event.typed else ''} · Hand: {drawn}",
     ]
 
@@ -246,7 +250,8 @@ def call(view: View, calls: list[Test]) -> list[str]:
         what = ask(view.settings, each.as_called)
         asked.setdefault(what, []).append(markup.name(view, each.who))
     lines = [
-        f"{markup.listing(f'**{who}**' for who in names)}: {what}" for what, names in asked.items()
+        f"{markup.listing(f'**{name}**' for name in names)}: {what}"
+        for what, names in asked.items()
     ]
     kind = "defence" if view.is_defence(calls[0]) else "test"
     return [f"**The narrator calls for a {kind}**", *lines]
@@ -269,15 +274,12 @@ def awaiting(view: View, test: Test, *, numbered: bool = False) -> str:
     return f"{lead} {verb}: {asked} · {held}"
 
 
-AT_ONCE = "-# Playing at once gives up the chance to spend on that hand."
-
-
 def _call_result(view: View, test: Test) -> str:
     lead = f"• **{name(view, test.who)}**"
     if test.stage is not Stage.VOID or test.passed:
         using = f", using {deed(view.settings, test.ask)}" * is_swapped(test)
         return f"{lead} {outcome(test)}{using}"
-    seated = any(each.id == test.who for each in view.seated)
+    seated = any(protagonist.id == test.who for protagonist in view.seated)
     return f"{lead}: cancelled" if seated else f"{lead} has left the table"
 
 
@@ -298,11 +300,17 @@ def waited_for(call: Call) -> list[int]:
 
 def mentions(view: View, out: list[int]) -> str:
     """Return the mentions of these protagonists' players, which keep a message marked for them."""
-    return " ".join(dict.fromkeys(mention(view.protagonist(who).player) for who in out))
+    return " ".join(
+        dict.fromkeys(mention(view.protagonist(protagonist_id).player) for protagonist_id in out)
+    )
 
 
 def waiting_line(view: View, out: list[int], *, names: bool = True) -> list[str]:
-    named = f"{listing(name(view, who) for who in out)}. " if names and len(out) < 5 else ""
+    named = (
+        f"{listing(name(view, protagonist_id) for protagonist_id in out)}. "
+        if names and len(out) < 5
+        else ""
+    )
     return [f"Waiting for {named}{mentions(view, out)}"] if out else []
 
 

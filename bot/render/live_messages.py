@@ -42,7 +42,9 @@ def post(view: View, reply: Reply, scene: str, action: int = 0) -> Post:
 
 
 def _saying(message: LiveMessage, reply: Reply) -> LiveMessage:
-    stored = tuple((each.label, str(each.press), each.style.value) for each in reply.buttons)
+    stored = tuple(
+        (button.label, str(button.press), button.style.value) for button in reply.buttons
+    )
     lines, ending, pings = tuple(reply.lines), tuple(reply.ending), tuple(reply.pings)
     return replace(message, lines=lines, ending=ending, buttons=stored, pings=pings)
 
@@ -57,10 +59,14 @@ def as_reply(view: View, message: LiveMessage, *, newest: bool) -> Reply:
     own, ending = _buttons(message), list(message.ending)
     round = view.round_at(message.scene) if newest else None
     if round is None:
-        own = [each for each in own if not offers.is_for_a_round(each)]
+        own = [button for button in own if not offers.is_for_a_round(button)]
     else:
-        presses = [each.press for each in own]
-        of_round = [b for b in offers.for_newest_message(view, round) if b.press not in presses]
+        presses = [button.press for button in own]
+        of_round = [
+            button
+            for button in offers.for_newest_message(view, round)
+            if button.press not in presses
+        ]
         own = own[: reply.MOST_BUTTONS - len(of_round)] + of_round
     if round and not message.erased:  # a line could not be taken off it again
         ending = [line for line in ending if line != _pools(view)]
@@ -75,11 +81,17 @@ def fresh(view: View, message: LiveMessage, entries: Entries) -> LiveMessage:
     later = _unmaskings_below(view, message)
     as_worn = views.before_unmaskings(view, later)
     if reply := _live_reply(as_worn, renewed, entries):
-        if not all(each.foe for each in later):  # two of its foes are one now, which would show
+        if not all(
+            unmasking.foe for unmasking in later
+        ):  # two of its foes are one now, which would show
             reply = replace(reply, lines=message.lines)
         return _saying(renewed, reply)
     if message.kind is Kind.TEXT:
-        offered = [b for b in offers.renewed(view, _buttons(message), message.action) if b.label]
+        offered = [
+            button
+            for button in offers.renewed(view, _buttons(message), message.action)
+            if button.label
+        ]
         return _saying(message, Reply(message.lines, offered, message.ending, message.pings))
     return _saying(message, Reply(message.lines, (), _last_words(view, message), message.pings))
 
@@ -88,7 +100,11 @@ def _unmaskings_below(view: View, message: LiveMessage) -> list[Unmasking]:
     """Return those since a message was posted, which someone catching up has yet to read of."""
     find = view.round if message.kind in (Kind.BOARD, Kind.SUMMARY) else view.call
     subject = find(message.subject)
-    return [each for each in subject.unmaskings if each.action > message.action] if subject else []
+    return (
+        [unmasking for unmasking in subject.unmaskings if unmasking.action > message.action]
+        if subject
+        else []
+    )
 
 
 def _live_reply(view: View, message: LiveMessage, entries: Entries) -> Reply | None:
@@ -126,7 +142,7 @@ def can_change(view: View, message: LiveMessage, *, newest: bool) -> bool:
         return True
     if message.kind is Kind.TEXT:
         for_tests = verbs.OnTest | verbs.DrawInParty | verbs.OnCall | verbs.OnWait
-        return any(isinstance(verbs.read(each.press), for_tests) for each in _buttons(message))
+        return any(isinstance(verbs.read(button.press), for_tests) for button in _buttons(message))
     find = view.round if message.kind in (Kind.BOARD, Kind.SUMMARY) else view.call
     subject = find(message.subject)
     return subject is not None and message.action in (subject.id, subject.finished)
@@ -177,7 +193,8 @@ def _call(view: View, call: Call, made: Seen | None, more: Sequence[str]) -> Rep
         *more,
     ]
     out, is_party = hands.waited_for(call), len(call.tests) > 1
-    ending = [hands.AT_ONCE] * bool(undrawn) + hands.waiting_line(view, out, names=is_party)
+    ending = [hands.AT_ONCE] if undrawn else []
+    ending += hands.waiting_line(view, out, names=is_party)
     if call.round and out:  # the round's own line says who is waited on
         ending[-1] = hands.mentions(view, out)
     return Reply(lines, offers.for_call(view, call), ending, players_of(view, out))
@@ -200,11 +217,11 @@ def _opening(view: View, round: Round, opened: Seen) -> list[str]:
     # In a crowd, the note gives way to the lines that play depends on. /log has all of it.
     if len(round.parts) + len(round.foes) > _CROWD:
         opened = replace(opened, note=markup.clip(opened.note, 80))
-    changes = [x for x in opened.events if isinstance(x, events.SceneChange)]
-    entrances = [x for x in changes if isinstance(x, e.Entered) and not x.was]
-    changes = [x for x in changes if x not in entrances]
+    changes = [event for event in opened.events if isinstance(event, events.SceneChange)]
+    entrances = [event for event in changes if isinstance(event, e.Entered) and not event.was]
+    changes = [event for event in changes if event not in entrances]
     if entrances and round.number > 1:  # the foes' own lines have their ranks
-        changes.append(e.Entered(tuple(name for x in entrances for name in x.names), None))
+        changes.append(e.Entered(tuple(name for event in entrances for name in event.names), None))
     clauses = markup.first_lines((events.clause(view, change) for change in changes), 200)
     return [*log.note(opened, round.scene), *([f"-# {markup.dotted(*clauses)}"] if clauses else [])]
 

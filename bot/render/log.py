@@ -8,6 +8,8 @@ from bot.rules import events as e
 from bot.rules import views
 from bot.rules.views import Seen, View
 
+IN_PRIVATE = "Something happened in private."
+
 
 def shows_note(entry: Seen, here: str) -> bool:
     """Return whether this is where an action's note was written, or was moved to by an import."""
@@ -60,11 +62,8 @@ def gist(view: View, entry: Seen) -> str:
 
 def page(view: View, entries: Sequence[Seen]) -> tuple[list[str], int]:
     """Return as many entries as one message holds, and how many that was."""
-    blocks = markup.first_lines(("\n".join(entry(view, each)) + "\n" for each in entries), 1900)
+    blocks = markup.first_lines(("\n".join(entry(view, other)) + "\n" for other in entries), 1900)
     return blocks or ["Nothing is in the log."], len(blocks)
-
-
-IN_PRIVATE = "Something happened in private."
 
 
 def untold(entry: Seen) -> str:

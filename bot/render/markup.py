@@ -72,7 +72,10 @@ def without_mentions(line: str, names: Mapping[str, str]) -> str:
 
 def bystanders(table: Table) -> dict[str, str]:
     """Return what to call each of a table's people where they cannot be mentioned."""
-    players = {p.player: f"{escape(clip(p.name, 16))}'s player" for p in reversed(table.seated)}
+    players = {
+        protagonist.player: f"{escape(clip(protagonist.name, 16))}'s player"
+        for protagonist in reversed(table.seated)
+    }
     return dict.fromkeys(table.narrators, "a narrator") | players
 
 
@@ -80,7 +83,10 @@ def name(table: Table, who: int | str) -> str:
     """Return a protagonist's name by id, or an antagonist's as given, escaped."""
     if isinstance(who, str):
         return escape(who)
-    return next((escape(each.name) for each in table.protagonists if each.id == who), "Someone")
+    return next(
+        (escape(protagonist.name) for protagonist in table.protagonists if protagonist.id == who),
+        "Someone",
+    )
 
 
 def card(card: Card) -> str:

@@ -26,9 +26,9 @@ _PRICES = {
 _SHORT_PRICES = {Source.FRESH: "fresh", Source.HELD: "1 Fortune", Source.BORROWED: "borrow"}
 
 
-def _price_ids(view: View, who: int, purpose: Purpose) -> tuple[int, int]:
+def _price_ids(view: View, protagonist_id: int, purpose: Purpose) -> tuple[int, int]:
     """Return what a protagonist's next token would cost, as the last ids of a `Priced` verb."""
-    price = tokens.price(view.running_story(), who, purpose)
+    price = tokens.price(view.running_story(), protagonist_id, purpose)
     return verbs.SOURCES.index(price.source), price.falls
 
 
@@ -59,22 +59,24 @@ def main_first(groups: Iterable[Sequence[Button]], crowd: int = 12) -> list[Butt
     return [button for _, button in ranked]
 
 
-def _drawing(view: View, test: Test, who: int) -> list[Button]:
+def _drawing(view: View, test: Test, protagonist_id: int) -> list[Button]:
     """Return the ways to answer a call. Where it leaves the Quality open, drawing opens a form.
 
-    They are for `who`, or with 0 for whoever presses them.
+    They are for one protagonist, or with 0 for whoever presses them.
     """
     word = "Defend" if view.is_defence(test) else "Draw"
     look, at_once = (
-        verbs.Draw(test.id, who, play) if who else verbs.DrawInParty(test.id, play)
+        verbs.Draw(test.id, protagonist_id, play)
+        if protagonist_id
+        else verbs.DrawInParty(test.id, play)
         for play in (False, True)
     )
     found = [look.button(word, view.id, Style.MAIN)]
     if test.ask.suit:
         found.append(at_once.button(f"{word} and play", view.id))
-        found.append(verbs.AnotherSkill(test.id, who).button("Another skill", view.id))
+        found.append(verbs.AnotherSkill(test.id, protagonist_id).button("Another skill", view.id))
     if legal.can_pass(view, test):
-        found.append(verbs.PassCall(test.id, who).button("Pass", view.id))
+        found.append(verbs.PassCall(test.id, protagonist_id).button("Pass", view.id))
     return found
 
 
@@ -97,8 +99,8 @@ def for_call(view: View, call: Call) -> list[Button]:
     is_one_of_several = len(_plain_calls(view, round)) > 1
     about = clip(view.settings.deed(first.as_called), 16)
     return [
-        prefixed(about, each) if is_one_of_several or is_own_answer(each) else each
-        for each in found
+        prefixed(about, button) if is_one_of_several or is_own_answer(button) else button
+        for button in found
     ]
 
 
@@ -131,14 +133,14 @@ def _for_step(view: View, test: Test, step: Step) -> list[Button]:
 
 
 def for_test(view: View, test: Test) -> list[Button]:
-    return [each for step in legal.steps(view, test) for each in _for_step(view, test, step)]
+    return [button for step in legal.steps(view, test) for button in _for_step(view, test, step)]
 
 
 def for_tests(view: View, tests: Iterable[Test]) -> list[Button]:
     """Return buttons that each name their test. If there are many, the main ones come first."""
     usable = {test: buttons for test in tests if (buttons := for_test(view, test))}
     return main_first(
-        [prefixed(_name_among(view, test, usable), each) for each in buttons]
+        [prefixed(_name_among(view, test, usable), button) for button in buttons]
         for test, buttons in usable.items()
     )
 
@@ -146,7 +148,7 @@ def for_tests(view: View, tests: Iterable[Test]) -> list[Button]:
 def _name_among(view: View, test: Test, tests: Iterable[Test]) -> str:
     """Return a test's protagonist, and what it is about if they have several of these."""
     name = clip(view.protagonist(test.who).name, 16)
-    has_others = any(each.who == test.who and each != test for each in tests)
+    has_others = any(other.who == test.who and other != test for other in tests)
     return f"{name}, {_about(view, test)}" if has_others else name
 
 
@@ -184,11 +186,15 @@ def can_use(view: View, round: Round, verb: verbs.InRound) -> bool:
         able = legal.to_act(round)
     if not isinstance(verb, verbs.Pass):
         holding = legal.holding(view)
-        able = [who for who in able if who not in holding]
+        able = [protagonist_id for protagonist_id in able if protagonist_id not in holding]
     if not view.person:
         return bool(able)
     own, others = legal.movers(view, round, view.person, defending=defending)
-    newcomers = [who for who in own if not round.part(who) and type(verb) is verbs.OpenActForm]
+    newcomers = [
+        protagonist_id
+        for protagonist_id in own
+        if not round.part(protagonist_id) and type(verb) is verbs.OpenActForm
+    ]
     usable = {*own, *others} & {*able, *newcomers}
     return verb.who in usable if verb.who else bool(usable)
 
@@ -201,7 +207,7 @@ def for_newest_message(view: View, round: Round) -> list[Button]:
     for test in view.awaited:  # an earlier round's too
         if test.hand and (test.scene == round.scene or test in view.tests_in(round)):
             name = clip(view.protagonist(test.who).name, 16)
-            found += [prefixed(name, each) for each in for_test(view, test)[:1]]
+            found += [prefixed(name, button) for button in for_test(view, test)[:1]]
     if round.finished:
         found += to_move_on(view, round)
     return [*found[: MOST_BUTTONS - 1], to_spend(view)]
@@ -213,7 +219,7 @@ def to_spend(view: View) -> Button:
 
 def to_move_past(view: View, scene: str, silent: Iterable[int]) -> list[Button]:
     """Return a narrator's ways past each of these protagonists. In a crowd, Skip comes first."""
-    owing = filter(None, (legal.owed(view, who, scene) for who in silent))
+    owing = filter(None, (legal.owed(view, protagonist_id, scene) for protagonist_id in silent))
     offered = main_first(_ways_past(view, owed) for owed in owing)
     return [button.at(scene, view.room) for button in offered]
 
@@ -241,12 +247,14 @@ def _ending(view: View, round: Round) -> str:
 def to_end_from_afar(view: View, rounds: Sequence[Round]) -> list[Button]:
     """Return the buttons that end other scenes' rounds, whose threads may have been deleted."""
     offered = [
-        verbs.EndRound(each.id)
-        .button(f"{_ending(view, each)} elsewhere (round {each.number})", view.id)
-        .at(each.scene, each.room)
-        for each in rounds
+        verbs.EndRound(round.id)
+        .button(f"{_ending(view, round)} elsewhere (round {round.number})", view.id)
+        .at(round.scene, round.room)
+        for round in rounds
     ]
-    return [prefixed(str(n), each) for n, each in enumerate(offered, 1)] if rounds[1:] else offered
+    return (
+        [prefixed(str(n), button) for n, button in enumerate(offered, 1)] if rounds[1:] else offered
+    )
 
 
 def for_fall(view: View, fall: int) -> Button:
@@ -278,14 +286,19 @@ def for_conditions(view: View, characters: Iterable[Character], since: int = 0) 
 
     Their labels say which condition, unless only one has changed.
     """
-    hurt = [(who, each) for who in characters for each in who.conditions if each.revision >= since]
-    several = len({who.id for who, _ in hurt}) > 1
+    hurt = [
+        (character, condition)
+        for character in characters
+        for condition in character.conditions
+        if condition.revision >= since
+    ]
+    several = len({character.id for character, _ in hurt}) > 1
     if since and len(hurt) == 1:
         return for_condition(view, *hurt[0])
     return [
-        prefixed(f"{clip(who.name, 12)}'s " * several + clip(each.name, 12), button)
-        for who, each in hurt
-        for button in for_condition(view, who, each)
+        prefixed(f"{clip(character.name, 12)}'s " * several + clip(condition.name, 12), button)
+        for character, condition in hurt
+        for button in for_condition(view, character, condition)
     ]
 
 
@@ -296,7 +309,7 @@ def for_scene(view: View, old: Sequence[Test] = ()) -> list[Button]:
     """
     round = view.round_here
     left_out = [*old, *(legal.attacks(view, round) if round else ())]
-    tests = for_tests(view, (t for t in _playable_here(view) if t not in left_out))
+    tests = for_tests(view, (test for test in _playable_here(view) if test not in left_out))
     if not view.person:
         return tests
     found, narrating = for_round(view, round) if round else [], view.narrating
@@ -304,7 +317,7 @@ def for_scene(view: View, old: Sequence[Test] = ()) -> list[Button]:
         found += to_move_on(view, round)
     if view.story and (narrating or view.own):
         found.append(to_spend(view))
-    elsewhere = [each for each in view.rounds if each != round and narrating]
+    elsewhere = [other for other in view.rounds if other != round and narrating]
     return found + tests + to_end_from_afar(view, elsewhere)
 
 
@@ -327,7 +340,7 @@ def renewed(view: View, buttons: Iterable[Button], shown: int) -> list[Button]:
 
     `shown` is the action that offered them. In a person's view, only what they can do is left.
     """
-    return list(filter(None, (_renewed(view, each, shown) for each in buttons)))
+    return list(filter(None, (_renewed(view, button, shown) for button in buttons)))
 
 
 def _renewed(view: View, button: Button, shown: int) -> Button | None:
@@ -376,12 +389,15 @@ def _is_still_offered(view: View, verb: verbs.OnTest, press: Press) -> bool:
     """A price comes after the first three ids, and its change does not make a button stale."""
     test = view.story.test(verb.test, verb.who) if view.story else None
     current = [button.press for button in for_test(view, test)] if test else []
-    return any(each.verb == press.verb and each.ids[:3] == press.ids[:3] for each in current)
+    return any(other.verb == press.verb and other.ids[:3] == press.ids[:3] for other in current)
 
 
 def _is_still_marked(view: View, verb: verbs.OnCondition) -> bool:
     cast = (*view.protagonists, *view.antagonists)
     conditions = (
-        condition for each in cast if each.id == verb.who for condition in each.conditions
+        condition
+        for character in cast
+        if character.id == verb.who
+        for condition in character.conditions
     )
     return any(condition.revision == verb.revision for condition in conditions)

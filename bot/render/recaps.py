@@ -57,21 +57,23 @@ class Recap:
         lines = [dotted(count(days, "day"), count(len(self._outcomes), "test"), fell, spent)]
         lines += boards.tracks(view.tracks if self._last_tracks is None else self._last_tracks)
         outcomes: dict[int, Counter[Outcome]] = defaultdict(Counter)
-        for (_, who), outcome in self._outcomes.items():
-            outcomes[who][outcome] += 1
-        for who in dict.fromkeys([*outcomes, *self._tokens, *self._luck]):
-            lines.append(self._protagonist_line(view, who, outcomes[who]))
+        for (_, protagonist_id), outcome in self._outcomes.items():
+            outcomes[protagonist_id][outcome] += 1
+        for protagonist_id in dict.fromkeys([*outcomes, *self._tokens, *self._luck]):
+            lines.append(self._protagonist_line(view, protagonist_id, outcomes[protagonist_id]))
         if self._luck:
             lines.append("-# Luck is success cards drawn, less the number the deck made likely.")
         return lines
 
-    def _protagonist_line(self, view: View, who: int, outcomes: Counter[Outcome]) -> str:
-        used = self._tokens.get(who, Counter())
-        results = [f"{verb} {outcomes[each]}" for each, verb in _VERBS.items() if outcomes[each]]
+    def _protagonist_line(self, view: View, protagonist_id: int, outcomes: Counter[Outcome]) -> str:
+        used = self._tokens.get(protagonist_id, Counter())
+        results = [
+            f"{verb} {outcomes[outcome]}" for outcome, verb in _VERBS.items() if outcomes[outcome]
+        ]
         tokens = [f"{used[use]} {use}" for use in ("earned", "spent", "borrowed") if used[use]]
         return dotted(
-            f"• **{markup.name(view, who)}**",
+            f"• **{markup.name(view, protagonist_id)}**",
             ", ".join(results),
             tokens and f"Fortune {', '.join(tokens)}",
-            who in self._luck and f"luck {self._luck[who]:+.1f}",
+            protagonist_id in self._luck and f"luck {self._luck[protagonist_id]:+.1f}",
         )

@@ -11,6 +11,8 @@ from bot.render import markup
 MOST_BUTTONS = 25
 _ID = re.compile(r"n1:([a-z-]+)((?::\d{1,18})+)(?:#[\w-]+)?(?:@(\d{1,20})/(\d{0,20}))?", re.ASCII)
 
+CONTENT = 2000
+
 
 class Style(IntEnum):
     """A button's colour, by Discord's number for it."""
@@ -55,9 +57,6 @@ class Button:
     def at(self, scene: str, room: str) -> "Button":
         """Return the button made to act in this scene and room, wherever it is pressed."""
         return replace(self, press=replace(self.press, at=(scene, room)))
-
-
-CONTENT = 2000
 
 
 @dataclass(frozen=True)

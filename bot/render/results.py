@@ -77,7 +77,9 @@ def _other_lines(action: ViewedAction) -> list[str]:
     # That a narrator stood in goes in the small print.
     happened = (event for event in action.entry.events if not isinstance(event, e.StoodIn))
     # Who did what comes first, since it is what a notification shows.
-    ordered = sorted(happened, key=lambda x: (not isinstance(x, e.Left), isinstance(x, e.Revealed)))
+    ordered = sorted(
+        happened, key=lambda event: (not isinstance(event, e.Left), isinstance(event, e.Revealed))
+    )
     told = events.word(action.after, events.in_brief(tuple(ordered)))
     lines = [*told[:1], *log.note(action.entry, action.entry.channel), *told[1:]]
     if action.undone:
@@ -113,11 +115,13 @@ def _picture(action: ViewedAction, entries: Sequence[Seen], lines: Sequence[str]
 def _small_print(action: ViewedAction, entries: Sequence[Seen], *, in_round: bool) -> list[str]:
     """Return the line that says who stood in, where the tokens went, and what is left."""
     view, drawn = action.after, turns.hands_in(entries)
-    happened = tuple(event for each in entries for event in each.events)
-    stood_in = {events.stood_in(view, x): None for x in happened if isinstance(x, e.StoodIn)}
+    happened = tuple(event for entry in entries for event in entry.events)
+    stood_in = {
+        events.stood_in(view, event): None for event in happened if isinstance(event, e.StoodIn)
+    }
     moved, left = hands.tallied(*(hand.tally for hand in drawn)), ""
     # An edit must not take away the count that the message had.
-    had_a_count = entries[1:] and any(isinstance(x, _TOKENS) for x in happened)
+    had_a_count = entries[1:] and any(isinstance(event, _TOKENS) for event in happened)
     if had_a_count or hand_offs.pools_moved(action.before, view):
         involved = [drawn[0].who] if drawn else e.protagonists_in(happened)
         # A round's newest message has the pools already.
@@ -156,8 +160,10 @@ def _buttons(action: ViewedAction, entries: Sequence[Seen]) -> list[Button]:
     view, happened = action.after, action.entry.events
     round = view.round_at(action.entry.channel)
     attacks = legal.attacks(view, round) if round else []  # which the round's buttons answer
-    buttons = offers.for_tests(view, (t for t in _tests_to_point_out(action) if t not in attacks))
-    shown = {test.key for each in entries for test in e.tests_in(each.events)}
+    buttons = offers.for_tests(
+        view, (test for test in _tests_to_point_out(action) if test not in attacks)
+    )
+    shown = {test.key for entry in entries for test in e.tests_in(entry.events)}
     tests = [test for test in view.tests if test.key in shown]
     for test in tests:
         call = None if test.hand else view.call(test.id)
@@ -165,7 +171,9 @@ def _buttons(action: ViewedAction, entries: Sequence[Seen]) -> list[Button]:
     if not (round and turns.whose(action.entry)):  # whose Spend panel is open already
         changed = {event.who for event in happened if isinstance(event, e.ConditionChanged)}
         cast = (*view.protagonists, *view.antagonists)
-        hurt = [each for each in cast if each.id in changed or each.name in changed]
+        hurt = [
+            character for character in cast if character.id in changed or character.name in changed
+        ]
         buttons += offers.for_conditions(view, hurt, since=action.entry.id)
     falls = [event.fall for event in happened if isinstance(event, e.DoomFell)]
     return buttons + [offers.for_fall(view, fall) for fall in falls]

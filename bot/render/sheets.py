@@ -15,7 +15,9 @@ def ratings(settings: Settings, sheet: Sheet) -> str:
 
 
 def conditions(character: Character) -> str:
-    return ", ".join(f"{escape(each.name)} {each.level}" for each in character.conditions)
+    return ", ".join(
+        f"{escape(condition.name)} {condition.level}" for condition in character.conditions
+    )
 
 
 def value(entry: Skill | Gift) -> str:
@@ -26,11 +28,11 @@ def value(entry: Skill | Gift) -> str:
 
 
 def _skills(sheet: Sheet) -> dict[str, str]:
-    return {escape(each.name): value(each) for each in sheet.skills}
+    return {escape(skill.name): value(skill) for skill in sheet.skills}
 
 
 def _gifts(sheet: Sheet) -> dict[str, str]:
-    return {escape(each.name): value(each) for each in sheet.gifts}
+    return {escape(gift.name): value(gift) for gift in sheet.gifts}
 
 
 def grit(sheet: Sheet) -> str:

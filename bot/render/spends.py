@@ -7,6 +7,18 @@ from bot.rules import events as e
 from bot.rules.events import Pile, Purpose
 from bot.rules.views import View
 
+ON_BOARD = {
+    Purpose.SUCCESS: "bought {}",
+    Purpose.RISK: "Risk +{}",
+    Purpose.GIFT: "a Gift",
+    Purpose.SHUFFLE: "shuffled",
+    Purpose.DAMAGE: "damage −{}",
+    Purpose.SURVIVAL: "survived",
+    Purpose.TIME: "took less time",
+    Purpose.FOLLOW_UP: "follow-up",
+    Purpose.CARD: "Grit: +{} to the hand",
+}
+
 
 def _deed(purpose: Purpose, amount: int, gift: str) -> str:
     """Return what a spend does, as words that follow the spender's name."""
@@ -55,11 +67,11 @@ def fortune_spent(view: View, spent: e.FortuneSpent) -> str:
 
 
 def doom_spent(view: View, spent: e.DoomSpent) -> str:
-    who, deed = name(view, spent.who), _deed(spent.purpose, spent.amount, _gift("Dark", spent))
+    named, deed = name(view, spent.who), _deed(spent.purpose, spent.amount, _gift("Dark", spent))
     if spent.purpose in (Purpose.RISK, Purpose.SHUFFLE):  # the narrator's own, and no antagonist's
-        what = f"The narrator {deed} for {who}" if who else f"The narrator {deed}"
+        what = f"The narrator {deed} for {named}" if named else f"The narrator {deed}"
     else:
-        what = f"**{who}** {deed}" if who else f"An antagonist {deed}"
+        what = f"**{named}** {deed}" if named else f"An antagonist {deed}"
     turned = ", which changes the result" if spent.turned else ""
     cost = f"{spent.amount} Doom returns to the pool" if spent.amount else "it costs nothing"
     return f"{what}{turned}: {cost}."
@@ -85,16 +97,3 @@ def _pile(view: View, pile: Pile | int) -> str:
     if isinstance(pile, Pile):
         return "the pool" if pile is Pile.POOL else "Doom"
     return name(view, pile)
-
-
-ON_BOARD = {
-    Purpose.SUCCESS: "bought {}",
-    Purpose.RISK: "Risk +{}",
-    Purpose.GIFT: "a Gift",
-    Purpose.SHUFFLE: "shuffled",
-    Purpose.DAMAGE: "damage −{}",
-    Purpose.SURVIVAL: "survived",
-    Purpose.TIME: "took less time",
-    Purpose.FOLLOW_UP: "follow-up",
-    Purpose.CARD: "Grit: +{} to the hand",
-}

@@ -16,7 +16,7 @@ Key = tuple[int, int]  # a test's
 
 def hands_in(entries: Sequence[Seen]) -> list[Test]:
     """Return each drawn hand that these actions show, as it last stood."""
-    tests = {test.key: test for each in entries for test in e.tests_in(each.events)}
+    tests = {test.key: test for entry in entries for test in e.tests_in(entry.events)}
     return [test for test in tests.values() if test.hand and test.stage is not Stage.VOID]
 
 
@@ -79,11 +79,11 @@ def _in_brief(view: View, test: Test) -> list[str]:
 
 
 def _headline(view: View, test: Test) -> str:
-    who = name(view, test.who)
+    named = name(view, test.who)
     if view.is_defence(test):
-        return f"{who} defends: {_against(test, defending=True)}"
+        return f"{named} defends: {_against(test, defending=True)}"
     outcome = _against(test, defending=False) if test.ask.opponent else hands.outcome(test)
-    return f"{who}'s {hands.deed(view.settings, test.ask)} {outcome}"
+    return f"{named}'s {hands.deed(view.settings, test.ask)} {outcome}"
 
 
 def _against(test: Test, *, defending: bool) -> str:
@@ -107,7 +107,7 @@ def _deciding_cards(test: Test) -> str:
     opposing = contest.quality.successes(test.answer) if contest and test.answer else ()
 
     def marked(successes: Cards) -> str:
-        return " ".join(card(each) + "✦" * (each in verdict.fortune) for each in successes)
+        return " ".join(card(other) + "✦" * (other in verdict.fortune) for other in successes)
 
     return dotted(
         marked(low_to_high(without(verdict.successes, covered))),

@@ -27,7 +27,7 @@ def check_table(table: Table, counter: int) -> None:
     _check_cast(table)
     ids = _cast_ids(table)
     if story := table.story:
-        _check_story(story, {each.id for each in table.seated})
+        _check_story(story, {protagonist.id for protagonist in table.seated})
         ids += _story_ids(story)
     # An id beyond the counter would be handed out again.
     require(all(0 < id <= counter for id in ids), "It refers to an action that never happened.")
@@ -39,8 +39,12 @@ def _check_counts(table: Table) -> None:
         ("protagonists", len(table.seated), limits.PROTAGONISTS),
         ("sheets", len(table.protagonists), limits.SHEETS_KEPT),
         ("antagonists", len(table.originals), limits.ANTAGONISTS),
-        ("copies", sum(each.copy for each in table.antagonists), limits.COPIES),
-        ("disguises", sum(bool(each.guise) for each in table.antagonists), limits.GUISES),
+        ("copies", sum(antagonist.copy for antagonist in table.antagonists), limits.COPIES),
+        (
+            "disguises",
+            sum(bool(antagonist.guise) for antagonist in table.antagonists),
+            limits.GUISES,
+        ),
         ("rounds", len(table.rounds), limits.ROUNDS),
         ("tracks", len(table.tracks), limits.TRACKS),
     ):
@@ -49,9 +53,9 @@ def _check_counts(table: Table) -> None:
 
 def _check_cast(table: Table) -> None:
     cast = (*table.protagonists, *table.antagonists)
-    _require_unique((each.id for each in cast), "Two characters share an id.")
-    check_distinct((each.name for each in table.protagonists), "protagonists")
-    check_distinct((each.name for each in table.originals), "antagonists")
+    _require_unique((character.id for character in cast), "Two characters share an id.")
+    check_distinct((protagonist.name for protagonist in table.protagonists), "protagonists")
+    check_distinct((antagonist.name for antagonist in table.originals), "antagonists")
     for antagonist in table.antagonists:
         _check_sightings(antagonist)
     for character in cast:
@@ -63,14 +67,14 @@ def _check_character(character: Character) -> None:
     require(is_antagonist or character.sheet.rank is None, "A protagonist has a rank.")
     check_sheet(character.sheet, antagonist=is_antagonist)
     require(len(character.conditions) <= limits.CONDITIONS, "A sheet has too many conditions.")
-    check_distinct((check_name(each.name) for each in character.conditions), "conditions")
+    check_distinct((check_name(condition.name) for condition in character.conditions), "conditions")
     for condition in character.conditions:
         require(limits.CONDITION.check(condition.level), "A condition is at level 0.")
 
 
 def _cast_ids(table: Table) -> list[int]:
     """Return the action ids that the characters refer to."""
-    ids = [each.used for each in table.protagonists if each.used]
+    ids = [protagonist.used for protagonist in table.protagonists if protagonist.used]
     for character in (*table.protagonists, *table.antagonists):
         ids += [character.id, *(condition.revision for condition in character.conditions)]
     return ids
@@ -89,18 +93,20 @@ def _story_ids(story: Story) -> list[int]:
 
 
 def _check_sightings(antagonist: Antagonist) -> None:
-    rooms = [each.room for each in antagonist.seen]
+    rooms = [sighting.room for sighting in antagonist.seen]
     _require_unique(rooms, "An antagonist was first seen twice in one room.")
     require(antagonist.known == ("" in rooms), "An antagonist is both hidden and seen.")
     require(antagonist.original or not antagonist.guise, "A disguise is nobody's.")
     if antagonist.copies_wore:
         check_name(antagonist.copies_wore)
-    for each in antagonist.seen:
-        require(len(each.former) <= limits.FORMER_NAMES, "An antagonist has too many old names.")
-        check_sheet(each.faced, antagonist=True)
-        check_name(each.shown.name)
-        limits.RANK.check(1 if each.shown.rank is None else each.shown.rank)
-        for rating in each.shown.ratings:
+    for sighting in antagonist.seen:
+        require(
+            len(sighting.former) <= limits.FORMER_NAMES, "An antagonist has too many old names."
+        )
+        check_sheet(sighting.faced, antagonist=True)
+        check_name(sighting.shown.name)
+        limits.RANK.check(1 if sighting.shown.rank is None else sighting.shown.rank)
+        for rating in sighting.shown.ratings:
             limits.RATING.check(2 if rating is None else rating)
 
 
@@ -159,8 +165,8 @@ def _check_round(round: Round, seated: set[int]) -> None:
 
 def _check_spends(spends: tuple[Spend, ...]) -> None:
     require(len(spends) <= limits.ROUND_SPENDS, "A round remembers too much.")
-    known = {each.value for each in e.Purpose}
-    require(all(each.purpose in known for each in spends), "A round has an unknown spend.")
+    known = {purpose.value for purpose in e.Purpose}
+    require(all(spend.purpose in known for spend in spends), "A round has an unknown spend.")
 
 
 def _check_copied_tests(story: Story) -> None:

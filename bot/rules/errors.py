@@ -50,26 +50,26 @@ class RuleError(Exception):
 class StaleError(RuleError):
     """A test is not as the move expected, so the refusal should show it as it stands."""
 
-    def __init__(self, reason: str, test: int, who: int, *typed: str) -> None:
+    def __init__(self, reason: str, test: int, protagonist_id: int, *typed: str) -> None:
         super().__init__(reason, *typed)
         self.test = test
-        self.who = who
+        self.who = protagonist_id
 
 
 class NotCalledError(StaleError):
     """A call that was to be answered has been drawn for, passed or cancelled."""
 
-    def __init__(self, call: int, who: int) -> None:
-        super().__init__("That call is no longer waiting for a draw.", call, who)
+    def __init__(self, call: int, protagonist_id: int) -> None:
+        super().__init__("That call is no longer waiting for a draw.", call, protagonist_id)
 
 
 class OpenQualityError(RuleError):
     """A call leaves the Quality to the player, who has yet to choose one."""
 
-    def __init__(self, call: int, who: int) -> None:
+    def __init__(self, call: int, protagonist_id: int) -> None:
         super().__init__("That call leaves the Quality to you. Answer it with `/test`.")
         self.call = call
-        self.who = who
+        self.who = protagonist_id
 
 
 def require(holds: object, fault: str) -> None:

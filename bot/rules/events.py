@@ -604,7 +604,11 @@ Events = tuple[Event, ...]
 
 
 def protagonists_in(events: Events) -> list[int]:
-    return list(dict.fromkeys(who for event in events for who in event.subjects.protagonists))
+    return list(
+        dict.fromkeys(
+            protagonist_id for event in events for protagonist_id in event.subjects.protagonists
+        )
+    )
 
 
 def people_in(events: Events) -> set[str]:

@@ -86,7 +86,11 @@ def to_act(round: Round) -> list[int]:
 
 def to_move(table: Table, round: Round) -> list[int]:
     """Return the protagonists whose players the round waits for, leaving out played hands."""
-    unplayed = {t.who for t in table.tests_in(round) if t.awaited and t.stage is not Stage.WAITING}
+    unplayed = {
+        test.who
+        for test in table.tests_in(round)
+        if test.awaited and test.stage is not Stage.WAITING
+    }
     return [part.who for part in round.parts if not part.acted or part.who in unplayed]
 
 
@@ -118,13 +122,17 @@ class Owed:
         return Owed(self.who, tests, self.round if self.round == now.round else 0)
 
 
-def owed(table: Table, who: int, scene: str) -> Owed:
+def owed(table: Table, protagonist_id: int, scene: str) -> Owed:
     """Return what a scene, or its round, waits for from a protagonist."""
     round = table.round_at(scene)
     in_round = table.tests_in(round) if round else []
-    theirs = (t for t in table.awaited if t.who == who and t.stage is not Stage.WAITING)
+    theirs = (
+        test
+        for test in table.awaited
+        if test.who == protagonist_id and test.stage is not Stage.WAITING
+    )
     tests = tuple(test for test in theirs if test.scene == scene or test in in_round)
-    return Owed(who, tests, round.id if round and who in to_act(round) else 0)
+    return Owed(protagonist_id, tests, round.id if round and protagonist_id in to_act(round) else 0)
 
 
 def waited_on_with_everyone(table: Table, scene: str) -> set[int]:
@@ -156,8 +164,12 @@ def movers(
 ) -> tuple[list[int], list[int]]:
     """Return who can act or defend: the person's own, and those that they may stand in for."""
     able = _defenders(table, round) if defending else to_act(round)
-    played = [each.id for each in table.played_by(person)]
-    own = [who for who in played if who in able]
+    played = [protagonist.id for protagonist in table.played_by(person)]
+    own = [protagonist_id for protagonist_id in played if protagonist_id in able]
     if not defending and not any(map(round.part, played)):
         own = played  # they were not in the round, and acting brings them in
-    return own, [who for who in able if who not in own and person in table.narrators]
+    return own, [
+        protagonist_id
+        for protagonist_id in able
+        if protagonist_id not in own and person in table.narrators
+    ]

@@ -15,8 +15,11 @@ def is_open(entry: Entry, home: str) -> bool:
 
 def move_notes(log: Sequence[Entry], home: str, scene: str) -> list[Entry]:
     """Return the log with its public notes moved from the channel `home` to `scene`."""
-    moving = (each.note and (each.note_at or is_open(each, home)) for each in log)
-    return [replace(e, note_at=scene) if moves else e for e, moves in zip(log, moving, strict=True)]
+    moving = (entry.note and (entry.note_at or is_open(entry, home)) for entry in log)
+    return [
+        replace(entry, note_at=scene) if moves else entry
+        for entry, moves in zip(log, moving, strict=True)
+    ]
 
 
 def move_table(table: Table, scene: str) -> Table:
@@ -29,26 +32,35 @@ def move_table(table: Table, scene: str) -> Table:
         return table
 
     def moved(tests: tuple[Test, ...]) -> tuple[Test, ...]:
-        return tuple(t if t.room else replace(t, scene=scene).announce(t.announced) for t in tests)
+        return tuple(
+            test if test.room else replace(test, scene=scene).announce(test.announced)
+            for test in tests
+        )
 
     rounds = [
-        replace(r, scene=scene, parts=tuple(replace(p, actions=moved(p.actions)) for p in r.parts))
-        for r in sorted((r for r in story.rounds if not r.room), key=lambda r: r.id)[-1:]
+        replace(
+            round,
+            scene=scene,
+            parts=tuple(replace(part, actions=moved(part.actions)) for part in round.parts),
+        )
+        for round in sorted(
+            (round for round in story.rounds if not round.room), key=lambda round: round.id
+        )[-1:]
     ]
     calls = (
         replace(
             call,
             scene=call.scene if call.room else scene,
             tests=moved(call.tests),
-            round=call.round if call.round in [r.id for r in rounds] else 0,
+            round=call.round if call.round in [round.id for round in rounds] else 0,
         )
         for call in story.calls
     )
     story = replace(story, tests=moved(story.tests), calls=tuple(calls), rounds=tuple(rounds))
-    tracks = (each if each.room else replace(each, scene="") for each in story.tracks)
+    tracks = (track if track.room else replace(track, scene="") for track in story.tracks)
     antagonists = (
-        replace(each, seen=tuple(replace(sighting, scene="") for sighting in each.seen))
-        for each in table.antagonists
+        replace(antagonist, seen=tuple(replace(sighting, scene="") for sighting in antagonist.seen))
+        for antagonist in table.antagonists
     )
     return replace(
         table, antagonists=tuple(antagonists), story=replace(story, tracks=tuple(tracks))
@@ -63,15 +75,21 @@ def into_room(table: Table, scene: str, room: str) -> Table:
 
     def moved(tests: tuple[Test, ...]) -> tuple[Test, ...]:
         return tuple(
-            replace(t, room=room).announce(t.announced) if t.scene == scene else t for t in tests
+            replace(test, room=room).announce(test.announced) if test.scene == scene else test
+            for test in tests
         )
 
     parts = tuple(replace(part, actions=moved(part.actions)) for part in round.parts)
-    rounds = (replace(r, room=room, parts=parts) if r is round else r for r in table.rounds)
+    rounds = (
+        replace(other, room=room, parts=parts) if other is round else other
+        for other in table.rounds
+    )
     calls = (
         replace(call, room=room, tests=moved(call.tests)) if call.scene == scene else call
         for call in table.calls
     )
-    tracks = (replace(each, room=room) if each.scene == scene else each for each in table.tracks)
+    tracks = (
+        replace(track, room=room) if track.scene == scene else track for track in table.tracks
+    )
     story = replace(table.running_story(), tests=moved(table.tests), tracks=tuple(tracks))
     return replace(table, story=replace(story, calls=tuple(calls), rounds=tuple(rounds)))

@@ -12,6 +12,8 @@ from bot.rules.scenes import Call, Part, Round, Spend, Unmasking
 from bot.rules.sheets import Antagonist, Sheet
 from bot.rules.table import Opposition, Story, Table
 
+Subject = TypeVar("Subject", Call, Round)
+
 
 def level_against(sheet: Sheet, suit: Suit, skill: str) -> int:
     """Return the level of the sheet's skill of this name, or else of its best in this Quality."""
@@ -49,9 +51,6 @@ def facing(table: Table, ask: Ask) -> Opponent | None:
     return replace(opponent, contest=Contest(Quality(ask.suit, rating), cards))
 
 
-Subject = TypeVar("Subject", Call, Round)
-
-
 def unmasked(
     table: Table, action: int, masked: Antagonist, ids: Collection[int], foe: Antagonist
 ) -> Story:
@@ -81,10 +80,15 @@ def masked_again(table: Table, unmasking: Unmasking) -> Table:
     id, worn = unmasking.foe, unmasking.worn
 
     def wearing(foe: Antagonist) -> Antagonist:
-        seen = (replace(each, shown=replace(each.shown, name=worn)) for each in foe.seen)
+        seen = (
+            replace(sighting, shown=replace(sighting.shown, name=worn)) for sighting in foe.seen
+        )
         return replace(foe, sheet=replace(foe.sheet, name=worn), seen=tuple(seen))
 
-    antagonists = tuple(wearing(each) if each.id == id else each for each in table.antagonists)
+    antagonists = tuple(
+        wearing(antagonist) if antagonist.id == id else antagonist
+        for antagonist in table.antagonists
+    )
     story = _renamed(table.running_story(), [id], id, lambda _: worn)
     return replace(table, antagonists=antagonists, story=story)
 
@@ -98,11 +102,13 @@ def _renamed(story: Story, ids: Collection[int], id: int, name_in: Callable[[str
         return replace(old, opponent=replace(old.opponent, antagonist=id, name=name_in(room)))
 
     def tests(old: tuple[Test, ...]) -> tuple[Test, ...]:
-        return tuple(replace(t, ask=ask(t.ask, t.room)).announce(t.announced) for t in old)
+        return tuple(
+            replace(test, ask=ask(test.ask, test.room)).announce(test.announced) for test in old
+        )
 
     def part(old: Part, room: str) -> Part:
-        habit = old.habit and replace(old.habit, ask=ask(old.habit.ask, room))
-        return replace(old, actions=tests(old.actions), habit=habit)
+        last_action = old.habit and replace(old.habit, ask=ask(old.habit.ask, room))
+        return replace(old, actions=tests(old.actions), habit=last_action)
 
     def spend(old: Spend, room: str) -> Spend:
         return replace(old, foe=id, spender=name_in(room)) if old.foe in ids else old
@@ -110,11 +116,11 @@ def _renamed(story: Story, ids: Collection[int], id: int, name_in: Callable[[str
     def round(old: Round) -> Round:
         return replace(
             old,
-            foes=tuple(dict.fromkeys(id if each in ids else each for each in old.foes)),
-            parts=tuple(part(each, old.room) for each in old.parts),
-            spends=tuple(spend(each, old.room) for each in old.spends),
+            foes=tuple(dict.fromkeys(id if foe in ids else foe for foe in old.foes)),
+            parts=tuple(part(other, old.room) for other in old.parts),
+            spends=tuple(spend(other, old.room) for other in old.spends),
         )
 
-    calls = tuple(replace(each, tests=tests(each.tests)) for each in story.calls)
+    calls = tuple(replace(call, tests=tests(call.tests)) for call in story.calls)
     rounds = tuple(map(round, story.rounds))
     return replace(story, tests=tests(story.tests), calls=calls, rounds=rounds)

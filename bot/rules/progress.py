@@ -17,20 +17,25 @@ def update_copies(story: Story, test: Test) -> Story:
         return story
 
     def newest(tests: tuple[Test, ...]) -> tuple[Test, ...]:
-        return tuple(test if each.key == test.key else each for each in tests)
+        return tuple(test if other.key == test.key else other for other in tests)
 
-    calls = (replace(c, tests=newest(c.tests)) if c.id == test.id else c for c in story.calls)
+    calls = (
+        replace(call, tests=newest(call.tests)) if call.id == test.id else call
+        for call in story.calls
+    )
     rounds = (
-        replace(r, parts=tuple(replace(p, actions=newest(p.actions)) for p in r.parts))
-        for r in story.rounds
+        replace(
+            round, parts=tuple(replace(part, actions=newest(part.actions)) for part in round.parts)
+        )
+        for round in story.rounds
     )
     return replace(story, calls=tuple(calls), rounds=tuple(rounds))
 
 
 def reopen_call(story: Story, call: int, round: int) -> Story:
     """Return the story with a call and its round unfinished again."""
-    calls = (replace(each, finished=0) if each.id == call else each for each in story.calls)
-    rounds = (replace(each, finished=0) if each.id == round else each for each in story.rounds)
+    calls = (replace(other, finished=0) if other.id == call else other for other in story.calls)
+    rounds = (replace(other, finished=0) if other.id == round else other for other in story.rounds)
     return replace(story, calls=tuple(calls), rounds=tuple(rounds))
 
 
@@ -38,7 +43,7 @@ def prune_finished_calls(table: Table) -> Table:
     """Return the table without the calls that can no longer change, so that it does not grow."""
     if not table.story or not table.calls:
         return table
-    needed = {each.id for each in table.tests} | {each.id for each in table.rounds}
+    needed = {test.id for test in table.tests} | {round.id for round in table.rounds}
     shown = {call.id for call in table.calls if call.unread}
     for round in table.rounds:
         shown |= _on_board(table, round)
@@ -57,7 +62,9 @@ def _on_board(table: Table, round: Round) -> set[int]:
 
 def mark_calls_read(table: Table, person: str) -> Table:
     """Return the table with this person's finished calls marked as read, since they have acted."""
-    read = {c.id for c in table.calls if c.unread and person in table.reports_to(c.caller)}
+    read = {
+        call.id for call in table.calls if call.unread and person in table.reports_to(call.caller)
+    }
     if not table.story or not read:
         return table
     calls = (replace(call, unread=False) if call.id in read else call for call in table.calls)
@@ -92,7 +99,7 @@ def mark_finished(table: Table, actor: str, action: int) -> tuple[Table, list[Ev
 
 def record_spends(table: Table, round: Round, events: e.Events) -> Round:
     """Return the round with what an action in its scene has spent."""
-    reduced = next((each.name for each in events if isinstance(each, e.ConditionChanged)), "")
+    reduced = next((event.name for event in events if isinstance(event, e.ConditionChanged)), "")
     for event in events:
         match event:
             case e.FortuneSpent():
@@ -113,8 +120,8 @@ def _spend(event: e.FortuneSpent | e.GritSpent | e.DoomSpent, paid: int, name: s
     return Spend(event.purpose.value, name, 1 if is_one_thing else paid)
 
 
-def _by_protagonist(round: Round, who: int, spend: Spend) -> Round:
-    part = round.part(who)
+def _by_protagonist(round: Round, protagonist_id: int, spend: Spend) -> Round:
+    part = round.part(protagonist_id)
     if part is None:
         return round
     part = replace(part, spends=_added(part.spends, spend))
@@ -132,8 +139,8 @@ def _by_narrator(table: Table, round: Round, who: int | str, spend: Spend) -> Ro
 
 def _added(spends: tuple[Spend, ...], new: Spend) -> tuple[Spend, ...]:
     """Return the spends with one more. The same thing bought again is added to the first."""
-    amounts = {replace(each, amount=0): each.amount for each in spends}
+    amounts = {replace(spend, amount=0): spend.amount for spend in spends}
     thing = replace(new, amount=0)
     amounts[thing] = amounts.get(thing, 0) + new.amount
-    merged = tuple(replace(each, amount=amount) for each, amount in amounts.items())
+    merged = tuple(replace(spend, amount=amount) for spend, amount in amounts.items())
     return merged[-limits.ROUND_SPENDS :]

@@ -103,8 +103,8 @@ class Round:
     absent: Annotated[tuple[int, ...], AtMost(limits.PROTAGONISTS)] = ()
     unmaskings: Annotated[tuple[Unmasking, ...], AtMost(limits.UNMASKINGS)] = ()
 
-    def part(self, who: int) -> Part | None:
-        return next((part for part in self.parts if part.who == who), None)
+    def part(self, protagonist_id: int) -> Part | None:
+        return next((part for part in self.parts if part.who == protagonist_id), None)
 
     def with_part(self, part: Part) -> "Round":
         return replace(self, parts=tuple({p.who: p for p in (*self.parts, part)}.values()))

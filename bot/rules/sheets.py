@@ -64,7 +64,9 @@ class Character:
         return self.sheet.name
 
     def condition(self, name: str) -> Condition | None:
-        return next((each for each in self.conditions if fold(each.name) == fold(name)), None)
+        return next(
+            (condition for condition in self.conditions if fold(condition.name) == fold(name)), None
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,7 +84,7 @@ class Sighting:
     shown: Sheet  # only what they were told: a name, and any rank or rating that it drew on
     room: str = ""
     on_stage: bool = True
-    masked: bool = False  # kept for version 1.1.0. Use `Antagonist.is_masked`
+    masked: bool = False  # stored by formats 2 and 3, and never read: see `Antagonist.is_masked`
     scene: str = ""  # where it came on stage or last fought, or "" if that is not known
     # The names that it wore here, and was unmasked from.
     former: Annotated[tuple[str, ...], AtMost(limits.FORMER_NAMES)] = ()
@@ -115,7 +117,7 @@ class Antagonist(Character):
 
     def sighting(self, room: str = "") -> Sighting | None:
         """Return how it was met in this room, or else in the open, or None if it was not."""
-        by_room = {each.room: each for each in self.seen}
+        by_room = {sighting.room: sighting for sighting in self.seen}
         return by_room.get(room) or by_room.get("")
 
     def on_stage(self, room: str = "") -> bool:
@@ -134,7 +136,11 @@ class Antagonist(Character):
     @property
     def name_on_arrival(self) -> str:
         """The name that a room would meet it by: any that it wears in another, or else its own."""
-        worn = (each.shown.name for each in reversed(self.seen) if each.shown.name != self.name)
+        worn = (
+            sighting.shown.name
+            for sighting in reversed(self.seen)
+            if sighting.shown.name != self.name
+        )
         return next(worn, self.name)
 
 

@@ -65,17 +65,21 @@ class Story:
     tracks: Annotated[tuple[Track, ...], AtMost(limits.TRACKS)] = ()
     fell: int = 0  # the action in which Doom last fell, if that is known
 
-    def seat(self, who: int) -> Seat:
-        return next(seat for seat in self.seats if seat.who == who)
+    def seat(self, protagonist_id: int) -> Seat:
+        return next(seat for seat in self.seats if seat.who == protagonist_id)
 
-    def test(self, id: int, who: int) -> Test | None:
-        return next((test for test in self.tests if test.key == (id, who)), None)
+    def test(self, id: int, protagonist_id: int) -> Test | None:
+        return next((test for test in self.tests if test.key == (id, protagonist_id)), None)
 
-    def tests_of(self, who: int, *stages: Stage) -> list[Test]:
-        return [t for t in self.tests if t.who == who and (not stages or t.stage in stages)]
+    def tests_of(self, protagonist_id: int, *stages: Stage) -> list[Test]:
+        return [
+            test
+            for test in self.tests
+            if test.who == protagonist_id and (not stages or test.stage in stages)
+        ]
 
-    def open_test(self, who: int) -> Test | None:
-        return next(iter(self.tests_of(who, Stage.OPEN)), None)
+    def open_test(self, protagonist_id: int) -> Test | None:
+        return next(iter(self.tests_of(protagonist_id, Stage.OPEN)), None)
 
 
 @dataclass(frozen=True)
@@ -88,16 +92,16 @@ class Table:
 
     @property
     def seated(self) -> list[Protagonist]:
-        return [each for each in self.protagonists if each.seated]
+        return [protagonist for protagonist in self.protagonists if protagonist.seated]
 
     @property
     def players(self) -> set[str]:
         """Those who play a seated protagonist."""
-        return {each.player for each in self.seated}
+        return {protagonist.player for protagonist in self.seated}
 
     @property
     def people(self) -> set[str]:
-        return {*self.narrators, *(each.player for each in self.protagonists)}
+        return {*self.narrators, *(protagonist.player for protagonist in self.protagonists)}
 
     @property
     def callers(self) -> set[str]:
@@ -107,11 +111,15 @@ class Table:
     @property
     def originals(self) -> list[Antagonist]:
         """The antagonists on file, without their copies and guises."""
-        return [each for each in self.antagonists if not each.original]
+        return [antagonist for antagonist in self.antagonists if not antagonist.original]
 
     @property
     def short_of_grit(self) -> list[Protagonist]:
-        return [each for each in self.seated if each.sheet.grit < (each.sheet.grit_max or 0)]
+        return [
+            protagonist
+            for protagonist in self.seated
+            if protagonist.sheet.grit < (protagonist.sheet.grit_max or 0)
+        ]
 
     @property
     def tests(self) -> tuple[Test, ...]:
@@ -124,7 +132,7 @@ class Table:
     @property
     def waiting_scenes(self) -> list[str]:
         """The scenes with a round, then those with a test that is waited on, each once."""
-        scenes = [each.scene for each in self.rounds] + [each.scene for each in self.awaited]
+        scenes = [round.scene for round in self.rounds] + [test.scene for test in self.awaited]
         return list(dict.fromkeys(scenes))
 
     @property
@@ -169,12 +177,14 @@ class Table:
 
     def is_fight(self, round: Round) -> bool:
         """Return whether a round has had a foe. One without is a chase or an argument."""
-        return bool(round.foes or round.gone or any(t.ask.antagonist for t in self.tests_in(round)))
+        return bool(
+            round.foes or round.gone or any(test.ask.antagonist for test in self.tests_in(round))
+        )
 
     def fights_elsewhere(self, foe: int, scene: str, room: str = "") -> bool:
         """Return whether a foe is not in this scene's round, but in another that the room knows."""
         scenes = {
-            each.scene for each in self.rounds if foe in each.foes and each.room in ("", room)
+            round.scene for round in self.rounds if foe in round.foes and round.room in ("", room)
         }
         return bool(scenes) and scene not in scenes
 
@@ -193,21 +203,25 @@ class Table:
     def tracks_in(self, round: Round) -> list[Track]:
         """Return the tracks of a round's scene."""
         return [
-            t for t in self.tracks if t.room in ("", round.room) and t.scene in ("", round.scene)
+            track
+            for track in self.tracks
+            if track.room in ("", round.room) and track.scene in ("", round.scene)
         ]
 
     def tracks_within_reach(self, scene: str, room: str) -> list[Track]:
         """Return a room's tracks, this scene's first, but for those of another scene's round."""
         others = {round.scene for round in self.rounds} - {scene}
-        tracks = (each for each in self.tracks if each.room == room and each.scene not in others)
-        return sorted(tracks, key=lambda each: each.scene != scene)
+        tracks = (
+            track for track in self.tracks if track.room == room and track.scene not in others
+        )
+        return sorted(tracks, key=lambda track: track.scene != scene)
 
     def tests_in(self, round: Round) -> list[Test]:
         return [*(test for part in round.parts for test in part.actions), *self.defences(round)]
 
     def party_of(self, round: Round) -> list[Protagonist]:
         """Return those who are in a round, and those who would be if they were not away."""
-        seated = {each.id: each for each in self.seated}
+        seated = {protagonist.id: protagonist for protagonist in self.seated}
         ids = dict.fromkeys((*(part.who for part in round.parts), *round.absent))
         return [seated[id] for id in ids if id in seated]
 
@@ -225,30 +239,34 @@ class Table:
             raise RuleError("No story is running here. A narrator begins one with `/story start`.")
         return self.story
 
-    def protagonist(self, who: int) -> Protagonist:
-        for each in self.protagonists:
-            if each.id == who:
-                return each
+    def protagonist(self, protagonist_id: int) -> Protagonist:
+        for protagonist in self.protagonists:
+            if protagonist.id == protagonist_id:
+                return protagonist
         raise RuleError("They are no longer at this table. `/status` shows who is.")
 
     def antagonist(self, id: int | None) -> Antagonist | None:
-        return next((each for each in self.antagonists if each.id == id), None)
+        return next((antagonist for antagonist in self.antagonists if antagonist.id == id), None)
 
     def antagonists_seen_by(self, person: str) -> list[Antagonist]:
         """Return those whom a person may name. Only a view also hides true names and sheets."""
-        return [each for each in self.antagonists if each.known or person in self.narrators]
+        return [
+            antagonist
+            for antagonist in self.antagonists
+            if antagonist.known or person in self.narrators
+        ]
 
     def played_by(self, person: str) -> list[Protagonist]:
         """Return a person's seated protagonists, the one they last used first."""
-        own = [each for each in self.seated if each.player == person]
-        return sorted(own, key=lambda each: -each.used)
+        own = [protagonist for protagonist in self.seated if protagonist.player == person]
+        return sorted(own, key=lambda protagonist: -protagonist.used)
 
     def is_at(self, person: str) -> bool:
         """Return whether a person now plays or narrates."""
         return person in self.narrators or bool(self.played_by(person))
 
-    def may_act_for(self, person: str, who: int) -> bool:
-        return person in self.narrators or self.protagonist(who).player == person
+    def may_act_for(self, person: str, protagonist_id: int) -> bool:
+        return person in self.narrators or self.protagonist(protagonist_id).player == person
 
     def waits_on(self, test: Test) -> tuple[str, ...]:
         """Return the people whom a test waits for."""
@@ -270,10 +288,10 @@ class Table:
         own = [test for test in out if person in self.waits_on(test)]
         return own, [test for test in out if test not in own and person in self.narrators]
 
-    def require_unchanged(self, id: int, who: int, revision: int) -> None:
-        test = self.story.test(id, who) if self.story else None
+    def require_unchanged(self, id: int, protagonist_id: int, revision: int) -> None:
+        test = self.story.test(id, protagonist_id) if self.story else None
         if test is None or test.revision != revision:
-            raise StaleError("That button is out of date.", id, who)
+            raise StaleError("That button is out of date.", id, protagonist_id)
 
     def require_narrator(self, person: str) -> None:
         if person not in self.narrators:
@@ -289,16 +307,16 @@ class Table:
             return antagonist
         return self.require_control(person, id)
 
-    def in_play(self, person: str, who: int) -> Protagonist:
+    def in_play(self, person: str, protagonist_id: int) -> Protagonist:
         """Return a protagonist, or refuse unless they are seated and the person controls them."""
-        protagonist = self.require_control(person, who)
+        protagonist = self.require_control(person, protagonist_id)
         if not protagonist.seated:
             raise RuleError("{} has left the table. `/join` brings them back.", protagonist.name)
         return protagonist
 
-    def require_control(self, person: str, who: int) -> Protagonist:
-        protagonist = self.protagonist(who)
-        if not self.may_act_for(person, who):
+    def require_control(self, person: str, protagonist_id: int) -> Protagonist:
+        protagonist = self.protagonist(protagonist_id)
+        if not self.may_act_for(person, protagonist_id):
             raise RuleError(
                 "Only {}'s player or a narrator can do that. `/status` shows your own moves.",
                 protagonist.name,
@@ -307,5 +325,9 @@ class Table:
 
 
 def players_of(table: Table, protagonists: list[int]) -> list[str]:
-    players = {each.id: each.player for each in table.seated}
-    return list(dict.fromkeys(players[who] for who in protagonists if who in players))
+    players = {protagonist.id: protagonist.player for protagonist in table.seated}
+    return list(
+        dict.fromkeys(
+            players[protagonist_id] for protagonist_id in protagonists if protagonist_id in players
+        )
+    )

@@ -35,10 +35,10 @@ class Price:
         return int(self.source is Source.BORROWED)
 
 
-def price(story: Story, who: int, purpose: Purpose) -> Price:
-    if _fresh(story, who, purpose):
+def price(story: Story, protagonist_id: int, purpose: Purpose) -> Price:
+    if _fresh(story, protagonist_id, purpose):
         return Price(Source.FRESH, falls=False)
-    if story.seat(who).fortune:
+    if story.seat(protagonist_id).fortune:
         return Price(Source.HELD, falls=story.pool == 0)
     return Price(Source.BORROWED, falls=story.pool <= 2)
 
@@ -56,13 +56,13 @@ class Quote:
         return self in (shown, replace(shown, falls=False))
 
 
-def quote(story: Story, who: int, cost: int) -> Quote:
-    borrow = max(0, cost - story.seat(who).fortune)
+def quote(story: Story, protagonist_id: int, cost: int) -> Quote:
+    borrow = max(0, cost - story.seat(protagonist_id).fortune)
     return Quote(cost, borrow, falls=cost > 0 and story.pool <= 2 * borrow)
 
 
-def _fresh(story: Story, who: int, purpose: Purpose) -> int:
-    test = story.open_test(who)
+def _fresh(story: Story, protagonist_id: int, purpose: Purpose) -> int:
+    test = story.open_test(protagonist_id)
     return test.fresh if test and purpose is Purpose.SUCCESS else 0
 
 
@@ -89,32 +89,34 @@ def shift(turn: Turn, source: Pile | int, target: Pile | int, amount: int) -> No
                 turn.put_test(replace(test, fresh=total), show=False)
 
 
-def deal(turn: Turn, who: int) -> None:
+def deal(turn: Turn, protagonist_id: int) -> None:
     story = turn.story
-    turn.story = replace(story, pool=story.pool + PER_SEAT, seats=(*story.seats, Seat(who)))
-    shift(turn, Pile.POOL, who, 1)
+    turn.story = replace(
+        story, pool=story.pool + PER_SEAT, seats=(*story.seats, Seat(protagonist_id))
+    )
+    shift(turn, Pile.POOL, protagonist_id, 1)
     shift(turn, Pile.POOL, Pile.DOOM, 1)
 
 
-def earn(turn: Turn, who: int, due: int) -> int:
+def earn(turn: Turn, protagonist_id: int, due: int) -> int:
     """Take what the pool can give, across a fall if need be. Return how much that was."""
     if not due:
         return 0
     place = len(turn.events)
     taken = min(due, turn.story.pool)
-    shift(turn, Pile.POOL, who, taken)
+    shift(turn, Pile.POOL, protagonist_id, taken)
     if taken and not turn.story.pool:
         turn.doom_falls()
         rest = min(due - taken, turn.story.pool)
-        shift(turn, Pile.POOL, who, rest)
+        shift(turn, Pile.POOL, protagonist_id, rest)
         taken += rest
-    turn.events.insert(place, Earned(who, due, taken))
+    turn.events.insert(place, Earned(protagonist_id, due, taken))
     return taken
 
 
 def pay(
     turn: Turn,
-    who: int,
+    protagonist_id: int,
     purpose: Purpose,
     cost: int,
     borrow: int,
@@ -122,35 +124,35 @@ def pay(
     name: str = "",
     typed: bool = False,
 ) -> FortuneSpent:
-    _check_means(turn, who, purpose, cost, borrow)
-    fresh = min(cost - borrow, _fresh(turn.story, who, purpose))
+    _check_means(turn, protagonist_id, purpose, cost, borrow)
+    fresh = min(cost - borrow, _fresh(turn.story, protagonist_id, purpose))
     held = cost - borrow - fresh
-    shift(turn, who, Pile.POOL, fresh)
-    shift(turn, who, Pile.DOOM, held)
+    shift(turn, protagonist_id, Pile.POOL, fresh)
+    shift(turn, protagonist_id, Pile.DOOM, held)
     forfeit = min(2 * borrow, turn.story.pool)
     shift(turn, Pile.POOL, Pile.DOOM, forfeit)
-    spent = FortuneSpent(who, purpose, fresh, held, borrow, forfeit, name, typed)
+    spent = FortuneSpent(protagonist_id, purpose, fresh, held, borrow, forfeit, name, typed)
     turn.events.append(spent)
     if borrow and not turn.story.pool:
         turn.doom_falls()
     return spent
 
 
-def _check_means(turn: Turn, who: int, purpose: Purpose, cost: int, borrow: int) -> None:
+def _check_means(turn: Turn, protagonist_id: int, purpose: Purpose, cost: int, borrow: int) -> None:
     if limits.BORROW.check(borrow) > cost:
         raise RuleError(f"This costs {cost}, so {borrow} is too many to borrow. Lower `borrow`.")
     story = turn.story
-    fortune = story.seat(who).fortune
+    fortune = story.seat(protagonist_id).fortune
     # The borrowed part moves last, so it sees the fresh tokens back in the pool.
-    pool = story.pool + min(cost - borrow, _fresh(story, who, purpose))
+    pool = story.pool + min(cost - borrow, _fresh(story, protagonist_id, purpose))
     most = cost if purpose is Purpose.GIFT else max(1, (pool + 1) // 2)
     if cost - borrow > fortune:
         short = cost - fortune
-        name = turn.table.protagonist(who).name
+        name = turn.table.protagonist(protagonist_id).name
         lead = f"{{}} holds {fortune} Fortune, and this costs {cost}."
         if short > most:
             raise RuleError(f"{lead} The pool can lend {most}, so spend less.", name)
-        falls = story.pool + min(fortune, _fresh(story, who, purpose)) <= 2 * short
+        falls = story.pool + min(fortune, _fresh(story, protagonist_id, purpose)) <= 2 * short
         advice = f"Add `borrow:{short}` to take the rest from the pool, at 2 Doom a token."
         warning = " ⚠ That would empty the pool, and Doom would fall." if falls else ""
         raise RuleError(f"{lead} {advice}{warning}", name).offering(_borrowing(short, falls=falls))
@@ -168,7 +170,7 @@ def unless_doom_falls(move: Move) -> Move:
 
     def checked(turn: Turn) -> None:
         move(turn)
-        borrowed = sum(each.borrowed for each in turn.events if isinstance(each, FortuneSpent))
+        borrowed = sum(event.borrowed for event in turn.events if isinstance(event, FortuneSpent))
         if borrowed and turn.doom_fell:
             raise RuleError(
                 "⚠ Borrowing would now empty the pool, and Doom would fall. Nothing was spent."

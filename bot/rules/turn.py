@@ -66,17 +66,17 @@ class Turn:
     def require_narrator(self) -> None:
         self.table.require_narrator(self.actor.person)
 
-    def in_play(self, who: int) -> Protagonist:
-        return self.table.in_play(self.actor.person, who)
+    def in_play(self, protagonist_id: int) -> Protagonist:
+        return self.table.in_play(self.actor.person, protagonist_id)
 
-    def act_for(self, who: int) -> Protagonist:
+    def act_for(self, protagonist_id: int) -> Protagonist:
         """Return a protagonist in play, noting that their player or a narrator acts for them."""
-        protagonist = self.in_play(who)
+        protagonist = self.in_play(protagonist_id)
         if protagonist.player == self.actor.person:
             protagonist = replace(protagonist, used=self.id)
             self.put_character(protagonist)
-        elif StoodIn(who) not in self.events:
-            self.events.append(StoodIn(who))
+        elif StoodIn(protagonist_id) not in self.events:
+            self.events.append(StoodIn(protagonist_id))
         return protagonist
 
     def reaches(self, test: Test) -> bool:
@@ -118,7 +118,7 @@ class Turn:
         return self.put_sighting(id, replace(self.sighting(id), on_stage=True))
 
     def put_sighting(self, id: int, sighting: Sighting) -> Antagonist:
-        """Like `note_sighting`, and one that is on stage joins this scene's round."""
+        """Record a sighting. One that is on stage joins this scene's round."""
         antagonist, round = self.note_sighting(id, sighting), self.table.round_at(self.actor.scene)
         if round and sighting.on_stage and id not in round.foes:
             on_file = (foe.id for foe in self.table.foes_in(round))
@@ -148,8 +148,11 @@ class Turn:
     def check_shown_name(self, id: int, name: str) -> None:
         """Refuse to show an antagonist by a name that players here know another by."""
         check_not_reserved(name)
-        room, others = self.actor.room, (a for a in self.table.antagonists if a.id != id)
-        taken = (each.seen_as(room) for each in others if each.sighting(room))
+        room, others = (
+            self.actor.room,
+            (antagonist for antagonist in self.table.antagonists if antagonist.id != id),
+        )
+        taken = (antagonist.seen_as(room) for antagonist in others if antagonist.sighting(room))
         check_new(name, taken, "antagonists that players have met")
 
     def put_round(self, round: Round) -> None:
@@ -163,7 +166,7 @@ class Turn:
             self.table = replace(self.table, antagonists=_put(self.table.antagonists, character))
 
     def put_seat(self, seat: Seat) -> None:
-        seats = tuple(seat if each.who == seat.who else each for each in self.story.seats)
+        seats = tuple(seat if other.who == seat.who else other for other in self.story.seats)
         self.story = replace(self.story, seats=seats)
 
     def put_test(self, test: Test, *, latest: bool = False, show: bool = True) -> Test:
@@ -188,8 +191,8 @@ class Turn:
         if not self.doom_fell:
             story, fall = self.story, self.story.falls + 1
             rounds = (
-                replace(each, falls=(*each.falls, fall)[-limits.ROUND_FALLS :])
-                for each in story.rounds
+                replace(round, falls=(*round.falls, fall)[-limits.ROUND_FALLS :])
+                for round in story.rounds
             )
             self.story = replace(
                 story, pool=story.doom, doom=0, falls=fall, fell=self.id, rounds=tuple(rounds)
@@ -206,8 +209,12 @@ def _still_needed(tests: Collection[Test]) -> tuple[Test, ...]:
 
     Older ones live only in the log, so that the state does not grow with play.
     """
-    last = {each.who: each for each in tests if each.hand}
-    return tuple(t for t in tests if t.live or (t.stage is Stage.CLOSED and t is last[t.who]))
+    last = {test.who: test for test in tests if test.hand}
+    return tuple(
+        test
+        for test in tests
+        if test.live or (test.stage is Stage.CLOSED and test is last[test.who])
+    )
 
 
 def _put(characters: tuple[C, ...], character: C) -> tuple[C, ...]:
@@ -248,14 +255,20 @@ def narrator_only(move: Move) -> Move:
 
 
 def draw_from(
-    turn: Turn, who: int | None, count: int, good: Callable[[Card], bool], held: Cards = ()
+    turn: Turn,
+    protagonist_id: int | None,
+    count: int,
+    good: Callable[[Card], bool],
+    held: Cards = (),
 ) -> Cards:
     """Draw and return cards from a protagonist's deck, or if `who` is None from the narrator's."""
-    deck = turn.story.deck if who is None else turn.story.seat(who).deck
+    deck = turn.story.deck if protagonist_id is None else turn.story.seat(protagonist_id).deck
     cards, left = draw(deck, count, turn.rng, held)
-    if who is None:
+    if protagonist_id is None:
         turn.story = replace(turn.story, deck=left)
     else:
-        turn.put_seat(replace(turn.story.seat(who), deck=left))
-    turn.events.append(Drew(who, cards, sum(map(good, cards)), len(deck), sum(map(good, deck))))
+        turn.put_seat(replace(turn.story.seat(protagonist_id), deck=left))
+    turn.events.append(
+        Drew(protagonist_id, cards, sum(map(good, cards)), len(deck), sum(map(good, deck)))
+    )
     return cards

@@ -80,7 +80,7 @@ def view(table: Table, viewer: Viewer, id: int = 0, home: str = "", counter: int
     An antagonist that was met here keeps only that sighting, so no caller needs the room.
     """
     narrates, story = viewer.narrates(table), table.story
-    met = (_as_known(each, viewer.room, whole=narrates) for each in table.antagonists)
+    met = (_as_known(antagonist, viewer.room, whole=narrates) for antagonist in table.antagonists)
     if story and not narrates and table.has_rooms:
         story = _without_other_rooms(story, viewer)
     antagonists = list(filter(None, met))
@@ -102,10 +102,10 @@ def view(table: Table, viewer: Viewer, id: int = 0, home: str = "", counter: int
 def _without_other_rooms(story: Story, viewer: Viewer) -> Story:
     return replace(
         story,
-        tests=tuple(each for each in story.tests if viewer.hears(each.room)),
-        calls=tuple(each for each in story.calls if viewer.hears(each.room)),
-        rounds=tuple(each for each in story.rounds if viewer.hears(each.room)),
-        tracks=tuple(each for each in story.tracks if viewer.hears(each.room)),
+        tests=tuple(test for test in story.tests if viewer.hears(test.room)),
+        calls=tuple(call for call in story.calls if viewer.hears(call.room)),
+        rounds=tuple(round for round in story.rounds if viewer.hears(round.room)),
+        tracks=tuple(track for track in story.tracks if viewer.hears(track.room)),
     )
 
 
@@ -181,17 +181,17 @@ def _redacted(entry: Entry, events: Events, *, undone: bool) -> Seen:
 
 def _names_the_unknown(table: Table, events: Events, room: str) -> bool:
     """Return whether the events name an antagonist unknown here, as after a reveal is undone."""
-    sightings = filter(None, (each.sighting(room) for each in table.antagonists))
-    known = {name for each in sightings for name in (each.shown.name, *each.former)}
+    sightings = filter(None, (antagonist.sighting(room) for antagonist in table.antagonists))
+    known = {name for sighting in sightings for name in (sighting.shown.name, *sighting.former)}
     return any(name not in known for event in events for name in event.subjects.antagonists)
 
 
 def all_seen(table: Table, entries: Iterable[Entry], viewer: Viewer) -> list[Seen]:
     """Return the entries as seen. A run of private ones becomes one, to hide its length."""
     kept: list[Seen] = []
-    for each in filter(None, (seen(table, entry, viewer) for entry in entries)):
-        if not (kept and is_private(each) and is_private(kept[-1])):
-            kept.append(each)
+    for entry in filter(None, (seen(table, entry, viewer) for entry in entries)):
+        if not (kept and is_private(entry) and is_private(kept[-1])):
+            kept.append(entry)
     return kept
 
 

@@ -63,7 +63,7 @@ def row_of(entry: Entry) -> Row:
         *(entry.id, entry.actor, entry.guild, entry.channel, entry.message, entry.time),
         *(entry.note, entry.undone, codec.dump_events(entry.events)),
         *(entry.room, entry.report, entry.note_at, e.is_secret(entry.events)),
-        "".join(f" {who} " for who in e.protagonists_in(entry.events)),
+        "".join(f" {protagonist_id} " for protagonist_id in e.protagonists_in(entry.events)),
     )
 
 
@@ -110,26 +110,26 @@ async def newest(
     table: int,
     count: int,
     before: int = NEWEST,
-    who: int = 0,
+    protagonist_id: int = 0,
     *,
     secrets: bool = False,
     after: int = 0,
 ) -> list[Entry]:
     """Return up to `count` actions between `after` and `before`, newest first.
 
-    With `who`, only those that involve this protagonist. If they are large, fewer come back.
+    With a protagonist, only those that involve them. If they are large, fewer come back.
     """
     rows = await db.run(
         f"{_SELECT} AND counter > ? AND counter < ? AND secret <= ? AND instr(involved, ?)"
         " AND events != '[]'"
         " ORDER BY counter DESC LIMIT ?",
-        *(table, after, before, secrets, f" {who} " if who else "", count),
+        *(table, after, before, secrets, f" {protagonist_id} " if protagonist_id else "", count),
     )
     return _first_entries(rows)
 
 
 async def falls_and_wounds(db: Session, table: int, after: int, before: int) -> list[Entry]:
-    """Like `newest`, for actions in which Doom fell or a protagonist's condition changed."""
+    """Return, newest first, the actions in which Doom fell or a protagonist's condition changed."""
     rows = await db.run(
         f"{_SELECT} AND counter > ? AND counter < ? AND (instr(events, '{{\"DoomFell\":')"
         " OR instr(events, '{\"ConditionChanged\":') AND involved != '')"
@@ -156,7 +156,7 @@ async def oldest_test(db: Session, table: int, first: int, last: int) -> int:
     return NEWEST if id is None else int(id)
 
 
-async def last_about(db: Session, table: int, test: int, who: int) -> Entry | None:
+async def last_about(db: Session, table: int, test: int, protagonist_id: int) -> Entry | None:
     """Return the last action that showed a test.
 
     It searches only the newest actions, and then those just after the test began.
@@ -171,7 +171,7 @@ async def last_about(db: Session, table: int, test: int, who: int) -> Entry | No
         if rows := await db.run(
             f"{_SELECT} AND {id_range} AND NOT undone AND instr(involved, ' ' || ?3 || ' ')"
             f" AND {about} ORDER BY counter DESC LIMIT 1",
-            *(table, test, who, REACH),
+            *(table, test, protagonist_id, REACH),
         ):
             return entry_of(rows[0])
     return None
@@ -256,7 +256,7 @@ async def anonymise(
         " WHERE table_id = ?1 AND counter BETWEEN ?3 AND ?4 AND instr(note || events, ?2 || '>')",
         *(table, person, first, last),
     )
-    about = "".join(f"instr(involved, ' {who:d} ') OR " for who in theirs)
+    about = "".join(f"instr(involved, ' {protagonist_id:d} ') OR " for protagonist_id in theirs)
     naming = _has_event_where(
         "?2 IN (json_extract(value, '$.NarratorChanged.person'),"
         " json_extract(value, '$.PlayerChanged.person'))"

@@ -24,7 +24,7 @@ def copies(folder: Path, series: str | None = None) -> list[Path]:
 
 def newest_of_each(folder: Path) -> list[Path]:
     """Return the newest backup of each database."""
-    return list({_NAME.sub(r"\g<series>", each.name): each for each in copies(folder)}.values())
+    return list({_NAME.sub(r"\g<series>", path.name): path for path in copies(folder)}.values())
 
 
 def day_of(copy: Path) -> date:

@@ -55,8 +55,11 @@ def require_room(before: Table, after: Table, state: bytes, events: e.Events) ->
 
 def _sheets(table: Table) -> list[Sheet]:
     """Each place that meets an antagonist keeps a copy of its sheet."""
-    own = (each.sheet for each in (*table.protagonists, *table.antagonists))
-    return [*own, *(sighting.faced for each in table.antagonists for sighting in each.seen)]
+    own = (character.sheet for character in (*table.protagonists, *table.antagonists))
+    return [
+        *own,
+        *(sighting.faced for antagonist in table.antagonists for sighting in antagonist.seen),
+    ]
 
 
 def _has_grown(before: list[Sheet], after: list[Sheet]) -> bool:
@@ -64,7 +67,11 @@ def _has_grown(before: list[Sheet], after: list[Sheet]) -> bool:
 
 
 def _letters(sheet: Sheet) -> int:
-    names = (sheet.name, *(each.name for each in sheet.skills), *(x.name for x in sheet.gifts))
+    names = (
+        sheet.name,
+        *(skill.name for skill in sheet.skills),
+        *(gift.name for gift in sheet.gifts),
+    )
     return sum(map(len, names))
 
 

@@ -20,30 +20,6 @@ from bot.store import old_formats
 
 _AS_ABOVE = Sheet("")  # no real sheet has a blank name
 
-
-def folded(antagonist: Antagonist) -> Antagonist:
-    rest = (
-        replace(each, faced=_AS_ABOVE) if each.faced == above.faced else each
-        for above, each in pairwise(antagonist.seen)
-    )
-    return replace(antagonist, seen=(*antagonist.seen[:1], *rest))
-
-
-def unfolded(antagonist: Antagonist) -> Antagonist:
-    def filled(above: Sighting, each: Sighting) -> Sighting:
-        return each if each.faced.name else replace(each, faced=above.faced)
-
-    return replace(antagonist, seen=tuple(accumulate(antagonist.seen, filled)))
-
-
-def _for_each_antagonist(table: Table, change: Callable[[Antagonist], Antagonist]) -> Table:
-    """Return the table with each antagonist that has several sightings changed."""
-    if not any(each.seen[1:] for each in table.antagonists):
-        return table
-    changed = (change(each) if each.seen[1:] else each for each in table.antagonists)
-    return replace(table, antagonists=tuple(changed))
-
-
 T = TypeVar("T")
 
 # The tags are the stored format. A class may be renamed, and its tag may not.
@@ -87,17 +63,44 @@ TAGS: dict[str, type[Event]] = {
     "Numbered": e.Numbered,
 }
 
+# Cards are the one type that needs a hook. A look-up takes half the time of `str`.
+encoder = msgspec.json.Encoder(enc_hook={card: str(card) for card in PACK}.__getitem__)
+_EVENTS = msgspec.json.Decoder(list[dict[str, msgspec.Raw]])
+_TAG_OF = {kind: tag for tag, kind in TAGS.items()}
+
+FORMAT = 4
+
+
+def folded(antagonist: Antagonist) -> Antagonist:
+    rest = (
+        replace(sighting, faced=_AS_ABOVE) if sighting.faced == above.faced else sighting
+        for above, sighting in pairwise(antagonist.seen)
+    )
+    return replace(antagonist, seen=(*antagonist.seen[:1], *rest))
+
+
+def unfolded(antagonist: Antagonist) -> Antagonist:
+    def filled(above: Sighting, sighting: Sighting) -> Sighting:
+        return sighting if sighting.faced.name else replace(sighting, faced=above.faced)
+
+    return replace(antagonist, seen=tuple(accumulate(antagonist.seen, filled)))
+
+
+def _for_each_antagonist(table: Table, change: Callable[[Antagonist], Antagonist]) -> Table:
+    """Return the table with each antagonist that has several sightings changed."""
+    if not any(antagonist.seen[1:] for antagonist in table.antagonists):
+        return table
+    changed = (
+        change(antagonist) if antagonist.seen[1:] else antagonist
+        for antagonist in table.antagonists
+    )
+    return replace(table, antagonists=tuple(changed))
+
 
 def _to_card(kind: type, value: Any) -> Card:
     if kind is not Card or not isinstance(value, str):
         raise TypeError("Expected a card")
     return Card(value)
-
-
-# Cards are the one type that needs a hook. A look-up takes half the time of `str`.
-encoder = msgspec.json.Encoder(enc_hook={card: str(card) for card in PACK}.__getitem__)
-_EVENTS = msgspec.json.Decoder(list[dict[str, msgspec.Raw]])
-_TAG_OF = {kind: tag for tag, kind in TAGS.items()}
 
 
 def encode_table(table: Table) -> bytes:
@@ -147,6 +150,3 @@ def load_events(text: str | bytes) -> Events:
         )
     except KeyError as unknown:
         raise msgspec.ValidationError(f"Unknown event {unknown!s:.40}") from None
-
-
-FORMAT = 4

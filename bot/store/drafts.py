@@ -38,10 +38,16 @@ class Draft:
 
 async def keep(db: Session, origin: Origin, interaction: int, draft: Draft) -> int:
     """Store a draft, and return the id for its buttons."""
-    kept, id = await find_table(db, replace(origin, interaction="")), interaction % _ID_LIMIT
+    stored, id = await find_table(db, replace(origin, interaction="")), interaction % _ID_LIMIT
     await db.run(
         "REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)",
-        *(id, origin.person, kept and kept.id, origin.time, msgspec.json.encode(draft).decode()),
+        *(
+            id,
+            origin.person,
+            stored and stored.id,
+            origin.time,
+            msgspec.json.encode(draft).decode(),
+        ),
     )
     await db.run(
         "DELETE FROM drafts WHERE id IN"

@@ -74,19 +74,21 @@ async def _erase_beside_tables(store: Store, person: str) -> None:
         await erasure.shred(store.database)
 
 
-def _protagonists_of(kept: StoredTable, person: str) -> set[int]:
-    return {each.id for each in kept.table.protagonists if each.player == person}
+def _protagonists_of(stored: StoredTable, person: str) -> set[int]:
+    return {
+        protagonist.id for protagonist in stored.table.protagonists if protagonist.player == person
+    }
 
 
 async def _erase_at_table(
     store: Store, id: int, origin: Origin, departures: list[CommittedAction], escape: Escape
 ) -> None:
     async with store.database.session() as db:
-        kept = await tables.get(db, id)
-    await _erase_live_messages(store, kept, origin.person, escape)
+        stored = await tables.get(db, id)
+    await _erase_live_messages(store, stored, origin.person, escape)
     while not await _remove_from_state_and_events(store, id, origin, departures):
         pass
-    await _erase_live_messages(store, kept, origin.person, escape)  # play went on meanwhile
+    await _erase_live_messages(store, stored, origin.person, escape)  # play went on meanwhile
     await store.save_posted()  # or their messages' ids would be written back afterwards
     more = True
     while more:
@@ -96,16 +98,21 @@ async def _erase_at_table(
 
 
 async def _erase_live_messages(
-    store: Store, kept: StoredTable | None, person: str, escape: Escape
+    store: Store, stored: StoredTable | None, person: str, escape: Escape
 ) -> None:
     """Stop storing the words of messages about a person. A narrator's notes may be on any."""
-    if kept is None:
+    if stored is None:
         return
-    theirs = _protagonists_of(kept, person)
-    traces = [person, *(escape(kept.table.protagonist(who).name) for who in theirs)]
-    async with store.live_messages.at(kept.id) as messages:
+    theirs = _protagonists_of(stored, person)
+    traces = [
+        person,
+        *(escape(stored.table.protagonist(protagonist_id).name) for protagonist_id in theirs),
+    ]
+    async with store.live_messages.at(stored.id) as messages:
         async with store.database.session() as db:
-            entries = await actions.get(db, kept.id, {each.action for each in messages.values()})
+            entries = await actions.get(
+                db, stored.id, {message.action for message in messages.values()}
+            )
         for id, message in messages.items():
             entry, words = entries.get(message.action), " ".join(message.words)
             is_unrelated = (
@@ -115,7 +122,7 @@ async def _erase_live_messages(
                 and not theirs.intersection(protagonists_in(entry.events))
                 and not any(trace in words for trace in traces)
             )
-            if not is_unrelated or not theirs or person in kept.table.narrators:
+            if not is_unrelated or not theirs or person in stored.table.narrators:
                 messages[id] = replace(message, erased=True)
     await store.live_messages.save()
 
@@ -130,22 +137,22 @@ async def _remove_from_state_and_events(
         if snapshot is None:
             return True
         played = _protagonists_of(snapshot, person)
-        others = {each.id for each in snapshot.table.protagonists} - played
+        others = {protagonist.id for protagonist in snapshot.table.protagonists} - played
         theirs = played | (await actions.protagonists_made_by(db, id, person) - others)
     for piece in actions.pieces(1, snapshot.counter):
         async with store.database.session() as db:
             await actions.anonymise(db, id, person, theirs, *piece)
     async with store.database.session() as db:
         await tables.remove_mentions(db, id, person)
-        kept = await tables.get(db, id)
-        if kept is None:
+        stored = await tables.get(db, id)
+        if stored is None:
             return True
-        played = _protagonists_of(kept, person)
+        played = _protagonists_of(stored, person)
         if not played <= theirs:
             return False
-        if person in {*kept.table.people, *kept.table.callers}:
-            at_table = Origin(kept.guild, kept.channel, person, origin.time)
-            departures.append(await store.commit(db, kept, at_table, cast.forget, undoable=False))
+        if person in {*stored.table.people, *stored.table.callers}:
+            at_table = Origin(stored.guild, stored.channel, person, origin.time)
+            departures.append(await store.commit(db, stored, at_table, cast.forget, undoable=False))
         await actions.anonymise(db, id, person, theirs, snapshot.counter + 1, actions.NEWEST)
         await actions.drop_undo(db, id)
         await tables.remove_person(db, id, person)

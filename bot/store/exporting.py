@@ -29,6 +29,10 @@ from bot.store.store import Store
 
 Write = Callable[[bytes], object]
 
+PACK_PAST = 8 * MIB
+_GZIP_HOLDS = 2**17  # bytes that it may not have written out yet
+_TOO_LONG_TO_SEND = "This table is too large to send. Ask the bot's host for a backup."
+
 
 class GzipWhenLarge:
     """A file written in memory, which is gzipped once it grows past `plain` bytes."""
@@ -65,15 +69,17 @@ class ExportWriter:
 
     def __init__(self, write: Write, table: Table, counter: int, home: str) -> None:
         self._write, self._table = write, table
-        self._names = {each.id: each.name for each in table.protagonists}
+        self._names = {protagonist.id: protagonist.name for protagonist in table.protagonists}
         self._open_summaries: dict[tuple[int, int], bytes] = {}  # of tests that may still change
         self._final_summaries = bytearray()
         self._comma = b""
         heading = {"format": FORMAT, "home": home, "counter": counter}
         state = {name: value for name, value in vars(table).items() if name != "antagonists"}
         write(_unclosed_json(heading) + b',"state":' + _unclosed_json(state) + b',"antagonists":[')
-        for place, each in enumerate(table.antagonists):  # each can be large, with its sightings
-            write(b"," * bool(place) + codec.encoder.encode(each))
+        for place, antagonist in enumerate(
+            table.antagonists
+        ):  # each can be large, with its sightings
+            write(b"," * bool(place) + codec.encoder.encode(antagonist))
         write(b']},"log":[')
 
     def add(self, entries: Iterable[Entry]) -> None:
@@ -109,11 +115,11 @@ class ExportWriter:
             "narrator_deck": story.deck if story else [],
             "protagonists": [
                 {
-                    "name": each.name,
-                    "fortune": story.seat(each.id).fortune if story else 0,
-                    "deck": story.seat(each.id).deck if story else [],
+                    "name": protagonist.name,
+                    "fortune": story.seat(protagonist.id).fortune if story else 0,
+                    "deck": story.seat(protagonist.id).deck if story else [],
                 }
-                for each in self._table.seated
+                for protagonist in self._table.seated
             ],
         }
 
@@ -135,11 +141,6 @@ class ExportWriter:
 def _unclosed_json(fields: dict[str, object]) -> bytes:
     """Return a JSON object without its closing brace, so that more fields can follow."""
     return codec.encoder.encode(fields).removesuffix(b"}")
-
-
-PACK_PAST = 8 * MIB
-_GZIP_HOLDS = 2**17  # bytes that it may not have written out yet
-_TOO_LONG_TO_SEND = "This table is too large to send. Ask the bot's host for a backup."
 
 
 def file_for(name: str, upload: int) -> GzipWhenLarge:
@@ -198,21 +199,21 @@ class Transcriber:
         self._pools: record.Pools | None = None
 
     def add(self, entries: Iterable[Entry]) -> None:
-        for each in entries:
-            if not each.undone:
-                self._pools = record.pools_after(self._pools, each.events)
-            if seen := views.seen(self._table, each, Viewer()):
-                with_note = is_open(each, self._home) or bool(each.note_at)
-                with_note = with_note and each.channel not in self._private
+        for entry in entries:
+            if not entry.undone:
+                self._pools = record.pools_after(self._pools, entry.events)
+            if seen := views.seen(self._table, entry, Viewer()):
+                with_note = is_open(entry, self._home) or bool(entry.note_at)
+                with_note = with_note and entry.channel not in self._private
                 self.transcript.add(seen, self._pools, with_note=with_note)
 
 
 async def table_to_export(store: Store, origin: Origin) -> View:
     """Return the narrator's table here, or else one of theirs whose channel was deleted."""
     if origin.guild and not await store.find(origin):
-        async for kept in tables_ever_joined(store.database, origin, abandoned=True):
-            if origin.person in kept.table.narrators:
-                return kept.view()
+        async for stored in tables_ever_joined(store.database, origin, abandoned=True):
+            if origin.person in stored.table.narrators:
+                return stored.view()
     view = (await store.look(origin)).view()
     view.require_narrator(origin.person)
     return view
@@ -225,14 +226,16 @@ async def export_table(
     with suppress(StoreError):  # a full disk is just when an export is wanted
         await store.save_posted()
     async with store.database.snapshot() as db:
-        kept = await tables.get(db, id)
-        if kept is None:
+        stored = await tables.get(db, id)
+        if stored is None:
             raise RuleError("That table has just been deleted or replaced.")
-        await asyncio.to_thread(require_importable, kept.table, kept.counter)
-        writer = await asyncio.to_thread(ExportWriter, data, kept.table, kept.counter, kept.channel)
+        await asyncio.to_thread(require_importable, stored.table, stored.counter)
+        writer = await asyncio.to_thread(
+            ExportWriter, data, stored.table, stored.counter, stored.channel
+        )
         links = (await places.links(db, id)).values()
-        private = {each.channel for each in links if not each.is_open_to(kept.table.players)}
-        transcriber = Transcriber(kept.table, kept.channel, new_transcript, private)
+        private = {link.channel for link in links if not link.is_open_to(stored.table.players)}
+        transcriber = Transcriber(stored.table, stored.channel, new_transcript, private)
 
         def add(rows: list[actions.Row], oldest_to_come: int) -> None:
             entries = [store.linked(id, actions.entry_of(row)) for row in rows]
@@ -242,7 +245,7 @@ async def export_table(
             transcript(transcriber.transcript.take(oldest_to_come).encode())
 
         # Both files show each test as it last stood, so it is held until it will not come up again.
-        pieces = list(actions.pieces(1, kept.counter))
+        pieces = list(actions.pieces(1, stored.counter))
         oldest = [await actions.oldest_test(db, id, *piece) for piece in pieces]
         transcript(codecs.BOM_UTF8)
         for done, piece in enumerate(pieces, 1):

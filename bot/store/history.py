@@ -30,23 +30,29 @@ class Page:
     resume: int = 0  # if the search stopped short, the `before` from which to continue
 
 
-def _involving(who: int, entries: list[Seen]) -> list[Seen]:
+def _involving(protagonist_id: int, entries: list[Seen]) -> list[Seen]:
     """Return the entries that involve a protagonist, or all of them if `who` is 0."""
-    return [each for each in entries if not who or who in protagonists_in(each.events)]
+    return [
+        entry
+        for entry in entries
+        if not protagonist_id or protagonist_id in protagonists_in(entry.events)
+    ]
 
 
-async def search(store: Store, view: View, count: int, before: int = 0, who: int = 0) -> Page:
+async def search(
+    store: Store, view: View, count: int, before: int = 0, protagonist_id: int = 0
+) -> Page:
     """Return the newest entries that the viewer may see, skipping the private ones."""
-    kept = await store.read(_whole_table, view)
-    return await search_table(store, kept, view.person, count, before, who)
+    stored = await store.read(_whole_table, view)
+    return await search_table(store, stored, view.person, count, before, protagonist_id)
 
 
 async def _whole_table(db: Session, view: View) -> StoredTable:
     """The log is filtered against all of the table, of which a view has only part."""
-    kept = await tables.get(db, view.id)
-    if kept is None:
+    stored = await tables.get(db, view.id)
+    if stored is None:
         raise RuleError("That table has just been deleted or replaced.")
-    return replace(kept, room=view.room)
+    return replace(stored, room=view.room)
 
 
 async def read_story(store: Store, view: View, add: Callable[[Seen], None]) -> None:
@@ -63,47 +69,54 @@ async def read_story(store: Store, view: View, add: Callable[[Seen], None]) -> N
 
 
 async def search_table(
-    store: Store, kept: StoredTable, person: str, count: int, before: int = 0, who: int = 0
+    store: Store,
+    stored: StoredTable,
+    person: str,
+    count: int,
+    before: int = 0,
+    protagonist_id: int = 0,
 ) -> Page:
-    viewer, entries, seen = kept.viewer(person), list[Entry](), list[Seen]()
-    start = before = min(before or actions.NEWEST, kept.counter + 1)
+    viewer, entries, seen = stored.viewer(person), list[Entry](), list[Seen]()
+    start = before = min(before or actions.NEWEST, stored.counter + 1)
     while len(seen) < count and before > 1:
-        decoded = sum(len(each.events) for each in entries)
+        decoded = sum(len(entry.events) for entry in entries)
         if decoded >= _MOST_DECODED or start - before >= _MOST_SEARCHED:
             return Page(seen, before)
         after = max(before - actions.REACH - 1, 0)
         wanted = actions.PIECE if entries else count
         async with store.database.session() as db:
             more = await actions.newest(
-                *(db, kept.id, wanted, before, who),
-                secrets=viewer.narrates(kept.table),
+                *(db, stored.id, wanted, before, protagonist_id),
+                secrets=viewer.narrates(stored.table),
                 after=after,
             )
         before = more[-1].id if more else after + 1
-        entries += (store.linked(kept.id, entry) for entry in more)
-        seen = _involving(who, views.all_seen(kept.table, entries, viewer))
+        entries += (store.linked(stored.id, entry) for entry in more)
+        seen = _involving(protagonist_id, views.all_seen(stored.table, entries, viewer))
     return Page(seen[:count])
 
 
-async def test_now(store: Store, origin: Origin, id: int, who: int) -> tuple[View, Test | None]:
+async def test_now(
+    store: Store, origin: Origin, id: int, protagonist_id: int
+) -> tuple[View, Test | None]:
     """Return the public view, and a test as it stands or was last logged, unless another room's."""
     async with store.database.session() as db:
-        kept = await require_table(db, origin)
-        test = kept.table.story.test(id, who) if kept.table.story else None
-        if test is None and (entry := await actions.last_about(db, kept.id, id, who)):
-            logged = (each for each in e.tests_in(entry.events) if each.key == (id, who))
-            test = next((each for each in logged if not each.awaited), None)
-    return kept.view(), test if test and kept.viewer().hears(test.room) else None
+        stored = await require_table(db, origin)
+        test = stored.table.story.test(id, protagonist_id) if stored.table.story else None
+        if test is None and (entry := await actions.last_about(db, stored.id, id, protagonist_id)):
+            logged = (test for test in e.tests_in(entry.events) if test.key == (id, protagonist_id))
+            test = next((test for test in logged if not test.awaited), None)
+    return stored.view(), test if test and stored.viewer().hears(test.room) else None
 
 
 async def _require_undoable(
-    store: Store, db: Session, kept: StoredTable, origin: Origin
+    store: Store, db: Session, stored: StoredTable, origin: Origin
 ) -> tuple[Entry, Table]:
     """Return the action that this person's undo would take back, and the table before it."""
-    narrates = origin.person in kept.table.narrators
-    last = await actions.last_undoable(db, kept.id, secrets=narrates)
+    narrates = origin.person in stored.table.narrators
+    last = await actions.last_undoable(db, stored.id, secrets=narrates)
     if not narrates:
-        newest = await actions.newest(db, kept.id, 1)
+        newest = await actions.newest(db, stored.id, 1)
         theirs = last and running.is_theirs_to_undo(last[0], origin.person)
         if not last or not theirs or [last[0]] != newest:
             raise RuleError(
@@ -111,7 +124,7 @@ async def _require_undoable(
                 "is the table's last and drew no card."
             )
     if last:
-        return store.linked(kept.id, last[0]), last[1]
+        return store.linked(stored.id, last[0]), last[1]
     raise RuleError(
         "There is nothing left to undo: I keep the last 10 actions. "
         "`/table tokens` and `/cancel` fix things by hand."
@@ -121,48 +134,48 @@ async def _require_undoable(
 async def next_undo(store: Store, origin: Origin) -> tuple[View, Seen | None]:
     """Return the table, and the action that `undo` would take back, as the person knows them."""
     async with store.database.session() as db:
-        kept = await require_table(db, origin)
-        entry, _ = await _require_undoable(store, db, kept, origin)
-    view = kept.view(origin.person, origin.channel)
-    return view, views.seen(kept.table, entry, view.viewer)
+        stored = await require_table(db, origin)
+        entry, _ = await _require_undoable(store, db, stored, origin)
+    view = stored.view(origin.person, origin.channel)
+    return view, views.seen(stored.table, entry, view.viewer)
 
 
 async def undo(store: Store, origin: Origin, counter: int) -> CommittedAction:
     """Undo what was last when the table stood at `counter`, if nothing has happened since."""
     async with store.database.session() as db:
-        kept = await require_table(db, origin)
-        narrates = origin.person in kept.table.narrators
-        newest = await actions.newest(db, kept.id, 3, secrets=narrates)
+        stored = await require_table(db, origin)
+        narrates = origin.person in stored.table.narrators
+        newest = await actions.newest(db, stored.id, 3, secrets=narrates)
         if since := [entry for entry in newest if entry.id > counter]:
             if any(isinstance(event, e.Undone) for event in since[-1].events):
                 raise RuleError("That was already undone, so nothing changed.")
             raise MovedOnError
-        entry, before = await _require_undoable(store, db, kept, origin)
-        await actions.mark_undone(db, kept.id, entry.id)
-        done = await store.commit(db, kept, origin, lambda t: running.undo(t, entry, before))
-        await note_a_new_period(db, done)
+        entry, before = await _require_undoable(store, db, stored, origin)
+        await actions.mark_undone(db, stored.id, entry.id)
+        committed = await store.commit(db, stored, origin, lambda t: running.undo(t, entry, before))
+        await note_a_new_period(db, committed)
         for event in entry.events:
             if isinstance(event, e.MarkedAway) and event.away:  # play waits for them again
-                player = done.kept.table.protagonist(event.who).player
-                await waits.clear_absent(db, kept.id, player)
-        earlier = await actions.shown_with(db, kept.id, entry) | {entry.id: entry}
-        return replace(done, earlier=earlier, undid=entry)
+                player = committed.stored.table.protagonist(event.who).player
+                await waits.clear_absent(db, stored.id, player)
+        earlier = await actions.shown_with(db, stored.id, entry) | {entry.id: entry}
+        return replace(committed, earlier=earlier, undid=entry)
 
 
 async def _require_secret_test(
     db: Session, origin: Origin, action: int
 ) -> tuple[StoredTable, Entry]:
     """Return the table, and a secret test with only the note that may be posted here."""
-    kept = await require_table(db, origin)
-    kept.table.require_narrator(origin.person)
-    entry = (await actions.get(db, kept.id, {action})).get(action)
+    stored = await require_table(db, origin)
+    stored.table.require_narrator(origin.person)
+    entry = (await actions.get(db, stored.id, {action})).get(action)
     if entry is None or entry.undone:
         raise RuleError("That secret test was undone, so there is nothing to reveal.")
-    if await actions.was_revealed(db, kept.id, action):
+    if await actions.was_revealed(db, stored.id, action):
         raise RuleError("That test is already revealed. `/log` shows it.")
-    if not kept.viewer().hears(entry.room or ""):
+    if not stored.viewer().hears(entry.room or ""):
         raise RuleError("That test was made in private. Reveal it at <#{}>.", entry.channel)
-    return kept, entry if entry.channel == origin.channel else replace(entry, note="")
+    return stored, entry if entry.channel == origin.channel else replace(entry, note="")
 
 
 async def secret_note(store: Store, origin: Origin, action: int) -> str:
@@ -175,24 +188,24 @@ async def reveal(
     store: Store, origin: Origin, action: int, *, with_note: bool = False
 ) -> CommittedAction:
     async with store.database.session() as db:
-        kept, entry = await _require_secret_test(db, origin, action)
+        stored, entry = await _require_secret_test(db, origin, action)
         note = entry.note if with_note else ""
         return await store.commit(
-            db, kept, origin, lambda turn: secrets.reveal(turn, action, entry.events), note
+            db, stored, origin, lambda turn: secrets.reveal(turn, action, entry.events), note
         )
 
 
 async def unposted(store: Store, origin: Origin, action: int) -> CommittedAction:
     """Return an action that has no message yet, to be told of the table as it now is."""
     async with store.database.session() as db:
-        kept = await require_table(db, origin)
-        kept.table.require_narrator(origin.person)
-        entry = (await store.entries(db, kept.id, {action})).get(action)
+        stored = await require_table(db, origin)
+        stored.table.require_narrator(origin.person)
+        entry = (await store.entries(db, stored.id, {action})).get(action)
     if entry and entry.message:
         raise RuleError("That is posted already.")
-    if entry is None or entry.undone or _is_past(kept.table, entry):
+    if entry is None or entry.undone or _is_past(stored.table, entry):
         raise RuleError("That was undone or is over, so there is nothing to post.")
-    return CommittedAction(kept, _without(kept.table, entry), entry, {})
+    return CommittedAction(stored, _without(stored.table, entry), entry, {})
 
 
 def _is_past(table: Table, entry: Entry) -> bool:

@@ -288,7 +288,7 @@ def _discord_ids(table: Table) -> set[str]:
     optional = list(table.callers)
     tests = [*table.tests, *(test for call in table.calls for test in call.tests)]
     tests += (test for round in table.rounds for part in round.parts for test in part.actions)
-    seen = [sighting for each in table.antagonists for sighting in each.seen]
+    seen = [sighting for antagonist in table.antagonists for sighting in antagonist.seen]
     for placed in (tests, table.calls, table.rounds, table.tracks, seen):
         optional += (place for each in placed for place in (each.scene, each.room))
     return {*table.people, *filter(None, optional)}

@@ -75,15 +75,15 @@ async def _fill_and_activate(
     table = moving.move_table(export.table, scene) if relocated else export.table
     async with store.database.session() as db:
         old = await _table_to_replace(db, origin, replacing)  # play went on meanwhile
-        kept = await (tables.succeed(db, old, id) if old else create_table(db, origin, id=id))
-        kept = replace(kept, table=table, counter=export.counter)
+        stored = await (tables.succeed(db, old, id) if old else create_table(db, origin, id=id))
+        stored = replace(stored, table=table, counter=export.counter)
         tables.save(db, id, table, export.counter, origin.time)
         tables.add_people(db, id, people)
         await tables.note_import(db, id, origin.person)
         await waits.put_waits(db, id, _restarted_waits(table, origin.time))
         if origin.person not in table.narrators:
-            kept = (await store.commit(db, kept, origin, running.adopt, undoable=False)).kept
-    return kept
+            stored = (await store.commit(db, stored, origin, running.adopt, undoable=False)).stored
+    return stored
 
 
 async def _require_room(db: Session, origin: Origin, old: StoredTable | None) -> None:
@@ -112,5 +112,5 @@ def _restarted_waits(table: Table, now: int) -> list[Wait]:
     """Return every wait started afresh, since the old messages belong to another table."""
     return [
         *(Wait(test.since, test.who, test.scene, 0, now) for test in table.awaited),
-        *(Wait(each.finished or each.id, 0, each.scene, 0, now) for each in table.rounds),
+        *(Wait(round.finished or round.id, 0, round.scene, 0, now) for round in table.rounds),
     ]

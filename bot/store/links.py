@@ -13,11 +13,11 @@ from bot.store.tables import StoredTable
 
 
 async def _require_narrators_table(db: Session, origin: Origin, channel: str) -> StoredTable:
-    kept = await require_table(db, origin)
-    kept.table.require_narrator(origin.person)
-    if channel == kept.channel:
+    stored = await require_table(db, origin)
+    stored.table.require_narrator(origin.person)
+    if channel == stored.channel:
         raise RuleError("That is this table's own channel. Name another.")
-    return kept
+    return stored
 
 
 async def link_channel(
@@ -34,14 +34,14 @@ async def link_channel(
     Unless the narrator says, it is open only if it is `seen_by` all who are seated.
     """
     async with store.database.session() as db:
-        kept = await _require_narrators_table(db, origin, channel)
-        players, linked_to = kept.table.players, await places.table_at(db, channel)
+        stored = await _require_narrators_table(db, origin, channel)
+        players, linked_to = stored.table.players, await places.table_at(db, channel)
         plays_at = await places.table_for(db, channel, parent)
-        if plays_at and plays_at != kept.id:
+        if plays_at and plays_at != stored.id:
             raise RuleError("That channel already plays at another table. Name another.")
         if linked_to is None:
-            await places.add(db, kept.id, channel, parent)
-        link = (await places.links(db, kept.id)).get(channel)
+            await places.add(db, stored.id, channel, parent)
+        link = (await places.links(db, stored.id)).get(channel)
         if linked_to and link and private in (None, not link.is_open_to(players)):
             state = "open" if link.is_open_to(players) else "private"
             raise RuleError(f"That channel already plays at this table, and is {state}.")
@@ -51,22 +51,22 @@ async def link_channel(
             await places.make_private(db, channel)
         else:
             await places.open_to(db, channel, players)
-        return await _log(store, db, kept, origin, e.Linked(channel, False, private))
+        return await _log(store, db, stored, origin, e.Linked(channel, False, private))
 
 
 async def unlink_channel(store: Store, origin: Origin, channel: str) -> CommittedAction:
     async with store.database.session() as db:
-        kept = await _require_narrators_table(db, origin, channel)
-        if await places.table_at(db, channel) != kept.id:
+        stored = await _require_narrators_table(db, origin, channel)
+        if await places.table_at(db, channel) != stored.id:
             raise RuleError("That channel is not linked to this table, so nothing changed.")
         await places.remove(db, channel)
-        return await _log(store, db, kept, origin, e.Linked(channel, True))
+        return await _log(store, db, stored, origin, e.Linked(channel, True))
 
 
 async def _log(
-    store: Store, db: Session, kept: StoredTable, origin: Origin, event: e.Linked
+    store: Store, db: Session, stored: StoredTable, origin: Origin, event: e.Linked
 ) -> CommittedAction:
-    return await store.commit(db, kept, origin, lambda turn: turn.events.append(event))
+    return await store.commit(db, stored, origin, lambda turn: turn.events.append(event))
 
 
 async def tables_with_open_ones(
@@ -77,9 +77,9 @@ async def tables_with_open_ones(
         ids = await places.with_open_links(db, within)
     for id in ids:
         async with store.database.shared_session() as db:
-            kept = await tables.get_if_readable(db, id)
-        if kept:
-            yield kept
+            stored = await tables.get_if_readable(db, id)
+        if stored:
+            yield stored
 
 
 async def keep_open(db: Session, table: int, channel: str, seen_by: Collection[str]) -> None:

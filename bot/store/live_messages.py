@@ -13,6 +13,8 @@ import msgspec
 
 from bot.store.database import Database, Session
 
+log = logging.getLogger(__name__)
+
 
 async def _stored(db: Session, table: int) -> str:
     rows = await db.run("SELECT messages FROM live_messages WHERE table_id = ?", table)
@@ -25,9 +27,6 @@ async def _put(db: Session, messages: dict[int, str]) -> None:
         "REPLACE INTO live_messages SELECT id, ?2 FROM tables WHERE id = ?1 AND guild != ''",
         list(messages.items()),
     )
-
-
-log = logging.getLogger(__name__)
 
 
 class Kind(StrEnum):
@@ -96,7 +95,10 @@ class LiveMessageStore:
         async with self._database.shared_session() as db:
             stored = await _stored(db, table)
         try:
-            return {each.id: each for each in msgspec.json.decode(stored, type=list[LiveMessage])}
+            return {
+                message.id: message
+                for message in msgspec.json.decode(stored, type=list[LiveMessage])
+            }
         except msgspec.DecodeError as error:  # boards and calls are found again through the log
             log.warning("Table %d's live messages cannot be read: %s", table, error)
             return {}
@@ -118,7 +120,7 @@ class LiveMessageStore:
 
 def _encoded(messages: dict[int, LiveMessage]) -> str:
     return msgspec.json.encode(
-        [_without_words(m) if m.erased else m for m in messages.values()]
+        [_without_words(message) if message.erased else message for message in messages.values()]
     ).decode()
 
 

@@ -18,7 +18,9 @@ from bot.rules.table import Table
 
 
 def _hits(quality: Quality, cards: Cards) -> Cards:
-    return tuple(c for c in cards if c.value <= quality.rating or c.suit is quality.suit)
+    return tuple(
+        card for card in cards if card.value <= quality.rating or card.suit is quality.suit
+    )
 
 
 def _foils(quality: Quality, hits: Cards, answer: Cards, *, keep_low: bool) -> Foils:
@@ -57,7 +59,9 @@ def _outcome(net: int, risk: int, *, opposed: bool) -> Outcome:
 
 
 def _fortune(quality: Quality, hand: Cards) -> Cards:
-    return tuple(c for c in hand if c.value <= quality.rating and c.suit is quality.suit)
+    return tuple(
+        card for card in hand if card.value <= quality.rating and card.suit is quality.suit
+    )
 
 
 def _test_verdict(test: Test) -> Verdict:
@@ -100,7 +104,7 @@ def from_format_1(table: Table) -> Table:
     for test in table.tests:
         _fill_in_verdict(test)
         if _belongs_to_a_call(test) and test.id not in calls:
-            tests = tuple(each for each in table.tests if each.id == test.id)
+            tests = tuple(other for other in table.tests if other.id == test.id)
             calls[test.id] = Call(test.id, "", test.scene, test.room, tests, whole=False)
     if len(calls) == len(table.calls):
         return table
@@ -118,21 +122,23 @@ def _pruned(table: Table) -> Table:
 
 def _with_true_names(table: Table) -> Table:
     """Return the table with each disguised copy's true name on its sheet. No player sees that."""
-    if all(each.guise is not None for each in table.antagonists if each.original):
+    if all(antagonist.guise is not None for antagonist in table.antagonists if antagonist.original):
         return table
     filled: list[Antagonist] = []
-    for each in table.antagonists:
-        is_old_copy = each.original and each.guise is None
-        filled.append(_filled_in(each, table, filled) if is_old_copy else each)
+    for antagonist in table.antagonists:
+        is_old_copy = antagonist.original and antagonist.guise is None
+        filled.append(_filled_in(antagonist, table, filled) if is_old_copy else antagonist)
     return replace(table, antagonists=tuple(filled))
 
 
 def _filled_in(copy: Antagonist, table: Table, earlier: list[Antagonist]) -> Antagonist:
     original = table.antagonist(copy.original)
-    was_renamed = all(each.shown.name != copy.name for each in copy.seen)
+    was_renamed = all(sighting.shown.name != copy.name for sighting in copy.seen)
     if not original or was_renamed or names.is_numbered_after(copy.name, original.name):
         return replace(copy, guise=False)
     # One with no number came on as a stranger, and is the original itself. There is only one.
-    is_first = not any(each.guise and each.original == original.id for each in earlier)
+    is_first = not any(
+        antagonist.guise and antagonist.original == original.id for antagonist in earlier
+    )
     guise = is_first and copy.name == names.unnumbered(copy.name)
     return replace(copy, sheet=replace(copy.sheet, name=original.name), guise=guise)

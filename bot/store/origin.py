@@ -12,6 +12,8 @@ from bot.store.tables import StoredTable, UnreadableError
 
 TABLES_A_SERVER = 200
 
+_MOST_NAMED = 10
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -51,24 +53,30 @@ class NoTableError(RuleError):
 
 async def find_table(db: Session, origin: Origin) -> StoredTable | None:
     """Return the table that a request means, if any. Raise RepeatError if it was applied before."""
-    kept, repeat = await tables.find(
+    stored, repeat = await tables.find(
         *(db, origin.guild, origin.table, origin.channel, origin.parent, origin.interaction),
         private=origin.private,
     )
     if repeat:
         raise RepeatError
-    if kept is None:
+    if stored is None:
         return None
-    room = origin.room if origin.room is not None else kept.room or _lingering_room(kept, origin)
-    return kept if room == kept.room else replace(kept, room=room)
+    room = (
+        origin.room if origin.room is not None else stored.room or _lingering_room(stored, origin)
+    )
+    return stored if room == stored.room else replace(stored, room=room)
 
 
-def _lingering_room(kept: StoredTable, origin: Origin) -> str:
+def _lingering_room(stored: StoredTable, origin: Origin) -> str:
     """What began in private is finished in private, though its channel has been opened since."""
-    table, round = kept.table, kept.table.round_at(origin.channel)
+    table, round = stored.table, stored.table.round_at(origin.channel)
     stands_in = origin.table is not None and origin.person in table.narrators  # by a button
     tests = (test for test in table.tests if test.room and test.scene == origin.channel)
-    theirs = (t for t in tests if t.awaited and (stands_in or origin.person in table.waits_on(t)))
+    theirs = (
+        test
+        for test in tests
+        if test.awaited and (stands_in or origin.person in table.waits_on(test))
+    )
     return (round and round.room) or next((test.room for test in theirs), "")
 
 
@@ -83,10 +91,10 @@ async def require_table(db: Session, origin: Origin, counter: int | None = None)
     With a `counter`, raise MovedOnError unless that is still the table's last action.
     """
     require_server(origin)
-    if kept := await find_table(db, origin):
-        if counter not in (None, kept.counter):
+    if stored := await find_table(db, origin):
+        if counter not in (None, stored.counter):
             raise MovedOnError
-        return kept
+        return stored
     if origin.table is not None:
         raise RuleError("That button's table was deleted or replaced. Try `/status`.")
     raise NoTableError
@@ -98,22 +106,22 @@ async def find_removable(db: Session, origin: Origin) -> StoredTable | None:
     An unreadable table has no narrators that we know of, so Manage Channels is enough.
     """
     try:
-        kept = await find_table(db, origin)
+        stored = await find_table(db, origin)
     except UnreadableError as error:
         if origin.manager:
-            return error.kept
+            return error.stored
         raise
-    if kept:
-        kept.table.require_narrator(origin.person)
-    return kept
+    if stored:
+        stored.table.require_narrator(origin.person)
+    return stored
 
 
 async def require_removable(db: Session, origin: Origin, counter: int | None = None) -> StoredTable:
     require_server(origin)
-    kept = await find_removable(db, origin) or await require_table(db, origin)
-    if counter not in (None, kept.counter):
+    stored = await find_removable(db, origin) or await require_table(db, origin)
+    if counter not in (None, stored.counter):
         raise MovedOnError
-    return kept
+    return stored
 
 
 def home_for(origin: Origin, *, separate: bool = False) -> str:
@@ -139,8 +147,8 @@ async def create_table(
     require_server(origin)
     await require_room_on_server(db, origin)
     if (home := home_for(origin, separate=separate)) != origin.channel:
-        kept = await tables.create(db, origin.guild, home, None, id)
-        return replace(kept, room=origin.channel if origin.private else "")
+        stored = await tables.create(db, origin.guild, home, None, id)
+        return replace(stored, room=origin.channel if origin.private else "")
     return await tables.create(db, origin.guild, origin.channel, origin.parent, id)
 
 
@@ -154,9 +162,6 @@ async def table_to_remove(db: Session, origin: Origin) -> View:
     return (await require_removable(db, origin)).view()
 
 
-_MOST_NAMED = 10
-
-
 async def tables_ever_joined(
     database: Database, origin: Origin, *, abandoned: bool = False
 ) -> AsyncIterator[StoredTable]:
@@ -168,26 +173,26 @@ async def tables_ever_joined(
         ids = await tables.ever_joined_by(db, origin.guild, origin.person, abandoned=abandoned)
     for id in reversed(ids) if abandoned else ids:
         async with database.shared_session() as db:
-            kept = await tables.get_if_readable(db, id)
-        if kept:
-            yield kept
+            stored = await tables.get_if_readable(db, id)
+        if stored:
+            yield stored
 
 
 async def current_tables(database: Database, origin: Origin) -> AsyncIterator[StoredTable]:
     """Yield the tables where they now play or narrate."""
-    async for kept in tables_ever_joined(database, origin):
-        if kept.table.is_at(origin.person):
-            yield kept
+    async for stored in tables_ever_joined(database, origin):
+        if stored.table.is_at(origin.person):
+            yield stored
 
 
 async def no_table_here(database: Database, origin: Origin) -> RuleError:
     """Return the refusal that says where they play. It offers to link a narrator's one or two."""
     places, links = [], []
-    async for kept in current_tables(database, origin):
-        places.append(f"<#{kept.channel}>")
-        if origin.person in kept.table.narrators:
-            title = kept.table.story and kept.table.story.title
-            links.append(Choice(f"Link this channel to {title or 'my table'}", table=kept.id))
+    async for stored in current_tables(database, origin):
+        places.append(f"<#{stored.channel}>")
+        if origin.person in stored.table.narrators:
+            title = stored.table.story and stored.table.story.title
+            links.append(Choice(f"Link this channel to {title or 'my table'}", table=stored.id))
         if len(places) == _MOST_NAMED:
             break
     return NoTableError(*places).offering(*(links if len(links) <= 2 else []))
@@ -195,5 +200,5 @@ async def no_table_here(database: Database, origin: Origin) -> RuleError:
 
 async def views_of(database: Database, origin: Origin) -> AsyncIterator[View]:
     """Yield each table where they have ever played or narrated, as they know it in the open."""
-    async for kept in tables_ever_joined(database, origin):
-        yield kept.view(origin.person)
+    async for stored in tables_ever_joined(database, origin):
+        yield stored.view(origin.person)

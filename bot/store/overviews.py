@@ -67,16 +67,16 @@ class Status:
 
 
 async def status(store: Store, origin: Origin, *, public: bool) -> Status:
-    kept = await store.look(origin)
-    static = [test for test in kept.table.tests if test.live and not test.awaited]
+    stored = await store.look(origin)
+    static = [test for test in stored.table.tests if test.live and not test.awaited]
     async with store.database.session() as db:
-        entries = await store.entries(db, kept.id, {test.since for test in static})
-        away = await waits.away(db, kept.guild, kept.id)
-        refusing = await waits.refusals(db, kept.id)
-        orders = await given_on(db, kept.guild)
-    view = kept.view("" if public else origin.person, origin.channel)
+        entries = await store.entries(db, stored.id, {test.since for test in static})
+        away = await waits.away(db, stored.guild, stored.id)
+        refusing = await waits.refusals(db, stored.id)
+        orders = await given_on(db, stored.guild)
+    view = stored.view("" if public else origin.person, origin.channel)
     old = [test for test in static if entries[test.since].time + _OLD_HAND <= origin.time]
-    newest = (await history.search_table(store, kept, "", 1)).entries
+    newest = (await history.search_table(store, stored, "", 1)).entries
     return Status(view, away, orders, old, refusing, next(iter(newest), None))
 
 
@@ -89,68 +89,74 @@ async def my_turns(store: Store, origin: Origin) -> AsyncIterator[MyTurns]:
     here, database = None, store.database
     with suppress(UnreadableError):  # which is not among theirs
         here = await store.find(replace(origin, table=None))
-    async for kept in current_tables(database, origin):
-        room = here.room if here and here.id == kept.id else ""
+    async for stored in current_tables(database, origin):
+        room = here.room if here and here.id == stored.id else ""
         try:
             async with database.shared_session() as db:
-                if not await tables.exists(db, kept.id):
+                if not await tables.exists(db, stored.id):
                     continue
-                turns = await _at_table(store, db, replace(kept, room=room), origin)
+                turns = await _at_table(store, db, replace(stored, room=room), origin)
         except DamageError as error:
-            log.error("Table %d was skipped: %s", kept.id, error)
+            log.error("Table %d was skipped: %s", stored.id, error)
         else:
             yield turns
 
 
-async def _at_table(store: Store, db: Session, kept: StoredTable, origin: Origin) -> MyTurns:
-    person, view = origin.person, kept.view(origin.person, origin.channel)
-    tests, rounds = await _waiting_for(store, db, kept, person)
+async def _at_table(store: Store, db: Session, stored: StoredTable, origin: Origin) -> MyTurns:
+    person, view = origin.person, stored.view(origin.person, origin.channel)
+    tests, rounds = await _waiting_for(store, db, stored, person)
     calls = await _unread_calls(db, view)
-    ids = {*(w.test.id for w in tests), *(w.round.id for w in rounds), *(c.id for c in calls)}
-    story, last = view.story, await actions.last_by(db, kept.id, person)
+    ids = {
+        *(waiting.test.id for waiting in tests),
+        *(waiting.round.id for waiting in rounds),
+        *(call.id for call in calls),
+    }
+    story, last = view.story, await actions.last_by(db, stored.id, person)
     fell = story.fell if story and story.fell > last and view.narrating else 0
-    entries = (await store.entries(db, kept.id, ids | {fell})).values()
-    seen = view_entries(kept, entries, person)
+    entries = (await store.entries(db, stored.id, ids | {fell})).values()
+    seen = view_entries(stored, entries, person)
     return MyTurns(
         view,
-        rounds=[_round_if_visible(view, each) for each in rounds],
-        tests=[_test_if_visible(view, each) for each in tests],
+        rounds=[_round_if_visible(view, waiting) for waiting in rounds],
+        tests=[_test_if_visible(view, waiting) for waiting in tests],
         calls=calls,
         entries=seen,
-        missed=await _missed(store, db, kept, person, last),
+        missed=await _missed(store, db, stored, person, last),
         fall=seen.get(fell),
     )
 
 
 async def _waiting_for(
-    store: Store, db: Session, kept: StoredTable, person: str
+    store: Store, db: Session, stored: StoredTable, person: str
 ) -> tuple[list[Waiting], list[RoundWaiting]]:
-    tests, rounds = await waits_at(store, db, kept)
+    tests, rounds = await waits_at(store, db, stored)
     return (
-        [each for each in tests if person in kept.table.waits_on(each.test)],
-        [each for each in rounds if person in each.waits_on(kept.table)],
+        [waiting for waiting in tests if person in stored.table.waits_on(waiting.test)],
+        [waiting for waiting in rounds if person in waiting.waits_on(stored.table)],
     )
 
 
 async def _unread_calls(db: Session, view: View) -> list[Call]:
-    calls = [c for c in view.calls if c.unread and view.person in view.reports_to(c.caller)]
+    calls = [
+        call for call in view.calls if call.unread and view.person in view.reports_to(call.caller)
+    ]
     dismissed = await waits.get(db, view.id, {call.id for call in calls})
     return [call for call in calls if (call.id, _DISMISSED) not in dismissed]
 
 
 async def _missed(
-    store: Store, db: Session, kept: StoredTable, person: str, last: int
+    store: Store, db: Session, stored: StoredTable, person: str, last: int
 ) -> list[Seen]:
-    newest = await actions.newest(db, kept.id, MISSED, after=last)
+    newest = await actions.newest(db, stored.id, MISSED, after=last)
     older = []
     if newest and newest[-1].id > last + 1:
-        older = await actions.falls_and_wounds(db, kept.id, last, newest[-1].id)
-    linked = [store.linked(kept.id, entry) for entry in reversed([*newest, *older])]
-    return views.all_seen(kept.table, linked, kept.viewer(person))
+        older = await actions.falls_and_wounds(db, stored.id, last, newest[-1].id)
+    linked = [store.linked(stored.id, entry) for entry in reversed([*newest, *older])]
+    return views.all_seen(stored.table, linked, stored.viewer(person))
 
 
 async def dismiss(db: Session, origin: Origin, call: int) -> None:
     """Take a finished call's results out of its narrator's list."""
-    kept = await require_table(db, origin)
-    kept.table.require_narrator(origin.person)
-    await waits.put_waits(db, kept.id, [Wait(call, _DISMISSED, "", 0, origin.time)])
+    stored = await require_table(db, origin)
+    stored.table.require_narrator(origin.person)
+    await waits.put_waits(db, stored.id, [Wait(call, _DISMISSED, "", 0, origin.time)])

@@ -82,93 +82,114 @@ class Reminder:
 
     @property
     def waits(self) -> list[Wait]:
-        return [*(each.wait for each in self.overdue), *(each.wait for each in self.rounds)]
+        return [
+            *(waiting.wait for waiting in self.overdue),
+            *(waiting.wait for waiting in self.rounds),
+        ]
 
 
 def _wait_and_link(
-    kept: StoredTable, entry: Entry, stored: Wait | None, who: int, scene: str
+    stored: StoredTable, entry: Entry, sent: Wait | None, protagonist_id: int, scene: str
 ) -> tuple[Wait, str]:
     """Return the wait that an action began, and a link to it in the wait's own channel."""
-    wait = stored or Wait(entry.id, who, scene, 0, entry.time)
+    wait = sent or Wait(entry.id, protagonist_id, scene, 0, entry.time)
     if wait.channel != entry.channel:
-        entry = replace(entry, guild=kept.guild, channel=wait.channel, message="")
+        entry = replace(entry, guild=stored.guild, channel=wait.channel, message="")
     return wait, entry.link
 
 
 def _group_by_channel(
-    kept: StoredTable, overdue: list[Waiting | RoundWaiting], away: set[str]
+    stored: StoredTable, overdue: list[Waiting | RoundWaiting], away: set[str]
 ) -> list[Reminder]:
     """Return one reminder for each channel, leaving out waits with nobody present to tell."""
     by_channel: dict[str, list[Waiting | RoundWaiting]] = {}
     for waiting in overdue:
-        if not away.issuperset(waiting.to_tell(kept.table)):
+        if not away.issuperset(waiting.to_tell(stored.table)):
             by_channel.setdefault(waiting.wait.channel, []).append(waiting)
-    return [_reminder(kept, channel, waits, away) for channel, waits in by_channel.items()]
+    return [_reminder(stored, channel, waits, away) for channel, waits in by_channel.items()]
 
 
 def _reminder(
-    kept: StoredTable, channel: str, overdue: list[Waiting | RoundWaiting], away: set[str]
+    stored: StoredTable, channel: str, overdue: list[Waiting | RoundWaiting], away: set[str]
 ) -> Reminder:
     tests = [waiting for waiting in overdue if isinstance(waiting, Waiting)]
     rounds = [waiting for waiting in overdue if isinstance(waiting, RoundWaiting)]
-    to_tell = (person for waiting in overdue for person in waiting.to_tell(kept.table))
+    to_tell = (person for waiting in overdue for person in waiting.to_tell(stored.table))
     people = [person for person in dict.fromkeys(to_tell) if person not in away]
     # One channel's waits are in the open, in its own private room, or in both.
     rooms = [*(waiting.test.room for waiting in tests), *(waiting.round.room for waiting in rounds)]
-    view = replace(kept, room=max(rooms)).view()
-    return Reminder(view, kept.guild, channel, tests, people, rounds)
+    view = replace(stored, room=max(rooms)).view()
+    return Reminder(view, stored.guild, channel, tests, people, rounds)
 
 
 def _to_remind(
     table: Table, tests: list[Waiting], rounds: list[RoundWaiting]
 ) -> list[Waiting | RoundWaiting]:
     """Return the waits to remind of. A round covers its tests, unless the narrator is due."""
-    covered = [t for r in table.rounds if not r.finished for t in table.tests_in(r)]
-    return [*rounds, *(w for w in tests if w.test.stage is Stage.WAITING or w.test not in covered)]
+    covered = [
+        test for round in table.rounds if not round.finished for test in table.tests_in(round)
+    ]
+    return [
+        *rounds,
+        *(
+            waiting
+            for waiting in tests
+            if waiting.test.stage is Stage.WAITING or waiting.test not in covered
+        ),
+    ]
 
 
 def _rounds_to_change(table: Table, person: str, *, away: bool) -> list[tuple[Round, int]]:
     """Return each round that a going or a return changes, those in the open first, and for whom."""
     return [
-        (round, each.id)
-        for round in sorted(table.rounds, key=lambda each: each.room)
-        for each in table.played_by(person)
-        if each.id in (legal.to_move if away else legal.let_off)(table, round)
+        (round, protagonist.id)
+        for round in sorted(table.rounds, key=lambda round: round.room)
+        for protagonist in table.played_by(person)
+        if protagonist.id in (legal.to_move if away else legal.let_off)(table, round)
     ]
 
 
 async def waits_at(
-    store: Store, db: Session, kept: StoredTable
+    store: Store, db: Session, stored: StoredTable
 ) -> tuple[list[Waiting], list[RoundWaiting]]:
     """Return the tests and the rounds that wait for someone at a table."""
-    table = kept.table
-    since = {t.since for t in table.awaited} | {r.finished or r.id for r in table.rounds}
-    waits = await get(db, kept.id, since)
-    entries = await store.entries(db, kept.id, since)
+    table = stored.table
+    since = {test.since for test in table.awaited} | {
+        round.finished or round.id for round in table.rounds
+    }
+    waits = await get(db, stored.id, since)
+    entries = await store.entries(db, stored.id, since)
 
-    def wait(since: int, who: int, scene: str) -> tuple[Wait, str]:
-        return _wait_and_link(kept, entries[since], waits.get((since, who)), who, scene)
+    def wait(since: int, protagonist_id: int, scene: str) -> tuple[Wait, str]:
+        return _wait_and_link(
+            stored, entries[since], waits.get((since, protagonist_id)), protagonist_id, scene
+        )
 
     return (
-        [Waiting(t, *wait(t.since, t.who, t.scene)) for t in table.awaited],
-        [RoundWaiting(r, *wait(r.finished or r.id, 0, r.scene)) for r in table.rounds],
+        [Waiting(test, *wait(test.since, test.who, test.scene)) for test in table.awaited],
+        [
+            RoundWaiting(round, *wait(round.finished or round.id, 0, round.scene))
+            for round in table.rounds
+        ],
     )
 
 
 async def take_due(store: Store, table: int, now: int) -> list[Reminder]:
     """Return the due reminders, already marked sent: a crash may lose one, never repeat it."""
     async with store.database.session() as db:
-        kept = await tables.get(db, table)
-        if kept is None:
+        stored = await tables.get(db, table)
+        if stored is None:
             return []
-        period = kept.table.settings.remind_after * 3600
+        period = stored.table.settings.remind_after * 3600
         refusing = await waits.refusals(db, table)
-        away = await waits.away(db, kept.guild, table)
-        tests, rounds = await waits_at(store, db, kept) if period else ([], [])
+        away = await waits.away(db, stored.guild, table)
+        tests, rounds = await waits_at(store, db, stored) if period else ([], [])
         overdue, sent = [], []
         # Standing orders can fall due for a test that has no reminder of its own.
-        wakes = [w.wait.time + period for w in tests if w.wait.time + period > now]
-        for waiting in _to_remind(kept.table, tests, rounds):
+        wakes = [
+            waiting.wait.time + period for waiting in tests if waiting.wait.time + period > now
+        ]
+        for waiting in _to_remind(stored.table, tests, rounds):
             wait = waiting.wait
             if waiting.over or wait.channel in refusing:
                 continue
@@ -179,32 +200,38 @@ async def take_due(store: Store, table: int, now: int) -> list[Reminder]:
             wakes.append(wait.time + period)
         await waits.put_waits(db, table, sent)
         await waits.set_wake(db, table, min(wakes, default=None))
-        return _group_by_channel(kept, overdue, away)
+        return _group_by_channel(stored, overdue, away)
 
 
 async def change_rounds(
     store: Store, origin: Origin, *, away: bool
 ) -> AsyncIterator[CommittedAction]:
     """Bring the server's rounds in line with a person who has just gone away or come back."""
-    async for kept in current_tables(store.database, origin):
-        if kept.table.rounds and (done := await _change_at(store, kept.id, origin, away=away)):
-            yield done
+    async for stored in current_tables(store.database, origin):
+        if stored.table.rounds and (
+            committed := await _change_at(store, stored.id, origin, away=away)
+        ):
+            yield committed
 
 
 async def _change_at(
     store: Store, table: int, origin: Origin, *, away: bool
 ) -> CommittedAction | None:
     async with store.database.session() as db:
-        kept = await tables.get(db, table)
-        if not kept or not (found := _rounds_to_change(kept.table, origin.person, away=away)):
+        stored = await tables.get(db, table)
+        if not stored or not (found := _rounds_to_change(stored.table, origin.person, away=away)):
             return None
-        round, who = found[0]  # one action changes all
-        request = f"away {kept.id} {kept.counter}"
+        round, protagonist_id = found[0]  # one action changes all
+        request = f"away {stored.id} {stored.counter}"
         there = replace(origin, channel=round.scene, interaction=request)
-        move = partial(cast.go_away, who=who) if away else partial(cast.come_back, who=who)
-        done = await store.commit(db, replace(kept, room=round.room), there, move)
+        move = (
+            partial(cast.go_away, protagonist_id=protagonist_id)
+            if away
+            else partial(cast.come_back, protagonist_id=protagonist_id)
+        )
+        committed = await store.commit(db, replace(stored, room=round.room), there, move)
         await waits.set_away(db, origin.guild, origin.person, away=away)  # acting ended it
-    return done
+    return committed
 
 
 async def note_running(db: Session, now: int) -> None:
@@ -221,13 +248,13 @@ async def passing_over(db: Session, reminder: Reminder, gone: set[str], now: int
     """Return a reminder that goes to the narrators in place of players who have left."""
     table, people, told = reminder.view, list(reminder.people), []
     overdue: list[Waiting | RoundWaiting] = [*reminder.overdue, *reminder.rounds]
-    for each in overdue:
-        waited = set(each.waits_on(table))
-        second = replace(each, wait=replace(each.wait, sent=1))
-        if waited & gone and not each.wait.sent and not second.over:
+    for waiting in overdue:
+        waited = set(waiting.waits_on(table))
+        second = replace(waiting, wait=replace(waiting.wait, sent=1))
+        if waited & gone and not waiting.wait.sent and not second.over:
             people += second.to_tell(table)
             if waited <= gone:  # or else the narrators are still to hear of the others
-                told.append(replace(each.wait, sent=2, time=now))
+                told.append(replace(waiting.wait, sent=2, time=now))
     await waits.put_waits(db, reminder.view.id, told)
     people = [person for person in dict.fromkeys(people) if person not in gone]
     return replace(reminder, people=people, gone=frozenset(gone))

@@ -11,6 +11,8 @@ from bot.store.database import Database, Session
 
 _KEY_PREFIX = "server "
 
+GRACE = 30 * 86400
+
 
 class Membership(StrEnum):
     UNKNOWN = ""
@@ -134,7 +136,7 @@ async def erase_before(db: Session, time: int, channels: list[str]) -> None:
         await set_membership(db, guild, Membership.UNKNOWN)
     await db.run_many("DELETE FROM away WHERE guild = ?", gone)
     await db.run_many("DELETE FROM orders WHERE guild = ?", gone)
-    await db.run_many("DELETE FROM places WHERE channel = ?", [(each,) for each in channels])
+    await db.run_many("DELETE FROM places WHERE channel = ?", [(channel,) for channel in channels])
     if gone or channels:
         for (id,) in await db.run(
             "SELECT id FROM tables WHERE guild != ''"
@@ -143,9 +145,6 @@ async def erase_before(db: Session, time: int, channels: list[str]) -> None:
         ):
             await staging.discard(db, id)
         await erasure.mark(db)
-
-
-GRACE = 30 * 86400
 
 
 async def guilds(db: Session) -> set[str]:

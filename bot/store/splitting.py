@@ -24,6 +24,18 @@ from bot.store.bounds import FILE_BYTES, MIB, PART_BYTES, UNPACKED_BYTES
 PACKED = b"\x1f\x8b"  # how gzip begins
 _CHUNK = 2**16
 
+Path = tuple[bytes, ...]  # the keys that lead to a list
+
+_DEEPEST = 20
+_STRING = rb'"(?:[^"\\]++|\\.)*+"'
+_NESTED = reduce(
+    lambda inner, _: rb'[\[{](?:[^"\[\]{}]++|%b|%b)*+[\]}]' % (_STRING, inner),
+    range(_DEEPEST),
+    _STRING,
+)
+_VALUE = re.compile(rb"%b|%b|[\w.+-]++" % (_STRING, _NESTED))
+_SPACE = re.compile(rb"\s*+")
+
 
 def check_size(size: int, most: int = FILE_BYTES, state: str = "") -> None:
     require(size <= most, f"The file is too large{state}: the limit is {most // MIB} MiB.")
@@ -56,19 +68,6 @@ def _as_utf8(file: io.BufferedIOBase) -> Iterator[bytes]:
     ):
         check_size(file.tell(), UNPACKED_BYTES, " once unpacked")
         yield (piece if place else piece.lstrip("\ufeff")).encode()
-
-
-Path = tuple[bytes, ...]  # the keys that lead to a list
-
-_DEEPEST = 20
-_STRING = rb'"(?:[^"\\]++|\\.)*+"'
-_NESTED = reduce(
-    lambda inner, _: rb'[\[{](?:[^"\[\]{}]++|%b|%b)*+[\]}]' % (_STRING, inner),
-    range(_DEEPEST),
-    _STRING,
-)
-_VALUE = re.compile(rb"%b|%b|[\w.+-]++" % (_STRING, _NESTED))
-_SPACE = re.compile(rb"\s*+")
 
 
 class PackedList(Sequence[bytes]):

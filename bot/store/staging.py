@@ -72,7 +72,7 @@ async def delete_leftovers(database: Database) -> None:
 
 
 async def clear(database: Database) -> None:
-    """Like `delete_leftovers`, but a failure is only logged, and the next call tries again."""
+    """Delete the leftovers. A failure is only logged, and the next call tries again."""
     try:
         await delete_leftovers(database)
     except StoreError as error:

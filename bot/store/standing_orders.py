@@ -64,16 +64,16 @@ def _waits_for(
     if round and owed.round:
         own = stored.get((owed.round, owed.who)) or replace(round.wait, who=owed.who)
         found.append(_Wait(own, round.wait, round.round.room))
-    for each in tests:
-        if each.test in owed.tests:
-            reminder = round.wait if round and _goes_with(round, each) else each.wait
-            found.append(_Wait(each.wait, reminder, each.test.room, each.test))
+    for waiting in tests:
+        if waiting.test in owed.tests:
+            reminder = round.wait if round and _goes_with(round, waiting) else waiting.wait
+            found.append(_Wait(waiting.wait, reminder, waiting.test.room, waiting.test))
     return found
 
 
-def _as_owed(who: int, found: list[_Wait]) -> Owed:
-    round = next((each.own.since for each in found if each.test is None), 0)
-    return Owed(who, tuple(each.test for each in found if each.test), round)
+def _as_owed(protagonist_id: int, found: list[_Wait]) -> Owed:
+    round = next((wait.own.since for wait in found if wait.test is None), 0)
+    return Owed(protagonist_id, tuple(wait.test for wait in found if wait.test), round)
 
 
 def _goes_with(round: RoundWaiting, waiting: Waiting) -> bool:
@@ -82,10 +82,10 @@ def _goes_with(round: RoundWaiting, waiting: Waiting) -> bool:
     return test.since == round.round.id or (bool(test.hand) and not round.wait.sent)
 
 
-def _revives(entry: Entry, who: int) -> bool:
+def _revives(entry: Entry, protagonist_id: int) -> bool:
     """Return whether someone's action may have made play wait for this protagonist again."""
     undoes = any(isinstance(event, e.Undone) for event in entry.events)
-    return bool(entry.actor) and (undoes or who in e.protagonists_in(entry.events))
+    return bool(entry.actor) and (undoes or protagonist_id in e.protagonists_in(entry.events))
 
 
 async def given_on(db: Session, guild: str) -> dict[str, Orders]:
@@ -99,23 +99,24 @@ async def _mark_as_sent(db: Session, after: StoredTable, overdue: list[_Wait], n
     A round that still waits for others keeps its own first reminder, for them.
     """
     unfinished = {round.id for round in after.table.rounds if not round.finished}
-    covered = [each.reminder for each in overdue if each.reminder.since not in unfinished]
-    marked = [*(each.own for each in overdue), *covered]
-    await waits.put_waits(db, after.id, [replace(each, sent=1, time=now) for each in marked])
+    covered = [wait.reminder for wait in overdue if wait.reminder.since not in unfinished]
+    marked = [*(wait.own for wait in overdue), *covered]
+    await waits.put_waits(db, after.id, [replace(wait, sent=1, time=now) for wait in marked])
 
 
 async def due(store: Store, table: int, now: int) -> list[DueOrders]:
     """Return whose orders are due at a table, and where."""
     async with store.database.session() as db:
-        kept = await tables.get(db, table)
-        if kept is None:
+        stored = await tables.get(db, table)
+        if stored is None:
             return []
-        given = await given_on(db, kept.guild)
+        given = await given_on(db, stored.guild)
         late = [
-            DueOrders(table, kept.guild, scene, each.player)
-            for scene in kept.table.waiting_scenes
-            for each in kept.table.seated
-            if each.player in given and await _overdue(store, db, kept, each.id, scene, now)
+            DueOrders(table, stored.guild, scene, protagonist.player)
+            for scene in stored.table.waiting_scenes
+            for protagonist in stored.table.seated
+            if protagonist.player in given
+            and await _overdue(store, db, stored, protagonist.id, scene, now)
         ]
     return list(dict.fromkeys(late))
 
@@ -124,54 +125,62 @@ async def carry_out(store: Store, late: DueOrders, now: int) -> CarriedOut:
     """Make a late player's moves. They are stored with the mark that keeps them to once."""
     made: list[CommittedAction] = []
     async with store.database.session() as db:
-        kept = await tables.get(db, late.table_id)
-        given = (await given_on(db, kept.guild)).get(late.person) if kept else None
-        if kept is None or given is None:
+        stored = await tables.get(db, late.table_id)
+        given = (await given_on(db, stored.guild)).get(late.person) if stored else None
+        if stored is None or given is None:
             return CarriedOut()
         began = 0
-        for each in kept.table.played_by(late.person):
-            if overdue := await _overdue(store, db, kept, each.id, late.scene, now):
-                kept = replace(kept, room=max(wait.room for wait in overdue))
+        for protagonist in stored.table.played_by(late.person):
+            if overdue := await _overdue(store, db, stored, protagonist.id, late.scene, now):
+                stored = replace(stored, room=max(wait.room for wait in overdue))
                 if done := await _follow(
-                    store, db, kept, late, _as_owed(each.id, overdue), given, now
+                    store, db, stored, late, _as_owed(protagonist.id, overdue), given, now
                 ):
-                    await _mark_as_sent(db, done[-1].kept, overdue, now)
-                    made, kept = made + done, done[-1].kept
+                    await _mark_as_sent(db, done[-1].stored, overdue, now)
+                    made, stored = made + done, done[-1].stored
                     began = max(began, *(wait.reminder.since for wait in overdue))
-        return CarriedOut(made, await _count(store, db, kept, late, began, now) if made else None)
+        return CarriedOut(made, await _count(store, db, stored, late, began, now) if made else None)
 
 
 async def _overdue(
-    store: Store, db: Session, kept: StoredTable, who: int, scene: str, now: int
+    store: Store, db: Session, stored: StoredTable, protagonist_id: int, scene: str, now: int
 ) -> list[_Wait]:
     """Return what a protagonist owes in a scene whose first reminder is now due."""
-    table, owed = kept.table, legal.owed(kept.table, who, scene)
+    table, owed = stored.table, legal.owed(stored.table, protagonist_id, scene)
     period = table.settings.remind_after * 3600
-    if not owed or not period or scene in await waits.refusals(db, kept.id):
+    if not owed or not period or scene in await waits.refusals(db, stored.id):
         return []
-    if table.protagonist(who).player in await waits.away(db, kept.guild, kept.id):
+    if table.protagonist(protagonist_id).player in await waits.away(db, stored.guild, stored.id):
         return []
-    tests, rounds = await waits_at(store, db, kept)
-    round = next((each for each in rounds if each.round.scene == scene), None)
-    found = _waits_for(owed, tests, round, await waits.get(db, kept.id, {owed.round}))
+    tests, rounds = await waits_at(store, db, stored)
+    round = next((waiting for waiting in rounds if waiting.round.scene == scene), None)
+    found = _waits_for(owed, tests, round, await waits.get(db, stored.id, {owed.round}))
     # A player who may have had no fair chance is reminded instead.
-    interrupted = await waits.last_interrupted(db, kept.id, scene)
-    fair = (each for each in found if each.reminder.since > interrupted)
-    unsent = [each for each in fair if not each.own.sent and not each.reminder.sent]
-    due = min((each.reminder.time + period for each in unsent), default=now + 1)
+    interrupted = await waits.last_interrupted(db, stored.id, scene)
+    fair = (wait for wait in found if wait.reminder.since > interrupted)
+    unsent = [wait for wait in fair if not wait.own.sent and not wait.reminder.sent]
+    due = min((wait.reminder.time + period for wait in unsent), default=now + 1)
     if due > now:
         return []
     # A hand that is still open blocks every draw, however new it is.
-    found = [x for x in unsent if x.reminder.time + period <= now or (x.test and x.test.hand)]
+    found = [
+        wait
+        for wait in unsent
+        if wait.reminder.time + period <= now or (wait.test and wait.test.hand)
+    ]
     # An undo or a follow-up can reopen a wait that is overdue at once. That gets a reminder.
-    recent = await actions.newest(db, kept.id, _RECENT)
-    return [] if any(x.time >= due and _revives(x, who) for x in recent) else found
+    recent = await actions.newest(db, stored.id, _RECENT)
+    return (
+        []
+        if any(entry.time >= due and _revives(entry, protagonist_id) for entry in recent)
+        else found
+    )
 
 
 async def _follow(
     store: Store,
     db: Session,
-    kept: StoredTable,
+    stored: StoredTable,
     late: DueOrders,
     owed: Owed,
     given: Orders,
@@ -179,43 +188,45 @@ async def _follow(
 ) -> list[CommittedAction]:
     """It takes one action, and one more after each fall of Doom."""
     made: list[CommittedAction] = []
-    while owed := owed.left_in(kept.table, late.scene):
+    while owed := owed.left_in(stored.table, late.scene):
         move = partial(follow_orders, owed=owed, orders=given)
         try:
-            made.append(await _commit(store, db, kept, move, late.scene, now))
+            made.append(await _commit(store, db, stored, move, late.scene, now))
         except RuleError as error:  # as when they hold a hand elsewhere. They get a reminder
-            log.info("Orders at table %d were not carried out: %s", kept.id, error.template)
+            log.info("Orders at table %d were not carried out: %s", stored.id, error.template)
             break
-        kept = made[-1].kept
+        stored = made[-1].stored
     return made
 
 
 async def _commit(
-    store: Store, db: Session, kept: StoredTable, move: Move, scene: str, now: int
+    store: Store, db: Session, stored: StoredTable, move: Move, scene: str, now: int
 ) -> CommittedAction:
     """It has no actor, so the player is not taken to have seen it, or to be back."""
-    request = f"orders {kept.id} {kept.counter}"  # an action with none counts as imported
-    return await store.commit(db, kept, Origin(kept.guild, scene, "", now, request), move)
+    request = f"orders {stored.id} {stored.counter}"  # an action with none counts as imported
+    return await store.commit(db, stored, Origin(stored.guild, scene, "", now, request), move)
 
 
 async def _count(
-    store: Store, db: Session, kept: StoredTable, late: DueOrders, began: int, now: int
+    store: Store, db: Session, stored: StoredTable, late: DueOrders, began: int, now: int
 ) -> CommittedAction | None:
     """Count an automatic turn, and mark its player away if that makes too many in a row."""
-    run = await waits.run_of(db, kept.id, late.person)
-    if await actions.last_by(db, kept.id, late.person) > run.action:
+    run = await waits.run_of(db, stored.id, late.person)
+    if await actions.last_by(db, stored.id, late.person) > run.action:
         run = Run()
     if began < run.action:  # they have had no time to answer the last one's ping
         return None
     is_last = run.times + 1 >= limits.ORDERS_IN_A_ROW
     await waits.put_run(
-        db, kept.id, late.person, Run(0 if is_last else run.times + 1, kept.counter)
+        db, stored.id, late.person, Run(0 if is_last else run.times + 1, stored.counter)
     )
     if not is_last:
         return None
-    await waits.set_absent(db, kept.id, late.person)
-    move = partial(cast.go_away, who=kept.table.played_by(late.person)[0].id, automatic=True)
-    return await _commit(store, db, kept, move, late.scene, now)
+    await waits.set_absent(db, stored.id, late.person)
+    move = partial(
+        cast.go_away, protagonist_id=stored.table.played_by(late.person)[0].id, automatic=True
+    )
+    return await _commit(store, db, stored, move, late.scene, now)
 
 
 async def give(db: Session, origin: Origin, late: Orders | None) -> Orders:

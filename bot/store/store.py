@@ -39,6 +39,11 @@ from bot.store.origin import (
 )
 from bot.store.tables import StoredTable
 
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
 
 @dataclass
 class TableQueue:
@@ -52,15 +57,15 @@ class TableQueue:
     last: StoredTable | None = None
     applied: set[str] = field(default_factory=set)
 
-    def latest(self, kept: StoredTable, origin: Origin, counter: int | None) -> StoredTable:
+    def latest(self, stored: StoredTable, origin: Origin, counter: int | None) -> StoredTable:
         """Return `kept`, which was read before waiting, as the actions ahead have left it."""
-        if self.last is None or self.last.counter <= kept.counter:
-            return kept
+        if self.last is None or self.last.counter <= stored.counter:
+            return stored
         if origin.interaction and origin.interaction in self.applied:
             raise RepeatError
         if counter is not None:
             raise MovedOnError
-        return replace(kept, counter=self.last.counter, table=self.last.table)
+        return replace(stored, counter=self.last.counter, table=self.last.table)
 
     def remember(self, committed: StoredTable, origin: Origin) -> None:
         self.last = committed
@@ -85,17 +90,11 @@ class TableLocks:
                 del self._queues[table]
 
 
-log = logging.getLogger(__name__)
-
-P = ParamSpec("P")
-T = TypeVar("T")
-
-
 @dataclass(frozen=True)
 class CommittedAction:
     """A committed action, with all that is needed to present it."""
 
-    kept: StoredTable
+    stored: StoredTable
     before: Table
     entry: Entry
     earlier: dict[int, Entry]  # the actions that began its tests, or share a message with them
@@ -108,13 +107,13 @@ class CommittedAction:
 
     def view(self, *, public: bool = False) -> View:
         """Return the table after it, as its actor knows that, or as anyone there does."""
-        return self.kept.view("" if public else self.entry.actor, self.entry.channel)
+        return self.stored.view("" if public else self.entry.actor, self.entry.channel)
 
     def view_before(self) -> View:
-        return replace(self.kept, table=self.before).view(self.entry.actor, self.entry.channel)
+        return replace(self.stored, table=self.before).view(self.entry.actor, self.entry.channel)
 
     def public_events(self) -> e.Events:
-        seen = views.seen(self.kept.table, self.entry, self.kept.viewer())
+        seen = views.seen(self.stored.table, self.entry, self.stored.viewer())
         return seen.events if seen else ()
 
 
@@ -124,9 +123,9 @@ def _last_shown(before: Table, events: e.Events) -> set[int]:
     return {test.shown or test.revision for test in before.tests if test.hand and test.key in keys}
 
 
-async def note_a_new_period(db: Session, done: CommittedAction) -> None:
-    if done.kept.table.settings.remind_after != done.before.settings.remind_after:
-        await waits.interrupt(db, done.kept.id)
+async def note_a_new_period(db: Session, committed: CommittedAction) -> None:
+    if committed.stored.table.settings.remind_after != committed.before.settings.remind_after:
+        await waits.interrupt(db, committed.stored.id)
 
 
 async def _note_opening(db: Session, path: Path) -> str:
@@ -208,37 +207,37 @@ class Store:
     ) -> CommittedAction:
         """Apply a move and commit it. With a `counter`, only if nobody has acted since then."""
         async with self.database.shared_session() as db:
-            kept = await require_table(db, origin, counter)
-            async with self._locks.at(kept.id) as queue:
-                kept = queue.latest(kept, origin, counter)
-                done = await self.commit(db, kept, origin, move, note)
+            stored = await require_table(db, origin, counter)
+            async with self._locks.at(stored.id) as queue:
+                stored = queue.latest(stored, origin, counter)
+                committed = await self.commit(db, stored, origin, move, note)
                 await db.commit()
-                queue.remember(done.kept, origin)
-        return done
+                queue.remember(committed.stored, origin)
+        return committed
 
     async def begin(self, origin: Origin, move: Move, *, separate: bool) -> CommittedAction:
-        """Like `act`, but create the table if there is none, and retry refused reminders."""
+        """Start a story. The table is created if there is none, and refused reminders retried."""
         if separate and not origin.parent:
             raise RuleError("`separate` gives a thread its own table. Use it in a thread.")
         async with self.database.session() as db:
-            kept = await find_table(db, replace(origin, parent=None) if separate else origin)
-            kept = kept or await create_table(db, origin, separate=separate)
-            await waits.clear_refusals(db, kept.id)
-            return await self.commit(db, kept, origin, move)
+            stored = await find_table(db, replace(origin, parent=None) if separate else origin)
+            stored = stored or await create_table(db, origin, separate=separate)
+            await waits.clear_refusals(db, stored.id)
+            return await self.commit(db, stored, origin, move)
 
     async def configure(self, origin: Origin, move: Move) -> CommittedAction:
-        """Like `act`, but retry refused reminders."""
+        """Change settings. Refused reminders are retried, and a new period restarts waits."""
         async with self.database.session() as db:
-            kept = await require_table(db, origin)
-            await waits.clear_refusals(db, kept.id)
-            done = await self.commit(db, kept, origin, move)
-            await note_a_new_period(db, done)
-            return done
+            stored = await require_table(db, origin)
+            await waits.clear_refusals(db, stored.id)
+            committed = await self.commit(db, stored, origin, move)
+            await note_a_new_period(db, committed)
+            return committed
 
     async def commit(
         self,
         db: Session,
-        kept: StoredTable,
+        stored: StoredTable,
         origin: Origin,
         move: Move,
         note: str = "",
@@ -246,33 +245,33 @@ class Store:
         undoable: bool = True,
     ) -> CommittedAction:
         """Apply a move, and queue its write on `db`. It is stored when that session commits."""
-        id, note = kept.counter + 1, check_text(note, "A note", limits.NOTE)
-        actor = replace(origin.actor, room=kept.room)
-        table, events = apply(kept.table, actor, id, self._rng, move)
+        id, note = stored.counter + 1, check_text(note, "A note", limits.NOTE)
+        actor = replace(origin.actor, room=stored.room)
+        table, events = apply(stored.table, actor, id, self._rng, move)
         where = (origin.guild, origin.channel, "")
-        entry = Entry(id, origin.person, *where, origin.time, note, False, events, kept.room)
+        entry = Entry(id, origin.person, *where, origin.time, note, False, events, stored.room)
         last = max((event.last for event in events if isinstance(event, e.Numbered)), default=id)
-        after = replace(kept, table=table, counter=last)
+        after = replace(stored, table=table, counter=last)
         began = {test.id for test in e.tests_in(events)} - {id}
-        round, previous = kept.table.round_at(origin.channel), None
+        round, previous = stored.table.round_at(origin.channel), None
         if since := [*began, *([round.id] if round else [])]:
-            previous = await actions.last_in(db, kept.id, origin.channel, min(since), id - 1)
-            previous = previous and self.linked(kept.id, previous)
-        shown = _last_shown(kept.table, events) | ({previous.id} if previous and round else set())
-        earlier = await self.entries(db, kept.id, began | shown)
+            previous = await actions.last_in(db, stored.id, origin.channel, min(since), id - 1)
+            previous = previous and self.linked(stored.id, previous)
+        shown = _last_shown(stored.table, events) | ({previous.id} if previous and round else set())
+        earlier = await self.entries(db, stored.id, began | shown)
         for each in shown & earlier.keys():
-            earlier |= await actions.shown_with(db, kept.id, earlier[each])
+            earlier |= await actions.shown_with(db, stored.id, earlier[each])
         undoable = undoable and running.is_undoable(events)
-        tables.record(db, kept.table, after, entry, origin.interaction, undoable=undoable)
-        return CommittedAction(after, kept.table, entry, earlier, previous)
+        tables.record(db, stored.table, after, entry, origin.interaction, undoable=undoable)
+        return CommittedAction(after, stored.table, entry, earlier, previous)
 
-    def posted(self, done: CommittedAction, message: int) -> None:
+    def posted(self, committed: CommittedAction, message: int) -> None:
         """Remember an action's message, for links and edits. It is saved later, in a batch."""
-        self._unsaved_messages[done.kept.id, done.entry.id] = str(message)
+        self._unsaved_messages[committed.stored.id, committed.entry.id] = str(message)
 
-    def reported(self, done: CommittedAction, message: int) -> None:
-        """Like `posted`, for the report that an action sent to a narrator."""
-        self._unsaved_reports[done.kept.id, done.entry.id] = str(message)
+    def reported(self, committed: CommittedAction, message: int) -> None:
+        """Remember the report that an action sent to a narrator."""
+        self._unsaved_reports[committed.stored.id, committed.entry.id] = str(message)
 
     async def save_posted(self) -> None:
         """Save the message ids that `posted` and `reported` have collected, and live messages."""
@@ -307,20 +306,22 @@ class Store:
     async def with_live_entries(self, id: int) -> tuple[StoredTable | None, dict[int, Entry]]:
         """Return a table, and the actions that began or finished its rounds and calls."""
         async with self.database.shared_session() as db:
-            kept = await tables.get(db, id)
-            ongoing: list[Round | Call] = [*kept.table.rounds, *kept.table.calls] if kept else []
+            stored = await tables.get(db, id)
+            ongoing: list[Round | Call] = (
+                [*stored.table.rounds, *stored.table.calls] if stored else []
+            )
             ids = {action for each in ongoing for action in (each.id, each.finished) if action}
-            return kept, await self.entries(db, id, ids)
+            return stored, await self.entries(db, id, ids)
 
     async def change_player(self, origin: Origin, move: Move) -> CommittedAction:
-        """Like `act`, for a move that may mark a protagonist's player away or back."""
+        """Make a move, and store whom it marked away or back where undo cannot reach."""
         async with self.database.session() as db:
-            done = await self.commit(db, await require_table(db, origin), origin, move)
-            for event in done.entry.events:
+            committed = await self.commit(db, await require_table(db, origin), origin, move)
+            for event in committed.entry.events:
                 if isinstance(event, e.MarkedAway):
-                    player = done.kept.table.protagonist(event.who).player
+                    player = committed.stored.table.protagonist(event.who).player
                     if event.away:
-                        await waits.set_absent(db, done.kept.id, player)
+                        await waits.set_absent(db, committed.stored.id, player)
                     else:
                         await waits.end_absences(db, origin.guild, player)
-            return done
+            return committed

@@ -24,6 +24,11 @@ _cache: dict[int, dict[bytes, Table]] = {}
 _large: list[tuple[bytes, Table]] = []
 _decoding = threading.Lock()
 
+log = logging.getLogger(__name__)
+
+_COLUMNS = "t.id, t.guild, t.channel, t.counter, CAST(t.state AS BLOB)"
+_ABANDONED = "NOT EXISTS (SELECT 1 FROM places WHERE table_id = t.id AND deleted IS NULL)"
+
 
 async def _load_state(id: int, state: bytes) -> Table:
     """Return the decoded state, from the cache if it is there."""
@@ -62,12 +67,6 @@ def _remember(id: int, state: bytes, table: Table) -> None:
         del _cache[next(iter(_cache))]  # the one stored longest ago
 
 
-log = logging.getLogger(__name__)
-
-_COLUMNS = "t.id, t.guild, t.channel, t.counter, CAST(t.state AS BLOB)"
-_ABANDONED = "NOT EXISTS (SELECT 1 FROM places WHERE table_id = t.id AND deleted IS NULL)"
-
-
 @dataclass(frozen=True)
 class StoredTable:
     """A table's row, and the room from which it was asked for."""
@@ -91,9 +90,9 @@ class StoredTable:
 class UnreadableError(DamageError):
     """A table's state cannot be read. `kept` is its row, with an empty table in place of that."""
 
-    def __init__(self, kept: StoredTable, cause: Exception) -> None:
-        super().__init__(f"table {kept.id}, of channel {kept.channel}, cannot be read: {cause}")
-        self.kept = kept
+    def __init__(self, stored: StoredTable, cause: Exception) -> None:
+        super().__init__(f"table {stored.id}, of channel {stored.channel}, cannot be read: {cause}")
+        self.stored = stored
 
 
 async def _decode_row(row: Any) -> StoredTable:
@@ -130,12 +129,12 @@ async def find(
     )
     if not rows:
         return None, False
-    kept, repeat = await _decode_row(rows[0]), rows[0][5]
+    stored, repeat = await _decode_row(rows[0]), rows[0][5]
     links = (places.link_of(*row[6:]) for row in rows if row[6])
-    closed = (each.channel for each in links if not each.is_open_to(kept.table.players))
+    closed = (link.channel for link in links if not link.is_open_to(stored.table.players))
     # A table's own thread holds all its players, so it is no secret from any of them.
-    room = channel if private and channel != kept.channel else next(closed, "")
-    return replace(kept, room=room) if room else kept, bool(repeat)
+    room = channel if private and channel != stored.channel else next(closed, "")
+    return replace(stored, room=room) if room else stored, bool(repeat)
 
 
 async def get(db: Session, id: int) -> StoredTable | None:

@@ -52,31 +52,33 @@ class ActionViews:
     home: tuple[str, str] = ("", "")  # likewise: the room and scene that the action belongs to
 
 
-def view_entries(kept: StoredTable, entries: Iterable[Entry], person: str = "") -> dict[int, Seen]:
+def view_entries(
+    stored: StoredTable, entries: Iterable[Entry], person: str = ""
+) -> dict[int, Seen]:
     """Return, by id, those of the actions that this person may see here."""
-    seen = (views.seen(kept.table, entry, kept.viewer(person)) for entry in entries)
-    return {each.id: each for each in seen if each}
+    seen = (views.seen(stored.table, entry, stored.viewer(person)) for entry in entries)
+    return {entry.id: entry for entry in seen if entry}
 
 
-def action_views(done: CommittedAction, *, in_private: bool = False) -> ActionViews:
+def action_views(committed: CommittedAction, *, in_private: bool = False) -> ActionViews:
     """With `in_private`, the actor alone is answered, even if others may know of the action."""
-    viewed = (_view_action(done, Viewer("", room)) for room in _rooms(done))
+    viewed = (_view_action(committed, Viewer("", room)) for room in _rooms(committed))
     rooms = {action.room: action for action in viewed if action}
-    here = rooms.get(done.kept.room)
-    if here and here.entry.events and not in_private and not _takes_back_from_the_open(done):
-        return ActionViews(done.entry.actor, rooms, here)
-    tests = e.tests_in(done.entry.events)
-    actor = Viewer(done.entry.actor, tests[0].room if tests else done.kept.room)
-    home = ("", "") if in_private else _home(done.undid or done.entry)
-    return ActionViews(actor.person, rooms, None, _view_action(done, actor), home)
+    here = rooms.get(committed.stored.room)
+    if here and here.entry.events and not in_private and not _takes_back_from_the_open(committed):
+        return ActionViews(committed.entry.actor, rooms, here)
+    tests = e.tests_in(committed.entry.events)
+    actor = Viewer(committed.entry.actor, tests[0].room if tests else committed.stored.room)
+    home = ("", "") if in_private else _home(committed.undid or committed.entry)
+    return ActionViews(actor.person, rooms, None, _view_action(committed, actor), home)
 
 
-def _takes_back_from_the_open(done: CommittedAction) -> bool:
+def _takes_back_from_the_open(committed: CommittedAction) -> bool:
     """Return whether a private room undid or cancelled what others, outside it, must hear of."""
     taking_back = e.Undone | e.Tested | e.CallFinished | e.RoundFinished
-    does_no_more = all(isinstance(event, taking_back) for event in done.entry.events)
-    room, _ = _home(done.undid or done.entry)
-    return bool(done.kept.room) and not room and does_no_more
+    does_no_more = all(isinstance(event, taking_back) for event in committed.entry.events)
+    room, _ = _home(committed.undid or committed.entry)
+    return bool(committed.stored.room) and not room and does_no_more
 
 
 def _home(entry: Entry) -> tuple[str, str]:
@@ -84,43 +86,48 @@ def _home(entry: Entry) -> tuple[str, str]:
     return (tests[0].room, tests[0].scene) if tests else (entry.room or "", entry.channel)
 
 
-def _rooms(done: CommittedAction) -> list[str]:
+def _rooms(committed: CommittedAction) -> list[str]:
     """Return the open, then each private room that may have a message to post or edit."""
-    rooms = {"", done.kept.room, *_rooms_in_use(done.before), *_rooms_in_use(done.kept.table)}
-    if done.undid:
-        rooms.add(done.undid.room or "")
+    rooms = {
+        "",
+        committed.stored.room,
+        *_rooms_in_use(committed.before),
+        *_rooms_in_use(committed.stored.table),
+    }
+    if committed.undid:
+        rooms.add(committed.undid.room or "")
     return sorted(rooms)
 
 
-def room_of_round(kept: StoredTable, scene: str) -> str:
+def room_of_round(stored: StoredTable, scene: str) -> str:
     """Return the room of a scene's round, which may have become private since it opened."""
-    round = kept.table.round_at(scene)
+    round = stored.table.round_at(scene)
     return round.room if round else ""
 
 
-def rooms_in_use(kept: StoredTable) -> set[str]:
+def rooms_in_use(stored: StoredTable) -> set[str]:
     """Return the rooms that have a test, a call or a round."""
-    return _rooms_in_use(kept.table)
+    return _rooms_in_use(stored.table)
 
 
 def _rooms_in_use(table: Table) -> set[str]:
     return {each.room for kind in (table.tests, table.calls, table.rounds) for each in kind}
 
 
-def _view_action(done: CommittedAction, viewer: Viewer) -> ViewedAction | None:
+def _view_action(committed: CommittedAction, viewer: Viewer) -> ViewedAction | None:
     """Return None if the viewer may not know that the action happened."""
-    stored, table = done.kept, done.kept.table
-    entry = views.seen(table, done.entry, viewer)
+    stored, table = committed.stored, committed.stored.table
+    entry = views.seen(table, committed.entry, viewer)
     if entry is None:
         return None
-    earlier = (views.seen(table, each, viewer) for each in done.earlier.values())
+    earlier = (views.seen(table, entry, viewer) for entry in committed.earlier.values())
     return ViewedAction(
         entry,
-        before=views.view(done.before, viewer, stored.id, stored.channel, done.id - 1),
+        before=views.view(committed.before, viewer, stored.id, stored.channel, committed.id - 1),
         after=views.view(table, viewer, stored.id, stored.channel, stored.counter),
-        earlier={each.id: each for each in earlier if each},
-        previous=views.seen(table, done.previous, viewer) if done.previous else None,
-        undone=_view_undone(table, done.undid, viewer) if done.undid else None,
+        earlier={entry.id: entry for entry in earlier if entry},
+        previous=views.seen(table, committed.previous, viewer) if committed.previous else None,
+        undone=_view_undone(table, committed.undid, viewer) if committed.undid else None,
     )
 
 

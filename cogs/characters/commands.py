@@ -24,6 +24,8 @@ _RATINGS = {
     for suit in ("clubs", "diamonds", "hearts", "spades")
 }
 
+_ANTAGONIST = Option("Which antagonist", suggest.antagonists)
+
 
 class Protagonists(Cog):
     @slash(
@@ -46,8 +48,8 @@ class Protagonists(Cog):
             await new_sheets.bring_protagonist(ctx, name)
             return
         c, d, h, s = (cards_and_numbers.rating(each) if each else None for each in typed)
-        done = await ctx.commit(lambda turn: cast.join(turn, name, (c, d, h, s)))
-        await new_sheets.announce_joined(ctx, done)
+        committed = await ctx.commit(lambda turn: cast.join(turn, name, (c, d, h, s)))
+        await new_sheets.announce_joined(ctx, committed)
 
     @handles(verbs.CopySheet)
     async def press_bring(self, ctx: Context, verb: verbs.CopySheet) -> None:
@@ -55,11 +57,11 @@ class Protagonists(Cog):
 
     @slash("leave", "Take a protagonist out of play. The sheet is kept")
     async def leave(self, ctx: Context, as_: str | None = None) -> None:
-        done = await ctx.commit(
+        committed = await ctx.commit(
             lambda turn: cast.leave(turn, characters.protagonist(turn.view, as_).id)
         )
-        undo = verbs.Undo(done.view().counter).confirm("Undo", done.view().id)
-        await ctx.announce(done, offered=[undo])
+        undo = verbs.Undo(committed.view().counter).confirm("Undo", committed.view().id)
+        await ctx.announce(committed, offered=[undo])
 
     @slash(
         "condition",
@@ -83,9 +85,9 @@ class Protagonists(Cog):
             bearers = characters.characters_to_post(turn.view, who, outside)
             amount = parse.level_or_add(name, level, add)
             change = cast.add_to_condition if level is None else cast.set_condition
-            for each in bearers:
-                meant = parse.condition_to_set(each, name, lessening=amount <= 0)
-                change(turn, each.id, meant, amount)
+            for character in bearers:
+                meant = parse.condition_to_set(character, name, lessening=amount <= 0)
+                change(turn, character.id, meant, amount)
 
         await ctx.act(move)
 
@@ -132,9 +134,6 @@ class Sheets(Cog, commands.GroupCog, group_name="sheet", description="Protagonis
         await save_sheet(ctx, move, verb.character, verb.hostile, verb.marks)
 
 
-_ANTAGONIST = Option("Which antagonist", suggest.antagonists)
-
-
 class Antagonists(
     Cog, commands.GroupCog, group_name="antagonist", description="Prepare antagonists"
 ):
@@ -150,8 +149,8 @@ class Antagonists(
         if rank is None:
             await new_sheets.bring_antagonist(ctx, name)
             return
-        done = await ctx.commit(lambda turn: cast.add_antagonist(turn, name, rank))
-        await new_sheets.announce_filed(ctx, done)
+        committed = await ctx.commit(lambda turn: cast.add_antagonist(turn, name, rank))
+        await new_sheets.announce_filed(ctx, committed)
 
     @slash(
         "enter",
@@ -170,21 +169,21 @@ class Antagonists(
             entered.extend(stage.enter_as(turn, id, worn, count))
 
         try:
-            done = await ctx.commit(narrator_only(move))
+            committed = await ctx.commit(narrator_only(move))
         except parse.MaskedError as error:
             await ctx.reply(await refusal(ctx, error, *to_unmask(0, error.foes, enters=True)))
             return
-        aside = who_is_who(done.view(), entered)
-        await ctx.announce(done, aside=aside)
+        aside = who_is_who(committed.view(), entered)
+        await ctx.announce(committed, aside=aside)
 
     @handles(verbs.Unmask)
     async def press_unmask(self, ctx: Context, verb: verbs.Unmask) -> None:
         def move(turn: Turn) -> None:
-            for each in to_be_unmasked(turn.view, verb):
+            for antagonist in to_be_unmasked(turn.view, verb):
                 if verb.enters:
-                    stage.unmask_and_enter(turn, each.id)
+                    stage.unmask_and_enter(turn, antagonist.id)
                 else:
-                    disguises.unmask(turn, each.id)
+                    disguises.unmask(turn, antagonist.id)
 
         await ctx.narrate(move)
 
@@ -194,9 +193,7 @@ class Antagonists(
         name=name_list("Names, or everyone", suggest.staged, everyone=True),
     )
     async def exit(self, ctx: Context, name: str) -> None:
-        await ctx.narrate(
-            lambda turn: stage.exit(turn, parse.to_exit(turn.view, name)),
-        )
+        await ctx.narrate(lambda turn: stage.exit(turn, parse.to_exit(turn.view, name)))
 
     @slash("edit", "Narrator: edit rank, Qualities, skills and Dark Gifts", name=_ANTAGONIST)
     async def edit(self, ctx: Context, name: str) -> None:
@@ -221,8 +218,8 @@ class Antagonists(
             cast.remove_antagonist(turn, removed.id)
             warning.extend(text.still_worn(turn.view, removed.name))
 
-        done = await ctx.commit(narrator_only(move))
-        await ctx.announce(done, warning, in_private=True)
+        committed = await ctx.commit(narrator_only(move))
+        await ctx.announce(committed, warning, in_private=True)
 
     @slash("list", "Narrator: see your antagonists, in private")
     async def list_(self, ctx: Context) -> None:

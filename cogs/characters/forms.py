@@ -91,14 +91,14 @@ async def save_sheet(ctx: Context, move: Move, id: int, hostile: int, marks: Seq
 async def _save_or_preview(ctx: Context, move: Move, id: int) -> None:
     require_running(ctx)
     try:
-        done = await ctx.commit(move)
+        committed = await ctx.commit(move)
     except form.UnconfirmedError as error:
         await _preview(ctx, error.reading)
         return
-    view = done.view()
+    view = committed.view()
     edited, renamed = view.antagonist(id), text.who_is_who(view, [id]) or Reply([])
     more = [*(text.edited_unseen(edited) if edited else ()), *renamed.lines]
-    await ctx.announce(done, more, renamed.buttons)
+    await ctx.announce(committed, more, renamed.buttons)
 
 
 async def _preview(ctx: Context, reading: preview.Reading) -> None:
@@ -114,5 +114,7 @@ async def _preview(ctx: Context, reading: preview.Reading) -> None:
     again = SHOWN in ctx.answers
     lines, whole = (preview.preview(reading, again=again, whole=x) for x in (False, True))
     # No guess is saved that could not be seen.
-    files = [("sheet.txt", markup.plain("\n".join(whole)).encode("utf-8-sig"))] * (lines != whole)
+    files = []
+    if lines != whole:
+        files.append(("sheet.txt", markup.plain("\n".join(whole)).encode("utf-8-sig")))
     await ctx.reply(Reply(lines, offered, files=files))

@@ -29,17 +29,19 @@ class _Saved:
     summary: str
 
 
-async def announce_joined(ctx: Context, done: CommittedAction) -> None:
-    view = done.view()
+async def announce_joined(ctx: Context, committed: CommittedAction) -> None:
+    view = committed.view()
     joined = view.own[0]
     label = "Edit the sheet" if joined.sheet.skills else "Add skills, Gifts and Grit"
     fill = verbs.EditSheet(joined.id).button(label, view.id, Style.MAIN)
-    await ctx.announce(done, (), [fill])
+    await ctx.announce(committed, (), [fill])
 
 
-async def announce_filed(ctx: Context, done: CommittedAction) -> None:
-    fill = verbs.EditSheet(done.id).button("Add Qualities, skills and Dark Gifts", done.view().id)
-    await ctx.announce(done, ["-# Players learn its name when you first use it."], [fill])
+async def announce_filed(ctx: Context, committed: CommittedAction) -> None:
+    fill = verbs.EditSheet(committed.id).button(
+        "Add Qualities, skills and Dark Gifts", committed.view().id
+    )
+    await ctx.announce(committed, ["-# Players learn its name when you first use it."], [fill])
 
 
 async def _find(
@@ -49,12 +51,12 @@ async def _find(
     names, found = list[str](), list[_Saved]()
     async for view in origin.views_of(ctx.store.database, ctx.origin):
         theirs = owned(view) if view.id != skip else []
-        names += (each.name for each in theirs)
-        for each in _may_mean(name, theirs):
-            summary = markup.dotted(f"<#{view.home}>", *text.sheet(view.settings, each)[:2])
-            found.append(_Saved(view.id, each, summary))
+        names += (character.name for character in theirs)
+        for character in _may_mean(name, theirs):
+            summary = markup.dotted(f"<#{view.home}>", *text.sheet(view.settings, character)[:2])
+            found.append(_Saved(view.id, character, summary))
     meant = await asyncio.to_thread(_name_meant, name, names, what, advice)
-    return [each for each in found if fold(each.character.name) == meant]
+    return [saved for saved in found if fold(saved.character.name) == meant]
 
 
 async def bring_protagonist(ctx: Context, name: str) -> None:
@@ -62,7 +64,9 @@ async def bring_protagonist(ctx: Context, name: str) -> None:
     table_id = (await ctx.view()).id
     advice = "To make a new one, give all four ratings: `clubs`, `diamonds`, `hearts`, `spades`."
     found = await _find(ctx, name, _own_protagonists, "protagonist", advice)
-    await _bring_or_ask(ctx, table_id, [x for x in found if x.table_id == table_id] or found)
+    await _bring_or_ask(
+        ctx, table_id, [saved for saved in found if saved.table_id == table_id] or found
+    )
 
 
 async def bring_antagonist(ctx: Context, name: str) -> None:
@@ -74,15 +78,15 @@ async def bring_antagonist(ctx: Context, name: str) -> None:
 
 
 async def _bring_or_ask(ctx: Context, table_id: int, found: list[_Saved]) -> None:
-    different = list({each.character.sheet: each for each in found}.values())
+    different = list({saved.character.sheet: saved for saved in found}.values())
     if len(different) == 1:
         await _bring(ctx, different[0].character)
         return
     lines, offered = ["You have several sheets of that name. Which one?"], []
-    for number, each in enumerate(different[:5], 1):
-        lines.append(f"{number}. {each.summary}")
+    for number, saved in enumerate(different[:5], 1):
+        lines.append(f"{number}. {saved.summary}")
         offered.append(
-            verbs.CopySheet(each.table_id, each.character.id).button(f"Sheet {number}", table_id)
+            verbs.CopySheet(saved.table_id, saved.character.id).button(f"Sheet {number}", table_id)
         )
     await ctx.ask(lines, *offered)
 
@@ -90,9 +94,9 @@ async def _bring_or_ask(ctx: Context, table_id: int, found: list[_Saved]) -> Non
 async def bring_chosen(ctx: Context, verb: verbs.CopySheet) -> None:
     view = await ctx.view(table_id=verb.source)
     protagonists = _own_protagonists(view)
-    for each in protagonists + _own_antagonists(view):
-        if each.id == verb.character:
-            await _bring(ctx, each)
+    for character in protagonists + _own_antagonists(view):
+        if character.id == verb.character:
+            await _bring(ctx, character)
             return
     raise RuleError("That sheet is no longer yours to bring, so nothing changed.")
 
@@ -108,7 +112,7 @@ async def _bring(ctx: Context, character: Character) -> None:
 
 def _own_protagonists(view: View) -> list[Character]:
     """Return the person's own protagonists, seated or not."""
-    return [each for each in view.protagonists if each.player == view.person]
+    return [protagonist for protagonist in view.protagonists if protagonist.player == view.person]
 
 
 def _own_antagonists(view: View) -> list[Character]:
@@ -118,7 +122,7 @@ def _own_antagonists(view: View) -> list[Character]:
 
 def _may_mean(name: str, characters: Iterable[Character]) -> list[Character]:
     """Return those of one table that `meant` could pick."""
-    return [each for each in characters if matching.same(name, [each.name])]
+    return [character for character in characters if matching.same(name, [character.name])]
 
 
 def _name_meant(name: str, owned: Iterable[str], what: str, advice: str) -> str:

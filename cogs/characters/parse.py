@@ -61,7 +61,11 @@ def _to_copy(view: View, text: str) -> tuple[int, str]:
 
 def _as_worn_before(view: View, own: Antagonist, name: str) -> str:
     """Return a name that it has worn if that is meant, since a new one would start unhurt."""
-    worn = [a.seen_as() for a in view.antagonists if a.identity == own.identity and a.is_masked()]
+    worn = [
+        antagonist.seen_as()
+        for antagonist in view.antagonists
+        if antagonist.identity == own.identity and antagonist.is_masked()
+    ]
     if same := matching.same(name, worn):
         return same[0]
     if near := matching.misspelt(name, worn):
@@ -75,7 +79,11 @@ def _as_worn_before(view: View, own: Antagonist, name: str) -> str:
 def _named(view: View, text: str, *, is_posted: bool) -> Antagonist:
     """Return the antagonist under the name that was typed. A copy needs its whole name."""
     met = antagonists.met(view)
-    shown = {name: a for name, a in met.items() if not a.copy or matching.same(text, [name])}
+    shown = {
+        name: antagonist
+        for name, antagonist in met.items()
+        if not antagonist.copy or matching.same(text, [name])
+    }
     if is_posted:
         return antagonists.find(view, text, shown, "antagonist", antagonists.HOW_TO_ADD)
     named = shown | antagonists.hidden(view)  # a true name, before one that is worn
@@ -90,7 +98,9 @@ def _ask_to_unmask(view: View, own: Antagonist, masked: Sequence[Antagonist]) ->
         own.name,
         called_after(worn),
     )
-    error.foes = [each for each in view.antagonists if each.id in [foe.id for foe in masked]]
+    error.foes = [
+        antagonist for antagonist in view.antagonists if antagonist.id in [foe.id for foe in masked]
+    ]
     keep = Choice(f"Keep “{worn.name}”", {"name": worn.name, "as_": None})
     if worn.copy:
         keep = Choice(f"One more {called_after(worn)}", {"count": 1, "as_": None})
@@ -103,8 +113,8 @@ def to_exit(view: View, text: str) -> list[int]:
     """Return the ids of the foes named. Leaving reveals nothing, so a true name will do too."""
     shown = antagonists.on_stage(view)
     if phone.word(text) in name_lists.EVERYONE and not matching.same(text, shown):
-        here = {each.id for each in view.foes_at(view.scene, view.room)}
-        return [each.id for each in shown.values() if each.id in here]
+        here = {foe.id for foe in view.foes_at(view.scene, view.room)}
+        return [antagonist.id for antagonist in shown.values() if antagonist.id in here]
     names, groups = _foes_by_any_name(view), antagonists.all_plurals(view)
     found = []
     for part in name_lists.split(text, [*names, *groups]):
@@ -112,17 +122,21 @@ def to_exit(view: View, text: str) -> list[int]:
             found += antagonists.meant_here(view, plural[0], groups[plural[0]])
         else:
             found.append(_leaver(view, part))
-    return [each.id for each in found]
+    return [antagonist.id for antagonist in found]
 
 
 def _foes_by_any_name(view: View) -> dict[str, list[Antagonist]]:
     """Return the foes on stage that each name may mean, as the players know them."""
     shown = antagonists.on_stage(view)
-    found = {name: [a] for name, a in antagonists.other_names(view).items() if a.on_stage()}
+    found = {
+        name: [antagonist]
+        for name, antagonist in antagonists.other_names(view).items()
+        if antagonist.on_stage()
+    }
     found |= {name: [foe] for name, foe in shown.items()}
-    for each in view.antagonists:
-        if each.on_stage() and each.is_masked():
-            found.setdefault(each.name, []).append(shown[each.seen_as()])
+    for antagonist in view.antagonists:
+        if antagonist.on_stage() and antagonist.is_masked():
+            found.setdefault(antagonist.name, []).append(shown[antagonist.seen_as()])
     return found
 
 
@@ -139,7 +153,7 @@ def _leaver(view: View, text: str) -> Antagonist:
     foes = matching.choose(text, names, what, "See `/status`.")
     if len(foes) > 1:
         raise RuleError("“{}” is on stage under several names. Which one leaves?", text).offering(
-            *(Choice(each.name, typed=text, meant=AS_TYPED + each.name) for each in foes)
+            *(Choice(foe.name, typed=text, meant=AS_TYPED + foe.name) for foe in foes)
         )
     return foes[0]
 

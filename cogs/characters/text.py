@@ -40,7 +40,7 @@ def to_unmask(table: int, foes: Sequence[Antagonist], *, enters: bool = False) -
 
 def to_be_unmasked(view: View, verb: verbs.Unmask) -> list[Antagonist]:
     """Return the foes that a button unmasks, or refuse if either name has changed since."""
-    masked = [each for each in view.antagonists if each.is_masked()]
+    masked = [antagonist for antagonist in view.antagonists if antagonist.is_masked()]
     for label, group in _unmaskings(masked).items():
         if _checksum(label, group) == verb.names:
             return group
@@ -51,16 +51,22 @@ def to_be_unmasked(view: View, verb: verbs.Unmask) -> list[Antagonist]:
 
 def who_is_who(view: View, ids: Collection[int]) -> Reply | None:
     """Return the private word on those of these foes who are masked, or None if none is."""
-    masked = [each for each in view.antagonists if each.id in ids and each.is_masked()]
+    masked = [
+        antagonist
+        for antagonist in view.antagonists
+        if antagonist.id in ids and antagonist.is_masked()
+    ]
     if not masked:
         return None
     return Reply([*_who_they_are(view, masked), _WARNING], to_unmask(view.id, masked))
 
 
 def antagonist_list(view: View) -> Reply:
-    masked = [each for each in view.antagonists if each.is_masked()]
-    buttons = to_unmask(view.id, sorted(masked, key=lambda each: not each.on_stage()))
-    ending = [_WARNING] * bool(buttons) + [_TOO_MANY] * (len(buttons) > MOST_BUTTONS)
+    masked = [antagonist for antagonist in view.antagonists if antagonist.is_masked()]
+    buttons = to_unmask(view.id, sorted(masked, key=lambda antagonist: not antagonist.on_stage()))
+    ending = [_WARNING] if buttons else []
+    if len(buttons) > MOST_BUTTONS:
+        ending.append(_TOO_MANY)
     return Reply(_antagonist_lines(view), buttons, ending)
 
 
@@ -87,16 +93,20 @@ def edited_unseen(antagonist: Antagonist) -> list[str]:
 
 def _is(masked: Sequence[Antagonist]) -> str:
     """Return who those of one true name are."""
-    worn = listing(f"**{escape(each.seen_as())}**" for each in masked)
+    worn = listing(f"**{escape(antagonist.seen_as())}**" for antagonist in masked)
     return f"{worn} {'are each' if masked[1:] else 'is'} **{escape(masked[0].name)}**"
 
 
 def _who_they_are(view: View, masked: Sequence[Antagonist]) -> list[str]:
     """Return, for a narrator, who these foes are. They share a true name."""
     name = escape(masked[0].name)
-    staged = (each for each in view.antagonists if each.on_stage() and not each.is_masked())
+    staged = (
+        antagonist
+        for antagonist in view.antagonists
+        if antagonist.on_stage() and not antagonist.is_masked()
+    )
     lines = [f"{_is(masked)}. Type either name: players see only the one worn."]
-    if any(each.name == masked[0].name for each in staged):
+    if any(foe.name == masked[0].name for foe in staged):
         lines.append(
             f"Players see {name} on stage too, until you `/antagonist exit` them. "
             f"Meanwhile, type ={name} to mean that one."
@@ -106,25 +116,35 @@ def _who_they_are(view: View, masked: Sequence[Antagonist]) -> list[str]:
 
 def still_worn(view: View, name: str) -> list[str]:
     """Return a line on the disguises of a removed antagonist, which stay so as to tell nothing."""
-    masked = [each for each in view.antagonists if each.name == name and each.is_masked()]
+    masked = [
+        antagonist
+        for antagonist in view.antagonists
+        if antagonist.name == name and antagonist.is_masked()
+    ]
     return [f"-# Still in play: {_is(masked)}."] if masked else []
 
 
 def _antagonist_lines(view: View) -> list[str]:
-    unmet = (each for each in view.antagonists if not each.known)
-    elsewhere = {a.name: a.name_on_arrival for a in unmet if a.name_on_arrival != a.name}
+    unmet = (antagonist for antagonist in view.antagonists if not antagonist.known)
+    elsewhere = {
+        antagonist.name: antagonist.name_on_arrival
+        for antagonist in unmet
+        if antagonist.name_on_arrival != antagonist.name
+    }
     lines = [
         dotted(
-            _is([each]) if each.is_masked() else f"**{escape(each.name)}**",
-            f"rank {each.sheet.rank}",
-            _rank_seen(each),
-            not each.known and "not yet seen",
-            each.name in elsewhere and f"goes by {escape(elsewhere[each.name])} in a private place",
-            each.copies_wore and f"copies went by {escape(each.copies_wore)}",
-            each.on_stage() and "on stage",
-            conditions(each),
+            _is([antagonist]) if antagonist.is_masked() else f"**{escape(antagonist.name)}**",
+            f"rank {antagonist.sheet.rank}",
+            _rank_seen(antagonist),
+            not antagonist.known and "not yet seen",
+            antagonist.name in elsewhere
+            and f"goes by {escape(elsewhere[antagonist.name])} in a private place",
+            antagonist.copies_wore and f"copies went by {escape(antagonist.copies_wore)}",
+            antagonist.on_stage() and "on stage",
+            conditions(antagonist),
         )
-        for each in view.antagonists
-        if each.known or not each.original  # another room's copies and guises are listed there
+        for antagonist in view.antagonists
+        if antagonist.known
+        or not antagonist.original  # another room's copies and guises are listed there
     ]
     return lines or ["No antagonist is on file. Prepare one with `/antagonist add`."]

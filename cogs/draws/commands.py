@@ -23,6 +23,9 @@ from bot.store import history
 
 Decided = Literal["keep-fortune", "spend-fortune"] | None
 
+_AGAINST = Option("An antagonist", suggest.antagonists)
+_WHO = Option("Whose hand (default: the one waiting here)", suggest.answerable)
+
 
 def _test(
     turn: Turn, options: TestOptions, play: Decided, as_: str | None, said: Mapping[str, int]
@@ -91,6 +94,10 @@ class Tests(Cog):
         await show_act_form(ctx, tester.id)
         return True
 
+    @handles(verbs.SubmitTest)
+    async def submit_test(self, ctx: Context, verb: verbs.SubmitTest) -> None:
+        await player_tests.submit_act_form(ctx, verb.who, 0, ctx.answers)
+
     @slash(
         "call",
         "Narrator: ask for a test",
@@ -135,11 +142,11 @@ class Tests(Cog):
                 for id, ask in asks.items():
                     cast.remember_quality(turn, id, ask)
 
-        done = await ctx.commit(narrator_only(present.asking_first(move)), note)
-        view, away = done.view(public=True), () if secret else present.away - present.outside
+        committed = await ctx.commit(narrator_only(present.asking_first(move)), note)
+        view, away = committed.view(public=True), () if secret else present.away - present.outside
         skipped = hand_offs.skipped(view, away)
         skipped += hand_offs.shut_out(view, view.room, present.outside)
-        await ctx.announce(done, skipped if characters.is_everyone(view, who) else [])
+        await ctx.announce(committed, skipped if characters.is_everyone(view, who) else [])
 
     @handles(verbs.Reveal)
     async def press_reveal(self, ctx: Context, verb: verbs.Reveal) -> None:
@@ -211,11 +218,11 @@ class Tests(Cog):
     async def press_draw_in_party(self, ctx: Context, verb: verbs.DrawInParty) -> None:
         """Draw for whoever pressed. Where that could be several protagonists, ask which."""
 
-        def button_for(who: int, name: str) -> Button:
-            return verbs.Draw(verb.call, who, verb.play).button(name, ctx.table_id)
+        def button_for(protagonist_id: int, name: str) -> Button:
+            return verbs.Draw(verb.call, protagonist_id, verb.play).button(name, ctx.table_id)
 
-        if who := await player_tests.choose_in_call(ctx, verb.call, button_for):
-            await self.press_draw(ctx, verbs.Draw(verb.call, who, verb.play))
+        if protagonist_id := await player_tests.choose_in_call(ctx, verb.call, button_for):
+            await self.press_draw(ctx, verbs.Draw(verb.call, protagonist_id, verb.play))
 
     @handles(verbs.PlayHand)
     async def press_play(self, ctx: Context, verb: verbs.PlayHand) -> None:
@@ -224,15 +231,17 @@ class Tests(Cog):
 
 async def _for_whom(ctx: Context, verb: verbs.OnCall) -> int | None:
     return verb.who or await player_tests.choose_in_call(
-        ctx, verb.call, lambda who, name: replace(verb, who=who).button(name, ctx.table_id)
+        ctx,
+        verb.call,
+        lambda protagonist_id, name: replace(verb, who=protagonist_id).button(name, ctx.table_id),
     )
 
 
 class Calls(Cog):
     @handles(verbs.AnotherSkill)
     async def press_another_skill(self, ctx: Context, verb: verbs.AnotherSkill) -> None:
-        if who := await _for_whom(ctx, verb):
-            await show_answer_form(ctx, verb.call, who)
+        if protagonist_id := await _for_whom(ctx, verb):
+            await show_answer_form(ctx, verb.call, protagonist_id)
 
     @handles(verbs.SubmitOwnAnswer)
     async def submit_answer(self, ctx: Context, verb: verbs.SubmitOwnAnswer) -> None:
@@ -248,12 +257,8 @@ class Calls(Cog):
 
     @handles(verbs.PassCall)
     async def press_pass(self, ctx: Context, verb: verbs.PassCall) -> None:
-        if who := await _for_whom(ctx, verb):
-            await ctx.act(lambda turn: testing.pass_call(turn, who, verb.call))
-
-
-_AGAINST = Option("An antagonist", suggest.antagonists)
-_WHO = Option("Whose hand (default: the one waiting here)", suggest.answerable)
+        if protagonist_id := await _for_whom(ctx, verb):
+            await ctx.act(lambda turn: testing.pass_call(turn, protagonist_id, verb.call))
 
 
 class Answers(Cog):

@@ -160,22 +160,22 @@ def from_odds(asked: Question, *, rating_typed: bool) -> verbs.ShareOdds:
 
 
 def to_odds(view: View, verb: verbs.ShareOdds) -> Question:
-    who = view.protagonist(verb.who) if verb.who else None
-    if who and not who.seated:
-        raise RuleError("{} has left the table, so there are no odds to share.", who.name)
+    protagonist = view.protagonist(verb.who) if verb.who else None
+    if protagonist and not protagonist.seated:
+        raise RuleError("{} has left the table, so there are no odds to share.", protagonist.name)
     ask = Ask(
         SUITS[verb.suit],
-        skill=_skill_name(who, verb.skill) if who else "",
+        skill=_skill_name(protagonist, verb.skill) if protagonist else "",
         level=verb.level - 1 if verb.level else None,
         extra=verb.extra + limits.EXTRA.low,
         risk=verb.risk,
         opponent=_opponent(view, verb),
     )
-    return parse.question(view, who, ask, verb.rating or None)
+    return parse.question(view, protagonist, ask, verb.rating or None)
 
 
-def _skill_name(who: Protagonist, checksum: int) -> str:
-    names = (skill.name for skill in who.sheet.skills)
+def _skill_name(protagonist: Protagonist, checksum: int) -> str:
+    names = (skill.name for skill in protagonist.sheet.skills)
     return next((name for name in names if crc32(name.encode()) == checksum), "")
 
 

@@ -56,18 +56,18 @@ def read_odds(view: View, options: TestOptions, rating: str | None, as_: str | N
     nobody = as_ is None and not view.own
     if nobody and rating is None:
         raise RuleError("Whose odds? Name a protagonist with `as`, or type a `rating`.")
-    who = None if nobody else characters.character(view, as_)
-    if isinstance(who, Antagonist):
+    character = None if nobody else characters.character(view, as_)
+    if isinstance(character, Antagonist):
         view.require_narrator(view.person)
-    ask = replace(options, posted=False).ask(view, who.sheet if who else Sheet(""))
+    ask = replace(options, posted=False).ask(view, character.sheet if character else Sheet(""))
     typed_rating = None if rating is None else cards_and_numbers.rating(rating)
-    return question(view, who, ask, typed_rating)
+    return question(view, character, ask, typed_rating)
 
 
-def question(view: View, who: Character | None, ask: Ask, rating: int | None) -> Question:
+def question(view: View, character: Character | None, ask: Ask, rating: int | None) -> Question:
     """Return the question for this Ask, using only what the person may know of the opponent."""
     ask.check()
-    sheet = who.sheet if who else Sheet("")
+    sheet = character.sheet if character else Sheet("")
     narrates = view.narrating
     opponent, as_seen = _opponent_as_known(view, ask, narrates=narrates)
     unknown = opponent is not None and not opponent.ready
@@ -81,13 +81,14 @@ def question(view: View, who: Character | None, ask: Ask, rating: int | None) ->
         rating,
         view.settings.hand_size(ask.level_on(sheet), ask.extra),
         sheet.name,
-        earns=not isinstance(who, Antagonist),
-        secret=isinstance(who, Antagonist) or (narrates and _gives_away_secret(view, opponent)),
+        earns=not isinstance(character, Antagonist),
+        secret=isinstance(character, Antagonist)
+        or (narrates and _gives_away_secret(view, opponent)),
         unknown=unknown,
         as_seen=as_seen,
-        owner=who.id if who else 0,
+        owner=character.id if character else 0,
     )
-    return _with_decks(asked, view.story, who) if view.story else asked
+    return _with_decks(asked, view.story, character) if view.story else asked
 
 
 def _opponent_as_known(view: View, ask: Ask, *, narrates: bool) -> tuple[Opponent | None, bool]:
@@ -98,14 +99,14 @@ def _opponent_as_known(view: View, ask: Ask, *, narrates: bool) -> tuple[Opponen
     return opponent, False
 
 
-def _with_decks(asked: Question, story: Story, who: Character | None) -> Question:
+def _with_decks(asked: Question, story: Story, character: Character | None) -> Question:
     """Return the question with the cards that are left in the story's decks."""
-    if not isinstance(who, Protagonist):
-        return replace(asked, deck=story.deck if who else PACK, narrator_deck=story.deck)
-    opened = story.open_test(who.id)
+    if not isinstance(character, Protagonist):
+        return replace(asked, deck=story.deck if character else PACK, narrator_deck=story.deck)
+    opened = story.open_test(character.id)
     return replace(
         asked,
-        deck=story.seat(who.id).deck,
+        deck=story.seat(character.id).deck,
         shuffled=without(PACK, opened.hand if opened and opened.awaited else ()),
         narrator_deck=story.deck,
         earns=story.pool > 0,

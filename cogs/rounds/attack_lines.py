@@ -56,8 +56,8 @@ def written(view: View, party: Sequence[int]) -> list[tuple[str, Line]]:
     attacks = rounds.repeated(view, last, party) if last else []
     found = []
     for foe in _foes(view, last):
-        own = [_line_of(foe, each) for each in attacks if each.foe == foe.id]
-        found += [(_text(view, each), each) for each in own or [Line(foe, {})]]
+        own = [_line_of(foe, attack) for attack in attacks if attack.foe == foe.id]
+        found += [(_text(view, line), line) for line in own or [Line(foe, {})]]
     return found
 
 
@@ -77,16 +77,18 @@ def draft(view: View, plan: Plan) -> list[str]:
 
 def _foes(view: View, last: Round | None) -> list[Antagonist]:
     """Return the round's foes, or before the first round the scene's, under their known names."""
-    staged = {each.id: each for each in antagonists.on_stage(view).values()}
+    staged = {foe.id: foe for foe in antagonists.on_stage(view).values()}
     if last:
         return [staged[id] for id in last.foes if id in staged]
-    here = {each.id for each in view.foes_at(view.scene, view.room)}
-    return [each for each in staged.values() if each.id in here]
+    here = {foe.id for foe in view.foes_at(view.scene, view.room)}
+    return [foe for foe in staged.values() if foe.id in here]
 
 
 def _line_of(foe: Antagonist, attack: rounds.Attack) -> Line:
     opponent = next(iter(attack.asks.values())).opponent
-    asks = {who: replace(ask, opponent=None) for who, ask in attack.asks.items()}
+    asks = {
+        protagonist_id: replace(ask, opponent=None) for protagonist_id, ask in attack.asks.items()
+    }
     return Line(foe, asks, attack.everyone, opponent.rank if opponent and opponent.typed else None)
 
 
@@ -95,7 +97,7 @@ def _text(view: View, line: Line) -> str:
     name = antagonists.to_type(view, foe) if isinstance(foe, Antagonist) else foe.name
     if not line.asks:
         return f"{name}: nobody"
-    targets = ", ".join(view.protagonist(who).name for who in line.asks)
+    targets = ", ".join(view.protagonist(protagonist_id).name for protagonist_id in line.asks)
     return f"{name}: {'everyone' if line.everyone else targets} ({_defence_text(view, line)})"
 
 
@@ -107,7 +109,10 @@ def _defence_text(view: View, line: Line) -> str:
         parts.append(ask.suit or test_options.ANY)
     if ask.extra:
         parts.append(f"{count(abs(ask.extra), 'card')} {'more' if ask.extra > 0 else 'fewer'}")
-    parts += [f"Risk {ask.risk}"] * (ask.risk > 1) + [f"rank {line.rank}"] * bool(line.rank)
+    if ask.risk > 1:
+        parts.append(f"Risk {ask.risk}")
+    if line.rank:
+        parts.append(f"rank {line.rank}")
     return ", ".join(parts)
 
 
@@ -116,7 +121,7 @@ def _implies_its_quality(view: View, skill: str, asks: Mapping[int, Ask]) -> boo
         read = test_options.defence(view, view.seated, skill)
     except RuleError:
         return False
-    return all(read[who].suit is ask.suit for who, ask in asks.items())
+    return all(read[protagonist_id].suit is ask.suit for protagonist_id, ask in asks.items())
 
 
 # Reading
@@ -200,14 +205,17 @@ class Reader:
         ):
             # Read for the whole table, so that one who lacks the skill tests it as the others do.
             asks = test_options.defence(view, view.seated, bare)
-        own = {each.id: replace(asks[each.id], risk=risk, extra=extra) for each in attacked}
+        own = {
+            protagonist.id: replace(asks[protagonist.id], risk=risk, extra=extra)
+            for protagonist in attacked
+        }
         return Line(foe, own, characters.is_everyone(view, targets), rank)
 
     def _targets(self, text: str) -> list[Protagonist]:
         """Here "everyone" is the round's party. A name brings in someone who is not in it."""
         named = characters.party(self.view, text, ())
         if characters.is_whole_party(self.view, text):
-            named = [each for each in named if each.id in self.party]
+            named = [protagonist for protagonist in named if protagonist.id in self.party]
         if not named:
             raise RuleError("“{}” leaves nobody to attack. Write “nobody” if that is meant.", text)
         return named
@@ -244,8 +252,8 @@ class Reader:
         if number and (kind := self._kind(*matching.singulars(plural))):
             original, name = kind
             foes = self.view.foes_at(self.view.scene, self.view.room)
-            staying = (each for each in foes if each.id not in self.leaving)
-            if says_more or not any(each.original == original for each in staying):
+            staying = (foe for foe in foes if foe.id not in self.leaving)
+            if says_more or not any(antagonist.original == original for antagonist in staying):
                 return NewCopies(original, name, limits.COUNT.check(number))
         if number and says_more and not matching.same(rest, antagonists.plurals(self.view)):
             raise RuleError(
@@ -299,5 +307,7 @@ def _without_modifiers(text: str) -> tuple[str, int, int, int | None]:
 def attack(line: Line, foe: Antagonist) -> rounds.Attack:
     """Return a line's attack, once its foe is known."""
     opponent = Opponent("", line.rank, foe.id, typed=line.rank not in (None, foe.sheet.rank))
-    asks = {who: replace(ask, opponent=opponent) for who, ask in line.asks.items()}
+    asks = {
+        protagonist_id: replace(ask, opponent=opponent) for protagonist_id, ask in line.asks.items()
+    }
     return rounds.Attack(asks, line.everyone)

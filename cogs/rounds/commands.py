@@ -1,6 +1,6 @@
 """/round and /track for the narrator, and a player's buttons in a round."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from bot.chat import attendance, player_tests, suggest
@@ -8,14 +8,13 @@ from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
 from bot.chat.options import Option, name_list
 from bot.chat.player_tests import draw_or_show_form, show_act_form, show_answer_form
-from bot.parse import own_tests, test_options
+from bot.parse import own_tests
 from bot.render import hand_offs, offers, verbs
 from bot.render.reply import Button
 from bot.rules import legal, limits
 from bot.rules.errors import Choice, RuleError
-from bot.rules.hands import Ask, Play
+from bot.rules.hands import Play
 from bot.rules.moves import rounds
-from bot.rules.sheets import Sheet
 from bot.rules.turn import Turn, narrator_only
 from bot.rules.views import View
 from bot.store import waits
@@ -30,17 +29,19 @@ class Rounds(Cog):
         """Make a move that may open a round. It is given the players that `everyone` skips."""
         present = await attendance.take(ctx)
         asking = present.asking_first(lambda turn: move(turn, present.out_of_rounds))
-        done = await ctx.commit(narrator_only(asking), note)
-        view, more = done.view(public=True), []
-        if round := view.round(done.id):
-            more += text.cut_short(done.view_before().round_at(ctx.scene))
+        committed = await ctx.commit(narrator_only(asking), note)
+        view, more = committed.view(public=True), []
+        if round := view.round(committed.id):
+            more += text.cut_short(committed.view_before().round_at(ctx.scene))
             wanted = view.seated if round.everyone else view.party_of(round)
-            left_out = {each.player for each in wanted if not round.part(each.id)}
+            left_out = {
+                protagonist.player for protagonist in wanted if not round.part(protagonist.id)
+            }
             skipped = hand_offs.skipped(view, left_out & present.away - present.outside)
             more += (f"{line} Acting here rejoins." for line in skipped)
             more += hand_offs.shut_out(view, view.room, left_out & present.outside)
             more += text.all_away(view, round, present.away)
-        await ctx.announce(done, more, checking=[ctx.scene])
+        await ctx.announce(committed, more, checking=[ctx.scene])
 
     @slash(
         "round",
@@ -71,7 +72,7 @@ class Rounds(Cog):
         elif end:
             await ctx.narrate(rounds.end, note)
         else:
-            await self._move_on(ctx, lambda t, away: forms.begin(t, options, away), note)
+            await self._move_on(ctx, lambda turn, away: forms.begin(turn, options, away), note)
 
     async def _offer_other_rounds(self, ctx: Context) -> bool:
         """With no round here to end, ask about the others, and return whether that was done."""
@@ -79,7 +80,9 @@ class Rounds(Cog):
         others = view.rounds
         if not others or view.round_here:
             return False
-        lines = [f"{n}. Round {each.number} in <#{each.scene}>" for n, each in enumerate(others, 1)]
+        lines = [
+            f"{n}. Round {round.number} in <#{round.scene}>" for n, round in enumerate(others, 1)
+        ]
         lead = "No round is open here. End one from afar, as when its thread is gone?"
         await ctx.ask([lead, *lines], *offers.to_end_from_afar(view, others))
         return True
@@ -109,18 +112,18 @@ class Rounds(Cog):
         await forms.show_next_round_form(ctx, view, away, options, note)
 
     @handles(verbs.OpenNextRoundForm)
-    async def press_move_on(self, ctx: Context, verb: verbs.OpenNextRoundForm) -> None:
+    async def press_next_round(self, ctx: Context, verb: verbs.OpenNextRoundForm) -> None:
         await self._show_form(ctx, None if verb.end else RoundOptions(), verb.round)
 
     @handles(verbs.SubmitNextRound)
-    async def submit_plan(self, ctx: Context, verb: verbs.SubmitNextRound) -> None:
+    async def submit_next_round(self, ctx: Context, verb: verbs.SubmitNextRound) -> None:
         form = forms.read_next_round_form(ctx)
 
         def move(turn: Turn, away: Collection[str]) -> None:
             forms.require_same_basis(turn, verb)
-            forms.mark(turn, verb.round, form, verb.remarks)
+            forms.mark_damage(turn, verb.round, form, verb.remarks)
             if verb.end:
-                forms.dismiss(turn, form)
+                forms.dismiss_foes(turn, form)
                 rounds.end(turn)
             else:
                 forms.begin_as_planned(turn, form, away)
@@ -152,7 +155,7 @@ class Rounds(Cog):
         await ctx.narrate(move)
 
 
-class Boards(Cog):
+class PlayerTurns(Cog):
     async def _for_whom(self, ctx: Context, verb: verbs.InRound) -> tuple[View, int | None]:
         """Return the table and the protagonist that a press is for, or None after asking which."""
         view = await ctx.view()
@@ -164,73 +167,56 @@ class Boards(Cog):
         if not own and not others:
             raise RuleError(_nothing_to_do(bool(played), defending=defending))
 
-        def button_for(who: int, name: str) -> Button:
-            return replace(verb, who=who).button(name, view.id).at(round.scene, round.room)
+        def button_for(protagonist_id: int, name: str) -> Button:
+            return (
+                replace(verb, who=protagonist_id).button(name, view.id).at(round.scene, round.room)
+            )
 
-        takes_part = any(round.part(each.id) for each in played)
+        takes_part = any(round.part(protagonist.id) for protagonist in played)
         return view, await player_tests.choose_protagonist(
             ctx, view, own, others, takes_part, button_for
         )
 
     @handles(verbs.OpenActForm)
     async def press_act(self, ctx: Context, verb: verbs.OpenActForm) -> None:
-        _, who = await self._for_whom(ctx, verb)
-        if who:
-            await show_act_form(ctx, who, verb.round)
+        _, protagonist_id = await self._for_whom(ctx, verb)
+        if protagonist_id:
+            await show_act_form(ctx, protagonist_id, verb.round)
 
     @handles(verbs.SubmitAction)
     async def submit_act(self, ctx: Context, verb: verbs.SubmitAction) -> None:
-        await self._submit(ctx, verb.who, verb.round, own_tests.SEPARATE)
-
-    @handles(verbs.SubmitTest)
-    async def submit_test(self, ctx: Context, verb: verbs.SubmitTest) -> None:
-        await self._submit(ctx, verb.who, 0, ctx.answers)
-
-    async def _submit(self, ctx: Context, who: int, round: int, answers: Mapping[str, int]) -> None:
-        skill, against, play, note, quality = ctx.form_fields
-        answers = {**answers, test_options.REMEMBER: own_tests.is_to_remember(quality)}
-
-        def move(turn: Turn) -> None:
-            view = turn.view
-
-            def read(sheet: Sheet, _: Ask | None) -> Ask:
-                return own_tests.ask(view, sheet, skill, against, quality)
-
-            view.in_play(ctx.person, who)
-            if round:
-                rounds.to_act(view, round, who)  # refuses if they have acted
-            player_tests.make_test(turn, view, who, read, own_tests.decided(play), answers)
-
-        await ctx.act(move, note)
+        await player_tests.submit_act_form(ctx, verb.who, verb.round, own_tests.SEPARATE)
 
     @handles(verbs.RepeatTurn)
-    async def press_same_turn(self, ctx: Context, verb: verbs.RepeatTurn) -> None:
+    async def press_repeat_turn(self, ctx: Context, verb: verbs.RepeatTurn) -> None:
         """For someone with nothing to repeat, it opens the form instead."""
-        view, who = await self._for_whom(ctx, verb)
-        if who and rounds.can_repeat(view, verb.round, who):
-            await ctx.act(lambda turn: rounds.repeat_turn(turn, verb.round, who))
-        elif who:
-            await show_act_form(ctx, who, verb.round)
+        view, protagonist_id = await self._for_whom(ctx, verb)
+        if protagonist_id and rounds.can_repeat(view, verb.round, protagonist_id):
+            await ctx.act(lambda turn: rounds.repeat_turn(turn, verb.round, protagonist_id))
+        elif protagonist_id:
+            await show_act_form(ctx, protagonist_id, verb.round)
 
     @handles(verbs.Pass)
     async def press_pass(self, ctx: Context, verb: verbs.Pass) -> None:
-        _, who = await self._for_whom(ctx, verb)
-        if who:
-            await ctx.act(lambda turn: rounds.pass_turn(turn, verb.round, who))
+        _, protagonist_id = await self._for_whom(ctx, verb)
+        if protagonist_id:
+            await ctx.act(lambda turn: rounds.pass_turn(turn, verb.round, protagonist_id))
 
     @handles(verbs.Defend)
     async def press_defend(self, ctx: Context, verb: verbs.Defend) -> None:
-        _, who = await self._for_whom(ctx, verb)
+        _, protagonist_id = await self._for_whom(ctx, verb)
         decided = Play.KEEP_FORTUNE if verb.play else None
-        if who:
-            await draw_or_show_form(ctx, lambda turn: rounds.defend(turn, verb.round, who, decided))
+        if protagonist_id:
+            await draw_or_show_form(
+                ctx, lambda turn: rounds.defend(turn, verb.round, protagonist_id, decided)
+            )
 
     @handles(verbs.DefendWithAnother)
     async def press_another_skill(self, ctx: Context, verb: verbs.DefendWithAnother) -> None:
-        view, who = await self._for_whom(ctx, verb)
-        if who:
-            attack = rounds.next_defence(view, verb.round, who)
-            await show_answer_form(ctx, attack.id, who)
+        view, protagonist_id = await self._for_whom(ctx, verb)
+        if protagonist_id:
+            attack = rounds.next_defence(view, verb.round, protagonist_id)
+            await show_answer_form(ctx, attack.id, protagonist_id)
 
 
 def _nothing_to_do(seated: bool, *, defending: bool) -> str:

@@ -59,23 +59,37 @@ def subjects(view: View, round: Round) -> dict[str, Subject]:
     # One who was excused may have been hit first.
     involved = {
         *(part.who for part in round.parts),
-        *(t.who for t in view.defences(round) if t.hand),
+        *(test.who for test in view.defences(round) if test.hand),
     }
     return matching.labelled(
-        protagonist={each.name: each for each in view.seated if each.id in involved},
-        antagonist={
-            name: each for name, each in antagonists.met(view).items() if each.id in round.foes
+        protagonist={
+            protagonist.name: protagonist
+            for protagonist in view.seated
+            if protagonist.id in involved
         },
-        track={each.name: each for each in reversed(tracks) if each in view.tracks_in(round)},
+        antagonist={
+            name: antagonist
+            for name, antagonist in antagonists.met(view).items()
+            if antagonist.id in round.foes
+        },
+        track={track.name: track for track in reversed(tracks) if track in view.tracks_in(round)},
     )
 
 
 def with_true_names(view: View, subjects: Mapping[str, Subject]) -> dict[str, Subject]:
     """Return the foes by the other names too that the narrator may type, where those are clear."""
     foes = {each.id: each for each in subjects.values() if isinstance(each, Antagonist)}
-    own = [each for each in view.antagonists if each.id in foes]
-    true = {a.name: foes[a.id] for a in own if sum(a.name == other.name for other in own) == 1}
-    others = {name: a for name, a in antagonists.other_names(view).items() if a.id in foes}
+    own = [antagonist for antagonist in view.antagonists if antagonist.id in foes]
+    true = {
+        antagonist.name: foes[antagonist.id]
+        for antagonist in own
+        if sum(antagonist.name == other.name for other in own) == 1
+    }
+    others = {
+        name: antagonist
+        for name, antagonist in antagonists.other_names(view).items()
+        if antagonist.id in foes
+    }
     return {**others, **true, **subjects}
 
 
@@ -106,7 +120,7 @@ def _line(name: str, remarks: Iterable[str]) -> str:
 def _standing(subject: Subject) -> str:
     if isinstance(subject, Track):
         return f"track at {subject.count}" + (f" of {subject.of}" if subject.of else "")
-    listed = ", ".join(f"{each.name} {each.level}" for each in subject.conditions)
+    listed = ", ".join(f"{condition.name} {condition.level}" for condition in subject.conditions)
     return tidy(f"has {re.sub('[();]', ' ', listed)}") if listed else ""
 
 
@@ -136,7 +150,7 @@ def _results(view: View, round: Round, subject: Subject) -> list[str]:
             _paid(part.spends),
         ]
     at_it = (test for test in actions if test.ask.antagonist == subject.id)
-    spends = (each for each in round.spends if each.foe == subject.id)
+    spends = (spend for spend in round.spends if spend.foe == subject.id)
     return [_margins("hit", at_it, Outcome.SUCCESS), _paid(spends)]
 
 
@@ -148,17 +162,23 @@ def _margins(what: str, tests: Iterable[Test], outcome: Outcome) -> str:
 
 def _paid(spends: Iterable[Spend]) -> str:
     """What was paid against a condition is not counted: it has been taken off already."""
-    paid = sum(each.amount for each in spends if each.purpose == Purpose.DAMAGE and not each.name)
+    paid = sum(
+        spend.amount for spend in spends if spend.purpose == Purpose.DAMAGE and not spend.name
+    )
     return f"paid to reduce {paid}" if paid else ""
 
 
 def usual_condition(subjects: Mapping[str, Subject]) -> str:
     """Return the table's word for damage: the last marked that means harm, or that two share."""
     characters = (each for each in subjects.values() if isinstance(each, Character))
-    marked = [each for character in characters for each in character.conditions]
-    shared = [each for each in marked if sum(each.name == other.name for other in marked) > 1]
-    likely = [each for each in marked if _HARM.search(each.name)] or shared
-    return max(likely, key=lambda each: each.revision).name if likely else USUAL
+    marked = [condition for character in characters for condition in character.conditions]
+    shared = [
+        condition
+        for condition in marked
+        if sum(condition.name == other.name for other in marked) > 1
+    ]
+    likely = [condition for condition in marked if _HARM.search(condition.name)] or shared
+    return max(likely, key=lambda condition: condition.revision).name if likely else USUAL
 
 
 # Reading
@@ -270,10 +290,10 @@ def _parse_step(track: Track, text: str, line: str) -> Step:
     return Step(track.name, _parse_amount(amount[1], limits.TRACK_STEP))
 
 
-def _parse_wound(who: Character, text: str, line: str, usual: str) -> Wound:
+def _parse_wound(character: Character, text: str, line: str, usual: str) -> Wound:
     """Parse what follows a name: one number, and a condition unless it is the `usual` one."""
     if not text.strip():
-        return Wound(who.id, usual, 0)
+        return Wound(character.id, usual, 0)
     amounts = list(_AMOUNT.finditer(text))
     if len(amounts) != 1:
         raise RuleError("“{}” needs one number after the name, as in “Ada: 2”.", line)
@@ -282,23 +302,23 @@ def _parse_wound(who: Character, text: str, line: str, usual: str) -> Wound:
     before, after = text[: amount.start()], text[amount.end() :]
     if re.search(r"\w ?- ?$", before) or (before.strip() and amount[1].startswith("- ")):
         raise RuleError(_DASH, line)
-    words = _words_beside(who, before, after, line)
-    condition = _parse_condition(who, words, add, usual)
-    had = who.condition(condition)
+    words = _words_beside(character, before, after, line)
+    condition = _parse_condition(character, words, add, usual)
+    had = character.condition(condition)
     if had and (re.search(r"= ?\d", line) or (words and not add)):
         raise RuleError(
             f"“{{}}” reads as a new level, but these numbers are added. {{}} is at {had.level}.",
             line,
             had.name,
         )
-    return Wound(who.id, condition, add)
+    return Wound(character.id, condition, add)
 
 
-def _words_beside(who: Character, before: str, after: str, line: str) -> str:
+def _words_beside(character: Character, before: str, after: str, line: str) -> str:
     """Return the words on one side of a number, without filler such as "points of"."""
     if before.rstrip().endswith("(") and after.lstrip().startswith(")"):  # as in "Dazed (3)"
         before, after = before.rstrip()[:-1], after.lstrip()[1:]
-    if who.condition(before + after):  # whatever words its name has
+    if character.condition(before + after):  # whatever words its name has
         return tidy(before + after)
     sides = [tidy(_FILLER.sub("", each)).strip(" ,:.!-–—=") for each in (before, after)]
     if all(sides):
@@ -320,9 +340,9 @@ def _parse_amount(text: str, span: limits.Span) -> int:
     return add
 
 
-def _parse_condition(who: Character, words: str, add: int, usual: str) -> str:
+def _parse_condition(character: Character, words: str, add: int, usual: str) -> str:
     """Return the condition that the words beside a number name, or the `usual` one if none."""
-    name, known = words or usual, [each.name for each in who.conditions]
+    name, known = words or usual, [condition.name for condition in character.conditions]
     if same := matching.same(name, [*known, usual]) or matching.same(name.strip("()"), known):
         name = same[0]
     elif name_lists.as_typed(name) is None and not matching.fitting(name, [*known, usual]):
@@ -330,7 +350,7 @@ def _parse_condition(who: Character, words: str, add: int, usual: str) -> str:
     if add == 0:
         return name
     if add < 0 and not matching.resembles(name, known):
-        raise RuleError("{} has no condition “{}” to take from.", who.name, name)
+        raise RuleError("{} has no condition “{}” to take from.", character.name, name)
     if add > 0 and name != usual:
         known.append(usual)
     meant = _old_or_new_condition(name, known)

@@ -32,6 +32,8 @@ _ATTACKS_HINT = (
 )
 Field = discord.ui.Item[Any]
 
+_MOST_SHOWN = 8
+
 
 @dataclass(frozen=True)
 class NextRoundForm:
@@ -58,8 +60,8 @@ async def show_next_round_form(
     if round:
         fields += _leaving_field(view, round)
     elif options:
-        who = options.who or "everyone"
-        fields.append(forms.field(_WHO, "Who is in it", default=who, max_length=1000))
+        name = options.who or "everyone"
+        fields.append(forms.field(_WHO, "Who is in it", default=name, max_length=1000))
     fields.append(forms.note_field(_NOTE, note))
     marks = checksum(damage_lines.standings(damage_lines.subjects(view, round))) if round else 0
     basis = checksum(basis_of(view, ending=not options))
@@ -72,7 +74,7 @@ def basis_of(view: View, *, ending: bool) -> list[str]:
     round = view.round_here
     if round is None:
         return []
-    attacks = [] if ending else attack_lines.written(view, [p.who for p in round.parts])
+    attacks = [] if ending else attack_lines.written(view, [part.who for part in round.parts])
     return [*damage_lines.payments(view, round), *(text for text, _ in attacks)]
 
 
@@ -120,25 +122,22 @@ def read_next_round_form(ctx: Context) -> NextRoundForm:
     return NextRoundForm(typed[_DAMAGE], typed[_CONDITION], leaving, typed[_NOTE], attacks, who)
 
 
-_MOST_SHOWN = 8
-
-
 def begin(turn: Turn, options: RoundOptions, away: Collection[str]) -> None:
     plan = options.plan(turn.view, away)
-    foes = [each.id for each in plan.named]
+    foes = [antagonist.id for antagonist in plan.named]
     rounds.begin(turn, plan.party, foes, plan.attack, everyone=plan.everyone, absent=plan.absent)
 
 
 def begin_as_planned(turn: Turn, form: NextRoundForm, away: Collection[str]) -> None:
     """Take the leaving foes off, and open the next round with the form's attacks."""
     if form.attacks is None:
-        dismiss(turn, form)
+        dismiss_foes(turn, form)
         begin(turn, RoundOptions(), away)
         return
     plan = RoundOptions(who=form.who).plan(turn.view, away)
     # Read while the leaving foes are still known, since their lines may have been left in.
     lines = attack_lines.Reader(turn.view, plan.party, form.leaving).read(form.attacks)
-    dismiss(turn, form)
+    dismiss_foes(turn, form)
     brought: dict[Antagonist | NewCopies, list[int]] = {}
     attacks: list[rounds.Attack] = []
     for line in lines:
@@ -179,7 +178,7 @@ def require_same_basis(turn: Turn, verb: verbs.SubmitNextRound) -> None:
         )
 
 
-def mark(turn: Turn, round_id: int, form: NextRoundForm, remarks: int) -> None:
+def mark_damage(turn: Turn, round_id: int, form: NextRoundForm, remarks: int) -> None:
     """Mark the form's damage, and move its tracks. With round 0, there must be none yet."""
     if not round_id:
         if turn.view.round_here:
@@ -196,7 +195,7 @@ def mark(turn: Turn, round_id: int, form: NextRoundForm, remarks: int) -> None:
             cast.add_to_condition(turn, change.who, change.condition, change.add)
 
 
-def dismiss(turn: Turn, form: NextRoundForm) -> None:
+def dismiss_foes(turn: Turn, form: NextRoundForm) -> None:
     round = turn.view.round_here
     foes = turn.view.foes_in(round) if round else []
     if leaving := [foe.id for foe in foes if foe.id in form.leaving]:

@@ -12,6 +12,9 @@ from bot.rules.scenes import Round
 from bot.rules.sheets import Antagonist, Protagonist
 from bot.rules.views import View
 
+T = TypeVar("T")
+_MOST_FAULTS = 5
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -33,14 +36,16 @@ class RoundOptions:
         view.running_story()
         last = view.round_here
         party, absent, everyone = self._party(view, last, away)
-        ids = [each.id for each in party]
+        ids = [protagonist.id for protagonist in party]
         named = antagonists.parse_list(view, self.against) if self.against else []
         if self.defend is None:
             return Plan(ids, named, None, everyone, absent)
         attacker = named[0] if named else _first_foe(view, last)
         opponent = antagonists.as_opponent(attacker)
         asks = test_options.defence(view, party, self.defend)
-        attack = {who: replace(ask, opponent=opponent) for who, ask in asks.items()}
+        attack = {
+            protagonist_id: replace(ask, opponent=opponent) for protagonist_id, ask in asks.items()
+        }
         return Plan(ids, named, attack, everyone, absent)
 
     def _party(
@@ -49,27 +54,29 @@ class RoundOptions:
         """Return who is in the round, who would be but is away, and whether it is for everyone."""
         kept = view.party_of(last) if last and self.who is None else []
         if last and kept and not last.everyone:
-            present = [each for each in kept if each.player not in away] or kept
-            return present, [each.id for each in kept if each not in present], False
-        if kept and all(each.player in away for each in view.seated):
+            present = [
+                protagonist for protagonist in kept if protagonist.player not in away
+            ] or kept
+            return (
+                present,
+                [protagonist.id for protagonist in kept if protagonist not in present],
+                False,
+            )
+        if kept and all(protagonist.player in away for protagonist in view.seated):
             return kept, [], True  # the narrator asks anyway, rather than be unable to go on
         if self.who is None or characters.is_everyone(view, self.who):
-            absent = [each.id for each in kept if each.player in away]
+            absent = [protagonist.id for protagonist in kept if protagonist.player in away]
             return characters.not_away(view, away), absent, True
         return characters.party(view, self.who, away), [], False
 
 
 def _first_foe(view: View, last: Round | None) -> Antagonist:
     """Return the foe that attacks when none is named: the first that the last round had."""
-    met = {each.id: each for each in antagonists.met(view).values()}
+    met = {antagonist.id: antagonist for antagonist in antagonists.met(view).values()}
     for id in last.foes if last else ():
         if id in met:
             return met[id]
     raise RuleError("`defend` needs a foe to attack. Name one with `against`.")
-
-
-T = TypeVar("T")
-_MOST_FAULTS = 5
 
 
 def parse_each(field: str, text: str, parse: Callable[[str], Iterable[T]]) -> list[T]:
@@ -91,8 +98,8 @@ def parse_each(field: str, text: str, parse: Callable[[str], Iterable[T]]) -> li
 def track(view: View, text: str, *, removing: bool) -> str:
     """Return the name of a track within reach, which may be new unless it is for `removing`."""
     within_reach = view.tracks_within_reach(view.scene, view.room)
-    names = {each.name: each.name for each in within_reach}
-    elsewhere = [each.name for each in view.tracks if each not in within_reach]
+    names = {track.name: track.name for track in within_reach}
+    elsewhere = [track.name for track in view.tracks if track not in within_reach]
     if matching.same(text, elsewhere) and not matching.same(text, names):
         raise RuleError(
             "The track “{}” belongs to another channel or thread. Change it there.", text

@@ -17,6 +17,8 @@ from bot.rules.sheets import Antagonist
 from bot.rules.turn import Move, Turn
 from cogs.spending import omens, panel, parse
 
+_WHO = Option("Which antagonist", suggest.antagonists)
+
 
 def _spend(purpose: Purpose, amount: int, borrow: int, as_: str | None) -> Move:
     """Return the move that pays for something which the bot only announces and logs."""
@@ -64,7 +66,7 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
         self, ctx: Context, amount: int = 1, borrow: int = 0, as_: str | None = None
     ) -> None:
         await ctx.act(
-            lambda turn: testing.buy(turn, characters.hand_holder(turn.view, as_), amount, borrow),
+            lambda turn: testing.buy(turn, characters.hand_holder(turn.view, as_), amount, borrow)
         )
 
     @slash(
@@ -117,13 +119,13 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
         await ctx.act(
             testing.unchanged(
                 *verb.hand, lambda turn: spending.buy_success_at(turn, verb.who, verb.price)
-            ),
+            )
         )
 
     @handles(verbs.ReduceByFortune)
     async def press_reduce(self, ctx: Context, verb: verbs.ReduceByFortune) -> None:
         await ctx.act(
-            lambda turn: spending.reduce_with_fortune_at(turn, verb.who, verb.revision, verb.price),
+            lambda turn: spending.reduce_with_fortune_at(turn, verb.who, verb.revision, verb.price)
         )
 
 
@@ -131,7 +133,7 @@ class Grit(Cog, commands.GroupCog, group_name="grit", description="Spend Grit"):
     @slash("card", "Draw one more card for your open hand")
     async def card(self, ctx: Context, amount: int = 1, as_: str | None = None) -> None:
         await ctx.act(
-            lambda turn: spending.buy_card(turn, characters.hand_holder(turn.view, as_), amount),
+            lambda turn: spending.buy_card(turn, characters.hand_holder(turn.view, as_), amount)
         )
 
     @slash("damage", "Avoid damage", name=CONDITION)
@@ -161,12 +163,11 @@ class Grit(Cog, commands.GroupCog, group_name="grit", description="Spend Grit"):
         await ctx.act(lambda turn: spending.restore_grit(turn, verb.story))
 
 
-_WHO = Option("Which antagonist", suggest.antagonists)
-
-
-def _spent_for(turn: Turn, who: str | None, has: str | None) -> tuple[int | str, Antagonist | None]:
+def _spent_for(
+    turn: Turn, typed_name: str | None, has: str | None
+) -> tuple[int | str, Antagonist | None]:
     """Return whom Doom is spent for: an id and its antagonist, or just a name if not on file."""
-    name, filed = parse.doom_user(turn.view, who, has)
+    name, filed = parse.doom_user(turn.view, typed_name, has)
     return (filed.id, filed) if filed else (name, None)
 
 
@@ -266,13 +267,13 @@ class _OutOfDateError(RuleError):
 
 
 def _purchase(turn: Turn, verb: verbs.Purchase) -> None:
-    for ware, with_doom in panel.on_sale(turn.view):
-        if panel.checksum(ware, doom=with_doom) != verb.option:
+    for option, with_doom in panel.on_sale(turn.view):
+        if panel.checksum(option, doom=with_doom) != verb.option:
             continue
-        if not ware.price.within(verb.price):
+        if not option.price.within(verb.price):
             falls = "⚠ That would now empty the pool, and Doom would fall."
-            raise _OutOfDateError(falls if ware.price.falls else "Its price has changed.")
-        (spending.buy_with_doom if with_doom else spending.buy_for_protagonist)(turn, ware)
+            raise _OutOfDateError(falls if option.price.falls else "Its price has changed.")
+        (spending.buy_with_doom if with_doom else spending.buy_for_protagonist)(turn, option)
         return
     raise _OutOfDateError("That cannot be bought now.")
 
@@ -299,5 +300,5 @@ class Spend(Cog):
         try:
             await ctx.act(lambda turn: _purchase(turn, verb))
         except _OutOfDateError as error:
-            panel = await self._panel(ctx, f"{error} Nothing was spent.")
-            await ctx.reply(panel, in_place=True)
+            fresh = await self._panel(ctx, f"{error} Nothing was spent.")
+            await ctx.reply(fresh, in_place=True)

@@ -13,31 +13,31 @@ from bot.rules.views import View
 _COST_SUFFIX = re.compile(r" \(costs \d+\)$")  # a suggestion may be sent as it was shown
 
 
-def gift_user(view: View, who: str | None, name: str | None) -> Protagonist:
+def gift_user(view: View, typed_name: str | None, name: str | None) -> Protagonist:
     """Return the protagonist named, or else of the person's own that has this Gift."""
     wanted = _COST_SUFFIX.sub("", name or "")
 
     def has_gift(protagonist: Character) -> bool:
         return matching.resembles(wanted, _names(protagonist.sheet.gifts))
 
-    return view.in_play(view.person, named_or_likeliest(view, who, has_gift).id)
+    return view.in_play(view.person, named_or_likeliest(view, typed_name, has_gift).id)
 
 
-def damage_taker(view: View, who: str | None, name: str | None) -> Protagonist:
+def damage_taker(view: View, typed_name: str | None, name: str | None) -> Protagonist:
     """Return the protagonist named, or else of the person's own with this condition."""
 
     def has_condition(protagonist: Character) -> bool:
         return matching.resembles(name or "", _names(protagonist.conditions))
 
-    return view.in_play(view.person, named_or_likeliest(view, who, has_condition).id)
+    return view.in_play(view.person, named_or_likeliest(view, typed_name, has_condition).id)
 
 
 def _names(things: Iterable[Gift | Condition]) -> list[str]:
-    return [each.name for each in things]
+    return [thing.name for thing in things]
 
 
 def _gifts_by_name(character: Character | None) -> dict[str, Gift]:
-    return {each.name: each for each in character.sheet.gifts} if character else {}
+    return {gift.name: gift for gift in character.sheet.gifts} if character else {}
 
 
 def gift(character: Character | None, text: str | None, amount: int | None) -> Gift:
@@ -63,7 +63,10 @@ def _default_gift_name(gifts: Mapping[str, Gift], amount: int | None) -> str:
         return next(iter(gifts))
     if gifts and amount is None:
         raise RuleError("Which Gift? Give its `name`.").offering(
-            *(Choice(f"{g.name} (costs {g.cost})", {"name": g.name}) for g in gifts.values())
+            *(
+                Choice(f"{gift.name} (costs {gift.cost})", {"name": gift.name})
+                for gift in gifts.values()
+            )
         )
     return ""
 
@@ -100,36 +103,38 @@ def condition(character: Character | None, text: str | None) -> str:
         raise error.offering(_NOT_MARKED) from None
 
 
-def require_whose_damage(view: View, who: str | None, name: str | None) -> None:
+def require_whose_damage(view: View, typed_name: str | None, name: str | None) -> None:
     """Ask whose damage is meant if a foe has any, since Doom spent on nobody's heals none."""
     marked = [
-        Choice(f"{foe.name}: reduce {each.name}", {"who": foe.name, "name": each.name})
+        Choice(f"{foe.name}: reduce {condition.name}", {"who": foe.name, "name": condition.name})
         for foe in antagonists.on_stage(view).values()
-        for each in foe.conditions
+        for condition in foe.conditions
     ]
-    if marked and who is None and name is None:
+    if marked and typed_name is None and name is None:
         raise _ask_which_damage(*marked[:9])
 
 
-def doom_user(view: View, who: str | None, has: str | None) -> tuple[int | str, Antagonist | None]:
+def doom_user(
+    view: View, typed_name: str | None, has: str | None
+) -> tuple[int | str, Antagonist | None]:
     """Return whom Doom is spent for, as an id and its antagonist, or a stranger's name and None.
 
-    With no `who`, it is the only foe that `has` that Gift or condition, or else "".
+    With no name, it is the only foe that `has` that Gift or condition, or else "".
     """
-    if who is None:
+    if typed_name is None:
         owner = _find_owner(view, _COST_SUFFIX.sub("", has or ""))
         return (owner.id, owner) if owner else ("", None)
-    if (typed := antagonists.as_typed(view, who)) is not None:
+    if (typed := antagonists.as_typed(view, typed_name)) is not None:
         return (check_name(typed) if typed else ""), None
     filed = antagonists.met_or_hidden(view)
-    if not matching.same(who, filed) and matching.fitting(who, by_name(view.seated)):
+    if not matching.same(typed_name, filed) and matching.fitting(typed_name, by_name(view.seated)):
         raise RuleError(
             "“{}” is a protagonist, and Doom is spent for antagonists. `who` is the one who acts.",
-            who,
+            typed_name,
         ).offering(Choice("An unnamed antagonist", {"who": name_lists.AS_TYPED}))
-    if not antagonists.resembles(view, who):
-        return check_name(who), None
-    named = antagonists.antagonist(view, who, "", antagonists.not_on_file_fix(who))
+    if not antagonists.resembles(view, typed_name):
+        return check_name(typed_name), None
+    named = antagonists.antagonist(view, typed_name, "", antagonists.not_on_file_fix(typed_name))
     return named.id, named
 
 
@@ -143,8 +148,8 @@ def _find_owner(view: View, name: str) -> Antagonist | None:
     owners = _owners(view, name)
     if not owners:
         return None
-    ids = {each.id for each in owners}
-    foes = [each for each in antagonists.on_stage(view).values() if each.id in ids]
+    ids = {antagonist.id for antagonist in owners}
+    foes = [foe for foe in antagonists.on_stage(view).values() if foe.id in ids]
     if len(foes) == 1:
         return foes[0]
     fixes = map(_owner_fix, (foes or owners)[:9])
@@ -154,8 +159,16 @@ def _find_owner(view: View, name: str) -> Antagonist | None:
 def _owners(view: View, name: str) -> list[Antagonist]:
     """Return the antagonists with a Gift or condition of this name, or else of one like it."""
     seen = view.antagonists_seen_by(view.person)
-    similar = [each for each in seen if matching.resembles(name, _gifts_and_conditions(each))]
-    exact = [each for each in similar if matching.same(name, _gifts_and_conditions(each))]
+    similar = [
+        antagonist
+        for antagonist in seen
+        if matching.resembles(name, _gifts_and_conditions(antagonist))
+    ]
+    exact = [
+        antagonist
+        for antagonist in similar
+        if matching.same(name, _gifts_and_conditions(antagonist))
+    ]
     return exact or similar
 
 

@@ -27,6 +27,8 @@ logger = logging.getLogger(__name__)
 
 QUICK = 300  # actions that can be read well within Discord's 3 seconds
 
+PAGE = 8
+
 
 async def _recap(ctx: Context, *, public: bool) -> list[str]:
     """Return the running story's recap, as anyone here may see it. A long one is queued."""
@@ -54,12 +56,14 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
         await self._start(ctx, "", separate=False)
 
     async def _start(self, ctx: Context, title: str, *, separate: bool) -> None:
-        done = await ctx.store.begin(
+        committed = await ctx.store.begin(
             ctx.origin, lambda turn: running.start_story(turn, title), separate=separate
         )
-        rest = verbs.RestoreGrit(done.id).button("Restore everyone's Grit", done.view().id)
-        offered = [rest] if done.view(public=True).short_of_grit else []
-        await ctx.announce(done, offered=offered, checking=[ctx.scene])
+        rest = verbs.RestoreGrit(committed.id).button(
+            "Restore everyone's Grit", committed.view().id
+        )
+        offered = [rest] if committed.view(public=True).short_of_grit else []
+        await ctx.announce(committed, offered=offered, checking=[ctx.scene])
 
     @slash("end", "Narrator: end the story, with a recap")
     async def end(self, ctx: Context) -> None:
@@ -73,7 +77,7 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
         for heading, awaited in (("These will be dropped:", True), ("These will stand:", False)):
             if live := [test for test in story.tests if test.live and test.awaited == awaited]:
                 lines += [heading, *(f"• {hands.awaiting(view, test)}" for test in live)]
-        lines += (f"Round {each.number} in <#{each.scene}> will end." for each in view.rounds)
+        lines += (f"Round {round.number} in <#{round.scene}> will end." for round in view.rounds)
         lines += (f"These tracks will end: {line}" for line in boards.tracks(view.tracks))
         confirm = verbs.EndStory(view.counter).confirm("End the story", view.id)
         await ctx.reply(Reply(lines, [confirm]))
@@ -84,11 +88,11 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
         view = await ctx.narrator_view()
         recap = await self._last_recap(ctx) if view.counter == verb.counter else []
         try:
-            done = await ctx.commit(running.end_story, counter=verb.counter)
+            committed = await ctx.commit(running.end_story, counter=verb.counter)
         except MovedOnError:
             await self._ask_to_end(ctx, "Someone has acted since I asked.")
         else:
-            await ctx.announce(done, recap)
+            await ctx.announce(committed, recap)
 
     async def _last_recap(self, ctx: Context) -> list[str]:
         try:
@@ -96,9 +100,6 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
         except DamageError as error:
             logger.error("Table %d has no recap: %s", ctx.table_id, error)
             return ["-# There is no recap, since part of the log is damaged."]
-
-
-PAGE = 8
 
 
 class History(Cog):
@@ -156,9 +157,9 @@ class History(Cog):
     @handles(verbs.Undo)
     async def press_undo(self, ctx: Context, verb: verbs.Undo) -> None:
         try:
-            done = await history.undo(ctx.store, ctx.origin, verb.counter)
+            committed = await history.undo(ctx.store, ctx.origin, verb.counter)
         except MovedOnError:
             lead = "Someone has acted since I asked, so nothing was undone."
             await self._ask_to_undo(ctx, lead)
         else:
-            await ctx.announce(done)
+            await ctx.announce(committed)

@@ -117,10 +117,10 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
             if away is not None:
                 cast.mark_away(turn, id, away=away)
 
-        done = await ctx.store.change_player(ctx.origin, narrator_only(move))
-        await ctx.announce(done)
+        committed = await ctx.store.change_player(ctx.origin, narrator_only(move))
+        await ctx.announce(committed)
         if user:
-            await link_privacy.release_the_shut_out(self.bot, ctx.origin.guild, done.view().id)
+            await link_privacy.release_the_shut_out(self.bot, ctx.origin.guild, committed.view().id)
 
     @slash(
         "narrator",
@@ -162,14 +162,14 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
             if private is False:
                 raise RuleError("A private thread is always a private place. Leave `private` out.")
             private = True
-        done, more = await link_privacy.add(
+        committed, more = await link_privacy.add(
             ctx.members, ctx.origin, str(channel.id), parent, private
         )
-        if ctx.origin.private and ctx.scene == done.view().home:
+        if ctx.origin.private and ctx.scene == committed.view().home:
             more.append(
                 "⚠ This table lives in a private thread. That channel can now read its log."
             )
-        await ctx.announce(done, more, checking=(ctx.scene, str(channel.id)))
+        await ctx.announce(committed, more, checking=(ctx.scene, str(channel.id)))
 
     @slash(
         "tokens",

@@ -58,7 +58,10 @@ class Transcript:
         rest = events.beside_tests(told)
         if tests := e.tests_in(told):  # the note and the spends then go with the test
             self._notes.setdefault(tests[0].id, []).extend(note)
-            rest, note = tuple(x for x in rest if not isinstance(x, e.DoomSpent | e.StoodIn)), []
+            rest, note = (
+                tuple(event for event in rest if not isinstance(event, e.DoomSpent | e.StoodIn)),
+                [],
+            )
         self._put_tests(entry, pools)
         if lines := [*note, *self._word(rest)]:
             self._put(entry.id, entry, lines, pools if pools != self._pools else None)

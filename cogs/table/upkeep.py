@@ -81,7 +81,7 @@ class Upkeep(Cog):
         return True
 
     async def _note_presence(self, guild: discord.Guild) -> bool:
-        channels = None if guild.unavailable else [str(each.id) for each in guild.channels]
+        channels = None if guild.unavailable else [str(channel.id) for channel in guild.channels]
         return await self.store.run(servers.record_present, str(guild.id), channels, now())
 
     @Cog.listener()
@@ -125,7 +125,7 @@ def _where(guild: discord.Guild) -> discord.TextChannel | None:
     """Return the channel for arrivals, or else the first that the bot may write in."""
     needed = permissions.to_post_in(discord.ChannelType.text)
     channels = (guild.system_channel, *guild.text_channels) if guild.me else ()
-    for_talk = (each for each in channels if each and not each.is_news())
+    for_talk = (channel for channel in channels if channel and not channel.is_news())
     return next((each for each in for_talk if each.permissions_for(guild.me) >= needed), None)
 
 

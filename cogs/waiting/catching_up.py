@@ -43,8 +43,10 @@ def that_fit(lines: Sequence[Line], room: int) -> set[Line]:
     """Return the lines to keep in this many characters."""
     kept: set[Line] = set()
     for rank in Rank:
-        newest_first = sorted((x for x in lines if x.rank is rank), key=lambda x: x.time)[::-1]
-        texts = markup.first_lines((each.text for each in newest_first), room)
+        newest_first = sorted(
+            (line for line in lines if line.rank is rank), key=lambda line: line.time
+        )[::-1]
+        texts = markup.first_lines((line.text for line in newest_first), room)
         kept.update(newest_first[: len(texts)])
         room -= sum(markup.size(text) + 1 for text in texts)
     return kept
@@ -55,13 +57,17 @@ def missed(view: View, entries: Sequence[Seen], noted: Collection[int] = ()) -> 
 
     `noted` are the actions whose notes are shown already.
     """
-    standing = [each for each in entries if not each.undone]
-    own = {each.id for each in view.own}
-    notes = (x for x in standing if x.note and x.actor in view.narrators and x.id not in noted)
+    standing = [entry for entry in entries if not entry.undone]
+    own = {protagonist.id for protagonist in view.own}
+    notes = (
+        entry
+        for entry in standing
+        if entry.note and entry.actor in view.narrators and entry.id not in noted
+    )
     return [
         *_falls(standing),
         *_own_changes(view, standing, own),
-        *(_note(each, view.scene) for each in notes),
+        *(_note(entry, view.scene) for entry in notes),
         *_play(view, standing, own),
     ]
 
@@ -71,7 +77,12 @@ def _line(text: str, rank: Rank, entry: Seen) -> Line:
 
 
 def _falls(entries: Sequence[Seen]) -> list[Line]:
-    falls = {x.fall: each for each in entries for x in each.events if isinstance(x, e.DoomFell)}
+    falls = {
+        event.fall: entry
+        for entry in entries
+        for event in entry.events
+        if isinstance(event, e.DoomFell)
+    }
     if not falls:
         return []
     which = f"for the {listing(map(ordinal, falls))} time"
@@ -88,7 +99,7 @@ def _own_changes(view: View, entries: Sequence[Seen], own: set[int]) -> list[Lin
     """A condition has one line, from its first level to its last."""
     latest: dict[object, tuple[e.Event, Seen]] = {}
     for entry in entries:
-        for event in (each for each in entry.events if _is_own_change(each, own)):
+        for event in (event for event in entry.events if _is_own_change(event, own)):
             key: object = event
             if isinstance(event, e.ConditionChanged):
                 key = event.who, event.name
@@ -145,38 +156,45 @@ def _play(view: View, entries: Sequence[Seen], own: set[int]) -> Iterator[Line]:
             yield _line(text, Rank.PLAY, group[-1])
 
 
-def _automatic(entries: Sequence[Seen], who: int) -> str:
-    return " (automatic)" * any(e.FollowedOrders(who) in each.events for each in entries)
+def _automatic(entries: Sequence[Seen], protagonist_id: int) -> str:
+    return " (automatic)" * any(
+        e.FollowedOrders(protagonist_id) in entry.events for entry in entries
+    )
 
 
 def _test(view: View, key: turns.Key, entries: Sequence[Seen]) -> str:
     """Return a test as it last stood, or "" if it was cancelled."""
-    test = next((each for each in turns.hands_in(entries) if each.key == key), None)
+    test = next((test for test in turns.hands_in(entries) if test.key == key), None)
     return hands.headline(view, test) + _automatic(entries, test.who) if test else ""
 
 
 def _round(view: View, number: int, entries: Sequence[Seen]) -> str:
     """Return what each protagonist did in a round, and who left it; or "" if nothing yet."""
     deeds: dict[int, list[str]] = defaultdict(list)
-    happened = [event for each in entries for event in each.events]
+    happened = [event for entry in entries for event in entry.events]
     for event in happened:
         if isinstance(event, e.Passed):
             deeds[event.who].append("passed")
-    for test in sorted(turns.hands_in(entries), key=lambda each: each.defence):
+    for test in sorted(turns.hands_in(entries), key=lambda test: test.defence):
         deeds[test.who].append(boards.outcome(view, test))
     parts = [
-        f"{name(view, who)}{_automatic(entries, who)} {', '.join(did)}"
-        for who, did in deeds.items()
+        f"{name(view, protagonist_id)}{_automatic(entries, protagonist_id)} {', '.join(did)}"
+        for protagonist_id, did in deeds.items()
     ]
-    parts = [*(events.clause(view, x) for x in happened if isinstance(x, e.Exited)), *parts]
+    parts = [
+        *(events.clause(view, event) for event in happened if isinstance(event, e.Exited)),
+        *parts,
+    ]
     shown = markup.first_lines(parts, _ROUND_LINE)
     return f"**Round {number}**: {dotted(*shown, shown != parts and '…')}" if parts else ""
 
 
 def _beside_tests(view: View, entry: Seen, own: set[int]) -> str:
     """Return the first few things of note that an action did, other than its tests."""
-    others = (x for x in events.beside_tests(entry.events) if not isinstance(x, _ROUTINE))
-    notable = (x for x in others if not _is_own_change(x, own))
+    others = (
+        event for event in events.beside_tests(entry.events) if not isinstance(event, _ROUTINE)
+    )
+    notable = (event for event in others if not _is_own_change(event, own))
     worded = (events.word(view, (event,), flat=True) for event in notable)
     firsts = [lines[0].rstrip(":") for lines in worded if lines]
     return dotted(*firsts[:3], len(firsts) > 3 and "…")

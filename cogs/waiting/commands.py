@@ -81,10 +81,10 @@ class My(
         """With None, it switches between away and back."""
         away = await ctx.store.run(schedule.set_away, ctx.origin, away)
         # Each table is told at once, so that none is kept in memory. That can outlast 3 seconds.
-        async for done in schedule.change_rounds(ctx.store, ctx.origin, away=away):
+        async for committed in schedule.change_rounds(ctx.store, ctx.origin, away=away):
             with suppress(*sending.UNDELIVERED):  # the others must be told, whatever becomes of it
                 await ctx.defer()
-            await announce_unasked(self.bot, done)
+            await announce_unasked(self.bot, committed)
         if not away:
             await ctx.reply(await self._turns(ctx, "Welcome back."))
             return
@@ -115,10 +115,10 @@ class My(
 
     @handles(verbs.MarkAway)
     async def press_mark_away(self, ctx: Context, verb: verbs.MarkAway) -> None:
-        done = await ctx.store.change_player(
+        committed = await ctx.store.change_player(
             ctx.origin, lambda turn: waits.mark_away(turn, verb.who, verb.newest)
         )
-        await ctx.announce(done)
+        await ctx.announce(committed)
 
     @slash("forget", "Erase your data from every table")
     async def forget(self, ctx: Context) -> None:
@@ -140,5 +140,5 @@ class My(
         try:
             await ctx.reply(_how_it_went(forgotten))
         finally:  # the others' boards and turns do not depend on that reply
-            for done in forgotten.departures:
-                await announce_unasked(self.bot, done, only_reports=True)
+            for committed in forgotten.departures:
+                await announce_unasked(self.bot, committed, only_reports=True)

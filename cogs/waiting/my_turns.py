@@ -55,8 +55,10 @@ def digest(turns: MyTurns) -> Digest:
 
 def present(tables: Sequence[Digest], here: str, *lead: str) -> Reply:
     """Return one message, with as much as fits. The table here has its news told first."""
-    items = [*_waiting(tables), *(item for each in tables for item in each.to_rejoin)]
-    news = sorted((each for each in tables if each.missed), key=lambda each: each.channel != here)
+    items = [*_waiting(tables), *(item for digest in tables for item in digest.to_rejoin)]
+    news = sorted(
+        (digest for digest in tables if digest.missed), key=lambda digest: digest.channel != here
+    )
     return _fitted([*lead, _WAITING if items else _NOTHING], items, news[:_MOST_LOGS])
 
 
@@ -67,19 +69,19 @@ def only_what_waits(tables: Sequence[Digest], lead: str) -> Reply:
 
 def _waiting(tables: Sequence[Digest]) -> list[_Item]:
     """All that waits in one private place reads alike, and is listed once."""
-    return list({repr(item): item for each in tables for item in each.waiting}.values())
+    return list({repr(item): item for digest in tables for item in digest.waiting}.values())
 
 
 def _fitted(opening: list[str], items: list[_Item], news: Sequence[Digest]) -> Reply:
     blocks = [_block(item, place, numbered=len(items) > 1) for place, item in enumerate(items)]
-    ranked = [line for lines in (*blocks, *(each.missed for each in news)) for line in lines]
+    ranked = [line for lines in (*blocks, *(digest.missed for digest in news)) for line in lines]
     room = CONTENT - size("\n".join([*opening, _LEFT_OUT])) - _HEADING * len(news) - 1
     room -= (_PLACES + _HEADING) * (len(items) > 1)
     kept = catching_up.that_fit(ranked, room)
     has_room_for_links = size("\n".join(line.linked for line in ranked)) < room
 
     def shown(lines: list[Line]) -> list[str]:
-        return [x.linked if has_room_for_links else x.text for x in lines if x in kept]
+        return [line.linked if has_room_for_links else line.text for line in lines if line in kept]
 
     listed = [item for item, block in zip(items, blocks, strict=True) if block[0] in kept]
     lines = [*opening, *(line for block in blocks[: len(listed)] for line in shown(block))]
@@ -88,9 +90,11 @@ def _fitted(opening: list[str], items: list[_Item], news: Sequence[Digest]) -> R
         lines.append(f"And {len(unlisted)} more, at {' '.join(first_lines(places, _PLACES))}")
     for each in news:
         lines += [f"**Since you last acted at <#{each.channel}>**", *shown(each.missed)]
-    logs = [_log_button(each, several=len(news) > 1) for each in news]
+    logs = [_log_button(digest, several=len(news) > 1) for digest in news]
     offered = _buttons(listed, numbered=len(items) > 1)[: MOST_BUTTONS - 1 - len(logs)]
-    return Reply([*lines, *[_LEFT_OUT] * (len(kept) < len(ranked))], [*offered, *logs])
+    if len(kept) < len(ranked):
+        lines.append(_LEFT_OUT)
+    return Reply(lines, [*offered, *logs])
 
 
 def _block(item: _Item, place: int, *, numbered: bool) -> list[Line]:
@@ -102,7 +106,7 @@ def _block(item: _Item, place: int, *, numbered: bool) -> list[Line]:
 
 def _buttons(items: list[_Item], *, numbered: bool) -> list[Button]:
     groups = (
-        [offers.prefixed(str(number), each) if numbered else each for each in item.buttons]
+        [offers.prefixed(str(number), button) if numbered else button for button in item.buttons]
         for number, item in enumerate(items, 1)
     )
     return offers.main_first(groups, crowd=MOST_BUTTONS - 1 - _MOST_LOGS)
@@ -135,10 +139,12 @@ def _items(turns: MyTurns) -> Iterator[_Item]:
 def _rounds_to_rejoin(turns: MyTurns) -> Iterator[_Item]:
     """Yield the rounds that go on without a person who was away."""
     view, own = turns.view, turns.view.own
-    if any(round.part(each.id) for round in view.rounds for each in own):
+    if any(round.part(protagonist.id) for round in view.rounds for protagonist in own):
         return
     for round in view.rounds:
-        belongs = (round.everyone and not round.room) or any(x.id in round.absent for x in own)
+        belongs = (round.everyone and not round.room) or any(
+            protagonist.id in round.absent for protagonist in own
+        )
         if own and belongs and not round.finished:
             act = verbs.OpenActForm(round.id, 0).button("Act", view.id)
             line = f"**Round {round.number}** goes on without you. Acting rejoins it."
@@ -168,13 +174,15 @@ def _round_item(turns: MyTurns, waiting: RoundWaiting) -> _Item:
 
 def _to_do(view: View, round: Round) -> list[str]:
     """Return whom a person's protagonists can act against, and each attack on them."""
-    own = [each.id for each in view.own]
-    foes = [f"**{escape(clip(each.seen_as(), 24))}**" for each in view.foes_in(round)]
+    own = [protagonist.id for protagonist in view.own]
+    foes = [f"**{escape(clip(foe.seen_as(), 24))}**" for foe in view.foes_in(round)]
     against = f", against {listing(foes if len(foes) < 5 else [*foes[:3], 'more'])}" * bool(foes)
     lines = [
-        f"**{name(view, who)}** is to act{against}" for who in legal.to_act(round) if who in own
+        f"**{name(view, protagonist_id)}** is to act{against}"
+        for protagonist_id in legal.to_act(round)
+        if protagonist_id in own
     ]
-    lines += (hands.awaiting(view, t) for t in legal.attacks(view, round) if t.who in own)
+    lines += (hands.awaiting(view, test) for test in legal.attacks(view, round) if test.who in own)
     return first_lines(lines, _TO_DO)
 
 

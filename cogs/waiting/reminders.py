@@ -87,7 +87,7 @@ class Reminders(Cog):
                         sending.append(asyncio.create_task(self._follow_orders(table_id, late)))
                     else:
                         due = await self._due(schedule.take_due, table_id)
-                        sending += (asyncio.create_task(self._send(each)) for each in due)
+                        sending += (asyncio.create_task(self._send(reminder)) for reminder in due)
             finally:
                 results = await asyncio.gather(*sending, return_exceptions=True)
         for error in filter(None, results):
@@ -96,9 +96,9 @@ class Reminders(Cog):
     async def _follow_orders(self, table_id: int, late: list[DueOrders]) -> None:
         """Carry out the orders that are due, and then remind whoever is still waited on."""
         try:
-            for each in late:
+            for due in late:
                 with suppress(*sending.UNDELIVERED):
-                    await self._carry_out(each)
+                    await self._carry_out(due)
         finally:
             for reminder in await self._due(schedule.take_due, table_id):
                 await self._send(reminder)
@@ -118,8 +118,10 @@ class Reminders(Cog):
         # Being marked away is told on the last turn's message, which pings them already.
         notice = events.word(away.view(), events.in_brief(away.public_events())[:1]) if away else []
         async with asyncio.timeout(PATIENCE):
-            for done in made.turns:
-                await announce_unasked(self.bot, done, notice if done is made.turns[-1] else ())
+            for committed in made.turns:
+                await announce_unasked(
+                    self.bot, committed, notice if committed is made.turns[-1] else ()
+                )
             if away:
                 await announce_unasked(self.bot, away, only_reports=True)
 

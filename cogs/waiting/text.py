@@ -11,6 +11,15 @@ from bot.rules.table import Settings
 from bot.rules.views import View
 from bot.store.schedule import RoundWaiting, Waiting
 
+_MEANINGS = {
+    Orders.WAIT: "When you are late I remind you, and the table waits.",
+    Orders.DEFEND: "When you are late I draw your defences and calls, and pass your turn.",
+    Orders.REPEAT: (
+        "When you are late I draw your defences and calls, and make your last action again. "
+        "If its target is gone, I pass."
+    ),
+}
+
 
 def reminder(
     view: View,
@@ -20,19 +29,21 @@ def reminder(
     gone: Collection[str] = (),
 ) -> Reply:
     """`gone` are those that it was for who have left the server, or cannot see this channel."""
-    left = [each.id for each in view.seated if each.player in gone]
+    left = [protagonist.id for protagonist in view.seated if protagonist.player in gone]
     lines = ["**The story is waiting.**"]
     for test in tests:
         lines.append(f"• {hands.awaiting(view, test.test)} · [jump](<{test.link}>)")
-    for each in rounds:
-        state = "is done" if each.round.finished else "is not done"
-        lines.append(f"**Round {each.round.number}** {state} · [jump](<{each.link}>)")
-        lines += boards.results(view, each.round)
-    for who in left:
-        player = f"**{markup.name(view, who)}**'s player"
+    for waiting in rounds:
+        state = "is done" if waiting.round.finished else "is not done"
+        lines.append(f"**Round {waiting.round.number}** {state} · [jump](<{waiting.link}>)")
+        lines += boards.results(view, waiting.round)
+    for protagonist_id in left:
+        player = f"**{markup.name(view, protagonist_id)}**'s player"
         lines.append(f"{player} has left the server or this channel. A narrator can **Skip** them.")
     ending = " ".join(map(markup.mention, people))
-    if any(each.wait.sent for kind in (tests, rounds) for each in kind):  # the second reminder
+    if any(
+        waiting.wait.sent for kind in (tests, rounds) for waiting in kind
+    ):  # the second reminder
         ending += " **Skip** passes for them, and draws any defence."
     return Reply(lines, _reminder_buttons(view, tests, rounds, left), [ending], people)
 
@@ -41,30 +52,20 @@ def _reminder_buttons(
     view: View, tests: Sequence[Waiting], rounds: Sequence[RoundWaiting], left: list[int]
 ) -> list[Button]:
     """It has an open round's other buttons by being the newest message."""
-    scene = next(each.wait.channel for kind in (tests, rounds) for each in kind)
-    overdue = [each.round for each in rounds if each.wait.sent]
-    silent = [who for round in overdue for who in legal.to_move(view, round)]
-    silent += [*(each.test.who for each in tests if each.wait.sent), *left]
-    for_tests = offers.for_tests(view, (each.test for each in tests))
+    scene = next(waiting.wait.channel for kind in (tests, rounds) for waiting in kind)
+    overdue = [waiting.round for waiting in rounds if waiting.wait.sent]
+    silent = [protagonist_id for round in overdue for protagonist_id in legal.to_move(view, round)]
+    silent += [*(waiting.test.who for waiting in tests if waiting.wait.sent), *left]
+    for_tests = offers.for_tests(view, (waiting.test for waiting in tests))
     if all(
-        each.wait.sent or each.test.who in left for each in tests
+        waiting.wait.sent or waiting.test.who in left for waiting in tests
     ):  # it is for the narrator, who has Skip
-        for_tests = [each for each in for_tests if not offers.is_own_answer(each)]
+        for_tests = [button for button in for_tests if not offers.is_own_answer(button)]
     return [
         *offers.to_move_past(view, scene, dict.fromkeys(silent)),
         *(button for round in overdue for button in offers.to_move_on(view, round)),
         *for_tests,
     ]
-
-
-_MEANINGS = {
-    Orders.WAIT: "When you are late I remind you, and the table waits.",
-    Orders.DEFEND: "When you are late I draw your defences and calls, and pass your turn.",
-    Orders.REPEAT: (
-        "When you are late I draw your defences and calls, and make your last action again. "
-        "If its target is gone, I pass."
-    ),
-}
 
 
 def standing_orders(orders: Orders, settings: Settings | None) -> list[str]:

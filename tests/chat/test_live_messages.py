@@ -236,7 +236,10 @@ async def test_an_action_is_delivered_with_no_interaction(p, fight):
     table, bot = await p.table(), p.env.bot
     here = Origin(str(p.guild.id), str(p.channel.id), str(p.ada.id), 0)
     move = partial(
-        rounds.defend, id=table.rounds[0].id, who=table.seated[0].id, decided=Play.KEEP_FORTUNE
+        rounds.defend,
+        id=table.rounds[0].id,
+        protagonist_id=table.seated[0].id,
+        decided=Play.KEEP_FORTUNE,
     )
     await announce_unasked(bot, await bot.store.act(here, move))
     result, summary = p.public()[-2:]

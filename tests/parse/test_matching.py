@@ -15,10 +15,12 @@ def choose(text, names):
 def offered(text, names):
     with pytest.raises(RuleError) as refusal:
         choose(text, names)
-    mends = refusal.value.choices
-    assert all(each.typed == text and each.label in str(refusal.value) for each in mends)
-    assert bool(mends) == ("Did you mean" in str(refusal.value) or "could be" in str(refusal.value))
-    return [each.meant for each in mends]
+    choices = refusal.value.choices
+    assert all(each.typed == text and each.label in str(refusal.value) for each in choices)
+    assert bool(choices) == (
+        "Did you mean" in str(refusal.value) or "could be" in str(refusal.value)
+    )
+    return [each.meant for each in choices]
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ async def test_a_board_lists_what_came_with_its_round_on_one_line(do):
 
 async def test_a_board_shows_nothing_of_an_opening_action_that_the_filter_refuses(do):
     opened = await do(NARRATOR, rounds.begin, [ADA], note="Whisper")
-    kept, entry = opened.done.kept, opened.done.entry
+    kept, entry = opened.done.stored, opened.done.entry
 
     def board(entry):
         message, entries = opened.presentation.answer.message, view_entries(kept, [entry])

@@ -191,13 +191,13 @@ async def test_a_server_may_have_only_so_many_tables(store, monkeypatch):
     def start(where):
         return store.begin(where, running.start_story, separate=False)
 
-    first = (await start(HERE)).kept
+    first = (await start(HERE)).stored
     await start(replace(HERE, channel="2"))
     for attempt in (start(third), import_table(store, third, export)):
         with pytest.raises(RuleError, match="A server can have 2 tables"):
             await attempt
     await import_table(store, HERE, export, first.counter)
-    assert (await start(replace(third, guild="6000"))).kept.guild == "6000"
+    assert (await start(replace(third, guild="6000"))).stored.guild == "6000"
 
 
 async def test_a_page_of_large_actions_decodes_only_some_and_can_go_on(store):

@@ -27,7 +27,7 @@ async def test_it_opens_whole_and_plays_on(path, source):
         assert "4♣ covers 3♦, 9♠ covers 5♥" in transcript.decode()
         if source == "database":
             undone = await history.undo(store, NARRATOR, kept.counter)
-            assert undone.kept.table != kept.table
+            assert undone.stored.table != kept.table
         ada = kept.table.protagonists[0].id
         played = await store.act(NARRATOR, lambda turn: testing.play(turn, ada))
         assert played.entry.events[0].test.answer

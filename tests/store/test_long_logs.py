@@ -128,7 +128,7 @@ async def test_overlapping_actions_at_one_table_each_build_on_the_last(store, ke
     done = await asyncio.gather(*(later(n * n) for n in range(60)))
     done.sort(key=lambda each: each.entry.id)
     assert [each.entry.id for each in done] == list(range(451, 511))
-    assert [each.before for each in done[1:]] == [each.kept.table for each in done[:-1]]
+    assert [each.before for each in done[1:]] == [each.stored.table for each in done[:-1]]
 
 
 def traces(path):

@@ -24,14 +24,20 @@ def oppose(turn: Turn, test: Test, opponent: Opponent) -> None:
     turn.put_test(replace(test, ask=ask, answer=cards, stage=Stage.CLOSED, since=turn.id, fresh=0))
 
 
-def answerable(turn: Turn, who: int | None = None, id: int | None = None) -> Test:
+def answerable(turn: Turn, protagonist_id: int | None = None, id: int | None = None) -> Test:
     """Return the hand to answer: the one that is waiting, or else the latest if it is static.
 
-    It looks at the hands of `who`, or else at those of this scene, and refuses if it is unclear.
+    It looks at one protagonist's hands, or else at this scene's, and refuses if it is unclear.
     """
     turn.require_narrator()
     hands = [test for test in turn.story.tests if test.hand and id in (None, test.id)]
-    near = [t for t in hands if (t.scene == turn.actor.scene if who is None else t.who == who)]
+    near = [
+        test
+        for test in hands
+        if (
+            test.scene == turn.actor.scene if protagonist_id is None else test.who == protagonist_id
+        )
+    ]
     waiting = [test for test in near if test.stage is Stage.WAITING]
     if len(waiting) > 1:
         raise which_of(turn, "Several hands are waiting", waiting)
@@ -40,8 +46,10 @@ def answerable(turn: Turn, who: int | None = None, id: int | None = None) -> Tes
     unplayed = [test for test in near if test.awaited]
     if near and not near[-1].ask.opponent:
         # Answering a static hand can take its success away, so it must be the only one meant.
-        rivals = [t for t in near[:-1] if t.since > near[-1].since or t.id == near[-1].id]
-        if who is None and (unplayed or rivals):
+        rivals = [
+            test for test in near[:-1] if test.since > near[-1].since or test.id == near[-1].id
+        ]
+        if protagonist_id is None and (unplayed or rivals):
             static = [test for test in near if not test.ask.opponent]
             lead = "No hand here is waiting, and answering a static one can change its result"
             raise which_of(turn, lead, static[::-1])
@@ -74,8 +82,10 @@ def _filed(turn: Turn, opponent: Opponent, test: Test) -> tuple[Opponent, Sheet]
     return opponents.as_filed(met, opponent), filed.sheet if filed else Sheet("")
 
 
-def foil(turn: Turn, opponent: Opponent, who: int | None = None, id: int | None = None) -> None:
-    test = answerable(turn, who, id)
+def foil(
+    turn: Turn, opponent: Opponent, protagonist_id: int | None = None, id: int | None = None
+) -> None:
+    test = answerable(turn, protagonist_id, id)
     opponent, _ = _filed(turn, opponent, test)
     if not opponent.rank:
         raise RuleError("How strong is the opposition? Give a `rank`, or `against` an antagonist.")
@@ -86,7 +96,7 @@ def foil(turn: Turn, opponent: Opponent, who: int | None = None, id: int | None 
 def contest(
     turn: Turn,
     opponent: Opponent,
-    who: int | None = None,
+    protagonist_id: int | None = None,
     id: int | None = None,
     *,
     suit: Suit | None = None,
@@ -94,7 +104,7 @@ def contest(
     skill: str = "",
     level: int | None = None,
 ) -> None:
-    test = answerable(turn, who, id)
+    test = answerable(turn, protagonist_id, id)
     opponent, sheet = _filed(turn, opponent, test)
     suit = suit or test.quality.suit
     typed = opponent.antagonist is not None and (rating, level) != (None, None)
@@ -114,11 +124,13 @@ def contest(
     turn.events.append(Answered(test.who))
 
 
-def answer(turn: Turn, opponent: Opponent, who: int, id: int) -> None:
+def answer(turn: Turn, opponent: Opponent, protagonist_id: int, id: int) -> None:
     """Answer a hand by foils or by contest, whichever the table's setting gives this opponent."""
-    ask = replace(answerable(turn, who, id).ask, opponent=opponent)
+    ask = replace(answerable(turn, protagonist_id, id).ask, opponent=opponent)
     facing = opponents.facing(turn.table, ask)
-    (contest if facing and (facing.contest or facing.unrated) else foil)(turn, opponent, who, id)
+    (contest if facing and (facing.contest or facing.unrated) else foil)(
+        turn, opponent, protagonist_id, id
+    )
 
 
 def own_hand(turn: Turn, id: int, ask: Ask) -> tuple[Quality, int]:

@@ -51,7 +51,14 @@ def join(turn: Turn, name: str, ratings: Ratings) -> None:
 def bring(turn: Turn, sheet: Sheet) -> None:
     """Seat a protagonist with a whole sheet, unless one of that name is kept here."""
     table, person = turn.table, turn.actor.person
-    known = next((p for p in table.protagonists if fold(p.name) == fold(sheet.name)), None)
+    known = next(
+        (
+            protagonist
+            for protagonist in table.protagonists
+            if fold(protagonist.name) == fold(sheet.name)
+        ),
+        None,
+    )
     if known and known.player != person and not known.seated:
         raise RuleError(
             "{} is another player's sheet. A narrator can hand it to you with `/table player`.",
@@ -68,7 +75,11 @@ def bring(turn: Turn, sheet: Sheet) -> None:
     else:
         joining = Protagonist(turn.id, sheet, player=person, used=turn.id)
     story = table.story
-    places = [seat.who for seat in story.seats] if story else [each.id for each in table.seated]
+    places = (
+        [seat.who for seat in story.seats]
+        if story
+        else [protagonist.id for protagonist in table.seated]
+    )
     if joining.id not in places and len(places) >= limits.PROTAGONISTS:
         raise RuleError(
             f"All {limits.PROTAGONISTS} places are taken. "
@@ -81,21 +92,27 @@ def bring(turn: Turn, sheet: Sheet) -> None:
     turn.events.append(Joined(joining.id, sheet, dealt))
 
 
-def leave(turn: Turn, who: int) -> None:
-    protagonist = turn.act_for(who)
+def leave(turn: Turn, protagonist_id: int) -> None:
+    protagonist = turn.act_for(protagonist_id)
     returned = 0
     if turn.table.story:
-        testing.close_static(turn, who)
-        for test in turn.story.tests_of(who):
+        testing.close_static(turn, protagonist_id)
+        for test in turn.story.tests_of(protagonist_id):
             if test.live:
                 testing.lapse(turn, test)
-        turn.story = replace(turn.story, tests=tuple(t for t in turn.story.tests if t.who != who))
+        turn.story = replace(
+            turn.story, tests=tuple(test for test in turn.story.tests if test.who != protagonist_id)
+        )
         for round in turn.story.rounds:
-            turn.put_round(replace(round, parts=tuple(p for p in round.parts if p.who != who)))
-        returned = turn.story.seat(who).fortune
-        tokens.shift(turn, who, Pile.POOL, returned)
+            turn.put_round(
+                replace(
+                    round, parts=tuple(part for part in round.parts if part.who != protagonist_id)
+                )
+            )
+        returned = turn.story.seat(protagonist_id).fortune
+        tokens.shift(turn, protagonist_id, Pile.POOL, returned)
     turn.put_character(replace(protagonist, seated=False))
-    turn.events.append(Left(who, returned))
+    turn.events.append(Left(protagonist_id, returned))
 
 
 def forget(turn: Turn) -> None:
@@ -104,13 +121,22 @@ def forget(turn: Turn) -> None:
     for protagonist in turn.table.played_by(person):
         leave(turn, protagonist.id)
     if turn.table.story:
-        _forget_calls(turn, {each.id for each in turn.table.protagonists if each.player == person})
+        _forget_calls(
+            turn,
+            {
+                protagonist.id
+                for protagonist in turn.table.protagonists
+                if protagonist.player == person
+            },
+        )
     if person in turn.table.narrators:
         turn.events.append(NarratorChanged("", removed=True))
     turn.table = replace(
         turn.table,
-        narrators=tuple(each for each in turn.table.narrators if each != person),
-        protagonists=tuple(each for each in turn.table.protagonists if each.player != person),
+        narrators=tuple(narrator for narrator in turn.table.narrators if narrator != person),
+        protagonists=tuple(
+            protagonist for protagonist in turn.table.protagonists if protagonist.player != person
+        ),
     )
 
 
@@ -120,57 +146,60 @@ def _forget_calls(turn: Turn, theirs: set[int]) -> None:
         if tests := tuple(test for test in call.tests if test.who not in theirs):
             caller = "" if call.caller == person else call.caller
             calls.append(replace(call, tests=tests, caller=caller))
-    uncalled = (replace(r, caller="") if r.caller == person else r for r in turn.story.rounds)
+    uncalled = (
+        replace(round, caller="") if round.caller == person else round
+        for round in turn.story.rounds
+    )
     turn.story = replace(turn.story, calls=tuple(calls), rounds=tuple(uncalled))
 
 
-def hand_over(turn: Turn, who: int, person: str) -> None:
+def hand_over(turn: Turn, protagonist_id: int, person: str) -> None:
     """Give a protagonist, seated or not, to another player."""
     turn.require_narrator()
-    protagonist = turn.table.protagonist(who)
+    protagonist = turn.table.protagonist(protagonist_id)
     if protagonist.player == person:
         raise RuleError("They already play {}, so nothing changed.", protagonist.name)
     turn.put_character(replace(protagonist, player=person))
-    turn.events.append(PlayerChanged(who, person))
+    turn.events.append(PlayerChanged(protagonist_id, person))
 
 
-def mark_away(turn: Turn, who: int, *, away: bool) -> None:
+def mark_away(turn: Turn, protagonist_id: int, *, away: bool) -> None:
     """Announce that a player is away or back, and excuse one who is away from the rounds.
 
     Who is away is stored outside the table, where undo cannot reach.
     """
     turn.require_narrator()
     if away:
-        go_away(turn, who)
+        go_away(turn, protagonist_id)
     else:
-        come_back(turn, who)
+        come_back(turn, protagonist_id)
 
 
-def come_back(turn: Turn, who: int) -> None:
+def come_back(turn: Turn, protagonist_id: int) -> None:
     """One who had a turn in a round before going away must defend in it after all."""
-    for each in turn.table.played_by(turn.table.protagonist(who).player):
+    for protagonist in turn.table.played_by(turn.table.protagonist(protagonist_id).player):
         for round in turn.table.rounds:
-            if round.part(each.id):
-                testing.renew_attacks(turn, round.id, each.id)
-    turn.events.append(MarkedAway(who, False))
+            if round.part(protagonist.id):
+                testing.renew_attacks(turn, round.id, protagonist.id)
+    turn.events.append(MarkedAway(protagonist_id, False))
 
 
-def go_away(turn: Turn, who: int, *, automatic: bool = False) -> None:
-    """Like `mark_away`, for a player who says so, or whose standing orders have run out."""
-    for each in turn.table.played_by(turn.table.protagonist(who).player):
-        rounds.excuse(turn, each.id)
-    turn.events.append(MarkedAway(who, True, automatic))
+def go_away(turn: Turn, protagonist_id: int, *, automatic: bool = False) -> None:
+    """Excuse a player from every round. `automatic` if their standing orders have run out."""
+    for protagonist in turn.table.played_by(turn.table.protagonist(protagonist_id).player):
+        rounds.excuse(turn, protagonist.id)
+    turn.events.append(MarkedAway(protagonist_id, True, automatic))
 
 
-def remember_quality(turn: Turn, who: int, ask: Ask) -> None:
+def remember_quality(turn: Turn, protagonist_id: int, ask: Ask) -> None:
     """Make the Quality tested the skill's usual one, if the sheet gives it none."""
-    protagonist = turn.in_play(who)
+    protagonist = turn.in_play(protagonist_id)
     old, used = protagonist.sheet, protagonist.sheet.skill(ask.skill)
     if used and ask.suit and not used.suit:
-        skills = (replace(each, suit=ask.suit) if each == used else each for each in old.skills)
+        skills = (replace(skill, suit=ask.suit) if skill == used else skill for skill in old.skills)
         new = replace(old, skills=tuple(skills))
         turn.put_character(replace(protagonist, sheet=new))
-        turn.events.append(SheetChanged(who, old, new))
+        turn.events.append(SheetChanged(protagonist_id, old, new))
 
 
 def edit(turn: Turn, id: int, sheet: Sheet) -> None:
@@ -185,10 +214,13 @@ def edit(turn: Turn, id: int, sheet: Sheet) -> None:
 
 def _edit_antagonist(turn: Turn, edited: Antagonist, sheet: Sheet) -> None:
     """An antagonist shares its sheet with its guises, and with its copies in disguise."""
-    for each in turn.table.antagonists:
-        is_its_own = edited.identity in (each.id, each.original) and each.name == edited.name
-        if is_its_own or each.id == edited.id:
-            _put(turn, replace(each, sheet=sheet))
+    for antagonist in turn.table.antagonists:
+        is_its_own = (
+            edited.identity in (antagonist.id, antagonist.original)
+            and antagonist.name == edited.name
+        )
+        if is_its_own or antagonist.id == edited.id:
+            _put(turn, replace(antagonist, sheet=sheet))
 
 
 def add_antagonist(turn: Turn, name: str, rank: int) -> None:
@@ -208,15 +240,17 @@ def file_antagonist(turn: Turn, sheet: Sheet) -> None:
 def remove_antagonist(turn: Turn, id: int) -> None:
     turn.require_narrator()
     removed, room = turn.filed(id), turn.actor.room
-    fights = [each for each in turn.table.rounds if id in each.foes]
-    is_seen_to_go = any(each.room in ("", room) for each in fights)
+    fights = [round for round in turn.table.rounds if id in round.foes]
+    is_seen_to_go = any(round.room in ("", room) for round in fights)
     for round in fights:
         # With no exit to tell and no attack to void it is a secret action, which changes no round.
-        if is_seen_to_go or any(t.ask.antagonist == id for t in legal.attacks(turn.table, round)):
+        if is_seen_to_go or any(
+            test.ask.antagonist == id for test in legal.attacks(turn.table, round)
+        ):
             stage.withdraw(turn, round, removed)
     if is_seen_to_go:
         turn.events.append(Exited((removed.seen_as(room),)))
-    kept = tuple(each for each in turn.table.antagonists if each.id != id)
+    kept = tuple(antagonist for antagonist in turn.table.antagonists if antagonist.id != id)
     turn.table = replace(turn.table, antagonists=kept)
     turn.events.append(
         Prepared(removed.seen_as(room) if removed.original else removed.name, "removed")
@@ -275,12 +309,12 @@ def _put_condition(turn: Turn, character: Protagonist | Antagonist, name: str, l
     old = character.condition(name)
     if not old and not level:
         raise RuleError("{} has no condition “{}”. `/status` lists them.", character.name, name)
-    taken = (each.name for each in character.conditions)
+    taken = (condition.name for condition in character.conditions)
     name = old.name if old else check_new(name, taken, "conditions")
-    conditions = tuple(each for each in character.conditions if each is not old)
+    conditions = tuple(condition for condition in character.conditions if condition is not old)
     if level:
         # Buttons know a condition by its revision, so two set at once need one each.
-        shared = any(each.revision == turn.id for each in conditions)
+        shared = any(condition.revision == turn.id for condition in conditions)
         conditions += (Condition(name, level, turn.number() if shared else turn.id),)
     if len(conditions) > limits.CONDITIONS:
         raise RuleError(

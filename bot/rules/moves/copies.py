@@ -14,9 +14,9 @@ from bot.rules.turn import Turn
 def _taken_names(turn: Turn) -> set[str]:
     """Return the names that players here know, with those that have left a fight or come off."""
     room = turn.actor.room
-    sightings = filter(None, (each.sighting(room) for each in turn.table.antagonists))
-    known = (name for each in sightings for name in (each.shown.name, *each.former))
-    gone = (name for each in turn.table.rounds if each.room in ("", room) for name in each.gone)
+    sightings = filter(None, (antagonist.sighting(room) for antagonist in turn.table.antagonists))
+    known = (name for sighting in sightings for name in (sighting.shown.name, *sighting.former))
+    gone = (name for round in turn.table.rounds if round.room in ("", room) for name in round.gone)
     return set(map(fold, (*known, *gone)))
 
 
@@ -49,7 +49,7 @@ def enter_one(turn: Turn, id: int, name: str) -> int:
 
 
 def _make(turn: Turn, original: Antagonist, names: list[str]) -> list[int]:
-    if len(names) + sum(each.copy for each in turn.table.antagonists) > limits.COPIES:
+    if len(names) + sum(antagonist.copy for antagonist in turn.table.antagonists) > limits.COPIES:
         raise RuleError(
             f"The stage holds {limits.COPIES} copies. Make room with `/antagonist exit`."
         )
@@ -67,12 +67,20 @@ def _make(turn: Turn, original: Antagonist, names: list[str]) -> list[int]:
 def drop(turn: Turn) -> None:
     """Forget the copies that are on no stage, but not a disguise that more of them may need."""
     filed = turn.table.antagonists
-    gone = [each for each in filed if each.copy and not any(s.on_stage for s in each.seen)]
-    wore = {each.original: "" for each in gone} | {
-        each.original: unnumbered(seen.shown.name)
-        for each in gone
-        for seen in each.seen
-        if each.is_masked(seen.room)
+    gone = [
+        antagonist
+        for antagonist in filed
+        if antagonist.copy and not any(sighting.on_stage for sighting in antagonist.seen)
+    ]
+    wore = {antagonist.original: "" for antagonist in gone} | {
+        antagonist.original: unnumbered(seen.shown.name)
+        for antagonist in gone
+        for seen in antagonist.seen
+        if antagonist.is_masked(seen.room)
     }
-    kept = (replace(a, copies_wore=wore.get(a.id, a.copies_wore)) for a in filed if a not in gone)
+    kept = (
+        replace(antagonist, copies_wore=wore.get(antagonist.id, antagonist.copies_wore))
+        for antagonist in filed
+        if antagonist not in gone
+    )
     turn.table = replace(turn.table, antagonists=tuple(kept))

@@ -19,15 +19,24 @@ from bot.rules.turn import Turn
 def _known_as(turn: Turn, antagonist: Antagonist, name: str) -> list[Antagonist]:
     """Return the records of this antagonist that players here know by a name."""
     room = turn.actor.room
-    own = (each for each in turn.table.antagonists if each.identity == antagonist.identity)
-    return [a for a in own if a.sighting(room) and fold(a.seen_as(room)) == fold(name)]
+    own = (foe for foe in turn.table.antagonists if foe.identity == antagonist.identity)
+    return [foe for foe in own if foe.sighting(room) and fold(foe.seen_as(room)) == fold(name)]
 
 
 def _guise_elsewhere(turn: Turn, antagonist: Antagonist, name: str) -> Antagonist | None:
     """Return the guise that has this name in a private room, so that it stays one foe there."""
-    guises = (a for a in turn.table.antagonists if a.guise and a.original == antagonist.identity)
-    unmet = (each for each in guises if not each.sighting(turn.actor.room))
-    return next((a for a in unmet if any(fold(s.shown.name) == fold(name) for s in a.seen)), None)
+    guises = (
+        foe for foe in turn.table.antagonists if foe.guise and foe.original == antagonist.identity
+    )
+    unmet = (foe for foe in guises if not foe.sighting(turn.actor.room))
+    return next(
+        (
+            foe
+            for foe in unmet
+            if any(fold(sighting.shown.name) == fold(name) for sighting in foe.seen)
+        ),
+        None,
+    )
 
 
 def wear(turn: Turn, id: int, name: str) -> int:
@@ -48,7 +57,7 @@ def wear(turn: Turn, id: int, name: str) -> int:
 
 
 def _new_guise(turn: Turn, antagonist: Antagonist) -> Antagonist:
-    if sum(bool(each.guise) for each in turn.table.antagonists) >= limits.GUISES:
+    if sum(bool(foe.guise) for foe in turn.table.antagonists) >= limits.GUISES:
         raise RuleError(
             f"A table keeps {limits.GUISES} disguises. Unmask one, or `/antagonist remove` it by "
             "the name that it wears."
@@ -64,7 +73,9 @@ def unmask(turn: Turn, id: int) -> int:
     foe, room = turn.filed(id), turn.actor.room
     if not foe.is_masked(room):
         raise RuleError("That foe wears no other name here. `/antagonist list` says who does.")
-    itself = next((each for each in _known_as(turn, foe, foe.name) if each.id != id), None)
+    itself = next(
+        (antagonist for antagonist in _known_as(turn, foe, foe.name) if antagonist.id != id), None
+    )
     # If only a private room is told, the records must stay as the open knows them.
     is_only_told = room and foe.known and (itself or foe.copy)
     unmasked = foe if is_only_told else _take_off(turn, foe, itself)
@@ -79,7 +90,11 @@ def _take_off(turn: Turn, foe: Antagonist, itself: Antagonist | None) -> Antagon
         ids.add(other.id)
         unmasked = _joined(unmasked, other)
         unmasked = replace(unmasked, conditions=_numbered_anew(turn, unmasked.conditions))
-        kept = (each for each in turn.table.antagonists if each.id not in ids - {unmasked.id})
+        kept = (
+            antagonist
+            for antagonist in turn.table.antagonists
+            if antagonist.id not in ids - {unmasked.id}
+        )
         turn.table = replace(turn.table, antagonists=tuple(kept))
     turn.put_character(unmasked)
     if turn.table.story:
@@ -99,26 +114,28 @@ def _unmet_original(turn: Turn, foe: Antagonist) -> Antagonist | None:
 def _under_its_own_name(turn: Turn, foe: Antagonist, itself: Antagonist | None) -> Antagonist:
     """Return a foe as it is known once unmasked, in every room that hears of that."""
     room, name, here = turn.actor.room, foe.name, turn.sighting(foe.id)
-    if foe.copy and sum(each.name == name for each in turn.table.antagonists) > 1:
+    if foe.copy and sum(antagonist.name == name for antagonist in turn.table.antagonists) > 1:
         name = next(copies.free_names(turn, name, here.shown.name))
     elif not itself:
         turn.check_shown_name(foe.id, name)
-    seen = {each.room: each for each in (*foe.seen, replace(here, room=room))}
-    for each in [each for each in seen.values() if room in ("", each.room)]:
-        former = (*each.former, each.shown.name)[-limits.FORMER_NAMES :]
-        shown = replace(each.shown, name=name)
-        seen[each.room] = replace(each, shown=shown, masked=False, former=former)
+    seen = {sighting.room: sighting for sighting in (*foe.seen, replace(here, room=room))}
+    for sighting in [sighting for sighting in seen.values() if room in ("", sighting.room)]:
+        former = (*sighting.former, sighting.shown.name)[-limits.FORMER_NAMES :]
+        shown = replace(sighting.shown, name=name)
+        seen[sighting.room] = replace(sighting, shown=shown, masked=False, former=former)
     return replace(foe, sheet=replace(foe.sheet, name=name), seen=tuple(seen.values()))
 
 
 def _joined(foe: Antagonist, itself: Antagonist) -> Antagonist:
     """Return two records of one antagonist as one, with the wounds of both."""
-    rooms = dict.fromkeys(each.room for each in (*itself.seen, *foe.seen))
+    rooms = dict.fromkeys(sighting.room for sighting in (*itself.seen, *foe.seen))
     seen = tuple(replace(_both(foe.sighting(r), itself.sighting(r)), room=r) for r in rooms)
     levels: dict[str, Condition] = {}
-    for each in (*foe.conditions, *itself.conditions):
-        had = levels.get(fold(each.name), replace(each, level=0))
-        levels[fold(each.name)] = replace(had, level=limits.CONDITION.clamp(had.level + each.level))
+    for condition in (*foe.conditions, *itself.conditions):
+        had = levels.get(fold(condition.name), replace(condition, level=0))
+        levels[fold(condition.name)] = replace(
+            had, level=limits.CONDITION.clamp(had.level + condition.level)
+        )
     conditions = tuple(levels.values())[: limits.CONDITIONS]
     return replace(
         itself if foe.guise else foe, known="" in rooms, seen=seen, conditions=conditions
@@ -131,7 +148,7 @@ def _both(masked: Sighting | None, plain: Sighting | None) -> Sighting:
         return next(filter(None, (masked, plain)))
     last, other = (plain, masked) if plain.on_stage and not masked.on_stage else (masked, plain)
     c, d, h, s = (a or b for a, b in zip(last.shown.ratings, other.shown.ratings, strict=True))
-    skills = {each.suit: each for each in (*other.shown.skills, *last.shown.skills)}
+    skills = {skill.suit: skill for skill in (*other.shown.skills, *last.shown.skills)}
     rank = last.shown.rank or other.shown.rank
     shown = Sheet(plain.shown.name, (c, d, h, s), tuple(skills.values()), rank=rank)
     former = (*plain.former, *masked.former)[-limits.FORMER_NAMES :]
@@ -140,4 +157,4 @@ def _both(masked: Sighting | None, plain: Sighting | None) -> Sighting:
 
 def _numbered_anew(turn: Turn, conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
     """Buttons know a condition by its revision, and these levels may have changed."""
-    return tuple(replace(each, revision=turn.number()) for each in conditions)
+    return tuple(replace(condition, revision=turn.number()) for condition in conditions)

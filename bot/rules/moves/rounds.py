@@ -61,7 +61,7 @@ def begin(
         attacks = planned
     named, staying = foes, _staying(turn.table, last, actor.room) if last else []
     foes = tuple(dict.fromkeys((*named, *staying)))
-    parts = tuple(_new_part(last, turn.in_play(who).id) for who in party)
+    parts = tuple(_new_part(last, turn.in_play(protagonist_id).id) for protagonist_id in party)
     number, gone = (last.number + 1, last.gone) if last else (1, ())
     if last:
         _close(turn, last)
@@ -80,14 +80,22 @@ def begin(
         first = next(iter(each.asks.values()))
         asks = {**each.asks, **dict.fromkeys(absent if each.everyone else (), first)}
         # Only a name that is new to this foe's attacks brings someone into the round.
-        old = {who for was in planned if was.foe == each.foe for who in was.asks}
-        out = [who for who in asks if who not in party and (each.everyone or who in old)]
+        old = {
+            protagonist_id for was in planned if was.foe == each.foe for protagonist_id in was.asks
+        }
+        out = [
+            protagonist_id
+            for protagonist_id in asks
+            if protagonist_id not in party and (each.everyone or protagonist_id in old)
+        ]
         testing.call(turn, asks, id=id, everyone=each.everyone, absent=out)
 
 
-def _new_part(last: Round | None, who: int) -> Part:
-    was = last.part(who) if last else None
-    return Part(who, habit=was.habit, defends=was.defends) if was else Part(who)
+def _new_part(last: Round | None, protagonist_id: int) -> Part:
+    was = last.part(protagonist_id) if last else None
+    return (
+        Part(protagonist_id, habit=was.habit, defends=was.defends) if was else Part(protagonist_id)
+    )
 
 
 def _staying(table: Table, last: Round, room: str) -> list[int]:
@@ -108,19 +116,34 @@ def repeated(table: Table, last: Round, party: Sequence[int], room: str = "") ->
     An attack on all is on the `party`. One on names keeps them, in the party or not, however it
     ended: only the narrator's next plan changes it.
     """
-    foes, seated = _staying(table, last, room), [each.id for each in table.seated]
-    calls = [c for c in table.calls if c.round == last.id and c.tests[0].ask.antagonist in foes]
+    foes, seated = _staying(table, last, room), [protagonist.id for protagonist in table.seated]
+    calls = [
+        call
+        for call in table.calls
+        if call.round == last.id and call.tests[0].ask.antagonist in foes
+    ]
     attacks, counts = [], Counter[int]()
     for call in calls:
         standing = [test for test in call.tests if not _was_called_anew(test, calls)]
         asks = {test.who: _again(test.as_called, test.tally.doom) for test in standing}
         on_all = call.everyone or call.id == last.id
-        targets = party if on_all and asks else [who for who in asks if who in seated]
-        targets = [who for who in targets if counts[who] < limits.PENDING]
+        targets = (
+            party
+            if on_all and asks
+            else [protagonist_id for protagonist_id in asks if protagonist_id in seated]
+        )
+        targets = [
+            protagonist_id for protagonist_id in targets if counts[protagonist_id] < limits.PENDING
+        ]
         counts.update(targets)
         if targets:
             first = asks[standing[0].who]
-            attacks.append(Attack({who: asks.get(who, first) for who in targets}, on_all))
+            attacks.append(
+                Attack(
+                    {protagonist_id: asks.get(protagonist_id, first) for protagonist_id in targets},
+                    on_all,
+                )
+            )
     return attacks
 
 
@@ -128,8 +151,10 @@ def _was_called_anew(test: Test, calls: Sequence[Call]) -> bool:
     """Return whether an attack was cancelled, and its foe then attacked that target again."""
     if test.stage is not Stage.VOID or test.lapsed:
         return False
-    later = (each for call in calls if call.id > test.revision for each in call.tests)
-    return any((t.who, t.ask.antagonist) == (test.who, test.ask.antagonist) for t in later)
+    later = (other for call in calls if call.id > test.revision for other in call.tests)
+    return any(
+        (other.who, other.ask.antagonist) == (test.who, test.ask.antagonist) for other in later
+    )
 
 
 def _close(turn: Turn, round: Round) -> None:
@@ -142,31 +167,34 @@ def _close(turn: Turn, round: Round) -> None:
         if call.round == round.id and call.out:
             call = replace(call, round=0)
         calls.append(call)
-    rounds = tuple(each for each in turn.story.rounds if each.id != round.id)
+    rounds = tuple(other for other in turn.story.rounds if other.id != round.id)
     turn.story = replace(turn.story, calls=tuple(calls), rounds=rounds)
 
 
-def excuse(turn: Turn, who: int) -> None:
+def excuse(turn: Turn, protagonist_id: int) -> None:
     """Take a protagonist out of the rounds that still wait for them."""
     for round in turn.table.rounds:
-        excuse_from(turn, round, who)
+        excuse_from(turn, round, protagonist_id)
 
 
-def excuse_from(turn: Turn, round: Round, who: int) -> None:
-    if who in legal.to_move(turn.table, round):
+def excuse_from(turn: Turn, round: Round, protagonist_id: int) -> None:
+    if protagonist_id in legal.to_move(turn.table, round):
         for test in legal.to_defend(turn.table, round):
-            if test.who == who:
+            if test.who == protagonist_id:
                 testing.lapse(turn, test)
-        turn.put_round(_without_waiting_for(turn.table, round, who))
+        turn.put_round(_without_waiting_for(turn.table, round, protagonist_id))
 
 
-def _without_waiting_for(table: Table, round: Round, who: int) -> Round:
+def _without_waiting_for(table: Table, round: Round, protagonist_id: int) -> Round:
     """One who has results in it stays, as having passed, so that its summary tells of them."""
-    part, drawn = round.part(who), [t for t in table.tests_in(round) if t.who == who and t.hand]
-    if part and drawn and who not in legal.holding(table):
+    part, drawn = (
+        round.part(protagonist_id),
+        [test for test in table.tests_in(round) if test.who == protagonist_id and test.hand],
+    )
+    if part and drawn and protagonist_id not in legal.holding(table):
         return round.with_part(replace(part, passed=part.passed or not part.had_turn, follow_ups=0))
-    parts = tuple(each for each in round.parts if each.who != who)
-    return replace(round, parts=parts, absent=tuple(dict.fromkeys((*round.absent, who))))
+    parts = tuple(part for part in round.parts if part.who != protagonist_id)
+    return replace(round, parts=parts, absent=tuple(dict.fromkeys((*round.absent, protagonist_id))))
 
 
 def end(turn: Turn) -> None:
@@ -177,85 +205,90 @@ def end(turn: Turn) -> None:
     turn.events.append(FightEnded(round.number, turn.table.is_fight(round)))
     _close(turn, round)
     for foe in turn.table.foes_in(round):  # they stay where they fought
-        seen = (replace(s, scene=round.scene) if s.room == round.room else s for s in foe.seen)
+        seen = (
+            replace(sighting, scene=round.scene) if sighting.room == round.room else sighting
+            for sighting in foe.seen
+        )
         turn.put_character(replace(foe, seen=tuple(seen)))
 
 
-def to_act(table: Table, id: int, who: int) -> Part:
+def to_act(table: Table, id: int, protagonist_id: int) -> Part:
     """Return a protagonist's part, or refuse if they have acted, so a second press does nothing."""
-    part = current(table, id).part(who) or Part(who)
+    part = current(table, id).part(protagonist_id) or Part(protagonist_id)
     if part.acted:
         raise RuleError(
             "{} has had a turn in this round, so nothing changed. **Spend** buys a follow-up.",
-            table.protagonist(who).name,
+            table.protagonist(protagonist_id).name,
         )
     return part
 
 
-def pass_turn(turn: Turn, id: int, who: int) -> None:
-    turn.act_for(who)
-    round, part = current(turn.table, id), to_act(turn.table, id, who)
+def pass_turn(turn: Turn, id: int, protagonist_id: int) -> None:
+    turn.act_for(protagonist_id)
+    round, part = current(turn.table, id), to_act(turn.table, id, protagonist_id)
     turn.put_round(round.with_part(replace(part, passed=True, follow_ups=0)))
-    turn.events.append(Passed(who))
-    if not round.part(who):  # so this rejoins it
-        testing.renew_attacks(turn, id, who)
+    turn.events.append(Passed(protagonist_id))
+    if not round.part(protagonist_id):  # so this rejoins it
+        testing.renew_attacks(turn, id, protagonist_id)
 
 
-def can_repeat(table: Table, id: int, who: int) -> bool:
-    to_act(table, id, who)  # refuses if they have acted
-    return who in legal.to_repeat(table, current(table, id))
+def can_repeat(table: Table, id: int, protagonist_id: int) -> bool:
+    to_act(table, id, protagonist_id)  # refuses if they have acted
+    return protagonist_id in legal.to_repeat(table, current(table, id))
 
 
-def _habit(turn: Turn, id: int, who: int) -> LastAction:
-    turn.act_for(who)
-    habit = to_act(turn.table, id, who).habit
-    if habit is None or not can_repeat(turn.table, id, who):
+def _habit(turn: Turn, id: int, protagonist_id: int) -> LastAction:
+    turn.act_for(protagonist_id)
+    last_action = to_act(turn.table, id, protagonist_id).habit
+    if last_action is None or not can_repeat(turn.table, id, protagonist_id):
         raise RuleError("There is no earlier action to repeat. Press **Act**.")
-    return habit
+    return last_action
 
 
-def repeat_turn(turn: Turn, id: int, who: int) -> None:
+def repeat_turn(turn: Turn, id: int, protagonist_id: int) -> None:
     """Make the last action again without its `extra`, and defend if they last did so at once."""
-    habit = _habit(turn, id, who)
-    if not habit.decided:  # a hand that stays open comes last, since no other can follow it
-        _defend_as_before(turn, id, who)
+    last_action = _habit(turn, id, protagonist_id)
+    if not last_action.decided:  # a hand that stays open comes last, since no other can follow it
+        _defend_as_before(turn, id, protagonist_id)
     if not turn.doom_fell:
-        testing.test(turn, who, replace(_again(habit.ask), extra=0), habit.decided)
-    if habit.decided:
-        _defend_as_before(turn, id, who)
+        testing.test(
+            turn, protagonist_id, replace(_again(last_action.ask), extra=0), last_action.decided
+        )
+    if last_action.decided:
+        _defend_as_before(turn, id, protagonist_id)
 
 
-def repeat_at_once(turn: Turn, id: int, who: int) -> None:
+def repeat_at_once(turn: Turn, id: int, protagonist_id: int) -> None:
     """Make the last action again without its `extra`, and play it, spending nothing."""
-    habit = _habit(turn, id, who)
-    testing.test(turn, who, replace(_again(habit.ask), extra=0), Play.KEEP_FORTUNE)
+    last_action = _habit(turn, id, protagonist_id)
+    testing.test(turn, protagonist_id, replace(_again(last_action.ask), extra=0), Play.KEEP_FORTUNE)
 
 
-def _defend_as_before(turn: Turn, id: int, who: int) -> None:
+def _defend_as_before(turn: Turn, id: int, protagonist_id: int) -> None:
     """It stops at a fall of Doom, since there can be only one in an action.
 
     An attack that leaves the Quality open is left for the player to choose.
     """
     round = current(turn.table, id)
-    decided = (round.part(who) or Part(who)).defends
+    decided = (round.part(protagonist_id) or Part(protagonist_id)).defends
     for test in legal.attacks(turn.table, round):
-        if decided and test.who == who and test.ask.suit and not turn.doom_fell:
-            testing.draw(turn, who, test.id, decided)
+        if decided and test.who == protagonist_id and test.ask.suit and not turn.doom_fell:
+            testing.draw(turn, protagonist_id, test.id, decided)
 
 
-def next_defence(table: Table, id: int, who: int) -> Test:
+def next_defence(table: Table, id: int, protagonist_id: int) -> Test:
     """Return the oldest attack on a protagonist, or else the round's oldest call on them."""
     round = current(table, id)
     for test in (*legal.attacks(table, round), *legal.to_defend(table, round)):
-        if test.who == who:
+        if test.who == protagonist_id:
             return test
-    name = table.protagonist(who).name
+    name = table.protagonist(protagonist_id).name
     raise RuleError("{} has no attack to defend against, so nothing changed.", name)
 
 
-def defend(turn: Turn, id: int, who: int, decided: Play | None = None) -> None:
-    turn.act_for(who)
-    testing.draw(turn, who, next_defence(turn.table, id, who).id, decided)
+def defend(turn: Turn, id: int, protagonist_id: int, decided: Play | None = None) -> None:
+    turn.act_for(protagonist_id)
+    testing.draw(turn, protagonist_id, next_defence(turn.table, id, protagonist_id).id, decided)
 
 
 def _find_track(turn: Turn, name: str) -> Track | None:
@@ -270,7 +303,7 @@ def advance_track(turn: Turn, name: str, add: int = 0, of: int | None = None) ->
     if old is None and len(tracks) >= limits.TRACKS:
         raise RuleError(f"A story keeps {limits.TRACKS} tracks. Remove one first.")
     taken = (
-        each.name for each in turn.table.tracks_within_reach(turn.actor.scene, turn.actor.room)
+        track.name for track in turn.table.tracks_within_reach(turn.actor.scene, turn.actor.room)
     )
     before = old or Track(check_new(name, taken, "tracks"), room=turn.actor.room)
     count = limits.TRACK.clamp(before.count + limits.TRACK_STEP.check(add))
@@ -278,7 +311,9 @@ def advance_track(turn: Turn, name: str, add: int = 0, of: int | None = None) ->
     track = replace(track, scene=turn.actor.scene)
     if track == old:
         raise RuleError(f"{{}} stays at {count}. Give `add` to move it.", track.name)
-    tracks = tuple(track if each is old else each for each in tracks) if old else (*tracks, track)
+    tracks = (
+        tuple(track if other is old else other for other in tracks) if old else (*tracks, track)
+    )
     turn.story = replace(turn.story, tracks=tracks)
     turn.events.append(TrackChanged(track.name, before.count, count, track.of, removed=False))
 
@@ -288,5 +323,7 @@ def remove_track(turn: Turn, name: str) -> None:
     old = _find_track(turn, name)
     if old is None:
         raise RuleError("There is no track called “{}” here. `/status` lists them.", name)
-    turn.story = replace(turn.story, tracks=tuple(t for t in turn.story.tracks if t is not old))
+    turn.story = replace(
+        turn.story, tracks=tuple(track for track in turn.story.tracks if track is not old)
+    )
     turn.events.append(TrackChanged(old.name, old.count, old.count, old.of, removed=True))

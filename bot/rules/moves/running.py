@@ -34,7 +34,7 @@ def end_story(turn: Turn) -> None:
     turn.require_narrator()
     story = turn.story
     dropped = sum(not test.room for test in turn.table.awaited)  # private ones go untold
-    tracks = tuple(replace(each, scene="") for each in story.tracks if not each.room)
+    tracks = tuple(replace(track, scene="") for track in story.tracks if not track.room)
     turn.events.append(StoryEnded(story.id, story.title, story.falls, dropped, tracks))
     stage.clear(turn)
     turn.table = replace(turn.table, story=None)
@@ -103,13 +103,16 @@ def undo(turn: Turn, entry: Entry, before: Table) -> None:
     if secret:
         turn.table = replace(now, antagonists=before.antagonists)
     else:
-        players = {each.id: each.player for each in now.protagonists}
-        cast = (replace(p, player=players.get(p.id, p.player)) for p in before.protagonists)
+        players = {protagonist.id: protagonist.player for protagonist in now.protagonists}
+        cast = (
+            replace(protagonist, player=players.get(protagonist.id, protagonist.player))
+            for protagonist in before.protagonists
+        )
         antagonists = before.antagonists if turn.narrating else now.antagonists
         turn.table = replace(
             before, narrators=now.narrators, protagonists=tuple(cast), antagonists=antagonists
         )
     # It is told as widely as any part of the action was.
     rooms = (event.audience(entry.room or "") for event in entry.events)
-    room = min((each for each in rooms if each is not None), default="")
+    room = min((room for room in rooms if room is not None), default="")
     turn.events.append(e.Undone(entry.id, secret, room))

@@ -25,19 +25,27 @@ def test(turn: Turn, asks: Mapping[int, Ask]) -> None:
     if not asks:
         raise RuleError("Nobody is here to test. Players sit down with `/join`.")
     settings, theirs = turn.table.settings, turn.story.deck
-    for who, ask in asks.items():
+    for protagonist_id, ask in asks.items():
         ask.check()
-        sheet = turn.in_play(who).sheet
+        sheet = turn.in_play(protagonist_id).sheet
         opponent, level = _named(turn, opponents.facing(turn.table, ask)), ask.level_on(sheet)
         if opponent and not opponent.ready:
             raise RuleError("A secret test is answered at once. Give its opponent's `rank`.")
-        hand, _ = draw(turn.story.seat(who).deck, settings.hand_size(level, ask.extra), turn.rng)
+        hand, _ = draw(
+            turn.story.seat(protagonist_id).deck, settings.hand_size(level, ask.extra), turn.rng
+        )
         answer = None
         if opponent:
             count = opponent.contest.cards if opponent.contest else opponent.rank or 0
             answer, theirs = draw(theirs, count, turn.rng)
         made = Test(
-            *(turn.id, who, replace(ask, opponent=opponent), Stage.CLOSED, turn.actor.scene),
+            *(
+                turn.id,
+                protagonist_id,
+                replace(ask, opponent=opponent),
+                Stage.CLOSED,
+                turn.actor.scene,
+            ),
             since=turn.id,
             rating=sheet.rating(ask.chosen_suit) or 0,
             level=level,
@@ -68,7 +76,7 @@ def reveal(turn: Turn, action: int, events: Events) -> None:
                     id, name = _make_known(turn, opponent.antagonist, opponent.name)
                     opponent = replace(opponent, antagonist=id, name=name)
                     # Players go on facing it as they have met it, if that is not as it was then.
-                    if all(_drew_on(opponent, each.sheet) for each in met):
+                    if all(_drew_on(opponent, antagonist.sheet) for antagonist in met):
                         stage.show_strength(turn, opponent)
                     ask = replace(test.ask, opponent=opponent)
                     test = replace(test, ask=ask).announce(test.announced)
@@ -90,8 +98,10 @@ def _make_known(turn: Turn, id: int | None, name: str) -> tuple[int | None, str]
     antagonist, room = turn.table.antagonist(id), turn.actor.room
     if antagonist is None:
         return id, name
-    guises = (each for each in turn.table.antagonists if each.identity == antagonist.id)
-    if known := next((each for each in (antagonist, *guises) if each.sighting(room)), None):
+    guises = (foe for foe in turn.table.antagonists if foe.identity == antagonist.id)
+    if known := next(
+        (antagonist for antagonist in (antagonist, *guises) if antagonist.sighting(room)), None
+    ):
         return known.id, known.seen_as(room)
     turn.note_sighting(antagonist.id, Sighting(antagonist.sheet, Sheet(name), on_stage=False))
     return id, name

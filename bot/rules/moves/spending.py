@@ -15,62 +15,71 @@ from bot.rules.table import Table
 from bot.rules.tokens import Quote
 from bot.rules.turn import Turn
 
+# An antagonist on file by its id, or one that is not by whatever the narrator calls it.
+Spender = int | str
 
-def buy_success_at(turn: Turn, who: int, shown: tokens.Price) -> None:
+
+def buy_success_at(turn: Turn, protagonist_id: int, shown: tokens.Price) -> None:
     """Buy one success, at no more than the price that a button showed."""
-    test = testing.open_hand(turn, who)
-    if not tokens.price(turn.story, who, Purpose.SUCCESS).within(shown):
-        raise StaleError("The price has changed since this button was made.", test.id, who)
-    testing.buy(turn, who, 1, shown.borrow)
+    test = testing.open_hand(turn, protagonist_id)
+    if not tokens.price(turn.story, protagonist_id, Purpose.SUCCESS).within(shown):
+        raise StaleError(
+            "The price has changed since this button was made.", test.id, protagonist_id
+        )
+    testing.buy(turn, protagonist_id, 1, shown.borrow)
 
 
-def spend_fortune(turn: Turn, who: int, purpose: Purpose, amount: int = 1, borrow: int = 0) -> None:
+def spend_fortune(
+    turn: Turn, protagonist_id: int, purpose: Purpose, amount: int = 1, borrow: int = 0
+) -> None:
     """Pay for something that the bot only announces, such as survival."""
-    turn.act_for(who)
-    tokens.pay(turn, who, purpose, limits.AMOUNT.check(amount), borrow)
+    turn.act_for(protagonist_id)
+    tokens.pay(turn, protagonist_id, purpose, limits.AMOUNT.check(amount), borrow)
 
 
-def shuffle_with_fortune(turn: Turn, who: int, borrow: int = 0) -> None:
-    protagonist = turn.act_for(who)
-    testing.close_static(turn, who)
-    test = turn.story.open_test(who)
+def shuffle_with_fortune(turn: Turn, protagonist_id: int, borrow: int = 0) -> None:
+    protagonist = turn.act_for(protagonist_id)
+    testing.close_static(turn, protagonist_id)
+    test = turn.story.open_test(protagonist_id)
     deck = without(PACK, test.hand if test else ())
-    if len(deck) == len(turn.story.seat(who).deck):
+    if len(deck) == len(turn.story.seat(protagonist_id).deck):
         raise RuleError(
             "{}'s deck is full, so a shuffle would change nothing. No Fortune was spent.",
             protagonist.name,
         )
-    tokens.pay(turn, who, Purpose.SHUFFLE, 1, borrow)
-    turn.put_seat(replace(turn.story.seat(who), deck=deck))
+    tokens.pay(turn, protagonist_id, Purpose.SHUFFLE, 1, borrow)
+    turn.put_seat(replace(turn.story.seat(protagonist_id), deck=deck))
 
 
-def use_gift(turn: Turn, who: int, gift: Gift, borrow: int = 0) -> None:
-    typed = gift not in turn.act_for(who).sheet.gifts
+def use_gift(turn: Turn, protagonist_id: int, gift: Gift, borrow: int = 0) -> None:
+    typed = gift not in turn.act_for(protagonist_id).sheet.gifts
     cost = limits.COST.check(gift.cost)
-    tokens.pay(turn, who, Purpose.GIFT, cost, borrow, name=gift.name, typed=typed)
+    tokens.pay(turn, protagonist_id, Purpose.GIFT, cost, borrow, name=gift.name, typed=typed)
 
 
 def reduce_with_fortune(
-    turn: Turn, who: int, name: str = "", amount: int = 1, borrow: int = 0
+    turn: Turn, protagonist_id: int, name: str = "", amount: int = 1, borrow: int = 0
 ) -> None:
-    spend_fortune(turn, who, Purpose.DAMAGE, amount, borrow)
-    cast.reduce_condition(turn, turn.table.protagonist(who), name, amount)
+    spend_fortune(turn, protagonist_id, Purpose.DAMAGE, amount, borrow)
+    cast.reduce_condition(turn, turn.table.protagonist(protagonist_id), name, amount)
 
 
-def reduce_with_fortune_at(turn: Turn, who: int, revision: int, shown: tokens.Price) -> None:
-    condition = cast.unchanged_condition(turn.act_for(who), revision)
-    price = tokens.price(turn.story, who, Purpose.DAMAGE)
+def reduce_with_fortune_at(
+    turn: Turn, protagonist_id: int, revision: int, shown: tokens.Price
+) -> None:
+    condition = cast.unchanged_condition(turn.act_for(protagonist_id), revision)
+    price = tokens.price(turn.story, protagonist_id, Purpose.DAMAGE)
     if not price.within(shown):
         warning = " ⚠ It would now empty the pool, and Doom would fall." if price.falls else ""
         raise RuleError(
             f"The price has changed since this button was made.{warning} "
             "**Spend**, in `/status`, has the new one."
         )
-    reduce_with_fortune(turn, who, condition.name, 1, shown.borrow)
+    reduce_with_fortune(turn, protagonist_id, condition.name, 1, shown.borrow)
 
 
-def _pay_grit(turn: Turn, who: int, purpose: Purpose, amount: int) -> None:
-    protagonist = turn.act_for(who)
+def _pay_grit(turn: Turn, protagonist_id: int, purpose: Purpose, amount: int) -> None:
+    protagonist = turn.act_for(protagonist_id)
     sheet = protagonist.sheet
     if limits.AMOUNT.check(amount) > sheet.grit:
         raise RuleError(
@@ -78,12 +87,12 @@ def _pay_grit(turn: Turn, who: int, purpose: Purpose, amount: int) -> None:
             sheet.name,
         )
     turn.put_character(replace(protagonist, sheet=replace(sheet, grit=sheet.grit - amount)))
-    turn.events.append(GritSpent(who, purpose, amount, sheet.grit - amount))
+    turn.events.append(GritSpent(protagonist_id, purpose, amount, sheet.grit - amount))
 
 
-def buy_card(turn: Turn, who: int, amount: int = 1) -> None:
-    test = testing.open_hand(turn, who)
-    _pay_grit(turn, who, Purpose.CARD, amount)
+def buy_card(turn: Turn, protagonist_id: int, amount: int = 1) -> None:
+    test = testing.open_hand(turn, protagonist_id)
+    _pay_grit(turn, protagonist_id, Purpose.CARD, amount)
     if len(test.hand) + amount > limits.HAND.high:
         raise RuleError(
             f"A hand holds {limits.HAND.high} cards at most, and this one has {len(test.hand)}. "
@@ -93,14 +102,16 @@ def buy_card(turn: Turn, who: int, amount: int = 1) -> None:
     testing.add_cards(turn, replace(test, tally=tally), amount)
 
 
-def reduce_with_grit(turn: Turn, who: int, name: str = "", amount: int = 1) -> None:
+def reduce_with_grit(turn: Turn, protagonist_id: int, name: str = "", amount: int = 1) -> None:
     turn.table.running_story()
-    _pay_grit(turn, who, Purpose.DAMAGE, amount)
-    cast.reduce_condition(turn, turn.table.protagonist(who), name, amount)
+    _pay_grit(turn, protagonist_id, Purpose.DAMAGE, amount)
+    cast.reduce_condition(turn, turn.table.protagonist(protagonist_id), name, amount)
 
 
-def reduce_with_grit_at(turn: Turn, who: int, revision: int) -> None:
-    reduce_with_grit(turn, who, cast.unchanged_condition(turn.act_for(who), revision).name)
+def reduce_with_grit_at(turn: Turn, protagonist_id: int, revision: int) -> None:
+    reduce_with_grit(
+        turn, protagonist_id, cast.unchanged_condition(turn.act_for(protagonist_id), revision).name
+    )
 
 
 def restore_grit(turn: Turn, story: int) -> None:
@@ -110,14 +121,10 @@ def restore_grit(turn: Turn, story: int) -> None:
         raise RuleError("That button is from an earlier story. `/sheet edit` sets Grit.")
     if not turn.table.short_of_grit:
         raise RuleError("Nobody's Grit is under its maximum, so nothing changed.")
-    for each in turn.table.short_of_grit:
-        sheet = replace(each.sheet, grit=each.sheet.grit_max or 0)
-        turn.put_character(replace(each, sheet=sheet))
-        turn.events.append(GritRestored(each.id, each.sheet.grit, sheet.grit))
-
-
-# An antagonist on file by its id, or one that is not by whatever the narrator calls it.
-Spender = int | str
+    for protagonist in turn.table.short_of_grit:
+        sheet = replace(protagonist.sheet, grit=protagonist.sheet.grit_max or 0)
+        turn.put_character(replace(protagonist, sheet=sheet))
+        turn.events.append(GritRestored(protagonist.id, protagonist.sheet.grit, sheet.grit))
 
 
 def _pay_doom(turn: Turn, cost: int, villain: Spender = "") -> str:
@@ -127,22 +134,24 @@ def _pay_doom(turn: Turn, cost: int, villain: Spender = "") -> str:
     return villain if isinstance(villain, str) else turn.reveal(villain).seen_as(turn.actor.room)
 
 
-def _at_risk(turn: Turn, who: int | None, id: int | None) -> Test:
+def _at_risk(turn: Turn, protagonist_id: int | None, id: int | None) -> Test:
     """Return the one called or open test whose Risk is to be raised, or refuse."""
     tests = [
         test
         for test in turn.story.tests
         if test.at_risk
         and id in (None, test.id)
-        and (test.scene == turn.actor.scene if who is None else test.who == who)
+        and (
+            test.scene == turn.actor.scene if protagonist_id is None else test.who == protagonist_id
+        )
     ]
     if len(tests) > 1:
         raise answers.which_of(turn, "Several tests are called or open", tests)
-    if not tests and who is not None:
+    if not tests and protagonist_id is not None:
         raise RuleError(
             "{} has no such called or open test, and Doom can raise the Risk of no other. "
             "Use `/call` with `doom`.",
-            turn.table.protagonist(who).name,
+            turn.table.protagonist(protagonist_id).name,
         )
     if not tests:
         raise RuleError(
@@ -152,9 +161,11 @@ def _at_risk(turn: Turn, who: int | None, id: int | None) -> Test:
     return turn.take_up(tests[0])
 
 
-def raise_risk(turn: Turn, amount: int = 1, who: int | None = None, id: int | None = None) -> None:
+def raise_risk(
+    turn: Turn, amount: int = 1, protagonist_id: int | None = None, id: int | None = None
+) -> None:
     _pay_doom(turn, limits.AMOUNT.check(amount))
-    test = _at_risk(turn, who, id)
+    test = _at_risk(turn, protagonist_id, id)
     raised = _raised(turn, test, amount)
     turned = not test.awaited and raised.verdict.outcome is not test.verdict.outcome
     turn.events.append(DoomSpent(test.who, Purpose.RISK, amount, turned=turned))
@@ -242,37 +253,49 @@ class PurchaseOption:
 def options_for_protagonist(
     table: Table, protagonist: Protagonist, scene: str
 ) -> Iterator[PurchaseOption]:
-    story, who = table.running_story(), protagonist.id
-    one = tokens.quote(story, who, 1)
+    story, protagonist_id = table.running_story(), protagonist.id
+    one = tokens.quote(story, protagonist_id, 1)
     for gift in protagonist.sheet.gifts:
-        yield PurchaseOption(Purpose.GIFT, who, tokens.quote(story, who, gift.cost), gift.name)
+        yield PurchaseOption(
+            Purpose.GIFT, protagonist_id, tokens.quote(story, protagonist_id, gift.cost), gift.name
+        )
     round = table.round_at(scene)
-    part = round.part(who) if round else None
+    part = round.part(protagonist_id) if round else None
     if round is None or (part and part.acted):
-        yield PurchaseOption(Purpose.FOLLOW_UP, who, one)
-    unmarked = [""] if _has_lost(table, who, scene) else []
-    for name in (*unmarked, *(each.name for each in protagonist.conditions)):
-        yield PurchaseOption(Purpose.DAMAGE, who, one, name)
+        yield PurchaseOption(Purpose.FOLLOW_UP, protagonist_id, one)
+    unmarked = [""] if _has_lost(table, protagonist_id, scene) else []
+    for name in (*unmarked, *(condition.name for condition in protagonist.conditions)):
+        yield PurchaseOption(Purpose.DAMAGE, protagonist_id, one, name)
         if protagonist.sheet.grit:
-            yield PurchaseOption(Purpose.DAMAGE, who, Quote(1, 0, falls=False), name, grit=True)
-    held = story.open_test(who)
-    if len(story.seat(who).deck) + (len(held.hand) if held and held.awaited else 0) < len(PACK):
-        yield PurchaseOption(Purpose.SHUFFLE, who, one)
-    yield PurchaseOption(Purpose.SURVIVAL, who, one)
-    yield PurchaseOption(Purpose.TIME, who, one)
+            yield PurchaseOption(
+                Purpose.DAMAGE, protagonist_id, Quote(1, 0, falls=False), name, grit=True
+            )
+    held = story.open_test(protagonist_id)
+    if len(story.seat(protagonist_id).deck) + (
+        len(held.hand) if held and held.awaited else 0
+    ) < len(PACK):
+        yield PurchaseOption(Purpose.SHUFFLE, protagonist_id, one)
+    yield PurchaseOption(Purpose.SURVIVAL, protagonist_id, one)
+    yield PurchaseOption(Purpose.TIME, protagonist_id, one)
 
 
-def _has_lost(table: Table, who: int, scene: str) -> bool:
+def _has_lost(table: Table, protagonist_id: int, scene: str) -> bool:
     """Return whether damage may be on its way: they failed in this round, or else last time."""
     round = table.round_at(scene)
-    tests = (each for each in (table.tests_in(round) if round else table.tests) if each.who == who)
-    return any(t.stage is Stage.CLOSED and t.verdict.outcome is Outcome.FAILURE for t in tests)
+    tests = (
+        test
+        for test in (table.tests_in(round) if round else table.tests)
+        if test.who == protagonist_id
+    )
+    return any(
+        test.stage is Stage.CLOSED and test.verdict.outcome is Outcome.FAILURE for test in tests
+    )
 
 
 def options_for_narrator(table: Table, scene: str, room: str = "") -> list[PurchaseOption]:
     """Return what Doom can pay for in a scene."""
     doom = table.running_story().doom
-    return [each for each in _doom_options(table, scene, room) if each.price.cost <= doom]
+    return [option for option in _doom_options(table, scene, room) if option.price.cost <= doom]
 
 
 def _in_doom(cost: int) -> Quote:
@@ -283,16 +306,22 @@ def _doom_options(table: Table, scene: str, room: str) -> Iterator[PurchaseOptio
     foes, round = table.foes_at(scene, room), table.round_at(scene)
     for foe in foes:
         yield from (
-            PurchaseOption(Purpose.GIFT, foe.id, _in_doom(g.cost), g.name) for g in foe.sheet.gifts
+            PurchaseOption(Purpose.GIFT, foe.id, _in_doom(gift.cost), gift.name)
+            for gift in foe.sheet.gifts
         )
     yield from _risk_options(table, scene)
     if len(table.running_story().deck) < len(PACK):
         yield PurchaseOption(Purpose.SHUFFLE, 0, _in_doom(1))
     actions = [test for part in round.parts for test in part.actions] if round else table.tests
-    won = (t for t in actions if t.stage is Stage.CLOSED and t.verdict.outcome is Outcome.SUCCESS)
+    won = (
+        test
+        for test in actions
+        if test.stage is Stage.CLOSED and test.verdict.outcome is Outcome.SUCCESS
+    )
     beaten = {test.ask.antagonist for test in won}
     for foe in foes:
-        names = [""] * (foe.id in beaten) + [each.name for each in foe.conditions]
+        unmarked = [""] if foe.id in beaten else []
+        names = [*unmarked, *(condition.name for condition in foe.conditions)]
         yield from (PurchaseOption(Purpose.DAMAGE, foe.id, _in_doom(1), name) for name in names)
     yield from (PurchaseOption(Purpose.SURVIVAL, foe.id, _in_doom(1)) for foe in foes)
 
@@ -307,32 +336,32 @@ def _risk_options(table: Table, scene: str) -> Iterator[PurchaseOption]:
     yield from (PurchaseOption(Purpose.RISK, test.who, _in_doom(1), test=test.id) for test in tests)
 
 
-def buy_for_protagonist(turn: Turn, ware: PurchaseOption) -> None:
-    who, borrow = ware.who, ware.price.borrow
-    match ware.purpose:
+def buy_for_protagonist(turn: Turn, option: PurchaseOption) -> None:
+    protagonist_id, borrow = option.who, option.price.borrow
+    match option.purpose:
         case Purpose.GIFT:
-            use_gift(turn, who, Gift(ware.name, ware.price.cost), borrow)
-        case Purpose.DAMAGE if ware.grit:
-            reduce_with_grit(turn, who, ware.name)
+            use_gift(turn, protagonist_id, Gift(option.name, option.price.cost), borrow)
+        case Purpose.DAMAGE if option.grit:
+            reduce_with_grit(turn, protagonist_id, option.name)
         case Purpose.DAMAGE:
-            reduce_with_fortune(turn, who, ware.name, 1, borrow)
+            reduce_with_fortune(turn, protagonist_id, option.name, 1, borrow)
         case Purpose.SHUFFLE:
-            shuffle_with_fortune(turn, who, borrow)
+            shuffle_with_fortune(turn, protagonist_id, borrow)
         case other:
-            spend_fortune(turn, who, other, 1, borrow)
+            spend_fortune(turn, protagonist_id, other, 1, borrow)
 
 
-def buy_with_doom(turn: Turn, ware: PurchaseOption) -> None:
-    match ware.purpose:
+def buy_with_doom(turn: Turn, option: PurchaseOption) -> None:
+    match option.purpose:
         case Purpose.GIFT:
-            use_dark_gift(turn, ware.who, Gift(ware.name, ware.price.cost))
+            use_dark_gift(turn, option.who, Gift(option.name, option.price.cost))
         case Purpose.DAMAGE:
-            reduce_with_doom(turn, ware.who, ware.name)
-        case Purpose.RISK if ware.who:
-            raise_risk(turn, 1, ware.who, ware.test)
+            reduce_with_doom(turn, option.who, option.name)
+        case Purpose.RISK if option.who:
+            raise_risk(turn, 1, option.who, option.test)
         case Purpose.RISK:
-            raise_risk_of_call(turn, ware.test)
+            raise_risk_of_call(turn, option.test)
         case Purpose.SHUFFLE:
             shuffle_with_doom(turn)
         case _:
-            survive_with_doom(turn, ware.who)
+            survive_with_doom(turn, option.who)

@@ -64,7 +64,7 @@ def show_strength(turn: Turn, opponent: Opponent) -> None:
         clubs, diamonds, hearts, spades = ratings
         # The skill's name was not shown, so it goes by its suit's.
         skill = Skill(suit.value, contest.cards - turn.table.settings.base_cards, suit)
-        skills = (*(each for each in shown.skills if each.suit is not suit), skill)
+        skills = (*(skill for skill in shown.skills if skill.suit is not suit), skill)
         shown = replace(shown, ratings=(clubs, diamonds, hearts, spades), skills=skills)
     else:
         shown = replace(shown, rank=shown.rank or opponent.rank)
@@ -99,9 +99,9 @@ def enter_as(turn: Turn, id: int, name: str, count: int | None = None) -> list[i
 def _is_its_only_disguise(turn: Turn, antagonist: Antagonist, name: str) -> bool:
     """Return whether one foe under this name is the antagonist itself, and not one more like it."""
     room = turn.actor.room
-    alike = (each for each in turn.table.antagonists if each.name == antagonist.name)
+    alike = (foe for foe in turn.table.antagonists if foe.name == antagonist.name)
     is_disguise = fold(names.copy_stem(name)) != fold(names.copy_stem(antagonist.name))
-    return is_disguise and not any(each.on_stage(room) for each in alike)
+    return is_disguise and not any(foe.on_stage(room) for foe in alike)
 
 
 def take_stage(turn: Turn, id: int) -> None:
@@ -128,9 +128,9 @@ def exit(turn: Turn, ids: Sequence[int]) -> None:
         if not antagonist.on_stage(room):
             raise RuleError("{} is not on stage here. `/status` lists who is.", antagonist.name)
         names.append(antagonist.seen_as(room))
-        rounds = [each for each in turn.table.rounds if each.room == room and id in each.foes]
+        rounds = [round for round in turn.table.rounds if round.room == room and id in round.foes]
         # One that is in this scene's round and another's leaves only this one.
-        leaving = [each for each in rounds if each.scene == turn.actor.scene] or rounds
+        leaving = [round for round in rounds if round.scene == turn.actor.scene] or rounds
         for round in leaving:
             withdraw(turn, round, antagonist)
         if leaving == rounds:
@@ -151,9 +151,9 @@ def withdraw(turn: Turn, round: Round, foe: Antagonist) -> None:
 
 def clear(turn: Turn) -> None:
     """Empty the stage of every room."""
-    for each in turn.table.antagonists:
-        seen = tuple(replace(sighting, on_stage=False) for sighting in each.seen)
-        turn.put_character(replace(each, seen=seen))
+    for antagonist in turn.table.antagonists:
+        seen = tuple(replace(sighting, on_stage=False) for sighting in antagonist.seen)
+        turn.put_character(replace(antagonist, seen=seen))
     copies.drop(turn)
 
 

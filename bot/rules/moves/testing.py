@@ -15,36 +15,40 @@ from bot.rules.table import Table
 from bot.rules.turn import Move, Turn, draw_from
 
 
-def _begin(turn: Turn, who: int, ask: Ask, id: int) -> Test:
+def _begin(turn: Turn, protagonist_id: int, ask: Ask, id: int) -> Test:
     ask.check()
     scene, room = turn.actor.scene, turn.actor.room
-    return Test(id, who, stage.face(turn, ask), Stage.CALLED, scene, since=turn.id, room=room)
+    return Test(
+        id, protagonist_id, stage.face(turn, ask), Stage.CALLED, scene, since=turn.id, room=room
+    )
 
 
-def test(turn: Turn, who: int, ask: Ask, decided: Play | None = None) -> None:
+def test(turn: Turn, protagonist_id: int, ask: Ask, decided: Play | None = None) -> None:
     """Draw a hand without a call. In a scene with a round, it is the protagonist's action."""
-    turn.act_for(who)
-    begun = _begin(turn, who, ask, turn.id)
+    turn.act_for(protagonist_id)
+    begun = _begin(turn, protagonist_id, ask, turn.id)
     if round := turn.table.round_at(turn.actor.scene):
-        part = round.part(who) or Part(who)
+        part = round.part(protagonist_id) or Part(protagonist_id)
         actions = (*part.actions, begun)[-limits.ROUND_ACTIONS :]
         follow_ups = max(0, part.follow_ups - part.had_turn)
-        habit = LastAction(begun.ask, decided)
+        last_action = LastAction(begun.ask, decided)
         turn.put_round(
-            round.with_part(replace(part, actions=actions, habit=habit, follow_ups=follow_ups))
+            round.with_part(
+                replace(part, actions=actions, habit=last_action, follow_ups=follow_ups)
+            )
         )
     _draw(turn, begun, decided)
     if round:
-        renew_attacks(turn, round.id, who)
+        renew_attacks(turn, round.id, protagonist_id)
 
 
-def renew_attacks(turn: Turn, round_id: int, who: int) -> None:
+def renew_attacks(turn: Turn, round_id: int, protagonist_id: int) -> None:
     """Call again the attacks that lapsed while a protagonist was out of a round."""
     round = turn.table.round(round_id)
     for test in turn.table.defences(round) if round else ():
-        has_room = len(turn.story.tests_of(who, Stage.CALLED)) < limits.PENDING
+        has_room = len(turn.story.tests_of(protagonist_id, Stage.CALLED)) < limits.PENDING
         is_attacking = round and test.ask.antagonist in (None, *round.foes)
-        if test.lapsed and test.who == who and is_attacking and has_room:
+        if test.lapsed and test.who == protagonist_id and is_attacking and has_room:
             renewed = replace(test, stage=Stage.CALLED, lapsed=False, since=turn.id)
             turn.put_test(renewed, show=False)
             turn.story = progress.reopen_call(turn.story, test.id, round_id)
@@ -69,23 +73,23 @@ def call(
     tokens.pay_doom(turn, limits.COST.check(doom) * len(asks))
     id, tests, round = id or turn.id, [], turn.table.round_at(turn.actor.scene)
     is_party = len(asks) > 1
-    for who, ask in asks.items():
-        if who in absent:
-            begun = _begin(turn, who, ask, id)
+    for protagonist_id, ask in asks.items():
+        if protagonist_id in absent:
+            begun = _begin(turn, protagonist_id, ask, id)
             tests.append(
                 replace(begun, stage=Stage.VOID, lapsed=True, defence=True, party=is_party)
             )
             continue
-        protagonist = turn.table.protagonist(who)
+        protagonist = turn.table.protagonist(protagonist_id)
         if not protagonist.seated:
             raise RuleError("{} has left the table. Call someone else.", protagonist.name)
-        if len(turn.story.tests_of(who, Stage.CALLED)) >= limits.PENDING:
+        if len(turn.story.tests_of(protagonist_id, Stage.CALLED)) >= limits.PENDING:
             raise RuleError(
                 f"{{}} already has {limits.PENDING} calls to answer. Wait, or `/cancel` one.",
                 protagonist.name,
             )
-        close_static(turn, who)
-        called = _begin(turn, who, ask, id)
+        close_static(turn, protagonist_id)
+        called = _begin(turn, protagonist_id, ask, id)
         raised = replace(called.ask, risk=ask.risk + doom)
         called = replace(called, ask=raised, party=is_party, tally=Tally(doom=doom))
         tests.append(turn.put_test(replace(called, defence=bool(round and ask.opponent))))
@@ -94,7 +98,11 @@ def call(
     made = Call(id, actor.person, actor.scene, actor.room, tuple(tests), joins, everyone=everyone)
     turn.story = replace(turn.story, calls=(*turn.story.calls, made))
     if round:
-        drawn_in = (Part(who) for who in asks if not round.part(who) and who not in absent)
+        drawn_in = (
+            Part(protagonist_id)
+            for protagonist_id in asks
+            if not round.part(protagonist_id) and protagonist_id not in absent
+        )
         turn.put_round(replace(round, parts=(*round.parts, *drawn_in), finished=0))
     if doom:
         target = next(iter(asks)) if len(asks) == 1 else ""
@@ -103,7 +111,7 @@ def call(
 
 def draw(
     turn: Turn,
-    who: int,
+    protagonist_id: int,
     id: int | None = None,
     decided: Play | None = None,
     *,
@@ -113,7 +121,7 @@ def draw(
 
     `using` is the player's own Quality, skill and extra cards. Risk and opponent stay the call's.
     """
-    called = _waiting_call(turn, who, id)
+    called = _waiting_call(turn, protagonist_id, id)
     test = _in_their_own_way(called, using) if using else called
     if test.ask.suit is None:
         raise OpenQualityError(*test.key)
@@ -141,17 +149,19 @@ def _in_their_own_way(called: Test, using: Ask) -> Test:
     return replace(called, ask=ask, called_for=replace(asked, opponent=None))
 
 
-def pass_call(turn: Turn, who: int, id: int) -> None:
+def pass_call(turn: Turn, protagonist_id: int, id: int) -> None:
     """Decline a call, which then waits no longer."""
-    called = _waiting_call(turn, who, id)
+    called = _waiting_call(turn, protagonist_id, id)
     if not legal.can_pass(turn.table, called):
         raise RuleError("An attack cannot be passed. Defend, with another skill if you like.")
     void(turn, replace(called, passed=True))
 
 
-def _waiting_call(turn: Turn, who: int, id: int | None) -> Test:
-    protagonist = turn.act_for(who)
-    calls = [test for test in turn.story.tests_of(who, Stage.CALLED) if id in (None, test.id)]
+def _waiting_call(turn: Turn, protagonist_id: int, id: int | None) -> Test:
+    protagonist = turn.act_for(protagonist_id)
+    calls = [
+        test for test in turn.story.tests_of(protagonist_id, Stage.CALLED) if id in (None, test.id)
+    ]
     here = [test for test in calls if test.scene == turn.actor.scene]
     near = here or list(filter(turn.reaches, calls))
     if len({test.scene for test in near}) > 1:
@@ -159,7 +169,7 @@ def _waiting_call(turn: Turn, who: int, id: int | None) -> Test:
     if calls:
         return turn.take_up((near or calls)[0])
     if id is not None:
-        raise NotCalledError(id, who)
+        raise NotCalledError(id, protagonist_id)
     raise RuleError(
         "Nobody has called on {}. Use `/test` to draw anyway, or `as` for another protagonist.",
         protagonist.name,
@@ -187,14 +197,14 @@ def _remember_defence(turn: Turn, test: Test, decided: Play | None) -> None:
 
 
 def _draw(turn: Turn, called: Test, decided: Play | None) -> None:
-    who, ask, settings = called.who, called.ask, turn.table.settings
-    sheet = turn.table.protagonist(who).sheet
-    close_static(turn, who)
-    if held := turn.story.open_test(who):
+    protagonist_id, ask, settings = called.who, called.ask, turn.table.settings
+    sheet = turn.table.protagonist(protagonist_id).sheet
+    close_static(turn, protagonist_id)
+    if held := turn.story.open_test(protagonist_id):
         where = "" if turn.reaches(held) else f", at <#{held.scene}>"
         reason = f"{{}} still holds an opposed hand{where}. Play it first."
-        raise StaleError(reason, held.id, who, sheet.name)
-    waiting = len(turn.story.tests_of(who, Stage.WAITING))
+        raise StaleError(reason, held.id, protagonist_id, sheet.name)
+    waiting = len(turn.story.tests_of(protagonist_id, Stage.WAITING))
     if ask.opponent and not ask.opponent.ready and waiting >= limits.PENDING:
         raise RuleError(
             f"{{}} already has {waiting} hands waiting. A narrator must `/foil` one first.",
@@ -210,9 +220,9 @@ def _draw(turn: Turn, called: Test, decided: Play | None) -> None:
     )
     opened = add_cards(turn, opened, settings.hand_size(opened.level, ask.extra), latest=True)
     if decided is Play.SPEND_FORTUNE and opened.fresh:
-        buy(turn, who, opened.fresh)
+        buy(turn, protagonist_id, opened.fresh)
     if decided:
-        play(turn, who)
+        play(turn, protagonist_id)
 
 
 def add_cards(turn: Turn, test: Test, count: int, *, latest: bool = False) -> Test:
@@ -225,28 +235,28 @@ def add_cards(turn: Turn, test: Test, count: int, *, latest: bool = False) -> Te
     return turn.put_test(test, latest=latest)
 
 
-def open_hand(turn: Turn, who: int) -> Test:
-    protagonist = turn.act_for(who)
-    if test := turn.story.open_test(who):
+def open_hand(turn: Turn, protagonist_id: int) -> Test:
+    protagonist = turn.act_for(protagonist_id)
+    if test := turn.story.open_test(protagonist_id):
         return turn.take_up(test)
     raise RuleError("{} has no open hand. Draw one with `/test` or `/draw`.", protagonist.name)
 
 
-def unchanged(id: int, who: int, revision: int, move: Move) -> Move:
+def unchanged(id: int, protagonist_id: int, revision: int, move: Move) -> Move:
     """Return a button's move, which refuses if its test has changed since the button was made."""
 
     def checked(turn: Turn) -> None:
-        turn.table.require_control(turn.actor.person, who)
-        turn.table.require_unchanged(id, who, revision)
+        turn.table.require_control(turn.actor.person, protagonist_id)
+        turn.table.require_unchanged(id, protagonist_id, revision)
         move(turn)
 
     return checked
 
 
-def buy(turn: Turn, who: int, amount: int = 1, borrow: int = 0) -> None:
-    test = open_hand(turn, who)
+def buy(turn: Turn, protagonist_id: int, amount: int = 1, borrow: int = 0) -> None:
+    test = open_hand(turn, protagonist_id)
     bought = limits.BOUGHT.check(test.bought + limits.AMOUNT.check(amount))
-    spent = tokens.pay(turn, who, Purpose.SUCCESS, amount, borrow)
+    spent = tokens.pay(turn, protagonist_id, Purpose.SUCCESS, amount, borrow)
     tally = replace(
         test.tally,
         fresh=test.tally.fresh + spent.fresh,
@@ -258,8 +268,8 @@ def buy(turn: Turn, who: int, amount: int = 1, borrow: int = 0) -> None:
     turn.put_test(replace(test, bought=bought, fresh=fresh, tally=tally, since=turn.id))
 
 
-def play(turn: Turn, who: int) -> None:
-    test = open_hand(turn, who)
+def play(turn: Turn, protagonist_id: int) -> None:
+    test = open_hand(turn, protagonist_id)
     opponent = test.ask.opponent
     if opponent and opponent.ready:
         answers.oppose(turn, test, opponent)
@@ -268,22 +278,22 @@ def play(turn: Turn, who: int) -> None:
         turn.put_test(replace(test, stage=stage, since=turn.id, fresh=0))
 
 
-def close_static(turn: Turn, who: int) -> None:
-    test = turn.story.open_test(who)
+def close_static(turn: Turn, protagonist_id: int) -> None:
+    test = turn.story.open_test(protagonist_id)
     if test and not test.ask.opponent:
         turn.put_test(replace(test, stage=Stage.CLOSED, fresh=0), show=False)
 
 
-def cancel(turn: Turn, who: int, id: int | None = None) -> None:
+def cancel(turn: Turn, protagonist_id: int, id: int | None = None) -> None:
     """Void the test with this id, or else the protagonist's latest, even if it is finished."""
     turn.require_narrator()
-    tests = [test for test in turn.story.tests_of(who) if id in (None, test.id)]
+    tests = [test for test in turn.story.tests_of(protagonist_id) if id in (None, test.id)]
     if not tests:
         raise RuleError(
             "{} has no such test or call to cancel. `/status` lists them.",
-            turn.table.protagonist(who).name,
+            turn.table.protagonist(protagonist_id).name,
         )
-    test, seat = tests[-1], turn.story.seat(who)
+    test, seat = tests[-1], turn.story.seat(protagonist_id)
     if id is None and test.since < seat.cancelled:
         label = turn.table.label(test)
         raise RuleError(
@@ -294,7 +304,7 @@ def cancel(turn: Turn, who: int, id: int | None = None) -> None:
     void(turn, test)
     _refund_follow_up(turn, test)
     for round in turn.table.rounds:
-        if round.finished and who in turn.table.out_of(round):
+        if round.finished and protagonist_id in turn.table.out_of(round):
             turn.put_round(replace(round, finished=0))
 
 
@@ -302,9 +312,11 @@ def _refund_follow_up(turn: Turn, cancelled: Test) -> None:
     """If the cancelled test was an action that a follow-up paid for, let it be taken again."""
     for round in turn.table.rounds:
         part = round.part(cancelled.who)
-        if part and part.had_turn and cancelled.key in [each.key for each in part.actions]:
-            bought = sum(each.amount for each in part.spends if each.purpose == Purpose.FOLLOW_UP)
-            taken = sum(each.stage is not Stage.VOID for each in part.actions) + part.passed - 1
+        if part and part.had_turn and cancelled.key in [test.key for test in part.actions]:
+            bought = sum(
+                spend.amount for spend in part.spends if spend.purpose == Purpose.FOLLOW_UP
+            )
+            taken = sum(test.stage is not Stage.VOID for test in part.actions) + part.passed - 1
             turn.put_round(round.with_part(replace(part, follow_ups=max(0, bought - taken))))
 
 

@@ -23,26 +23,26 @@ class Orders(StrEnum):
     REPEAT = "repeat"
 
 
-def cancel(turn: Turn, who: int) -> None:
+def cancel(turn: Turn, protagonist_id: int) -> None:
     """Void what is waited on from a protagonist, and take their turn in this scene's round.
 
     It asks before it takes a finished test, or a hand among other things.
     """
     turn.require_narrator()
-    here = legal.owed(turn.table, who, turn.actor.scene)
-    awaited = [test for test in turn.table.awaited if test.who == who]
+    here = legal.owed(turn.table, protagonist_id, turn.actor.scene)
+    awaited = [test for test in turn.table.awaited if test.who == protagonist_id]
     tests = [test for test in awaited if test in here.tests or test.scene == turn.actor.scene]
     if not tests and not here:
         if not awaited:
-            raise _nothing_waits(turn, who)
+            raise _nothing_waits(turn, protagonist_id)
         tests = awaited  # they are all in other scenes
     is_mixed = any(test.hand for test in tests) or len({test.scene for test in tests}) > 1
     if tests[1:] and is_mixed:
         raise _which(turn, tests)
     for test in tests:
-        testing.cancel(turn, who, test.id)
+        testing.cancel(turn, protagonist_id, test.id)
     if here.round and not any(test.hand for test in tests):
-        rounds.pass_turn(turn, here.round, who)
+        rounds.pass_turn(turn, here.round, protagonist_id)
 
 
 def _which(turn: Turn, tests: list[Test]) -> RuleError:
@@ -55,12 +55,12 @@ def _which(turn: Turn, tests: list[Test]) -> RuleError:
     return RuleError("Several of {}'s tests are waited on. Which?", name).offering(*map(fix, tests))
 
 
-def _nothing_waits(turn: Turn, who: int) -> RuleError:
-    name = turn.table.protagonist(who).name
+def _nothing_waits(turn: Turn, protagonist_id: int) -> RuleError:
+    name = turn.table.protagonist(protagonist_id).name
     for round in turn.table.rounds:
-        if who in legal.to_act(round):
+        if protagonist_id in legal.to_act(round):
             return RuleError("{}'s turn is in the round at <#{}>. Cancel there.", name, round.scene)
-    tests = turn.story.tests_of(who)
+    tests = turn.story.tests_of(protagonist_id)
     if not tests:
         return RuleError("{} has no such test or call to cancel. `/status` lists them.", name)
     last = tests[-1]
@@ -73,42 +73,42 @@ def _nothing_waits(turn: Turn, who: int) -> RuleError:
     )
 
 
-def _still_owed(turn: Turn, who: int, newest: int) -> Owed:
+def _still_owed(turn: Turn, protagonist_id: int, newest: int) -> Owed:
     """Return what a reminder told of, or refuse if none of it is left."""
     turn.require_narrator()
-    if owed := legal.owed(turn.table, who, turn.actor.scene).up_to(newest):
+    if owed := legal.owed(turn.table, protagonist_id, turn.actor.scene).up_to(newest):
         return owed
-    name = turn.table.protagonist(who).name
+    name = turn.table.protagonist(protagonist_id).name
     raise RuleError("That no longer waits for {}, so nothing changed. See `/status`.", name)
 
 
-def skip(turn: Turn, who: int, newest: int) -> None:
+def skip(turn: Turn, protagonist_id: int, newest: int) -> None:
     """Pass a protagonist's turn and calls here. Attacks, which cannot be passed, are defended."""
-    owed = _still_owed(turn, who, newest)
+    owed = _still_owed(turn, protagonist_id, newest)
     if owed.round:
-        rounds.pass_turn(turn, owed.round, who)
+        rounds.pass_turn(turn, owed.round, protagonist_id)
     _pass_calls(turn, owed)
     _finish_tests(turn, owed)
 
 
-def mark_away(turn: Turn, who: int, newest: int) -> None:
+def mark_away(turn: Turn, protagonist_id: int, newest: int) -> None:
     """Mark a player away, and end every wait for them here. Attacks on them lapse."""
-    _still_owed(turn, who, newest)
-    for each in turn.table.played_by(turn.table.protagonist(who).player):
-        owed = legal.owed(turn.table, each.id, turn.actor.scene)
+    _still_owed(turn, protagonist_id, newest)
+    for protagonist in turn.table.played_by(turn.table.protagonist(protagonist_id).player):
+        owed = legal.owed(turn.table, protagonist.id, turn.actor.scene)
         _pass_calls(turn, owed)
         _play_open_hand(turn, owed)
-    cast.mark_away(turn, who, away=True)
+    cast.mark_away(turn, protagonist_id, away=True)
 
 
 def go_on_without(turn: Turn, protagonists: Collection[int]) -> None:
     """End this scene's waits for `everyone`, for those whose players can no longer see it."""
     scene = turn.actor.scene
-    for who in protagonists:
+    for protagonist_id in protagonists:
         round = turn.table.round_at(scene)
         if round and round.everyone:
-            rounds.excuse_from(turn, round, who)
-        for test in legal.owed(turn.table, who, scene).tests:
+            rounds.excuse_from(turn, round, protagonist_id)
+        for test in legal.owed(turn.table, protagonist_id, scene).tests:
             if test.stage is Stage.CALLED and test.party:
                 testing.lapse(turn, test)
 
@@ -134,7 +134,7 @@ def follow_orders(turn: Turn, owed: Owed, orders: Orders) -> None:
 
 
 def _take_turn(turn: Turn, owed: Owed, orders: Orders) -> None:
-    """It goes round again for each follow-up that was bought."""
+    """Repeat or pass until the protagonist has no actions left."""
     while not turn.doom_fell and owed.who in legal.to_act(rounds.current(turn.table, owed.round)):
         if orders is Orders.REPEAT and rounds.can_repeat(turn.table, owed.round, owed.who):
             rounds.repeat_at_once(turn, owed.round, owed.who)

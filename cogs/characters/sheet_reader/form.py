@@ -84,7 +84,7 @@ def marks(fields: Fields) -> list[int]:
         lines = [line for line in map(tidy, text.splitlines()) if line]
         if place in (Field.SKILLS, Field.GIFTS):
             # Without the quotes that `write` adds, which a form that is already open may lack.
-            lines = [_QUOTED_NAME.sub(lambda name: skills.unquote(name[0]), each) for each in lines]
+            lines = [_QUOTED_NAME.sub(lambda name: skills.unquote(name[0]), line) for line in lines]
         return crc32("\n".join(lines).encode())
 
     return [mark(place, text) for place, text in enumerate(fields)]
@@ -138,7 +138,7 @@ class _Draft:
                     self.faults.append(Fault(field, each, line.number, line.typed))
                 else:
                     found.append((field, line, each))
-            kinds = {each.about for place, _, each in found if place is field} - {None}
+            kinds = {entry.about for place, _, entry in found if place is field} - {None}
             # A paste that has no rating in it was not meant to clear the ratings.
             if field is Field.QUALITIES and (field in kinds or not kinds):
                 self.sheet = replace(self.sheet, ratings=UNRATED)
@@ -154,10 +154,10 @@ class _Draft:
         self.check_whole()
         if self.faults:
             raise preview.refusal(self.faults, self.labels)
-        left_out = {each.text: each.guesses[0] for *_, each in found if each.about is None}
-        touched = sorted({*typed, *(each.about for *_, each in found if each.about is not None)})
+        left_out = {entry.text: entry.guesses[0] for *_, entry in found if entry.about is None}
+        touched = sorted({*typed, *(entry.about for *_, entry in found if entry.about is not None)})
         # Save is refused if a field that it would write is not as shown, before or after.
-        both = [marks(write(self.settings, each)) for each in (self.before, self.sheet)]
+        both = [marks(write(self.settings, sheet)) for sheet in (self.before, self.sheet)]
         checksum = crc32(repr([each[field] for each in both for field in touched]).encode())
         return Reading(self.settings, self.before, self.sheet, self.guesses, left_out, checksum)
 

@@ -199,12 +199,12 @@ class _Reader:
         found = lines.read_entries(self.settings, max(self.section, Field.SKILLS), text)
         # In "+3 Archery, Riding", the number is for both.
         level = found[0].number if found and re.match(r"[+(]*\d\b", text) else self.level
-        for entry in (each for each in found if each.about):
+        for entry in (entry for entry in found if entry.about):
             if entry.number is None and level is not None:
                 entry.number, entry.guesses = level, (*entry.guesses, "number from its heading")
             if self.suit and not entry.suit and entry.about is Field.SKILLS:
                 entry.suit, entry.guesses = self.suit, (*entry.guesses, "Quality from its heading")
-            if not entry.guesses and not all(each.about for each in found):
+            if not entry.guesses and not all(entry.about for entry in found):
                 entry.guesses = ("part of its line is left out",)
             entry.guesses += ("markup dropped",) if line.had_markup else ()
             self.above, self.depth, self.rated_in_a_row = entry, line.depth, 0

@@ -36,15 +36,6 @@ from bot.rules.names import check_name, fold, tidy
 from bot.rules.sheets import Sheet
 from bot.rules.table import Settings
 
-
-class Line(NamedTuple):
-    number: int = 0
-    typed: str = ""
-    text: str = ""  # what is left to parse
-    depth: int = 0  # its indent, and one more for a bullet
-    had_markup: bool = False
-
-
 # Levels in the words of other games.
 GRADES = (
     "novice|beginner|amateur|basic|apprentice|trained|skilled|competent|proficient|adept|advanced"
@@ -81,6 +72,26 @@ _EMOJI = "(?![♠-♧❤])[\u2300-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff][\u20
 _ALL_MARKS = re.compile(r"^([*_~])\1*+[*_~]+(?= \d+(?: [a-z]+)?$)")
 # A line between two like marks, or in brackets, or a table's row.
 _FRAMED = re.compile(rf"([-=~—–#{_FILLED}]).*\1|[(\[][^()\[\]]*[)\]]|\|.*")
+
+DESCRIPTION, NO_FIELD = "a description", "the form has no field for it"
+# In a name, these may be a level, a Quality, a heading or a sentence.
+_KEYWORDS = (
+    f"{GRADES}|expert|untrained|two|three|four|five|level|lvl|rank|skills?|gifts?|uses|points?"
+    "|left|unspent|session|updated|[a-z]|an|your?|can|may|if|when|once|also|both|others"
+    "|spend|heals|lasts|adds?|remove"
+)
+_TALLIES = "level|rank|costs?|fortune|doom|grit|wounds|health|hp|xp|age|total|range|duration|uses"
+_SMALL_WORDS = "a|an|the|of|by|to|than|with|within|plus|is|and|or|per|every"
+_UNFINISHED = re.compile(rf"(?:and|or) .*|.* (?:{_SMALL_WORDS})")
+_NUMBER_INSIDE = re.compile(r"(?<!\d)(?:1?\d|20)(?!\w)|\d$")  # no level is the 51 of "Area 51 lore"
+
+
+class Line(NamedTuple):
+    number: int = 0
+    typed: str = ""
+    text: str = ""  # what is left to parse
+    depth: int = 0  # its indent, and one more for a bullet
+    had_markup: bool = False
 
 
 def _quote_known(line: str, known: dict[str, str]) -> str:
@@ -119,7 +130,7 @@ def _clean(line: Line, *, dots_lead: bool) -> Line:
 
 def read_lines(sheet: Sheet, field: str) -> Iterator[Line]:
     """Yield the lines of a field that are not blank, numbered from 1."""
-    names = [each.name for each in sheet.skills] + [each.name for each in sheet.gifts]
+    names = [skill.name for skill in sheet.skills] + [gift.name for gift in sheet.gifts]
     known = {tidy(markup.plain(markup.escape(name))): name for name in names}
     known |= {tidy(markup.escape(name)): name for name in names} | {name: name for name in names}
     dots_lead = bool(re.search(rf"(?m)^ *(?:{_DOT}\ufe0f?){{2}}", field))
@@ -153,17 +164,6 @@ class Entry:
     guesses: tuple[str, ...] = ()
 
 
-DESCRIPTION, NO_FIELD = "a description", "the form has no field for it"
-# In a name, these may be a level, a Quality, a heading or a sentence.
-_KEYWORDS = (
-    f"{GRADES}|expert|untrained|two|three|four|five|level|lvl|rank|skills?|gifts?|uses|points?"
-    "|left|unspent|session|updated|[a-z]|an|your?|can|may|if|when|once|also|both|others"
-    "|spend|heals|lasts|adds?|remove"
-)
-_TALLIES = "level|rank|costs?|fortune|doom|grit|wounds|health|hp|xp|age|total|range|duration|uses"
-_SMALL_WORDS = "a|an|the|of|by|to|than|with|within|plus|is|and|or|per|every"
-_UNFINISHED = re.compile(rf"(?:and|or) .*|.* (?:{_SMALL_WORDS})")
-_NUMBER_INSIDE = re.compile(r"(?<!\d)(?:1?\d|20)(?!\w)|\d$")  # no level is the 51 of "Area 51 lore"
 _ADVICE = {
     Field.SKILLS: "Write a name, a level from 0 to 5, and a Quality if you like, one skill a line.",
     Field.GIFTS: "Write a name, then its cost.",

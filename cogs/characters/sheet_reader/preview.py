@@ -84,14 +84,14 @@ def _basics(reading: Reading) -> list[str]:
 
 def _entries(reading: Reading, title: str, entries: Sequence[Skill | Gift]) -> list[_Block]:
     """Return the skills or Gifts under their title, with the guessed ones first."""
-    guesses = {each: reading.guesses.get(each, ()) for each in entries}
+    guesses = {entry: reading.guesses.get(entry, ()) for entry in entries}
     guessed = [_marked(_entry(each), why) for each, why in guesses.items() if why]
     plain = [_entry(each) for each, why in guesses.items() if not why]
     return _titled(title, _Block(guessed), _Block(plain, is_plain=True))
 
 
 def _titled(title: str, *blocks: _Block) -> list[_Block]:
-    return [_Block([f"**{title}**"]), *blocks] if any(each.lines for each in blocks) else []
+    return [_Block([f"**{title}**"]), *blocks] if any(block.lines for block in blocks) else []
 
 
 def _removed(before: Sequence[Skill | Gift], after: Sequence[Skill | Gift]) -> list[str]:
@@ -124,13 +124,13 @@ def preview(reading: Reading, *, again: bool = False, whole: bool = False) -> li
         *_titled("Would be removed", _Block(removed)),
     ]
     while not whole and size("\n".join(_lines_of(blocks))) > _MESSAGE:
-        uncut = (each for each in blocks if each.cut < len(each.lines))
-        max(uncut, key=lambda each: (each.is_plain, size("".join(each.shown())))).cut += 1
+        uncut = (block for block in blocks if block.cut < len(block.lines))
+        max(uncut, key=lambda block: (block.is_plain, size("".join(block.shown())))).cut += 1
     return _lines_of(blocks)
 
 
 def _lines_of(blocks: Sequence[_Block]) -> list[str]:
-    return [line for each in blocks for line in each.shown()]
+    return [line for block in blocks for line in block.shown()]
 
 
 def refusal(faults: Sequence[Fault], labels: Sequence[str]) -> RuleError:
