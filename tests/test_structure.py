@@ -136,10 +136,8 @@ async def test_the_manual_lists_every_command(bare):
     assert not unlisted, "give each a row in docs/playing.md or docs/narrating.md"
 
 
-@pytest.mark.parametrize("has", [e.ToEveryone, e.Impersonal])
-def test_an_event_must_say_both_who_may_see_it_and_what_erasure_leaves(has):
-    class Whispered(has):
-        pass
-
-    with pytest.raises(TypeError, match="abstract"):
-        Whispered()
+@pytest.mark.parametrize("question", ["audience", "anonymous"])
+def test_each_event_says_who_may_see_it_and_what_erasure_leaves(question):
+    unanswered = getattr(e.BaseEvent, question)
+    assert unanswered.__isabstractmethod__
+    assert not [kind for kind in get_args(e.Event) if getattr(kind, question) is unanswered]

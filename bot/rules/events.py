@@ -6,7 +6,7 @@ antagonist was shown by, so a protagonist's name is kept only on sheets.
 To add one, list it in `Event`, word it in `bot.render.events`, and tag it in `bot.store.codec`.
 """
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -54,8 +54,11 @@ def _either(*named: object) -> Subjects:
     return Subjects(protagonists, tuple(who for who in named if who and type(who) is str))
 
 
-class BaseEvent(ABC):
-    """Each kind must say who may see it, and what erasure leaves. The rest has defaults."""
+class BaseEvent:
+    """Each kind must say who may see it, and what erasure leaves. The rest has defaults.
+
+    mypy enforces that. An `ABC` would too, but makes every `isinstance` several times slower.
+    """
 
     @abstractmethod
     def audience(self, room: str) -> str | None:

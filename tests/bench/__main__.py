@@ -22,7 +22,7 @@ from tests.bench.neighbours import neighbours
 from tests.process.loopback import GUILD, NARRATOR, ROOT, Loopback
 
 WARM_UP, ROUNDS = 300, 1000
-TEXT_TARGET, PICTURE_TARGET, BURST_TARGET = 2.1, 4, 3.3  # times the floor
+TEXT_TARGET, PICTURE_TARGET, BURST_TARGET = 2, 4, 3.3  # times the floor
 PICTURE_BYTES = 16_000
 
 
