@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import logging
-import sys
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -86,11 +85,8 @@ class Bot(commands.AutoShardedBot):
             await self.add_cog(kind(self))
 
     async def connect(self, *, reconnect: bool = True) -> None:
-        # A reply takes Python's lock many times, and by default would wait 5 ms for each while a
-        # long job runs on another thread.
-        sys.setswitchinterval(0.0005)
         gc.freeze()  # what is loaded by now stays, so no collection need go through it again
-        gc.set_threshold(10_000)  # a burst's waiting replies are not garbage either
+        gc.set_threshold(50_000)  # a burst's waiting replies are not garbage either
         await super().connect(reconnect=reconnect)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:

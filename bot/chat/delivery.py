@@ -32,9 +32,10 @@ async def remember(bot: Bot, post: Post, id: int) -> None:
     """Record a message that was just sent, so that it is kept up to date."""
     with suppress(StoreError):  # then it only goes without its edits
         async with bot.store.live_messages.at(post.view.id) as messages:
-            messages[id] = replace(post.message, id=id, shown=editor.checksum(post.reply))
-            if not live_messages.can_change(post.view, post.message, newest=True):
-                del messages[id]
+            if live_messages.can_change(post.view, post.message, newest=True):
+                messages[id] = replace(post.message, id=id, shown=editor.checksum(post.reply))
+            else:
+                messages.pop(id, None)
         if post.view.rounds or post.message.kind is not Kind.TEXT:
             await bot.store.save_posted()  # the rest can wait for the next batch
 
@@ -183,6 +184,8 @@ class Answering(Delivery):
         self._known = self.interaction.id  # ids rise with time, whatever they are of
 
     def _warning(self, content: Reply) -> Reply:
+        if not self.warnings:
+            return content
         return replace(content, ending=[*self.warnings, *content.ending])
 
     async def _answer(self) -> None:

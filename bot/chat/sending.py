@@ -36,8 +36,10 @@ class InDoubtError(ConnectionError):
 
 def with_command_mentions(reply: Reply, mentions: Mapping[str, str]) -> Reply:
     """Return the reply with the commands that it names made tappable, if it has room."""
+    if not any("`/" in line for line in reply.lines):
+        return reply
     lines = [_COMMAND.sub(lambda m: mentions.get(m[1], m[0]), line) for line in reply.lines]
-    fits = lines != reply.lines and markup.size("\n".join([*lines, *reply.ending])) <= CONTENT
+    fits = markup.size("\n".join([*lines, *reply.ending])) <= CONTENT
     return replace(reply, lines=lines) if fits else reply
 
 
@@ -50,8 +52,11 @@ async def as_sent(reply: Reply, members: Members) -> Reply:
     if place is None:
         return reply
     mentioned = markup.mentioned([*reply.lines, *reply.ending])
-    outside = await members.outside_thread(place.scene, place.room, mentioned)
-    names = {person: f"{place.names.get(person, 'someone')} (not here)" for person in outside}
+    outside = await members.outside_thread(place.scene, place.view.room, mentioned)
+    if not outside:
+        return reply
+    known = markup.bystanders(place.view)
+    names = {person: f"{known.get(person, 'someone')} (not here)" for person in outside}
     return replace(
         reply,
         lines=[markup.without_mentions(line, names) for line in reply.lines],
@@ -125,7 +130,8 @@ def _drawn(picture: Picture) -> list[discord.File]:
     except Exception:
         log.exception("A picture could not be drawn")
         return []
-    return [discord.File(png, "nevermore.png", description=markup.clip(picture.alt, 1024))]
+    alt = markup.clip(markup.plain("\n".join(picture.lines)), 1024)
+    return [discord.File(png, "nevermore.png", description=alt)]
 
 
 def _only_pinging(people: Sequence[str]) -> discord.AllowedMentions:

@@ -141,7 +141,8 @@ def present(
     """`more` and `offered` are the lines and buttons that the command itself adds."""
     own = _public(views.here, more, offered) if views.here else _private(views, more, offered)
     rewrites = [each for action in views.rooms.values() for each in _rewrites(action)]
-    return replace(own, reports=[*own.reports, *_reports(views)], rewrites=rewrites)
+    reports = [*own.reports, *_reports(views)]
+    return replace(own, reports=reports, rewrites=rewrites) if reports or rewrites else own
 
 
 def _public(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]) -> Presentation:
@@ -155,7 +156,7 @@ def _public(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]
     if call := view.call(entry.id):
         return Presentation(_call(action, call, more))
     reply = results.public(action, more)
-    answer = _post(action, replace(reply, buttons=[*reply.buttons, *offered]))
+    answer = _post(action, replace(reply, buttons=[*reply.buttons, *offered]) if offered else reply)
     addition = None
     may_edit = not reply.pings and not offered  # an edit pings nobody
     if may_edit and (shown := to_add_to(action)):

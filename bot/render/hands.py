@@ -1,6 +1,6 @@
 """The wording of a test and of a call: who tried what, the cards, and how it came out."""
 
-from dataclasses import astuple, replace
+from dataclasses import replace
 
 from bot.render import markup
 from bot.render.markup import card, cards, count, dotted, escape, listing, mention, name, percent
@@ -200,7 +200,7 @@ def moved(test: Test) -> str:
 
 def tallied(*tallies: Tally) -> str:
     """Return where the tokens of several tests went, in all."""
-    tally = Tally(*map(sum, zip(*map(astuple, tallies), strict=True)))
+    tally = Tally(*map(sum, zip(*(vars(tally).values() for tally in tallies), strict=True)))
     forfeit = f", {tally.forfeit} from the pool to Doom" if tally.forfeit else ""
     return dotted(
         tally.earned and f"✦ {tally.earned} Fortune earned",

@@ -71,7 +71,7 @@ def as_reply(view: View, message: LiveMessage, *, newest: bool) -> Reply:
     if round and not message.erased:  # a line could not be taken off it again
         ending = [line for line in ending if line != _pools(view)]
         ending.append(f"-# {boards.waiting_for(view, round)} · {hand_offs.pools(view)}")
-    place = Place(message.scene, view.room, markup.bystanders(view))
+    place = Place(message.scene, view)
     return Reply(message.lines, own, ending, message.pings, public=True, place=place)
 
 

@@ -2,11 +2,11 @@
 
 import re
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from bot.render import markup
+from bot.rules.views import View
 
 MOST_BUTTONS = 25
 _ID = re.compile(r"n1:([a-z-]+)((?::\d{1,18})+)(?:#[\w-]+)?(?:@(\d{1,20})/(\d{0,20}))?", re.ASCII)
@@ -61,12 +61,8 @@ class Button:
 
 @dataclass(frozen=True)
 class Picture:
+    lines: Sequence[str]  # what it shows, for its alt text
     draw: Callable[[], bytes]
-    alt: str
-
-    @staticmethod
-    def of(lines: Sequence[str], draw: Callable[[], bytes]) -> "Picture":
-        return Picture(draw, markup.plain("\n".join(lines)))
 
 
 @dataclass(frozen=True)
@@ -74,8 +70,7 @@ class Place:
     """Where a table's public message goes."""
 
     scene: str
-    room: str
-    names: Mapping[str, str]  # what to call each person who may not be mentioned there
+    view: View  # the public one there, which has names for those who may not be mentioned
 
 
 @dataclass(frozen=True)

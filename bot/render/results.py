@@ -105,10 +105,10 @@ def _picture(action: ViewedAction, entries: Sequence[Seen], lines: Sequence[str]
     secret = [event.test for event in action.entry.events if isinstance(event, e.SecretlyTested)]
     if drawn := turns.hands_in(entries) or (secret if len(secret) == 1 else []):
         draw = partial(art.of_turn, drawn) if drawn[1:] else partial(art.of_test, drawn[0])
-        return Picture.of(lines, draw)
+        return Picture(lines, draw)
     for event in action.entry.events:
         if isinstance(event, e.AntagonistTested):
-            return Picture.of(lines, partial(art.of_antagonist, event))
+            return Picture(lines, partial(art.of_antagonist, event))
     return None
 
 

@@ -174,7 +174,9 @@ class Turn:
 
         `latest` makes it the protagonist's newest, and `show` puts it among the action's events.
         """
-        test = replace(test, revision=self.id, shown=self.id if show else test.shown)
+        shown = self.id if show else test.shown
+        if (test.revision, test.shown) != (self.id, shown):
+            test = replace(test, revision=self.id, shown=shown)
         test.announce(test.verdict if test.hand else None)
         tests = {each.key: each for each in self.story.tests}
         if latest:

@@ -1,6 +1,5 @@
 """Exporting a table one piece of its log at a time, and compressing the file as it grows."""
 
-import asyncio
 import codecs
 import gzip
 import io
@@ -26,6 +25,7 @@ from bot.store.import_file import fits, made_to_fit
 from bot.store.origin import Origin, tables_ever_joined
 from bot.store.splitting import PACKED
 from bot.store.store import Store
+from bot.store.threads import in_thread
 
 Write = Callable[[bytes], object]
 
@@ -229,10 +229,8 @@ async def export_table(
         stored = await tables.get(db, id)
         if stored is None:
             raise RuleError("That table has just been deleted or replaced.")
-        await asyncio.to_thread(require_importable, stored.table, stored.counter)
-        writer = await asyncio.to_thread(
-            ExportWriter, data, stored.table, stored.counter, stored.channel
-        )
+        await in_thread(require_importable, stored.table, stored.counter)
+        writer = await in_thread(ExportWriter, data, stored.table, stored.counter, stored.channel)
         links = (await places.links(db, id)).values()
         private = {link.channel for link in links if not link.is_open_to(stored.table.players)}
         transcriber = Transcriber(stored.table, stored.channel, new_transcript, private)
@@ -250,10 +248,10 @@ async def export_table(
         transcript(codecs.BOM_UTF8)
         for done, piece in enumerate(pieces, 1):
             rows = await actions.rows_between(db, id, *piece)
-            await asyncio.to_thread(add, rows, min(oldest[done:], default=actions.NEWEST))
+            await in_thread(add, rows, min(oldest[done:], default=actions.NEWEST))
 
     def finish() -> None:
         writer.finish()
         transcript(transcriber.transcript.text().encode())
 
-    await asyncio.to_thread(finish)
+    await in_thread(finish)

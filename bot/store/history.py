@@ -1,6 +1,5 @@
 """Looking back through a table's log, and undoing, revealing or posting what is in it."""
 
-import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -18,6 +17,7 @@ from bot.store.database import Session
 from bot.store.origin import MovedOnError, Origin, require_table
 from bot.store.store import CommittedAction, Store, note_a_new_period
 from bot.store.tables import StoredTable
+from bot.store.threads import in_thread
 
 # The most events that are decoded, and actions that are searched, for one page of the log.
 _MOST_DECODED = 2000
@@ -65,7 +65,7 @@ async def read_story(store: Store, view: View, add: Callable[[Seen], None]) -> N
                 add(seen)
 
         for piece in actions.pieces(view.running_story().id, view.counter):
-            await asyncio.to_thread(add_all, await actions.rows_between(db, view.id, *piece))
+            await in_thread(add_all, await actions.rows_between(db, view.id, *piece))
 
 
 async def search_table(

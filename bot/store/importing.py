@@ -1,6 +1,5 @@
 """Importing a table, one piece of its log at a time."""
 
-import asyncio
 from dataclasses import replace
 
 from bot.rules import moving
@@ -22,6 +21,7 @@ from bot.store.origin import (
 )
 from bot.store.store import Store
 from bot.store.tables import StoredTable
+from bot.store.threads import in_thread
 from bot.store.waits import Wait
 
 IMPORTS_A_PERSON = 20  # that stand at once, on all servers
@@ -69,7 +69,7 @@ async def _fill_and_activate(
         return [actions.row_of(entry) for entry in entries]
 
     for piece in actions.pieces(1, export.counter):
-        rows = await asyncio.to_thread(encode_piece, *piece)
+        rows = await in_thread(encode_piece, *piece)
         async with store.database.session() as db:
             await actions.append_rows(db, id, rows)
     table = moving.move_table(export.table, scene) if relocated else export.table

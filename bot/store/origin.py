@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
 
 from bot.rules.errors import Choice, RuleError
-from bot.rules.turn import Actor
 from bot.rules.views import View
 from bot.store import staging, tables
 from bot.store.database import Database, Session
@@ -28,10 +27,6 @@ class Origin:
     table: int | None = None  # set by a button, which names its table
     private: bool = False  # the channel is a private thread
     room: str | None = None  # set by a button that acts in another place than it was pressed in
-
-    @property
-    def actor(self) -> Actor:
-        return Actor(self.person, self.channel, self.manager)
 
 
 class RepeatError(Exception):

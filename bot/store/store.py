@@ -23,7 +23,7 @@ from bot.rules.names import check_text
 from bot.rules.record import Entry
 from bot.rules.scenes import Call, Round
 from bot.rules.table import Table
-from bot.rules.turn import Move, apply
+from bot.rules.turn import Actor, Move, apply
 from bot.rules.views import View
 from bot.store import actions, backups, database, staging, tables, waits
 from bot.store.database import Database, Session
@@ -246,7 +246,7 @@ class Store:
     ) -> CommittedAction:
         """Apply a move, and queue its write on `db`. It is stored when that session commits."""
         id, note = stored.counter + 1, check_text(note, "A note", limits.NOTE)
-        actor = replace(origin.actor, room=stored.room)
+        actor = Actor(origin.person, origin.channel, origin.manager, stored.room)
         table, events = apply(stored.table, actor, id, self._rng, move)
         where = (origin.guild, origin.channel, "")
         entry = Entry(id, origin.person, *where, origin.time, note, False, events, stored.room)

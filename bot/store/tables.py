@@ -1,6 +1,5 @@
 """Each table's row, and the states that were used last."""
 
-import asyncio
 import logging
 import threading
 from collections.abc import Iterable
@@ -15,6 +14,7 @@ from bot.rules.views import View, Viewer, view
 from bot.store import actions, bounds, codec, erasure, places, staging
 from bot.store.database import Session
 from bot.store.files import DamageError
+from bot.store.threads import in_thread
 
 _MOST_TABLES = 128
 _MOST_BYTES = 2**15  # of one state's JSON; decoded, it takes about five times as much
@@ -33,7 +33,7 @@ _ABANDONED = "NOT EXISTS (SELECT 1 FROM places WHERE table_id = t.id AND deleted
 async def _load_state(id: int, state: bytes) -> Table:
     """Return the decoded state, from the cache if it is there."""
     if len(state) > _MOST_BYTES:  # on another thread, so that other tables play on
-        return await asyncio.to_thread(_load_large, state)
+        return await in_thread(_load_large, state)
     table = _cache.get(id, {}).get(state)
     if table is None:
         table = codec.load_table(state)

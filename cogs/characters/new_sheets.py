@@ -1,6 +1,5 @@
 """A new sheet at the table: offering its form, and bringing one from another table by name."""
 
-import asyncio
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -15,6 +14,7 @@ from bot.rules.sheets import Antagonist, Character
 from bot.rules.views import View
 from bot.store import origin
 from bot.store.store import CommittedAction
+from bot.store.threads import in_thread
 from cogs.characters import text
 
 Owned = Callable[[View], list[Character]]
@@ -55,7 +55,7 @@ async def _find(
         for character in _may_mean(name, theirs):
             summary = markup.dotted(f"<#{view.home}>", *text.sheet(view.settings, character)[:2])
             found.append(_Saved(view.id, character, summary))
-    meant = await asyncio.to_thread(_name_meant, name, names, what, advice)
+    meant = await in_thread(_name_meant, name, names, what, advice)
     return [saved for saved in found if fold(saved.character.name) == meant]
 
 

@@ -1,6 +1,5 @@
 """/odds and /judge, which draw no card."""
 
-import asyncio
 from dataclasses import replace
 from functools import partial
 from zlib import crc32
@@ -24,6 +23,7 @@ from bot.rules.hands import Ask, Opponent, Test
 from bot.rules.sheets import Protagonist
 from bot.rules.table import Settings
 from bot.rules.views import NO_TABLE, View
+from bot.store.threads import in_thread
 from cogs.draws import parse, text
 from cogs.draws.parse import JudgeOptions
 from cogs.draws.text import Question
@@ -35,7 +35,7 @@ def _answer(asked: Question) -> Reply:
         return Reply(text.word_odds(asked))
     chances = text.chart(asked)
     by_rank = text.word_chart(chances)
-    picture = Picture.of(by_rank, partial(chart.of_ranks, asked.quality, asked.ask.risk, chances))
+    picture = Picture(by_rank, partial(chart.of_ranks, asked.quality, asked.ask.risk, chances))
     return Reply(
         text.word_odds(asked, by_rank), picture=picture if asked.settings.pictures else None
     )
@@ -43,7 +43,7 @@ def _answer(asked: Question) -> Reply:
 
 def _judged(settings: Settings, test: Test) -> Reply:
     lines = text.word_judged(settings, test)
-    picture = Picture.of(lines, partial(art.of_test, test)) if settings.pictures else None
+    picture = Picture(lines, partial(art.of_test, test)) if settings.pictures else None
     return Reply(lines, picture=picture)
 
 
@@ -116,7 +116,7 @@ class Odds(Cog):
 
     async def _count(self, ctx: Context, asked: Question, *, public: bool = False) -> Reply:
         async with ctx.queued(self._queue, public=public), self._queue.lock:
-            return await asyncio.to_thread(_answer, asked)
+            return await in_thread(_answer, asked)
 
 
 # A question as a verb's ids and back, so that Share can work it out afresh

@@ -1,6 +1,5 @@
 """/story, /log and /undo."""
 
-import asyncio
 import logging
 from contextlib import AsyncExitStack
 
@@ -20,6 +19,7 @@ from bot.rules.views import View
 from bot.store import history
 from bot.store.files import DamageError
 from bot.store.origin import MovedOnError
+from bot.store.threads import in_thread
 from cogs.story import text
 
 logger = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ async def _recap(ctx: Context, *, public: bool) -> list[str]:
             await queued.enter_async_context(ctx.queued(ctx.bot.jobs, public=public))
             await queued.enter_async_context(ctx.bot.jobs.lock)
         await history.read_story(ctx.store, view, recap.add)
-        return await asyncio.to_thread(recap.lines, view, ctx.origin.time)
+        return await in_thread(recap.lines, view, ctx.origin.time)
 
 
 class Story(Cog, commands.GroupCog, group_name="story", description="Begin and end stories"):

@@ -1,6 +1,5 @@
 """The conversations of /table export, import and delete."""
 
-import asyncio
 from functools import partial
 
 import discord
@@ -13,6 +12,7 @@ from bot.rules.errors import RuleError
 from bot.rules.views import View
 from bot.store import exporting, import_file, importing, splitting, staging
 from bot.store.origin import MovedOnError, discard_table, table_to_remove
+from bot.store.threads import in_thread
 from cogs.table import text
 from cogs.table.transcript import Transcript
 
@@ -81,16 +81,14 @@ async def restore(
 
 async def _import(ctx: Context, data: bytes, replacing: int | None) -> tuple[View, int] | Reply:
     """Return the new table and the length of its log, or the question to ask first."""
-    arrived = await asyncio.to_thread(import_file.load, data)
+    arrived = await in_thread(import_file.load, data)
     try:
         imported = await importing.import_table(ctx.store, ctx.origin, arrived, replacing)
         return imported.view(scene=ctx.scene), arrived.counter
     except MovedOnError:
         view = await ctx.store.run(table_to_remove, ctx.origin)
     # The question carries the file, so its button needs nothing stored.
-    sent = await asyncio.to_thread(
-        exporting.pack, "import.json", data, ctx.interaction.filesize_limit
-    )
+    sent = await in_thread(exporting.pack, "import.json", data, ctx.interaction.filesize_limit)
     if len(sent[1]) > ctx.interaction.filesize_limit:
         raise RuleError(_TOO_LARGE_TO_ASK)
     lines = [

@@ -1,6 +1,5 @@
 """/my, which is personal across tables, and the narrator's buttons that end a wait."""
 
-import asyncio
 from contextlib import suppress
 from typing import Literal
 
@@ -16,6 +15,7 @@ from bot.rules.moves import waits
 from bot.rules.moves.waits import Orders
 from bot.store import erase_person, overviews, schedule, standing_orders
 from bot.store.erase_person import ErasureResult
+from bot.store.threads import in_thread
 from cogs.waiting import my_turns, text
 
 
@@ -49,14 +49,14 @@ class My(
         """A large table is slow to word, so that is done on another thread."""
         digests = []
         async for turns in overviews.my_turns(ctx.store, ctx.origin):
-            digest = await asyncio.to_thread(my_turns.digest, turns)
+            digest = await in_thread(my_turns.digest, turns)
             digests.append(digest)
             await ctx.defer_if_late()
         return digests
 
     async def _turns(self, ctx: Context, *lead: str) -> Reply:
         digests = await self._digests(ctx)
-        return await asyncio.to_thread(my_turns.present, digests, ctx.scene, *lead)
+        return await in_thread(my_turns.present, digests, ctx.scene, *lead)
 
     @slash("turns", "See what waits for you on this server, and what you missed")
     async def turns(self, ctx: Context) -> None:
@@ -91,7 +91,7 @@ class My(
         # A call that already waits for them would hold the others up, so it is shown.
         lead = "You are away: rounds, party calls and reminders skip you until you act."
         digests = await self._digests(ctx)
-        waiting = await asyncio.to_thread(my_turns.only_what_waits, digests, lead)
+        waiting = await in_thread(my_turns.only_what_waits, digests, lead)
         back = verbs.ComeBack().button("I am back")
         await ctx.reply(Reply(waiting.lines, [back, *waiting.buttons]))
 

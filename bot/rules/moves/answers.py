@@ -20,7 +20,7 @@ def oppose(turn: Turn, test: Test, opponent: Opponent) -> None:
     else:
         cards = draw_from(turn, None, opponent.rank or 0, test.quality.foiled_by)
     stage.show_strength(turn, opponent)
-    ask = replace(test.ask, opponent=opponent)
+    ask = test.ask if opponent is test.ask.opponent else replace(test.ask, opponent=opponent)
     turn.put_test(replace(test, ask=ask, answer=cards, stage=Stage.CLOSED, since=turn.id, fresh=0))
 
 

@@ -45,6 +45,9 @@ def face(turn: Turn, ask: Ask) -> Ask:
     """Reveal the opponent, and return the Ask with its rank or contest filled in."""
     if ask.opponent is None:
         return ask
+    if ask.antagonist is None:  # a bare rank or a stranger has no sheet to show
+        limits.RANK.check(1 if ask.opponent.rank is None else ask.opponent.rank)
+        return ask
     opponent = opponents.facing(bring(turn, ask.opponent), ask)
     if opponent and not opponent.contest:
         show_strength(turn, opponent)
