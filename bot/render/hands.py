@@ -200,7 +200,8 @@ def moved(test: Test) -> str:
 
 def tallied(*tallies: Tally) -> str:
     """Return where the tokens of several tests went, in all."""
-    tally = Tally(*map(sum, zip(*(vars(tally).values() for tally in tallies), strict=True)))
+    columns = zip(*(vars(tally).values() for tally in tallies), strict=True)
+    tally = Tally(*map(sum, columns))
     forfeit = f", {tally.forfeit} from the pool to Doom" if tally.forfeit else ""
     return dotted(
         tally.earned and f"✦ {tally.earned} Fortune earned",

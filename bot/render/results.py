@@ -42,6 +42,8 @@ def private(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]
 
 def calls_answered(action: ViewedAction) -> list[Call]:
     """Return the calls to one protagonist that this action finished, by a hand or by a pass."""
+    if not action.after.calls:
+        return []
     happened = action.entry.events
     passed = [test for test in e.tests_in(happened) if test.passed]
     alone = (test for test in (*turns.hands_in([action.entry]), *passed) if not test.party)
@@ -151,6 +153,8 @@ def _pings(action: ViewedAction) -> list[str]:
 
 def _hand_off(action: ViewedAction, pings: Sequence[str]) -> list[str]:
     happened = action.entry.events
+    if not pings:
+        return []
     if not _callers(action):  # a finished call then hands back in its report, or not at all
         happened = tuple(event for event in happened if not isinstance(event, e.CallFinished))
     return hand_offs.hand_off(action.before, action.after, happened, pings)
@@ -168,8 +172,8 @@ def _buttons(action: ViewedAction, entries: Sequence[Seen]) -> list[Button]:
     for test in tests:
         call = None if test.hand else view.call(test.id)
         buttons += offers.for_call(view, call) if call else offers.for_test(view, test)
-    if not (round and turns.whose(action.entry)):  # whose Spend panel is open already
-        changed = {event.who for event in happened if isinstance(event, e.ConditionChanged)}
+    changed = {event.who for event in happened if isinstance(event, e.ConditionChanged)}
+    if changed and not (round and turns.whose(action.entry)):  # whose Spend panel is open already
         cast = (*view.protagonists, *view.antagonists)
         hurt = [
             character for character in cast if character.id in changed or character.name in changed

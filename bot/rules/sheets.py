@@ -84,7 +84,7 @@ class Sighting:
     shown: Sheet  # only what they were told: a name, and any rank or rating that it drew on
     room: str = ""
     on_stage: bool = True
-    masked: bool = False  # stored by formats 2 and 3, and never read: see `Antagonist.is_masked`
+    masked: bool = False  # only formats 2 and 3 set it. Read `Antagonist.is_masked`
     scene: str = ""  # where it came on stage or last fought, or "" if that is not known
     # The names that it wore here, and was unmasked from.
     former: Annotated[tuple[str, ...], AtMost(limits.FORMER_NAMES)] = ()

@@ -59,7 +59,7 @@ def _make(turn: Turn, original: Antagonist, names: list[str]) -> list[int]:
         own = name if is_numbered_after(name, original.name) else original.name
         sheet = replace(original.sheet, name=own)
         turn.put_character(Antagonist(id, sheet, original=original.identity, guise=False))
-        turn.put_sighting(id, Sighting(sheet, Sheet(name), masked=own != name))
+        turn.put_sighting(id, Sighting(sheet, Sheet(name)))
     turn.events.append(Entered(tuple(names), None))
     return ids
 

@@ -52,7 +52,7 @@ def wear(turn: Turn, id: int, name: str) -> int:
         id = guise.id
     elif antagonist.sighting(turn.actor.room) or antagonist.original or may_be_recognised:
         id = _new_guise(turn, antagonist).id
-    turn.put_sighting(id, Sighting(antagonist.sheet, Sheet(name), masked=masked))
+    turn.put_sighting(id, Sighting(antagonist.sheet, Sheet(name)))
     return id
 
 
@@ -122,7 +122,7 @@ def _under_its_own_name(turn: Turn, foe: Antagonist, itself: Antagonist | None) 
     for sighting in [sighting for sighting in seen.values() if room in ("", sighting.room)]:
         former = (*sighting.former, sighting.shown.name)[-limits.FORMER_NAMES :]
         shown = replace(sighting.shown, name=name)
-        seen[sighting.room] = replace(sighting, shown=shown, masked=False, former=former)
+        seen[sighting.room] = replace(sighting, shown=shown, former=former)
     return replace(foe, sheet=replace(foe.sheet, name=name), seen=tuple(seen.values()))
 
 

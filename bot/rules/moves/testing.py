@@ -229,7 +229,7 @@ def add_cards(turn: Turn, test: Test, count: int, *, latest: bool = False) -> Te
     quality = test.quality
     cards = draw_from(turn, test.who, count, quality.succeeds, test.hand)
     earned = tokens.earn(turn, test.who, sum(map(quality.earns, cards)))
-    tally = replace(test.tally, earned=test.tally.earned + earned)
+    tally = replace(test.tally, earned=test.tally.earned + earned) if earned else test.tally
     hand, fresh = low_to_high(test.hand + cards), test.fresh + earned
     test = replace(test, hand=hand, fresh=fresh, tally=tally, since=turn.id)
     return turn.put_test(test, latest=latest)
