@@ -1,7 +1,6 @@
 """`create_bot`, the one Python name that other programs can rely on."""
 
 import importlib
-import inspect
 import pkgutil
 import random
 from pathlib import Path
@@ -17,8 +16,8 @@ def find_cogs() -> list[type[Cog]]:
     """Return the router of buttons, and every cog that a module under `cogs/` defines."""
     found: list[type[Cog]] = [Presses]
     for listed in pkgutil.walk_packages(cogs.__path__, "cogs."):
-        for _, kind in inspect.getmembers(importlib.import_module(listed.name), inspect.isclass):
-            if issubclass(kind, Cog) and kind.__module__ == listed.name:
+        for kind in vars(importlib.import_module(listed.name)).values():
+            if isinstance(kind, type) and issubclass(kind, Cog) and kind.__module__ == listed.name:
                 found.append(kind)
     return found
 

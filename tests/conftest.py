@@ -6,7 +6,7 @@ import sys
 import pytest
 import pytest_asyncio
 import simcord
-from hypothesis import settings
+from hypothesis import is_hypothesis_test, settings
 
 from bot.chat import responder
 from bot.client import create_bot
@@ -15,9 +15,6 @@ from tests.process.host import BRISK
 from tests.process.loopback import Loopback
 
 pytest.register_assert_rewrite("tests.parlour")
-settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
-settings.load_profile("seeded")
-
 
 # Many containers turn bytecode off, and then each of a hundred processes compiles the bot again.
 sys.dont_write_bytecode = False
@@ -26,18 +23,27 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--soak", action="store_true", help="run only the random searches, at their full counts"
+        "--soak", action="store_true", help="run only the searches, at their full size"
     )
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "logs_errors: the test provokes a logged error")
+    examples = 100 if config.getoption("soak") else 25
+    settings.register_profile(
+        "seeded", derandomize=True, database=None, deadline=None, max_examples=examples
+    )
+    settings.load_profile("seeded")
+
+
+def soaks(item):
+    return "soak" in item.fixturenames or is_hypothesis_test(item.function)
 
 
 def pytest_collection_modifyitems(config, items):
     if config.getoption("soak"):
-        config.hook.pytest_deselected(items=[x for x in items if "soak" not in x.fixturenames])
-        items[:] = [item for item in items if "soak" in item.fixturenames]
+        config.hook.pytest_deselected(items=[item for item in items if not soaks(item)])
+        items[:] = filter(soaks, items)
     if hasattr(config, "workerinput"):  # the slow ones first, so that the workers end together
         items.sort(key=lambda item: "discord" not in item.fixturenames)
     for item in items:
@@ -46,7 +52,7 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.fixture
 def soak(pytestconfig):
-    """Whether to search at full length. `--soak` runs the tests that ask."""
+    """Whether to search at full length. `--soak` runs the tests that ask, and Hypothesis's."""
     return pytestconfig.getoption("soak")
 
 

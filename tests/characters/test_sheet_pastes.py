@@ -237,9 +237,9 @@ def in_groups(rng, sheet):
 
 
 @pytest.mark.parametrize("layout", [laid_out, in_groups])
-def test_a_random_sheet_in_a_random_layout_is_never_saved_wrongly_unseen(layout):
-    rng, counts = Random(1), Counter()
-    for _ in range(300):
+def test_a_random_sheet_in_a_random_layout_is_never_saved_wrongly_unseen(layout, soak):
+    rng, counts, sheets = Random(1), Counter(), 300 if soak else 100
+    for _ in range(sheets):
         sheet = random_sheet(rng)
         typed = layout(rng, sheet)
         try:
@@ -250,9 +250,9 @@ def test_a_random_sheet_in_a_random_layout_is_never_saved_wrongly_unseen(layout)
         if is_plain(read):
             assert read.sheet == sheet, typed
         counts["saved" if is_plain(read) else "right" if read.sheet == sheet else "wrong"] += 1
-    assert counts["saved"] > 5, counts
+    assert counts["saved"] > sheets / 60, counts
     assert counts["right"] > 9 * counts["wrong"], counts
-    assert counts["refused"] < 45, counts
+    assert counts["refused"] < sheets * 0.15, counts
 
 
 def copies(settings, sheet):
@@ -273,7 +273,10 @@ ODD = ["Lore", "one", "2", "1.", "clubs", "Corpus", "♣", "cost", "none", "Skil
        "Conditions", "A", "עדה", "\ufe0e", "discord.gg",
        " ", " ", " ", " · ", *",:/()-*_+#\\\"“”"]  # fmt: skip
 odd_names = (
-    st.lists(st.sampled_from(ODD), min_size=1, max_size=5).map("".join).map(tidy).filter(fold)
+    st.lists(st.sampled_from(ODD), min_size=1, max_size=5)
+    .map("".join)
+    .map(tidy)
+    .filter(lambda name: fold(name).strip())
 )
 odd_sheets = st.builds(
     Sheet,
@@ -320,8 +323,11 @@ def test_odd_names_survive_an_edit_of_another_line(sheet):
 
 @given(odd_sheets)
 def test_any_shown_sheet_reads_back_over_itself(sheet):
-    for copy in copies(SETTINGS, sheet):
-        assert submitted(sheet, ["Ada", copy, copy, copy, "0"]) == sheet
+    shown, plain = copies(SETTINGS, sheet)
+    assert submitted(sheet, ["Ada", shown, shown, shown, "0"]) == sheet
+    # The plain copy has lost this invisible mark, so a name that had one is not in it.
+    if not any("\ufe0e" in named.name for named in (*sheet.skills, *sheet.gifts)):
+        assert submitted(sheet, ["Ada", plain, plain, plain, "0"]) == sheet
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The real entry point as the tests start it. The benchmark uses `launch`, with no help."""
 
+import atexit
 import gc
 import sys
 
@@ -13,6 +14,7 @@ def run():
 
     responder.LATE = 60  # or a busy machine would cost a reply its picture
     point_at(sys.argv[1])
+    atexit.register(gc.freeze)  # or Python takes a sixth of the run to collect it all
     sys.exit(main(sys.argv[2:]))
 
 

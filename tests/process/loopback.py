@@ -364,7 +364,9 @@ class Loopback:
         try:
             sent = await _sent(request)
             await asyncio.sleep(self.edit_delay())
-            return _json(self._write(self.messages[request.match_info["message"]], *sent))
+            if (message := self.messages.get(request.match_info["message"])) is None:
+                return _json({"message": "Unknown Message", "code": 10008}, 404)
+            return _json(self._write(message, *sent))
         finally:
             self.editing -= 1
 

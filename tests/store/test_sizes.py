@@ -40,8 +40,8 @@ def test_it_reads_the_same_wherever_the_pieces_of_a_file_end(monkeypatch, size):
     assert from_file(json.dumps(json.loads(as_file(story)), indent=1).encode()) == story
 
 
-async def test_sheets_that_many_places_have_met_are_kept_once_and_come_back_whole(store):
-    file = outsized.met_in_many_places(3 * bounds.STATE_BYTES, edited=False)
+async def test_sheets_that_many_places_have_met_are_kept_once_and_come_back_whole(store, soak):
+    file = outsized.met_in_many_places((3 if soak else 1.2) * bounds.STATE_BYTES, edited=False)
     kept = await import_table(store, HERE, import_file.load(file))
     assert len(codec.encode_table(kept.table)) < bounds.STATE_BYTES
     assert codec.load_table(codec.encode_table(kept.table)) == kept.table

@@ -77,18 +77,17 @@ async def play_without_cora(p, fight, rounds):
     await p.do(p.narrator, "call", who="Cora", skill="Dodge", against="a thug")
 
 
-@pytest.mark.parametrize("rounds", [3, 45])
-async def test_catching_up_is_one_message_with_what_matters_first(p, fight, rounds):
+@pytest.mark.parametrize("overflows", [False, True])
+async def test_catching_up_is_one_message_with_what_matters_first(p, fight, overflows, soak):
+    rounds = (45 if soak else 24) if overflows else 3
     await play_without_cora(p, fight, rounds)
     turns = await p.ask(p.cora, "my turns")
     assert not turns.posted.attachments
     wanted = ["Dodge, against **a thug**", "Doom fell", "**Cora**: Burnt 2", "The roof falls"]
     places = [turns.text.index(each) for each in (*wanted, f"• **Round {rounds}**: Ada ")]
     assert places == sorted(places)
-    assert ("• **Round 1**" in turns.text, "Not all of it fits" in turns.text) == (
-        rounds < 9,
-        rounds > 9,
-    )
+    assert ("• **Round 1**" in turns.text) != overflows
+    assert ("Not all of it fits" in turns.text) == overflows
     assert "is called to defend" in (await p.press(p.cora, turns, "Log")).text
     assert p.text_now(turns) == turns.text
 
