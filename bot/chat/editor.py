@@ -1,4 +1,8 @@
-"""Keeping live messages true: compare each with the table, and edit those that differ."""
+"""Keeping live messages true: compare each with the table, and edit those that differ.
+
+So no action need say which boards or calls it changes. A table's edits are made by one task at a
+time, always from its latest state.
+"""
 
 import asyncio
 import logging

@@ -24,7 +24,10 @@ class Style(IntEnum):
 
 @dataclass(frozen=True)
 class Press:
-    """The id of a button or a form, parsed. Those already posted must go on parsing."""
+    """The id of a button or a form, parsed: `n1:verb:table:ids`, then `@scene/room` if it has one.
+
+    Those already posted must go on parsing.
+    """
 
     verb: str
     table: int = 0

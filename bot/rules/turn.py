@@ -263,7 +263,7 @@ def draw_from(
     good: Callable[[Card], bool],
     held: Cards = (),
 ) -> Cards:
-    """Draw and return cards from a protagonist's deck, or if `who` is None from the narrator's."""
+    """Draw and return cards from a protagonist's deck, or with None from the narrator's."""
     deck = turn.story.deck if protagonist_id is None else turn.story.seat(protagonist_id).deck
     cards, left = draw(deck, count, turn.rng, held)
     if protagonist_id is None:

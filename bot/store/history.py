@@ -31,7 +31,7 @@ class Page:
 
 
 def _involving(protagonist_id: int, entries: list[Seen]) -> list[Seen]:
-    """Return the entries that involve a protagonist, or all of them if `who` is 0."""
+    """Return the entries that involve a protagonist, or all of them if the id is 0."""
     return [
         entry
         for entry in entries

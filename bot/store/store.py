@@ -1,6 +1,8 @@
 """The one write path: load a table, apply a move, commit. Only then is anyone answered.
 
-An interaction's id is unique in the log, so a repeat applies once.
+An action is its reads and then one insert into the `moves` view, whose trigger writes the log and
+the state together. Actions at one table go one at a time; those at different tables overlap, and
+share a sync. An interaction's id is unique in the log, so a repeat applies once.
 """
 
 import asyncio
@@ -58,7 +60,7 @@ class TableQueue:
     applied: set[str] = field(default_factory=set)
 
     def latest(self, stored: StoredTable, origin: Origin, counter: int | None) -> StoredTable:
-        """Return `kept`, which was read before waiting, as the actions ahead have left it."""
+        """Return `stored`, which was read before waiting, as the actions ahead have left it."""
         if self.last is None or self.last.counter <= stored.counter:
             return stored
         if origin.interaction and origin.interaction in self.applied:
@@ -266,7 +268,10 @@ class Store:
         return CommittedAction(after, stored.table, entry, earlier, previous)
 
     def posted(self, committed: CommittedAction, message: int) -> None:
-        """Remember an action's message, for links and edits. It is saved later, in a batch."""
+        """Remember an action's message, for links and edits. It is saved later, in a batch.
+
+        After a crash, the last few links point at the channel instead.
+        """
         self._unsaved_messages[committed.stored.id, committed.entry.id] = str(message)
 
     def reported(self, committed: CommittedAction, message: int) -> None:

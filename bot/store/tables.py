@@ -88,7 +88,7 @@ class StoredTable:
 
 
 class UnreadableError(DamageError):
-    """A table's state cannot be read. `kept` is its row, with an empty table in place of that."""
+    """A table's state cannot be read. `stored` is its row, with an empty table in place of that."""
 
     def __init__(self, stored: StoredTable, cause: Exception) -> None:
         super().__init__(f"table {stored.id}, of channel {stored.channel}, cannot be read: {cause}")

@@ -1,7 +1,7 @@
 """What presenting is handed: tables and actions with their secrets already filtered out.
 
 No value here leads back to a whole table or a raw log entry, so nothing that is worded or labelled
-from one can leak.
+from one can leak. A public reply is worded from the view of nobody in particular.
 """
 
 from collections.abc import Iterable, Mapping

@@ -121,7 +121,7 @@ def _own_antagonists(view: View) -> list[Character]:
 
 
 def _may_mean(name: str, characters: Iterable[Character]) -> list[Character]:
-    """Return those of one table that `meant` could pick."""
+    """Return those of one table that `_name_meant` could pick."""
     return [character for character in characters if matching.same(name, [character.name])]
 
 

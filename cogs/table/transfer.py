@@ -1,4 +1,7 @@
-"""The conversations of /table export, import and delete."""
+"""The conversations of /table export, import and delete.
+
+A file that would replace a table rides on the question, as an attachment, and needs no database.
+"""
 
 from functools import partial
 

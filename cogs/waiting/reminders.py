@@ -155,7 +155,7 @@ class Reminders(Cog):
             log.warning("Channel %s did not take a reminder: %s", channel, sending.cause(error))
             if isinstance(error, discord.HTTPException) and error.status in (400, 403, 404):
                 await self.store.run(schedule.refused, reminder)
-            else:
+            else:  # even if it may have arrived, since a lost one would stall the game
                 await self.store.run(schedule.put_back, reminder, now() + RETRY)
         else:
             await delivery.adopt(members, post, sent)
