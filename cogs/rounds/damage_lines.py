@@ -161,7 +161,10 @@ def _margins(what: str, tests: Iterable[Test], outcome: Outcome) -> str:
 
 
 def _paid(spends: Iterable[Spend]) -> str:
-    """What was paid against a condition is not counted: it has been taken off already."""
+    """Return a remark, in words that `_REMARK` must know.
+
+    What was paid against a condition is not counted: it has been taken off already.
+    """
     paid = sum(
         spend.amount for spend in spends if spend.purpose == Purpose.DAMAGE and not spend.name
     )

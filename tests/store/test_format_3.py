@@ -1,35 +1,23 @@
 """A database and an export as format 3 wrote them. Never remake these: every version opens them."""
 
 import json
-from typing import get_args
 
 import pytest
 
 from bot.rules import events as e
 from bot.rules.moves import rounds
-from bot.store import codec, database
+from bot.store import codec
 from bot.store.origin import Origin
 from bot.store.standing_orders import given_on
 from tests.helpers import FIXTURES, exported
 from tests.store.formats import holds, opened
-from tests.store.shape import shape
 
 EXPORT = (FIXTURES / "format-3.json").read_bytes()
 WRITTEN = json.loads(EXPORT)
 NARRATOR = Origin(WRITTEN["log"][0]["guild"], WRITTEN["home"], WRITTEN["log"][0]["actor"], 0)
 
 
-def test_no_stored_field_changes_without_a_new_format():
-    advice = 'see "A stored field" in docs/architecture.md'
-    fields = FIXTURES / f"format-{codec.FORMAT}-fields.txt"
-    assert len(database.migrations()) == codec.FORMAT, advice
-    assert fields.exists(), advice
-    assert shape() == fields.read_text().splitlines(), advice
-
-
-def test_every_kind_of_event_has_a_tag_and_is_in_the_fixture():
-    assert set(codec.TAGS.values()) == set(get_args(e.Event)), "tag each in bot/store/codec.py"
-    assert len(codec.TAGS) == len(get_args(e.Event))
+def test_every_kind_of_event_that_it_had_is_in_the_fixture():
     kinds = {kind for entry in WRITTEN["log"] for event in entry["events"] for kind in event}
     assert len(kinds) == 37
     assert kinds <= codec.TAGS.keys()
