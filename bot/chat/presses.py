@@ -45,14 +45,16 @@ class Presses(Cog):
         """Answer a button or a form that this version does not know, giving back its text."""
         view = await ctx.find_view()
         fresh = offers.for_scene(view) if view else []
-        lead = "That button is from another version of me, so nothing changed."
+        # It stays above the fresh buttons as they are used, so it must not say "nothing changed".
+        lines = [
+            f"The {'form' if typed else 'button'} that brought you here is from another version "
+            "of me, and no longer does anything.",
+            "The buttons below are current." if fresh else "`/status` shows how things stand.",
+        ]
         texts = (text for text in typed.values() if isinstance(text, str))
-        quoted = [f"> {markup.escape(line)}" for text in texts for line in text.splitlines()]
-        await ctx.ask(
-            [f"{lead} The ones below are current.", *quoted],
-            *fresh[: MOST_BUTTONS - 1],
-            verbs.OpenHelp().button("Help"),
-        )
+        if quoted := [f"> {markup.escape(line)}" for text in texts for line in text.splitlines()]:
+            lines += ["You had typed:", *quoted]
+        await ctx.ask(lines, *fresh[: MOST_BUTTONS - 1], verbs.OpenHelp().button("Help"))
 
     @handles(verbs.Retry)
     async def press_retry(self, ctx: Context, verb: verbs.Retry) -> None:

@@ -100,7 +100,7 @@ def check(value: object, kind: type | None, most: int | None = None) -> None:
             raise MalformedError(_TOO_LONG)
         for place, item in enumerate(value):
             _check_inside(place, item, kind, None)
-    elif type(value) is dict and kind:
+    elif type(value) is dict and kind and not most:  # with a bound it should be a list
         fields = declared(kind)
         for name, inner in value.items():
             if name not in fields:

@@ -94,7 +94,7 @@ def _at(path: str) -> Iterator[None]:
         yield
     except msgspec.ValidationError as error:
         fault, _, inner = str(error)[:1000].partition(" - at `$")
-        raise bounds.MalformedError(fault, path + inner.rstrip("`")) from None
+        raise bounds.MalformedError(fault, path + inner.rstrip("`").replace("[...]", "")) from None
     except bounds.MalformedError as error:
         error.path = path + error.path
         raise

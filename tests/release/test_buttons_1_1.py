@@ -462,6 +462,7 @@ async def test_an_unknown_form_changes_nothing_and_gives_back_what_was_typed(s):
     seen = await s.submit("narrator", "n1:marked:2:19:0", "Ada: 2", "Torn", ["13"], "Mandrake")
     assert seen.private
     assert has(seen, "Ada: 2", "Mandrake") == ["Ada: 2", "Mandrake"]
+    assert seen.text.startswith("The form")
     assert seen.buttons_of("next")
     assert await s.table(2) == before
 
@@ -469,3 +470,4 @@ async def test_an_unknown_form_changes_nothing_and_gives_back_what_was_typed(s):
 async def test_someone_with_nothing_to_do_is_offered_the_help(s):
     seen = await s.press("edgar", "n1:share:0", at=3)
     assert seen.buttons == ["n1:open-help:0"]
+    assert "shows how things stand" in seen.text

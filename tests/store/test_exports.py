@@ -56,6 +56,7 @@ BROKEN = [
     ("unknown field `hushed`", lambda: changed("state.antagonists.0.hushed", True)),
     ("unknown field `hushed`", lambda: changed("log.0.events.0.NarratorChanged.hushed", True)),
     ("unknown field `hushed`", lambda: changed("log.0.hushed", True)),
+    ("Expected `array`", lambda: changed("state.protagonists.0.sheet.skills", {"Lore": 2})),
     ("is the transcript", lambda: b"#1 \xc2\xb7 2026-01-01 00:00 UTC\nA new story"),
     ("is the transcript", lambda: codecs.BOM_UTF8 + b"2026-01-01 00:00 UTC\nA new story"),
     ("missing required field", lambda: b'{"name": "another program"}'),
