@@ -188,8 +188,9 @@ class Members:
 
     async def outside_thread(self, scene: str, room: str, people: Collection[str]) -> set[str]:
         """Return those whom a mention might add to a private thread."""
-        if people:
-            await self._fetch_if_idle(scene)
+        if not people:
+            return set()
+        await self._fetch_if_idle(scene)
         if not self.is_private_thread(scene, room):
             return set()
         answers = await self.can_read(scene, room, people)

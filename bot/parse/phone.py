@@ -8,8 +8,8 @@ import re
 
 from bot.rules.names import fold
 
-_DASH = "[‐-―−﹘﹣－]"
-MINUS = rf"{_DASH}(?= ?\d)"
+_DASH = re.compile("[‐-―−﹘﹣－]")
+MINUS = rf"{_DASH.pattern}(?= ?\d)"
 _CLOSING = re.compile(r"(?<=[^\s.。．…])\s?[.。．…]+\s*\Z")
 
 
@@ -20,7 +20,7 @@ def with_minus(text: str) -> str:
 
 def straight(text: str) -> str:
     """Return the text with a hyphen for every dash, and no closing full stop."""
-    return re.sub(_DASH, "-", without_stop(text))
+    return _DASH.sub("-", without_stop(text))
 
 
 def without_stop(text: str) -> str:

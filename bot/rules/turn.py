@@ -72,11 +72,12 @@ class Turn:
     def act_for(self, protagonist_id: int) -> Protagonist:
         """Return a protagonist in play, noting that their player or a narrator acts for them."""
         protagonist = self.in_play(protagonist_id)
-        if protagonist.player == self.actor.person:
+        if protagonist.player != self.actor.person:
+            if StoodIn(protagonist_id) not in self.events:
+                self.events.append(StoodIn(protagonist_id))
+        elif protagonist.used != self.id:
             protagonist = replace(protagonist, used=self.id)
             self.put_character(protagonist)
-        elif StoodIn(protagonist_id) not in self.events:
-            self.events.append(StoodIn(protagonist_id))
         return protagonist
 
     def reaches(self, test: Test) -> bool:
