@@ -114,5 +114,5 @@ def canvas(width: int, height: int) -> Image.Image:
 
 def png(image: Image.Image) -> bytes:
     file = io.BytesIO()
-    image.save(file, "PNG")
+    image.save(file, "PNG")  # less compression saves up to 3 ms, and a slow line loses that again
     return file.getvalue()
