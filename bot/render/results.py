@@ -153,8 +153,6 @@ def _pings(action: ViewedAction) -> list[str]:
 
 def _hand_off(action: ViewedAction, pings: Sequence[str]) -> list[str]:
     happened = action.entry.events
-    if not pings:
-        return []
     if not _callers(action):  # a finished call then hands back in its report, or not at all
         happened = tuple(event for event in happened if not isinstance(event, e.CallFinished))
     return hand_offs.hand_off(action.before, action.after, happened, pings)
