@@ -12,15 +12,11 @@ from bot.chat import boundary, link_privacy
 from bot.chat.boundary import guard, require_running
 from bot.chat.commands import Cog, handles, run_again
 from bot.chat.context import Context
-from bot.chat.delivery import Answering
 from bot.chat.responder import Interaction
 from bot.render import markup, offers, reply, verbs
-from bot.render.actions import present
 from bot.render.reply import MOST_BUTTONS
 from bot.rules import tokens
-from bot.rules.errors import RuleError
-from bot.store import drafts, history
-from bot.store.viewed_actions import action_views
+from bot.store import drafts
 
 
 class Presses(Cog):
@@ -88,14 +84,3 @@ class Presses(Cog):
             await self._route(ctx)
         else:
             await self._bring_fresh_buttons(ctx, draft.options)
-
-    @handles(verbs.Publish)
-    async def press_publish(self, ctx: Context, verb: verbs.Publish) -> None:
-        pressed = ctx.interaction.message.id if ctx.interaction.message else 0
-        if self.bot.edits.is_busy(pressed):
-            raise RuleError("That is being posted already.")
-        with self.bot.edits.holding(pressed):
-            committed = await history.unposted(ctx.store, ctx.origin, verb.action)
-            # Older messages had their edits when it was made.
-            presentation = replace(present(action_views(committed)), rewrites=())
-            await Answering(ctx.members, committed, presentation, ctx).run()

@@ -81,6 +81,12 @@ class Reminder:
     gone: frozenset[str] = frozenset()  # the players that it was for, and cannot reach
 
     @property
+    def key(self) -> str:
+        """What tells it from any other reminder at its table. It is the same at each try."""
+        waits = (f"{wait.since}/{wait.who}/{wait.sent}" for wait in self.waits)
+        return " ".join([self.channel, *waits])
+
+    @property
     def waits(self) -> list[Wait]:
         return [
             *(waiting.wait for waiting in self.overdue),

@@ -45,9 +45,7 @@ class Place(Enum):
 
 
 def _post(reminder: Reminder) -> Post:
-    content = text.reminder(
-        reminder.view, reminder.overdue, reminder.rounds, reminder.people, reminder.gone
-    )
+    content = text.reminder(reminder)
     return live_messages.post(reminder.view, content, reminder.channel)
 
 

@@ -1,6 +1,6 @@
 """What a reminder says, with the buttons that would move play on; and what standing orders do."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from bot.render import boards, hands, markup, offers
 from bot.render.markup import count
@@ -9,7 +9,7 @@ from bot.rules import legal, limits
 from bot.rules.moves.waits import Orders
 from bot.rules.table import Settings
 from bot.rules.views import View
-from bot.store.schedule import RoundWaiting, Waiting
+from bot.store.schedule import Reminder, RoundWaiting, Waiting
 
 _MEANINGS = {
     Orders.WAIT: "When you are late I remind you, and the table waits.",
@@ -21,14 +21,8 @@ _MEANINGS = {
 }
 
 
-def reminder(
-    view: View,
-    tests: Sequence[Waiting],
-    rounds: Sequence[RoundWaiting],
-    people: Sequence[str],
-    gone: Collection[str] = (),
-) -> Reply:
-    """`gone` are those that it was for who have left the server, or cannot see this channel."""
+def reminder(due: Reminder) -> Reply:
+    view, tests, rounds, people, gone = due.view, due.overdue, due.rounds, due.people, due.gone
     left = [protagonist.id for protagonist in view.seated if protagonist.player in gone]
     lines = ["**The story is waiting.**"]
     for test in tests:
