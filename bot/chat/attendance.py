@@ -55,10 +55,10 @@ class Attendance:
             [protagonist.id for protagonist in called],
         )
         whose = f"the player{'s' * (len(names) > 1)} of {listing('{}' for _ in names)}"
-        anyway = dict.fromkeys(ids, False)
+        anyway, adding = ({_answer(id): add for id in ids} for add in (0, 1))
         if not self.in_thread:
             question = f"This channel is hidden from {whose}, so nothing was posted."
-            return RuleError(question, *names).offering(Choice("Call anyway", outsiders=anyway))
+            return RuleError(question, *names).offering(Choice("Call anyway", answers=anyway))
         lead = f"This private thread does not have {whose}, so nothing was posted."
         if any(protagonist.player in self.unsure for protagonist in called):
             advice = "Mention me here once to add me" if self.is_shut_out else "Try again"
@@ -68,9 +68,14 @@ class Attendance:
             )
         add = f"Call, and add {clip(listing(names), 40)}"
         return RuleError(f"{lead} Anyone who is added can read all of it.", *names).offering(
-            Choice(add, dangerous=True, outsiders=dict.fromkeys(ids, True)),
-            Choice("Call, but add nobody", outsiders=anyway),
+            Choice(add, dangerous=True, answers=adding),
+            Choice("Call, but add nobody", answers=anyway),
         )
+
+
+def _answer(protagonist_id: int) -> str:
+    """Return the name of the answer that says whether to add their player to the thread."""
+    return f"add {protagonist_id}"
 
 
 def _newly_called(before: View, turn: Turn) -> list[Protagonist]:
@@ -91,7 +96,8 @@ async def take(ctx: Context) -> Attendance:
     view, asking = await ctx.view(public=True), ctx.members
     players = {protagonist.id: protagonist.player for protagonist in view.seated}
     answers = await asking.can_read(ctx.scene, view.room, set(players.values()))
-    decided = {players[id]: add for id, add in ctx.outsiders.items() if id in players}
+    asked = (id for id in players if _answer(id) in ctx.answers)
+    decided = {players[id]: ctx.answers[_answer(id)] for id in asked}
     for player in (player for player, add in decided.items() if add):
         asking.admit(ctx.scene, player)  # so they are mentioned, which adds them
     round = view.round_here

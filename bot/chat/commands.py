@@ -5,10 +5,11 @@ from collections.abc import Callable, Coroutine, Mapping
 from functools import partial, wraps
 from typing import Any, TypeVar, get_args
 
+import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.chat import boundary, suggest
+from bot.chat import suggest
 from bot.chat.bot import Bot
 from bot.chat.boundary import guard, require_running
 from bot.chat.context import Context
@@ -20,6 +21,7 @@ from bot.render import markup
 from bot.render.verbs import Verb
 from bot.rules.errors import RuleError
 from bot.rules.views import NO_TABLE
+from bot.store.drafts import Draft
 from bot.store.files import StoreError
 
 Handler = Callable[..., Coroutine[Any, Any, None]]
@@ -75,7 +77,7 @@ def slash(name: str, summary: str, /, **own: Option | str) -> Callable[[Handler]
                 if described[option].suggester and isinstance(value, str):
                     options[option] = antagonists.unlabelled(value)
             command = f"{cog.app_command.name} {name}" if cog.app_command else name
-            ctx.request = boundary.draft_of(command, options, ctx.origin.interaction)
+            ctx.draft = _draft(command, options, ctx.origin.interaction)
             await handler(cog, ctx, **options)
 
         @wraps(handler)
@@ -105,7 +107,14 @@ async def run_again(ctx: Context, name: str, options: Mapping[str, object]) -> N
     """Run a command by its full name, as if it had been typed with these options."""
     commands: dict[str, Any] = {each.qualified_name: each for each in ctx.bot.tree.walk_commands()}
     command = commands[name]
-    await guard(ctx, partial(command.extras["run"], command.binding, ctx, dict(options)))
+    await command.extras["run"](command.binding, ctx, dict(options))
+
+
+def _draft(command: str, options: Mapping[str, object], interaction: str) -> Draft | None:
+    """Return a command as it can be stored, without any file; or None if it picks someone."""
+    kept = {name: None if isinstance(v, discord.Attachment) else v for name, v in options.items()}
+    is_plain = all(isinstance(value, str | int | None) for value in kept.values())
+    return Draft(command, kept, interaction) if is_plain else None
 
 
 def _bounded(parameter: inspect.Parameter, option: Option | None) -> inspect.Parameter:

@@ -1,17 +1,17 @@
 """A player's own test, in a round or outside one: whom a press is for, the form, and the move."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import discord
 
 from bot.chat import forms
 from bot.chat.context import Context
+from bot.chat.questions import Question
 from bot.parse import own_tests, test_options
 from bot.render import hand_offs, hands, verbs
 from bot.render.markup import clip
-from bot.render.reply import Button, Reply
-from bot.rules.errors import NotCalledError, OpenQualityError
+from bot.rules.errors import Choice, NotCalledError, OpenQualityError, RuleError
 from bot.rules.hands import Ask, Play, Stage, Test
 from bot.rules.moves import cast, rounds, testing
 from bot.rules.scenes import LastAction
@@ -19,48 +19,40 @@ from bot.rules.sheets import Sheet
 from bot.rules.turn import Move, Turn
 from bot.rules.views import View
 
-ButtonFor = Callable[[int, str], Button]  # the same press for one protagonist, with a label
-
+_FOR = "for"  # an answer: the protagonist that a press is for
 _AT_ONCE = "Playing at once gives up the chance to spend on this hand after you see it."
 
 
-async def choose_protagonist(
-    ctx: Context,
-    view: View,
-    own: Sequence[int],
-    others: Sequence[int],
-    takes_part: bool,
-    button_for: ButtonFor,
-) -> int | None:
-    """Return the only protagonist that the press can be for, or None after asking which.
+def for_whom(
+    ctx: Context, view: View, own: Sequence[int], others: Sequence[int], takes_part: bool
+) -> int:
+    """Return the only protagonist that a press can be for, or ask which.
 
     A narrator who `takes_part` with a protagonist of their own is asked before they stand in, so
     that a double tap takes nobody else's turn.
     """
     able = own or others
+    if _FOR in ctx.answers:
+        return view.require_control(ctx.person, ctx.answers[_FOR]).id
     if not able[1:] and (own or not takes_part):
         return able[0]
-    offered = (
-        button_for(protagonist_id, clip(view.protagonist(protagonist_id).name, 38))
-        for protagonist_id in able
-    )
     question = "For whom?" if able[1:] else "Your own part is done. Stand in for another?"
-    await ctx.ask([question], *offered)
-    return None
+    raise RuleError(question).offering(
+        *(Choice(clip(view.protagonist(id).name, 38), answers={_FOR: id}) for id in able)
+    )
 
 
-async def choose_in_call(ctx: Context, call: int, button_for: ButtonFor) -> int | None:
-    """Return the one whom a call waits for that the press is for, or None after asking which."""
+async def for_whom_in_call(ctx: Context, call: int) -> int:
+    """Return the one whom a call waits for that a press is for."""
     view = await ctx.view()
     made = view.call(call)
     own, others = ([test.who for test in each] for each in view.calls_open_to(ctx.person, call))
     if not own and not others:
         lead = "This call is not waiting for you, so nothing changed."
-        await ctx.reply(Reply([f"{lead} {hand_offs.left_to_draw(view, call)}"]))
-        return None
+        raise Question([f"{lead} {hand_offs.left_to_draw(view, call)}"])
     played = [protagonist.id for protagonist in view.own]
     takes_part = made is not None and any(test.who in played for test in made.tests)
-    return await choose_protagonist(ctx, view, own, others, takes_part, button_for)
+    return for_whom(ctx, view, own, others, takes_part)
 
 
 def play_field(place: int, last_action: LastAction | None) -> discord.ui.Item[Any]:

@@ -4,19 +4,19 @@ discord.py stores no view of ours, since a stored one times out with its private
 callbacks bypass the error boundary.
 """
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from bot.chat import boundary, link_privacy
+from bot.chat import link_privacy, questions
 from bot.chat.boundary import guard, require_running
 from bot.chat.commands import Cog, handles, run_again
 from bot.chat.context import Context
 from bot.chat.responder import Interaction
-from bot.render import markup, offers, reply, verbs
-from bot.render.reply import MOST_BUTTONS
-from bot.rules import tokens
+from bot.render import offers, reply, verbs
+from bot.render.reply import MOST_BUTTONS, Reply
 from bot.store import drafts
+from bot.store.drafts import Draft
+from bot.store.origin import LINK
 
 
 class Presses(Cog):
@@ -27,60 +27,50 @@ class Presses(Cog):
             await guard(ctx, partial(self._route, ctx))
 
     async def _route(self, ctx: Context) -> None:
-        verb = ctx.press and verbs.read(ctx.press)
-        if verb is None:
-            await self._bring_fresh_buttons(ctx, ctx.form_values)
+        if (verb := ctx.verb) is None:
+            await self._bring_fresh_buttons(ctx)
             return
-        if isinstance(verb, verbs.Form):
-            ctx.request = boundary.draft_of(str(ctx.press), ctx.form_values, ctx.origin.interaction)
-        if not isinstance(verb, verbs.SaveSheet):  # which hands the sheet back with its refusal
-            require_running(ctx)
+        ctx.draft = Draft(str(ctx.press), ctx.form_values, ctx.origin.interaction)
+        require_running(ctx)
         await self.bot.handlers[type(verb)](ctx, verb)
 
-    async def _bring_fresh_buttons(self, ctx: Context, typed: Mapping[str, object]) -> None:
-        """Answer a button or a form that this version does not know, giving back its text."""
+    async def _bring_fresh_buttons(self, ctx: Context) -> None:
+        """Answer a button or a form that this version does not know."""
         view = await ctx.find_view()
         fresh = offers.for_scene(view) if view else []
         # It stays above the fresh buttons as they are used, so it must not say "nothing changed".
         lines = [
-            f"The {'form' if typed else 'button'} that brought you here is from another version "
-            "of me, and no longer does anything.",
+            f"The {'form' if ctx.form_values else 'button'} that brought you here is from another "
+            "version of me, and no longer does anything.",
             "The buttons below are current." if fresh else "`/status` shows how things stand.",
         ]
-        texts = (text for text in typed.values() if isinstance(text, str))
-        if quoted := [f"> {markup.escape(line)}" for text in texts for line in text.splitlines()]:
-            lines += ["You had typed:", *quoted]
-        await ctx.ask(lines, *fresh[: MOST_BUTTONS - 1], verbs.OpenHelp().button("Help"))
+        buttons = [*fresh[: MOST_BUTTONS - 1], verbs.OpenHelp().button("Help")]
+        await ctx.reply(questions.with_text_returned(ctx, Reply(lines, buttons)))
 
     @handles(verbs.Retry)
-    async def press_retry(self, ctx: Context, verb: verbs.Retry) -> None:
+    async def press_choice(self, ctx: Context, verb: verbs.Retry) -> None:
         draft = await ctx.store.run(drafts.recall, ctx.person, verb.draft)
-        fix, linked = draft.mends[verb.choice], None
-        if fix.table:
-            there = replace(ctx.origin, table=fix.table)
-            private = ctx.origin.private or None
-            linked = await link_privacy.add(
-                ctx.members, there, ctx.scene, ctx.origin.parent, private
-            )
-        ctx.apply_once_as(draft.once)
-        ctx.answers, ctx.outsiders = fix.answers, fix.outsiders
-        borrows = fix.options.get("borrow") != draft.options.get("borrow")
-        ctx.unwarned = borrows and not fix.label.startswith(tokens.WARNING)
-        if reply.parse_press(draft.command):
-            ctx.replay(draft.command, fix.options)
-            await self._route(ctx)
-        else:
-            await run_again(ctx, draft.command, fix.options)
+        choice, linked = draft.choices[verb.choice], None
+        answers, options = dict(choice.answers), {**draft.options, **choice.options}
+        if table := answers.pop(LINK, 0):
+            there, private = replace(ctx.origin, table=table), ctx.origin.private or None
+            linked = await link_privacy.add(ctx.members, there, ctx.scene, there.parent, private)
+        ctx.resume(Draft(draft.command, options, draft.once), answers)
+        is_press = reply.parse_press(draft.command) is not None
+        again = (
+            partial(self._route, ctx)
+            if is_press
+            else partial(run_again, ctx, draft.command, options)
+        )
+        await guard(ctx, again)  # so that a link is told of, whatever comes of the request
         if linked:
             await ctx.announce(*linked)
 
     @handles(verbs.ReopenForm)
     async def press_reopen(self, ctx: Context, verb: verbs.ReopenForm) -> None:
         draft = await ctx.store.run(drafts.recall, ctx.person, verb.draft)
-        press = reply.parse_press(draft.command)
+        press, opener = reply.parse_press(draft.command), draft.command
         if press and isinstance(form := verbs.read(press), verbs.Form):
-            opener = replace(form.opener().press(press.table), at=press.at)
-            ctx.replay(str(opener), draft.options)
-            await self._route(ctx)
-        else:
-            await self._bring_fresh_buttons(ctx, draft.options)
+            ctx.reopened, opener = form, str(replace(form.opener().press(press.table), at=press.at))
+        ctx.resume(Draft(opener, draft.options, str(ctx.interaction.id)), {})
+        await self._route(ctx)

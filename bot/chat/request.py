@@ -1,7 +1,7 @@
 """What was asked, by whom and where, as an interaction tells it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -15,14 +15,6 @@ from bot.rules import tokens
 from bot.rules.turn import Move
 from bot.store.drafts import Draft
 from bot.store.origin import Origin
-
-
-@dataclass(frozen=True)
-class ReplayedForm:
-    """A refused form that a button submits or opens again, in place of its own verb."""
-
-    custom_id: str
-    values: Mapping[str, Any]
 
 
 def _is_post(thread: discord.Thread) -> bool:
@@ -39,19 +31,23 @@ def _inputs(components: Any) -> Iterator[Any]:
         yield from _inputs(inner) if inner else [part]
 
 
+def _value(part: dict[str, Any]) -> str | list[str]:
+    if part["type"] == discord.ComponentType.text_input.value:
+        return part.get("value") or ""
+    return part.get("values") or ([part["value"]] if part.get("value") else [])
+
+
 class Request(Responder):
     """One command, press or form: who made it, where, and with what."""
 
     def __init__(self, interaction: Interaction) -> None:
         super().__init__(interaction)
         self.store = self.bot.store
-        self.request: Draft | None = None  # what was asked for, to offer again if it is refused
-        # These are set when it carries out a fix of an earlier refusal.
-        self.answers: Mapping[str, int] = {}
-        self.outsiders: Mapping[int, bool] = {}
-        self.unwarned = False  # it borrows, and its button said nothing of a fall of Doom
+        self.draft: Draft | None = None  # what was asked, to keep if it is refused
+        self.answers: Mapping[str, int] = {}  # to the questions that it has been asked
+        self.reopened: verbs.Form | None = None  # the refused form that it opens again
         self._data: dict[str, Any] = dict(interaction.data or {})
-        self._replayed: ReplayedForm | None = None
+        self._resumed: Draft | None = None
         self._request_id = str(interaction.id)
         self.origin = self._find_origin()
 
@@ -71,14 +67,18 @@ class Request(Responder):
 
     @property
     def custom_id(self) -> str:
-        """The id of the button or form, or of the refused form that it replays; else ""."""
-        return self._replayed.custom_id if self._replayed else self._data.get("custom_id", "")
+        """The id of its button or form, if it has one."""
+        return self._resumed.command if self._resumed else self._data.get("custom_id", "")
 
     @property
     def press(self) -> Press | None:
         """Its button or form, unless this version does not know that."""
         press = reply.parse_press(self.custom_id)
         return press if press and verbs.read(press) else None
+
+    @property
+    def verb(self) -> verbs.Verb | None:
+        return verbs.read(press) if (press := self.press) else None
 
     @property
     def typed_options(self) -> dict[str, str]:
@@ -90,11 +90,10 @@ class Request(Responder):
     @property
     def form_values(self) -> dict[str, Any]:
         """Each field's text, or the list of what was chosen, by the field's id."""
-        if self._replayed:
-            return dict(self._replayed.values)
+        if self._resumed:
+            return dict(self._resumed.options) if reply.parse_press(self.custom_id) else {}
         return {
-            part["custom_id"]: part["values"] if "values" in part else part.get("value") or ""
-            for part in _inputs(self._data.get("components", ()))
+            part["custom_id"]: _value(part) for part in _inputs(self._data.get("components", ()))
         }
 
     @property
@@ -113,10 +112,10 @@ class Request(Responder):
         self._request_id = request_id
         self.origin = self._find_origin()
 
-    def replay(self, custom_id: str, values: Mapping[str, Any]) -> None:
-        """Go on as the button or form with this id, with these values in the form."""
-        self._replayed = ReplayedForm(custom_id, values)
-        self.origin = self._find_origin()
+    def resume(self, draft: Draft, answers: Mapping[str, int]) -> None:
+        """Go on as a request that was refused, in place of the button that was pressed."""
+        self._resumed, self.answers = draft, answers
+        self.apply_once_as(draft.once)
 
     def _find_origin(self) -> Origin:
         interaction, press = self.interaction, self.press
@@ -138,8 +137,9 @@ class Request(Responder):
         return here
 
     def as_agreed(self, move: Move) -> Move:
-        """Return the move, held to what its button said."""
-        return tokens.unless_doom_falls(move) if self.unwarned else move
+        """Return the move, made to ask again if a choice would bring Doom down unwarned."""
+        is_unwarned = self._resumed and not self.answers.get(tokens.FALL_AGREED)
+        return tokens.unless_doom_falls(move) if is_unwarned else move
 
     async def ask(self, question: Sequence[str], *choices: Button) -> None:
         """Ask in private. Each choice is a button that carries the request out."""
@@ -148,5 +148,5 @@ class Request(Responder):
     async def show_form(self, title: str, press: Press, *fields: discord.ui.Item[Any]) -> None:
         """Open a form. It acts where its button would have, and is filled in if it is reopened."""
         press = replace(press, at=self.press.at) if self.press else press
-        draft = self._replayed.values if self._replayed else {}
+        draft = self.form_values if self.reopened else {}
         await self.open_form(forms.build(title, press, fields, draft))

@@ -137,11 +137,6 @@ class Reveal(Verb, word="reveal"):
     action: int
 
 
-class RevealDecided(Verb, word="reveal-as"):
-    action: int
-    with_note: int
-
-
 class Unmask(Verb, word="unmask"):
     names: int  # a checksum of the name that it takes off, and of the one that it tells
     enters: int  # 1 to bring it on stage too
@@ -266,9 +261,19 @@ class EditSheet(Verb, word="edit"):
     character: int
 
 
-class Marks(Verb):
-    """A checksum of each field of a sheet, as it was when the form opened."""
+# Forms that can be opened again with what was typed
 
+
+class Form(Verb, ABC):
+    @abstractmethod
+    def opener(self) -> Verb:
+        """Return the verb of the button that opens this form."""
+
+
+class SaveSheet(Form, word="save"):
+    character: int
+    hostile: int  # 1 for an antagonist
+    # A checksum of each field, as it was when the form opened.
     name: int
     qualities: int
     skills: int
@@ -279,38 +284,8 @@ class Marks(Verb):
     def marks(self) -> tuple[int, ...]:
         return self.name, self.qualities, self.skills, self.gifts, self.last
 
-
-class OnSheet(Verb):
-    character: int
-
-
-class ReopenSheetForm(Marks, OnSheet, word="redraft"):
-    """Open a refused sheet form again. Its ids are the character, then the marks."""
-
-
-class OnEitherSheet(OnSheet):
-    hostile: int  # 1 for an antagonist
-
-
-class CopySheet(Verb, word="bring"):
-    """Copy a sheet from another table."""
-
-    source: int
-    character: int
-
-
-# Forms that can be opened again with what was typed
-
-
-class Form(Verb, ABC):
-    @abstractmethod
     def opener(self) -> Verb:
-        """Return the verb of the button that opens this form."""
-
-
-class SaveSheet(Form, Marks, OnEitherSheet, word="save"):
-    def opener(self) -> Verb:
-        return ReopenSheetForm(self.character, *self.marks)
+        return EditSheet(self.character)
 
 
 class SubmitAnswer(Form, OnHand, word="answered"):
@@ -349,43 +324,20 @@ class SubmitNextRound(Form, word="planned"):
         return OpenNextRoundForm(self.round, self.end)
 
 
+# Questions
+
+
+class Retry(Verb, word="retry"):
+    """Make a request again, with one of the choices that its question offered."""
+
+    draft: int
+    choice: int
+
+
 class ReopenForm(Verb, word="reopen"):
     """Open a refused form again, as it was filled in."""
 
     draft: int
-
-
-class Retry(Verb, word="retry"):
-    """Run a refused command or form again, with a fix."""
-
-    draft: int
-    choice: int  # which of the draft's fixes
-
-
-# Answers to a question, which hold only until the table's next action
-
-
-class Confirm(Verb):
-    counter: int
-
-    def confirm(self, label: str, table: int) -> Button:
-        return self.button(label, table, Style.DANGER)
-
-
-class Undo(Confirm, word="undo"):
-    pass
-
-
-class EndStory(Confirm, word="end"):
-    pass
-
-
-class ReplaceTable(Confirm, word="replace"):
-    pass
-
-
-class DeleteTable(Confirm, word="delete"):
-    pass
 
 
 # Looking things up, and oneself
@@ -414,6 +366,15 @@ class Dismiss(Verb, word="dismiss"):
 
 class ComeBack(Verb, word="back"):
     pass
+
+
+class Undo(Verb, word="undo"):
+    """Take back the action that it is posted with, while that is the table's last."""
+
+    counter: int
+
+
+Confirm = Undo
 
 
 class Forget(Verb, word="forget"):

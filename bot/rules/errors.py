@@ -7,25 +7,22 @@ from typing import Self
 
 @dataclass(frozen=True)
 class Choice:
-    """A change that would let a refused command through. It is offered as a button.
+    """A button that makes a refused request again, changed so that it may go through.
 
-    It sets `options`, puts what was `meant` in place of what was `typed`, or first links the
-    channel to a `table`. Or it agrees to call `outsiders`: protagonists whose players cannot see
-    this place, each with whether to invite them. Its `answers` settle what no option can.
+    It sets `options`, or puts what was `meant` in place of what was `typed`. Its `answers` settle
+    what no option can.
     """
 
     label: str
     options: Mapping[str, object] = field(default_factory=dict)
     typed: str = ""
     meant: str = ""
-    table: int = 0
-    dangerous: bool = field(default=False, compare=False)  # its button is red
-    outsiders: Mapping[int, bool] = field(default_factory=dict)
     answers: Mapping[str, int] = field(default_factory=dict)
+    dangerous: bool = field(default=False, compare=False)  # its button is red
 
 
 class RuleError(Exception):
-    """Why something cannot be done, and what to do instead.
+    """Why something cannot be done, and what to do instead. With `choices`, it is a question.
 
     Whatever people typed goes in `typed`, one value for each {} in the template, so that it can
     be escaped for wherever it is shown.

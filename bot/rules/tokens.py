@@ -11,6 +11,7 @@ from bot.rules.turn import Move, Turn
 
 PER_SEAT = 5
 WARNING = "⚠ Doom falls: "  # it leads a label, since a phone cuts the end
+FALL_AGREED = "fall"  # an answer: the choice warned that Doom would fall
 
 
 class Source(StrEnum):
@@ -162,7 +163,7 @@ def _check_means(turn: Turn, protagonist_id: int, purpose: Purpose, cost: int, b
 
 def _borrowing(amount: int, *, falls: bool) -> Choice:
     label = f"{WARNING}borrow {amount}" if falls else f"Borrow {amount} ({2 * amount} Doom)"
-    return Choice(label, {"borrow": amount}, dangerous=falls)
+    return Choice(label, {"borrow": amount}, answers={FALL_AGREED: int(falls)}, dangerous=falls)
 
 
 def unless_doom_falls(move: Move) -> Move:

@@ -1,14 +1,14 @@
-"""Refused commands and forms, kept so that a button can run one again with a fix."""
+"""Commands, presses and forms that were refused or asked about, kept for their buttons."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
 import msgspec
 
-from bot.rules.errors import RuleError
-from bot.store import erasure
+from bot.rules.errors import Choice, RuleError
+from bot.store import erasure, old_formats, places, tables
 from bot.store.database import Session
-from bot.store.origin import Origin, find_table
+from bot.store.origin import Origin
 
 KEPT_EACH = 20
 LIFETIME = 30 * 86400
@@ -17,34 +17,24 @@ _OF_PERSON = f"person = ?1 OR {erasure.sql_mentions('draft', '?1')}"
 
 
 @dataclass(frozen=True)
-class Fix:
-    """A refused request's options with one fix made."""
-
-    label: str
-    options: Mapping[str, object]
-    table: int = 0  # one to link the channel to first
-    outsiders: Mapping[int, bool] = field(default_factory=dict)  # as in `Choice`
-    # Likewise, with earlier ones. Format 2 stored none, and its tests never answered a call.
-    answers: Mapping[str, int] = field(default_factory=lambda: {"call": 0})
-
-
-@dataclass(frozen=True)
 class Draft:
-    command: str  # a command's full name, or a form's id
+    command: str  # a command's full name, or the id of a button or a form
     options: Mapping[str, object]
-    once: str  # the interaction first refused, whose id all its fixes share so that one applies
-    mends: tuple[Fix, ...] = ()  # one for each choice that was offered. The name is stored
+    once: str  # the interaction first refused, whose id all its choices share so that one applies
+    choices: tuple[Choice, ...] = ()
 
 
 async def keep(db: Session, origin: Origin, interaction: int, draft: Draft) -> int:
     """Store a draft, and return the id for its buttons."""
-    stored, id = await find_table(db, replace(origin, interaction="")), interaction % _ID_LIMIT
+    # The table is not read, since the question may be whether to delete a damaged one.
+    table = origin.table or await places.table_for(db, origin.channel, origin.parent)
+    id = interaction % _ID_LIMIT
     await db.run(
         "REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)",
         *(
             id,
             origin.person,
-            stored and stored.id,
+            table if table and await tables.exists(db, table) else None,
             origin.time,
             msgspec.json.encode(draft).decode(),
         ),
@@ -61,8 +51,8 @@ async def recall(db: Session, person: str, id: int) -> Draft:
     """Return one of this person's drafts, or refuse if it is gone."""
     rows = await db.run("SELECT draft FROM drafts WHERE id = ? AND person = ?", id, person)
     if not rows:
-        raise RuleError("I no longer have what you typed, so nothing changed. Type it again.")
-    return msgspec.json.decode(rows[0][0], type=Draft)
+        raise RuleError("I no longer have that request, so nothing changed. Type it again.")
+    return msgspec.convert(old_formats.with_choices(msgspec.json.decode(rows[0][0])), Draft)
 
 
 async def erase_old(db: Session, now: int) -> None:

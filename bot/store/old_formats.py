@@ -1,4 +1,4 @@
-"""What formats 1 and 2 did not store, filled in as they are read.
+"""What earlier formats did not store, filled in as they are read.
 
 Format 1 kept cards but not results. The judging here is format 1's, and must not follow the rules
 if they change: that is why it does not call them. In format 2, a copy in disguise had only the name
@@ -6,6 +6,7 @@ that it wore, even on its sheet, and an open round kept all its calls.
 """
 
 from dataclasses import replace
+from typing import Any
 
 from bot.rules import events as e
 from bot.rules import limits, names, progress
@@ -142,3 +143,16 @@ def _filled_in(copy: Antagonist, table: Table, earlier: list[Antagonist]) -> Ant
     )
     guise = is_first and copy.name == names.unnumbered(copy.name)
     return replace(copy, sheet=replace(copy.sheet, name=original.name), guise=guise)
+
+
+def with_choices(draft: dict[str, Any]) -> dict[str, Any]:
+    """Return a draft with the "mends" of formats 2 and 3 as its choices.
+
+    Format 2 had no answers, and its tests never answered a call. Consent to a link, to calling an
+    outsider or to a fall of Doom is not carried over, so it is asked for again.
+    """
+    choices = [
+        {**mend, "answers": {"call": 0} if mend.get("answers") is None else mend["answers"]}
+        for mend in draft.get("mends", ())
+    ]
+    return {"choices": choices, **draft}

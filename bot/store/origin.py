@@ -12,6 +12,7 @@ from bot.store.tables import StoredTable, UnreadableError
 TABLES_A_SERVER = 200
 
 _MOST_NAMED = 10
+LINK = "link"  # an answer: the table to link this channel to first
 
 
 @dataclass(frozen=True)
@@ -187,7 +188,8 @@ async def no_table_here(database: Database, origin: Origin) -> RuleError:
         places.append(f"<#{stored.channel}>")
         if origin.person in stored.table.narrators:
             title = stored.table.story and stored.table.story.title
-            links.append(Choice(f"Link this channel to {title or 'my table'}", table=stored.id))
+            label = f"Link this channel to {title or 'my table'}"
+            links.append(Choice(label, answers={LINK: stored.id}))
         if len(places) == _MOST_NAMED:
             break
     return NoTableError(*places).offering(*(links if len(links) <= 2 else []))

@@ -3,21 +3,19 @@
 from discord.ext import commands
 
 from bot.chat import attendance, suggest
-from bot.chat.boundary import refusal
 from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
 from bot.chat.options import Option, name_list
 from bot.parse import cards_and_numbers, characters
 from bot.render import verbs
-from bot.render.reply import Reply
+from bot.render.reply import Reply, Style
 from bot.rules import limits
 from bot.rules.moves import cast, disguises, stage
 from bot.rules.sheets import Antagonist
 from bot.rules.turn import Turn, narrator_only
 from cogs.characters import new_sheets, parse, text
-from cogs.characters.forms import SHOWN, draft_in, save_sheet, show_sheet
-from cogs.characters.sheet_reader import form
-from cogs.characters.text import antagonist_list, to_be_unmasked, to_unmask, who_is_who
+from cogs.characters.forms import save_sheet, show_sheet
+from cogs.characters.text import antagonist_list, to_be_unmasked, who_is_who
 
 _RATINGS = {
     suit: Option(f"Your rating in {suit}: 2 to 14, or J, Q, K, A", suggest.ratings)
@@ -51,16 +49,14 @@ class Protagonists(Cog):
         committed = await ctx.commit(lambda turn: cast.join(turn, name, (c, d, h, s)))
         await new_sheets.announce_joined(ctx, committed)
 
-    @handles(verbs.CopySheet)
-    async def press_bring(self, ctx: Context, verb: verbs.CopySheet) -> None:
-        await new_sheets.bring_chosen(ctx, verb)
-
     @slash("leave", "Take a protagonist out of play. The sheet is kept")
     async def leave(self, ctx: Context, as_: str | None = None) -> None:
         committed = await ctx.commit(
             lambda turn: cast.leave(turn, characters.protagonist(turn.view, as_).id)
         )
-        undo = verbs.Undo(committed.view().counter).confirm("Undo", committed.view().id)
+        undo = verbs.Undo(committed.view().counter).button(
+            "Undo", committed.view().id, Style.DANGER
+        )
         await ctx.announce(committed, offered=[undo])
 
     @slash(
@@ -115,23 +111,9 @@ class Sheets(Cog, commands.GroupCog, group_name="sheet", description="Protagonis
         id = characters.protagonist(view, as_).id
         await show_sheet(ctx, view, view.editable(ctx.person, id))
 
-    @handles(verbs.ReopenSheetForm)
-    async def press_redraft(self, ctx: Context, verb: verbs.ReopenSheetForm) -> None:
-        view = await ctx.view()
-        character = view.editable(ctx.person, verb.character)
-        await show_sheet(ctx, view, character, draft_in(ctx.interaction.message), verb.marks)
-
     @handles(verbs.SaveSheet)
     async def submit_sheet(self, ctx: Context, verb: verbs.SaveSheet) -> None:
-        typed, shown = ctx.form_fields, ctx.answers.get(SHOWN)
-
-        def move(turn: Turn) -> None:
-            sheet = turn.view.editable(ctx.person, verb.character).sheet
-            reading = form.read(turn.view.settings, sheet, typed, verb.marks)
-            cast.edit(turn, verb.character, reading.sheet)
-            form.require_confirmed(reading, shown)  # last, so as to show only what the rules allow
-
-        await save_sheet(ctx, move, verb.character, verb.hostile, verb.marks)
+        await save_sheet(ctx, verb)
 
 
 class Antagonists(
@@ -162,17 +144,16 @@ class Antagonists(
     async def enter(
         self, ctx: Context, name: str, count: int | None = None, as_: str | None = None
     ) -> None:
+        if names := ctx.answers.get(parse.UNMASK):
+            await self.press_unmask(ctx, verbs.Unmask(names, enters=True))
+            return
         entered: list[int] = []
 
         def move(turn: Turn) -> None:
             id, worn = parse.to_enter(turn.view, name, as_, count)
             entered.extend(stage.enter_as(turn, id, worn, count))
 
-        try:
-            committed = await ctx.commit(narrator_only(move))
-        except parse.MaskedError as error:
-            await ctx.reply(await refusal(ctx, error, *to_unmask(0, error.foes, enters=True)))
-            return
+        committed = await ctx.commit(narrator_only(move))
         aside = who_is_who(committed.view(), entered)
         await ctx.announce(committed, aside=aside)
 

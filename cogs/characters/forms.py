@@ -1,41 +1,27 @@
-"""The form that edits a sheet. What was typed in a refused one rides on the refusal, in embeds."""
-
-from collections.abc import Sequence
+"""The form that edits a sheet."""
 
 import discord
 
 from bot.chat import forms
-from bot.chat.boundary import database_failed, require_running
 from bot.chat.context import Context
+from bot.chat.questions import Question
 from bot.render import markup, verbs
-from bot.render.reply import Reply, Style
-from bot.rules.errors import RuleError
+from bot.rules.errors import Choice
+from bot.rules.moves import cast
 from bot.rules.sheets import Antagonist, Character
-from bot.rules.turn import Move
+from bot.rules.turn import Turn
 from bot.rules.views import View
-from bot.store import drafts
-from bot.store.drafts import Draft, Fix
-from bot.store.files import StoreError
+from bot.store.drafts import Draft
 from cogs.characters import text
 from cogs.characters.sheet_reader import form, preview
-from cogs.characters.sheet_reader.form import write
 
-# Together they fit the 6,000 characters of embeds that carry a draft.
 _LENGTHS = (100, 600, 3600, 1600, 20)
 _HINTS = ("", "clubs 6", "Weaponry 2 clubs\nLore expert", "Its name, then its cost", "")
-_OPEN, _CLOSE = "```\n", "\n```"
-SHOWN = "shown"  # the answer that a preview's Save gives: a checksum of the reading
+_SHOWN = "shown"  # the answer that a preview's Save gives: a checksum of the reading
 
 
-async def show_sheet(
-    ctx: Context,
-    view: View,
-    character: Character,
-    draft: Sequence[str] = (),
-    marks: Sequence[int] = (),
-) -> None:
-    """Open the form on a character's sheet, or on a `draft` with the `marks` it was opened with."""
-    texts = draft or write(view.settings, character.sheet)
+async def show_sheet(ctx: Context, view: View, character: Character) -> None:
+    texts = form.write(view.settings, character.sheet)
     is_antagonist = isinstance(character, Antagonist)
     labels = form.labels(antagonist=is_antagonist)
     fields = [
@@ -50,71 +36,37 @@ async def show_sheet(
         )
         for place in range(5)
     ]
-    save = verbs.SaveSheet(character.id, is_antagonist, *(marks or form.marks(texts)))
+    # One that is opened again goes on from the sheet as it was when it first opened.
+    save = ctx.reopened or verbs.SaveSheet(character.id, is_antagonist, *form.marks(texts))
     await ctx.show_form(character.name, save.press(view.id), *fields)
 
 
-def draft_in(message: discord.Message | None) -> list[str]:
-    """Return the five fields that a refusal's embeds carry."""
-    places = {
-        label: place
-        for antagonist in (False, True)
-        for place, label in enumerate(form.labels(antagonist=antagonist))
-    }
-    texts = [""] * 5
-    for embed in message.embeds if message else ():
-        texts[places[embed.title or ""]] = (
-            (embed.description or "").removeprefix(_OPEN).removesuffix(_CLOSE)
-        )
-    return texts
+async def save_sheet(ctx: Context, verb: verbs.SaveSheet) -> None:
+    typed, shown = ctx.form_fields, ctx.answers.get(_SHOWN)
 
+    def move(turn: Turn) -> None:
+        sheet = turn.view.editable(ctx.person, verb.character).sheet
+        reading = form.read(turn.view.settings, sheet, typed, verb.marks)
+        cast.edit(turn, verb.character, reading.sheet)
+        # Last, so as to show only what the rules allow.
+        if reading.checksum != shown and (shown is not None or reading.guesses or reading.left_out):
+            raise _preview(reading, again=shown is not None)
 
-async def save_sheet(ctx: Context, move: Move, id: int, hostile: int, marks: Sequence[int]) -> None:
-    """Make the move that saves the form. If it is refused, hand back all that was typed."""
-    try:
-        await _save_or_preview(ctx, move, id)
-        return
-    except RuleError as error:
-        problem = error.word(markup.escape)
-        marks = error.marks if isinstance(error, form.ConflictError) else marks
-    except StoreError as error:
-        problem = database_failed(error)
-    embeds = [
-        (label, _OPEN + text + _CLOSE)
-        for label, text in zip(form.labels(antagonist=bool(hostile)), ctx.form_fields, strict=True)
-        if text.strip()
-    ]
-    again = verbs.ReopenSheetForm(id, *marks).button("Back to my form", ctx.table_id, Style.MAIN)
-    await ctx.reply(Reply([problem, "What you typed is kept below."], [again], embeds=embeds))
-
-
-async def _save_or_preview(ctx: Context, move: Move, id: int) -> None:
-    require_running(ctx)
     try:
         committed = await ctx.commit(move)
-    except form.UnconfirmedError as error:
-        await _preview(ctx, error.reading)
-        return
+    except form.ConflictError as error:  # they have now been told, so the next save goes through
+        told = verbs.SaveSheet(verb.character, verb.hostile, *error.marks).press(ctx.table_id)
+        ctx.draft = Draft(str(told), ctx.form_values, ctx.origin.interaction)
+        raise
     view = committed.view()
-    edited, renamed = view.antagonist(id), text.who_is_who(view, [id]) or Reply([])
-    more = [*(text.edited_unseen(edited) if edited else ()), *renamed.lines]
-    await ctx.announce(committed, more, renamed.buttons)
+    edited, renamed = view.antagonist(verb.character), text.who_is_who(view, [verb.character])
+    more = [*(text.edited_unseen(edited) if edited else ()), *(renamed.lines if renamed else ())]
+    await ctx.announce(committed, more, renamed.buttons if renamed else ())
 
 
-async def _preview(ctx: Context, reading: preview.Reading) -> None:
-    """Its text is stored, since in embeds it would push the preview off a phone's screen."""
-    typed = {str(place): text for place, text in enumerate(ctx.form_fields)}
-    save = Fix("Save", typed, answers={SHOWN: reading.checksum})
-    draft = Draft(ctx.custom_id, typed, ctx.origin.interaction, (save,))
-    id = await ctx.store.run(drafts.keep, ctx.origin, ctx.interaction.id, draft)
-    offered = [
-        verbs.Retry(id, 0).button(save.label, style=Style.MAIN),
-        verbs.ReopenForm(id).button("Back to my form"),
-    ]
-    again = SHOWN in ctx.answers
+def _preview(reading: preview.Reading, *, again: bool) -> Question:
     lines, whole = (preview.preview(reading, again=again, whole=x) for x in (False, True))
     # No guess is saved that could not be seen.
-    files = []
-    if lines != whole:
-        files.append(("sheet.txt", markup.plain("\n".join(whole)).encode("utf-8-sig")))
-    await ctx.reply(Reply(lines, offered, files=files))
+    rest = [("sheet.txt", markup.plain("\n".join(whole)).encode("utf-8-sig"))]
+    save = Choice("Save", answers={_SHOWN: reading.checksum})
+    return Question(lines, save, files=rest if lines != whole else ())

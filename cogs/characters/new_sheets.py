@@ -4,19 +4,21 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from bot.chat.context import Context
+from bot.chat.questions import Question
 from bot.parse import matching
 from bot.render import markup, verbs
 from bot.render.reply import Style
 from bot.rules.errors import Choice, RuleError
 from bot.rules.moves import cast
 from bot.rules.names import fold
-from bot.rules.sheets import Antagonist, Character
+from bot.rules.sheets import Character, Sheet
 from bot.rules.views import View
 from bot.store import origin
 from bot.store.store import CommittedAction
 from bot.store.threads import in_thread
 from cogs.characters import text
 
+_SOURCE = "source"  # an answer: the table to bring the sheet from
 Owned = Callable[[View], list[Character]]
 
 
@@ -64,9 +66,8 @@ async def bring_protagonist(ctx: Context, name: str) -> None:
     table_id = (await ctx.view()).id
     advice = "To make a new one, give all four ratings: `clubs`, `diamonds`, `hearts`, `spades`."
     found = await _find(ctx, name, _own_protagonists, "protagonist", advice)
-    await _bring_or_ask(
-        ctx, table_id, [saved for saved in found if saved.table_id == table_id] or found
-    )
+    sheet = _chosen(ctx, [saved for saved in found if saved.table_id == table_id] or found)
+    await announce_joined(ctx, await ctx.commit(lambda turn: cast.bring(turn, sheet)))
 
 
 async def bring_antagonist(ctx: Context, name: str) -> None:
@@ -74,40 +75,28 @@ async def bring_antagonist(ctx: Context, name: str) -> None:
     table_id = (await ctx.narrator_view()).id
     owned, advice = _own_antagonists, "To prepare a new one, give its `rank`."
     found = await _find(ctx, name, owned, "antagonist", advice, skip=table_id)
-    await _bring_or_ask(ctx, table_id, found)
+    sheet = _chosen(ctx, found)
+    await announce_filed(ctx, await ctx.commit(lambda turn: cast.file_antagonist(turn, sheet)))
 
 
-async def _bring_or_ask(ctx: Context, table_id: int, found: list[_Saved]) -> None:
-    different = list({saved.character.sheet: saved for saved in found}.values())
+def _chosen(ctx: Context, found: list[_Saved]) -> Sheet:
+    """Return the one sheet that is meant. It brings no condition, and nothing of who has met it."""
+    if _SOURCE in ctx.answers:
+        found = [saved for saved in found if saved.table_id == ctx.answers[_SOURCE]]
+    different = list({saved.character.sheet: saved for saved in found}.values())[:5]
+    if not different:
+        raise RuleError("That sheet is no longer yours to bring, so nothing changed.")
     if len(different) == 1:
-        await _bring(ctx, different[0].character)
-        return
-    lines, offered = ["You have several sheets of that name. Which one?"], []
-    for number, saved in enumerate(different[:5], 1):
-        lines.append(f"{number}. {saved.summary}")
-        offered.append(
-            verbs.CopySheet(saved.table_id, saved.character.id).button(f"Sheet {number}", table_id)
-        )
-    await ctx.ask(lines, *offered)
-
-
-async def bring_chosen(ctx: Context, verb: verbs.CopySheet) -> None:
-    view = await ctx.view(table_id=verb.source)
-    protagonists = _own_protagonists(view)
-    for character in protagonists + _own_antagonists(view):
-        if character.id == verb.character:
-            await _bring(ctx, character)
-            return
-    raise RuleError("That sheet is no longer yours to bring, so nothing changed.")
-
-
-async def _bring(ctx: Context, character: Character) -> None:
-    """Only the sheet comes: no condition, and nothing of who has seen it."""
-    sheet = character.sheet
-    if isinstance(character, Antagonist):
-        await announce_filed(ctx, await ctx.commit(lambda turn: cast.file_antagonist(turn, sheet)))
-    else:
-        await announce_joined(ctx, await ctx.commit(lambda turn: cast.bring(turn, sheet)))
+        return different[0].character.sheet
+    numbered = list(enumerate(different, 1))
+    raise Question(
+        ["You have several sheets of that name. Which one?"]
+        + [f"{number}. {saved.summary}" for number, saved in numbered],
+        *(
+            Choice(f"Sheet {number}", answers={_SOURCE: saved.table_id})
+            for number, saved in numbered
+        ),
+    )
 
 
 def _own_protagonists(view: View) -> list[Character]:

@@ -11,12 +11,9 @@ from bot.rules.errors import Choice, RuleError
 from bot.rules.names import check_name
 from bot.rules.sheets import Antagonist, Character
 from bot.rules.views import View
+from cogs.characters.text import unmaskings
 
-
-class MaskedError(RuleError):
-    """Asks whether to unmask. `foes` are those who could be."""
-
-    foes: Sequence[Antagonist] = ()
+UNMASK = "unmask"  # an answer: the checksum of the names that are to be connected
 
 
 def to_enter(view: View, text: str, alias: str | None, count: int | None) -> tuple[int, str]:
@@ -90,22 +87,24 @@ def _named(view: View, text: str, *, is_posted: bool) -> Antagonist:
     return matching.choose(text, named, "antagonist", antagonists.HOW_TO_ADD)
 
 
-def _ask_to_unmask(view: View, own: Antagonist, masked: Sequence[Antagonist]) -> MaskedError:
+def _ask_to_unmask(view: View, own: Antagonist, masked: Sequence[Antagonist]) -> RuleError:
     worn = masked[-1]
-    error = MaskedError(
+    error = RuleError(
         "Players know {} as “{}”, so nothing was posted. If you unmask, they learn that the two "
         "are one. Which name is shown?",
         own.name,
         called_after(worn),
     )
-    error.foes = [
-        antagonist for antagonist in view.antagonists if antagonist.id in [foe.id for foe in masked]
-    ]
+    foes = [foe for foe in view.antagonists if foe.id in [each.id for each in masked]]
+    unmask = (
+        Choice(label, answers={UNMASK: names}, dangerous=True)
+        for label, names in unmaskings(foes).items()
+    )
     keep = Choice(f"Keep “{worn.name}”", {"name": worn.name, "as_": None})
     if worn.copy:
         keep = Choice(f"One more {called_after(worn)}", {"count": 1, "as_": None})
     return error.offering(
-        keep, Choice(f"{own.name}, as someone else", {"as_": AS_TYPED + own.name})
+        keep, Choice(f"{own.name}, as someone else", {"as_": AS_TYPED + own.name}), *unmask
     )
 
 

@@ -29,12 +29,19 @@ def _checksum(label: str, foes: Sequence[Antagonist]) -> int:
     return crc32(repr((label, sorted({foe.name for foe in foes}))).encode())
 
 
-def to_unmask(table: int, foes: Sequence[Antagonist], *, enters: bool = False) -> list[Button]:
-    """Return a button for each masked foe, and for each group of several copies."""
-    return [
-        verbs.Unmask(_checksum(label, group), enters).button(f"Unmask {label}", table, Style.DANGER)
+def unmaskings(foes: Sequence[Antagonist]) -> dict[str, int]:
+    """Return a label and a checksum for each masked foe, and for each group of several copies."""
+    return {
+        f"Unmask {label}": _checksum(label, group)
         for label, group in _unmaskings(foes).items()
         if group[1:] or label == group[0].seen_as()
+    }
+
+
+def to_unmask(table: int, foes: Sequence[Antagonist]) -> list[Button]:
+    return [
+        verbs.Unmask(names, enters=False).button(label, table, Style.DANGER)
+        for label, names in unmaskings(foes).items()
     ]
 
 

@@ -8,13 +8,19 @@ from bot.chat import attendance, forms, player_tests, suggest
 from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
 from bot.chat.options import Option, name_list
-from bot.chat.player_tests import draw_or_show_form, show_act_form, show_answer_form, waiting_call
+from bot.chat.player_tests import (
+    draw_or_show_form,
+    for_whom_in_call,
+    show_act_form,
+    show_answer_form,
+    waiting_call,
+)
+from bot.chat.questions import Question
 from bot.parse import cards_and_numbers, characters, own_tests, test_options
 from bot.parse.test_options import REMEMBER, TestOptions
 from bot.render import hand_offs, markup, verbs
-from bot.render.reply import Button
 from bot.rules import limits
-from bot.rules.errors import RuleError
+from bot.rules.errors import Choice, RuleError
 from bot.rules.hands import Ask, Opponent, Play
 from bot.rules.moves import answers, cast, secrets, testing, waits
 from bot.rules.sheets import Antagonist, Sheet
@@ -23,6 +29,7 @@ from bot.store import history
 
 Decided = Literal["keep-fortune", "spend-fortune"] | None
 
+_WITH_NOTE = "note"
 _AGAINST = Option("An antagonist", suggest.antagonists)
 _WHO = Option("Whose hand (default: the one waiting here)", suggest.answerable)
 
@@ -150,20 +157,14 @@ class Tests(Cog):
 
     @handles(verbs.Reveal)
     async def press_reveal(self, ctx: Context, verb: verbs.Reveal) -> None:
-        if note := await history.secret_note(ctx.store, ctx.origin, verb.action):
-            lines = ["Post your note with the test?", f"*“{markup.escape(note)}”*"]
-            labels = {False: "Reveal without the note", True: "Reveal with the note"}
-            offered = (
-                verbs.RevealDecided(verb.action, with_note).button(label, ctx.table_id)
-                for with_note, label in labels.items()
+        note = await history.secret_note(ctx.store, ctx.origin, verb.action)
+        if note and _WITH_NOTE not in ctx.answers:
+            raise Question(
+                ["Post your note with the test?", f"*“{markup.escape(note)}”*"],
+                Choice("Reveal without the note", answers={_WITH_NOTE: 0}),
+                Choice("Reveal with the note", answers={_WITH_NOTE: 1}),
             )
-            await ctx.ask(lines, *offered)
-        else:
-            await ctx.announce(await history.reveal(ctx.store, ctx.origin, verb.action))
-
-    @handles(verbs.RevealDecided)
-    async def press_reveal_decided(self, ctx: Context, verb: verbs.RevealDecided) -> None:
-        with_note = bool(verb.with_note)
+        with_note = bool(ctx.answers.get(_WITH_NOTE))
         await ctx.announce(
             await history.reveal(ctx.store, ctx.origin, verb.action, with_note=with_note)
         )
@@ -216,32 +217,18 @@ class Tests(Cog):
 
     @handles(verbs.DrawInParty)
     async def press_draw_in_party(self, ctx: Context, verb: verbs.DrawInParty) -> None:
-        """Draw for whoever pressed. Where that could be several protagonists, ask which."""
-
-        def button_for(protagonist_id: int, name: str) -> Button:
-            return verbs.Draw(verb.call, protagonist_id, verb.play).button(name, ctx.table_id)
-
-        if protagonist_id := await player_tests.choose_in_call(ctx, verb.call, button_for):
-            await self.press_draw(ctx, verbs.Draw(verb.call, protagonist_id, verb.play))
+        protagonist_id = await for_whom_in_call(ctx, verb.call)
+        await self.press_draw(ctx, verbs.Draw(verb.call, protagonist_id, verb.play))
 
     @handles(verbs.PlayHand)
     async def press_play(self, ctx: Context, verb: verbs.PlayHand) -> None:
         await ctx.act(testing.unchanged(*verb.hand, lambda turn: testing.play(turn, verb.who)))
 
 
-async def _for_whom(ctx: Context, verb: verbs.OnCall) -> int | None:
-    return verb.who or await player_tests.choose_in_call(
-        ctx,
-        verb.call,
-        lambda protagonist_id, name: replace(verb, who=protagonist_id).button(name, ctx.table_id),
-    )
-
-
 class Calls(Cog):
     @handles(verbs.AnotherSkill)
     async def press_another_skill(self, ctx: Context, verb: verbs.AnotherSkill) -> None:
-        if protagonist_id := await _for_whom(ctx, verb):
-            await show_answer_form(ctx, verb.call, protagonist_id)
+        await show_answer_form(ctx, verb.call, verb.who or await for_whom_in_call(ctx, verb.call))
 
     @handles(verbs.SubmitOwnAnswer)
     async def submit_answer(self, ctx: Context, verb: verbs.SubmitOwnAnswer) -> None:
@@ -257,8 +244,8 @@ class Calls(Cog):
 
     @handles(verbs.PassCall)
     async def press_pass(self, ctx: Context, verb: verbs.PassCall) -> None:
-        if protagonist_id := await _for_whom(ctx, verb):
-            await ctx.act(lambda turn: testing.pass_call(turn, protagonist_id, verb.call))
+        protagonist_id = verb.who or await for_whom_in_call(ctx, verb.call)
+        await ctx.act(lambda turn: testing.pass_call(turn, protagonist_id, verb.call))
 
 
 class Answers(Cog):

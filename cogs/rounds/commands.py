@@ -1,7 +1,6 @@
 """/round and /track for the narrator, and a player's buttons in a round."""
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
 
 from bot.chat import attendance, player_tests, suggest
 from bot.chat.commands import Cog, handles, slash
@@ -10,7 +9,6 @@ from bot.chat.options import Option, name_list
 from bot.chat.player_tests import draw_or_show_form, show_act_form, show_answer_form
 from bot.parse import own_tests
 from bot.render import hand_offs, offers, verbs
-from bot.render.reply import Button
 from bot.rules import legal, limits
 from bot.rules.errors import Choice, RuleError
 from bot.rules.hands import Play
@@ -156,32 +154,22 @@ class Rounds(Cog):
 
 
 class PlayerTurns(Cog):
-    async def _for_whom(self, ctx: Context, verb: verbs.InRound) -> tuple[View, int | None]:
-        """Return the table and the protagonist that a press is for, or None after asking which."""
+    async def _for_whom(self, ctx: Context, verb: verbs.InRound) -> tuple[View, int]:
+        """Return the table, and the protagonist that a press is for."""
         view = await ctx.view()
         if verb.who:
             return view, view.require_control(ctx.person, verb.who).id
         round, defending = rounds.current(view, verb.round), isinstance(verb, verbs.Defending)
         own, others = legal.movers(view, round, ctx.person, defending=defending)
-        played = view.own
         if not own and not others:
-            raise RuleError(_nothing_to_do(bool(played), defending=defending))
-
-        def button_for(protagonist_id: int, name: str) -> Button:
-            return (
-                replace(verb, who=protagonist_id).button(name, view.id).at(round.scene, round.room)
-            )
-
-        takes_part = any(round.part(protagonist.id) for protagonist in played)
-        return view, await player_tests.choose_protagonist(
-            ctx, view, own, others, takes_part, button_for
-        )
+            raise RuleError(_nothing_to_do(bool(view.own), defending=defending))
+        takes_part = any(round.part(protagonist.id) for protagonist in view.own)
+        return view, player_tests.for_whom(ctx, view, own, others, takes_part)
 
     @handles(verbs.OpenActForm)
     async def press_act(self, ctx: Context, verb: verbs.OpenActForm) -> None:
         _, protagonist_id = await self._for_whom(ctx, verb)
-        if protagonist_id:
-            await show_act_form(ctx, protagonist_id, verb.round)
+        await show_act_form(ctx, protagonist_id, verb.round)
 
     @handles(verbs.SubmitAction)
     async def submit_act(self, ctx: Context, verb: verbs.SubmitAction) -> None:
@@ -191,32 +179,29 @@ class PlayerTurns(Cog):
     async def press_repeat_turn(self, ctx: Context, verb: verbs.RepeatTurn) -> None:
         """For someone with nothing to repeat, it opens the form instead."""
         view, protagonist_id = await self._for_whom(ctx, verb)
-        if protagonist_id and rounds.can_repeat(view, verb.round, protagonist_id):
+        if rounds.can_repeat(view, verb.round, protagonist_id):
             await ctx.act(lambda turn: rounds.repeat_turn(turn, verb.round, protagonist_id))
-        elif protagonist_id:
+        else:
             await show_act_form(ctx, protagonist_id, verb.round)
 
     @handles(verbs.Pass)
     async def press_pass(self, ctx: Context, verb: verbs.Pass) -> None:
         _, protagonist_id = await self._for_whom(ctx, verb)
-        if protagonist_id:
-            await ctx.act(lambda turn: rounds.pass_turn(turn, verb.round, protagonist_id))
+        await ctx.act(lambda turn: rounds.pass_turn(turn, verb.round, protagonist_id))
 
     @handles(verbs.Defend)
     async def press_defend(self, ctx: Context, verb: verbs.Defend) -> None:
         _, protagonist_id = await self._for_whom(ctx, verb)
         decided = Play.KEEP_FORTUNE if verb.play else None
-        if protagonist_id:
-            await draw_or_show_form(
-                ctx, lambda turn: rounds.defend(turn, verb.round, protagonist_id, decided)
-            )
+        await draw_or_show_form(
+            ctx, lambda turn: rounds.defend(turn, verb.round, protagonist_id, decided)
+        )
 
     @handles(verbs.DefendWithAnother)
     async def press_another_skill(self, ctx: Context, verb: verbs.DefendWithAnother) -> None:
         view, protagonist_id = await self._for_whom(ctx, verb)
-        if protagonist_id:
-            attack = rounds.next_defence(view, verb.round, protagonist_id)
-            await show_answer_form(ctx, attack.id, protagonist_id)
+        attack = rounds.next_defence(view, verb.round, protagonist_id)
+        await show_answer_form(ctx, attack.id, protagonist_id)
 
 
 def _nothing_to_do(seated: bool, *, defending: bool) -> str:

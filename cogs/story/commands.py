@@ -1,16 +1,16 @@
 """/story, /log and /undo."""
 
 import logging
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 
 from discord.ext import commands
 
-from bot.chat import suggest
+from bot.chat import questions, suggest
 from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
 from bot.chat.options import Option
 from bot.parse import characters
-from bot.render import boards, hands, log, markup, verbs
+from bot.render import log, markup, verbs
 from bot.render.recaps import Recap
 from bot.render.reply import Reply
 from bot.rules import limits
@@ -67,38 +67,21 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
 
     @slash("end", "Narrator: end the story, with a recap")
     async def end(self, ctx: Context) -> None:
-        await self._ask_to_end(ctx)
-
-    async def _ask_to_end(self, ctx: Context, *lead: str) -> None:
         view = await ctx.narrator_view()
-        story = view.running_story()
-        title = markup.escape(story.title) or "this story"
-        lines = [*lead, f"End **{title}**? Sheets are kept."]
-        for heading, awaited in (("These will be dropped:", True), ("These will stand:", False)):
-            if live := [test for test in story.tests if test.live and test.awaited == awaited]:
-                lines += [heading, *(f"• {hands.awaiting(view, test)}" for test in live)]
-        lines += (f"Round {round.number} in <#{round.scene}> will end." for round in view.rounds)
-        lines += (f"These tracks will end: {line}" for line in boards.tracks(view.tracks))
-        confirm = verbs.EndStory(view.counter).confirm("End the story", view.id)
-        await ctx.reply(Reply(lines, [confirm]))
-
-    @handles(verbs.EndStory)
-    async def press_end(self, ctx: Context, verb: verbs.EndStory) -> None:
-        # The recap is read first, so that nothing can fail between the commit and its reply.
-        view = await ctx.narrator_view()
-        recap = await self._last_recap(ctx) if view.counter == verb.counter else []
-        try:
-            committed = await ctx.commit(running.end_story, counter=verb.counter)
-        except MovedOnError:
-            await self._ask_to_end(ctx, "Someone has acted since I asked.")
-        else:
-            await ctx.announce(committed, recap)
+        if questions.confirmed(ctx, view) == view.counter:
+            # The recap is read first, so that nothing can fail between the commit and its reply.
+            recap = await self._last_recap(ctx)
+            with suppress(MovedOnError):
+                await ctx.announce(await ctx.commit(running.end_story, counter=view.counter), recap)
+                return
+            view = await ctx.narrator_view()
+        raise questions.confirmation(ctx, view, text.before_the_end(view), "End the story")
 
     async def _last_recap(self, ctx: Context) -> list[str]:
         try:
             return await _recap(ctx, public=True)
         except DamageError as error:
-            logger.error("Table %d has no recap: %s", ctx.table_id, error)
+            logger.error("The table of channel %s has no recap: %s", ctx.scene, error)
             return ["-# There is no recap, since part of the log is damaged."]
 
 
@@ -146,20 +129,18 @@ class History(Cog):
 
     @slash("undo", "Take back the last action: any for a narrator, your own for a player")
     async def undo(self, ctx: Context) -> None:
-        await self._ask_to_undo(ctx)
-
-    async def _ask_to_undo(self, ctx: Context, *lead: str) -> None:
-        view, seen = await history.next_undo(ctx.store, ctx.origin)
-        shown = log.entry(view, seen) if seen else []
-        confirm = verbs.Undo(view.counter).confirm("Undo it", view.id)
-        await ctx.ask([*lead, "Take this back?", *shown], confirm)
+        await self._undo(ctx)
 
     @handles(verbs.Undo)
     async def press_undo(self, ctx: Context, verb: verbs.Undo) -> None:
-        try:
-            committed = await history.undo(ctx.store, ctx.origin, verb.counter)
-        except MovedOnError:
-            lead = "Someone has acted since I asked, so nothing was undone."
-            await self._ask_to_undo(ctx, lead)
-        else:
-            await ctx.announce(committed)
+        ctx.answers = ctx.answers or questions.as_of(ctx.table_id, verb.counter)
+        await self._undo(ctx)
+
+    async def _undo(self, ctx: Context) -> None:
+        if (counter := questions.confirmed(ctx, await ctx.view())) is not None:
+            with suppress(MovedOnError):
+                await ctx.announce(await history.undo(ctx.store, ctx.origin, counter))
+                return
+        view, seen = await history.next_undo(ctx.store, ctx.origin)
+        lines = ["Take this back?", *(log.entry(view, seen) if seen else [])]
+        raise questions.confirmation(ctx, view, lines, "Undo it")

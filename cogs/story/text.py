@@ -1,12 +1,22 @@
-"""A page of `/log`, with its buttons."""
+"""What `/story end` asks, and a page of `/log` with its buttons."""
 
 from collections.abc import Sequence
 
-from bot.render import log, verbs
+from bot.render import boards, hands, log, markup, verbs
 from bot.render.reply import Button, Reply
 from bot.rules import events as e
 from bot.rules.views import Seen, View
 from bot.store.history import Page
+
+
+def before_the_end(view: View) -> list[str]:
+    story = view.running_story()
+    lines = [f"End **{markup.escape(story.title) or 'this story'}**? Sheets are kept."]
+    for heading, awaited in (("These will be dropped:", True), ("These will stand:", False)):
+        if live := [test for test in story.tests if test.live and test.awaited == awaited]:
+            lines += [heading, *(f"• {hands.awaiting(view, test)}" for test in live)]
+    lines += (f"Round {round.number} in <#{round.scene}> will end." for round in view.rounds)
+    return [*lines, *(f"These tracks will end: {line}" for line in boards.tracks(view.tracks))]
 
 
 def log_page(view: View, page: Page, asked: verbs.LogPage, most: int) -> Reply:

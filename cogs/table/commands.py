@@ -199,15 +199,6 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
     async def import_(self, ctx: Context, file: discord.Attachment) -> None:
         await transfer.restore(ctx, file)
 
-    @handles(verbs.ReplaceTable)
-    async def press_replace(self, ctx: Context, verb: verbs.ReplaceTable) -> None:
-        files = ctx.interaction.message.attachments if ctx.interaction.message else []
-        await transfer.restore(ctx, files[0] if files else None, verb.counter)
-
     @slash("delete", "Narrator: erase this table and its log for good")
     async def delete(self, ctx: Context) -> None:
-        await transfer.ask_to_delete(ctx)
-
-    @handles(verbs.DeleteTable)
-    async def press_delete(self, ctx: Context, verb: verbs.DeleteTable) -> None:
-        await transfer.delete(ctx, verb.counter)
+        await transfer.delete(ctx)

@@ -1,13 +1,14 @@
 """The conversations of /table export, import and delete.
 
-A file that would replace a table rides on the question, as an attachment, and needs no database.
+A file that would replace a table rides on the question, since it is too large for a draft.
 """
 
+from contextlib import suppress
 from functools import partial
 
 import discord
 
-from bot.chat import link_privacy
+from bot.chat import link_privacy, questions
 from bot.chat.context import Context
 from bot.render import markup, offers, verbs
 from bot.render.reply import Reply
@@ -19,7 +20,6 @@ from bot.store.threads import in_thread
 from cogs.table import text
 from cogs.table.transcript import Transcript
 
-_MOVED_ON = "Someone has acted since I asked."
 _NO_UNDOING = "That cannot be undone, so `/table export` it first if you may want it."
 _GONE = "Discord no longer has that file, so nothing changed."
 _TOO_LARGE_TO_ASK = (
@@ -56,21 +56,15 @@ async def export(ctx: Context) -> None:
         await ctx.reply(Reply(lines, files=[data.finish(), transcript.finish()]))
 
 
-async def restore(
-    ctx: Context, file: discord.Attachment | None, replacing: int | None = None
-) -> None:
-    """Import a file. `replacing` is the counter at which the table here was agreed to go."""
+async def restore(ctx: Context, file: discord.Attachment | None) -> None:
+    """Import a file. With none, it is the one on the question that was answered."""
     await ctx.store.run(importing.require_may_import, ctx.origin)
-    if file is None:
+    asked = ctx.interaction.message
+    if (file := file or next(iter(asked.attachments if asked else ()), None)) is None:
         raise RuleError(f"{_GONE} {_SEND_AGAIN}")
     splitting.check_size(file.size)
-    async with ctx.queued(ctx.bot.jobs):
-        async with ctx.bot.jobs.lock:
-            outcome = await _import(ctx, await _download(file), replacing)
-        if isinstance(outcome, Reply):
-            await ctx.reply(outcome)
-            return
-    view, actions = outcome
+    async with ctx.queued(ctx.bot.jobs), ctx.bot.jobs.lock:
+        view, actions = await _import(ctx, await _download(file))
     imported = f"Imported, with {markup.count(actions, 'action')} in the log."
     await ctx.confirm(Reply([imported]))
     lines = ["**A table has been imported here.**", *text.status(view, ())]
@@ -82,41 +76,34 @@ async def restore(
         await ctx.confirm(Reply(["I could not post the table's status here."], [offer]))
 
 
-async def _import(ctx: Context, data: bytes, replacing: int | None) -> tuple[View, int] | Reply:
-    """Return the new table and the length of its log, or the question to ask first."""
+async def _import(ctx: Context, data: bytes) -> tuple[View, int]:
+    """Return the new table and the length of its log. Ask before one is replaced."""
     arrived = await in_thread(import_file.load, data)
-    try:
+    old = await ctx.store.run(table_to_remove, ctx.origin) if ctx.answers else None
+    with suppress(MovedOnError):
+        replacing = questions.confirmed(ctx, old) if old else None
         imported = await importing.import_table(ctx.store, ctx.origin, arrived, replacing)
         return imported.view(scene=ctx.scene), arrived.counter
-    except MovedOnError:
-        view = await ctx.store.run(table_to_remove, ctx.origin)
-    # The question carries the file, so its button needs nothing stored.
+    view = await ctx.store.run(table_to_remove, ctx.origin)
     sent = await in_thread(exporting.pack, "import.json", data, ctx.interaction.filesize_limit)
     if len(sent[1]) > ctx.interaction.filesize_limit:
         raise RuleError(_TOO_LARGE_TO_ASK)
-    lines = [
-        *([] if replacing is None else [_MOVED_ON]),
-        f"Replace the table of <#{view.home}> and its log with this file? {_NO_UNDOING}",
-    ]
-    confirm = verbs.ReplaceTable(view.counter).confirm("Replace the table", view.id)
-    return Reply(lines, [confirm], files=[sent])
+    question = f"Replace the table of <#{view.home}> and its log with this file? {_NO_UNDOING}"
+    raise questions.confirmation(ctx, view, [question], "Replace the table", [sent])
 
 
-async def ask_to_delete(ctx: Context, *lead: str) -> None:
+async def delete(ctx: Context) -> None:
     view = await ctx.store.run(table_to_remove, ctx.origin)
-    question = (
-        f"Erase the table of <#{view.home}>, with its sheets and its whole log? {_NO_UNDOING}"
-    )
-    confirm = verbs.DeleteTable(view.counter).confirm("Erase the table", view.id)
-    await ctx.ask([*lead, question], confirm)
+    if (counter := questions.confirmed(ctx, view)) is not None:
+        with suppress(MovedOnError):
+            await _erase(ctx, counter)
+            return
+    question = f"Erase the table of <#{view.home}>, with its sheets and its whole log?"
+    raise questions.confirmation(ctx, view, [f"{question} {_NO_UNDOING}"], "Erase the table")
 
 
-async def delete(ctx: Context, counter: int) -> None:
-    try:
-        await ctx.store.run(discard_table, ctx.origin, counter)
-    except MovedOnError:
-        await ask_to_delete(ctx, _MOVED_ON)
-        return
+async def _erase(ctx: Context, counter: int) -> None:
+    await ctx.store.run(discard_table, ctx.origin, counter)
     erased = (
         f"{ctx.interaction.user.mention} has erased this table. `/story start` makes a new one."
     )

@@ -78,7 +78,7 @@ async def test_entering_under_the_true_name_asks_and_says_what_players_learn(p, 
     await meet(p, how)
     await mask(p)
     asked = await p.refused(p.narrator, "antagonist enter", "they learn", name=CRANE, **as_)
-    await p.unchanged(p.press(p.ada, asked, "Unmask"), "Only a narrator")
+    await p.unchanged(p.press(p.ada, asked, "Unmask"), "nothing changed")
     assert "is now known as" in (await p.press(p.narrator, asked, "Unmask")).text
     assert await staged(p) == [CRANE]
     await p.confirm(p.narrator, "undo")

@@ -88,13 +88,12 @@ async def test_an_antagonist_stays_private(p):
     assert (ghul.gifts, ghul.rank, len(p.public())) == ((Gift("Dread", 1),), 6, public)
 
 
-async def test_a_full_form_fits_its_embeds(p):
+async def test_a_full_form_is_kept_whole(p):
     form = await p.ask(p.ada, "sheet edit")
     lengths = [label["component"]["max_length"] for label in form.modal["components"]]
     names = ("name", "qualities", "skills", "gifts", "last")
     typed = {name: "x" * length for name, length in zip(names, lengths, strict=True)}
     refusal = await p.submit(p.ada, form, **typed)
-    assert sum(map(len, refusal.message.embeds)) <= 6000
     assert (await p.press(p.ada, refusal, "Back to my form")).fields == list(typed.values())
 
 

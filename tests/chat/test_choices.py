@@ -15,7 +15,7 @@ async def p(p):
     return p
 
 
-async def test_a_mend_keeps_all_that_was_typed_outlives_a_restart_and_applies_once(p):
+async def test_a_choice_keeps_all_that_was_typed_outlives_a_restart_and_applies_once(p):
     typed = {"skill": "Rowing", "against": "ghoul", "risk": 2, "note": "*ghoul* {0}"}
     which = await p.refused(p.ada, "test", "Which Quality", **typed)
     await p.restart()
@@ -150,9 +150,7 @@ async def test_a_second_cancel_or_undo_does_nothing_more(p):
     await p.refused(p.narrator, "cancel", "Nothing waits for Ada", who="Ada")
     question = await p.ask(p.narrator, "undo")
     await p.press(p.narrator, question, "Undo it")
-    assert not (
-        await p.unchanged(p.press(p.narrator, question, "Undo it"), "already undone")
-    ).labels
+    assert not (await p.unchanged(p.press(p.narrator, question, "Undo it"), "done already")).labels
 
 
 async def test_the_protagonist_and_the_call_that_are_waiting_are_meant(p):

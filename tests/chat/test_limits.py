@@ -46,7 +46,7 @@ async def test_every_reply_and_form_fits_at_the_limits(bare: Parlour):
         "gifts": "x" * 1600,
         "last": "x" * 20,
     }
-    await p.unchanged(p.edit(first, **brim), "kept below")
+    await p.unchanged(p.edit(first, **brim), "Shorten it")
 
     asked = {"skill": long(0), "extra": 11, "risk": 5, "note": NOTE}
     for _ in range(limits.PENDING):

@@ -38,7 +38,6 @@ async def test_every_verb_has_one_handler(bare):
         ("n1:reveal:1:2", verbs.Reveal(action=2)),
         ("n1:retry:0:2:3", verbs.Retry(draft=2, choice=3)),
         ("n1:reopen:0:2", verbs.ReopenForm(draft=2)),
-        ("n1:bring:1:2:3", verbs.CopySheet(source=2, character=3)),
         ("n1:dismiss:1:2", verbs.Dismiss(call=2)),
     ],
 )

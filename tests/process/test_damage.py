@@ -67,7 +67,7 @@ async def test_manage_channels_can_remove_an_unreadable_table(discord, stopped, 
     assert "Manage Channels" in (await discord.slash(ADA, 1, command, **options)).text
     assert "Only a narrator" in (await discord.slash(MANAGER, 2, command, **options)).text
     question = await discord.finished(await discord.slash(MANAGER, 1, command, **options))
-    assert "Manage Channels" in (await discord.press(ADA, question, "the table")).text
+    assert "nothing changed" in (await discord.press(ADA, question, "the table")).text
     await discord.finished(await discord.press(MANAGER, question, "the table"))
     status = await discord.slash(ADA, 1, "status")
     assert ("Dunstan" if options else "no table") in status.text

@@ -124,7 +124,7 @@ class Server:
         """With this server's channels in place of the fixture's."""
         return re.sub(rf"(?<=[@/]){STEM}(\d+)", lambda id: str(self.ids[int(id[1])]), custom_id)
 
-    def post(self, custom_id, *, at=None, private=False, embeds=(), files=()):
+    def post(self, custom_id, *, at=None, private=False):
         """A message from the bot that carries this button."""
         backend, channel = self.env.backend, self._channel(custom_id, at)
         button = {"type": 2, "style": 2, "label": "Press", "custom_id": custom_id}
@@ -133,8 +133,6 @@ class Server:
             self.env.bot.user.id,
             "Posted by an earlier release.",
             components=[{"type": 1, "components": [button]}],
-            embeds=list(embeds),
-            attachments=backend.store_attachments(channel.id, files),
             flags=discord.MessageFlags(ephemeral=private).value,
             broadcast=False,
         )

@@ -24,7 +24,6 @@ from bot.rules.hands import Stage
 from bot.store import waits
 from cogs.spending.omens import omen
 from cogs.table.text import PAGES
-from tests.helpers import FIXTURES
 from tests.release.posted import levels, tokens
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -144,38 +143,9 @@ async def test_a_sheets_form_saves_only_the_fields_that_were_edited(s):
     assert (sheet.skill("Lore").level, sheet.ratings, sheet.grit) == (2, (6, 6, 6, 6), 1)
 
 
-async def test_redraft_reopens_the_draft_in_its_message(s):
-    draft = {"Name": "Ada", "Qualities": QUALITIES, "Skills": "Lore 9", "Grit": "2"}
-    embeds = [{"title": title, "description": f"```\n{text}\n```"} for title, text in draft.items()]
-    await s.press("ada", "n1:grit:1:16:3:22")
-    posted = "n1:redraft:1:3:3040723336:1338342927:0:0:450215437"
-    seen = await s.press("ada", posted, private=True, embeds=embeds)
-    assert seen.fields == ["Ada", QUALITIES, "Lore 9", "", "2"]
-    await s.submit("ada", seen.form["custom_id"], "Ada", QUALITIES, "Lore 3", "", "2")
-    sheet = (await s.table()).protagonist(ADA).sheet
-    assert (sheet.skill("Lore").level, sheet.grit) == (3, 1)
-
-
 async def test_undo(s):
     await s.press("narrator", "n1:undo:1:25", private=True)
     assert (await s.table()).story.test(19, DORA).stage is Stage.OPEN
-
-
-async def test_end(s):
-    await s.press("narrator", "n1:end:1:25", private=True)
-    table = await s.table()
-    assert (table.story, len(table.protagonists)) == (None, 6)
-
-
-async def test_delete(s):
-    await s.press("narrator", "n1:delete:2:26", private=True)
-    assert [await s.table(id) is None for id in (1, 2, 3)] == [False, True, False]
-
-
-async def test_replace_imports_the_file_in_its_message(s):
-    files = [("import.json", (FIXTURES / "format-1.json").read_bytes())]
-    await s.press("narrator", "n1:replace:1:25", private=True, files=files)
-    assert [each.name for each in (await s.table()).protagonists] == ["Ada", "Basil", "Cora"]
 
 
 async def test_omen(s):

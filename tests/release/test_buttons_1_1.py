@@ -33,7 +33,6 @@ from bot.rules.hands import Stage
 from bot.store import waits
 from cogs.spending.omens import omen
 from cogs.table.text import PAGES
-from tests.helpers import FIXTURES
 from tests.release.posted import levels, tokens
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -253,25 +252,6 @@ async def test_a_sheets_form_saves_only_the_fields_that_were_edited(s):
     assert ([each.name for each in sheet.gifts], sheet.grit) == (["Second sight"], 1)
 
 
-async def test_redraft_reopens_the_draft_in_its_message(s):
-    draft = {"Name": "Ada", "Qualities": QUALITIES, "Skills": "Lore 9", "Grit": "2/3"}
-    embeds = [{"title": title, "description": f"```\n{text}\n```"} for title, text in draft.items()]
-    await s.press("ada", "n1:grit:1:21:3:24")
-    posted = "n1:redraft:1:3:3040723336:4134397861:1974287778:0:1969402263"
-    seen = await s.press("ada", posted, private=True, embeds=embeds)
-    assert seen.fields == ["Ada", QUALITIES, "Lore 9", "", "2/3"]
-    await s.submit("ada", seen.form["custom_id"], "Ada", QUALITIES, "Lore 4", "", "2/3")
-    sheet = (await s.table()).protagonist(ADA).sheet
-    assert (sheet.skill("Lore").level, sheet.grit) == (4, 1)
-
-
-@pytest.mark.parametrize(("posted", "corpus"), [("n1:bring:1:2:8", 6), ("n1:bring:1:3:4", 10)])
-async def test_bring(s, posted, corpus):
-    assert (await s.press("flora", posted, private=True)).public
-    sheet = (await s.table()).protagonists[-1].sheet
-    assert (sheet.name, sheet.rating(Suit.CLUBS)) == ("Mira", corpus)
-
-
 # Drafts
 
 
@@ -308,24 +288,6 @@ async def test_reopen(s):
 async def test_undo(s):
     await s.press("narrator", "n1:undo:1:32", private=True)
     assert (await s.table()).story.test(26, FLORA).stage is Stage.CALLED
-
-
-async def test_end(s):
-    await s.press("narrator", "n1:end:3:13", private=True)
-    table = await s.table(3)
-    assert (table.story, len(table.protagonists)) == (None, 2)
-
-
-async def test_delete(s):
-    await s.press("narrator", "n1:delete:3:13", private=True)
-    assert [await s.table(id) is None for id in (1, 2, 3)] == [False, False, True]
-
-
-async def test_replace_imports_the_file_in_its_message(s):
-    files = [("import.json", (FIXTURES / "format-2.json").read_bytes())]
-    await s.press("narrator", "n1:replace:3:13", private=True, files=files)
-    names = [each.name for each in (await s.table(3)).protagonists]
-    assert ("Basil" in names, "Mira" in names) == (True, False)
 
 
 # Looking things up, and oneself
@@ -445,6 +407,12 @@ async def test_a_share_posts_what_its_command_shows(s, posted, command, options,
         "n1:again:2:20:6" + AT_4,
         "n1:share:0",
         "n1:pass:2:19",
+        "n1:redraft:2:3:3040723336:4134397861:1974287778:0:1969402263",
+        "n1:bring:2:3:4",
+        "n1:end:2:32",
+        "n1:delete:2:32",
+        "n1:replace:2:32",
+        "n1:reveal-as:2:19:1",
         "n1:from-a-later-version:9:1",
     ],
 )

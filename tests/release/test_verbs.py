@@ -10,7 +10,18 @@ from tests.helpers import FIXTURES
 
 RELEASED = json.loads((FIXTURES / "release-1.1-verbs.json").read_text("utf-8"))
 RENAMED = {"mend": "choice"}  # an id holds only the numbers
-DELETED = {"again", "marked", "share", "wounds"}
+DELETED = {
+    "again",
+    "bring",
+    "delete",
+    "end",
+    "marked",
+    "redraft",
+    "replace",
+    "reveal-as",
+    "share",
+    "wounds",
+}
 
 
 def test_each_verb_keeps_its_word_and_the_order_of_its_fields():

@@ -10,12 +10,11 @@ async def test_a_call_closes_the_static_hand_of_whoever_is_called(p):
 
 async def test_someone_who_no_longer_narrates_cannot_confirm_a_deletion(p):
     await p.do(p.narrator, "table narrator", user=p.ada)
-    await p.do(p.narrator, "table narrator", user=p.basil)
-    await p.do(p.narrator, "table narrator", user=p.basil, remove=True)
     question = await p.ask(p.narrator, "table delete")
-    # The question is fresh, so only the check of who presses stands in the way.
-    await p.unchanged(p.press(p.basil, question, "Erase the table"), "Only a narrator")
-    assert "erased" in (await p.press(p.ada, question, "Erase the table")).text
+    await p.unchanged(p.press(p.basil, question, "Erase the table"), "nothing changed")
+    await p.do(p.ada, "table narrator", user=p.narrator, remove=True)
+    await p.unchanged(p.press(p.narrator, question, "Erase the table"), "Only a narrator")
+    assert "erased" in (await p.confirm(p.ada, "table delete")).text
 
 
 async def test_the_recap_leaves_out_spending_that_was_undone(p):

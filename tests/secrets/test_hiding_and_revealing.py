@@ -259,7 +259,7 @@ async def test_revealing_an_old_test_changes_no_fight_and_keeps_the_note_unless_
     for secret in secrets:
         question = await p.unchanged(p.press(p.narrator, secret, "Reveal"), "Post your note")
         assert "It moved nothing" in (await p.press(p.narrator, question, "without")).text
-        await p.unchanged(p.press(p.narrator, question, "with the note"), "already revealed")
+        await p.unchanged(p.press(p.narrator, question, "with the note"), "done already")
     assert (await p.table()).story == story
     assert await p.suggested(p.ada, "test", "against") == ["narrator", "the ghul"]
     assert "He lies" not in posted(p) + await what_a_player_can_look_up(p)

@@ -50,7 +50,7 @@ async def test_replacing_asks_first_and_old_buttons_go_stale(p):
     assert "Imported" in (await p.press(p.narrator, again, "Replace")).text
     assert await p.export(at=linked) == file[1]
     await p.unchanged(p.press(p.basil, drawn, "+1 success"), "deleted or replaced")
-    await p.unchanged(p.press(p.narrator, again, "Replace"), "deleted or replaced")
+    await p.unchanged(p.press(p.narrator, again, "Replace"), "no longer have that request")
 
 
 async def test_a_bad_file_changes_nothing(p):

@@ -35,14 +35,6 @@ class ConflictError(RuleError):
         self.marks = marks
 
 
-class UnconfirmedError(RuleError):
-    """A reading has to be shown before it is saved."""
-
-    def __init__(self, reading: Reading) -> None:
-        super().__init__("Nothing is saved yet. Check how I read your form.")
-        self.reading = reading
-
-
 def labels(*, antagonist: bool) -> Fields:
     """Return the label of each field."""
     last = ("Dark Gifts", "Rank") if antagonist else ("Cabal Gifts", "Grit")
@@ -106,12 +98,6 @@ def read(settings: Settings, sheet: Sheet, typed: Fields, opened: Sequence[int])
         seen = [now[field] if field in conflicts else opened[field] for field in Field]
         raise ConflictError([names[field] for field in conflicts], seen)
     return _Draft(settings, sheet).read({field: typed[field] for field in edited})
-
-
-def require_confirmed(reading: Reading, shown: int | None) -> None:
-    """Refuse a reading unless it is the one that was `shown`, or none was and it took no guess."""
-    if reading.checksum != shown and (shown is not None or reading.guesses or reading.left_out):
-        raise UnconfirmedError(reading)
 
 
 def _with(held: tuple[T, ...], entry: T) -> tuple[T, ...]:
