@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from bot.render import hands
 from bot.render.markup import dotted, escape, listing, ordinal, size, times
 from bot.render.spends import ON_BOARD
-from bot.rules import legal
+from bot.rules import duties
+from bot.rules.duties import Duty, Task
 from bot.rules.events import Purpose
 from bot.rules.hands import Ask, Stage, Test
 from bot.rules.judge import Outcome
@@ -271,20 +272,22 @@ def results(view: View, round: Round) -> list[str]:
 
 
 def waiting_for(view: View, round: Round) -> str:
-    """Return who a round waits for. One who has acted is marked with what they still owe."""
-    out, acting = legal.to_move(view, round), legal.to_act(round)
+    """Return who a round waits for. One who cannot simply act is marked with what they owe."""
+    owed = duties.in_round(view, round)
+    out = duties.protagonists(owed)
+    names = [_owing(view, [duty for duty in owed if duty.who == who]) for who in out]
     if len(out) > 4:
-        return f"Waiting for {len(out)} protagonists"
+        names = [f"{len(out)} protagonists"]
+    if not out or any(duty.task is Task.ANSWER for duty in owed):
+        names.append("the narrator")
+    return f"Waiting for {listing(names)}"
 
-    def owing(protagonist_id: int) -> str:
-        named = _shortened(view.protagonist(protagonist_id).name, _DETAILS[1])
-        if protagonist_id in legal.holding(view):
-            return f"{named} (to play)"
-        is_attacked = any(test.who == protagonist_id for test in legal.attacks(view, round))
-        return (
-            named
-            if protagonist_id in acting
-            else f"{named} (to {'defend' if is_attacked else 'draw'})"
-        )
 
-    return f"Waiting for {listing(map(owing, out)) or 'the narrator'}"
+def _owing(view: View, owed: Sequence[Duty]) -> str:
+    named = _shortened(view.protagonist(owed[0].who).name, _DETAILS[1])
+    tasks = {duty.task for duty in owed}
+    if Task.PLAY in tasks or any(duty.blocked for duty in owed):
+        return f"{named} (to play)"
+    if Task.ACT in tasks:
+        return named
+    return f"{named} (to {'defend' if Task.DEFEND in tasks else 'draw'})"

@@ -7,7 +7,8 @@ from typing import assert_never
 from bot.render import hands, verbs
 from bot.render.markup import clip
 from bot.render.reply import MOST_BUTTONS, Button, Press, Style
-from bot.rules import legal, tokens
+from bot.rules import duties, legal, tokens
+from bot.rules.duties import Duty, Task
 from bot.rules.events import Purpose
 from bot.rules.hands import Test
 from bot.rules.legal import DamagePayment, Step
@@ -175,20 +176,21 @@ def for_round(view: View, round: Round) -> list[Button]:
     ]
 
 
+def _answers(verb: verbs.InRound, duty: Duty) -> bool:
+    """Return whether a round's button would do a duty now."""
+    if duty.task is not (Task.DEFEND if isinstance(verb, verbs.Defending) else Task.ACT):
+        return False
+    if isinstance(verb, verbs.Pass):
+        return True
+    return not duty.blocked and (duty.repeatable or not isinstance(verb, verbs.RepeatTurn))
+
+
 def can_use(view: View, round: Round, verb: verbs.InRound) -> bool:
     """Return whether a press would do something for this person, or with none for anyone."""
-    defending = isinstance(verb, verbs.Defending)
-    if defending:
-        able = [test.who for test in legal.attacks(view, round)]
-    elif isinstance(verb, verbs.RepeatTurn):
-        able = legal.to_repeat(view, round)
-    else:
-        able = legal.to_act(round)
-    if not isinstance(verb, verbs.Pass):
-        holding = legal.holding(view)
-        able = [protagonist_id for protagonist_id in able if protagonist_id not in holding]
+    able = [duty.who for duty in duties.in_round(view, round) if _answers(verb, duty)]
     if not view.person:
         return bool(able)
+    defending = isinstance(verb, verbs.Defending)
     own, others = legal.movers(view, round, view.person, defending=defending)
     newcomers = [
         protagonist_id
@@ -204,10 +206,10 @@ def for_newest_message(view: View, round: Round) -> list[Button]:
     found = for_round(view, round)
     for call in _plain_calls(view, round)[:_CALLS_OFFERED]:
         found += for_call(view, call)
-    for test in view.awaited:  # an earlier round's too
-        if test.hand and (test.scene == round.scene or test in view.tests_in(round)):
-            name = clip(view.protagonist(test.who).name, 16)
-            found += [prefixed(name, button) for button in for_test(view, test)[:1]]
+    for duty in duties.in_scene(view, round.scene):  # an earlier round's hands too
+        if duty.test and duty.test.hand:
+            name = clip(view.protagonist(duty.who).name, 16)
+            found += [prefixed(name, button) for button in for_test(view, duty.test)[:1]]
     if round.finished:
         found += to_move_on(view, round)
     return [*found[: MOST_BUTTONS - 1], to_spend(view)]
@@ -219,16 +221,16 @@ def to_spend(view: View) -> Button:
 
 def to_move_past(view: View, scene: str, silent: Iterable[int]) -> list[Button]:
     """Return a narrator's ways past each of these protagonists. In a crowd, Skip comes first."""
-    owing = filter(None, (legal.owed(view, protagonist_id, scene) for protagonist_id in silent))
-    offered = main_first(_ways_past(view, owed) for owed in owing)
+    owing = (duties.of_protagonist(view, protagonist_id, scene) for protagonist_id in silent)
+    offered = main_first(_ways_past(view, owed) for owed in owing if owed)
     return [button.at(scene, view.room) for button in offered]
 
 
-def _ways_past(view: View, owed: legal.Owed) -> list[Button]:
-    name = clip(view.protagonist(owed.who).name, 16)
-    skip = verbs.Skip(owed.who, owed.newest).button("Skip", view.id, Style.MAIN)
-    away = verbs.MarkAway(owed.who, owed.newest).button("Mark away", view.id)
-    return [prefixed(name, skip), prefixed(name, away)]
+def _ways_past(view: View, owed: Sequence[Duty]) -> list[Button]:
+    ids = owed[0].who, max(duty.id for duty in owed)
+    name = clip(view.protagonist(owed[0].who).name, 16)
+    skip = verbs.Skip(*ids).button("Skip", view.id, Style.MAIN)
+    return [prefixed(name, skip), prefixed(name, verbs.MarkAway(*ids).button("Mark away", view.id))]
 
 
 def to_move_on(view: View, round: Round) -> list[Button]:
@@ -323,10 +325,10 @@ def for_scene(view: View, old: Sequence[Test] = ()) -> list[Button]:
 
 def _playable_here(view: View) -> list[Test]:
     """Return the tests that a person may act on from this scene, those that wait on them first."""
-
+    owed = [duty.test for duty in duties.of_person(view, view.person)]
     near = [test for test in view.tests if test.room == view.room or test.scene == view.scene]
     theirs = [test for test in near if not view.person or view.may_act_for(view.person, test.who)]
-    return sorted(theirs, key=lambda test: view.person not in view.waits_on(test))
+    return sorted(theirs, key=lambda test: test not in owed)
 
 
 def is_for_a_round(button: Button) -> bool:
@@ -371,7 +373,8 @@ def is_stale(view: View, press: Press) -> bool:
         case verbs.OnCall():
             return not any(verb.who in (0, test.who) for test in view.still_out(verb.call))
         case verbs.OnWait() if press.at:
-            return not legal.owed(view, verb.who, press.at[0]).up_to(verb.newest)
+            owed = duties.of_protagonist(view, verb.who, press.at[0])
+            return all(duty.id > verb.newest for duty in owed)
         case verbs.OnCondition():
             return not _is_still_marked(view, verb)
         case verbs.InRound() | verbs.OpenNextRoundForm() | verbs.EndRound():

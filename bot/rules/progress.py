@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from bot.rules import duties, limits
 from bot.rules import events as e
-from bot.rules import limits
 from bot.rules.events import CallFinished, Event, Purpose, RoundFinished
 from bot.rules.hands import Stage, Test
 from bot.rules.scenes import Call, Round, Spend
@@ -88,7 +88,7 @@ def mark_finished(table: Table, actor: str, action: int) -> tuple[Table, list[Ev
         return replace(call, finished=action, unread=not call.round and not theirs)
 
     def settle_round(round: Round) -> Round:
-        if round.finished or table.out_of(round):
+        if round.finished or duties.in_round(table, round):
             return round
         events.append(RoundFinished(round.id, round.number, round.room))
         return replace(round, finished=action)

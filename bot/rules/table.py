@@ -230,6 +230,11 @@ class Table:
         unfinished = {test.who for test in self.tests_in(round) if test.awaited}
         return [part.who for part in round.parts if not part.acted or part.who in unfinished]
 
+    def holds_a_hand(self, protagonist_id: int) -> bool:
+        """Return whether a protagonist must play an opposed hand before drawing another."""
+        held = self.story.open_test(protagonist_id) if self.story else None
+        return bool(held and held.awaited)
+
     def reports_to(self, caller: str) -> tuple[str, ...]:
         """Return who is told when a call or round finishes: its caller, or else every narrator."""
         return (caller,) if caller in self.narrators else self.narrators
@@ -285,7 +290,7 @@ class Table:
     def calls_open_to(self, person: str, id: int) -> tuple[list[Test], list[Test]]:
         """Return a call's undrawn tests: the person's own, and those they may stand in for."""
         out = self.still_out(id)
-        own = [test for test in out if person in self.waits_on(test)]
+        own = [test for test in out if self.protagonist(test.who).player == person]
         return own, [test for test in out if test not in own and person in self.narrators]
 
     def require_unchanged(self, id: int, protagonist_id: int, revision: int) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.rules import moving
+from bot.rules import duties, moving
 from bot.rules.errors import RuleError
 from bot.rules.events import people_in
 from bot.rules.moves import running
@@ -22,7 +22,7 @@ from bot.store.origin import (
 from bot.store.store import Store
 from bot.store.tables import StoredTable
 from bot.store.threads import in_thread
-from bot.store.waits import Wait
+from bot.store.waits import Clock
 
 IMPORTS_A_PERSON = 20  # that stand at once, on all servers
 
@@ -80,7 +80,7 @@ async def _fill_and_activate(
         tables.save(db, id, table, export.counter, origin.time)
         tables.add_people(db, id, people)
         await tables.note_import(db, id, origin.person)
-        await waits.put_waits(db, id, _restarted_waits(table, origin.time))
+        await waits.put_clocks(db, id, _restarted_clocks(table, origin.time))
         if origin.person not in table.narrators:
             stored = (await store.commit(db, stored, origin, running.adopt, undoable=False)).stored
     return stored
@@ -108,9 +108,9 @@ async def _table_to_replace(
     return old
 
 
-def _restarted_waits(table: Table, now: int) -> list[Wait]:
-    """Return every wait started afresh, since the old messages belong to another table."""
+def _restarted_clocks(table: Table, now: int) -> list[Clock]:
+    """Return every clock started afresh, since the old messages belong to another table."""
     return [
-        *(Wait(test.since, test.who, test.scene, 0, now) for test in table.awaited),
-        *(Wait(round.finished or round.id, 0, round.scene, 0, now) for round in table.rounds),
+        *(Clock(duty.since, duty.who, duty.scene, 0, now) for duty in duties.at_table(table)),
+        *(Clock(round.id, 0, round.scene, 0, now) for round in table.rounds),
     ]

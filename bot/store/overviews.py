@@ -5,34 +5,28 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from bot.rules import views
+from bot.rules import duties, views
+from bot.rules.duties import Duty
 from bot.rules.hands import Test
 from bot.rules.moves.waits import Orders
 from bot.rules.scenes import Call
 from bot.rules.views import Seen, View
 from bot.store import actions, history, tables, waits
+from bot.store.clocks import read_clocks
 from bot.store.database import Session
 from bot.store.files import DamageError
 from bot.store.origin import Origin, current_tables, require_server, require_table
-from bot.store.schedule import RoundWaiting, Waiting, waits_at
 from bot.store.standing_orders import given_on
 from bot.store.store import Store
 from bot.store.tables import StoredTable, UnreadableError
 from bot.store.viewed_actions import view_entries
-from bot.store.waits import Wait
+from bot.store.waits import Clock
 
 log = logging.getLogger(__name__)
 
 MISSED = 200  # the most actions read at one table. Of older ones, only falls and wounds are
 _OLD_HAND = 7 * 86400  # seconds, after which the story has left a static hand behind
-_DISMISSED = -1  # in place of a protagonist, in the wait that records a dismissal
-
-
-@dataclass(frozen=True)
-class InPrivate:
-    """Stands for a test or a round in a private room that the person is not asking from."""
-
-    scene: str
+_DISMISSED = -1  # in place of a protagonist, in the clock that records a dismissal
 
 
 @dataclass(frozen=True)
@@ -40,20 +34,12 @@ class MyTurns:
     """What waits for one person at one table, as they may see it from where they ask."""
 
     view: View
-    rounds: list[RoundWaiting | InPrivate]
-    tests: list[Waiting | InPrivate]
+    owed: dict[Duty, str]  # each with a link to where it began
+    in_private: list[str]  # the scenes of their other duties, in rooms that they are not in
     calls: list[Call]  # finished since they last acted, and not dismissed
     entries: dict[int, Seen]  # the actions that began each of the above
     missed: list[Seen]  # oldest first
     fall: Seen | None = None  # for a narrator, a fall of Doom since they last acted
-
-
-def _round_if_visible(view: View, waiting: RoundWaiting) -> RoundWaiting | InPrivate:
-    return waiting if view.round(waiting.round.id) else InPrivate(waiting.round.scene)
-
-
-def _test_if_visible(view: View, waiting: Waiting) -> Waiting | InPrivate:
-    return waiting if waiting.test in view.tests else InPrivate(waiting.test.scene)
 
 
 @dataclass(frozen=True)
@@ -104,21 +90,20 @@ async def my_turns(store: Store, origin: Origin) -> AsyncIterator[MyTurns]:
 
 async def _at_table(store: Store, db: Session, stored: StoredTable, origin: Origin) -> MyTurns:
     person, view = origin.person, stored.view(origin.person, origin.channel)
-    tests, rounds = await _waiting_for(store, db, stored, person)
+    owed = [duty for duty in duties.of_person(view, person) if duty.test in (None, *view.tests)]
+    hidden = [duty for duty in duties.of_person(stored.table, person) if duty not in owed]
+    clocks = await read_clocks(store, db, stored, owed)
     calls = await _unread_calls(db, view)
-    ids = {
-        *(waiting.test.id for waiting in tests),
-        *(waiting.round.id for waiting in rounds),
-        *(call.id for call in calls),
-    }
+    ids = {each.id for duty in owed for each in (duty.test, duty.round) if each}
+    ids |= {call.id for call in calls}
     story, last = view.story, await actions.last_by(db, stored.id, person)
     fell = story.fell if story and story.fell > last and view.narrating else 0
     entries = (await store.entries(db, stored.id, ids | {fell})).values()
     seen = view_entries(stored, entries, person)
     return MyTurns(
         view,
-        rounds=[_round_if_visible(view, waiting) for waiting in rounds],
-        tests=[_test_if_visible(view, waiting) for waiting in tests],
+        owed={duty: clocks.link(clocks.own(duty)) for duty in owed},
+        in_private=list(dict.fromkeys(duty.scene for duty in hidden)),
         calls=calls,
         entries=seen,
         missed=await _missed(store, db, stored, person, last),
@@ -126,21 +111,11 @@ async def _at_table(store: Store, db: Session, stored: StoredTable, origin: Orig
     )
 
 
-async def _waiting_for(
-    store: Store, db: Session, stored: StoredTable, person: str
-) -> tuple[list[Waiting], list[RoundWaiting]]:
-    tests, rounds = await waits_at(store, db, stored)
-    return (
-        [waiting for waiting in tests if person in stored.table.waits_on(waiting.test)],
-        [waiting for waiting in rounds if person in waiting.waits_on(stored.table)],
-    )
-
-
 async def _unread_calls(db: Session, view: View) -> list[Call]:
     calls = [
         call for call in view.calls if call.unread and view.person in view.reports_to(call.caller)
     ]
-    dismissed = await waits.get(db, view.id, {call.id for call in calls})
+    dismissed = await waits.clocks(db, view.id, {call.id for call in calls})
     return [call for call in calls if (call.id, _DISMISSED) not in dismissed]
 
 
@@ -159,4 +134,4 @@ async def dismiss(db: Session, origin: Origin, call: int) -> None:
     """Take a finished call's results out of its narrator's list."""
     stored = await require_table(db, origin)
     stored.table.require_narrator(origin.person)
-    await waits.put_waits(db, stored.id, [Wait(call, _DISMISSED, "", 0, origin.time)])
+    await waits.put_clocks(db, stored.id, [Clock(call, _DISMISSED, "", 0, origin.time)])

@@ -9,22 +9,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from bot.rules import duties, limits
 from bot.rules import events as e
-from bot.rules import legal, limits
+from bot.rules.duties import Duty, Task
 from bot.rules.errors import RuleError
-from bot.rules.hands import Test
-from bot.rules.legal import Owed
 from bot.rules.moves import cast
 from bot.rules.moves.waits import Orders, follow_orders
 from bot.rules.record import Entry
 from bot.rules.turn import Move
 from bot.store import actions, tables, waits
+from bot.store.clocks import Clocks, read_clocks
 from bot.store.database import Session
 from bot.store.origin import Origin, require_server
-from bot.store.schedule import RoundWaiting, Waiting, waits_at
 from bot.store.store import CommittedAction, Store
 from bot.store.tables import StoredTable
-from bot.store.waits import Run, Wait
+from bot.store.waits import Clock, Run
 
 log = logging.getLogger(__name__)
 
@@ -47,39 +46,10 @@ class CarriedOut:
     marked_away: CommittedAction | None = None  # if that made too many in a row
 
 
-@dataclass(frozen=True)
-class _Wait:
-    """One thing that is owed. Its `own` wait is marked as sent once orders have covered it."""
-
-    own: Wait
-    reminder: Wait  # the wait whose first reminder they replace, which may be the round's
-    room: str
-    test: Test | None = None  # None for a turn in a round
-
-
-def _waits_for(
-    owed: Owed, tests: list[Waiting], round: RoundWaiting | None, stored: waits.Waits
-) -> list[_Wait]:
-    found = []
-    if round and owed.round:
-        own = stored.get((owed.round, owed.who)) or replace(round.wait, who=owed.who)
-        found.append(_Wait(own, round.wait, round.round.room))
-    for waiting in tests:
-        if waiting.test in owed.tests:
-            reminder = round.wait if round and _goes_with(round, waiting) else waiting.wait
-            found.append(_Wait(waiting.wait, reminder, waiting.test.room, waiting.test))
-    return found
-
-
-def _as_owed(protagonist_id: int, found: list[_Wait]) -> Owed:
-    round = next((wait.own.since for wait in found if wait.test is None), 0)
-    return Owed(protagonist_id, tuple(wait.test for wait in found if wait.test), round)
-
-
-def _goes_with(round: RoundWaiting, waiting: Waiting) -> bool:
-    """A call that joined a round later is given its own full time, and so is a late hand."""
-    test = waiting.test
-    return test.since == round.round.id or (bool(test.hand) and not round.wait.sent)
+def _deadline(clocks: Clocks, duty: Duty) -> Clock:
+    """Return the clock that orders go by. A call that joined a round later gets its full time."""
+    joined_later = duty.round and duty.since != duty.round.id and duty.task is not Task.PLAY
+    return clocks.own(duty) if joined_later else clocks.of(duty)
 
 
 def _revives(entry: Entry, protagonist_id: int) -> bool:
@@ -93,17 +63,6 @@ async def given_on(db: Session, guild: str) -> dict[str, Orders]:
     return {person: Orders(late) for person, late in (await waits.orders_on(db, guild)).items()}
 
 
-async def _mark_as_sent(db: Session, after: StoredTable, overdue: list[_Wait], now: int) -> None:
-    """Mark the waits, so that after an undo it is the narrator who is reminded.
-
-    A round that still waits for others keeps its own first reminder, for them.
-    """
-    unfinished = {round.id for round in after.table.rounds if not round.finished}
-    covered = [wait.reminder for wait in overdue if wait.reminder.since not in unfinished]
-    marked = [*(wait.own for wait in overdue), *covered]
-    await waits.put_waits(db, after.id, [replace(wait, sent=1, time=now) for wait in marked])
-
-
 async def due(store: Store, table: int, now: int) -> list[DueOrders]:
     """Return whose orders are due at a table, and where."""
     async with store.database.session() as db:
@@ -111,12 +70,20 @@ async def due(store: Store, table: int, now: int) -> list[DueOrders]:
         if stored is None:
             return []
         given = await given_on(db, stored.guild)
+        owed = [duty for duty in duties.at_table(stored.table) if not duty.is_narrators]
+        candidates = dict.fromkeys(
+            (duty.who, (duty.round or duty).scene, person)
+            for duty in owed
+            for person in duty.people
+            if person in given
+        )
+        if not candidates:
+            return []
+        clocks = await read_clocks(store, db, stored, owed)
         late = [
-            DueOrders(table, stored.guild, scene, protagonist.player)
-            for scene in stored.table.waiting_scenes
-            for protagonist in stored.table.seated
-            if protagonist.player in given
-            and await _overdue(store, db, stored, protagonist.id, scene, now)
+            DueOrders(table, stored.guild, scene, person)
+            for protagonist_id, scene, person in candidates
+            if await _overdue(db, stored, clocks, protagonist_id, scene, now)
         ]
     return list(dict.fromkeys(late))
 
@@ -131,50 +98,42 @@ async def carry_out(store: Store, late: DueOrders, now: int) -> CarriedOut:
             return CarriedOut()
         began = 0
         for protagonist in stored.table.played_by(late.person):
-            if overdue := await _overdue(store, db, stored, protagonist.id, late.scene, now):
-                stored = replace(stored, room=max(wait.room for wait in overdue))
-                if done := await _follow(
-                    store, db, stored, late, _as_owed(protagonist.id, overdue), given, now
-                ):
-                    await _mark_as_sent(db, done[-1].stored, overdue, now)
+            clocks = await read_clocks(store, db, stored, duties.at_table(stored.table))
+            if overdue := await _overdue(db, stored, clocks, protagonist.id, late.scene, now):
+                stored = replace(stored, room=max(duty.room for duty in overdue))
+                if done := await _follow(store, db, stored, late, overdue, given, now):
                     made, stored = made + done, done[-1].stored
-                    began = max(began, *(wait.reminder.since for wait in overdue))
+                    await _mark_as_sent(db, stored, clocks, overdue, now)
+                    began = max(began, *(_deadline(clocks, duty).since for duty in overdue))
         return CarriedOut(made, await _count(store, db, stored, late, began, now) if made else None)
 
 
 async def _overdue(
-    store: Store, db: Session, stored: StoredTable, protagonist_id: int, scene: str, now: int
-) -> list[_Wait]:
+    db: Session, stored: StoredTable, clocks: Clocks, protagonist_id: int, scene: str, now: int
+) -> list[Duty]:
     """Return what a protagonist owes in a scene whose first reminder is now due."""
-    table, owed = stored.table, legal.owed(stored.table, protagonist_id, scene)
-    period = table.settings.remind_after * 3600
-    if not owed or not period or scene in await waits.refusals(db, stored.id):
+    owed = duties.of_protagonist(stored.table, protagonist_id, scene)
+    if not owed or not clocks.period or scene in await waits.refusals(db, stored.id):
         return []
-    if table.protagonist(protagonist_id).player in await waits.away(db, stored.guild, stored.id):
+    if (await waits.away(db, stored.guild, stored.id)).issuperset(owed[0].people):
         return []
-    tests, rounds = await waits_at(store, db, stored)
-    round = next((waiting for waiting in rounds if waiting.round.scene == scene), None)
-    found = _waits_for(owed, tests, round, await waits.get(db, stored.id, {owed.round}))
     # A player who may have had no fair chance is reminded instead.
     interrupted = await waits.last_interrupted(db, stored.id, scene)
-    fair = (wait for wait in found if wait.reminder.since > interrupted)
-    unsent = [wait for wait in fair if not wait.own.sent and not wait.reminder.sent]
-    due = min((wait.reminder.time + period for wait in unsent), default=now + 1)
-    if due > now:
+    times = {
+        duty: clocks.due(clock)
+        for duty in owed
+        if (clock := _deadline(clocks, duty)).since > interrupted
+        and not (clock.sent or clocks.own(duty).sent)
+    }
+    first = min(times.values(), default=now + 1)
+    if first > now:
         return []
-    # A hand that is still open blocks every draw, however new it is.
-    found = [
-        wait
-        for wait in unsent
-        if wait.reminder.time + period <= now or (wait.test and wait.test.hand)
-    ]
     # An undo or a follow-up can reopen a wait that is overdue at once. That gets a reminder.
     recent = await actions.newest(db, stored.id, _RECENT)
-    return (
-        []
-        if any(entry.time >= due and _revives(entry, protagonist_id) for entry in recent)
-        else found
-    )
+    if any(entry.time >= first and _revives(entry, protagonist_id) for entry in recent):
+        return []
+    # A hand that is still open blocks every draw, however new it is.
+    return [duty for duty, time in times.items() if time <= now or duty.task is Task.PLAY]
 
 
 async def _follow(
@@ -182,13 +141,13 @@ async def _follow(
     db: Session,
     stored: StoredTable,
     late: DueOrders,
-    owed: Owed,
+    overdue: list[Duty],
     given: Orders,
     now: int,
 ) -> list[CommittedAction]:
     """It takes one action, and one more after each fall of Doom."""
     made: list[CommittedAction] = []
-    while owed := owed.left_in(stored.table, late.scene):
+    while owed := [duty for duty in duties.at_table(stored.table) if duty in overdue]:
         move = partial(follow_orders, owed=owed, orders=given)
         try:
             made.append(await _commit(store, db, stored, move, late.scene, now))
@@ -197,6 +156,20 @@ async def _follow(
             break
         stored = made[-1].stored
     return made
+
+
+async def _mark_as_sent(
+    db: Session, after: StoredTable, clocks: Clocks, done: list[Duty], now: int
+) -> None:
+    """Mark the duties' clocks, so that after an undo it is the narrator who is reminded.
+
+    A round that still waits for other players keeps its own first reminder, for them.
+    """
+    left = (duty for duty in duties.at_table(after.table) if not duty.is_narrators)
+    running = {duty.round.id for duty in left if duty.round}
+    deadlines = (_deadline(clocks, duty) for duty in done)
+    marked = [*map(clocks.own, done), *(each for each in deadlines if each.since not in running)]
+    await waits.put_clocks(db, after.id, (replace(clock, sent=1, time=now) for clock in marked))
 
 
 async def _commit(

@@ -1,15 +1,16 @@
 """What undo must not rewind: reminders sent, who is away, and standing orders."""
 
+from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 
 from bot.store.database import Session
 
 
 @dataclass(frozen=True)
-class Wait:
-    """How far the reminders have got for one test or round.
+class Clock:
+    """How far the reminders have got for one duty, or for all that share a round's.
 
-    `since` is the action that began the wait, and `who` is 0 for a round. `sent` counts the
+    `since` is the action from which it runs, and `who` is 0 for a round's. `sent` counts the
     reminders, and `time` is that of the last one, or else of the action.
     """
 
@@ -18,9 +19,6 @@ class Wait:
     channel: str
     sent: int
     time: int
-
-
-Waits = dict[tuple[int, int], Wait]  # by `since` and `who`
 
 
 async def awake(db: Session, now: int, most: int) -> list[int]:
@@ -36,21 +34,21 @@ async def set_wake(db: Session, table: int, time: int | None) -> None:
     await db.run("UPDATE tables SET wake = ? WHERE id = ?", time, table)
 
 
-async def get(db: Session, table: int, since: set[int]) -> Waits:
-    """Return the stored waits that these actions began."""
+async def clocks(db: Session, table: int, since: set[int]) -> dict[tuple[int, int], Clock]:
+    """Return the stored clocks that run from these actions, by `since` and `who`."""
     rows = await db.run(
         "SELECT since, who, channel, sent, time FROM reminders"
         f" WHERE table_id = ? AND since IN ({', '.join('?' for _ in since)})",
         *(table, *since),
     )
-    return {(row[0], row[1]): Wait(*row) for row in rows}
+    return {(row[0], row[1]): Clock(*row) for row in rows}
 
 
-async def put_waits(db: Session, table: int, waits: list[Wait]) -> None:
+async def put_clocks(db: Session, table: int, clocks: Iterable[Clock]) -> None:
     await db.run_many(
         "REPLACE INTO reminders (table_id, since, who, channel, sent, time)"
         " SELECT id, ?2, ?3, ?4, ?5, ?6 FROM tables WHERE id = ?1",
-        [(table, *astuple(wait)) for wait in waits],
+        [(table, *astuple(clock)) for clock in clocks],
     )
 
 

@@ -7,6 +7,7 @@ from bot.chat.options import Option
 from bot.parse import characters
 from bot.render import log, offers, reply, verbs
 from bot.render.reply import Reply, Style
+from bot.rules import duties
 from bot.store import overviews
 from cogs.table import text
 
@@ -25,7 +26,7 @@ class Lookups(Cog):
         view, story = found.view, found.view.story
         lines = text.status(view, found.away, orders=found.orders, old=found.old_hands)
         # A private thread that is not this one is not for everyone to hear of.
-        known = {view.home, view.scene, *view.waiting_scenes}
+        known = {view.home, view.scene, *(duty.scene for duty in duties.at_table(view))}
         lines += text.refusing(found.refusing & known)
         if found.last_action:
             lines += ["**Last action**", *log.entry(view, found.last_action)]

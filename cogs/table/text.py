@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator, Mapping
 
 from bot.render import boards, hands, sheets
 from bot.render.markup import SIGNS, count, dotted, escape, listing, mention, times
-from bot.rules import legal
+from bot.rules import duties
 from bot.rules.cards import SUITS, Cards, face
-from bot.rules.hands import Stage, Test
+from bot.rules.duties import Task
+from bot.rules.hands import Test
 from bot.rules.moves.waits import Orders
 from bot.rules.scenes import Round
 from bot.rules.sheets import Protagonist
@@ -62,10 +63,14 @@ thread stays there, but pools, decks, sheets and conditions are the whole table'
 `/my forget` erases you from every table, and `/table delete` erases a table. Neither reaches \
 messages already posted, exports already taken, or my host's backups.""",
 }
+_IN_ROUND = "Round {} waits for you. `/status` has its buttons."
 _STEPS = {
-    Stage.CALLED: "You are called to a test: `/draw`.",
-    Stage.OPEN: "Your hand is open: buy successes if you like, then `/play`.",
-    Stage.WAITING: "A hand waits for your answer: `/foil` or `/contest`.",
+    Task.ACT: _IN_ROUND,
+    Task.DEFEND: _IN_ROUND,
+    Task.DRAW: "You are called to a test: `/draw`.",
+    Task.PLAY: "Your hand is open: buy successes if you like, then `/play`.",
+    Task.ANSWER: "A hand waits for your answer: `/foil` or `/contest`.",
+    Task.NEXT_ROUND: "Round {} is done. `/round` opens the next.",
 }
 
 
@@ -140,15 +145,18 @@ def _rounds(view: View) -> Iterator[str]:
 
 
 def _live_tests(view: View, old: Collection[Test]) -> list[str]:
-    """Return the live tests, those that hold up play first, but for the attacks of this round."""
-    round = view.round_here
-    on_board = legal.to_defend(view, round) if round else []
-    live = [test for test in view.tests if test.live and test not in (*on_board, *old)]
+    """Return the tests that hold up play, but for this round's calls, and then static hands."""
+    owed, round = duties.at_table(view), view.round_here
+    live = [
+        duty.test
+        for duty in owed
+        if duty.test and (duty.test.hand or round is None or duty.round is not round)
+    ]
+    live += (test for test in view.tests if test.live and not test.awaited and test not in old)
     if view.rounds and not live:
         return []
-    heading = "**Waiting on**" if view.awaited or view.rounds else "Nobody needs to act."
-    ordered, numbered = sorted(live, key=lambda test: not test.awaited), view.narrating
-    return [heading, *(f"• {hands.awaiting(view, test, numbered=numbered)}" for test in ordered)]
+    lines = (f"• {hands.awaiting(view, test, numbered=view.narrating)}" for test in live)
+    return ["**Waiting on**" if owed else "Nobody needs to act.", *lines]
 
 
 def refusing(channels: Collection[str]) -> list[str]:
@@ -176,8 +184,9 @@ def next_step(view: View | None) -> str:
         return "There is no table here yet. `/story start` makes one, with you as narrator."
     if view.story is None:
         return "No story is running. A narrator begins one with `/story start`."
-    if step := next(_waiting_for(view), None):
-        return step
+    if owed := duties.of_person(view, view.person):
+        first = min(owed, key=lambda duty: (duty.scene != view.scene, duty.blocked))
+        return _STEPS[first.task].format(first.round and first.round.number)
     own = view.own
     if view.rounds and (own or not view.narrating):
         round = view.rounds[-1]
@@ -186,7 +195,9 @@ def next_step(view: View | None) -> str:
     if own:
         return "Nothing waits for you. `/test` when the story calls for it."
     if view.narrating and view.rounds:
-        return f"Round {view.rounds[-1].number} waits for the players. `/status` has its buttons."
+        round = view.rounds[-1]
+        whom = "its narrator" if round.finished else "the players"
+        return f"Round {round.number} waits for {whom}. `/status` has its buttons."
     if view.narrating and view.seated:
         return "Nothing waits for you. `/call` for a test when the story needs one."
     return "Players take a seat with `/join`."
@@ -196,15 +207,3 @@ def _how_to_join_in(view: View, round: Round, *, seated: bool) -> str:
     what = "A fight is in progress" if view.is_fight(round) else "Rounds are in progress"
     first = "Use" if seated else "Take a seat with `/join`, and then use"
     return f"{what}: round {round.number}, in <#{round.scene}>. {first} `/test` there to join in."
-
-
-def _waiting_for(view: View) -> Iterator[str]:
-    own = {protagonist.id for protagonist in view.own}
-    for round in view.rounds:
-        if own.intersection(legal.to_move(view, round)):
-            yield f"Round {round.number} waits for you. `/status` has its buttons."
-        if round.finished and view.narrating:
-            yield f"Round {round.number} is done. `/round` opens the next."
-    for test in view.awaited:
-        if view.person in view.waits_on(test):
-            yield _STEPS[test.stage]

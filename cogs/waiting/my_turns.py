@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from bot.render import boards, hands, log, offers, verbs
 from bot.render.markup import clip, dotted, escape, first_lines, listing, name, ordinal, size
 from bot.render.reply import CONTENT, MOST_BUTTONS, Button, Reply
-from bot.rules import legal
+from bot.rules.duties import Duty, Task
+from bot.rules.hands import Test
 from bot.rules.scenes import Call, Round
 from bot.rules.views import Seen, View
-from bot.store.overviews import InPrivate, MyTurns
-from bot.store.schedule import RoundWaiting, Waiting
+from bot.store.overviews import MyTurns
 from cogs.waiting import catching_up
 from cogs.waiting.catching_up import Line, Rank
 
@@ -21,6 +21,7 @@ _MOST_LOGS = 5  # the tables whose news is told
 _HEADING = 60  # characters, for each of those
 _PLACES = 140  # characters, for where the waits that do not fit are
 _TO_DO = 700  # characters, for what one round waits for
+_ON_BOARD = (Task.ACT, Task.DEFEND, Task.NEXT_ROUND)  # a round's own buttons do these
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ def digest(turns: MyTurns) -> Digest:
 
 def present(tables: Sequence[Digest], here: str, *lead: str) -> Reply:
     """Return one message, with as much as fits. The table here has its news told first."""
-    items = [*_waiting(tables), *(item for digest in tables for item in digest.to_rejoin)]
+    items = [item for digest in tables for item in digest.waiting]
+    items += (item for digest in tables for item in digest.to_rejoin)
     news = sorted(
         (digest for digest in tables if digest.missed), key=lambda digest: digest.channel != here
     )
@@ -63,13 +65,8 @@ def present(tables: Sequence[Digest], here: str, *lead: str) -> Reply:
 
 
 def only_what_waits(tables: Sequence[Digest], lead: str) -> Reply:
-    items = _waiting(tables)
+    items = [item for digest in tables for item in digest.waiting]
     return _fitted([lead, _WAITING] if items else [lead], items, [])
-
-
-def _waiting(tables: Sequence[Digest]) -> list[_Item]:
-    """All that waits in one private place reads alike, and is listed once."""
-    return list({repr(item): item for digest in tables for item in digest.waiting}.values())
 
 
 def _fitted(opening: list[str], items: list[_Item], news: Sequence[Digest]) -> Reply:
@@ -120,18 +117,14 @@ def _log_button(news: Digest, *, several: bool) -> Button:
 def _items(turns: MyTurns) -> Iterator[_Item]:
     if turns.fall:
         yield _fall_item(turns, turns.fall)
-    on_boards = []  # a round's own buttons draw for these
-    for round in turns.rounds:
-        if isinstance(round, InPrivate):
-            yield _Item(round.scene, [_IN_PRIVATE])
-        else:
-            yield _round_item(turns, round)
-            on_boards += legal.attacks(turns.view, round.round)
-    for test in turns.tests:
-        if isinstance(test, InPrivate):
-            yield _Item(test.scene, [_IN_PRIVATE])
-        elif test.test not in on_boards:
-            yield _test_item(turns, test)
+    for round in turns.view.rounds:
+        if owed := [duty for duty in turns.owed if duty.round is round and duty.task in _ON_BOARD]:
+            yield _round_item(turns, round, owed)
+    for duty, link in turns.owed.items():
+        if duty.test and duty.task not in _ON_BOARD:
+            yield _test_item(turns, duty.test, link)
+    for scene in turns.in_private:
+        yield _Item(scene, [_IN_PRIVATE])
     for call in turns.calls:
         yield _call_item(turns, call)
 
@@ -157,41 +150,34 @@ def _fall_item(turns: MyTurns, fell: Seen) -> _Item:
     return _Item(fell.channel, [line], buttons=[offers.for_fall(turns.view, fall)])
 
 
-def _round_item(turns: MyTurns, waiting: RoundWaiting) -> _Item:
-    view, round = turns.view, waiting.round
-    lines, details = _note(turns, round.id), []
+def _round_item(turns: MyTurns, round: Round, owed: Sequence[Duty]) -> _Item:
+    view, lines, details = turns.view, _note(turns, round.id), []
     if round.finished:
         state, buttons = "is done", offers.to_move_on(view, round)
         details = [*boards.falls(round), *boards.results(view, round)]
     else:
         state, buttons = "waits for you", offers.for_round(view, round)
-        lines += _to_do(view, round)
-    if round.scene != turns.view.scene:
+        lines += first_lines((_to_do(view, round, duty) for duty in owed), _TO_DO)
+    if round.scene != view.scene:
         buttons = [button.at(round.scene, round.room) for button in buttons]
-    line = f"**Round {round.number}** {state} · [jump](<{waiting.link}>)"
+    line = f"**Round {round.number}** {state} · [jump](<{turns.owed[owed[0]]}>)"
     return _Item(round.scene, [line, *lines], details, buttons)
 
 
-def _to_do(view: View, round: Round) -> list[str]:
-    """Return whom a person's protagonists can act against, and each attack on them."""
-    own = [protagonist.id for protagonist in view.own]
+def _to_do(view: View, round: Round, duty: Duty) -> str:
+    """Return an attack on a protagonist, or whom they can act against."""
+    if duty.test:
+        return hands.awaiting(view, duty.test)
     foes = [f"**{escape(clip(foe.seen_as(), 24))}**" for foe in view.foes_in(round)]
     against = f", against {listing(foes if len(foes) < 5 else [*foes[:3], 'more'])}" * bool(foes)
-    lines = [
-        f"**{name(view, protagonist_id)}** is to act{against}"
-        for protagonist_id in legal.to_act(round)
-        if protagonist_id in own
-    ]
-    lines += (hands.awaiting(view, test) for test in legal.attacks(view, round) if test.who in own)
-    return first_lines(lines, _TO_DO)
+    return f"**{name(view, duty.who)}** is to act{against}"
 
 
-def _test_item(turns: MyTurns, waiting: Waiting) -> _Item:
-    test = waiting.test
+def _test_item(turns: MyTurns, test: Test, link: str) -> _Item:
     buttons = offers.for_test(turns.view, test)
     if test.scene != turns.view.scene:
         buttons = [button.at(test.scene, test.room) for button in buttons]
-    line = f"{hands.awaiting(turns.view, test)} · [jump](<{waiting.link}>)"
+    line = f"{hands.awaiting(turns.view, test)} · [jump](<{link}>)"
     return _Item(test.scene, [line, *_note(turns, test.id)], buttons=buttons)
 
 

@@ -1,15 +1,12 @@
 """What a reminder says, with the buttons that would move play on; and what standing orders do."""
 
-from collections.abc import Sequence
-
 from bot.render import boards, hands, markup, offers
 from bot.render.markup import count
 from bot.render.reply import Button, Reply
-from bot.rules import legal, limits
+from bot.rules import duties, limits
 from bot.rules.moves.waits import Orders
 from bot.rules.table import Settings
-from bot.rules.views import View
-from bot.store.schedule import Reminder, RoundWaiting, Waiting
+from bot.store.schedule import Reminder
 
 _MEANINGS = {
     Orders.WAIT: "When you are late I remind you, and the table waits.",
@@ -22,42 +19,42 @@ _MEANINGS = {
 
 
 def reminder(due: Reminder) -> Reply:
-    view, tests, rounds, people, gone = due.view, due.overdue, due.rounds, due.people, due.gone
-    left = [protagonist.id for protagonist in view.seated if protagonist.player in gone]
-    lines = ["**The story is waiting.**"]
-    for test in tests:
-        lines.append(f"• {hands.awaiting(view, test.test)} · [jump](<{test.link}>)")
-    for waiting in rounds:
-        state = "is done" if waiting.round.finished else "is not done"
-        lines.append(f"**Round {waiting.round.number}** {state} · [jump](<{waiting.link}>)")
-        lines += boards.results(view, waiting.round)
+    view = due.view
+    left = [protagonist.id for protagonist in view.seated if protagonist.player in due.gone]
+    tests, rounds = [], []
+    for clock, owed in due.overdue.items():
+        jump, round = f"[jump](<{due.links[clock]}>)", owed[0].round
+        if round and not clock.who:
+            state = "is done" if round.finished else "is not done"
+            rounds += [f"**Round {round.number}** {state} · {jump}", *boards.results(view, round)]
+        else:
+            tests += [f"• {hands.awaiting(view, duty.test)} · {jump}" for duty in owed if duty.test]
+    lines = ["**The story is waiting.**", *tests, *rounds]
     for protagonist_id in left:
         player = f"**{markup.name(view, protagonist_id)}**'s player"
         lines.append(f"{player} has left the server or this channel. A narrator can **Skip** them.")
-    ending = " ".join(map(markup.mention, people))
-    if any(
-        waiting.wait.sent for kind in (tests, rounds) for waiting in kind
-    ):  # the second reminder
+    ending = " ".join(map(markup.mention, due.people))
+    if any(clock.sent for clock in due.overdue):
         ending += " **Skip** passes for them, and draws any defence."
-    return Reply(lines, _reminder_buttons(view, tests, rounds, left), [ending], people)
+    return Reply(lines, _reminder_buttons(due, left), [ending], due.people)
 
 
-def _reminder_buttons(
-    view: View, tests: Sequence[Waiting], rounds: Sequence[RoundWaiting], left: list[int]
-) -> list[Button]:
+def _reminder_buttons(due: Reminder, left: list[int]) -> list[Button]:
     """It has an open round's other buttons by being the newest message."""
-    scene = next(waiting.wait.channel for kind in (tests, rounds) for waiting in kind)
-    overdue = [waiting.round for waiting in rounds if waiting.wait.sent]
-    silent = [protagonist_id for round in overdue for protagonist_id in legal.to_move(view, round)]
-    silent += [*(waiting.test.who for waiting in tests if waiting.wait.sent), *left]
-    for_tests = offers.for_tests(view, (waiting.test for waiting in tests))
-    if all(
-        waiting.wait.sent or waiting.test.who in left for waiting in tests
-    ):  # it is for the narrator, who has Skip
+    view, overdue = (
+        due.view,
+        [(clock, duty) for clock in due.overdue for duty in due.overdue[clock]],
+    )
+    silent = [*duties.protagonists(duty for clock, duty in overdue if clock.sent), *left]
+    stalled = [owed[0].round for clock, owed in due.overdue.items() if clock.sent and not clock.who]
+    tests = {duty.test: clock for clock, duty in overdue if clock.who and duty.test}
+    for_tests = offers.for_tests(view, tests)
+    if all(clock.sent or test.who in left for test, clock in tests.items()):
+        # It is for the narrator, who has Skip.
         for_tests = [button for button in for_tests if not offers.is_own_answer(button)]
     return [
-        *offers.to_move_past(view, scene, dict.fromkeys(silent)),
-        *(button for round in overdue for button in offers.to_move_on(view, round)),
+        *offers.to_move_past(view, due.channel, dict.fromkeys(silent)),
+        *(button for round in stalled if round for button in offers.to_move_on(view, round)),
         *for_tests,
     ]
 

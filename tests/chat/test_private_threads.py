@@ -100,7 +100,7 @@ async def test_one_who_leaves_the_thread_is_not_added_back(p, cellar):
     await p.restart()
     reminders = [*await p.wait(49), *await p.wait(49)]
     assert [set(each.ping_user_ids) for each in reminders] == [set(), {p.narrator.id}]
-    await p.ask(p.narrator, "cancel", who="Basil")  # from outside, so it is told there
+    await p.confirm(p.narrator, "cancel", who="Basil")  # from outside, so it is told there
     assert "void" in readable(p.public(cellar)[-1].content)
     assert not invited(p, cellar)
 

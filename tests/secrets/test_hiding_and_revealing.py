@@ -77,7 +77,7 @@ async def test_a_cancel_or_undo_from_outside_is_told_in_the_private_place(p):
     cellar = await p.thread("cellar", private=True)
     await p.do(p.narrator, "call", at=cellar, who="Ada", quality="spades", against=HOLT)
     outside = posted(p)
-    for step in (p.ask(p.narrator, "cancel", who="Ada"), p.confirm(p.narrator, "undo")):
+    for step in (p.confirm(p.narrator, "cancel", who="Ada"), p.confirm(p.narrator, "undo")):
         before = len(p.public(cellar))
         assert (await step).private
         assert [set(each.ping_user_ids) for each in p.public(cellar)[before:]] == [{p.ada.id}]
@@ -204,7 +204,7 @@ async def test_what_happens_in_private_stays_there(p, kind):
     assert (reminder.channel_id, "Holt" in reminder.content) == (cellar.id, True)
     await p.press(p.narrator, await p.ask(p.narrator, "log", who="Ada"), "Share")
     await p.press(p.narrator, await p.ask(p.narrator, "status"), "Share")
-    assert (await p.ask(p.narrator, "cancel", who="Ada")).private
+    assert (await p.confirm(p.narrator, "cancel", who="Ada")).private
     assert (await p.confirm(p.narrator, "undo")).private
     outside = await what_a_player_can_look_up(p)
     await p.confirm(p.narrator, "story end")

@@ -139,3 +139,56 @@ async def test_story_start_says_when_reminders_cannot_be_posted(bare):
     channel = bare.guild.create_text_channel("mute", overwrites=mute)
     assert "cannot post reminders" in (await bare.do(bare.narrator, "story start", at=channel)).text
     assert "reminders" not in (await bare.do(bare.narrator, "story start")).text
+
+
+async def test_a_call_soon_after_a_round_opens_shares_its_reminders(p):
+    await p.do(p.narrator, "round", who="Ada")
+    await p.wait(1)
+    await p.do(p.narrator, "call", who="Ada", quality="clubs")
+    assert [len(await p.wait(hours)) for hours in (47, 47, 1, 500)] == [1, 0, 1, 0]
+
+
+@pytest.mark.parametrize("finished", [False, True])
+async def test_a_call_that_joins_a_round_late_has_its_own_reminders(p, finished):
+    board = await p.do(p.narrator, "round", who="Ada")
+    if finished:
+        await p.press(p.ada, board, "Pass")
+    for _ in range(3):
+        await p.wait(48)
+    await p.do(p.narrator, "call", who="Ada", quality="clubs")
+    assert await p.wait(47) == []
+    (first,) = await p.wait(1)
+    (second,) = await p.wait(48)
+    assert set(first.ping_user_ids) == {p.ada.id}
+    assert set(second.ping_user_ids) == {p.narrator.id}
+
+
+async def test_a_narrator_who_is_late_too_is_still_told_of_the_others(p):
+    await p.join(p.narrator, "Self")
+    await p.do(p.narrator, "round", who="Ada, Self")
+    await p.wait(48)
+    (second,) = await p.wait(48)
+    assert set(second.ping_user_ids) == {p.narrator.id}
+
+
+async def test_the_waiting_line_names_a_narrator_who_has_a_hand_to_answer(p):
+    await p.do(p.narrator, "round", who="Ada, Basil")
+    played = await p.do(p.ada, "test", quality="clubs", against="narrator", play="keep-fortune")
+    assert "Waiting for Basil and the narrator" in played.text
+    (reminder,) = await p.wait(48)
+    assert set(reminder.ping_user_ids) == {p.basil.id, p.narrator.id}
+
+
+async def test_rows_that_earlier_formats_stored_keep_their_meaning(p):
+    """A round's is under its id and 0. A test's has the channel in which it is reminded."""
+    attic, yard = await p.thread("attic"), await p.thread("yard")
+    await p.do(p.narrator, "round", who="Ada")
+    await p.do(p.narrator, "call", at=attic, who="Basil", quality="clubs")
+    table = await p.table()
+    (round,), (test,) = table.rounds, table.tests
+    await p.sql(
+        f"INSERT INTO reminders VALUES (1, {round.id}, 0, '{p.channel.id}', 1, 0),"
+        f" (1, {test.since}, {test.who}, '{yard.id}', 0, 0)"
+    )
+    sent = {each.channel_id: set(each.ping_user_ids) for each in await p.wait(1)}
+    assert sent == {p.channel.id: {p.narrator.id}, yard.id: {p.basil.id}}

@@ -47,6 +47,17 @@ async def test_cancel_asks_which_when_a_hand_is_among_several_things(p, fight):
     assert len((await p.refused(p.narrator, "cancel", "Several", who="Ada")).labels) == 2
 
 
+async def test_cancel_takes_what_this_scene_waits_for_and_asks_about_any_other(p):
+    cellar = await p.thread("cellar", private=True)
+    await p.do(p.narrator, "call", who="Ada", quality="clubs")
+    await p.do(p.narrator, "call", at=cellar, who="Ada", quality="hearts")
+    await p.do(p.narrator, "cancel", at=cellar, who="Ada")
+    assert [test.scene for test in (await p.table()).awaited] == [str(p.channel.id)]
+    question = await p.refused(p.narrator, "cancel", f"<#{p.channel.id}>", at=cellar, who="Ada")
+    await p.press(p.narrator, question, "the Corpus call")
+    assert not (await p.table()).awaited
+
+
 async def test_skip_passes_the_turn_draws_the_defence_and_works_once(p, fight):
     await all_but_cora(p, fight)
     reminder = await narrators_reminder(p)

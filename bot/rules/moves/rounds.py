@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from bot.rules import legal, limits
+from bot.rules import duties, legal, limits
 from bot.rules.errors import RuleError
 from bot.rules.events import FightEnded, Passed, RoundOpened, TrackChanged
 from bot.rules.hands import Ask, Play, Stage, Test
@@ -178,7 +178,7 @@ def excuse(turn: Turn, protagonist_id: int) -> None:
 
 
 def excuse_from(turn: Turn, round: Round, protagonist_id: int) -> None:
-    if protagonist_id in legal.to_move(turn.table, round):
+    if protagonist_id in duties.protagonists(duties.in_round(turn.table, round)):
         for test in legal.to_defend(turn.table, round):
             if test.who == protagonist_id:
                 testing.lapse(turn, test)
@@ -191,7 +191,7 @@ def _without_waiting_for(table: Table, round: Round, protagonist_id: int) -> Rou
         round.part(protagonist_id),
         [test for test in table.tests_in(round) if test.who == protagonist_id and test.hand],
     )
-    if part and drawn and protagonist_id not in legal.holding(table):
+    if part and drawn and not table.holds_a_hand(protagonist_id):
         return round.with_part(replace(part, passed=part.passed or not part.had_turn, follow_ups=0))
     parts = tuple(part for part in round.parts if part.who != protagonist_id)
     return replace(round, parts=parts, absent=tuple(dict.fromkeys((*round.absent, protagonist_id))))
@@ -234,7 +234,8 @@ def pass_turn(turn: Turn, id: int, protagonist_id: int) -> None:
 
 def can_repeat(table: Table, id: int, protagonist_id: int) -> bool:
     to_act(table, id, protagonist_id)  # refuses if they have acted
-    return protagonist_id in legal.to_repeat(table, current(table, id))
+    owed = duties.in_round(table, current(table, id))
+    return any(duty.repeatable for duty in owed if duty.who == protagonist_id)
 
 
 def _habit(turn: Turn, id: int, protagonist_id: int) -> LastAction:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from bot.rules import legal, limits, opponents, progress, tokens
+from bot.rules import duties, legal, limits, opponents, progress, tokens
 from bot.rules.cards import low_to_high
 from bot.rules.errors import Choice, NotCalledError, OpenQualityError, RuleError, StaleError
 from bot.rules.events import DoomSpent, Purpose
@@ -304,7 +304,9 @@ def cancel(turn: Turn, protagonist_id: int, id: int | None = None) -> None:
     void(turn, test)
     _refund_follow_up(turn, test)
     for round in turn.table.rounds:
-        if round.finished and protagonist_id in turn.table.out_of(round):
+        if round.finished and any(
+            duty.who == protagonist_id for duty in duties.in_round(turn.table, round)
+        ):
             turn.put_round(replace(round, finished=0))
 
 

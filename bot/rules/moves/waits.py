@@ -1,15 +1,15 @@
 """The ways out of a wait for a silent player: cancelling, skipping, and their standing orders."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from enum import StrEnum
 
-from bot.rules import legal
+from bot.rules import duties, legal
 from bot.rules.cards import SUITS
+from bot.rules.duties import Duty, Task
 from bot.rules.errors import Choice, RuleError
 from bot.rules.events import FollowedOrders
 from bot.rules.hands import Ask, Play, Stage, Test
-from bot.rules.legal import Owed
 from bot.rules.moves import cast, rounds, testing
 from bot.rules.sheets import Sheet
 from bot.rules.turn import Turn
@@ -24,59 +24,61 @@ class Orders(StrEnum):
 
 
 def cancel(turn: Turn, protagonist_id: int) -> None:
-    """Void what is waited on from a protagonist, and take their turn in this scene's round.
+    """Void the tests that this scene waits for from a protagonist, and pass their turn in it.
 
-    It asks before it takes a finished test, or a hand among other things.
+    It asks before it takes a test of another scene, a finished one, or a hand among other things.
     """
     turn.require_narrator()
-    here = legal.owed(turn.table, protagonist_id, turn.actor.scene)
-    awaited = [test for test in turn.table.awaited if test.who == protagonist_id]
-    tests = [test for test in awaited if test in here.tests or test.scene == turn.actor.scene]
-    if not tests and not here:
-        if not awaited:
-            raise _nothing_waits(turn, protagonist_id)
-        tests = awaited  # they are all in other scenes
-    is_mixed = any(test.hand for test in tests) or len({test.scene for test in tests}) > 1
-    if tests[1:] and is_mixed:
-        raise _which(turn, tests)
+    owed = [
+        duty for duty in duties.in_scene(turn.table, turn.actor.scene) if duty.who == protagonist_id
+    ]
+    if not owed:
+        raise _nothing_here(turn, protagonist_id)
+    tests = [duty.test for duty in owed if duty.test]
+    has_hand = any(test.hand for test in tests)
+    if tests[1:] and has_hand:
+        name = turn.table.protagonist(protagonist_id).name
+        question = RuleError("Several of {}'s tests are waited on. Which?", name)
+        raise question.offering(*(_choice(turn, test) for test in tests))
     for test in tests:
         testing.cancel(turn, protagonist_id, test.id)
-    if here.round and not any(test.hand for test in tests):
-        rounds.pass_turn(turn, here.round, protagonist_id)
+    if not has_hand:
+        _pass_turn(turn, owed)
 
 
-def _which(turn: Turn, tests: list[Test]) -> RuleError:
-    def fix(test: Test) -> Choice:
-        label, deed = turn.table.label(test), turn.table.settings.deed(test.ask)
-        kind = "hand" if test.hand else "defence" if test.defence else "call"
-        return Choice(f"#{test.id}: the {deed} {kind}", {"who": label})
-
-    name = turn.table.protagonist(tests[0].who).name
-    return RuleError("Several of {}'s tests are waited on. Which?", name).offering(*map(fix, tests))
+def _choice(turn: Turn, test: Test) -> Choice:
+    label, deed = turn.table.label(test), turn.table.settings.deed(test.ask)
+    kind = "hand" if test.hand else "defence" if test.defence else "call"
+    return Choice(f"#{test.id}: the {deed} {kind}", {"who": label})
 
 
-def _nothing_waits(turn: Turn, protagonist_id: int) -> RuleError:
+def _nothing_here(turn: Turn, protagonist_id: int) -> RuleError:
+    """Return a refusal that offers what else could be meant."""
     name = turn.table.protagonist(protagonist_id).name
-    for round in turn.table.rounds:
-        if protagonist_id in legal.to_act(round):
-            return RuleError("{}'s turn is in the round at <#{}>. Cancel there.", name, round.scene)
+    elsewhere = [duty for duty in duties.at_table(turn.table) if duty.who == protagonist_id]
+    if tests := [duty.test for duty in elsewhere if duty.test]:
+        places = ", ".join(f"#{test.id} at <#{test.scene}>" for test in tests)
+        question = RuleError(f"Nothing here waits for {{}}. Void one elsewhere? {places}", name)
+        return question.offering(*(_choice(turn, test) for test in tests))
+    if elsewhere:
+        scene = elsewhere[0].scene
+        return RuleError("{}'s turn is in the round at <#{}>. Cancel there.", name, scene)
     tests = turn.story.tests_of(protagonist_id)
     if not tests:
         return RuleError("{} has no such test or call to cancel. `/status` lists them.", name)
     last = tests[-1]
     label, deed = turn.table.label(last), turn.table.settings.deed(last.ask)
-    question = (
-        f"Nothing waits for {{}}. Void their finished test of {{}}, a {last.verdict.outcome}?"
-    )
-    return RuleError(question, name, deed).offering(
+    lead = f"Nothing waits for {{}}. Void their finished test of {{}}, a {last.verdict.outcome}?"
+    return RuleError(lead, name, deed).offering(
         Choice(f"Cancel {label}", {"who": label}, dangerous=True)
     )
 
 
-def _still_owed(turn: Turn, protagonist_id: int, newest: int) -> Owed:
+def _still_owed(turn: Turn, protagonist_id: int, newest: int) -> list[Duty]:
     """Return what a reminder told of, or refuse if none of it is left."""
     turn.require_narrator()
-    if owed := legal.owed(turn.table, protagonist_id, turn.actor.scene).up_to(newest):
+    here = duties.of_protagonist(turn.table, protagonist_id, turn.actor.scene)
+    if owed := [duty for duty in here if duty.id <= newest]:
         return owed
     name = turn.table.protagonist(protagonist_id).name
     raise RuleError("That no longer waits for {}, so nothing changed. See `/status`.", name)
@@ -85,17 +87,17 @@ def _still_owed(turn: Turn, protagonist_id: int, newest: int) -> Owed:
 def skip(turn: Turn, protagonist_id: int, newest: int) -> None:
     """Pass a protagonist's turn and calls here. Attacks, which cannot be passed, are defended."""
     owed = _still_owed(turn, protagonist_id, newest)
-    if owed.round:
-        rounds.pass_turn(turn, owed.round, protagonist_id)
+    _pass_turn(turn, owed)
     _pass_calls(turn, owed)
-    _finish_tests(turn, owed)
+    _play_open_hand(turn, owed)
+    _draw_calls(turn, owed)
 
 
 def mark_away(turn: Turn, protagonist_id: int, newest: int) -> None:
     """Mark a player away, and end every wait for them here. Attacks on them lapse."""
     _still_owed(turn, protagonist_id, newest)
     for protagonist in turn.table.played_by(turn.table.protagonist(protagonist_id).player):
-        owed = legal.owed(turn.table, protagonist.id, turn.actor.scene)
+        owed = duties.of_protagonist(turn.table, protagonist.id, turn.actor.scene)
         _pass_calls(turn, owed)
         _play_open_hand(turn, owed)
     cast.mark_away(turn, protagonist_id, away=True)
@@ -108,62 +110,70 @@ def go_on_without(turn: Turn, protagonists: Collection[int]) -> None:
         round = turn.table.round_at(scene)
         if round and round.everyone:
             rounds.excuse_from(turn, round, protagonist_id)
-        for test in legal.owed(turn.table, protagonist_id, scene).tests:
-            if test.stage is Stage.CALLED and test.party:
+        owed = duties.of_protagonist(turn.table, protagonist_id, scene)
+        for test in _tests_left(turn, owed, Stage.CALLED):
+            if test.party:
                 testing.lapse(turn, test)
 
 
-def follow_orders(turn: Turn, owed: Owed, orders: Orders) -> None:
-    """Do what is owed as the player asked, spending nothing. Nobody is the action's actor.
+def follow_orders(turn: Turn, owed: Sequence[Duty], orders: Orders) -> None:
+    """Do one protagonist's duties as their player asked, spending nothing. Nobody is the actor.
 
     It stops at a fall of Doom, since there can be only one in an action.
     """
-    protagonist, round = turn.table.protagonist(owed.who), turn.table.round_at(turn.actor.scene)
-    was = round.part(owed.who) if round else None
+    protagonist, round = turn.table.protagonist(owed[0].who), turn.table.round_at(turn.actor.scene)
+    was = round.part(protagonist.id) if round else None
     turn.actor = replace(turn.actor, person=protagonist.player)
     _play_open_hand(turn, owed)
-    if owed.round:
-        _take_turn(turn, owed, orders)
-    _finish_tests(turn, owed)
+    for duty in owed:
+        if duty.task is Task.ACT:
+            _take_turn(turn, duty, orders)
+    _draw_calls(turn, owed)
     # What the player last chose for themselves is still what their buttons go by.
     turn.put_character(protagonist)
     round = turn.table.round_at(turn.actor.scene)
-    if round and was and (part := round.part(owed.who)):
+    if round and was and (part := round.part(protagonist.id)):
         turn.put_round(round.with_part(replace(part, habit=was.habit, defends=was.defends)))
-    turn.events.append(FollowedOrders(owed.who))
+    turn.events.append(FollowedOrders(protagonist.id))
 
 
-def _take_turn(turn: Turn, owed: Owed, orders: Orders) -> None:
+def _take_turn(turn: Turn, duty: Duty, orders: Orders) -> None:
     """Repeat or pass until the protagonist has no actions left."""
-    while not turn.doom_fell and owed.who in legal.to_act(rounds.current(turn.table, owed.round)):
-        if orders is Orders.REPEAT and rounds.can_repeat(turn.table, owed.round, owed.who):
-            rounds.repeat_at_once(turn, owed.round, owed.who)
+    while not turn.doom_fell and duty in duties.at_table(turn.table):
+        if orders is Orders.REPEAT and rounds.can_repeat(turn.table, duty.id, duty.who):
+            rounds.repeat_at_once(turn, duty.id, duty.who)
         else:
-            rounds.pass_turn(turn, owed.round, owed.who)
+            rounds.pass_turn(turn, duty.id, duty.who)
 
 
-def _left_of(turn: Turn, owed: Owed, stage: Stage) -> list[Test]:
-    return [test for test in turn.story.tests_of(owed.who, stage) if test in owed.tests]
+def _pass_turn(turn: Turn, owed: Sequence[Duty]) -> None:
+    for duty in owed:
+        if duty.task is Task.ACT:
+            rounds.pass_turn(turn, duty.id, duty.who)
 
 
-def _pass_calls(turn: Turn, owed: Owed) -> None:
-    for test in _left_of(turn, owed, Stage.CALLED):
+def _tests_left(turn: Turn, owed: Sequence[Duty], stage: Stage) -> list[Test]:
+    """Return those of the duties' tests that still stand at this stage, oldest first."""
+    tests = [duty.test for duty in owed]
+    return [test for test in turn.table.tests if test.stage is stage and test in tests]
+
+
+def _pass_calls(turn: Turn, owed: Sequence[Duty]) -> None:
+    for test in _tests_left(turn, owed, Stage.CALLED):
         if legal.can_pass(turn.table, test):
-            testing.pass_call(turn, owed.who, test.id)
+            testing.pass_call(turn, test.who, test.id)
 
 
-def _play_open_hand(turn: Turn, owed: Owed) -> None:
-    if _left_of(turn, owed, Stage.OPEN):
-        testing.play(turn, owed.who)
+def _play_open_hand(turn: Turn, owed: Sequence[Duty]) -> None:
+    for test in _tests_left(turn, owed, Stage.OPEN):
+        testing.play(turn, test.who)
 
 
-def _finish_tests(turn: Turn, owed: Owed) -> None:
-    _play_open_hand(turn, owed)
-    sheet = turn.table.protagonist(owed.who).sheet
-    for test in _left_of(turn, owed, Stage.CALLED):
+def _draw_calls(turn: Turn, owed: Sequence[Duty]) -> None:
+    for test in _tests_left(turn, owed, Stage.CALLED):
         if not turn.doom_fell:
-            using = _with_a_quality(test.ask, sheet)
-            testing.draw(turn, owed.who, test.id, Play.KEEP_FORTUNE, using=using)
+            using = _with_a_quality(test.ask, turn.table.protagonist(test.who).sheet)
+            testing.draw(turn, test.who, test.id, Play.KEEP_FORTUNE, using=using)
 
 
 def _with_a_quality(ask: Ask, sheet: Sheet) -> Ask:
