@@ -142,7 +142,7 @@ def _peel_suit(settings: Settings, text: str) -> Peeled:
 def peel_skill(settings: Settings, text: str) -> Peeled:
     """Peel the level and the Quality off the end, in either order, and then off the front."""
     name, number, suit = trim(text), None, None
-    while name:  # each may be said twice, as in "expert (2), Corpus ♣"
+    for _ in range(4):  # each may be said twice, as in "expert (2), Corpus ♣"
         level = _peel_number(name, _LEVEL, LEVELS, "level|lvl|lv|rank|at|x")
         repeats = level.number == number and re.search("(?i)expert|untrained", text)
         quality = _peel_suit(settings, name)

@@ -160,7 +160,11 @@ def test_a_refusal_fits_a_message(line):
     assert markup.size(refusal.value.word(markup.escape)) < 1700
 
 
-@pytest.mark.parametrize("text", ["a\n" * 1800, "a," * 1800], ids=["lines", "items"])
+@pytest.mark.parametrize(
+    "text",
+    ["a\n" * 1800, "a," * 300, "clubs " * 600, "♣" * 3600, "a 1\n" * 100],
+    ids=["lines", "items", "Qualities", "signs", "skills"],
+)
 def test_a_flood_is_refused_unread(text):
     with pytest.raises(RuleError, match=r"^Skills: This is more than a sheet can hold"):
         saved(SKILLS, text)

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from bot.parse import cards_and_numbers
-from bot.parse.skills import GAP, QUOTED, peel_skill, split_label
+from bot.parse.skills import GAP, QUOTED, SEPARATORS, peel_skill, split_label
 from bot.render import markup
 from bot.rules.cards import SUITS, Suit
 from bot.rules.errors import RuleError
@@ -27,7 +27,15 @@ from cogs.characters.sheet_reader.lines import (
 Found = list[tuple[Line, Entry | RuleError]]
 
 # Far more than a full sheet needs. Every table waits while one is read.
-_MOST = {r"\S.*": 120, rf"[^{GAP}\s\d]+": 700, r"\d+": 150}  # lines, words and numbers
+_MOST = {
+    r"\S.*": 120,  # lines
+    rf"[^{SEPARATORS}\s][^{SEPARATORS}\n]*": 200,  # items of lists, and cells of tables
+    rf"[^{GAP}\s\d]+": 700,  # words
+    r"(?i)\d+|expert|untrained": 150,  # numbers
+}
+_MOST_QUALITIES = 100
+_MOST_ENTRIES = 80
+_TOO_MUCH = "This is more than a sheet can hold. Drop some."
 _SKIPPED = left_out("", "a heading")  # with no text, since it is not worth listing
 _NOTHING = re.compile(
     r"(?:none|no|nil|nothing|n a|na|tb[da]|no (?:\w+ )?(?:skills|gifts)|)(?: yet)?"
@@ -218,8 +226,10 @@ def read_field(settings: Settings, sheet: Sheet, field: Field, text: str) -> Fou
         alone = Entry(field, re.sub(r"(?i)^name: ", "", whole.typed))
         return [(whole, entry) for entry in _title(sheet, whole.typed) or [alone]]
     unquoted = "\n".join(re.sub(QUOTED, "x", line) for line in text.splitlines())
-    if any(len(re.findall(pattern, unquoted)) > most for pattern, most in _MOST.items()):
-        return [(Line(), RuleError("This is more than a sheet can hold. Drop some."))]
+    quality = rf"(?i)[♠-♧❤]|\b(?:{cards_and_numbers.any_of([*SUITS, *settings.qualities])})\b"
+    bounds = _MOST | {quality: _MOST_QUALITIES}
+    if any(len(re.findall(pattern, unquoted)) > most for pattern, most in bounds.items()):
+        return [(Line(), RuleError(_TOO_MUCH))]
     # A score under its heading moves up beside it. The lines keep their numbers.
     text = re.sub(r"(?im)^[#*_ ]*(grit)[*_: \r]*\n(\d.*)", r"\1 \2\n", text)
     if field is Field.QUALITIES:
@@ -231,4 +241,9 @@ def read_field(settings: Settings, sheet: Sheet, field: Field, text: str) -> Fou
             found += [(line, entry) for entry in reader.read_line(line, below)]
         except RuleError as error:
             found.append((line, error))
+        if (
+            sum(isinstance(each, RuleError) or bool(each.about) for _, each in found)
+            > _MOST_ENTRIES
+        ):
+            return [(Line(), RuleError(_TOO_MUCH))]
     return found

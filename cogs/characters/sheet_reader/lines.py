@@ -136,11 +136,13 @@ def read_lines(sheet: Sheet, field: str) -> Iterator[Line]:
     dots_lead = bool(re.search(rf"(?m)^ *(?:{_DOT}\ufe0f?){{2}}", field))
     for number, raw in enumerate(field.splitlines(), 1):
         typed = tidy(raw.strip().replace("\t", " | "))
+        if not typed:
+            continue
         quoted = _quote_known(typed, known) if known else typed
         quoted = _ALL_MARKS.sub(lambda name: quote(name[0]), quoted)
         quoted = substitute(rf"(?<={_DOT})\ufe0f", "", substitute(phone.MINUS, "-", quoted))
         text = _without_tags(quoted)
-        for part in text.split("\n") if typed else ():
+        for part in text.split("\n"):
             line = Line(number, typed, part, len(raw) - len(raw.lstrip()), text != quoted)
             yield _clean(line, dots_lead=dots_lead)
 
