@@ -1,6 +1,6 @@
 """Building a form and its fields. Like a button, a form holds only ids."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import discord
@@ -53,12 +53,17 @@ def long_field(
 
 
 def menu(
-    place: int, label: str, menu: Menu, *, several: bool = False, required: bool = True
+    place: int,
+    label: str,
+    menu: Menu,
+    several: Collection[str] | None = None,
+    *,
+    required: bool = True,
 ) -> discord.ui.Item[Any]:
+    """Return a select of one option, or of `several`, which are those that it opens with."""
+    chosen = [menu.chosen] if several is None else several
     options = [
-        discord.SelectOption(
-            label=markup.clip(text, 100), value=value, default=value == menu.chosen
-        )
+        discord.SelectOption(label=markup.clip(text, 100), value=value, default=value in chosen)
         for value, text in menu.labels.items()
     ]
     select: discord.ui.Item[Any] = discord.ui.Select(
@@ -66,7 +71,7 @@ def menu(
         options=options,
         required=required,
         min_values=int(required),
-        max_values=len(options) if several else 1,
+        max_values=1 if several is None else len(options),
     )
     return discord.ui.Label(text=label, component=select)
 

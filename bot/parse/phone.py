@@ -6,11 +6,17 @@ matching of names. A new name or a note does not, since it is kept as typed.
 
 import re
 
-from bot.rules.names import fold
+from bot.rules.names import fold, tidy
 
 _DASH = re.compile("[‐-―−﹘﹣－]")
 MINUS = rf"{_DASH.pattern}(?= ?\d)"
 _CLOSING = re.compile(r"(?<=[^\s.。．…])\s?[.。．…]+\s*\Z")
+_WIDE = str.maketrans(dict(zip("：，、；（）＋＝", ":,,;()+=", strict=True)))
+
+
+def narrow(text: str) -> str:
+    """Return the text single-spaced, with plain punctuation for full-width."""
+    return tidy(text.translate(_WIDE))
 
 
 def with_minus(text: str) -> str:

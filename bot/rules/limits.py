@@ -19,6 +19,7 @@ FORMER_NAMES = 5  # of one antagonist in one room
 ROOMS = 100  # in which one antagonist has been met
 TRACKS = 10
 ROUNDS = 12
+FORM_ENTRIES = 200  # in Attacks, and in Damage. Every table waits while a form is read
 # What a story remembers. Past these it forgets the oldest, so that a round left open does not grow.
 FINISHED_CALLS = 200
 ROUND_ACTIONS = 3  # of one protagonist

@@ -1,31 +1,25 @@
 """Write and parse the Attacks field: a line a foe, as in "the ghul: Ada, Basil (Dodge)"."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
 
-from bot.parse import antagonists, characters, matching, name_lists, phone, test_options
-from bot.render.markup import count
+from bot.parse import antagonists, characters, matching, name_lists, phone
 from bot.rules import limits, names
 from bot.rules.errors import RuleError
 from bot.rules.hands import Ask, Opponent
 from bot.rules.moves import rounds
-from bot.rules.names import fold, tidy
 from bot.rules.scenes import Round
 from bot.rules.sheets import Antagonist, Protagonist
 from bot.rules.views import View
-from cogs.rounds.parse import Plan, parse_each
+from cogs.rounds import lines
+from cogs.rounds.defences import Defences, split_options
+from cogs.rounds.parse import Plan
 
 EXAMPLE = "the ghul: everyone (Dodge)\nthug 1: Ada, Basil (spades)\nthug 2: nobody"
-_NOBODY = ("", "nobody", "no one", "no-one", "noone", "none", "nothing", "-", "0")
-_COLON = re.compile("(?i)[:：→]|->| [-–—] | attacks? ")
-_BRACKETS = re.compile(r"[(\[]([^()\[\]\n]*)[)\]]?")
-# The gap in "Ada (Dodge), Basil (clubs)".
-_NEXT_ATTACK = re.compile(r"(?<=[)\]])(?:[,;]| and) (?=[^()]+[(\[])")
-_MODIFIER = re.compile(
-    r"(?i)[,;]? *\b(?:(risk|rank):? ?(\d{1,3})|(\d{1,3}) cards? (more|fewer|less))\b"
-)
+_NOBODY = ("nobody", "no one", "none", "-")
 
 
 @dataclass(frozen=True)
@@ -45,6 +39,12 @@ class Line:
     asks: Mapping[int, Ask]  # empty if it attacks nobody
     everyone: bool = False
     rank: int | None = None  # typed in place of its own
+    new_skill: str = ""  # one that the table does not have
+
+    @property
+    def key(self) -> Hashable:
+        foe = self.foe.id if isinstance(self.foe, Antagonist) else self.foe
+        return foe, frozenset(self.asks.items()), self.rank
 
 
 # Writing
@@ -54,10 +54,10 @@ def written(view: View, party: Sequence[int]) -> list[tuple[str, Line]]:
     """Return all that would repeat in the scene's next round: each line, and what it means."""
     last = view.round_here
     attacks = rounds.repeated(view, last, party) if last else []
-    found = []
+    found, defences = [], Defences(view, ())
     for foe in _foes(view, last):
         own = [_line_of(foe, attack) for attack in attacks if attack.foe == foe.id]
-        found += [(_text(view, line), line) for line in own or [Line(foe, {})]]
+        found += [(_text(view, defences, line), line) for line in own or [Line(foe, {})]]
     return found
 
 
@@ -72,7 +72,8 @@ def draft(view: View, plan: Plan) -> list[str]:
         planned = [
             _line_of(foe, attack) if foe.id == attack.foe else Line(foe, {}) for foe in named
         ]
-    return [_text(view, line) for line in planned]
+    defences = Defences(view, ())
+    return [_text(view, defences, line) for line in planned]
 
 
 def _foes(view: View, last: Round | None) -> list[Antagonist]:
@@ -92,150 +93,111 @@ def _line_of(foe: Antagonist, attack: rounds.Attack) -> Line:
     return Line(foe, asks, attack.everyone, opponent.rank if opponent and opponent.typed else None)
 
 
-def _text(view: View, line: Line) -> str:
+def _text(view: View, defences: Defences, line: Line) -> str:
+    foe, targets, defence = parts(view, defences, line)
+    return f"{foe}: {targets} ({defence})" if line.asks else f"{foe}: nobody"
+
+
+def parts(view: View, defences: Defences, line: Line) -> tuple[str, str, str]:
+    """Return a line's foe, its targets and their defence, as they are typed."""
     foe = line.foe
-    name = antagonists.to_type(view, foe) if isinstance(foe, Antagonist) else foe.name
-    if not line.asks:
-        return f"{name}: nobody"
+    if isinstance(foe, Antagonist):
+        is_shared = antagonists.wearers_anywhere(view, foe.seen_as())
+        name = antagonists.to_type(view, foe) if is_shared else foe.seen_as()
+    else:
+        name = f"{foe.count} × {foe.name}" if foe.count else foe.name
     targets = ", ".join(view.protagonist(protagonist_id).name for protagonist_id in line.asks)
-    return f"{name}: {'everyone' if line.everyone else targets} ({_defence_text(view, line)})"
-
-
-def _defence_text(view: View, line: Line) -> str:
-    ask = next(iter(line.asks.values()))
-    skill = " ".join(str(each) for each in (ask.skill, ask.level) if each not in ("", None))
-    parts = [skill] if skill else []
-    if not skill or not _implies_its_quality(view, skill, line.asks):
-        parts.append(ask.suit or test_options.ANY)
-    if ask.extra:
-        parts.append(f"{count(abs(ask.extra), 'card')} {'more' if ask.extra > 0 else 'fewer'}")
-    if ask.risk > 1:
-        parts.append(f"Risk {ask.risk}")
-    if line.rank:
-        parts.append(f"rank {line.rank}")
-    return ", ".join(parts)
-
-
-def _implies_its_quality(view: View, skill: str, asks: Mapping[int, Ask]) -> bool:
-    try:
-        read = test_options.defence(view, view.seated, skill)
-    except RuleError:
-        return False
-    return all(read[protagonist_id].suit is ask.suit for protagonist_id, ask in asks.items())
+    defence = defences.write(line.asks, line.rank) if line.asks else ""
+    return name, "everyone" if line.everyone else targets, defence
 
 
 # Reading
 
 
-@dataclass(frozen=True)
 class Reader:
-    view: View
-    party: Sequence[int]  # of the round that is to open
-    leaving: Collection[int] = ()  # the foes who will not be in it
+    """Reads the field for the round that is to open with this `party`, without those `leaving`."""
+
+    def __init__(self, view: View, party: Sequence[int], leaving: Collection[int]) -> None:
+        self.view, self.party, self.leaving = view, party, leaving
+        self.given = [(lines.clean(text), line) for text, line in written(view, party)]
+        self.by_name, self.on_stage = antagonists.met_or_hidden(view), antagonists.on_stage(view)
+        self.foe_names = [*self.by_name, *antagonists.all_plurals(view)]
+        self._on_file = cache(self._find_on_file)
+        self.protagonists = [phone.narrow(protagonist.name) for protagonist in view.seated]
+        self.defences = Defences(view, (ask for _, x in self.given for ask in x.asks.values()))
+
+    def require_few(self, text: str) -> None:
+        given = (line for line, _ in self.given)
+        lines.require_few("Attacks", text, given, [*self.foe_names, *self.protagonists])
 
     def read(self, text: str) -> list[Line]:
         """Parse the field. A line left as it was written means exactly what it came from."""
-        as_written = dict(written(self.view, self.party))
-        bare = (_MODIFIER.sub("", each).strip(" ,;") for each in _BRACKETS.findall(text))
-        defences = {fold(each): each for each in bare if each}
-        usual = defences.popitem()[1] if len(defences) == 1 else ""
+        as_written, usual = dict(self.given), _only_defence(text)
+        attacking: list[Antagonist | NewCopies] = []
 
         def parse(line: str) -> list[Line]:
-            if line in as_written:
-                return [as_written[line]]
-            return self._parse_line(line, list(as_written.values()), usual)
+            found = [as_written[line]] if line in as_written else self._parse_line(line, usual)
+            if any(not each.asks and each.foe in attacking for each in found):
+                raise RuleError(
+                    "“{}” does not call off an attack above it. Change that line.", line
+                )
+            attacking.extend(each.foe for each in found if each.asks)
+            return found
 
-        return parse_each("Attacks", text, parse)
+        return lines.parse_each("Attacks", text, parse, (as_written[x] for x, _ in self.given))
 
-    def _parse_line(self, line: str, last: Sequence[Line], usual: str) -> list[Line]:
+    def _parse_line(self, line: str, usual: str) -> list[Line]:
         """With no defence, a foe keeps its last one, or takes the only one that the form names."""
-        foes, rest = self._split(line.lstrip("-–—•* "))
-        parsed: list[Line] = []
-        for foe in self._foes(foes):
-            before = (each for each in last if each.asks and each.foe == foe)
-            default = next((_defence_text(self.view, each) for each in before), usual)
-            parsed += (self._attack(foe, each, default) for each in _NEXT_ATTACK.split(rest))
-        return parsed
-
-    def _split(self, line: str) -> tuple[str, str]:
-        """Return the foes and the rest. A foe's own name may have a colon in it."""
-        names = antagonists.met_or_hidden(self.view)
-        colons = list(_COLON.finditer(line))
-        if matching.same(line, names):
-            return line, ""
-        if not colons:
-            if re.search(r"[;(\[]", line):
-                raise RuleError("“{}” needs a colon, as in “the ghul: everyone (Dodge)”.", line)
-            return line, ""
-        whole = (each for each in reversed(colons) if matching.same(line[: each.start()], names))
-        colon = next(whole, colons[0])
-        rest = re.sub(r"(?i)^attacks? ", "", line[colon.end() :].strip())
-        return line[: colon.start()].strip(), rest
-
-    def _attack(self, foe: Antagonist | NewCopies, text: str, default: str) -> Line:
-        """Parse what follows the colon, as in "Ada, Basil (Dodge, Risk 2)"."""
-        names = characters.by_name(self.view.seated)
-        if matching.same(text, names):
-            return self._with_defence(foe, text, default)
-        if phone.word(text) in _NOBODY:
-            return Line(foe, {})
-        found = list(_BRACKETS.finditer(text))[-1:]
-        inside = found[0][1] if found else ""
-        outside = f"{text[: found[0].start()]} {text[found[0].end() :]}" if found else text
-        modifiers = [each[0] for each in _MODIFIER.finditer(f"{inside} {outside}")]
-        targets, bare = tidy(_MODIFIER.sub("", outside)).strip(","), _without_modifiers(inside)[0]
-        if not targets:
-            raise RuleError("“{}” does not say whom it attacks. Name them, or “everyone”.", text)
-        if phone.word(targets) in _NOBODY and not matching.same(targets, names):
-            return Line(foe, {})
-        return self._with_defence(foe, targets, " ".join([bare or default, *modifiers]))
-
-    def _with_defence(self, foe: Antagonist | NewCopies, targets: str, defence: str) -> Line:
-        view, (bare, risk, extra, rank) = self.view, _without_modifiers(defence)
+        before, after = lines.split(line, self.foe_names, "the ghul: everyone (Dodge)")
+        foes, is_name = self._foes(before), matching.same(after, self.protagonists)
+        whom, typed = (after, "") if is_name else _split_brackets(after)
+        if not after or (
+            phone.word(whom) in _NOBODY and not matching.same(whom, self.protagonists)
+        ):
+            return [Line(foe, {}) for foe in foes]
+        if not whom:
+            raise RuleError("“{}” does not say whom it attacks. Name them, or “everyone”.", line)
         with _advising(
             "Give whom it attacks, then the defence in brackets; or use Foes who leave."
         ):
-            attacked = self._targets(targets)
-        if not bare:
-            raise RuleError("Say what they defend with: a skill or a Quality, in brackets.")
-        if re.search(r", *\d+$", bare):
-            raise RuleError("What is the number in “{}”? Write “Dodge, Risk 2” or “Dodge 2”.", bare)
-        with _advising(
-            "Write it as in “(Dodge, spades)”, “(=New skill, clubs)” or “(Dodge, 1 card more)”."
-        ):
-            # Read for the whole table, so that one who lacks the skill tests it as the others do.
-            asks = test_options.defence(view, view.seated, bare)
-        own = {
-            protagonist.id: replace(asks[protagonist.id], risk=risk, extra=extra)
-            for protagonist in attacked
-        }
-        return Line(foe, own, characters.is_everyone(view, targets), rank)
+            targets, everyone = self._targets(whom), characters.is_everyone(self.view, whom)
+        found, read = [], cache(self.defences.read)
+        for foe in foes:
+            defence = read(typed or self._last_defence(foe) or usual)
+            asks = {protagonist.id: defence.asks[protagonist.id] for protagonist in targets}
+            found.append(Line(foe, asks, everyone, defence.rank, defence.new_skill))
+        return found
+
+    def _last_defence(self, foe: Antagonist | NewCopies) -> str:
+        own = (line for _, line in self.given if line.asks and line.foe == foe)
+        return next((self.defences.write(line.asks, line.rank) for line in own), "")
 
     def _targets(self, text: str) -> list[Protagonist]:
         """Here "everyone" is the round's party. A name brings in someone who is not in it."""
         named = characters.party(self.view, text, ())
         if characters.is_whole_party(self.view, text):
             named = [protagonist for protagonist in named if protagonist.id in self.party]
+        elif len(name_lists.split(text, self.protagonists)) > len(named) and not matching.same(
+            text, self.protagonists
+        ):
+            raise RuleError("“{}” names someone twice.", text)
         if not named:
             raise RuleError("“{}” leaves nobody to attack. Write “nobody” if that is meant.", text)
         return named
 
     def _foes(self, text: str) -> list[Antagonist | NewCopies]:
-        if not fold(text):
-            raise RuleError("Name a foe before the colon, as in “the ghul: everyone (Dodge)”.")
-        names = [
-            *antagonists.met_or_hidden(self.view),
-            *antagonists.all_plurals(self.view),
-        ]
+        names = self.foe_names
         found: list[Antagonist | NewCopies] = []
         for part in name_lists.split(text, names):
             new = None if matching.same(part, names) else self._new_copies(part)
             found += [new] if new else self._on_file(part)
+        if not found:
+            raise RuleError("Name a foe before the colon, as in “the ghul: everyone (Dodge)”.")
         return found
 
-    def _on_file(self, text: str) -> list[Antagonist]:
+    def _find_on_file(self, text: str) -> list[Antagonist]:
         with _advising("Name a foe as the board does, or new copies as in “2 more thugs”."):
-            foes = antagonists.parse_list(self.view, text)
+            foes = self._plainly_named(text) or antagonists.parse_list(self.view, text)
         for foe in foes:
             if self.view.fights_elsewhere(foe.id, self.view.scene, self.view.room):
                 raise RuleError(
@@ -243,6 +205,16 @@ class Reader:
                     foe.seen_as(),
                 )
         return foes
+
+    def _plainly_named(self, text: str) -> list[Antagonist]:
+        """Return the one foe that fits, if no other can stand for it. A full search is slow."""
+        view, fits = self.view, matching.fitting(text, self.foe_names)
+        foe = self.by_name.get(fits[0]) if len(fits) == 1 and text[0].isalpha() else None
+        if not foe or foe.name != fits[0] or antagonists.wearers_anywhere(view, foe.name):
+            return []
+        is_copied = foe.copies_wore or any(each.original == foe.id for each in view.antagonists)
+        is_revealed = antagonists.typed_in_full(text, fits) and not is_copied
+        return [foe] if foe.known or is_revealed else []
 
     def _new_copies(self, text: str) -> NewCopies | None:
         """Parse "thug 4" or "3 thugs", if that is the whole name of an antagonist on file."""
@@ -266,12 +238,16 @@ class Reader:
         if not numbered or not kind:
             return None
         name = f"{names.copy_stem(kind[1])} {numbered[2]}"
-        on_stage = matching.same(name, antagonists.on_stage(self.view))
+        on_stage = matching.same(name, self.on_stage)
         return None if on_stage else NewCopies(kind[0], name)
+
+    @cached_property
+    def _kinds(self) -> dict[str, tuple[int, str]]:
+        return antagonists.kinds_to_copy(self.view)
 
     def _kind(self, *spellings: str) -> tuple[int, str] | None:
         """Return the antagonist named in full, and the name that its copies are called after."""
-        kinds = antagonists.kinds_to_copy(self.view)
+        kinds = self._kinds
         for spelling in spellings:
             if len(found := antagonists.typed_in_full(spelling, kinds)) == 1:
                 return kinds[found[0]]
@@ -291,17 +267,18 @@ def _advising(advice: str) -> Iterator[None]:
         raise RuleError(f"{error.template} {advice}", *error.typed) from None
 
 
-def _without_modifiers(text: str) -> tuple[str, int, int, int | None]:
-    """Return a defence's skill or Quality, then its Risk, its extra cards and any rank."""
-    risk, extra, rank = 1, 0, None
-    for word, number, cards, direction in _MODIFIER.findall(text):
-        if cards:
-            extra = limits.EXTRA.check(int(cards) if direction.lower() == "more" else -int(cards))
-        elif word.lower() == "risk":
-            risk = limits.RISK.check(int(number))
-        else:
-            rank = limits.RANK.check(int(number))
-    return _MODIFIER.sub("", text).strip(" ,;"), risk, extra, rank
+def _split_brackets(text: str) -> tuple[str, str]:
+    """Return what is before the closing brackets, and what is in them, which may have its own."""
+    found = re.search(r"\(((?:[^()]|\([^()]*+\))*+)\)$", text)
+    return (text[: found.start()].strip(), found[1].strip()) if found else (text, "")
+
+
+def _only_defence(text: str) -> str:
+    """Return the skill or Quality that the field names, or "" unless there is just one."""
+    brackets = (_split_brackets(lines.clean(line))[1] for line in text.splitlines())
+    named = (", ".join(split_options(each)[0]) for each in brackets)
+    defences = {phone.word(each): each for each in named if each}
+    return defences.popitem()[1] if len(defences) == 1 else ""
 
 
 def attack(line: Line, foe: Antagonist) -> rounds.Attack:

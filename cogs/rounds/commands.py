@@ -115,18 +115,10 @@ class Rounds(Cog):
 
     @handles(verbs.SubmitNextRound)
     async def submit_next_round(self, ctx: Context, verb: verbs.SubmitNextRound) -> None:
-        form = forms.read_next_round_form(ctx)
-
-        def move(turn: Turn, away: Collection[str]) -> None:
-            forms.require_same_basis(turn, verb)
-            forms.mark_damage(turn, verb.round, form, verb.remarks)
-            if verb.end:
-                forms.dismiss_foes(turn, form)
-                rounds.end(turn)
-            else:
-                forms.begin_as_planned(turn, form, away)
-
-        await self._move_on(ctx, move, form.note)
+        form, shown = forms.read_next_round_form(ctx), ctx.answers.get(forms.SHOWN, 0)
+        await self._move_on(
+            ctx, lambda turn, away: forms.submit(turn, verb, form, away, shown), form.note
+        )
 
     @slash(
         "track",

@@ -11,18 +11,20 @@ from bot.chat import forms
 from bot.chat.context import Context
 from bot.parse.own_tests import Menu
 from bot.render import verbs
-from bot.render.markup import size
+from bot.render.markup import count, size
 from bot.render.reply import MOST_BUTTONS
 from bot.rules import limits
-from bot.rules.errors import RuleError
+from bot.rules.errors import Choice, RuleError
 from bot.rules.moves import cast, copies, rounds, stage
-from bot.rules.scenes import Round
+from bot.rules.scenes import Round, Track
 from bot.rules.sheets import Antagonist
 from bot.rules.turn import Turn
 from bot.rules.views import View
 from cogs.rounds import attack_lines, damage_lines
-from cogs.rounds.attack_lines import NewCopies
-from cogs.rounds.parse import RoundOptions
+from cogs.rounds.attack_lines import Line, NewCopies
+from cogs.rounds.damage_lines import Change
+from cogs.rounds.defences import Defences
+from cogs.rounds.parse import Plan, RoundOptions
 
 # The fields' ids, which open forms still hold.
 _DAMAGE, _CONDITION, _LEAVING, _NOTE, _ATTACKS, _WHO = range(6)
@@ -33,6 +35,7 @@ _ATTACKS_HINT = (
 Field = discord.ui.Item[Any]
 
 _MOST_SHOWN = 8
+SHOWN = "shown"  # the answer that "Apply it" gives
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ async def show_next_round_form(
     if options:
         fields += _attacks_field(view, away, options)
     if round:
-        fields += _leaving_field(view, round)
+        fields += _leaving_field(view, round, ending=not options)
     elif options:
         name = options.who or "everyone"
         fields.append(forms.field(_WHO, "Who is in it", default=name, max_length=1000))
@@ -91,7 +94,7 @@ def _title(view: View, round: Round | None, *, ending: bool) -> str:
 
 
 def _damage_fields(view: View, round: Round) -> list[Field]:
-    damage = damage_lines.write(view, round, forms.LONGEST)
+    damage = damage_lines.write(view, round)
     usual = damage_lines.usual_condition(damage_lines.subjects(view, round))
     return [
         forms.long_field(_DAMAGE, "Damage", _DAMAGE_HINT, damage),
@@ -108,11 +111,15 @@ def _attacks_field(view: View, away: Collection[str], options: RoundOptions) -> 
     return [forms.long_field(_ATTACKS, "Attacks", _ATTACKS_HINT, text, placeholder=example)]
 
 
-def _leaving_field(view: View, round: Round) -> list[Field]:
-    foes = Menu({str(foe.id): foe.seen_as() for foe in view.foes_in(round)[:MOST_BUTTONS]}, "")
-    if not foes.labels:
-        return []
-    return [forms.menu(_LEAVING, "Foes who leave", foes, several=True, required=False)]
+def _leaving_field(view: View, round: Round, *, ending: bool) -> list[Field]:
+    """A fight's copies end with it, or the next fight's "2 thugs" would be these, still wounded."""
+    foes = view.foes_in(round)
+    own = (foe for foe in foes if not view.fights_elsewhere(foe.id, round.scene, round.room))
+    picked = [str(foe.id) for foe in own if foe.copy and ending]
+    if foes[MOST_BUTTONS:]:
+        foes = sorted(foes, key=lambda foe: str(foe.id) not in picked)[:MOST_BUTTONS]
+    menu = Menu({str(foe.id): foe.seen_as() for foe in foes}, "")
+    return [forms.menu(_LEAVING, "Foes who leave", menu, picked, required=False)] if foes else []
 
 
 def read_next_round_form(ctx: Context) -> NextRoundForm:
@@ -128,26 +135,77 @@ def begin(turn: Turn, options: RoundOptions, away: Collection[str]) -> None:
     rounds.begin(turn, plan.party, foes, plan.attack, everyone=plan.everyone, absent=plan.absent)
 
 
-def begin_as_planned(turn: Turn, form: NextRoundForm, away: Collection[str]) -> None:
-    """Take the leaving foes off, and open the next round with the form's attacks."""
-    if form.attacks is None:
-        dismiss_foes(turn, form)
-        begin(turn, RoundOptions(), away)
-        return
-    plan = RoundOptions(who=form.who).plan(turn.view, away)
+def submit(
+    turn: Turn, verb: verbs.SubmitNextRound, form: NextRoundForm, away: Collection[str], shown: int
+) -> None:
+    """Carry out the form. `shown` is the checksum of a reading that the narrator said yes to."""
+    view = turn.view
+    _require_same_basis(view, verb)
+    damage = _damage_reader(view, verb, form)
+    plan = None if verb.end or form.attacks is None else RoundOptions(who=form.who).plan(view, away)
     # Read while the leaving foes are still known, since their lines may have been left in.
-    lines = attack_lines.Reader(turn.view, plan.party, form.leaving).read(form.attacks)
-    dismiss_foes(turn, form)
-    brought: dict[Antagonist | NewCopies, list[int]] = {}
-    attacks: list[rounds.Attack] = []
-    for line in lines:
-        if line.foe not in brought:
-            brought[line.foe] = [id for id in _bring(turn, line.foe) if id not in form.leaving]
-        attackers = brought[line.foe] if line.asks else []
-        on_file = filter(None, map(turn.view.antagonist, attackers))
-        attacks += (attack_lines.attack(line, foe) for foe in on_file)
-    foes = [id for ids in brought.values() for id in ids]
-    if last := turn.view.round_here:
+    attacks = attack_lines.Reader(view, plan.party, form.leaving) if plan else None
+    for reader, text in ((damage, form.damage), (attacks, form.attacks)):
+        if reader and text:
+            reader.require_few(text)
+    changes = damage.read(form.damage) if damage else []
+    lines = attacks.read(form.attacks or "") if attacks else []
+    for change in changes:
+        if isinstance(change.subject, Track):
+            rounds.advance_track(turn, change.subject.name, change.add)
+        else:
+            cast.add_to_condition(turn, change.subject.id, change.condition, change.add)
+    _dismiss_foes(turn, form)
+    if verb.end:
+        rounds.end(turn)
+    elif plan:
+        _begin_as_planned(turn, plan, lines, form.leaving)
+    else:
+        begin(turn, RoundOptions(), away)
+    # Asked last, so that no yes is met with a refusal.
+    _require_shown(view, changes, lines, shown)
+
+
+def _require_shown(view: View, changes: list[Change], lines: list[Line], shown: int) -> None:
+    """Ask before a condition or a skill is created, since any stray words would do as its name."""
+    rows = [
+        (
+            "Damage: {} gets {} of a new condition, “{}”.",
+            [change.subject.name, count(change.add, "level"), change.condition],
+        )
+        for change in changes
+        if change.is_new
+    ]
+    defences = Defences(view, ())
+    rows += [
+        (
+            "Attacks: {} attacks {} ({}). “{}” is a new skill, which nobody has.",
+            [*attack_lines.parts(view, defences, line), line.new_skill],
+        )
+        for line in lines
+        if line.new_skill
+    ]
+    reading = checksum([repr(rows)])
+    if rows and reading != shown:
+        raise RuleError(
+            "Nothing has changed yet. Is this what you meant?"
+            + "".join(f"\n• {template}" for template, _ in rows),
+            *(text for _, typed in rows for text in typed),
+        ).offering(Choice("Apply it", answers={SHOWN: reading}))
+
+
+def _begin_as_planned(turn: Turn, plan: Plan, lines: list[Line], leaving: list[int]) -> None:
+    brought = {foe: _bring(turn, foe) for foe in dict.fromkeys(line.foe for line in lines)}
+    view = turn.view
+    staying = {foe.id: foe for foe in view.antagonists if foe.id not in leaving}
+    attacks = [
+        attack_lines.attack(line, staying[id])
+        for line in lines
+        for id in brought[line.foe]
+        if line.asks and id in staying
+    ]
+    foes = [id for ids in brought.values() for id in ids if id in staying]
+    if last := view.round_here:
         # Newcomers join after those who stay, whose private edits are not yet to be shown.
         for id in [id for id in foes if id not in last.foes]:
             stage.take_stage(turn, id)
@@ -160,16 +218,16 @@ def begin_as_planned(turn: Turn, form: NextRoundForm, away: Collection[str]) -> 
 def _bring(turn: Turn, foe: Antagonist | NewCopies) -> list[int]:
     """Return the ids of the foes that a line names, first making any new copies."""
     if isinstance(foe, Antagonist):
-        return [foe.id] if turn.view.antagonist(foe.id) else []
+        return [foe.id]
     if foe.count:
         return stage.enter_as(turn, foe.original, foe.name, foe.count)
     return [copies.enter_one(turn, foe.original, foe.name)]
 
 
-def require_same_basis(turn: Turn, verb: verbs.SubmitNextRound) -> None:
+def _require_same_basis(view: View, verb: verbs.SubmitNextRound) -> None:
     """Refuse a form that was filled in without sight of a payment, or of a change of attack."""
-    lines = basis_of(turn.view, ending=bool(verb.end))
-    if turn.view.round(verb.round) and checksum(lines) != verb.basis:
+    lines = basis_of(view, ending=bool(verb.end))
+    if view.round(verb.round) and checksum(lines) != verb.basis:
         shown = lines[:_MOST_SHOWN]
         raise RuleError(
             "The round changed while your form was open, so nothing was saved. Check it against "
@@ -178,24 +236,20 @@ def require_same_basis(turn: Turn, verb: verbs.SubmitNextRound) -> None:
         )
 
 
-def mark_damage(turn: Turn, round_id: int, form: NextRoundForm, remarks: int) -> None:
-    """Mark the form's damage, and move its tracks. With round 0, there must be none yet."""
-    if not round_id:
-        if turn.view.round_here:
+def _damage_reader(
+    view: View, verb: verbs.SubmitNextRound, form: NextRoundForm
+) -> damage_lines.Reader | None:
+    """The form for a first round has no damage, and needs there still to be no round."""
+    if not verb.round:
+        if view.round_here:
             raise RuleError("A round has been opened here since this form was, so nothing changed.")
-        return
-    view = turn.view
-    subjects = damage_lines.subjects(view, rounds.current(view, round_id))
-    unchanged = remarks == checksum(damage_lines.standings(subjects))
-    named = damage_lines.with_true_names(view, subjects)
-    for change in damage_lines.read(named, form.damage, form.condition, unchanged=unchanged):
-        if isinstance(change, damage_lines.Step):
-            rounds.advance_track(turn, change.track, change.add)
-        else:
-            cast.add_to_condition(turn, change.who, change.condition, change.add)
+        return None
+    round = rounds.current(view, verb.round)
+    now = checksum(damage_lines.standings(damage_lines.subjects(view, round)))
+    return damage_lines.Reader(view, round, form.condition, has_changed=now != verb.remarks)
 
 
-def dismiss_foes(turn: Turn, form: NextRoundForm) -> None:
+def _dismiss_foes(turn: Turn, form: NextRoundForm) -> None:
     round = turn.view.round_here
     foes = turn.view.foes_in(round) if round else []
     if leaving := [foe.id for foe in foes if foe.id in form.leaving]:

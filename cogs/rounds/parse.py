@@ -1,19 +1,14 @@
-"""Parse the options of /round and /track, and a form's field one line at a time."""
+"""Parse the options of /round and /track."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
-from bot.parse import antagonists, characters, matching, name_lists, phone, test_options
+from bot.parse import antagonists, characters, matching, name_lists, test_options
 from bot.rules.errors import RuleError
 from bot.rules.hands import Ask
-from bot.rules.names import tidy
 from bot.rules.scenes import Round
 from bot.rules.sheets import Antagonist, Protagonist
 from bot.rules.views import View
-
-T = TypeVar("T")
-_MOST_FAULTS = 5
 
 
 @dataclass(frozen=True)
@@ -77,22 +72,6 @@ def _first_foe(view: View, last: Round | None) -> Antagonist:
         if id in met:
             return met[id]
     raise RuleError("`defend` needs a foe to attack. Name one with `against`.")
-
-
-def parse_each(field: str, text: str, parse: Callable[[str], Iterable[T]]) -> list[T]:
-    """Return all that the lines mean, or refuse with a list of the faulty ones."""
-    found: list[T] = []
-    faults: dict[int, RuleError] = {}
-    for number, line in enumerate(map(tidy, text.splitlines()), 1):
-        try:
-            found += parse(phone.without_stop(line)) if line else ()
-        except RuleError as error:
-            faults[number] = error
-    if not faults:
-        return found
-    listed = list(faults.items())[:_MOST_FAULTS]
-    template = "\n".join(f"{field}, line {number}: {error.template}" for number, error in listed)
-    raise RuleError(template, *(typed for _, error in listed for typed in error.typed))
 
 
 def track(view: View, text: str, *, removing: bool) -> str:

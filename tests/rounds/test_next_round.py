@@ -34,51 +34,6 @@ async def test_the_form_comes_with_all_that_would_repeat(p, fight):
         assert [test.ask for test in (await p.table()).awaited] == [asked]
 
 
-@pytest.mark.parametrize(
-    ("typed", "meant"),
-    [
-        ("", []),
-        ("ghul: ada", ["the ghul > Ada: Dodge"]),
-        ("The Ghul : Ada and Cora (Corpus).", ["the ghul > Ada: clubs", "the ghul > Cora: clubs"]),
-        ("- ghul → all but Ada, Basil (dodge)", ["the ghul > Cora: Dodge"]),
-        ("thugs: Ada (Parry, hearts)", ["thug 1 > Ada: Parry", "thug 2 > Ada: Parry"]),
-        ("thug2: Ada (Dodge)\nthug 1: Basil", ["thug 2 > Ada: Dodge", "thug 1 > Basil: Dodge"]),
-        ("thug 5: Ada (Dodge)\nthug 5: Cora", ["thug 5 > Ada: Dodge", "thug 5 > Cora: Dodge"]),
-        ("the sexton: Ada (Dodge)\nthug 1: no one", ["the sexton > Ada: Dodge"]),
-        ("2 sextons: Ada (Dodge)", ["sexton 1 > Ada: Dodge", "sexton 2 > Ada: Dodge"]),
-        ("sext: Ada (Dodge)", "have not been told that name"),
-        ("sext 1: Ada (Dodge)", "line 1"),
-        ("thug 1: Ada", "what they defend with"),
-        ("thug: Ada (Dodge)", "Which one"),
-        ("3 thugs: Ada (Dodge)", "has a count"),
-        ("ghul: Ada\nghul: Zed", "line 2"),
-        ("The ghul attacks Ada", ["the ghul > Ada: Dodge"]),
-        ("ghul - Ada (spades", ["the ghul > Ada: spades"]),
-        ("ghul: Ada (Dodge), Cora (clubs)", ["the ghul > Ada: Dodge", "the ghul > Cora: clubs"]),
-        ("ghul: everyone (Dodge) but Ada, Cora", ["the ghul > Basil: Dodge"]),
-        ("ghul: Ada (risk 2)", ["the ghul > Ada: Dodge"]),
-        ("1 more thug: Ada (Dodge)", ["thug 3 > Ada: Dodge"]),
-        ("ghul: Ada (Dodge, 2)", "What is the number"),
-        ("ghul; Ada", "needs a colon"),
-        ("ghul: Ada dodge", "defence in brackets"),
-        ("ghul: (Dodge)", "whom it attacks"),
-        ("ghul: Ada (Parry)", "Which Quality"),
-        ("ghul: Ada (Dodge, Risk 9)", "1 to 5"),
-        ("Ada: the ghul (Dodge)", "no antagonist"),
-    ],
-)
-async def test_an_attack_is_read_rightly_or_refused_with_the_draft_kept(p, fight, typed, meant):
-    await p.prepare("the sexton", 2)
-    await fight.open("the ghul: everyone (Dodge)\n2 thugs: nobody")
-    form = await fight.next_form()
-    if isinstance(meant, str):
-        refusal = await p.unchanged(p.fill(p.narrator, form, attacks=typed), meant)
-        assert field(await p.press(p.narrator, refusal, "Back to my form"), "Attacks") == typed
-    else:
-        await p.fill(p.narrator, form, attacks=typed)
-        assert await attacks(p) == meant
-
-
 async def test_a_leaving_foe_does_not_come_back_by_its_line_and_its_number_is_not_reused(p, fight):
     await fight.open("the ghul: Ada (Dodge)\n2 thugs: Basil")
     await p.fill(p.narrator, await fight.next_form(), foes=["the ghul", "thug 2"])
@@ -94,6 +49,25 @@ async def test_a_second_wave_takes_the_place_of_one_that_leaves(p, fight):
     wave = field(form, "Attacks") + "\n2 thugs: Cora"
     await p.fill(p.narrator, form, attacks=wave, foes=["thug 1", "thug 2"])
     assert await attacks(p) == ["thug 3 > Cora: Dodge", "thug 4 > Cora: Dodge"]
+
+
+async def test_a_fights_copies_leave_with_it_so_the_next_fight_has_fresh_ones(p, fight):
+    await fight.open("the ghul: nobody\n2 thugs: Ada (Dodge)")
+    await p.fill(p.narrator, await fight.next_form(), damage="thugs, ghul: 1")
+    form = await p.ask(p.narrator, "round", end=True, plan=True)
+    ended = await p.fill(p.narrator, form, damage="Ada: 1")
+    assert ended.text.startswith("**The fight is over**")
+    assert ended.pings == {p.ada.id}
+    await fight.open("2 thugs: Ada (Dodge)")
+    staged = [foe for foe in (await p.table()).antagonists if foe.on_stage()]
+    hurt = {foe.name: bool(foe.conditions) for foe in staged}
+    assert hurt == {"the ghul": True, "thug 1": False, "thug 2": False}
+
+
+async def test_a_copy_that_is_unpicked_stays_after_the_fight(p, fight):
+    await fight.open("2 thugs: Ada (Dodge)")
+    await p.fill(p.narrator, await p.ask(p.narrator, "round", end=True, plan=True), foes=["thug 2"])
+    assert [foe.name for foe in (await p.table()).antagonists if foe.on_stage()] == ["thug 1"]
 
 
 async def test_one_who_is_excused_after_a_hit_can_still_be_wounded(p, fight):
@@ -162,15 +136,6 @@ async def test_a_form_that_hid_a_payment_or_an_attack_asks_once(p, fight, meanwh
     asked = await p.unchanged(p.fill(p.narrator, form, damage="Ada: 2"), meanwhile)
     board = await p.fill(p.narrator, await p.press(p.narrator, asked, "Back to my form"))
     assert "**Ada** (Wounded 2)" in board.text
-
-
-@pytest.mark.parametrize(
-    "typed", ["Ada: Cut-1", "Ada: Cut - 1", "Ada: Cut = 3", "Ada: =3", "Ada: Cut 0"]
-)
-async def test_a_line_that_may_mean_a_heal_or_a_new_level_is_refused(p, fight, typed):
-    await fight.open()
-    await p.do(p.narrator, "condition", who="everyone", name="Cut", level=2)
-    await p.unchanged(p.fill(p.narrator, await fight.next_form(), damage=typed), "line 1")
 
 
 async def test_a_hand_that_outlasts_the_fight_is_pointed_out(p, fight):

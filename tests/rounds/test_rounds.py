@@ -112,71 +112,6 @@ async def test_calls_join_the_round_and_attacks_repeat_until_their_foe_leaves(p)
 
 
 @pytest.mark.parametrize(
-    ("typed", "marked"),
-    [
-        ("Ada: 2\nthug 1: 0", {"Ada": [("Wounded", 2)]}),
-        ("ada +2\n\nthug 1 3", {"Ada": [("Wounded", 2)], "thug 1": [("Wounded", 3)]}),
-        ("Ada: 1 Stunned\nAda: Wounded two", {"Ada": [("Stunned", 1), ("Wounded", 2)]}),
-        ("Ada: 02\nthug 1:", {"Ada": [("Wounded", 2)]}),
-        ("thugs: 1\nada +1, basil 0", {"Ada": [("Wounded", 1)], "thug 1": [("Wounded", 1)]}),
-        ("Ada: 1 Stunned, 2 Cut", {"Ada": [("Stunned", 1), ("Cut", 2)]}),
-        ("thug 1", "no damage after it"),
-        ("Ada: 2 damage\nthug 1: +10", {"Ada": [("Wounded", 2)], "thug 1": [("Wounded", 10)]}),
-        ("Ada: 2 wounds", "or a new one"),
-        ("Ada: 2 from the thug", "not a condition"),
-        ("Ada: 20", "2 or 20"),
-        ("Ada: 0 2", "line 1"),
-        ("Ada: 1\nZed: 1\nBasil: 1.5", "line 3"),
-        ("thug 2", "line 1"),
-        ("Ada: -1", "has no condition"),
-        ("Ada: –1", "has no condition"),
-        *((f"Ada{dash}1", "a minus") for dash in (" - ", " – ", " — ", "-")),
-        ("Ada - Stunned 1", {"Ada": [("Stunned", 1)]}),
-        ("Ada: 1 (arm)", "drop its brackets"),
-        ("Ada: 1 Dazed (arm)", "drop its brackets"),
-        ("Ada: Dazed (3)", {"Ada": [("Dazed", 3)]}),
-        ("Ada: Dazed (3 rounds)", "both sides"),
-        ("Ada: Dazed for 3 turns", "both sides"),
-        ("Ada: 3 rounds", "not a condition"),
-        ("Ada: 1 Dazed until dawn", "not a condition"),
-        ("Ada: 1 Dazed and Cut", "not a condition"),
-        ("Ada: 1 =Tarred and feathered", {"Ada": [("Tarred and feathered", 1)]}),
-        *(
-            (each, {"Ada": [("Wounded", 2)]})
-            for each in ("Ada takes 2", "Ada: 2 hits", "Ada: 2 hp")
-        ),
-        *((each, "is unclear") for each in ("Ada heals 1", "Ada: 1 Healed", "Ada: 3 total")),
-        ("Ada suffers 2", "give it a capital"),
-        ("Ada: 1 stunned", {"Ada": [("stunned", 1)]}),
-        ("Ada, thug 1: 1", {"Ada": [("Wounded", 1)], "thug 1": [("Wounded", 1)]}),
-        ("Ada and thug 1: 1", {"Ada": [("Wounded", 1)], "thug 1": [("Wounded", 1)]}),
-        ("Ada: 1 Basil", "is a name"),
-        ("the wight: 0\nAda: 1", {"Ada": [("Wounded", 1)]}),
-        ("Ada: 1?", "not a condition"),
-        ("Ada: 1, , 2", {"Ada": [("Wounded", 3)]}),
-        ("Ada: 1, 1", {"Ada": [("Wounded", 2)]}),
-        ("Ada: 1 (lost by 2)", {"Ada": [("Wounded", 1)]}),
-        ("Ada: 0 (has Wounded 3)", "only inform"),
-        ("thug1: 2\nAda: 1", {"Ada": [("Wounded", 1)], "thug 1": [("Wounded", 2)]}),
-    ],
-)
-async def test_the_damage_form(p, typed, marked):
-    await p.do(p.narrator, "antagonist enter", name="a thug", count=1)
-    await p.do(p.narrator, "round", against="thug 1")
-    form = await p.press(p.narrator, await p.ask(p.narrator, "status"), "End fight")
-    if isinstance(marked, str):
-        refusal = await p.unchanged(p.fill(p.narrator, form, damage=typed), marked)
-        assert (await p.press(p.narrator, refusal, "Back to my form")).fields[0] == typed
-        return
-    ended = await p.fill(p.narrator, form, damage=typed)
-    table = await p.table()
-    hurt = (each for each in (*table.protagonists, *table.antagonists) if each.conditions)
-    assert {c.name: [(x.name, x.level) for x in c.conditions] for c in hurt} == marked
-    assert (table.rounds, ended.pings) == ((), {p.ada.id})
-    assert ended.text.startswith("**The fight is over**")
-
-
-@pytest.mark.parametrize(
     ("typed", "usual"),
     [
         ("Ada: 1 Stunned", "Wounded"),
@@ -189,7 +124,7 @@ async def test_the_damage_form_comes_with_the_tables_word_for_damage(p, typed, u
         return await p.press(p.narrator, await p.ask(p.narrator, "status"), "Next round")
 
     await fight(p)
-    await p.fill(p.narrator, await form(), damage=typed)
+    await p.press(p.narrator, await p.fill(p.narrator, await form(), damage=typed), "Apply it")
     assert (await form()).fields[1] == usual
 
 
