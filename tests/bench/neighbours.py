@@ -12,6 +12,7 @@ from statistics import median
 
 from bot.store import bounds
 from tests import outsized
+from tests.bench import worst_forms
 from tests.bench.measures import NUMBERS, megabytes, test
 from tests.campaign import campaign
 from tests.helpers import as_file
@@ -134,6 +135,21 @@ def cases(discord, file):
             )
         return told.text
 
+    async def typing(channel, person, command, options, typed):
+        """Submit one form at a full table, which is imported afresh since a form may apply."""
+        asked = await ask(NARRATOR, channel, "table import", file=crowded)
+        if "Imported" not in asked.text:
+            await discord.finished(await discord.press(NARRATOR, asked, "Replace"))
+        if "Who is in it" in typed:
+            await ask(NARRATOR, channel, "round", end=True)
+        form = await discord.slash(person, channel, command, **options)
+        answer = await discord.finished(await discord.submit(person, form, **typed))
+        return f"{answer.seconds * 1000:.0f} ms: {answer.text}"
+
+    crowded = gzip.compress(worst_forms.full_table().file())
+    rounds = worst_forms.NEXT_ROUND | worst_forms.FIRST_ROUND
+    forms = [(name, NARRATOR, "round", {"plan": True}, typed) for name, typed in rounds.items()]
+    forms += [(name, 101, "sheet edit", {}, typed) for name, typed in worst_forms.SHEET.items()]
     largest = bounds.STATE_BYTES + bounds.ROOM_TO_PLAY - 1000
     full = gzip.compress(outsized.at_every_limit())
     play = ("test", {"quality": "clubs", "as_": "Ada"}), ("log", {}), ("my turns", {})
@@ -172,6 +188,7 @@ def cases(discord, file):
             imported, 49, outsized.met_in_many_places(largest, calls=100)
         ),
         "Twenty /status at that": partial(crowd, 49, "status"),
+        **{f"Form: {name}": partial(typing, 39, *form) for name, *form in forms},
     }
 
 
