@@ -159,7 +159,8 @@ def _about(view: View, test: Test) -> str:
 
 def for_round(view: View, round: Round) -> list[Button]:
     """Return the buttons that act for whoever presses. In a person's view, only theirs."""
-    id, can_repeat = round.id, can_use(view, round, verbs.RepeatTurn(round.id, 0))
+    id, owed = round.id, duties.in_round(view, round)
+    can_repeat = _can_use(view, round, owed, verbs.RepeatTurn(id, 0))
     first, second = Style.MAIN, Style.PLAIN
     offered: list[tuple[verbs.InRound, str, Style]] = [
         (verbs.OpenActForm(id, 0), "Act", second if can_repeat else first),
@@ -172,7 +173,7 @@ def for_round(view: View, round: Round) -> list[Button]:
     return [
         verb.button(label, view.id, style)
         for verb, label, style in offered
-        if can_use(view, round, verb)
+        if _can_use(view, round, owed, verb)
     ]
 
 
@@ -185,9 +186,9 @@ def _answers(verb: verbs.InRound, duty: Duty) -> bool:
     return not duty.blocked and (duty.repeatable or not isinstance(verb, verbs.RepeatTurn))
 
 
-def can_use(view: View, round: Round, verb: verbs.InRound) -> bool:
+def _can_use(view: View, round: Round, owed: Sequence[Duty], verb: verbs.InRound) -> bool:
     """Return whether a press would do something for this person, or with none for anyone."""
-    able = [duty.who for duty in duties.in_round(view, round) if _answers(verb, duty)]
+    able = [duty.who for duty in owed if _answers(verb, duty)]
     if not view.person:
         return bool(able)
     defending = isinstance(verb, verbs.Defending)
@@ -350,7 +351,7 @@ def _renewed(view: View, button: Button, shown: int) -> Button | None:
     if press.table != view.id or isinstance(verb, verbs.Confirm):  # it may betray a secret action
         return button
     if isinstance(verb, verbs.InRound) and (round := view.round(verb.round)):
-        return button if can_use(view, round, verb) else None
+        return button if _can_use(view, round, duties.in_round(view, round), verb) else None
     if isinstance(verb, verbs.OnHand):
         test = view.story.test(verb.test, verb.who) if view.story else None
         offered = for_test(view, test) if test and test.shown <= shown else []

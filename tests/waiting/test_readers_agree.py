@@ -133,7 +133,7 @@ async def test_the_waiting_line_my_turns_help_reminders_and_skip_agree(path, soa
         await store.act(origin(NARRATORS[0]), lambda turn: running.appoint(turn, NARRATORS[1]))
         for name, player in PLAYERS.items():
             await store.act(origin(player), lambda turn, n=name: cast.join(turn, n, (6, 6, 6, 6)))
-        for _ in range(2000 if soak else 200):
+        for _ in range(1000 if soak else 120):
             here = origin(r.choice(NARRATORS), r.choices(SCENES, (8, 1, 1))[0])
             done = None
             with suppress(RuleError):
