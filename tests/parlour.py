@@ -6,6 +6,7 @@ from copy import deepcopy
 
 import discord
 from simcord.actors import _component_interaction
+from simcord.results import ResponseMessage
 
 from bot.chat.bot import now
 from bot.client import create_bot
@@ -21,8 +22,8 @@ class Answer:
         assert result.acknowledged, "the interaction was never answered"
         self.env, self.result, self.message = env, result, result.response
         self.modal, self.panel, self.pressed = result.modal, None, on
-        public = [each for each in result.followups if not each.ephemeral]
-        if public and self.message.ephemeral and self.message.id == on:  # a panel, then the result
+        is_panel = self.message and self.message.ephemeral and self.message.id == on
+        if is_panel and (public := posted_since(env, result)):  # a panel, then the result
             self.panel, self.message = self.message, public[0]
         if self.modal:
             assert size(self.modal["title"]) <= 45
@@ -60,6 +61,15 @@ class Answer:
     @property
     def fields(self):
         return [label["component"].get("value", "") for label in self.modal["components"]]
+
+
+def posted_since(env, result):
+    """The public messages that have come to an interaction's channel since it was made."""
+    made = result._interaction
+    there = env.backend.messages[made.channel_id].values()
+    return [
+        ResponseMessage(env, each) for each in there if each.id > made.id and not each.flags & 64
+    ]
 
 
 def readable(content):

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from bot.chat import sending
-from bot.render.actions import Presentation, present
-from bot.render.live_messages import Post
+from bot.render import actions
+from bot.render.reply import Reply
 from bot.store.history import undo
 from bot.store.store import CommittedAction
 from bot.store.viewed_actions import action_views
@@ -14,12 +14,9 @@ from tests.parlour import readable
 @dataclass(frozen=True)
 class Said:
     done: CommittedAction
-    presentation: Presentation
-
-    @property
-    def reply(self):
-        answer = self.presentation.answer
-        return answer.reply if isinstance(answer, Post) else answer
+    reply: Reply
+    reports: list[Reply]
+    superseded: list[int]  # the earlier actions whose messages it changes
 
     @property
     def text(self):
@@ -38,4 +35,6 @@ class Presenter:
 
 
 def said(done):
-    return Said(done, present(action_views(done)))
+    views = action_views(done)
+    reply, *reports = actions.messages(views)
+    return Said(done, reply, reports, [id for id, _ in actions.superseded(views, "")])

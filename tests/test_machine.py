@@ -263,8 +263,8 @@ class Machine(RuleBasedStateMachine):
             self.follow_the_cards(before, story, happened)
 
     def check_what_is_said(self, said, person):
-        done, presentation = said.done, said.presentation
-        for told in (said.reply, *(report.reply for report in presentation.reports)):
+        done = said.done
+        for told in (said.reply, *said.reports):
             text = sending.message(told, extras=False)["content"]
             assert 0 < markup.size(text) <= 2000
             # One who acts in another place is not already looking.
@@ -274,10 +274,10 @@ class Machine(RuleBasedStateMachine):
             before = views.view(done.before, done.stored.viewer())
             needed = to_ping(before, done.stored.view(), seen.events, person)
             # What is done from a private place to something in the open is told in the open.
-            posts = [said.reply] if said.reply.public else [r.reply for r in presentation.reports]
+            posts = [said.reply] if said.reply.public else said.reports
             assert set(needed) <= {each for post in posts for each in post.pings}
         else:
-            assert not (said.reply.public or presentation.rewrites or presentation.reports)
+            assert not (said.reply.public or said.superseded or said.reports)
             for room in ("", "13"):
                 anyone = views.Viewer("", room)
                 old, new = (views.view(t, anyone) for t in (done.before, done.stored.table))

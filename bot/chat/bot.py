@@ -14,7 +14,7 @@ from discord.ext import commands
 
 from bot.chat import http_timeout, permissions
 from bot.chat.command_sync import EVERYWHERE, CommandSync
-from bot.chat.queues import EditQueue, JobQueue
+from bot.chat.queues import JobQueue
 from bot.rules.views import View
 from bot.store.files import StoreError
 from bot.store.store import Store
@@ -61,7 +61,9 @@ class Bot(commands.AutoShardedBot):
         # By a verb on a private panel, how to draw that afresh from a view and an interaction's id.
         self.panels: dict[Any, Callable[[View, int], Any]] = {}
         self.jobs = JobQueue("import, export, recap or erasure")  # each goes through a whole log
-        self.edits = EditQueue()
+        self.writing: set[object] = set()  # the messages being edited, and actions being told of
+        self.to_refresh: dict[int, bool] = {}  # by table under way, whether to go round again
+        self.refusing: set[str] = set()  # the scenes that refused their last edit
         self.under_way = 0
         self.unanswered: set[int] = set()  # interactions whose first answer is not yet on its way
         self.stopping = False
@@ -104,6 +106,15 @@ class Bot(commands.AutoShardedBot):
             yield
         finally:
             self.under_way -= 1
+
+    @contextmanager
+    def holding(self, what: object) -> Iterator[None]:
+        """Mark a message or an action as being written, so that others leave it alone."""
+        self.writing.add(what)
+        try:
+            yield
+        finally:
+            self.writing.discard(what)
 
     async def finish(self, patience: float) -> None:
         """Take no new work, and let what is under way end."""

@@ -4,17 +4,14 @@ from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 
-from bot.chat import delivery, link_privacy, members, sending
-from bot.chat.delivery import Answering
+from bot.chat import link_privacy, members, publishing, sending
 from bot.chat.queues import JobQueue
 from bot.chat.request import Request
 from bot.parse import typed_secrets
-from bot.render import live_messages, markup
-from bot.render.actions import Presentation, present
-from bot.render.live_messages import Post
+from bot.render import actions, live_messages, markup
 from bot.render.reply import Button, Reply
 from bot.rules.turn import Move, narrator_only
-from bot.rules.views import View
+from bot.rules.views import NO_TABLE, View
 from bot.store.files import StoreError
 from bot.store.store import CommittedAction
 from bot.store.viewed_actions import action_views
@@ -80,29 +77,33 @@ class Context(Request):
                     *more,
                     *await link_privacy.review(self.members, committed.view(), newcomers),
                 ]
-        presentation = present(action_views(committed, in_private=in_private), more, offered)
-        if aside is None and self._typed_a_secret(committed, presentation):
+        if aside is None and self._typed_a_secret(committed, more, in_private=in_private):
             aside = Reply([_APART])
-        warnings = await self.access_warnings(checking) if checking else ()
-        await Answering(self.members, committed, presentation, self, aside, warnings).run()
+        self.warnings = await self.access_warnings(checking) if checking else ()
+        await publishing.tell(
+            self.members, committed, more, offered, asker=self, aside=aside, in_private=in_private
+        )
 
-    def _typed_a_secret(self, committed: CommittedAction, presentation: Presentation) -> bool:
+    def _typed_a_secret(
+        self, committed: CommittedAction, more: Sequence[str], *, in_private: bool
+    ) -> bool:
         """Anyone can read a command's options by clicking its name above a public reply.
 
         A player's are never secret, or how they were answered would tell them what is.
         """
-        if self.person not in committed.stored.table.narrators:
+        if self.person not in committed.stored.table.narrators or not self.typed_options:
             return False
-        options, answer = self.typed_options, presentation.answer
-        if not options or not (isinstance(answer, Post) or presentation.reports):
+        answer, *reports = actions.messages(action_views(committed, in_private=in_private), more)
+        if not answer.public and not reports:
             return False
-        text = markup.plain("\n".join(answer.reply.lines)) if isinstance(answer, Post) else ""
+        options = self.typed_options
+        text = markup.plain("\n".join(answer.lines)) if answer.public else ""
         return typed_secrets.hold_a_secret(options, committed.view_before(), committed.view(), text)
 
     async def access_warnings(self, scenes: Collection[str]) -> list[str]:
         """Return what the bot lacks in these scenes, with the fix."""
-        guild, here = self.interaction.guild_id or 0, str(self.interaction.channel_id)
-        return await members.access_warnings(self.members, guild, here, scenes)
+        guild = self.interaction.guild_id or 0
+        return await members.access_warnings(self.members, guild, self.here, scenes)
 
     # Replying
 
@@ -111,20 +112,18 @@ class Context(Request):
 
         With `apart` it is an ordinary message, which shows no options. Return whether it was sent.
         """
-        kept = None
+        view = NO_TABLE
         with suppress(StoreError):
-            kept = await self.store.find(replace(self.origin, interaction="", table=None))
-        post = kept and live_messages.post(kept.view(), content, self.scene)
-        content = post.reply if post else replace(content, public=True)
-        id = await (self._post_apart(content) if apart else self.reply(content))
-        if post and id:
-            await delivery.adopt(self.members, post, id)
-        return bool(id)
-
-    async def _post_apart(self, content: Reply) -> int | None:
-        with suppress(*sending.UNDELIVERED):
-            return await sending.post(self.members, str(self.interaction.channel_id), content)
-        return None
+            if stored := await self.store.find(replace(self.origin, interaction="", table=None)):
+                view = stored.view()
+        content = live_messages.post(view, content, self.here)
+        try:
+            await publishing.send(self.members, content, None if apart else self)
+        except sending.UNDELIVERED:
+            if apart:
+                return False
+            raise
+        return True
 
     @asynccontextmanager
     async def queued(self, queue: JobQueue, *, public: bool = False) -> AsyncIterator[None]:

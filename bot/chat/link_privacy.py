@@ -11,9 +11,8 @@ from functools import partial
 
 import discord
 
-from bot.chat import delivery, sending
+from bot.chat import publishing, sending
 from bot.chat.bot import Bot, now
-from bot.chat.delivery import announce_unasked
 from bot.chat.members import Answers, Members
 from bot.render import live_messages
 from bot.render.reply import Reply
@@ -114,10 +113,9 @@ async def review_edit(
 async def _tell(bot: Bot, stored: StoredTable, lines: list[str]) -> None:
     if not lines:
         return
-    post = live_messages.post(stored.view(), Reply(lines), stored.channel)
-    members = Members(bot)
+    notice = live_messages.post(stored.view(), Reply(lines), stored.channel)
     try:
-        await delivery.adopt(members, post, await sending.post(members, stored.channel, post.reply))
+        await publishing.send(Members(bot), notice)
     except sending.UNDELIVERED as error:
         log.warning("Table %d was not told of a private link: %s", stored.id, sending.cause(error))
 
@@ -140,4 +138,4 @@ async def release_the_shut_out(bot: Bot, guild: str, table: int) -> None:
                 committed = await bot.store.act(
                     there, partial(waits.go_on_without, protagonists=out)
                 )
-                await announce_unasked(bot, committed, only_reports=True)
+                await publishing.tell(asking, committed, in_private=True)

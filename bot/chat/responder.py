@@ -1,12 +1,11 @@
 """Answering one interaction, which Discord allows once, in 3 seconds, and in one of four ways."""
 
 import logging
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from enum import Enum, auto
-from functools import cached_property, partial
-from typing import Any
+from functools import cached_property
+from typing import Any, TypeVar
 
 import discord
 
@@ -18,28 +17,13 @@ from bot.render.reply import Reply
 log = logging.getLogger(__name__)
 
 Interaction = discord.Interaction[Bot]
+T = TypeVar("T")
 
 # Pictures are dropped with more interactions than this unanswered, or this many seconds into one.
 CROWDED, LATE = 50, 1.0
 _SLOW = 1.5  # seconds. Asking who can see a place may take longer, and then we defer in private
 _DONE = "-# Done."
 _NOT_DONE = "-# That did not go through."
-
-
-class Deferral(Enum):
-    """Who sees the "thinking" message that still waits to be replaced."""
-
-    PRIVATE = auto()
-    PUBLIC = auto()
-
-
-def _dropped(error: Exception) -> bool:
-    """Return whether Discord gave no answer, so that the request may or may not have arrived."""
-    return not isinstance(error, discord.HTTPException)
-
-
-def _deferral(*, public: bool) -> Deferral:
-    return Deferral.PUBLIC if public else Deferral.PRIVATE
 
 
 def _granted(interaction: Interaction) -> Iterator[tuple[str, Granted]]:
@@ -61,7 +45,10 @@ class Responder:
         self.interaction = interaction
         self.bot = interaction.client
         self._began = self.bot.loop.time()
-        self._deferral: Deferral | None = None
+        self.here = str(interaction.channel_id)
+        # They end each reply and are not kept, so the first edit that works takes them off.
+        self.warnings: Sequence[str] = ()
+        self._thinking_in_public: bool | None = None  # set while a defer waits to be written over
         self._receipt_lost = False  # Discord has a first answer that discord.py does not know of
 
     @cached_property
@@ -69,7 +56,7 @@ class Responder:
         """Who can read each private place, as far as this interaction has asked."""
         interaction, if_slow = self.interaction, (self._began + _SLOW, self.defer)
         members = Members(self.bot, interaction.channel, dict(_granted(interaction)), if_slow)
-        members.admit(str(interaction.channel_id), str(interaction.user.id))
+        members.admit(self.here, str(interaction.user.id))
         return members
 
     @property
@@ -78,135 +65,111 @@ class Responder:
         return self.interaction.response.is_done() or self._receipt_lost
 
     async def reply(self, content: Reply, *, in_place: bool = False) -> int | None:
-        """Answer an interaction, and return the message's id.
+        """Answer an interaction, and return the message's id if Discord gives it.
 
         With `in_place`, the reply replaces the message whose button was pressed.
         """
+        if self.warnings:
+            content = replace(content, ending=[*self.warnings, *content.ending])
         content = await sending.as_sent(content, self.members)
         if content.picture and self._is_short_of_time():
             content = replace(content, picture=None)
-        self.bot.unanswered.discard(self.interaction.id)
-        if self._deferral is Deferral.PRIVATE and content.public:
-            return await self._send_beside_private_defer(content, in_place=in_place)
-        if self._deferral is Deferral.PUBLIC and not content.public:
-            # The first message after a public defer is public whatever its flag, so spend that one.
-            await self.reply(Reply([_NOT_DONE], public=True))
-            editing = in_place
-        else:
-            editing = in_place or self._deferral is _deferral(public=content.public)
-        id = await self._send_or_send_text(content, editing=editing)
-        self._deferral = None
+        # The first message after a defer has its privacy, whatever its own flag, so spend that one.
+        if self._thinking_in_public and not content.public:
+            await self._answer(Reply([_NOT_DONE], public=True))
+        elif self._thinking_in_public is False and content.public:
+            await self.confirm(Reply([_DONE]))
+            self._thinking_in_public = None
+            if in_place and (pressed := self.interaction.message):
+                await sending.edit(self.members, self.here, pressed.id, content)
+                return pressed.id
+        if in_place or not content.public:
+            return await self._answer(content, in_place=in_place)
+        return await self._answer_or_post(content)
+
+    async def _answer_or_post(self, content: Reply) -> int | None:
+        """A public first answer that fails is posted. So is any later one, where the bot may.
+
+        A follow-up comes last: it has no nonce, and may show as a reply to a deleted message.
+        """
+        if not self.is_answered or self._thinking_in_public:
+            try:
+                return await self._answer(content)
+            except sending.UNDELIVERED as error:
+                log.warning("An answer failed, so it is posted: %s", sending.cause(error))
+            return await sending.post(self.members, self.here, content)
+        if not self.members.lacks(self.here):
+            with suppress(discord.Forbidden, discord.NotFound):
+                return await sending.post(self.members, self.here, content)
+        return await self._answer(content)
+
+    async def _answer(self, content: Reply, *, in_place: bool = False) -> int | None:
+        """Make whichever of Discord's four requests fits, and return the message's id."""
+        interaction, response = self.interaction, self.interaction.response
+        editing, private = in_place or self._thinking_in_public is not None, not content.public
+
+        async def request(extras: bool) -> int | None:
+            parts = (sending.replacement if editing else sending.message)(content, extras=extras)
+            if editing and self.is_answered:
+                return (await interaction.edit_original_response(**parts)).id
+            if editing:
+                await response.edit_message(**parts)
+                return interaction.message.id if interaction.message else None
+            if not self.is_answered:
+                return (await response.send_message(**parts, ephemeral=private)).message_id
+            sent: discord.WebhookMessage = await interaction.followup.send(
+                **parts, ephemeral=private, wait=True
+            )
+            return sent.id
+
+        id = await self._respond(request, content)
+        self._thinking_in_public = None
         return id
 
-    async def _send_beside_private_defer(self, content: Reply, *, in_place: bool) -> int | None:
-        """A private "thinking" cannot turn public, so the reply goes through the channel."""
-        await self.reply(Reply([_DONE]))
-        if in_place and self.interaction.message:
-            return (await self.interaction.message.edit(**sending.edit(content))).id
+    async def _respond(
+        self, request: Callable[[bool], Awaitable[T]], content: Reply | None = None
+    ) -> T | int | None:
+        """A first answer may have arrived though it failed, here or in discord.py's own repeats."""
+        self.bot.unanswered.discard(self.interaction.id)
         try:
-            return await sending.post(self.members, str(self.interaction.channel_id), content)
-        except discord.Forbidden:
-            return await self._send_or_send_text(content, editing=False)  # which needs no leave
-
-    async def _send_or_send_text(self, content: Reply, *, editing: bool) -> int | None:
-        """Send a reply. If an upload or the connection fails it, send its text alone."""
-        prepare = sending.edit if editing else sending.message
-        request = partial(self._request, editing=editing, public=content.public)
-        parts = prepare(content)
-        try:
-            return await request(parts)
-        except sending.InDoubtError:
-            raise
+            return await sending.with_second_try(request, content)
         except sending.UNDELIVERED as error:
-            has_extras = len(parts.get("attachments" if editing else "files", ())) > len(
-                content.files
-            )
-            worth_it = has_extras or _dropped(error)
-            if (
-                getattr(error, "code", 0) in (sending.ALREADY_ANSWERED, sending.EXPIRED)
-                or not worth_it
-            ):
+            had_arrived, id = getattr(error, "code", 0) == sending.ALREADY_ANSWERED, None
+            if self.is_answered or not (had_arrived or sending.may_pass(error)):
                 raise
-            log.warning("A reply failed, so its text is sent again: %s", sending.cause(error))
-        return await self._retry(request(prepare(content, extras=False)))
-
-    async def _request(self, parts: dict[str, Any], *, editing: bool, public: bool) -> int | None:
-        """Make whichever of Discord's four requests fits, and return the message's id."""
-        response = self.interaction.response
-        if editing and self.is_answered:
-            return (await self.interaction.edit_original_response(**parts)).id
-        if editing:
-            await response.edit_message(**parts)
-            return self.interaction.message.id if self.interaction.message else None
-        if not self.is_answered:
-            return (await response.send_message(**parts, ephemeral=not public)).message_id
-        with sending.unrepeatable():
-            sent: discord.WebhookMessage = await self.interaction.followup.send(
-                **parts, ephemeral=not public, wait=True
-            )
-        return sent.id
-
-    async def _retry(self, request: Awaitable[int | None]) -> int | None:
-        """Make a request a second time, and return the message's id."""
-        with self._if_it_had_arrived():
-            return await request
-        with suppress(*sending.UNDELIVERED):
-            return (await self.interaction.original_response()).id
-        return None
-
-    @contextmanager
-    def _if_it_had_arrived(self) -> Iterator[None]:
-        """Discord takes one first answer only, so it refuses a repeat of one that did arrive."""
-        try:
-            yield
-        except discord.HTTPException as error:
-            if error.code != sending.ALREADY_ANSWERED:
+            with suppress(*sending.UNDELIVERED):
+                id = (await self.interaction.original_response()).id if content else None
+            if not had_arrived and not id:
                 raise
             self._receipt_lost = True
+            return id
 
-    async def confirm(self, content: Reply) -> int | None:
-        """Report what is already done. It never raises, or people would be told that it failed."""
-        for _ in range(2):
-            try:
-                return await self.reply(content)
-            except sending.UNDELIVERED as error:
-                log.warning("Discord did not take a confirmation: %s", sending.cause(error))
-                if getattr(error, "code", 0) == sending.ALREADY_ANSWERED or isinstance(
-                    error, sending.InDoubtError
-                ):
-                    return None
-        if content.public:
-            with suppress(*sending.UNDELIVERED):
-                return await sending.post(
-                    self.members, str(self.interaction.channel_id), content, extras=False
-                )
-        return None
+    async def confirm(self, content: Reply, *, in_place: bool = False) -> bool:
+        """Report what is already done, and return whether Discord took that.
+
+        It never raises, or people would be told that it failed.
+        """
+        try:
+            await self.reply(content, in_place=in_place)
+        except sending.UNDELIVERED as error:
+            log.warning("Discord did not take a confirmation: %s", sending.cause(error))
+            return False
+        return True
 
     async def open_form(self, form: discord.ui.Modal) -> None:
-        await self._first_answer(partial(self.interaction.response.send_modal, form))
+        await self._respond(lambda _: self.interaction.response.send_modal(form))
 
     async def defer(self, *, public: bool = False) -> None:
         """Show "thinking". This fixes who sees the reply, which cannot then ping."""
         if not self.is_answered:
-            thinking = partial(self.interaction.response.defer, ephemeral=not public, thinking=True)
-            await self._first_answer(thinking)
-            self._deferral = _deferral(public=public)
+            response = self.interaction.response
+            await self._respond(lambda _: response.defer(ephemeral=not public, thinking=True))
+            self._thinking_in_public = public
 
     async def defer_if_late(self) -> None:
         """Defer in private if work that is usually quick has taken long."""
         if self._is_late():
             await self.defer()
-
-    async def _first_answer(self, answer: Callable[[], Awaitable[object]]) -> None:
-        """Give a first answer that is no message, and again if its connection drops."""
-        self.bot.unanswered.discard(self.interaction.id)
-        try:
-            await answer()
-        except sending.UNDELIVERED as error:
-            if not _dropped(error):
-                raise
-            with self._if_it_had_arrived():
-                await answer()
 
     def _is_late(self) -> bool:
         return self.bot.loop.time() - self._began > LATE

@@ -1,17 +1,19 @@
 """Turning a reply into a request within Discord's limits. It pings only whom it names.
 
-A dropped request is repeated only if that is safe. Discord refuses a second first answer, and an
-edit can be made twice. Any other message is in doubt.
+A request that fails is simply made again. Discord refuses a second first answer, an edit can be
+made twice, and a post's nonce gives back the message that had arrived.
 """
 
+import asyncio
 import io
 import logging
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import secrets
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
+from hashlib import blake2b
 from math import ceil
-from typing import Any
+from typing import Any, TypeVar
 
 import aiohttp
 import discord
@@ -23,18 +25,16 @@ from bot.render.reply import CONTENT, MOST_BUTTONS, Button, Picture, Reply, Styl
 
 log = logging.getLogger(__name__)
 ALREADY_ANSWERED, EXPIRED = 40060, 10062
+PATIENCE = 40  # seconds for a post, waits for rate limits included
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 _COMMAND = re.compile(r"(?<!\\)`/([a-z][a-z -]*)`")  # in users' text, backticks are escaped
 _OVERFLOW = "-# The rest is in the attached file."
 
 _ACROSS = 5  # buttons in a row
+T = TypeVar("T")
 
 
-class InDoubtError(ConnectionError):
-    """A message's connection dropped. It may have arrived, and a repeat would then show twice."""
-
-
-def with_command_mentions(reply: Reply, mentions: Mapping[str, str]) -> Reply:
+def _with_command_mentions(reply: Reply, mentions: Mapping[str, str]) -> Reply:
     """Return the reply with the commands that it names made tappable, if it has room."""
     if not any("`/" in line for line in reply.lines):
         return reply
@@ -48,7 +48,7 @@ async def as_sent(reply: Reply, members: Members) -> Reply:
 
     A mention would add its person to a private thread, so one who is not in it is only named.
     """
-    reply, place = with_command_mentions(reply, members.bot.command_sync.mentions), reply.place
+    reply, place = _with_command_mentions(reply, members.bot.command_sync.mentions), reply.place
     if place is None:
         return reply
     mentioned = markup.mentioned([*reply.lines, *reply.ending])
@@ -65,32 +65,55 @@ async def as_sent(reply: Reply, members: Members) -> Reply:
     )
 
 
-async def post(members: Members, scene: str, reply: Reply, *, extras: bool = True) -> int:
+async def post(members: Members, scene: str, reply: Reply) -> int:
     """Post an ordinary message, and return its id."""
-    channel = members.bot.get_partial_messageable(int(scene))
-    parts = message(await as_sent(reply, members), extras=extras)
-    with unrepeatable():
-        return (await channel.send(**parts)).id
+    channel, reply = members.bot.get_partial_messageable(int(scene)), await as_sent(reply, members)
+    nonce = blake2b((reply.key or secrets.token_hex()).encode(), digest_size=12).hexdigest()
+
+    async def request(extras: bool) -> int:
+        return (await channel.send(**message(reply, extras=extras), nonce=nonce)).id
+
+    async with asyncio.timeout(PATIENCE):
+        return await with_second_try(request, reply)
 
 
-@contextmanager
-def unrepeatable() -> Iterator[None]:
-    """Mark a request that Discord would carry out again if it were repeated."""
+async def edit(members: Members, scene: str, id: int, reply: Reply) -> None:
+    """Edit a message through its channel. With no lines, only its buttons change."""
+    parts = replacement(await as_sent(reply, members))
+    posted = partial_message(members, scene, id)
+    await posted.edit(**(parts if reply.lines else {"view": parts["view"]}))
+
+
+def partial_message(members: Members, scene: str, id: int) -> discord.PartialMessage:
+    return members.bot.get_partial_messageable(int(scene)).get_partial_message(id)
+
+
+async def with_second_try(request: Callable[[bool], Awaitable[T]], reply: Reply | None = None) -> T:
+    """Make a request with the reply's extras, and if that fails, once more without."""
     try:
-        yield
-    except (aiohttp.ClientError, OSError) as error:
-        if isinstance(error, aiohttp.ClientConnectorError):  # it never left
+        return await request(True)
+    except UNDELIVERED as error:
+        has_extras = reply and (reply.picture or _overflows(reply))
+        is_final = getattr(error, "status", 0) in (403, 404, 413) and not has_extras
+        if is_final or getattr(error, "code", 0) in (ALREADY_ANSWERED, EXPIRED):
             raise
-        raise InDoubtError from error
+        log.info("A request failed, and is made again: %s", cause(error))
+    return await request(False)
+
+
+def may_pass(error: Exception) -> bool:
+    """Return whether a failure is no refusal. The request may even have been carried out."""
+    return (
+        not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status == 429
+    )
 
 
 def cause(error: Exception) -> str:
     """Return an error's type and status. Its own text can hold an interaction's token."""
-    first = error.__cause__ if isinstance(error, InDoubtError) else error
-    return f"{type(first).__name__} {getattr(first, 'status', '')}".strip()
+    return f"{type(error).__name__} {getattr(error, 'status', '')}".strip()
 
 
-def overflows(reply: Reply) -> bool:
+def _overflows(reply: Reply) -> bool:
     return markup.size("\n".join([*reply.lines, *reply.ending])) > CONTENT
 
 
@@ -101,7 +124,7 @@ def message(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
     """
     text = "\n".join([*reply.lines, *reply.ending])
     files = [discord.File(io.BytesIO(data), name) for name, data in reply.files]
-    if overflows(reply):
+    if _overflows(reply):
         if extras:
             whole = markup.plain(text).encode("utf-8-sig")
             files.append(discord.File(io.BytesIO(whole), "all.txt"))
@@ -111,7 +134,7 @@ def message(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
     optional = {
         "files": files,
         "embeds": [discord.Embed(title=title, description=text) for title, text in reply.embeds],
-        "view": component_view(reply.buttons) if reply.buttons else None,
+        "view": _component_view(reply.buttons) if reply.buttons else None,
     }
     parts = {"content": text, "allowed_mentions": _only_pinging(reply.pings)}
     return parts | {name: value for name, value in optional.items() if value}
@@ -139,7 +162,7 @@ def _only_pinging(people: Sequence[str]) -> discord.AllowedMentions:
     return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
 
 
-def edit(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
+def replacement(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
     """Return the arguments that replace a message with a reply, picture and buttons included."""
     parts = message(reply, extras=extras and not reply.keeps_files)
     if reply.keeps_files:
@@ -158,7 +181,7 @@ def buttons_on(message: discord.Message) -> list[Button]:
     ]
 
 
-def component_view(buttons: Sequence[Button]) -> discord.ui.View:
+def _component_view(buttons: Sequence[Button]) -> discord.ui.View:
     """Return the buttons as the component view that discord.py sends."""
     view = discord.ui.View(timeout=None)
     distinct = list({button.press: button for button in buttons}.values())[:MOST_BUTTONS]

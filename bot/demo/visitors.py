@@ -12,6 +12,8 @@ from bot.demo import typed
 from bot.render import markup
 from bot.rules.errors import RuleError
 
+_PRIVATE = discord.MessageFlags.ephemeral.flag
+
 
 class Visitor(simcord.MemberActor):
     def __init__(
@@ -39,7 +41,7 @@ class Visitor(simcord.MemberActor):
             echo = markup.clip(content.replace("`", "").strip(), 1200)
             refusal = f"{error.word(markup.escape)}\n```\n{echo}\n```"
             answer = self._reply_privately(channel, refusal)
-        self._scroll_to(answer)
+        self._scroll_to(answer.id)
         return answer
 
     async def click(self, message: MessageLike, **which: Any) -> simcord.InteractionResult:
@@ -55,10 +57,12 @@ class Visitor(simcord.MemberActor):
         return result
 
     def _scroll_to_newest(self, result: simcord.InteractionResult) -> None:
-        if newest := result.followups[-1] if result.followups else result.response:
-            self._scroll_to(newest.message)
+        if answer := result.followups[-1] if result.followups else result.response:
+            there = self.env.backend.messages[answer.channel_id].values()
+            public = (each.id for each in there if not each.flags & _PRIVATE)
+            self._scroll_to(max([answer.id, *public]))  # a panel's result is posted below it
 
-    def _scroll_to(self, message: discord.Message) -> None:
+    def _scroll_to(self, message: int) -> None:
         """Scroll to a message, since a page stops following the channel if a picture loads late.
 
         simcord has no public way to move a browser's page.
@@ -66,7 +70,7 @@ class Visitor(simcord.MemberActor):
         preview = self.env._preview
         for page in preview._pages.values() if preview else ():
             if page.viewer is self:
-                page.target_id, page.window_end_id = message.id, None
+                page.target_id, page.window_end_id = message, None
 
     async def _run(self, channel: simcord.ChannelHandle, content: str) -> discord.Message:
         command, options = typed.read(content, self._server(channel))

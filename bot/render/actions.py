@@ -1,33 +1,116 @@
 """From a committed action to the messages that tell of it, and what it does to earlier ones."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from bot.render import events, hand_offs, hands, live_messages, log, offers, results, turns
 from bot.render.hand_offs import to_ping
-from bot.render.live_messages import Post
 from bot.render.reply import Button, Reply
 from bot.rules import events as e
 from bot.rules import legal
 from bot.rules.hands import Stage, Test
 from bot.rules.scenes import Call, Round
 from bot.rules.table import players_of
-from bot.rules.views import Seen, View
-from bot.store.live_messages import Kind
+from bot.rules.views import Seen
+from bot.store.live_messages import Kind, LiveMessage
 from bot.store.viewed_actions import ActionViews, ViewedAction
 
 RECENT = 15 * 60  # seconds for which a message is added to, before talk buries it
 _MOST_HANDS, _MOST_ACTIONS = 4, 10  # in one message, so that it stays small
 
 
-@dataclass(frozen=True)
-class Rewrite:
-    """An earlier message without its picture, and with a line for what it no longer shows."""
+def messages(
+    views: ActionViews, more: Sequence[str] = (), offered: Sequence[Button] = ()
+) -> list[Reply]:
+    """Return an action's answer, which alone may be private, and then its reports.
 
-    view: View
-    action: int  # whose message it is
-    reply: Reply  # its last line is to end with a link to the newer message
-    deletes: bool = False  # it goes instead, if it can, since the options under it hold a secret
+    `more` and `offered` are the lines and buttons that the command itself adds.
+    """
+    own = [_in_public(views.here, more, offered)] if views.here else _apart(views, more, offered)
+    return [*own, *_reports(views)]
+
+
+def _with_notices(action: ViewedAction, more: Sequence[str]) -> Sequence[str]:
+    if action.room:
+        more = [*more, *hand_offs.shared_state(action.entry.events)]
+    if any(isinstance(event, e.MarkedAway) for event in action.entry.events):
+        more = [*hand_offs.excused(action.before, action.after), *more]
+    return more
+
+
+def _in_public(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]) -> Reply:
+    view, entry, more = action.after, action.entry, _with_notices(action, more)
+    if round := view.round(entry.id):
+        return _opening(action, round, Kind.BOARD, legal.to_move(view, round), more)
+    if call := view.call(entry.id):
+        more = [*events.word(view, events.beside_tests(entry.events)), *more]
+        if hand_offs.pools_moved(action.before, view) and not call.round:
+            more += hand_offs.footer(view)
+        return _opening(action, call, Kind.CALL, hands.waited_for(call), more)
+    reply = results.public(action, more)
+    if not reply.pings and all(map(_is_part_of_a_pass, entry.events)):
+        return Reply(reply.lines)  # the round's own line, or the call's message, tells the others
+    if offered:
+        reply = replace(reply, buttons=[*reply.buttons, *offered])
+    return live_messages.post(view, reply, entry.channel, entry.id)
+
+
+def _is_part_of_a_pass(event: e.Event) -> bool:
+    if isinstance(event, e.Tested):
+        return event.test.passed and event.test.party
+    return isinstance(event, e.Passed | e.CallFinished | e.RoundFinished)
+
+
+def _opening(
+    action: ViewedAction, of: Round | Call, kind: Kind, waited_on: list[int], more: Sequence[str]
+) -> Reply:
+    view, entry = action.after, action.entry
+    pings = to_ping(action.before, view, entry.events, entry.actor)
+    unmentioned = [person for person in pings if person not in players_of(view, waited_on)]
+    more = [*more, *hand_offs.hand_off(view, view, (), unmentioned)]
+    return replace(live_messages.new(view, of, kind, entry, more), pings=pings)
+
+
+def _apart(views: ActionViews, more: Sequence[str], offered: Sequence[Button]) -> list[Reply]:
+    """For an action that is secret, or that belongs to another room than it was made in."""
+    action = views.for_actor
+    if action and action.entry.events:
+        private = results.private(action, more, offered)
+    else:
+        private = Reply(["Done.", *more], offered)
+    # A cancel or an undo made from outside a room is posted there, if anyone must hear of it.
+    room, scene = views.home
+    there = views.rooms.get(room)
+    if scene and there and there.entry.events and (reply := results.public(there)).pings:
+        return [private, live_messages.post(there.after, reply, scene, there.entry.id)]
+    return [private]
+
+
+def _reports(views: ActionViews) -> Iterator[Reply]:
+    """Yield a report for each call and round that the action finished."""
+    # The result of a call to one person does its own reporting.
+    own = results.calls_answered(views.here) if views.here else []
+    for action in views.rooms.values():
+        for event in action.entry.events:
+            match event:
+                case e.CallFinished(id, room) if room == action.room:
+                    if (call := action.after.call(id)) and call not in own:
+                        yield live_messages.new(action.after, call, Kind.RESULTS, action.entry)
+                case e.RoundFinished(id, _, room) if room == action.room:
+                    if round := action.after.round(id):
+                        yield live_messages.new(action.after, round, Kind.SUMMARY, action.entry)
+
+
+# What it does to earlier messages
+
+
+def added(action: ViewedAction, own: Reply, more: Sequence[str]) -> Reply | None:
+    """Return an earlier message with the action added, if that can stand in for its `own`."""
+    is_live = own.place and own.place.live.kind is not Kind.TEXT
+    if own.pings or is_live or not (shown := _to_add_to(action)):  # an edit pings nobody
+        return None
+    reply, entry = results.public(action, _with_notices(action, more), shown), action.entry
+    return live_messages.post(action.after, reply, entry.channel, entry.id, int(shown[-1].message))
 
 
 def _on_one_message(action: ViewedAction, id: int) -> list[Seen]:
@@ -44,7 +127,7 @@ def _tells_of_a_fall(entries: Sequence[Seen]) -> bool:
     return any(isinstance(event, e.DoomFell) for entry in entries for event in entry.events)
 
 
-def to_add_to(action: ViewedAction) -> list[Seen]:
+def _to_add_to(action: ViewedAction) -> list[Seen]:
     """Return the actions on the message that this one may be added to, if there is one.
 
     That is the last action's here, if it is recent, and shows the same hand or the same turn.
@@ -82,25 +165,31 @@ def _is_same_turn(action: ViewedAction, shown: Sequence[Seen]) -> bool:
     return len(whose) == 1 and turns.whose(entry) != 0 and has_room and not waiting
 
 
-def _rewrites(action: ViewedAction) -> Iterator[Rewrite]:
-    """A hand has one message, so it shrinks there when it is shown anew. So does what is undone."""
-    now = {test.key: test for test in e.tests_in(action.entry.events)}
-    for was in _continued(action):
-        shown = _on_one_message(action, was.shown or was.revision)
-        # A test can move into a private room, which then answers for its old message.
-        if now[was.key].room == action.room and not _tells_of_a_fall(shown):
-            rest = [_without(entry, was) for entry in shown]
-            fate = "cancelled" if now[was.key].stage is Stage.VOID else ""
-            # As it was posted, since its foe may have been unmasked further down.
-            posted = next((test for test in turns.hands_in(shown) if test.key == was.key), was)
-            line = hands.headline(action.before, posted)
-            yield _rewrite(action, was.shown or was.revision, rest, line, fate)
-    if action.undone and action.undone.room == action.room:
-        undone = action.undone.entry
-        rest = [entry for entry in _on_one_message(action, undone.id) if entry.id != undone.id]
-        gist = log.gist(action.before, undone)
-        is_hidden_again = not undone.events and not rest
-        yield replace(_rewrite(action, undone.id, rest, gist, "undone"), deletes=is_hidden_again)
+def superseded(views: ActionViews, link: str) -> Iterator[tuple[int, LiveMessage]]:
+    """Yield each earlier action whose message shrinks to a `link`, and what is left of that.
+
+    A hand has one message, so it shrinks there when it is shown anew. So does what is undone.
+    """
+    jump = f" · [jump](<{link}>)" if link else ""
+    for action in views.rooms.values():
+        now = {test.key: test for test in e.tests_in(action.entry.events)}
+        for was in _continued(action):
+            shown = _on_one_message(action, was.shown or was.revision)
+            # A test can move into a private room, which then answers for its old message.
+            if now[was.key].room == action.room and not _tells_of_a_fall(shown):
+                # As it was posted, since its foe may have been unmasked further down.
+                posted = next((test for test in turns.hands_in(shown) if test.key == was.key), was)
+                line = hands.headline(action.before, posted)
+                if now[was.key].stage is Stage.VOID:
+                    line = f"~~{line}~~ · cancelled"
+                rest = [_without(entry, was) for entry in shown]
+                yield was.shown or was.revision, _shrunk(action, rest, line + jump)
+        if action.undone and action.undone.room == action.room:
+            undone = action.undone.entry
+            rest = [entry for entry in _on_one_message(action, undone.id) if entry.id != undone.id]
+            left = _shrunk(action, rest, f"~~{log.gist(action.before, undone)}~~ · undone{jump}")
+            # If it is a secret again, the options under its message would give that away.
+            yield undone.id, replace(left, unwanted=not undone.events and not rest)
 
 
 def _without(entry: Seen, hand: Test) -> Seen:
@@ -116,123 +205,9 @@ def _without(entry: Seen, hand: Test) -> Seen:
     return replace(entry, events=tuple(others))
 
 
-def _rewrite(action: ViewedAction, id: int, rest: Sequence[Seen], line: str, fate: str) -> Rewrite:
-    """`rest` is what else the message showed, which stays."""
+def _shrunk(action: ViewedAction, rest: Sequence[Seen], line: str) -> LiveMessage:
+    """`rest` is what else the message showed, which stays. The log has its id and its scene."""
     view = action.after
-    lines = [*turns.lines(view, rest), f"-# ~~{line}~~ · {fate}" if fate else f"-# {line}"]
     buttons = [button for test in turns.hands_in(rest) for button in offers.for_test(view, test)]
-    return Rewrite(view, id, Reply(lines, buttons))
-
-
-@dataclass(frozen=True)
-class Presentation:
-    """Boards and calls are not here: they are compared with the table afterwards."""
-
-    answer: Post | Reply  # a Reply is private
-    addition: Post | None = None  # an earlier message with the action added, to use if it can be
-    is_quiet: bool = False  # the round's own line, or the call's message, is answer enough
-    reports: Sequence[Post] = ()  # messages of their own, beside the answer
-    rewrites: Sequence[Rewrite] = ()
-
-
-def present(
-    views: ActionViews, more: Sequence[str] = (), offered: Sequence[Button] = ()
-) -> Presentation:
-    """`more` and `offered` are the lines and buttons that the command itself adds."""
-    own = _public(views.here, more, offered) if views.here else _private(views, more, offered)
-    rewrites = [each for action in views.rooms.values() for each in _rewrites(action)]
-    reports = [*own.reports, *_reports(views)]
-    return replace(own, reports=reports, rewrites=rewrites) if reports or rewrites else own
-
-
-def _public(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]) -> Presentation:
-    view, entry = action.after, action.entry
-    if action.room:
-        more = [*more, *hand_offs.shared_state(entry.events)]
-    if any(isinstance(event, e.MarkedAway) for event in entry.events):
-        more = [*hand_offs.excused(action.before, view), *more]
-    if round := view.round(entry.id):
-        return Presentation(_board(action, round, more))
-    if call := view.call(entry.id):
-        return Presentation(_call(action, call, more))
-    reply = results.public(action, more)
-    answer = _post(action, replace(reply, buttons=[*reply.buttons, *offered]) if offered else reply)
-    addition = None
-    may_edit = not reply.pings and not offered  # an edit pings nobody
-    if may_edit and (shown := to_add_to(action)):
-        added = _post(action, results.public(action, more, shown))
-        addition = replace(added, message=replace(added.message, id=int(shown[-1].message)))
-    if not reply.pings and all(map(_is_part_of_a_pass, entry.events)):
-        return Presentation(Reply(reply.lines), addition, is_quiet=True)
-    return Presentation(answer, addition)
-
-
-def _is_part_of_a_pass(event: e.Event) -> bool:
-    if isinstance(event, e.Tested):
-        return event.test.passed and event.test.party
-    return isinstance(event, e.Passed | e.CallFinished | e.RoundFinished)
-
-
-def _post(action: ViewedAction, reply: Reply, scene: str = "") -> Post:
-    return live_messages.post(action.after, reply, scene or action.entry.channel, action.entry.id)
-
-
-def _board(action: ViewedAction, round: Round, more: Sequence[str]) -> Post:
-    return _first_posting(action, round, Kind.BOARD, legal.to_move(action.after, round), more)
-
-
-def _call(action: ViewedAction, call: Call, more: Sequence[str]) -> Post:
-    view = action.after
-    more = [*events.word(view, events.beside_tests(action.entry.events)), *more]
-    if hand_offs.pools_moved(action.before, view) and not call.round:
-        more += hand_offs.footer(view)
-    return _first_posting(action, call, Kind.CALL, hands.waited_for(call), more)
-
-
-def _first_posting(
-    action: ViewedAction, of: Round | Call, kind: Kind, waited_on: list[int], more: Sequence[str]
-) -> Post:
-    view, entry = action.after, action.entry
-    pings = to_ping(action.before, view, entry.events, entry.actor)
-    unmentioned = [person for person in pings if person not in players_of(view, waited_on)]
-    more = [*more, *hand_offs.hand_off(view, view, (), unmentioned)]
-    return Post(action.after, live_messages.new(action.after, of, kind, entry, more), pings)
-
-
-def _private(views: ActionViews, more: Sequence[str], offered: Sequence[Button]) -> Presentation:
-    """For an action that is secret, or that belongs to another room than it was made in."""
-    action = views.for_actor
-    if action and action.entry.events:
-        reply = results.private(action, more, offered)
-    else:
-        reply = Reply(["Done.", *more], offered)
-    return Presentation(reply, reports=_post_in_its_own_room(views))
-
-
-def _post_in_its_own_room(views: ActionViews) -> list[Post]:
-    """A cancel or an undo made from outside a room is posted there, if anyone must hear of it."""
-    room, scene = views.home
-    action = views.rooms.get(room)
-    if scene and action and action.entry.events and (reply := results.public(action)).pings:
-        return [_post(action, reply, scene)]
-    return []
-
-
-def _reports(views: ActionViews) -> Iterator[Post]:
-    """Yield a report for each call and round that the action finished."""
-    # The result of a call to one person does its own reporting.
-    own = results.calls_answered(views.here) if views.here else []
-    for action in views.rooms.values():
-        for event in action.entry.events:
-            match event:
-                case e.CallFinished(id, room) if room == action.room:
-                    if (call := action.after.call(id)) and call not in own:
-                        yield _report(action, call, Kind.RESULTS)
-                case e.RoundFinished(id, _, room) if room == action.room:
-                    if round := action.after.round(id):
-                        yield _report(action, round, Kind.SUMMARY)
-
-
-def _report(action: ViewedAction, of: Round | Call, kind: Kind) -> Post:
-    message = live_messages.new(action.after, of, kind, action.entry)
-    return Post(action.after, message, message.pings)
+    blank = LiveMessage("", view.room, action=action.entry.id, bare=True)
+    return live_messages.saying(blank, Reply([*turns.lines(view, rest), f"-# {line}"], buttons))

@@ -1,11 +1,10 @@
 """What each live message should read now. Every function takes the public view of its room."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 from bot.render import boards, events, hand_offs, hands, log, markup, offers, reply, verbs
-from bot.render.reply import CONTENT, Button, Picture, Place, Reply, Style
+from bot.render.reply import CONTENT, Button, Place, Reply, Style
 from bot.rules import events as e
 from bot.rules import legal, views
 from bot.rules.scenes import Call, Round, Unmasking
@@ -18,30 +17,13 @@ _CROWD = 12  # protagonists and foes, past which a board clips its note
 _LAST_LINE = 240  # characters left on a board for who is waited on
 
 
-@dataclass(frozen=True)
-class Post:
-    """A public message to send: what is kept up to date, and what goes with it only now."""
-
-    view: View
-    message: LiveMessage
-    pings: Sequence[str] = ()
-    picture: Picture | None = None
-    files: Sequence[tuple[str, bytes]] = ()
-    newest: bool = True  # in its scene, which an earlier message that is added to may not be
-
-    @cached_property
-    def reply(self) -> Reply:
-        reply = as_reply(self.view, self.message, newest=self.newest)
-        return replace(reply, pings=self.pings, picture=self.picture, files=self.files)
+def post(view: View, reply: Reply, scene: str, action: int = 0, id: int = 0) -> Reply:
+    """Return a reply as a scene's message with fixed words, as of the table's last `action`."""
+    live = saying(LiveMessage(scene, view.room, action=action or view.counter, id=id), reply)
+    return replace(as_reply(view, live, newest=True), picture=reply.picture, files=reply.files)
 
 
-def post(view: View, reply: Reply, scene: str, action: int = 0) -> Post:
-    """Return a reply as a message whose words are fixed, as of the table's last `action`."""
-    message = _saying(LiveMessage(scene, view.room, action=action or view.counter), reply)
-    return Post(view, message, reply.pings, reply.picture, reply.files)
-
-
-def _saying(message: LiveMessage, reply: Reply) -> LiveMessage:
+def saying(message: LiveMessage, reply: Reply) -> LiveMessage:
     stored = tuple(
         (button.label, str(button.press), button.style.value) for button in reply.buttons
     )
@@ -71,8 +53,7 @@ def as_reply(view: View, message: LiveMessage, *, newest: bool) -> Reply:
     if round and not message.erased:  # a line could not be taken off it again
         ending = [line for line in ending if line != _pools(view)]
         ending.append(f"-# {boards.waiting_for(view, round)} · {hand_offs.pools(view)}")
-    place = Place(message.scene, view)
-    return Reply(message.lines, own, ending, message.pings, public=True, place=place)
+    return Reply(message.lines, own, ending, message.pings, public=True, place=Place(view, message))
 
 
 def fresh(view: View, message: LiveMessage, entries: Entries) -> LiveMessage:
@@ -81,30 +62,28 @@ def fresh(view: View, message: LiveMessage, entries: Entries) -> LiveMessage:
     later = _unmaskings_below(view, message)
     as_worn = views.before_unmaskings(view, later)
     if reply := _live_reply(as_worn, renewed, entries):
-        if not all(
-            unmasking.foe for unmasking in later
-        ):  # two of its foes are one now, which would show
+        if not all(each.foe for each in later):  # two of its foes are one now, which would show
             reply = replace(reply, lines=message.lines)
-        return _saying(renewed, reply)
+        return saying(renewed, reply)
     if message.kind is Kind.TEXT:
         offered = [
             button
             for button in offers.renewed(view, _buttons(message), message.action)
             if button.label
         ]
-        return _saying(message, Reply(message.lines, offered, message.ending, message.pings))
-    return _saying(message, Reply(message.lines, (), _last_words(view, message), message.pings))
+        return saying(message, Reply(message.lines, offered, message.ending, message.pings))
+    return saying(message, Reply(message.lines, (), _last_words(view, message), message.pings))
 
 
 def _unmaskings_below(view: View, message: LiveMessage) -> list[Unmasking]:
     """Return those since a message was posted, which someone catching up has yet to read of."""
+    subject = _subject(view, message)
+    return [each for each in subject.unmaskings if each.action > message.action] if subject else []
+
+
+def _subject(view: View, message: LiveMessage) -> Round | Call | None:
     find = view.round if message.kind in (Kind.BOARD, Kind.SUMMARY) else view.call
-    subject = find(message.subject)
-    return (
-        [unmasking for unmasking in subject.unmaskings if unmasking.action > message.action]
-        if subject
-        else []
-    )
+    return find(message.subject)
 
 
 def _live_reply(view: View, message: LiveMessage, entries: Entries) -> Reply | None:
@@ -143,9 +122,18 @@ def can_change(view: View, message: LiveMessage, *, newest: bool) -> bool:
     if message.kind is Kind.TEXT:
         for_tests = verbs.OnTest | verbs.DrawInParty | verbs.OnCall | verbs.OnWait
         return any(isinstance(verbs.read(button.press), for_tests) for button in _buttons(message))
-    find = view.round if message.kind in (Kind.BOARD, Kind.SUMMARY) else view.call
-    subject = find(message.subject)
+    subject = _subject(view, message)
     return subject is not None and message.action in (subject.id, subject.finished)
+
+
+def hands_off(content: Reply) -> bool:
+    """Return whether play waits on a message, so that it must not be lost."""
+    live = content.at.live
+    if live.kind is Kind.TEXT:
+        return bool(content.pings)
+    subject = _subject(content.at.view, live)
+    is_report = live.kind in (Kind.SUMMARY, Kind.RESULTS)
+    return subject is not None and subject.finished == (live.action if is_report else 0)
 
 
 def in_the_log(view: View, entries: Entries) -> Iterator[LiveMessage]:
@@ -172,12 +160,10 @@ def _logged(view: View, of: Round | Call, kind: Kind, entry: Seen | None) -> Ite
         yield LiveMessage(of.scene, of.room, kind, of.id, entry.id, id=int(id))
 
 
-def new(
-    view: View, of: Round | Call, kind: Kind, entry: Seen, more: Sequence[str] = ()
-) -> LiveMessage:
+def new(view: View, of: Round | Call, kind: Kind, entry: Seen, more: Sequence[str] = ()) -> Reply:
     """Return a board, a call or the report of either, as the action `entry` first posts it."""
     blank = LiveMessage(of.scene, view.room, kind, of.id, entry.id, more=tuple(more))
-    return fresh(view, blank, {entry.id: entry})
+    return as_reply(view, fresh(view, blank, {entry.id: entry}), newest=True)
 
 
 def _pools(view: View) -> str:
@@ -201,7 +187,6 @@ def _call(view: View, call: Call, made: Seen | None, more: Sequence[str]) -> Rep
 
 
 def _board(view: View, round: Round, opened: Seen | None, more: Sequence[str]) -> Reply:
-
     heading = [f"### Round {round.number}", *boards.falls(round)]
     heading += _opening(view, round, opened) if opened else ()
     out = legal.to_move(view, round)

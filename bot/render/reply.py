@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from bot.rules.views import View
+from bot.store.live_messages import LiveMessage
 
 MOST_BUTTONS = 25
 _ID = re.compile(r"n1:([a-z-]+)((?::\d{1,18})+)(?:#[\w-]+)?(?:@(\d{1,20})/(\d{0,20}))?", re.ASCII)
@@ -70,15 +71,19 @@ class Picture:
 
 @dataclass(frozen=True)
 class Place:
-    """Where a table's public message goes."""
+    """Where a table's public message goes, and what is kept to bring it up to date."""
 
-    scene: str
     view: View  # the public one there, which has names for those who may not be mentioned
+    live: LiveMessage
+
+    @property
+    def scene(self) -> str:
+        return self.live.scene
 
 
 @dataclass(frozen=True)
 class Reply:
-    """If `lines` are too long, they go on in a file. The `ending` is never cut."""
+    """All that the bot sends. Long `lines` go on in a file, but the `ending` is never cut."""
 
     lines: Sequence[str]
     buttons: Sequence[Button] = ()
@@ -90,3 +95,11 @@ class Reply:
     public: bool = False
     keeps_files: bool = False  # as an edit, it leaves the message's picture and files alone
     place: Place | None = None
+    key: str = ""  # posted twice with the same one, it shows once
+
+    @property
+    def at(self) -> Place:
+        """The place of a message that is known to be a table's."""
+        if self.place is None:
+            raise ValueError("This message belongs to no table")
+        return self.place

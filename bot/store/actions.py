@@ -1,6 +1,6 @@
 """The log of actions, and the states that undo returns to."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import accumulate
 from typing import Any
 
@@ -71,12 +71,13 @@ async def append_rows(db: Session, table: int, rows: list[Row]) -> None:
     await db.run_many(_INSERT, [(table, *row, None, False) for row in rows])
 
 
-async def set_messages(db: Session, posted: list[tuple[str, int, int]]) -> None:
-    await db.run_many("UPDATE actions SET message = ? WHERE table_id = ? AND counter = ?", posted)
-
-
-async def set_reports(db: Session, posted: list[tuple[str, int, int]]) -> None:
-    await db.run_many("UPDATE actions SET report = ? WHERE table_id = ? AND counter = ?", posted)
+async def set_messages(db: Session, posted: Mapping[tuple[int, int], tuple[str, str]]) -> None:
+    """Store the ids of each table's and action's message and report. "" leaves one as it is."""
+    await db.run_many(
+        "UPDATE actions SET message = coalesce(nullif(?3, ''), message),"
+        " report = coalesce(nullif(?4, ''), report) WHERE table_id = ?1 AND counter = ?2",
+        [(*action, *ids) for action, ids in posted.items()],
+    )
 
 
 async def get(db: Session, table: int, ids: Collection[int]) -> dict[int, Entry]:

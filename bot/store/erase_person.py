@@ -124,7 +124,7 @@ async def _erase_live_messages(
             )
             if not is_unrelated or not theirs or person in stored.table.narrators:
                 messages[id] = replace(message, erased=True)
-    await store.live_messages.save()
+    await store.save_posted()
 
 
 async def _remove_from_state_and_events(

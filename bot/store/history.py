@@ -196,27 +196,38 @@ async def reveal(
 
 
 async def unposted(store: Store, origin: Origin, action: int) -> CommittedAction:
-    """Return an action that has no message yet, to be told of the table as it now is."""
+    """Return an action that a narrator asks to have posted, or refuse."""
     async with store.database.session() as db:
         stored = await require_table(db, origin)
         stored.table.require_narrator(origin.person)
-        entry = (await store.entries(db, stored.id, {action})).get(action)
-    if entry and entry.message:
-        raise RuleError("That is posted already.")
-    if entry is None or entry.undone or _is_past(stored.table, entry):
+        committed = await to_tell_late(db, store, stored.id, action)
+    if committed is None:
         raise RuleError("That was undone or is over, so there is nothing to post.")
-    return CommittedAction(stored, _without(stored.table, entry), entry, {})
+    if committed.entry.message:
+        raise RuleError("That is posted already.")
+    return committed
+
+
+async def to_tell_late(db: Session, store: Store, table: int, id: int) -> CommittedAction | None:
+    """Return an earlier action with the table as it now is, or None if it is undone or over."""
+    stored, entry = await tables.get(db, table), (await store.entries(db, table, {id})).get(id)
+    if stored is None or entry is None or entry.undone or _is_past(stored.table, entry):
+        return None
+    undone = {event.action for event in entry.events if isinstance(event, e.Undone)}
+    undid = next(iter((await actions.get(db, table, undone)).values()), None)
+    stored, before = replace(stored, room=entry.room or ""), _without(stored.table, id)
+    return CommittedAction(stored, before, entry, {}, undid=undid, is_late=True)
 
 
 def _is_past(table: Table, entry: Entry) -> bool:
     """Return whether an action's story is over, or the round that it opened."""
     opened = any(isinstance(event, e.RoundOpened) for event in entry.events)
-    return entry.id < table.running_story().id or (opened and not table.round(entry.id))
+    return not table.story or entry.id < table.story.id or (opened and not table.round(entry.id))
 
 
-def _without(table: Table, entry: Entry) -> Table:
-    """Return the table without an action's tests and round, so that only they count as new."""
-    story, keys = table.running_story(), {test.key for test in e.tests_in(entry.events)}
-    tests = tuple(test for test in story.tests if test.key not in keys)
-    rounds = tuple(round for round in story.rounds if round.id != entry.id)
+def _without(table: Table, action: int) -> Table:
+    """Return the table without the waits that an action began, so that only they count as new."""
+    story = table.running_story()
+    tests = tuple(test for test in story.tests if test.since != action)
+    rounds = tuple(round for round in story.rounds if round.id != action)
     return replace(table, story=replace(story, tests=tests, rounds=rounds))

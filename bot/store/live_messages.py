@@ -21,14 +21,6 @@ async def _stored(db: Session, table: int) -> str:
     return rows[0][0] if rows else "[]"
 
 
-async def _put(db: Session, messages: dict[int, str]) -> None:
-    """Store them by table, passing over any table that has been deleted meanwhile."""
-    await db.run_many(
-        "REPLACE INTO live_messages SELECT id, ?2 FROM tables WHERE id = ?1 AND guild != ''",
-        list(messages.items()),
-    )
-
-
 class Kind(StrEnum):
     TEXT = "text"  # its words are fixed, and only its buttons and last line change
     BOARD = "board"
@@ -54,6 +46,7 @@ class LiveMessage:
     id: int = 0  # Discord's
     shown: int = 0  # a checksum of what it was last edited to
     bare: bool = False  # its next edit removes its picture
+    unwanted: bool = False  # it is deleted in place of its next edit
     deleted: bool = False
     erased: bool = False  # it is about a forgotten person, so its words are no longer stored
 
@@ -72,7 +65,7 @@ class TableMessages:
 
 
 class LiveMessageStore:
-    """Holds a table's messages in memory while they are in use, and saves them in batches."""
+    """Holds a table's messages in memory while they are in use, and until they are saved."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -80,7 +73,7 @@ class LiveMessageStore:
 
     @asynccontextmanager
     async def at(self, table: int) -> AsyncIterator[dict[int, LiveMessage]]:
-        """Lend out a table's messages, to be read and changed. `save` stores the changes."""
+        """Lend out a table's messages, to be read and changed."""
         if table not in self._tables:
             loaded = await self._load(table)
             self._tables.setdefault(table, TableMessages(loaded, dict(loaded)))
@@ -103,19 +96,26 @@ class LiveMessageStore:
             log.warning("Table %d's live messages cannot be read: %s", table, error)
             return {}
 
-    async def save(self) -> None:
-        changed = {id: dict(t.by_id) for id, t in self._tables.items() if t.by_id != t.saved}
-        if not changed:
-            return
-        async with self._database.session() as db:
-            await _put(db, {id: _encoded(each) for id, each in changed.items()})
-        for id, saved in changed.items():
+    def unsaved(self) -> dict[int, dict[int, LiveMessage]]:
+        """Return a copy of the messages of each table where any has changed."""
+        return {id: dict(t.by_id) for id, t in self._tables.items() if t.by_id != t.saved}
+
+    def mark_saved(self, tables: dict[int, dict[int, LiveMessage]]) -> None:
+        for id, saved in tables.items():
             if id in self._tables:
                 self._tables[id].saved = saved
 
     def drop_idle(self) -> None:
         """Let go of what is saved and not in use."""
         self._tables = {id: t for id, t in self._tables.items() if t.users or t.by_id != t.saved}
+
+
+async def put(db: Session, tables: dict[int, dict[int, LiveMessage]]) -> None:
+    """Store them by table, passing over any table that has been deleted meanwhile."""
+    await db.run_many(
+        "REPLACE INTO live_messages SELECT id, ?2 FROM tables WHERE id = ?1 AND guild != ''",
+        [(id, _encoded(messages)) for id, messages in tables.items()],
+    )
 
 
 def _encoded(messages: dict[int, LiveMessage]) -> str:

@@ -27,7 +27,7 @@ from bot.rules.scenes import Call, Round
 from bot.rules.table import Table
 from bot.rules.turn import Actor, Move, apply
 from bot.rules.views import View
-from bot.store import actions, backups, database, staging, tables, waits
+from bot.store import actions, backups, database, live_messages, staging, tables, untold, waits
 from bot.store.database import Database, Session
 from bot.store.files import StoreError
 from bot.store.live_messages import LiveMessageStore
@@ -102,6 +102,7 @@ class CommittedAction:
     earlier: dict[int, Entry]  # the actions that began its tests, or share a message with them
     previous: Entry | None = None  # the channel's last action, if this may be added to it
     undid: Entry | None = None
+    is_late: bool = False  # it was read back from the log, to be told of the table as it now is
 
     @property
     def id(self) -> int:
@@ -150,13 +151,15 @@ class Store:
         self._locks = TableLocks()
         self._readers: WeakValueDictionary[int | str, asyncio.Lock] = WeakValueDictionary()
         self.live_messages = LiveMessageStore(self.database)
-        self._unsaved_messages: dict[tuple[int, int], str] = {}
-        self._unsaved_reports: dict[tuple[int, int], str] = {}
+        # Not yet saved, by table and action: the ids of its message and report, and if it is told.
+        self._posted: dict[tuple[int, int], tuple[str, str]] = {}
+        self._told: set[tuple[int, int]] = set()
 
     async def open(self) -> None:
         if not self.database.is_open:  # a process opens it before the bot's own set-up does
             await self.database.open()
             self._series = await self.run(_note_opening, self.database.path)
+            await self.run(untold.make_all_overdue)
             await staging.purge(self.database, starting=True)
 
     async def close(self) -> None:
@@ -267,35 +270,35 @@ class Store:
         tables.record(db, stored.table, after, entry, origin.interaction, undoable=undoable)
         return CommittedAction(after, stored.table, entry, earlier, previous)
 
-    def posted(self, committed: CommittedAction, message: int) -> None:
-        """Remember an action's message, for links and edits. It is saved later, in a batch.
+    def posted(self, table: int, action: int, *, message: int = 0, report: int = 0) -> None:
+        """Remember an action's message, or its report to a narrator, for links and edits."""
+        known = self._posted.get((table, action), ("", ""))
+        self._posted[table, action] = str(message or known[0]), str(report or known[1])
 
-        After a crash, the last few links point at the channel instead.
-        """
-        self._unsaved_messages[committed.stored.id, committed.entry.id] = str(message)
-
-    def reported(self, committed: CommittedAction, message: int) -> None:
-        """Remember the report that an action sent to a narrator."""
-        self._unsaved_reports[committed.stored.id, committed.entry.id] = str(message)
+    def told(self, table: int, action: int) -> None:
+        """Remember that nothing is left to post for an action."""
+        self._told.add((table, action))
 
     async def save_posted(self) -> None:
-        """Save the message ids that `posted` and `reported` have collected, and live messages."""
-        for unsaved, save in (
-            (self._unsaved_messages, actions.set_messages),
-            (self._unsaved_reports, actions.set_reports),
-        ):
-            if posted := dict(unsaved):
-                async with self.database.session() as db:
-                    await save(db, [(id, *action) for action, id in posted.items()])
-                for action in posted:
-                    unsaved.pop(action, None)
-        await self.live_messages.save()
+        """Save all that is known of posted messages. Only a hand-off is worth a sync of its own.
+
+        So after a crash, the last few links point at the channel instead.
+        """
+        if not (self._posted or self._told or self.live_messages.unsaved()):
+            return
+        async with self.database.session() as db:
+            posted, told, live = dict(self._posted), set(self._told), self.live_messages.unsaved()
+            await actions.set_messages(db, posted)
+            await untold.remove(db, told)
+            await live_messages.put(db, live)
+        self._posted = dict(self._posted.items() - posted.items())
+        self._told -= told
+        self.live_messages.mark_saved(live)
 
     def linked(self, table: int, entry: Entry) -> Entry:
         """Return the entry with its message ids, even if they are not saved yet."""
-        message = self._unsaved_messages.get((table, entry.id), entry.message)
-        report = self._unsaved_reports.get((table, entry.id), entry.report)
-        return replace(entry, message=message, report=report)
+        message, report = self._posted.get((table, entry.id), ("", ""))
+        return replace(entry, message=message or entry.message, report=report or entry.report)
 
     async def entries(self, db: Session, table: int, ids: set[int]) -> dict[int, Entry]:
         found = await actions.get(db, table, ids)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import discord
 from discord.ext import tasks
 
-from bot.chat import link_privacy, permissions, sending
+from bot.chat import link_privacy, permissions, refreshing, sending
 from bot.chat.bot import now
 from bot.chat.commands import Cog
 from bot.chat.members import Members
@@ -111,6 +111,15 @@ class Upkeep(Cog):
         await link_privacy.review_edit(self.bot, before, after)
         if table_id := await self.store.run(places.table_for, str(after.id), None):
             await link_privacy.release_the_shut_out(self.bot, str(after.guild.id), table_id)
+
+    @Cog.listener()
+    async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
+        """Make the edits that a thread refused while it was archived."""
+        thread = str(event.thread_id)
+        if thread in self.bot.refusing and not event.data["thread_metadata"].get("archived"):
+            self.bot.refusing.discard(thread)
+            if table_id := await self.store.run(places.table_for, thread, str(event.parent_id)):
+                await refreshing.refresh(Members(self.bot), table_id)
 
     @Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

@@ -5,10 +5,10 @@ from typing import Literal
 
 from discord.ext import commands
 
-from bot.chat import sending
+from bot.chat import publishing, sending
 from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
-from bot.chat.delivery import announce_unasked
+from bot.chat.members import Members
 from bot.render import markup, verbs
 from bot.render.reply import Button, Reply, Style
 from bot.rules.moves import waits
@@ -84,7 +84,7 @@ class My(
         async for committed in schedule.change_rounds(ctx.store, ctx.origin, away=away):
             with suppress(*sending.UNDELIVERED):  # the others must be told, whatever becomes of it
                 await ctx.defer()
-            await announce_unasked(self.bot, committed)
+            await publishing.tell(Members(self.bot), committed)
         if not away:
             await ctx.reply(await self._turns(ctx, "Welcome back."))
             return
@@ -141,4 +141,4 @@ class My(
             await ctx.reply(_how_it_went(forgotten))
         finally:  # the others' boards and turns do not depend on that reply
             for committed in forgotten.departures:
-                await announce_unasked(self.bot, committed, only_reports=True)
+                await publishing.tell(Members(self.bot), committed, in_private=True)

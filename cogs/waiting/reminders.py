@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from itertools import compress
@@ -12,13 +13,12 @@ from typing import Any, TypeVar
 import discord
 from discord.ext import tasks
 
-from bot.chat import delivery, sending
+from bot.chat import publishing, sending
 from bot.chat.bot import now
 from bot.chat.commands import Cog
-from bot.chat.delivery import announce_unasked
 from bot.chat.members import Members
+from bot.chat.sending import PATIENCE
 from bot.render import events, live_messages
-from bot.render.live_messages import Post
 from bot.store import drafts, places, schedule, standing_orders, waits
 from bot.store.files import DamageError, StoreError
 from bot.store.schedule import Reminder
@@ -31,9 +31,7 @@ T = TypeVar("T")
 # The most that one periodic check handles.
 TABLES_PER_CHECK = 500
 MESSAGES_PER_CHECK = 30  # so that a long outage ends in a trickle
-RETRY = 15 * 60
 SKIP = 6 * 3600  # before another look at a table that could not be read
-PATIENCE = 40  # seconds for one reminder, waits for rate limits included
 
 
 class Place(Enum):
@@ -42,11 +40,6 @@ class Place(Enum):
     OPEN = auto()
     CLOSED = auto()  # it is locked, or the bot cannot reach it
     UNLINKED = auto()
-
-
-def _post(reminder: Reminder) -> Post:
-    content = text.reminder(reminder)
-    return live_messages.post(reminder.view, content, reminder.channel)
 
 
 class Reminders(Cog):
@@ -77,6 +70,7 @@ class Reminders(Cog):
         await self.store.run(schedule.note_running, now())
         sending: list[asyncio.Task[None]] = []
         with self.bot.working():
+            untold = asyncio.create_task(publishing.catch_up(self.bot))
             try:
                 for table_id in await self.store.run(waits.awake, now(), TABLES_PER_CHECK):
                     if len(sending) >= MESSAGES_PER_CHECK or self.bot.stopping:
@@ -87,9 +81,9 @@ class Reminders(Cog):
                         due = await self._due(schedule.take_due, table_id)
                         sending += (asyncio.create_task(self._send(reminder)) for reminder in due)
             finally:
-                results = await asyncio.gather(*sending, return_exceptions=True)
+                results = await asyncio.gather(untold, *sending, return_exceptions=True)
         for error in filter(None, results):
-            log.error("A reminder failed", exc_info=error)
+            log.error("A reminder or a late post failed", exc_info=error)
 
     async def _follow_orders(self, table_id: int, late: list[DueOrders]) -> None:
         """Carry out the orders that are due, and then remind whoever is still waited on."""
@@ -117,11 +111,10 @@ class Reminders(Cog):
         notice = events.word(away.view(), events.in_brief(away.public_events())[:1]) if away else []
         async with asyncio.timeout(PATIENCE):
             for committed in made.turns:
-                await announce_unasked(
-                    self.bot, committed, notice if committed is made.turns[-1] else ()
-                )
+                more = notice if committed is made.turns[-1] else ()
+                await publishing.tell(members, committed, more)
             if away:
-                await announce_unasked(self.bot, away, only_reports=True)
+                await publishing.tell(members, away, in_private=True)
 
     async def _due(
         self, find: Callable[[Store, int, int], Awaitable[list[T]]], table_id: int
@@ -147,16 +140,15 @@ class Reminders(Cog):
                     await self.store.run(schedule.refused, reminder)
                 if place is not Place.OPEN:
                     return
-                post = _post(await self._without_leavers(members, reminder))
-                sent = await sending.post(members, channel, post.reply, extras=False)
+                due = await self._without_leavers(members, reminder)
+            content = live_messages.post(due.view, text.reminder(due), channel)
+            await publishing.send(members, replace(content, key=f"{due.view.id} {reminder.key}"))
         except sending.UNDELIVERED as error:
             log.warning("Channel %s did not take a reminder: %s", channel, sending.cause(error))
-            if isinstance(error, discord.HTTPException) and error.status in (400, 403, 404):
+            if sending.may_pass(error):  # at the next check, while Discord still knows its nonce
+                await self.store.run(schedule.put_back, reminder, now())
+            else:
                 await self.store.run(schedule.refused, reminder)
-            else:  # even if it may have arrived, since a lost one would stall the game
-                await self.store.run(schedule.put_back, reminder, now() + RETRY)
-        else:
-            await delivery.adopt(members, post, sent)
 
     async def _without_leavers(self, members: Members, reminder: Reminder) -> Reminder:
         players = reminder.view.players.intersection(reminder.people)
@@ -181,11 +173,12 @@ class Reminders(Cog):
 
     @Cog.listener()
     async def on_ready(self) -> None:
-        """Whatever refused a reminder may have been put right while the bot was off."""
-        with suppress(StoreError):
+        """Post what a crash held back. Whatever refused a reminder may have been put right too."""
+        with suppress(StoreError), self.bot.working():
             await self.store.run(schedule.note_running, now())
             for guild in self.bot.guilds:
                 await self.store.run(waits.retry_refused, str(guild.id), now())
+            await publishing.catch_up(self.bot)
 
     @Cog.listener()
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:

@@ -6,8 +6,8 @@ from functools import partial
 
 import pytest
 
-from bot.chat import editor
-from bot.chat.delivery import announce_unasked
+from bot.chat import publishing, refreshing
+from bot.chat.members import Members
 from bot.render import live_messages, offers
 from bot.rules.hands import Play
 from bot.rules.moves import rounds
@@ -21,7 +21,7 @@ EDIT, ANSWER = ("PATCH", "/channels/*/messages/*"), ("POST", "/interactions/*/ca
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    monkeypatch.setattr(editor, "PAUSES", (0, 0, 0))
+    monkeypatch.setattr(refreshing, "PAUSES", (0, 0, 0))
 
 
 async def check_all_are_true(p, *places):
@@ -209,7 +209,7 @@ async def test_a_pass_whose_answer_is_refused_still_reaches_the_board(p, fight):
 
 async def test_an_edit_that_is_given_up_is_logged_and_made_after_the_next_action(p, fight, caplog):
     board = await fight.open()
-    p.env.inject_error(*EDIT, status=503, times=len(editor.PAUSES) + 1)
+    p.env.inject_error(*EDIT, status=503, times=len(refreshing.PAUSES) + 1)
     await fight.form(p.ada, "Act")
     assert p.text_now(board) == board.text
     assert [r.levelno for r in caplog.records if "given up" in r.getMessage()] == [logging.WARNING]
@@ -241,7 +241,7 @@ async def test_an_action_is_delivered_with_no_interaction(p, fight):
         protagonist_id=table.seated[0].id,
         decided=Play.KEEP_FORTUNE,
     )
-    await announce_unasked(bot, await bot.store.act(here, move))
+    await publishing.tell(Members(bot), await bot.store.act(here, move))
     result, summary = p.public()[-2:]
     assert (result.content.startswith("**Ada defends"), len(result.attachments)) == (True, 1)
     assert set(summary.ping_user_ids) == {p.narrator.id}

@@ -118,15 +118,17 @@ class Loopback:
         self.guilds = {GUILD: range(1, 101)} if guilds is None else guilds
         self.commands = {}  # by server, with None for those offered everywhere
         # A pattern for "METHOD /path", and a status, "silence", "half a body", "drop" (before it
-        # is acted on), "lose the receipt" (after) or an Event to wait for; or a list of those,
-        # each used once.
+        # is acted on), "lose the receipt" or "fail late" with a 500 (after), or an Event to wait
+        # for; or a list of those, each used once.
         self.broken = {}
         self.messages = {}  # by id, as they now stand
         self.posts = []  # those sent as ordinary messages
         self.files = {}  # by the id of their attachment
         self.threads = {}  # by id: its parent, and whether it is private. The bot caches none
         self.shut_out = set()  # private threads that the bot has not been added to
-        self.locked = set()  # threads
+        self.locked, self.archived = set(), set()  # threads
+        self.nonces = {}  # the message that each made. Discord forgets them after a few minutes
+        self.pings = {}  # by message, whom its posting notified
         self.in_threads = {}  # by private thread, the people in it
         self.lookups = (5, 1.0)  # how many of them can be asked about, in how many seconds
         self._lookups_made, self._lookups_reset = 0, 0
@@ -222,6 +224,8 @@ class Loopback:
             return _json({"message": "Missing Access", "code": 50001}, 403)
         if request.method != "GET" and int(request.match_info.get("channel", 0)) in self.locked:
             return _json({"message": "Thread is locked", "code": 160005}, 403)
+        if request.method == "PATCH" and int(request.match_info.get("channel", 0)) in self.archived:
+            return _json({"message": "Thread is archived", "code": 50083}, 400)
         if isinstance(way, asyncio.Event):
             await way.wait()
             way = None
@@ -235,6 +239,9 @@ class Loopback:
             await (request.read() if way == "drop" else handler(request))
             request.transport.abort()
             return _json({})
+        if way == "fail late":
+            await handler(request)
+            way = 500
         if isinstance(way, int):
             return _json({"message": "fault", "code": 0}, way)
         if way == "half a body":
@@ -278,6 +285,14 @@ class Loopback:
     async def lock(self, thread, locked=True):
         (self.locked.add if locked else self.locked.discard)(thread)
         await self._dispatch("THREAD_UPDATE", self._place(thread))
+
+    async def unarchive(self, thread):
+        self.archived.discard(thread)
+        await self._dispatch("THREAD_UPDATE", self._place(thread))
+
+    def chat(self, channel):
+        """Someone else posts."""
+        self._last_message[str(channel)] = str(next(self._ids))
 
     async def _guild_member(self, request):
         person = int(request.match_info["person"])
@@ -356,8 +371,14 @@ class Loopback:
         return _json(self._place(id) | known)
 
     async def _post(self, request):
-        self.posts.append(self._message(request.match_info["channel"], *await _sent(request)))
-        return _json(self.posts[-1])
+        (data, files), channel = await _sent(request), request.match_info["channel"]
+        assert data["enforce_nonce"] and len(data["nonce"]) <= 25
+        if data["nonce"] not in self.nonces:
+            self.posts.append(
+                self.nonces.setdefault(data["nonce"], self._message(channel, data, files))
+            )
+            self.archived.discard(int(channel))
+        return _json(self.nonces[data["nonce"]])
 
     async def _edit(self, request):
         self.editing += 1
@@ -371,6 +392,8 @@ class Loopback:
             self.editing -= 1
 
     async def _original(self, request):
+        if request.match_info["id"] not in self._answered:
+            return _json({"message": "Unknown Webhook", "code": 10015}, 404)
         message = self._answered[request.match_info["id"]].message
         if request.method == "PATCH":
             data, files = await _sent(request)
@@ -485,6 +508,7 @@ class Loopback:
         ids = {"id": str(next(self._ids)), "channel_id": str(channel or 0), "author": _user(1)}
         message = ids | empty | flags | stamps | {"flags": data.get("flags", 0)}
         self.messages[message["id"]] = message
+        self.pings[message["id"]] = set(map(int, data.get("allowed_mentions", {}).get("users", ())))
         if not message["flags"] & 64:
             self._last_message[str(channel)] = message["id"]
         return self._write(message, data, files or {})

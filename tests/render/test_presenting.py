@@ -80,7 +80,7 @@ async def test_a_board_shows_nothing_of_an_opening_action_that_the_filter_refuse
     kept, entry = opened.done.stored, opened.done.entry
 
     def board(entry):
-        message, entries = opened.presentation.answer.message, view_entries(kept, [entry])
+        message, entries = opened.reply.at.live, view_entries(kept, [entry])
         return "\n".join(live_messages.fresh(kept.view(), message, entries).lines)
 
     assert "Whisper" in board(entry)
@@ -106,4 +106,4 @@ async def test_a_hand_whose_scene_has_become_private_still_shrinks_its_old_messa
     drawn = await do(PLAYER, testing.test, ADA, replace(CLUBS, opponent=Opponent(rank=1)))
     played = await do(replace(PLAYER, room="1"), testing.play, ADA)
     assert played.reply.public
-    assert [each.action for each in played.presentation.rewrites] == [drawn.done.entry.id]
+    assert played.superseded == [drawn.done.entry.id]

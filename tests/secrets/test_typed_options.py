@@ -124,7 +124,7 @@ async def test_a_late_post_pings_only_for_itself_and_a_lost_report_is_offered_to
     assert not (await p.press(p.narrator, hurt, "Post it")).pings
     await p.press(p.ada, board, "Pass")
     removed = await p.ask(p.narrator, "antagonist remove", at=at, name=CRANE)
-    assert ["could not post" in each.content for each in removed.result.followups] == [True]
+    assert ("could not post" in removed.text, removed.labels) == (True, ["Post it"])
 
 
 @pytest.mark.parametrize("command", ["antagonist enter", "round"])

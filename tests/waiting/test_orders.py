@@ -115,7 +115,7 @@ async def test_an_undone_one_is_not_made_again(p, fight, in_a_round):
 async def test_an_undone_one_is_not_made_again_when_the_others_reminder_is_retried(p, fight):
     await give(p, "defend", p.ada)
     await fight.open()
-    p.env.inject_error("POST", "/channels/*/messages", status=503, times=3)
+    p.env.inject_error("POST", "/channels/*/messages", status=503, times=4)
     await p.wait(48)
     assert "Automatic" in (await p.confirm(p.narrator, "undo")).text
     assert [automatic(await p.wait(hours)) for hours in (1, 48, 48)] == [[], [], []]
@@ -132,7 +132,7 @@ async def test_a_crash_never_makes_one_twice(p, monkeypatch, committed):
     with monkeypatch.context() as patch:
         patch.setattr("bot.store.schedule.take_due", crash)
         if committed:
-            patch.setattr("cogs.waiting.reminders.announce_unasked", crash)
+            patch.setattr("bot.chat.publishing.tell", crash)
         else:
             patch.setattr("bot.store.standing_orders._count", crash)
         await p.wait(48)

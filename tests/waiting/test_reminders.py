@@ -126,7 +126,7 @@ async def test_a_thread_that_refuses_is_tried_once_and_harms_nothing(p, fate):
 
 async def test_a_reminder_is_tried_again_after_an_outage(p):
     await p.do(p.narrator, "call", who="Ada", quality="clubs")
-    p.env.inject_error("POST", "/channels/*/messages", status=503)
+    p.env.inject_error("POST", "/channels/*/messages", status=503, times=2)
     assert await p.wait(48) == []
     (sent,) = await p.wait(1)
     assert set(sent.ping_user_ids) == {p.ada.id}

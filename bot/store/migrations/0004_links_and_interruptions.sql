@@ -22,3 +22,16 @@ UPDATE tables SET channel = '0' WHERE channel = 'None';
 UPDATE tables SET state = replace(state, '"scene":"None"', '"scene":"0"')
     WHERE instr(state, '"scene":"None"');
 UPDATE actions SET channel = '0' WHERE channel = 'None';
+
+-- Actions whose messages may not have been posted yet. Those from before an upgrade or an import
+-- are never listed, so nothing old is posted again.
+CREATE TABLE untold (
+    table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+    action   INTEGER NOT NULL,
+    time     INTEGER NOT NULL,
+    PRIMARY KEY (table_id, action)
+) WITHOUT ROWID;
+
+CREATE TRIGGER a_move_is_untold INSTEAD OF INSERT ON moves BEGIN
+    INSERT INTO untold VALUES (NEW.table_id, NEW.counter, NEW.time);
+END;

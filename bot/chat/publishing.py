@@ -1,0 +1,211 @@
+"""The one way to publish: answer whoever asked, post the rest, record it all, and refresh.
+
+An action is committed as untold, and stays so until Discord has taken or refused its messages.
+So a hand-off that a crash or an outage held back is found again, and posted late.
+"""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.chat import pressed, refreshing, sending
+from bot.chat.bot import Bot, now
+from bot.chat.members import NOT_IN_THREAD, Members
+from bot.chat.responder import Responder
+from bot.render import actions, live_messages, verbs
+from bot.render.reply import Button, Reply, Style
+from bot.rules.errors import RuleError
+from bot.store import history, untold
+from bot.store.files import DamageError, StoreError
+from bot.store.live_messages import Kind
+from bot.store.store import CommittedAction
+from bot.store.viewed_actions import ActionViews, action_views
+
+log = logging.getLogger(__name__)
+
+_CANNOT_POST = "⚠ It is done, but I could not post here. Press the button to tell the players."
+
+
+async def send(members: Members, content: Reply, asker: Responder | None = None) -> None:
+    """Send a public message that tells of no action, or raise. In a round, it is the newest."""
+    id = await _deliver(members, content, asker)
+    if id and content.at.view.id:
+        await refreshing.remember(members.bot, content, id)
+        await refreshing.refresh(members, content.at.view.id)
+
+
+async def _deliver(members: Members, content: Reply, asker: Responder | None) -> int | None:
+    if asker and content.at.scene == asker.here:
+        return await asker.reply(content)
+    return await sending.post(members, content.at.scene, content)
+
+
+async def tell(
+    members: Members,
+    committed: CommittedAction,
+    more: Sequence[str] = (),
+    offered: Sequence[Button] = (),
+    *,
+    asker: Responder | None = None,
+    aside: Reply | None = None,
+    in_private: bool = False,
+) -> None:
+    """Tell of an action. It is committed by now, so nothing that fails here may say otherwise.
+
+    With an `aside`, that is the asker's answer, and all that is public is posted apart from it.
+    """
+    bot, table = members.bot, committed.stored.id
+    if committed.is_late and (table, committed.id) in bot.writing:
+        raise RuleError("That is being posted already.")
+    views = action_views(committed, in_private=in_private)
+    answer, *reports = actions.messages(views, more, offered)
+    bot.refusing.discard(committed.entry.channel)  # play there may mean that it is open again
+    with bot.holding((table, committed.id)):
+        id = await pressed.answer(asker, committed, views, answer, more, offered) if asker else None
+        is_unsaid = id is None
+        if asker and is_unsaid:
+            await _answer_first(asker, answer, aside)
+        unsent = [answer, *reports] if is_unsaid and answer.public else reports
+        if committed.is_late:
+            unsent = await _still_owed(bot, committed, unsent, is_asked=asker is not None)
+        sent, is_all = await _send_each(
+            members, committed, answer, unsent, None if aside else asker
+        )
+        id = id or sent
+    link = replace(committed.entry, message=str(id or "")).link if answer.public else ""
+    if asker and aside and not (id if answer.public else is_all):
+        await _offer_to_post(asker, committed, answer, aside)
+    elif asker and is_unsaid and not aside and answer.public and answer.at.scene != asker.here:
+        await _say_where(asker, answer.at.scene, link if id else "")
+    with suppress(StoreError):
+        if not views.here:  # after a crash, nothing would show that it was to be kept private
+            await bot.store.save_posted()
+        if not committed.is_late and (asker or not in_private):
+            await _supersede(bot, committed, views, id, link)
+        if asker:
+            await pressed.remove_stale_buttons(asker, committed, id)
+        await refreshing.refresh_after(members, committed)
+    if asker and asker.here in bot.refusing and not asker.warnings:
+        await _ask_to_be_added(asker)
+
+
+async def _answer_first(asker: Responder, answer: Reply, aside: Reply | None) -> None:
+    """Meet Discord's deadline, where the action's public message cannot be the answer."""
+    if private := aside if answer.public else answer:
+        await asker.confirm(private)
+    elif answer.at.scene != asker.here:
+        with suppress(*sending.UNDELIVERED):
+            await asker.defer()
+
+
+async def _send_each(
+    members: Members,
+    committed: CommittedAction,
+    answer: Reply,
+    messages: Sequence[Reply],
+    asker: Responder | None,
+) -> tuple[int | None, bool]:
+    """Send an action's public messages. Return the answer's id, and whether Discord took all."""
+    store, table, entry = members.bot.store, committed.stored.id, committed.entry
+    reports = [each for each in messages if each is not answer and each.at.live.subject]
+    answer_id, failures = None, []
+    for content in messages:
+        live = content.at.live
+        # A restored backup numbers its actions again, so the time is part of it.
+        key = f"{table} {entry.id} {entry.time} {live.kind} {live.subject}"
+        try:
+            id = await _deliver(members, replace(content, key=key), asker)
+        except sending.UNDELIVERED as error:
+            cause = sending.cause(error)
+            log.warning("Action %d at table %d was not posted: %s", entry.id, table, cause)
+            failures.append(error)
+            continue
+        if id and content is answer:
+            answer_id = id
+            store.posted(table, entry.id, message=id)
+        elif id and reports == [content]:  # an action's entry has room for one
+            store.posted(table, entry.id, report=id)
+        if id:  # a late one may be an earlier try, given back for its nonce with its old words
+            await refreshing.remember(members.bot, content, id, is_true=not committed.is_late)
+    if not any(map(sending.may_pass, failures)):
+        store.told(table, entry.id)
+    return answer_id, not failures
+
+
+async def _still_owed(
+    bot: Bot, committed: CommittedAction, messages: Sequence[Reply], *, is_asked: bool
+) -> list[Reply]:
+    """Return those of an earlier action's messages that were never posted, and are wanted."""
+    async with bot.store.live_messages.at(committed.stored.id) as known:
+        posted = {
+            (live.kind, live.subject) for live in known.values() if live.action == committed.id
+        }
+
+    def is_owed(content: Reply) -> bool:
+        live = content.at.live
+        if live.kind in (Kind.SUMMARY, Kind.RESULTS):
+            return (live.kind, live.subject) not in posted and live_messages.hands_off(content)
+        return not committed.entry.message and (is_asked or live_messages.hands_off(content))
+
+    return list(filter(is_owed, messages))
+
+
+async def _offer_to_post(
+    asker: Responder, committed: CommittedAction, answer: Reply, aside: Reply
+) -> None:
+    """A press has no options, and the answer to one needs no permission."""
+    said = aside if answer.public else answer
+    verb = verbs.Publish(committed.id) if answer.public else verbs.ShareStatus()
+    post = verb.button("Post it", committed.stored.id, Style.MAIN)
+    offer = Reply([*said.lines, _CANNOT_POST], [post, *said.buttons])
+    await asker.confirm(offer, in_place=asker.is_answered)
+
+
+async def _say_where(asker: Responder, scene: str, link: str) -> None:
+    done = (
+        f"in <#{scene}> · [jump](<{link}>)" if link else f"but I could not post it in <#{scene}>."
+    )
+    await asker.confirm(Reply([f"Done, {done}"]))
+
+
+async def _ask_to_be_added(asker: Responder) -> None:
+    if asker.members.is_private_thread(asker.here, ""):
+        await asker.confirm(Reply([NOT_IN_THREAD]))
+
+
+async def _supersede(
+    bot: Bot, committed: CommittedAction, views: ActionViews, answer: int | None, link: str
+) -> None:
+    """Record what the action makes of earlier messages. The refresh then edits them."""
+    table = committed.stored.id
+    for action, live in actions.superseded(views, link):
+        entry = await bot.store.editable_entry(table, action)
+        if entry and entry.message and (id := int(entry.message)) != answer:
+            async with bot.store.live_messages.at(table) as messages:
+                messages[id] = replace(live, id=id, scene=entry.channel)
+
+
+async def catch_up(bot: Bot) -> None:
+    """Tell of every action that is still untold. No table waits for another."""
+    await bot.store.save_posted()
+    overdue = await bot.store.read(untold.overdue, now())
+    await asyncio.gather(*(_catch_up_at(bot, table, ids) for table, ids in overdue.items()))
+    await bot.store.save_posted()
+
+
+async def _catch_up_at(bot: Bot, table: int, ids: Sequence[int]) -> None:
+    for id in ids:
+        try:
+            async with asyncio.timeout(sending.PATIENCE):
+                if committed := await bot.store.read(history.to_tell_late, bot.store, table, id):
+                    await tell(Members(bot), committed)
+                    continue
+        except DamageError as error:
+            log.error("Action %d at table %d cannot be posted: %s", id, table, error)
+        except (RuleError, StoreError, TimeoutError):  # the next check tries again
+            return
+        except Exception:
+            log.exception("Action %d at table %d cannot be posted", id, table)
+        bot.store.told(table, id)
