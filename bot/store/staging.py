@@ -27,6 +27,7 @@ _BELONGINGS = (
     "order_runs",
     "interruptions",
     "imports",
+    "untold",
 )
 
 

@@ -230,6 +230,32 @@ async def test_with_the_board_deleted_and_no_edit_allowed_a_round_plays_on(p, fi
     assert "Round 2" in (await fight.next_round()).text
 
 
+async def test_a_deleted_board_is_posted_again_at_the_next_action_with_no_ping(p, fight):
+    board = await fight.open()
+    p.env.backend.delete_message(p.channel.id, board.posted.id)
+    await p.do(p.ada, "test", quality="clubs")
+    again = fight.newest
+    assert ("### Round 1" in again.content, set(again.ping_user_ids)) == (True, set())
+    await p.restart()
+    await fight.press(p.basil, "Pass")
+    (now,) = (each for each in p.public() if "### Round 1" in each.content)
+    assert (now.id, "**Basil** · passed" in now.content) == (again.id, True)
+    await check_all_are_true(p, p.channel)
+
+
+async def test_a_place_that_refuses_edits_is_asked_once_and_is_owed_only_so_many(p, fight):
+    crypt = await p.thread("crypt")
+    await p.do(p.narrator, "round", at=crypt)
+    p.env.inject_error(*EDIT, status=403, code=50001, times=None)
+    for _ in range(refreshing.MOST_STUCK + 5):
+        await p.do(p.narrator, "track", at=crypt, name="Ritual", add=1)
+    await p.do(p.ada, "fortune time")
+    edits = [each for each in p.env.http_requests if each.method == "PATCH"]
+    assert len(edits) == refreshing.MOST_STUCK + 5
+    async with p.env.bot.store.live_messages.at(1) as messages:
+        assert len(messages) == refreshing.MOST_STUCK + 2  # the board, and the newest
+
+
 async def test_an_action_is_delivered_with_no_interaction(p, fight):
     await fight.open(who="Ada")
     await fight.press(p.ada, "Pass")

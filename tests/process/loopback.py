@@ -146,7 +146,6 @@ class Loopback:
         }
         self.requests = []  # each as "METHOD /path"
         self._joined = _TIME
-        self._last_message = {}  # by channel
         self._forms = {}  # a phone shows what it first saw under a form's id
         self.managers = set()  # people with Manage Channels
         self.edit_delay = lambda: 0  # seconds before the next edit of a message is applied
@@ -290,10 +289,6 @@ class Loopback:
         self.archived.discard(thread)
         await self._dispatch("THREAD_UPDATE", self._place(thread))
 
-    def chat(self, channel):
-        """Someone else posts."""
-        self._last_message[str(channel)] = str(next(self._ids))
-
     async def _guild_member(self, request):
         person = int(request.match_info["person"])
         if int(request.match_info["guild"]) not in self.guilds:
@@ -367,7 +362,7 @@ class Loopback:
 
     async def _get_channel(self, request):
         id = request.match_info["channel"]
-        known = {"guild_id": str(GUILD), "last_message_id": self._last_message.get(id)}
+        known = {"guild_id": str(GUILD), "last_message_id": str(next(self._ids))}  # people chat
         return _json(self._place(id) | known)
 
     async def _post(self, request):
@@ -509,8 +504,6 @@ class Loopback:
         message = ids | empty | flags | stamps | {"flags": data.get("flags", 0)}
         self.messages[message["id"]] = message
         self.pings[message["id"]] = set(map(int, data.get("allowed_mentions", {}).get("users", ())))
-        if not message["flags"] & 64:
-            self._last_message[str(channel)] = message["id"]
         return self._write(message, data, files or {})
 
     def _write(self, message, data, files):
