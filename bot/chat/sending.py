@@ -133,7 +133,6 @@ def message(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
         files = _drawn(reply.picture) + files
     optional = {
         "files": files,
-        "embeds": [discord.Embed(title=title, description=text) for title, text in reply.embeds],
         "view": _component_view(reply.buttons) if reply.buttons else None,
     }
     parts = {"content": text, "allowed_mentions": _only_pinging(reply.pings)}

@@ -91,7 +91,6 @@ class Reply:
     pings: Sequence[str] = ()
     picture: Picture | None = None
     files: Sequence[tuple[str, bytes]] = ()
-    embeds: Sequence[tuple[str, str]] = ()  # the title and text of each
     public: bool = False
     keeps_files: bool = False  # as an edit, it leaves the message's picture and files alone
     place: Place | None = None

@@ -85,7 +85,7 @@ async def test_an_import_that_is_killed_leaves_nothing(discord, bot, path, long)
 async def test_a_long_story_ends_in_public_with_its_recap(discord, bot, long):
     await imported(discord, 2, long)
     question = await discord.slash(NARRATOR, 2, "story end")
-    assert "Only a narrator" in (await discord.press(ADA, question, "End")).text
+    assert "nothing changed" in (await discord.press(ADA, question, "End")).text
     ended = await discord.finished(await discord.press(NARRATOR, question, "End"))
     assert (ended.private, "1495 tests" in ended.text, ended.followups) == (False, True, [])
 
