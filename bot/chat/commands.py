@@ -16,7 +16,7 @@ from bot.chat.context import Context
 from bot.chat.options import SHARED, Option
 from bot.chat.responder import Interaction
 from bot.chat.suggest import Suggester, Suggestions
-from bot.parse import antagonists, matching
+from bot.parse import matching, name_lists
 from bot.render import markup
 from bot.render.verbs import Verb
 from bot.rules.errors import RuleError
@@ -75,7 +75,7 @@ def slash(name: str, summary: str, /, **own: Option | str) -> Callable[[Handler]
             _check_lengths(options, described)
             for option, value in options.items():  # a phone may send what a suggestion shows
                 if described[option].suggester and isinstance(value, str):
-                    options[option] = antagonists.unlabelled(value)
+                    options[option] = name_lists.unlabelled(value)
             command = f"{cog.app_command.name} {name}" if cog.app_command else name
             ctx.draft = _draft(command, options, ctx.origin.interaction)
             await handler(cog, ctx, **options)

@@ -5,7 +5,6 @@ that makes it again, with some options changed or with `answers` that no option 
 handler asks by raising, and finds what was chosen in `ctx.answers`.
 """
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
@@ -94,21 +93,10 @@ def _style(choice: Choice) -> Style:
 
 def _usable(draft: Draft, choice: Choice, answers: Mapping[str, int]) -> Choice | None:
     """Return the choice as it is stored, with earlier answers; or None if it fits no option."""
-    options = _corrected(draft.options, choice) if choice.typed else choice.options
-    if options is None or not options.keys() <= draft.options.keys():
+    texts = {name: v for name, v in draft.options.items() if isinstance(v, str) and name != "note"}
+    options = choice.correct(texts) if choice.typed else choice.options
+    if (choice.typed and not options) or not options.keys() <= draft.options.keys():
         return None
     return Choice(
         choice.label, options, answers={**answers, **choice.answers}, dangerous=choice.dangerous
     )
-
-
-def _corrected(options: Mapping[str, object], choice: Choice) -> dict[str, object] | None:
-    """An option that is just the text is preferred to one that has it among other words."""
-    texts = {name: v for name, v in options.items() if isinstance(v, str) and name != "note"}
-    typed = re.escape(choice.typed.strip())
-    for pattern in (rf"^\s*{typed}\s*$", rf"(?<![\w=]){typed}(?!\w)"):
-        for name, text in texts.items():
-            if found := list(re.finditer(pattern, text)):
-                start, end = found[-1].span()
-                return {name: text[:start] + choice.meant + text[end:]}
-    return None

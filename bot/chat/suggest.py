@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
+from bot.parse import calls as named_calls
 from bot.parse import characters, matching, name_lists, test_options
-from bot.parse.antagonists import UNSEEN, hidden, met, on_stage, plurals, wearers
+from bot.parse.known_names import Kind
+from bot.parse.name_index import EVERY, Index, index
 from bot.render import hands, markup
 from bot.rules.cards import SUITS, VALUES, face
 from bot.rules.errors import RuleError
 from bot.rules.hands import Stage, Test
-from bot.rules.sheets import Character
+from bot.rules.sheets import Antagonist, Character
 from bot.rules.views import View
 
 Suggestions = dict[str, str]  # what is shown, and what is sent
@@ -19,7 +21,7 @@ Suggester = Callable[[View, Filled], Suggestions]
 def _named_in(view: View, text: str | None) -> list[Character]:
     """Return the one that another option names, by default the viewer's own; or none."""
     try:
-        found = characters.character(view, text)
+        found = characters.sheet_owner(view, text)
     except RuleError:
         return []
     return [found] if view.narrating or found in view.protagonists else []
@@ -29,8 +31,23 @@ def _antagonists_named(view: View, filled: Filled) -> list[Character]:
     """Return the antagonists that the `who` option may mean. A player gets none."""
     if not view.narrating:
         return []
-    typed = filled.get("who", "")
-    return [foe for foe in view.antagonists if matching.fitting(typed, (foe.name, foe.seen_as()))]
+    typed = filled.get("who", "").strip()
+    named = index(view).antagonists().in_private().matches(typed)
+    return [name.means for name in named] if typed else list(view.antagonists)
+
+
+def _offered(names: Index[Character]) -> Suggestions:
+    """Return the names in an index, those on stage first, marked if naming one reveals it.
+
+    A player is offered only those who are on stage.
+    """
+    shown = [name.means for name in names.of_kind(Kind.SHOWN)]
+    away = [who for who in shown if isinstance(who, Antagonist) and not who.on_stage()]
+    shown = [who for who in shown if who not in away] + away * names.view.narrating
+    unmet = (name.text for name in names.of_kind(Kind.HIDDEN, Kind.ELSEWHERE))
+    unseen = {text + name_lists.UNSEEN: text for text in unmet if names.reveals(text)}
+    true = (name.text for name in names.of_kind(Kind.TRUE) if name.text == name.means.name)
+    return _as_suggestions(map(names.to_type, shown)) | unseen | _as_suggestions(true)
 
 
 def _as_suggestions(names: Iterable[str]) -> Suggestions:
@@ -74,22 +91,18 @@ def rival_skills(view: View, filled: Filled) -> Suggestions:
 
 
 def protagonists(view: View, filled: Filled) -> Suggestions:
-    return _as_suggestions(characters.by_name(view.seated))
+    return _offered(index(view).protagonists())
 
 
 def controlled(view: View, filled: Filled) -> Suggestions:
     """Return the protagonists that the person may act for."""
-    own = _as_suggestions(characters.by_name(view.own))
+    own = _as_suggestions(protagonist.name for protagonist in view.own)
     return own | protagonists(view, filled) if view.narrating else own
 
 
 def either_side(view: View, filled: Filled) -> Suggestions:
     """Return the protagonists that the person may act for, and for a narrator the antagonists."""
-    if not view.narrating:
-        return controlled(view, filled)
-    names = characters.characters(view)
-    marked = {name: shown for shown, name in antagonists(view, filled).items()}
-    return {marked.get(name, name): name for name in names}
+    return _offered(index(view).in_play()) if view.narrating else controlled(view, filled)
 
 
 def sheets(view: View, filled: Filled) -> Suggestions:
@@ -101,14 +114,7 @@ def decks(view: View, filled: Filled) -> Suggestions:
 
 
 def antagonists(view: View, filled: Filled) -> Suggestions:
-    """Return those on stage. A narrator also gets the rest, marked if naming one reveals it."""
-    staged = _as_suggestions(on_stage(view))
-    if not view.narrating:
-        return staged
-    secret = hidden(view)
-    masked = [name for name in secret if wearers(view, name)]
-    unseen = {name + UNSEEN: name for name in secret if name not in masked}
-    return staged | _as_suggestions(met(view)) | unseen | _as_suggestions(masked)
+    return _offered(index(view).antagonists())
 
 
 def opponents(view: View, filled: Filled) -> Suggestions:
@@ -124,13 +130,17 @@ def next_in_list(text: str, choices: Suggestions, *, everyone: bool) -> Suggesti
     return {f"{done}, {k}": f"{done}, {v}" for k, v in choices.items() if v not in named}
 
 
+def _groups(view: View) -> Suggestions:
+    stems = [name.text for name in index(view).of_kind(Kind.PLURAL)]
+    return _as_suggestions(EVERY + stem for stem in stems if stems.count(stem) > 1)
+
+
 def several_foes(view: View, filled: Filled) -> Suggestions:
-    return _as_suggestions(plurals(view)) | antagonists(view, filled)
+    return _groups(view) | antagonists(view, filled)
 
 
 def staged(view: View, filled: Filled) -> Suggestions:
-    names = [*plurals(view), *on_stage(view)]
-    return _as_suggestions(names)
+    return _groups(view) | _offered(index(view).on_stage())
 
 
 def defences(view: View, filled: Filled) -> Suggestions:
@@ -141,7 +151,7 @@ def defences(view: View, filled: Filled) -> Suggestions:
 
 
 def any_protagonists(view: View, filled: Filled) -> Suggestions:
-    return _as_suggestions(characters.by_name(view.protagonists))
+    return _offered(index(view).protagonists(seated=False))
 
 
 def left_behind(view: View, filled: Filled) -> Suggestions:
@@ -152,10 +162,6 @@ def left_behind(view: View, filled: Filled) -> Suggestions:
 
 def tracks(view: View, filled: Filled) -> Suggestions:
     return _as_suggestions(track.name for track in view.tracks)
-
-
-def piles(view: View, filled: Filled) -> Suggestions:
-    return _as_suggestions(characters.piles(view))
 
 
 def gifts(view: View, filled: Filled) -> Suggestions:
@@ -194,7 +200,7 @@ def _tests(view: View, tests: Iterable[Test]) -> Suggestions:
 
 
 def calls(view: View, filled: Filled) -> Suggestions:
-    return _as_suggestions(characters.calls_by_description(view))
+    return _as_suggestions(named_calls.calls_by_description(view))
 
 
 def any_tests(view: View, filled: Filled) -> Suggestions:

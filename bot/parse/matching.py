@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
@@ -17,6 +17,10 @@ T = TypeVar("T")
 _LETTERS = str.maketrans(
     dict(zip("øłđðħıŧŋʼʻ", "olddhitn''", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th"}
 )
+
+
+_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("en", "an"))
+_MOST_WORDS = 5  # that are tried as the plural one
 
 
 class _Spelling(NamedTuple):
@@ -50,8 +54,13 @@ def _spell(folded: str) -> _Spelling:
     )
 
 
-def _spellings(text: str, names: Iterable[str]) -> tuple[_Spelling, dict[str, _Spelling]]:
-    return _spell(fold(text)), {name: _spell(fold(name)) for name in names}
+def _spellings(text: str, names: Iterable[str]) -> tuple[_Spelling, Mapping[str, _Spelling]]:
+    return _spell(fold(text)), _spell_all(tuple(names))
+
+
+@lru_cache(maxsize=32)  # a form looks up hundreds of words among the same names
+def _spell_all(names: tuple[str, ...]) -> Mapping[str, _Spelling]:
+    return {name: _spell(fold(name)) for name in names}
 
 
 def _first_matches(
@@ -139,11 +148,25 @@ def _is_typo(typed: str, meant: str) -> bool:
     return length >= 4 and _within_edits(2 if length >= 9 else 1, typed, meant)
 
 
+def in_full(text: str, names: Collection[str]) -> list[str]:
+    """Return the names that the text is the whole of. "A guard" is never "the guard"."""
+    wanted, spelt = _spellings(text, names)
+    bare = wanted.plain.removeprefix("the ")
+    return _first_matches(
+        spelt,
+        lambda name: name.folded == wanted.folded,
+        lambda name: bare in (name.plain, name.bare),
+    )
+
+
 def singulars(text: str) -> list[str]:
-    """Return the text, folded, and what it may be the plural of."""
-    plural = phone.word(text)
-    endings = {"": "", "s": "", "es": "", "ies": "y", "ves": "f", "men": "man"}
-    return [plural.removesuffix(end) + was for end, was in endings.items() if plural.endswith(end)]
+    """Return what the text may be the plural of, on any word, as "Sisters of Mercy" is."""
+    word = phone.word(text)
+    return [
+        word[: found.start()] + singular + word[found.end() :]
+        for plural, singular in _ENDINGS
+        for found in list(re.finditer(rf"(?<=\w){plural}\b", word))[:_MOST_WORDS]
+    ]
 
 
 def short_forms_of(text: str, names: Iterable[str]) -> list[str]:
@@ -182,10 +205,14 @@ def resembles(text: str, names: Iterable[str]) -> bool:
     return bool(fitting(text, names) or nearest(text, names))
 
 
-def _contained_in(text: str, names: Iterable[str]) -> list[str]:
-    """Return the names whose words all appear in the text, in order."""
-    typed, spelt = _spellings(text, names)
-    return [name for name, each in spelt.items() if _has_words(each.words, typed)]
+def similar(text: str, names: Collection[str]) -> list[str]:
+    """Return the names that the text is short for or the plural of, or that are like it."""
+    return (
+        fitting(text, names)
+        or [name for one in singulars(text) for name in same(one, names)]
+        or short_forms_of(text, names)
+        or nearest(text, names)
+    )
 
 
 def choose(text: str, options: Mapping[str, T], what: str, advice: str = "") -> T:
@@ -195,7 +222,7 @@ def choose(text: str, options: Mapping[str, T], what: str, advice: str = "") -> 
     found = fitting(text, options) if fold(text) else []
     if len(found) == 1:
         return options[found[0]]
-    offered = (found or nearest(text, options) or _contained_in(text, options))[:5]
+    offered = similar(text, options)[:5] if fold(text) else []
     slots = " or ".join("“{}”" for _ in offered)
     if found:
         template = f"“{{}}” could be {slots}. Type more of the name."

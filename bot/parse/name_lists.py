@@ -9,6 +9,23 @@ from bot.rules.names import check_name, fold, tidy
 
 EVERYONE = ("everyone", "@everyone", "everybody", "all", "party", "the party")
 AS_TYPED = "="  # before a name: take it as it is, whatever it resembles
+UNSEEN = " (not yet seen)"  # after a suggested name that naming would reveal
+_ALL_EXCEPT = re.compile(
+    rf"(?i)(?:{'|'.join(EVERYONE)})(?:,? *\(?(?:except(?: for)? |but |not |-)(.+?)\)?)?|not (.+)"
+)
+_COMMA = "[,;，；、]"
+
+
+def unlabelled(text: str) -> str:
+    """Return names without what their suggestions added."""
+    return re.sub(rf"(?i)\s*{re.escape(UNSEEN.strip())}", "", text)
+
+
+def all_except(text: str) -> str | None:
+    """Return those left out of "everyone but Ada", or "" for "everyone"; otherwise None."""
+    plain = phone.straight(phone.narrow(text))
+    found = _ALL_EXCEPT.fullmatch(plain)
+    return (found[1] or found[2] or "") if found else None
 
 
 def as_typed(text: str, names: Iterable[str] = ()) -> str | None:
@@ -54,8 +71,8 @@ def _similar(text: str, names: Collection[str], *, alike: bool) -> list[str]:
 
 def split(text: str, names: Collection[str]) -> list[str]:
     """Split a typed list into names, keeping whole any of `names` that has a comma or "and"."""
-    parts = [part for part in re.split(r"[,;]", text) if part.strip()]
-    names_with_commas = {_without_commas(name): name for name in names if re.search("[,;]", name)}
+    parts = [part for part in re.split(_COMMA, text) if part.strip()]
+    names_with_commas = {_without_commas(name): name for name in names if re.search(_COMMA, name)}
     found = []
     while parts:
         joined, count = _leading_name(parts, names_with_commas)
@@ -77,11 +94,11 @@ def _leading_name(parts: list[str], names: Collection[str]) -> tuple[str, int]:
 
 
 def _without_commas(text: str) -> str:
-    return fold(re.sub("[,;]", " ", text))
+    return fold(re.sub(_COMMA, " ", text))
 
 
 def _split_at_and(text: str, names: Collection[str]) -> list[str]:
-    if text and matching.fitting(text, names):
+    if " " not in text or _is_name(text, names):
         return [text]
     parts = re.split(r"(?:^| )(?:and|&|\+) ", text, flags=re.I)
     return [name for part in parts if part for name in _split_at_spaces(part, names)]
@@ -89,7 +106,7 @@ def _split_at_and(text: str, names: Collection[str]) -> list[str]:
 
 def _split_at_spaces(text: str, names: Collection[str]) -> list[str]:
     """Split only if every word is a name. Otherwise it is one name, mistyped."""
-    if matching.fitting(text, names):
+    if _is_name(text, names):
         return [text]
     words = [word for word in text.split(" ") if word]
     return words if all(_is_name_or_mention(word, names) for word in words) else [text]
@@ -98,4 +115,10 @@ def _split_at_spaces(text: str, names: Collection[str]) -> list[str]:
 def _is_name_or_mention(word: str, names: Collection[str]) -> bool:
     if word.startswith("<@"):
         return True
-    return not word.isdigit() and bool(matching.fitting(word, names))
+    return not word.isdigit() and _is_name(word, names)
+
+
+def _is_name(text: str, names: Collection[str]) -> bool:
+    uncounted = re.sub(r"(?i)^\d+ (more |new )?", "", text)
+    plurals = (matching.same(one, names) for one in matching.singulars(uncounted))
+    return bool(matching.fitting(text.lstrip(AS_TYPED) or text, names)) or any(plurals)

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from bot.parse import antagonists, matching
+from bot.parse import matching
+from bot.parse.name_index import index
+from bot.parse.opponents import as_opponent
 from bot.render import hands, markup
 from bot.render.markup import SIGNS, count
 from bot.rules import legal
@@ -98,14 +100,14 @@ def is_to_remember(quality: str) -> bool:
 def opponents(view: View, round: Round | None, last_action: LastAction | None) -> Menu:
     """Return the menu of opponents. The round's foes come first, then the rest of the stage."""
     in_round = round.foes if round else ()
-    staged = antagonists.on_stage(view).values()
+    staged = index(view).on_stage().characters
     here = (
         foe
         for foe in staged
         if not round or not view.fights_elsewhere(foe.id, round.scene, round.room)
     )
     foes = sorted(here, key=lambda antagonist: antagonist.id not in in_round)
-    labels = {f"foe {foe.id}": foe.name for foe in foes[: MOST - 3]}
+    labels = {f"foe {foe.id}": foe.seen_as() for foe in foes[: MOST - 3]}
     last = last_action.ask.opponent if last_action else None
     if last and last.antagonist is None and last.rank:
         labels[f"rank {last.rank}"] = f"Rank {last.rank}"
@@ -160,9 +162,9 @@ def _parse_opponent(view: View, chosen: str) -> Opponent | None:
         return Opponent(rank=int(number))
     if kind != "foe":
         return Opponent() if chosen == NARRATOR else None
-    for antagonist in antagonists.on_stage(view).values():
+    for antagonist in index(view).on_stage().characters:
         if antagonist.id == int(number):
-            return antagonists.as_opponent(antagonist)
+            return as_opponent(antagonist)
     raise RuleError("That opponent has left since the form opened. Pick another.")
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from bot.parse import cards_and_numbers, characters, matching, name_lists, phone
+from bot.parse import cards_and_numbers, matching, name_lists, opponents, phone
 from bot.parse.cards_and_numbers import LEVELS, quality_or_none
 from bot.parse.skills import skill_in_quality, skill_or_none
 from bot.rules import limits
@@ -187,8 +187,7 @@ class TestOptions:
             raise error.offering(*fixes) from None
         suit = self._suit(view.settings, used, sheet)
         level = used.level if level_typed else None
-        find = characters.opponent if self.posted else characters.opponent_in_private
-        opponent = find(view, self.against, self.rank)
+        opponent = opponents.opponent(view, self.against, self.rank, posted=self.posted)
         return Ask(suit, used.name, level, self.extra, self.risk, opponent)
 
     def asks(self, view: View, party: Sequence[Character]) -> dict[int, Ask]:

@@ -1,8 +1,11 @@
 """Refusals."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Self, TypeVar
+
+K = TypeVar("K")
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,22 @@ class Choice:
     meant: str = ""
     answers: Mapping[str, int] = field(default_factory=dict)
     dangerous: bool = field(default=False, compare=False)  # its button is red
+
+    def correct(self, texts: Mapping[K, str]) -> dict[K, str]:
+        """Return the one text that has what was `typed`, corrected; or nothing.
+
+        A text that is just that comes first, then an item of a list, then any run of words.
+        """
+        typed = re.escape(self.typed.strip())
+        for pattern in (
+            rf"^\s*({typed})\s*$",
+            rf"(?:^|[,:] *)({typed}) *(?=$|[,:(])",
+            rf"(?<![\w=])({typed})(?!\w)",
+        ):
+            for key, text in texts.items():
+                if found := re.search(pattern, text):
+                    return {key: text[: found.start(1)] + self.meant + text[found.end(1) :]}
+        return {}
 
 
 class RuleError(Exception):

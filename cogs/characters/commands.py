@@ -78,11 +78,12 @@ class Protagonists(Cog):
         outside = (await attendance.take(ctx)).outside
 
         def move(turn: Turn) -> None:
-            bearers = characters.characters_to_post(turn.view, who, outside)
             amount = parse.level_or_add(name, level, add)
+            bearers = parse.bearers(turn.view, who, outside)
+            meant = parse.condition_to_set(bearers, name, lessening=amount <= 0)
             change = cast.add_to_condition if level is None else cast.set_condition
-            for character in bearers:
-                meant = parse.condition_to_set(character, name, lessening=amount <= 0)
+            having = [character for character in bearers if character.condition(meant)]
+            for character in (having if amount <= 0 else None) or bearers:
                 change(turn, character.id, meant, amount)
 
         await ctx.act(move)
@@ -92,7 +93,7 @@ class Sheets(Cog, commands.GroupCog, group_name="sheet", description="Protagonis
     @slash("show", "Look at a sheet", who=Option("Whose (default: yours)", suggest.sheets))
     async def show(self, ctx: Context, who: str | None = None) -> None:
         view = await ctx.view()
-        character = characters.character(view, who)
+        character = characters.sheet_owner(view, who)
         offered = [verbs.ShareSheet(character.id).button("Share", view.id)]
         if isinstance(character, Antagonist):
             view.require_narrator(ctx.person)
@@ -179,7 +180,7 @@ class Antagonists(
     @slash("edit", "Narrator: edit rank, Qualities, skills and Dark Gifts", name=_ANTAGONIST)
     async def edit(self, ctx: Context, name: str) -> None:
         view = await ctx.narrator_view()
-        found = characters.antagonist(view, name)
+        found = parse.on_file(view, name)
         await show_sheet(ctx, view, found)
 
     @handles(verbs.EditSheet)
@@ -193,7 +194,7 @@ class Antagonists(
         warning = []
 
         def move(turn: Turn) -> None:
-            removed = characters.antagonist_to_remove(turn.view, name)
+            removed = parse.to_remove(turn.view, name)
             if removed.seen:  # in any room
                 warning.append("-# Players had met it, and will find it gone from `/status`.")
             cast.remove_antagonist(turn, removed.id)

@@ -59,8 +59,8 @@ async def save_sheet(ctx: Context, verb: verbs.SaveSheet) -> None:
         ctx.draft = Draft(str(told), ctx.form_values, ctx.origin.interaction)
         raise
     view = committed.view()
-    edited, renamed = view.antagonist(verb.character), text.who_is_who(view, [verb.character])
-    more = [*(text.edited_unseen(edited) if edited else ()), *(renamed.lines if renamed else ())]
+    renamed = text.who_is_who(view, [verb.character])
+    more = [*text.edited_unseen(view, verb.character), *(renamed.lines if renamed else ())]
     await ctx.announce(committed, more, renamed.buttons if renamed else ())
 
 

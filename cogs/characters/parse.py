@@ -1,59 +1,76 @@
-"""Parse the options of /antagonist enter and exit, and of /condition."""
+"""Parse the options of /antagonist, and of /condition."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from bot.parse import antagonists, matching, name_lists, phone
-from bot.parse.antagonists import called_after, kinds_to_copy, names_worn_for
-from bot.parse.characters import condition_names
+from bot.parse import characters, copies, matching, name_lists
+from bot.parse.known_names import Kind, called_after, shown_as
+from bot.parse.name_index import index
 from bot.parse.name_lists import AS_TYPED
 from bot.rules.errors import Choice, RuleError
-from bot.rules.names import check_name
-from bot.rules.sheets import Antagonist, Character
+from bot.rules.names import check_name, fold
+from bot.rules.sheets import Antagonist, Character, Protagonist
 from bot.rules.views import View
 from cogs.characters.text import unmaskings
 
 UNMASK = "unmask"  # an answer: the checksum of the names that are to be connected
 
 
+def on_file(view: View, text: str) -> Antagonist:
+    return index(view).antagonists("See `/antagonist list`.").in_private().on_file(text).means
+
+
+def to_remove(view: View, text: str) -> Antagonist:
+    """Return the antagonist named. Ask unless that was in full, since its sheet will be gone."""
+    found, whole = on_file(view, text), index(view).antagonists().whole(text.lstrip(AS_TYPED))
+    namesakes = [name for name in whole if name.kind is Kind.SHOWN and name.means != found]
+    if namesakes and found.is_masked():
+        raise RuleError(
+            "Players know someone else as “{}”, and this one as “{}”. Which goes?",
+            found.name,
+            found.seen_as(),
+        ).offering(
+            Choice(f"Remove {found.seen_as()}", typed=text, meant=found.seen_as()),
+            name_lists.as_typed_fix(f"Remove the one known as {found.name}", text),
+        )
+    if not whole:
+        name = shown_as(found) if found.original else found.name
+        what = "{}" if found.original else "{} and its sheet"
+        raise RuleError(f"Remove {what}?", name).offering(
+            Choice(f"Remove {name}", typed=text, meant=name, dangerous=True)
+        )
+    return found
+
+
 def to_enter(view: View, text: str, alias: str | None, count: int | None) -> tuple[int, str]:
     """Return the id of the antagonist that enters, and the name to show it by."""
-    if count and alias is None:
-        return _to_copy(view, text)
-    named = _named(view, text, is_posted=alias is None)
-    own = view.antagonist(named.id) or named
-    if alias and (insisted := name_lists.as_typed(alias, [own.name, named.name])) is not None:
+    foes = index(view).antagonists()
+    kind = copies.kind_named(copies.kinds(foes), text) if count else None
+    named = kind or (foes if alias is None else foes.in_private()).on_file(text)
+    own = (view.antagonist(named.means.original) if count else None) or named.means
+    is_own_name = named.kind in (Kind.TRUE, Kind.HIDDEN, Kind.ORIGINAL)
+    if alias is None and count:
+        worn = copies.names_for(foes, named)
+        if worn[1:]:
+            raise RuleError(
+                "{} has gone by “{}”, so nothing was posted. What do players see the copies as?",
+                *(own.name, worn[0]),
+            ).offering(*(Choice(name, {"as_": name}) for name in worn))
+        return own.id, worn[0]
+    if alias and (insisted := name_lists.as_typed(alias, [own.name, shown_as(own)])) is not None:
         return own.id, check_name(insisted)
-    name = named.name if alias is None else check_name(alias)
+    name = check_name(alias) if alias is not None else own.name if is_own_name else shown_as(own)
     if not matching.same(name, [own.name]):
         return own.id, _as_worn_before(view, own, name)
-    if not count and (masked := antagonists.wearers(view, own.name)):
-        raise _ask_to_unmask(view, own, masked)
-    last = "" if own.known else antagonists.last_worn(view, own)
-    if not count and (worn := next(iter(names_worn_for(view, own.name)), last)):
+    if not count and (masked := foes.wearers(own.name)):
+        raise _ask_to_unmask(own, masked)
+    left = None if own.known else foes.last_worn(own)
+    worn = [called_after(name.means) for name in foes.worn_elsewhere(own.name)]
+    if not count and (last := worn[0] if worn else left and left.text):
         raise RuleError(
-            "{} has gone by “{}”, so nothing was posted. Which name is shown?", own.name, worn
-        ).offering(Choice(worn, {"as_": worn}), Choice(own.name, {"as_": AS_TYPED + own.name}))
+            "{} has gone by “{}”, so nothing was posted. Which name is shown?", own.name, last
+        ).offering(Choice(last, {"as_": last}), Choice(own.name, {"as_": AS_TYPED + own.name}))
     return own.id, own.name
-
-
-def _to_copy(view: View, text: str) -> tuple[int, str]:
-    copied = kinds_to_copy(view)
-    if len(same := antagonists.typed_in_full(text, copied)) == 1:
-        return copied[same[0]]
-    named = _named(view, text, is_posted=True)
-    if named.name in copied:
-        return copied[named.name]
-    worn = names_worn_for(view, named.name)
-    if not worn and (last := antagonists.last_worn(view, named)):
-        worn = [last]
-    if worn:
-        raise RuleError(
-            "{} has gone by “{}”, so nothing was posted. What do players see the copies as?",
-            named.name,
-            worn[0],
-        ).offering(*(Choice(name, {"as_": name}) for name in (*worn, named.name)))
-    return (view.antagonist(named.original) or named).id, called_after(named)
 
 
 def _as_worn_before(view: View, own: Antagonist, name: str) -> str:
@@ -73,88 +90,41 @@ def _as_worn_before(view: View, own: Antagonist, name: str) -> str:
     return name
 
 
-def _named(view: View, text: str, *, is_posted: bool) -> Antagonist:
-    """Return the antagonist under the name that was typed. A copy needs its whole name."""
-    met = antagonists.met(view)
-    shown = {
-        name: antagonist
-        for name, antagonist in met.items()
-        if not antagonist.copy or matching.same(text, [name])
-    }
-    if is_posted:
-        return antagonists.find(view, text, shown, "antagonist", antagonists.HOW_TO_ADD)
-    named = shown | antagonists.hidden(view)  # a true name, before one that is worn
-    return matching.choose(text, named, "antagonist", antagonists.HOW_TO_ADD)
-
-
-def _ask_to_unmask(view: View, own: Antagonist, masked: Sequence[Antagonist]) -> RuleError:
+def _ask_to_unmask(own: Antagonist, masked: Sequence[Antagonist]) -> RuleError:
     worn = masked[-1]
-    error = RuleError(
-        "Players know {} as “{}”, so nothing was posted. If you unmask, they learn that the two "
-        "are one. Which name is shown?",
-        own.name,
-        called_after(worn),
-    )
-    foes = [foe for foe in view.antagonists if foe.id in [each.id for each in masked]]
-    unmask = (
-        Choice(label, answers={UNMASK: names}, dangerous=True)
-        for label, names in unmaskings(foes).items()
-    )
-    keep = Choice(f"Keep “{worn.name}”", {"name": worn.name, "as_": None})
+    keep = Choice(f"Keep “{worn.seen_as()}”", {"name": worn.seen_as(), "as_": None})
     if worn.copy:
         keep = Choice(f"One more {called_after(worn)}", {"count": 1, "as_": None})
-    return error.offering(
-        keep, Choice(f"{own.name}, as someone else", {"as_": AS_TYPED + own.name}), *unmask
+    return RuleError(
+        "Players know {} as “{}”, so nothing was posted. If you unmask, they learn that the two "
+        "are one. Which name is shown?",
+        *(own.name, called_after(worn)),
+    ).offering(
+        keep,
+        Choice(f"{own.name}, as someone else", {"as_": AS_TYPED + own.name}),
+        *(
+            Choice(label, answers={UNMASK: names}, dangerous=True)
+            for label, names in unmaskings(masked).items()
+        ),
     )
 
 
 def to_exit(view: View, text: str) -> list[int]:
-    """Return the ids of the foes named. Leaving reveals nothing, so a true name will do too."""
-    shown = antagonists.on_stage(view)
-    if phone.word(text) in name_lists.EVERYONE and not matching.same(text, shown):
-        here = {foe.id for foe in view.foes_at(view.scene, view.room)}
-        return [antagonist.id for antagonist in shown.values() if antagonist.id in here]
-    names, groups = _foes_by_any_name(view), antagonists.all_plurals(view)
-    found = []
-    for part in name_lists.split(text, [*names, *groups]):
-        if not matching.same(part, names) and (plural := matching.same(part, groups)):
-            found += antagonists.meant_here(view, plural[0], groups[plural[0]])
-        else:
-            found.append(_leaver(view, part))
-    return [antagonist.id for antagonist in found]
+    foes = index(view).on_stage()
+    here = [foe for foe in foes.characters if foe in view.foes_at(view.scene, view.room)]
+    return [foe.id for foe in foes.several(text, lambda: here)]
 
 
-def _foes_by_any_name(view: View) -> dict[str, list[Antagonist]]:
-    """Return the foes on stage that each name may mean, as the players know them."""
-    shown = antagonists.on_stage(view)
-    found = {
-        name: [antagonist]
-        for name, antagonist in antagonists.other_names(view).items()
-        if antagonist.on_stage()
-    }
-    found |= {name: [foe] for name, foe in shown.items()}
-    for antagonist in view.antagonists:
-        if antagonist.on_stage() and antagonist.is_masked():
-            found.setdefault(antagonist.name, []).append(shown[antagonist.seen_as()])
-    return found
+def bearers(view: View, text: str, outside: Collection[str]) -> list[Character]:
+    """Parse a list of either side. `outside` are the players whom "everyone" leaves out."""
+    round = view.round_here
 
+    def everyone() -> list[Protagonist]:
+        """Where the party has split, it is only this part of it."""
+        present = characters.not_away(view, outside)
+        return [one for one in present if not round or round.everyone or round.part(one.id)]
 
-def _leaver(view: View, text: str) -> Antagonist:
-    shown, names, what = (
-        antagonists.on_stage(view),
-        _foes_by_any_name(view),
-        "antagonist on stage",
-    )
-    if (insisted := name_lists.as_typed(text, shown)) is not None:
-        return matching.choose(insisted, shown, what, "See `/status`.")
-    if matching.fitting(text, shown) and not matching.same(text, names):
-        names = {name: names[name] for name in shown}
-    foes = matching.choose(text, names, what, "See `/status`.")
-    if len(foes) > 1:
-        raise RuleError("“{}” is on stage under several names. Which one leaves?", text).offering(
-            *(Choice(foe.name, typed=text, meant=AS_TYPED + foe.name) for foe in foes)
-        )
-    return foes[0]
+    return index(view).in_play().several(text, everyone)
 
 
 def level_or_add(name: str, level: int | None, add: int | None) -> int:
@@ -172,9 +142,10 @@ def level_or_add(name: str, level: int | None, add: int | None) -> int:
     )
 
 
-def condition_to_set(character: Character, text: str, *, lessening: bool) -> str:
+def condition_to_set(bearers: Sequence[Character], text: str, *, lessening: bool) -> str:
     """Return the name of the condition to change, which may be new unless it is `lessening`."""
-    names = condition_names(character)
+    had = {fold(each.name): each.name for bearer in bearers for each in bearer.conditions}
+    names = {name: name for name in had.values()}
     if lessening and matching.resembles(text, names):
         return matching.choose(text, names, "condition")
     return text if lessening else name_lists.old_or_new(text, names, "condition")

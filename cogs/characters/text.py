@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from zlib import crc32
 
-from bot.parse.antagonists import copies_by_plural
+from bot.parse.known_names import called_after
 from bot.render import verbs
 from bot.render.markup import dotted, escape, listing
 from bot.render.reply import MOST_BUTTONS, Button, Reply, Style
@@ -19,9 +19,10 @@ _TOO_MANY = "-# Not all have a button. `/antagonist enter` the name that one wea
 
 def _unmaskings(foes: Sequence[Antagonist]) -> dict[str, list[Antagonist]]:
     """Return what could be unmasked, by its label: each foe, and each group of copies."""
-    named = {foe.seen_as(): foe for foe in foes}
-    groups = {f"every {plural[:-1]}": group for plural, group in copies_by_plural(named).items()}
-    return {name: [foe] for name, foe in named.items()} | groups
+    found = {foe.seen_as(): [foe] for foe in foes}
+    for foe in (foe for foe in foes if foe.copy):
+        found.setdefault(f"every {called_after(foe)}", []).append(foe)
+    return found
 
 
 def _checksum(label: str, foes: Sequence[Antagonist]) -> int:
@@ -91,9 +92,9 @@ def _rank_seen(antagonist: Antagonist) -> str:
     return "" if rank in (None, antagonist.sheet.rank) else f"players know rank {rank}"
 
 
-def edited_unseen(antagonist: Antagonist) -> list[str]:
+def edited_unseen(view: View, id: int) -> list[str]:
     """Return a reminder that players who have met an antagonist do not see its edits yet."""
-    if not antagonist.known:
+    if not any(foe.known and id in (foe.id, foe.original) for foe in view.antagonists):
         return []
     return ["-# Players face it as it was until you next use it in a test, or bring it on."]
 
@@ -116,7 +117,7 @@ def _who_they_are(view: View, masked: Sequence[Antagonist]) -> list[str]:
     if any(foe.name == masked[0].name for foe in staged):
         lines.append(
             f"Players see {name} on stage too, until you `/antagonist exit` them. "
-            f"Meanwhile, type ={name} to mean that one."
+            f"Meanwhile I ask which is meant, unless you type ={name} or the name worn."
         )
     return lines
 

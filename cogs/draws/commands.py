@@ -16,7 +16,7 @@ from bot.chat.player_tests import (
     waiting_call,
 )
 from bot.chat.questions import Question
-from bot.parse import cards_and_numbers, characters, own_tests, test_options
+from bot.parse import calls, cards_and_numbers, characters, opponents, own_tests, test_options
 from bot.parse.test_options import REMEMBER, TestOptions
 from bot.render import hand_offs, markup, verbs
 from bot.rules import limits
@@ -39,7 +39,7 @@ def _test(
 ) -> None:
     view = turn.view
     view.running_story()
-    tester = characters.character_to_post(view, as_)
+    tester = characters.character(view, as_)
     own_sheet = view.editable(view.person, tester.id).sheet
 
     def read(sheet: Sheet, called: Ask | None) -> Ask:
@@ -53,7 +53,7 @@ def _test(
 
 def _test_in_secret(turn: Turn, options: TestOptions, as_: str | None) -> None:
     view = turn.view
-    tester = characters.in_disguise(view, characters.character(view, as_), as_)
+    tester = characters.character(view, as_, posted=False)
     ask = options.ask(view, tester.sheet)
     if isinstance(tester, Antagonist):
         secrets.test_alone(turn, tester.id, ask)
@@ -95,7 +95,7 @@ class Tests(Cog):
         """Return whether the form was shown. An antagonist who tests has none."""
         view = await ctx.view()
         view.running_story()
-        tester = view.editable(ctx.person, characters.character(view, as_).id)
+        tester = view.editable(ctx.person, characters.sheet_owner(view, as_).id)
         if isinstance(tester, Antagonist):
             return False
         await show_act_form(ctx, tester.id)
@@ -182,7 +182,7 @@ class Tests(Cog):
         def move(turn: Turn) -> None:
             testing.draw(
                 turn,
-                *characters.call(turn.view, call, as_),
+                *calls.call(turn.view, call, as_),
                 Play(play) if play else None,
             )
 
@@ -190,7 +190,7 @@ class Tests(Cog):
 
     @slash("play", "Play your open hand")
     async def play(self, ctx: Context, as_: str | None = None) -> None:
-        await ctx.act(lambda turn: testing.play(turn, characters.hand_holder(turn.view, as_)))
+        await ctx.act(lambda turn: testing.play(turn, characters.holder(turn.view, as_).id))
 
     @slash(
         "cancel",
@@ -199,10 +199,10 @@ class Tests(Cog):
     )
     async def cancel(self, ctx: Context, who: str) -> None:
         def move(turn: Turn) -> None:
-            if call := characters.whole_call(turn.view, who):
+            if call := calls.whole_call(turn.view, who):
                 testing.cancel_call(turn, call)
                 return
-            protagonist, id = characters.test(turn.view, who)
+            protagonist, id = calls.test(turn.view, who)
             if id is None:
                 waits.cancel(turn, protagonist)
             else:
@@ -259,8 +259,8 @@ class Answers(Cog):
     ) -> None:
         def move(turn: Turn) -> None:
             view = turn.view
-            opponent = characters.opponent(view, against, rank) or Opponent()
-            answers.foil(turn, opponent, *characters.which_test(view, who))
+            opponent = opponents.opponent(view, against, rank) or Opponent()
+            answers.foil(turn, opponent, *calls.which_test(view, who))
 
         await ctx.narrate(move)
 
@@ -283,7 +283,7 @@ class Answers(Cog):
     ) -> None:
         def move(turn: Turn) -> None:
             view = turn.view
-            opponent = characters.stranger_or_opponent(view, against)
+            opponent = opponents.rival(view, against)
             filed = view.antagonist(opponent.antagonist)
             used, typed = test_options.skill(
                 view.settings, filed.sheet if filed else Sheet(""), skill
@@ -291,7 +291,7 @@ class Answers(Cog):
             answers.contest(
                 turn,
                 opponent,
-                *characters.which_test(view, who),
+                *calls.which_test(view, who),
                 suit=test_options.quality(view.settings, quality) if quality else None,
                 rating=cards_and_numbers.rating(rating) if rating else None,
                 skill=used.name,
@@ -313,7 +313,7 @@ class Answers(Cog):
         typed = ctx.form_fields[0]
 
         def move(turn: Turn) -> None:
-            opponent = characters.rank_or_opponent(turn.view, typed)
+            opponent = opponents.rank_or_opponent(turn.view, typed)
             answers.answer(turn, opponent, verb.who, verb.test)
 
         await ctx.narrate(testing.unchanged(*verb.hand, move))

@@ -10,7 +10,7 @@ from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
 from bot.chat.options import Option
 from bot.chat.queues import JobQueue
-from bot.parse import antagonists
+from bot.parse import opponents
 from bot.parse.test_options import TestOptions
 from bot.render import verbs
 from bot.render.art import chart
@@ -186,4 +186,4 @@ def _opponent(view: View, verb: verbs.ShareOdds) -> Opponent | None:
     antagonist = view.antagonist(verb.foe)
     if antagonist is None:
         raise RuleError("Players here do not know that opponent, so nothing was shared.")
-    return antagonists.as_opponent(antagonist, rank)
+    return opponents.as_opponent(antagonist, rank)

@@ -56,7 +56,7 @@ def read_odds(view: View, options: TestOptions, rating: str | None, as_: str | N
     nobody = as_ is None and not view.own
     if nobody and rating is None:
         raise RuleError("Whose odds? Name a protagonist with `as`, or type a `rating`.")
-    character = None if nobody else characters.character(view, as_)
+    character = None if nobody else characters.sheet_owner(view, as_)
     if isinstance(character, Antagonist):
         view.require_narrator(view.person)
     ask = replace(options, posted=False).ask(view, character.sheet if character else Sheet(""))

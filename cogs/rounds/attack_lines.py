@@ -1,24 +1,27 @@
 """Write and parse the Attacks field: a line a foe, as in "the ghul: Ada, Basil (Dodge)"."""
 
 import re
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 
-from bot.parse import antagonists, characters, matching, name_lists, phone
+from bot.parse import copies, matching, name_lists, phone
+from bot.parse.known_names import Name
+from bot.parse.name_index import copies_have_left, index, split_count
 from bot.rules import limits, names
-from bot.rules.errors import RuleError
+from bot.rules.errors import Choice, RuleError
 from bot.rules.hands import Ask, Opponent
 from bot.rules.moves import rounds
 from bot.rules.scenes import Round
 from bot.rules.sheets import Antagonist, Protagonist
-from bot.rules.views import View
+from bot.rules.views import View, public_order
 from cogs.rounds import lines
 from cogs.rounds.defences import Defences, split_options
 from cogs.rounds.parse import Plan
 
 EXAMPLE = "the ghul: everyone (Dodge)\nthug 1: Ada, Basil (spades)\nthug 2: nobody"
+_FOES_ADVICE = "Name a foe as the board does, or new copies as in “2 more thugs”."
+_TARGETS_ADVICE = "Give whom it attacks, then the defence in brackets; or use Foes who leave."
 _NOBODY = ("nobody", "no one", "none", "-")
 
 
@@ -29,6 +32,7 @@ class NewCopies:
     original: int
     name: str
     count: int | None = None
+    line: str = ""  # each line with a count brings its own
 
 
 @dataclass(frozen=True)
@@ -54,10 +58,10 @@ def written(view: View, party: Sequence[int]) -> list[tuple[str, Line]]:
     """Return all that would repeat in the scene's next round: each line, and what it means."""
     last = view.round_here
     attacks = rounds.repeated(view, last, party) if last else []
-    found, defences = [], Defences(view, ())
+    found, writer = [], Writer(view)
     for foe in _foes(view, last):
         own = [_line_of(foe, attack) for attack in attacks if attack.foe == foe.id]
-        found += [(_text(view, defences, line), line) for line in own or [Line(foe, {})]]
+        found += [(writer.text(line), line) for line in own or [Line(foe, {})]]
     return found
 
 
@@ -72,17 +76,14 @@ def draft(view: View, plan: Plan) -> list[str]:
         planned = [
             _line_of(foe, attack) if foe.id == attack.foe else Line(foe, {}) for foe in named
         ]
-    defences = Defences(view, ())
-    return [_text(view, defences, line) for line in planned]
+    return list(map(Writer(view).text, planned))
 
 
 def _foes(view: View, last: Round | None) -> list[Antagonist]:
-    """Return the round's foes, or before the first round the scene's, under their known names."""
-    staged = {foe.id: foe for foe in antagonists.on_stage(view).values()}
+    """Return the round's foes, or before the first round the scene's."""
     if last:
-        return [staged[id] for id in last.foes if id in staged]
-    here = {foe.id for foe in view.foes_at(view.scene, view.room)}
-    return [foe for foe in staged.values() if foe.id in here]
+        return [foe for foe in view.foes_in(last) if foe.on_stage()]
+    return sorted(view.foes_at(view.scene, view.room), key=public_order)
 
 
 def _line_of(foe: Antagonist, attack: rounds.Attack) -> Line:
@@ -93,22 +94,24 @@ def _line_of(foe: Antagonist, attack: rounds.Attack) -> Line:
     return Line(foe, asks, attack.everyone, opponent.rank if opponent and opponent.typed else None)
 
 
-def _text(view: View, defences: Defences, line: Line) -> str:
-    foe, targets, defence = parts(view, defences, line)
-    return f"{foe}: {targets} ({defence})" if line.asks else f"{foe}: nobody"
+class Writer:
+    def __init__(self, view: View) -> None:
+        self.view, self.foes, self.defences = view, index(view).antagonists(), Defences(view, ())
 
+    def text(self, line: Line) -> str:
+        foe, targets, defence = self.parts(line)
+        return f"{foe}: {targets} ({defence})" if line.asks else f"{foe}: nobody"
 
-def parts(view: View, defences: Defences, line: Line) -> tuple[str, str, str]:
-    """Return a line's foe, its targets and their defence, as they are typed."""
-    foe = line.foe
-    if isinstance(foe, Antagonist):
-        is_shared = antagonists.wearers_anywhere(view, foe.seen_as())
-        name = antagonists.to_type(view, foe) if is_shared else foe.seen_as()
-    else:
-        name = f"{foe.count} × {foe.name}" if foe.count else foe.name
-    targets = ", ".join(view.protagonist(protagonist_id).name for protagonist_id in line.asks)
-    defence = defences.write(line.asks, line.rank) if line.asks else ""
-    return name, "everyone" if line.everyone else targets, defence
+    def parts(self, line: Line) -> tuple[str, str, str]:
+        """Return a line's foe, its targets and their defence, as they are typed."""
+        foe = line.foe
+        if isinstance(foe, Antagonist):
+            name = self.foes.to_type(foe)
+        else:
+            name = f"{foe.count} × {foe.name}" if foe.count else foe.name
+        targets = ", ".join(self.view.protagonist(id).name for id in line.asks)
+        defence = self.defences.write(line.asks, line.rank) if line.asks else ""
+        return name, "everyone" if line.everyone else targets, defence
 
 
 # Reading
@@ -120,15 +123,14 @@ class Reader:
     def __init__(self, view: View, party: Sequence[int], leaving: Collection[int]) -> None:
         self.view, self.party, self.leaving = view, party, leaving
         self.given = [(lines.clean(text), line) for text, line in written(view, party)]
-        self.by_name, self.on_stage = antagonists.met_or_hidden(view), antagonists.on_stage(view)
-        self.foe_names = [*self.by_name, *antagonists.all_plurals(view)]
-        self._on_file = cache(self._find_on_file)
-        self.protagonists = [phone.narrow(protagonist.name) for protagonist in view.seated]
+        self.foes = index(view).antagonists(_FOES_ADVICE)
+        self.protagonists = index(view).protagonists(advice=_TARGETS_ADVICE)
+        self.kinds = copies.kinds(self.foes)
         self.defences = Defences(view, (ask for _, x in self.given for ask in x.asks.values()))
 
     def require_few(self, text: str) -> None:
         given = (line for line, _ in self.given)
-        lines.require_few("Attacks", text, given, [*self.foe_names, *self.protagonists])
+        lines.require_few("Attacks", text, given, [*self.foes.texts, *self.protagonists.texts])
 
     def read(self, text: str) -> list[Line]:
         """Parse the field. A line left as it was written means exactly what it came from."""
@@ -148,19 +150,15 @@ class Reader:
 
     def _parse_line(self, line: str, usual: str) -> list[Line]:
         """With no defence, a foe keeps its last one, or takes the only one that the form names."""
-        before, after = lines.split(line, self.foe_names, "the ghul: everyone (Dodge)")
-        foes, is_name = self._foes(before), matching.same(after, self.protagonists)
+        before, after = lines.split(line, self.foes.texts, "the ghul: everyone (Dodge)")
+        foes, is_name = self._foes(before, line), self.protagonists.whole(after)
         whom, typed = (after, "") if is_name else _split_brackets(after)
-        if not after or (
-            phone.word(whom) in _NOBODY and not matching.same(whom, self.protagonists)
-        ):
+        if not after or (phone.word(whom) in _NOBODY and not self.protagonists.whole(whom)):
             return [Line(foe, {}) for foe in foes]
         if not whom:
             raise RuleError("“{}” does not say whom it attacks. Name them, or “everyone”.", line)
-        with _advising(
-            "Give whom it attacks, then the defence in brackets; or use Foes who leave."
-        ):
-            targets, everyone = self._targets(whom), characters.is_everyone(self.view, whom)
+        targets = self._targets(whom)
+        everyone = name_lists.all_except(whom) == "" and not self.protagonists.whole(whom)
         found, read = [], cache(self.defences.read)
         for foe in foes:
             defence = read(typed or self._last_defence(foe) or usual)
@@ -174,30 +172,26 @@ class Reader:
 
     def _targets(self, text: str) -> list[Protagonist]:
         """Here "everyone" is the round's party. A name brings in someone who is not in it."""
-        named = characters.party(self.view, text, ())
-        if characters.is_whole_party(self.view, text):
-            named = [protagonist for protagonist in named if protagonist.id in self.party]
-        elif len(name_lists.split(text, self.protagonists)) > len(named) and not matching.same(
-            text, self.protagonists
-        ):
+        names, seated = self.protagonists, self.view.seated
+        named = names.several(text, lambda: [one for one in seated if one.id in self.party])
+        is_list = name_lists.all_except(text) is None and not names.whole(text)
+        if is_list and len(names.split(text)) > len(named):
             raise RuleError("“{}” names someone twice.", text)
         if not named:
             raise RuleError("“{}” leaves nobody to attack. Write “nobody” if that is meant.", text)
         return named
 
-    def _foes(self, text: str) -> list[Antagonist | NewCopies]:
-        names = self.foe_names
-        found: list[Antagonist | NewCopies] = []
-        for part in name_lists.split(text, names):
-            new = None if matching.same(part, names) else self._new_copies(part)
-            found += [new] if new else self._on_file(part)
-        if not found:
+    def _foes(self, text: str, line: str) -> list[Antagonist | NewCopies]:
+        if not names.fold(text):
             raise RuleError("Name a foe before the colon, as in “the ghul: everyone (Dodge)”.")
+        found: list[Antagonist | NewCopies] = []
+        for part in self.foes.split(text):
+            new = None if self.foes.whole(part) else self._counted(part) or self._numbered(part)
+            found += [replace(new, line=line if new.count else "")] if new else self._on_file(part)
         return found
 
-    def _find_on_file(self, text: str) -> list[Antagonist]:
-        with _advising("Name a foe as the board does, or new copies as in “2 more thugs”."):
-            foes = self._plainly_named(text) or antagonists.parse_list(self.view, text)
+    def _on_file(self, text: str) -> list[Antagonist]:
+        foes = self.foes.group(text)
         for foe in foes:
             if self.view.fights_elsewhere(foe.id, self.view.scene, self.view.room):
                 raise RuleError(
@@ -206,65 +200,46 @@ class Reader:
                 )
         return foes
 
-    def _plainly_named(self, text: str) -> list[Antagonist]:
-        """Return the one foe that fits, if no other can stand for it. A full search is slow."""
-        view, fits = self.view, matching.fitting(text, self.foe_names)
-        foe = self.by_name.get(fits[0]) if len(fits) == 1 and text[0].isalpha() else None
-        if not foe or foe.name != fits[0] or antagonists.wearers_anywhere(view, foe.name):
-            return []
-        is_copied = foe.copies_wore or any(each.original == foe.id for each in view.antagonists)
-        is_revealed = antagonists.typed_in_full(text, fits) and not is_copied
-        return [foe] if foe.known or is_revealed else []
-
-    def _new_copies(self, text: str) -> NewCopies | None:
-        """Parse "thug 4" or "3 thugs", if that is the whole name of an antagonist on file."""
-        number, rest = antagonists.split_count(text, ())
+    def _counted(self, text: str) -> NewCopies | None:
+        """Parse "2 more thugs", or "3 thugs" where none is staying."""
+        count, rest = split_count(text)
         plural = re.sub(r"(?i)^(more|new) ", "", rest)
-        says_more = plural != rest
-        if number and (kind := self._kind(*matching.singulars(plural))):
-            original, name = kind
-            foes = self.view.foes_at(self.view.scene, self.view.room)
-            staying = (foe for foe in foes if foe.id not in self.leaving)
-            if says_more or not any(antagonist.original == original for antagonist in staying):
-                return NewCopies(original, name, limits.COUNT.check(number))
-        if number and says_more and not matching.same(rest, antagonists.plurals(self.view)):
-            raise RuleError(
-                "“{}” does not say whom to copy. Write the whole name that players see, or use "
-                "`/antagonist enter` with `count`.",
-                text,
-            )
-        numbered = re.fullmatch(r"(.*\D) ?#?([1-9]\d?)", text)
-        kind = self._kind(numbered[1].strip(" #")) if numbered else None
+        if not count or self.foes.matches(text):
+            return None
+        here = {foe.id for foe in self.view.foes_at(self.view.scene, self.view.room)}
+        staying = here.difference(self.leaving)
+        if plural == rest and any(name.means.id in staying for name in self.foes.plural(plural)):
+            return None
+        if kind := copies.kind_named(self.kinds, plural):
+            return replace(self._copies_of(kind, plural), count=limits.COUNT.check(count))
+        near = matching.similar(plural, self.kinds)[:3]
+        hint = f" Did you mean {' or '.join('“{}”' for _ in near)}?" * bool(near)
+        raise RuleError(
+            f"“{{}}” does not say whom to copy.{hint} It takes an antagonist's whole name.",
+            *(text, *near),
+        ).offering(*(Choice(name, typed=plural, meant=name) for name in near))
+
+    def _numbered(self, text: str) -> NewCopies | None:
+        """Parse "thug 4", where there is no such copy yet."""
+        numbered = re.fullmatch(r"(.*?\D) ?#?([1-9]\d?)", text)
+        kind = copies.kind_named(self.kinds, numbered[1].strip(" #")) if numbered else None
         if not numbered or not kind:
             return None
-        name = f"{names.copy_stem(kind[1])} {numbered[2]}"
-        on_stage = matching.same(name, self.on_stage)
-        return None if on_stage else NewCopies(kind[0], name)
+        new = self._copies_of(kind, numbered[1].strip(" #"))
+        name = f"{names.copy_stem(new.name)} {numbered[2]}"
+        return None if self.foes.whole(name) else replace(new, name=name)
 
-    @cached_property
-    def _kinds(self) -> dict[str, tuple[int, str]]:
-        return antagonists.kinds_to_copy(self.view)
-
-    def _kind(self, *spellings: str) -> tuple[int, str] | None:
-        """Return the antagonist named in full, and the name that its copies are called after."""
-        kinds = self._kinds
-        for spelling in spellings:
-            if len(found := antagonists.typed_in_full(spelling, kinds)) == 1:
-                return kinds[found[0]]
-        for original in self.view.originals:
-            is_named = any(antagonists.typed_in_full(x, [original.name]) for x in spellings)
-            if is_named and antagonists.last_worn(self.view, original):
-                raise antagonists.copies_have_left(original)
-        return None
-
-
-@contextmanager
-def _advising(advice: str) -> Iterator[None]:
-    """Add advice to a refusal, in place of the fixes that a command would offer."""
-    try:
-        yield
-    except RuleError as error:
-        raise RuleError(f"{error.template} {advice}", *error.typed) from None
+    def _copies_of(self, kind: Name[Antagonist], typed: str) -> NewCopies:
+        first, *others = copies.names_for(self.foes, kind)
+        if others and (left := self.foes.last_worn(kind.means)):
+            raise copies_have_left(left)
+        if others:
+            raise RuleError(
+                "“{}” does not say whom to copy, since {} goes by “{}”. Write a name that players "
+                "see, or use `/antagonist enter` with `count`.",
+                *(typed, kind.means.name, first),
+            ).offering(*(Choice(name, typed=typed, meant=name) for name in (first, *others[:-1])))
+        return NewCopies(kind.means.original or kind.means.id, first)
 
 
 def _split_brackets(text: str) -> tuple[str, str]:

@@ -5,7 +5,9 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.chat.forms import LONGEST
-from bot.parse import antagonists, matching, name_lists, phone
+from bot.parse import matching, name_lists, phone
+from bot.parse.known_names import shown_as
+from bot.parse.name_index import Index, index
 from bot.render.markup import first_lines, size
 from bot.rules import limits
 from bot.rules.errors import RuleError
@@ -41,49 +43,31 @@ class Change:
     is_new: bool = False  # the table has no such condition
 
     @property
+    def name(self) -> str:
+        return self.subject.name if isinstance(self.subject, Track) else shown_as(self.subject)
+
+    @property
     def key(self) -> Hashable:
         subject = self.subject
         return subject if isinstance(subject, Track) else (subject.id, fold(self.condition))
 
 
-def subjects(view: View, round: Round) -> dict[str, Subject]:
-    """Return the round's protagonists, foes and tracks, by the names that the players know."""
-    tracks = view.tracks_within_reach(round.scene, round.room)
+def _characters(view: View, round: Round) -> Index[Character]:
     # One who was excused may have been hit first.
-    involved = {
-        *(part.who for part in round.parts),
-        *(test.who for test in view.defences(round) if test.hand),
-    }
+    hit = (test.who for test in view.defences(round) if test.hand)
+    ids = {*(part.who for part in round.parts), *hit, *round.foes}
+    return index(view).in_play().among(lambda who: who.id in ids, "character in this round")
+
+
+def subjects(view: View, round: Round) -> dict[str, Subject]:
+    """Return the round's protagonists, foes and tracks, by the names to type."""
+    tracks, names = view.tracks_within_reach(round.scene, round.room), _characters(view, round)
+    named = {names.to_type(character): character for character in names.characters}
     return matching.labelled(
-        protagonist={
-            protagonist.name: protagonist
-            for protagonist in view.seated
-            if protagonist.id in involved
-        },
-        antagonist={
-            name: antagonist
-            for name, antagonist in antagonists.met(view).items()
-            if antagonist.id in round.foes
-        },
+        protagonist={name: who for name, who in named.items() if isinstance(who, Protagonist)},
+        antagonist={name: who for name, who in named.items() if isinstance(who, Antagonist)},
         track={track.name: track for track in reversed(tracks) if track in view.tracks_in(round)},
     )
-
-
-def with_true_names(view: View, subjects: Mapping[str, Subject]) -> dict[str, Subject]:
-    """Return the foes by the other names too that the narrator may type, where those are clear."""
-    foes = {each.id: each for each in subjects.values() if isinstance(each, Antagonist)}
-    own = [antagonist for antagonist in view.antagonists if antagonist.id in foes]
-    true = {
-        antagonist.name: foes[antagonist.id]
-        for antagonist in own
-        if sum(antagonist.name == other.name for other in own) == 1
-    }
-    others = {
-        name: antagonist
-        for name, antagonist in antagonists.other_names(view).items()
-        if antagonist.id in foes
-    }
-    return {**others, **true, **subjects}
 
 
 # Writing
@@ -188,9 +172,10 @@ class Reader:
 
     def __init__(self, view: View, round: Round, usual: str, *, has_changed: bool) -> None:
         self.given = set(map(lines.clean, write(view, round).splitlines()))
-        self.groups = _groups(with_true_names(view, subjects(view, round)))
+        self.subjects, self.characters = subjects(view, round), _characters(view, round)
+        self.names = [*self.subjects, *self.characters.texts, "everyone"]
         self.has_changed = has_changed
-        everyone = (*view.seated, *antagonists.met(view).values())
+        everyone = (*view.seated, *(foe for foe in view.antagonists if foe.known))
         self.conditions = {
             spelling(condition.name): condition.name
             for character in everyone
@@ -200,7 +185,7 @@ class Reader:
         self._usual_name = self.usual.removeprefix(name_lists.AS_TYPED).strip()
 
     def require_few(self, text: str) -> None:
-        lines.require_few("Damage", text, self.given, [*self.groups, *self.conditions.values()])
+        lines.require_few("Damage", text, self.given, [*self.names, *self.conditions.values()])
 
     def read(self, text: str) -> list[Change]:
         return lines.parse_each("Damage", text, self._parse_line)
@@ -208,7 +193,7 @@ class Reader:
     def _parse_line(self, line: str) -> list[Change]:
         if line in self.given:
             return []
-        names, rest = lines.split(line, self.groups, "Ada: 2")
+        names, rest = lines.split(line, self.names, "Ada: 2")
         self._require_remark_untouched(names, rest)
         typed = _CHANGE.fullmatch(phone.without_stop(_without_remark(rest)) or "0")
         if not typed:
@@ -233,18 +218,25 @@ class Reader:
 
     def _subjects(self, text: str) -> list[Subject]:
         """Return those whom the text before the colon names."""
-        is_one = matching.same(text, self.groups)
-        names = [text] if is_one else name_lists.split(text, self.groups) or [text]
-        named = (matching.choose(name, self.groups, "one in this round") for name in names)
-        return [subject for group in named for subject in group]
+        is_one = matching.same(text, self.names) or name_lists.all_except(text)
+        parts = [text] if is_one else name_lists.split(text, self.names) or [text]
+        return [subject for part in parts for subject in self._named(part)]
+
+    def _named(self, text: str) -> Sequence[Subject]:
+        fits, names = matching.fitting(text, self.subjects) if text else [], self.characters
+        may_be_a_track = any(isinstance(self.subjects[name], Track) for name in fits)
+        if may_be_a_track and (fits[1:] or matching.same(text, fits) or not names.matches(text)):
+            return [matching.choose(text, self.subjects, "character or track in this round")]
+        party = [who for who in names.characters if isinstance(who, Protagonist)]
+        return names.several(text, lambda: party)
 
     def _require_remark_untouched(self, name: str, rest: str) -> None:
         remark = None if self.has_changed else _REMARK.search(rest)
         standing = remark and _STANDING.search(remark[0])
         if not standing:
             return
-        named = (self.groups[same] for same in matching.same(name, self.groups))
-        now = [spelling(_standing(subject)) for group in named for subject in group]
+        named = (self.subjects[same] for same in matching.same(name, self.subjects))
+        now = [spelling(_standing(subject)) for subject in named]
         if now and spelling(standing[0]) not in now:
             raise RuleError(
                 "Changing “{}” does nothing, since the brackets only inform. Delete them, and put "
@@ -276,15 +268,6 @@ class Reader:
         name = text if insisted is None else insisted
         is_usual = spelling(name) == spelling(self._usual_name)
         return check_name(self._usual_name if is_usual else name)
-
-
-def _groups(subjects: Mapping[str, Subject]) -> Mapping[str, Sequence[Subject]]:
-    """Return the subjects that each name stands for, including "everyone" and "thugs"."""
-    groups = {"everyone": [each for each in subjects.values() if isinstance(each, Protagonist)]}
-    plurals = antagonists.copies_by_plural(
-        {name: each for name, each in subjects.items() if isinstance(each, Antagonist)}
-    )
-    return {**groups, **plurals, **{phone.narrow(name): [each] for name, each in subjects.items()}}
 
 
 def _without_remark(text: str) -> str:

@@ -23,7 +23,6 @@ from bot.rules.views import View
 from cogs.rounds import attack_lines, damage_lines
 from cogs.rounds.attack_lines import Line, NewCopies
 from cogs.rounds.damage_lines import Change
-from cogs.rounds.defences import Defences
 from cogs.rounds.parse import Plan, RoundOptions
 
 # The fields' ids, which open forms still hold.
@@ -171,16 +170,16 @@ def _require_shown(view: View, changes: list[Change], lines: list[Line], shown: 
     rows = [
         (
             "Damage: {} gets {} of a new condition, “{}”.",
-            [change.subject.name, count(change.add, "level"), change.condition],
+            [change.name, count(change.add, "level"), change.condition],
         )
         for change in changes
         if change.is_new
     ]
-    defences = Defences(view, ())
+    writer = attack_lines.Writer(view)
     rows += [
         (
             "Attacks: {} attacks {} ({}). “{}” is a new skill, which nobody has.",
-            [*attack_lines.parts(view, defences, line), line.new_skill],
+            [*writer.parts(line), line.new_skill],
         )
         for line in lines
         if line.new_skill

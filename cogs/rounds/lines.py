@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Protocol, TypeVar
 
 from bot.parse import matching, phone
 from bot.rules import limits
-from bot.rules.errors import RuleError
+from bot.rules.errors import Choice, RuleError
 from bot.rules.names import fold
 
 _MOST_FAULTS = 5
@@ -82,14 +83,24 @@ def parse_each(
                 earlier.append(number)
                 found.append(meaning)
         except RuleError as error:
-            faults.append(RuleError(f"{field}, line {number}: {error.template}", *error.typed))
+            fault = RuleError(f"{field}, line {number}: {error.template}", *error.typed)
+            faults.append(fault.offering(*_in_field(text, number, error.choices)))
         if len(faults) == _MOST_FAULTS:
             break
         _require_within_limit(field, len(found))  # "thugs" is one word, and many foes
     if faults:
         typed = (text for fault in faults for text in fault.typed)
-        raise RuleError("\n".join(fault.template for fault in faults), *typed)
+        refusal = RuleError("\n".join(fault.template for fault in faults), *typed)
+        raise refusal.offering(*faults[0].choices)
     return found
+
+
+def _in_field(text: str, number: int, choices: Iterable[Choice]) -> Iterator[Choice]:
+    """Yield the choices as corrections of the whole field, so that no other line is changed."""
+    lines = dict(enumerate(text.splitlines(), 1))
+    for choice in choices:
+        if choice.typed and (corrected := choice.correct({number: clean(lines[number])})):
+            yield replace(choice, typed=text, meant="\n".join((lines | corrected).values()))
 
 
 def split(line: str, names: Collection[str], example: str) -> tuple[str, str]:

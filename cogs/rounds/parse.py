@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from bot.parse import antagonists, characters, matching, name_lists, test_options
+from bot.parse import characters, matching, name_lists, opponents, test_options
+from bot.parse.name_index import index
 from bot.rules.errors import RuleError
 from bot.rules.hands import Ask
 from bot.rules.scenes import Round
@@ -32,11 +33,11 @@ class RoundOptions:
         last = view.round_here
         party, absent, everyone = self._party(view, last, away)
         ids = [protagonist.id for protagonist in party]
-        named = antagonists.parse_list(view, self.against) if self.against else []
+        named = index(view).antagonists().several(self.against) if self.against else []
         if self.defend is None:
             return Plan(ids, named, None, everyone, absent)
         attacker = named[0] if named else _first_foe(view, last)
-        opponent = antagonists.as_opponent(attacker)
+        opponent = opponents.as_opponent(attacker)
         asks = test_options.defence(view, party, self.defend)
         attack = {
             protagonist_id: replace(ask, opponent=opponent) for protagonist_id, ask in asks.items()
@@ -67,10 +68,8 @@ class RoundOptions:
 
 def _first_foe(view: View, last: Round | None) -> Antagonist:
     """Return the foe that attacks when none is named: the first that the last round had."""
-    met = {antagonist.id: antagonist for antagonist in antagonists.met(view).values()}
-    for id in last.foes if last else ():
-        if id in met:
-            return met[id]
+    if last and (foes := view.foes_in(last)):
+        return foes[0]
     raise RuleError("`defend` needs a foe to attack. Name one with `against`.")
 
 

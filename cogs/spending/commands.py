@@ -7,13 +7,12 @@ from bot.chat.bot import Bot
 from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
 from bot.chat.options import CONDITION, COST, Option
-from bot.parse import characters
+from bot.parse import calls, characters
 from bot.render import verbs
 from bot.render.reply import Reply
 from bot.rules.errors import RuleError
 from bot.rules.events import Purpose
 from bot.rules.moves import spending, testing
-from bot.rules.sheets import Antagonist
 from bot.rules.turn import Move, Turn
 from cogs.spending import omens, panel, parse
 
@@ -66,7 +65,7 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
         self, ctx: Context, amount: int = 1, borrow: int = 0, as_: str | None = None
     ) -> None:
         await ctx.act(
-            lambda turn: testing.buy(turn, characters.hand_holder(turn.view, as_), amount, borrow)
+            lambda turn: testing.buy(turn, characters.holder(turn.view, as_).id, amount, borrow)
         )
 
     @slash(
@@ -133,7 +132,7 @@ class Grit(Cog, commands.GroupCog, group_name="grit", description="Spend Grit"):
     @slash("card", "Draw one more card for your open hand")
     async def card(self, ctx: Context, amount: int = 1, as_: str | None = None) -> None:
         await ctx.act(
-            lambda turn: spending.buy_card(turn, characters.hand_holder(turn.view, as_), amount)
+            lambda turn: spending.buy_card(turn, characters.holder(turn.view, as_).id, amount)
         )
 
     @slash("damage", "Avoid damage", name=CONDITION)
@@ -163,14 +162,6 @@ class Grit(Cog, commands.GroupCog, group_name="grit", description="Spend Grit"):
         await ctx.act(lambda turn: spending.restore_grit(turn, verb.story))
 
 
-def _spent_for(
-    turn: Turn, typed_name: str | None, has: str | None
-) -> tuple[int | str, Antagonist | None]:
-    """Return whom Doom is spent for: an id and its antagonist, or just a name if not on file."""
-    name, filed = parse.doom_user(turn.view, typed_name, has)
-    return (filed.id, filed) if filed else (name, None)
-
-
 class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
     @slash(
         "risk",
@@ -186,10 +177,10 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
     ) -> None:
         def move(turn: Turn) -> None:
             view = turn.view
-            if who and (call := characters.whole_call(view, who)):
+            if who and (call := calls.whole_call(view, who)):
                 spending.raise_risk_of_call(turn, call, amount)
             else:
-                spending.raise_risk(turn, amount, *characters.which_test(view, who))
+                spending.raise_risk(turn, amount, *calls.which_test(view, who))
 
         await ctx.narrate(move, note)
 
@@ -209,7 +200,7 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         note: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            user, filed = _spent_for(turn, who, name)
+            user, filed = parse.doom_user(turn.view, who, name)
             spending.use_dark_gift(turn, user, parse.gift(filed, name, amount))
 
         await ctx.narrate(move, note)
@@ -234,7 +225,7 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
     ) -> None:
         def move(turn: Turn) -> None:
             parse.require_whose_damage(turn.view, who, name)
-            user, filed = _spent_for(turn, who, name)
+            user, filed = parse.doom_user(turn.view, who, name)
             spending.reduce_with_doom(turn, user, parse.condition(filed, name), amount)
 
         await ctx.narrate(move, note)
@@ -248,7 +239,7 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
         note: str | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            spending.survive_with_doom(turn, _spent_for(turn, who, None)[0], amount)
+            spending.survive_with_doom(turn, parse.doom_user(turn.view, who, None)[0], amount)
 
         await ctx.narrate(move, note)
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from bot.parse import antagonists, matching, name_lists
-from bot.parse.characters import by_name, condition_names, named_or_likeliest
+from bot.parse import characters, matching, name_lists, opponents
+from bot.parse.known_names import shown_as
+from bot.parse.name_index import Index, index
 from bot.rules.errors import Choice, RuleError
 from bot.rules.names import check_name
 from bot.rules.sheets import Antagonist, Character, Condition, Gift, Protagonist
@@ -20,7 +21,7 @@ def gift_user(view: View, typed_name: str | None, name: str | None) -> Protagoni
     def has_gift(protagonist: Character) -> bool:
         return matching.resembles(wanted, _names(protagonist.sheet.gifts))
 
-    return view.in_play(view.person, named_or_likeliest(view, typed_name, has_gift).id)
+    return view.in_play(view.person, characters.protagonist(view, typed_name, has_gift).id)
 
 
 def damage_taker(view: View, typed_name: str | None, name: str | None) -> Protagonist:
@@ -29,7 +30,7 @@ def damage_taker(view: View, typed_name: str | None, name: str | None) -> Protag
     def has_condition(protagonist: Character) -> bool:
         return matching.resembles(name or "", _names(protagonist.conditions))
 
-    return view.in_play(view.person, named_or_likeliest(view, typed_name, has_condition).id)
+    return view.in_play(view.person, characters.protagonist(view, typed_name, has_condition).id)
 
 
 def _names(things: Iterable[Gift | Condition]) -> list[str]:
@@ -88,7 +89,7 @@ def _ask_which_damage(*marked: Choice) -> RuleError:
 
 def condition(character: Character | None, text: str | None) -> str:
     """Return the name of the condition to reduce, or "" for damage that is not yet marked."""
-    names = condition_names(character)
+    names = {name: name for name in _names(character.conditions if character else ())}
     if text is None and character and names:
         raise _ask_which_damage(
             *(Choice(f"Reduce {name} ({character.name})", {"name": name}) for name in names)
@@ -105,10 +106,11 @@ def condition(character: Character | None, text: str | None) -> str:
 
 def require_whose_damage(view: View, typed_name: str | None, name: str | None) -> None:
     """Ask whose damage is meant if a foe has any, since Doom spent on nobody's heals none."""
+    foes = index(view).on_stage()
     marked = [
-        Choice(f"{foe.name}: reduce {condition.name}", {"who": foe.name, "name": condition.name})
-        for foe in antagonists.on_stage(view).values()
-        for condition in foe.conditions
+        Choice(f"{shown_as(foe)}: reduce {name}", {"who": foes.to_type(foe), "name": name})
+        for foe in foes.characters
+        for name in _names(foe.conditions)
     ]
     if marked and typed_name is None and name is None:
         raise _ask_which_damage(*marked[:9])
@@ -121,60 +123,38 @@ def doom_user(
 
     With no name, it is the only foe that `has` that Gift or condition, or else "".
     """
+    foes = index(view).antagonists()
     if typed_name is None:
-        owner = _find_owner(view, _COST_SUFFIX.sub("", has or ""))
+        owner = _find_owner(foes, _COST_SUFFIX.sub("", has or ""))
         return (owner.id, owner) if owner else ("", None)
-    if (typed := antagonists.as_typed(view, typed_name)) is not None:
-        return (check_name(typed) if typed else ""), None
-    filed = antagonists.met_or_hidden(view)
-    if not matching.same(typed_name, filed) and matching.fitting(typed_name, by_name(view.seated)):
+    if name_lists.as_typed(typed_name) is None and foes.who_else(typed_name):
         raise RuleError(
             "“{}” is a protagonist, and Doom is spent for antagonists. `who` is the one who acts.",
             typed_name,
         ).offering(Choice("An unnamed antagonist", {"who": name_lists.AS_TYPED}))
-    if not antagonists.resembles(view, typed_name):
-        return check_name(typed_name), None
-    named = antagonists.antagonist(view, typed_name, "", antagonists.not_on_file_fix(typed_name))
-    return named.id, named
+    if (stranger := opponents.stranger(foes, typed_name)) is not None:
+        return stranger, None
+    foe = opponents.foe_or_ask(foes, typed_name)
+    return foe.id, foe
 
 
-def _find_owner(view: View, name: str) -> Antagonist | None:
+def _find_owner(foes: Index[Antagonist], name: str) -> Antagonist | None:
     """Return the one foe with this Gift or condition, or None if no antagonist has it.
 
     Ask about an owner who is not on stage, because posting it would bring them on.
     """
     if not name or name_lists.as_typed(name) == "":
         return None
-    owners = _owners(view, name)
-    if not owners:
-        return None
-    ids = {antagonist.id for antagonist in owners}
-    foes = [foe for foe in antagonists.on_stage(view).values() if foe.id in ids]
-    if len(foes) == 1:
-        return foes[0]
-    fixes = map(_owner_fix, (foes or owners)[:9])
-    raise _ask_whose(name, owners).offering(*fixes, _unnamed_owner_fix(name, owners[0]))
-
-
-def _owners(view: View, name: str) -> list[Antagonist]:
-    """Return the antagonists with a Gift or condition of this name, or else of one like it."""
-    seen = view.antagonists_seen_by(view.person)
-    similar = [
-        antagonist
-        for antagonist in seen
-        if matching.resembles(name, _gifts_and_conditions(antagonist))
-    ]
-    exact = [
-        antagonist
-        for antagonist in similar
-        if matching.same(name, _gifts_and_conditions(antagonist))
-    ]
-    return exact or similar
-
-
-def _owner_fix(owner: Antagonist) -> Choice:
-    name = owner.seen_as() if owner.known else owner.name_on_arrival
-    return Choice(name if owner.known else f"Reveal {name}", {"who": name})
+    like = [foe for foe in foes.characters if matching.resembles(name, _gifts_and_conditions(foe))]
+    owners = [foe for foe in like if matching.same(name, _gifts_and_conditions(foe))] or like
+    staged = [foe for foe in owners if foe in foes.on_stage().characters]
+    if len(staged) == 1 or not owners:
+        return next(iter(staged), None)
+    choices = (
+        Choice("Reveal " * (not foe.known) + shown_as(foe), {"who": foes.to_type(foe)})
+        for foe in (staged or owners)[:9]
+    )
+    raise _ask_whose(name, owners).offering(*choices, _unnamed_owner_fix(name, owners[0]))
 
 
 def _unnamed_owner_fix(name: str, owner: Antagonist) -> Choice:

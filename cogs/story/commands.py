@@ -9,7 +9,7 @@ from bot.chat import questions, suggest
 from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
 from bot.chat.options import Option
-from bot.parse import characters
+from bot.parse.name_index import index
 from bot.render import log, markup, verbs
 from bot.render.recaps import Recap
 from bot.render.reply import Reply
@@ -93,7 +93,7 @@ class History(Cog):
     )
     async def log(self, ctx: Context, who: str | None = None) -> None:
         view = await ctx.view()
-        id = characters.any_protagonist(view, who).id if who else 0
+        id = index(view).protagonists(seated=False).one(who).id if who else 0
         await ctx.reply(await self._page(ctx, view, verbs.LogPage(id, 0)))
 
     @handles(verbs.LogPage)

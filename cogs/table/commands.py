@@ -12,7 +12,8 @@ from bot.chat.bot import Bot
 from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
 from bot.chat.options import Option
-from bot.parse import cards_and_numbers, characters
+from bot.parse import cards_and_numbers
+from bot.parse.name_index import index
 from bot.render import sheets, verbs
 from bot.render.reply import Reply
 from bot.rules import limits
@@ -23,9 +24,14 @@ from bot.rules.names import tidy
 from bot.rules.table import Opposition
 from bot.rules.turn import Turn, narrator_only
 from bot.store import links
-from cogs.table import transfer
+from cogs.table import parse, transfer
 
 Place = app_commands.AppCommandChannel | app_commands.AppCommandThread
+
+
+_PILE = Option(
+    "The pool, Doom, or a protagonist", lambda view, _: {x: x for x in parse.piles(view)}
+)
 
 
 class _Linkable(app_commands.transformers.RawChannelTransformer[Bot]):
@@ -107,7 +113,7 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
         away: bool | None = None,
     ) -> None:
         def move(turn: Turn) -> None:
-            id = characters.any_protagonist(turn.view, who).id
+            id = index(turn.view).protagonists(seated=False).one(who).id
             if user is None and away is None:
                 raise RuleError("Give the `user` who is to play them, or set `away`.")
             if user and user.bot:
@@ -174,16 +180,16 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
     @slash(
         "tokens",
         "Narrator: move tokens by hand, in the open",
-        from_=Option("The pool, Doom, or a protagonist", suggest.piles),
-        to=Option("The pool, Doom, or a protagonist", suggest.piles),
+        from_=_PILE,
+        to=_PILE,
         amount=Option("How many", span=limits.AMOUNT),
     )
     async def tokens(self, ctx: Context, from_: str, to: str, amount: int) -> None:
         def move(turn: Turn) -> None:
             spending.move_tokens(
                 turn,
-                characters.pile(turn.view, from_),
-                characters.pile(turn.view, to),
+                parse.pile(turn.view, from_),
+                parse.pile(turn.view, to),
                 amount,
             )
 

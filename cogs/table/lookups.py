@@ -4,12 +4,11 @@ from bot.chat import suggest
 from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
 from bot.chat.options import Option
-from bot.parse import characters
 from bot.render import log, offers, reply, verbs
 from bot.render.reply import Reply, Style
 from bot.rules import duties
 from bot.store import overviews
-from cogs.table import text
+from cogs.table import parse, text
 
 
 class Lookups(Cog):
@@ -43,14 +42,14 @@ class Lookups(Cog):
     )
     async def deck(self, ctx: Context, who: str | None = None) -> None:
         view = await ctx.view()
-        owner = characters.deck_owner(view, who)
+        owner = parse.deck_owner(view, who)
         sharing = verbs.ShareDeck(owner or 0).button("Share", view.id)
-        await ctx.reply(Reply(text.deck(*characters.deck_of(view, owner)), [sharing]))
+        await ctx.reply(Reply(text.deck(*parse.deck_of(view, owner)), [sharing]))
 
     @handles(verbs.ShareDeck)
     async def share_deck(self, ctx: Context, verb: verbs.ShareDeck) -> None:
         view = await ctx.view(public=True)
-        lines = text.deck(*characters.deck_of(view, verb.who or None))
+        lines = text.deck(*parse.deck_of(view, verb.who or None))
         await ctx.share(Reply(lines))
 
     @slash("help", "How to start, what to do next, the rules in brief, privacy")

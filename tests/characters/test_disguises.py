@@ -45,13 +45,16 @@ async def test_a_disguise_tells_nothing_until_it_is_unmasked_and_then_loses_noth
     assert f"**{DOCTOR}** is **{CRANE}**" in aside.text
     assert p.public()[-1].content == f"**{DOCTOR}** enters."
     assert await staged(p) == [*before, DOCTOR]
+    if how == "still here":  # or else his name would be asked about
+        await p.apart(p.narrator, "antagonist exit", name=f"={CRANE}")
+        since = len(p.public()) - 1
     _, board = await p.apart(p.narrator, "round", against=CRANE, defend="clubs")
     assert set(board.ping_user_ids) == {p.ada.id, p.basil.id, p.cora.id}
     await p.apart(p.narrator, "condition", who="crane", name="Wounded", add=2)
     await p.apart(p.narrator, "doom gift", who=CRANE)
     await p.apart(p.narrator, "call", who="Ada", quality="hearts", against=CRANE)
     await p.do(p.basil, "test", quality="clubs", against="plague", play="keep-fortune")
-    for each in p.public()[since:]:
+    for each in p.public()[since + 1 :]:
         assert "Crane" not in each.content + str(p.options_under(each))
     assert f"**{DOCTOR}** (rank 4, Wounded 2)" in p.public()[since + 1].content
 
@@ -119,7 +122,7 @@ async def test_a_disguise_outlasts_its_exit_with_its_wounds_and_follows_the_shee
 async def test_with_both_names_on_stage_an_exit_asks_which(p):
     await meet(p, "still here")
     assert "type =Dr Crane" in (await mask(p)).text
-    asked = await p.refused(p.narrator, "antagonist exit", "Which one leaves", name=CRANE)
+    asked = await p.refused(p.narrator, "antagonist exit", "Which one", name=CRANE)
     await p.press(p.narrator, asked, CRANE)
     assert await staged(p) == [DOCTOR]
 
@@ -189,10 +192,10 @@ async def test_more_copies_by_the_true_name_ask_once_the_disguised_have_left(p, 
 @pytest.mark.usefixtures("nuns_gone")
 @pytest.mark.parametrize("name", ["Changeling", "nun", "NUNS"])
 async def test_either_name_of_copies_that_left_in_disguise_says_how_to_bring_more(p, name):
-    await p.refused(p.narrator, "round", "“2 more nuns”", against=name)
-    await p.refused(p.narrator, "condition", "“2 more nuns”", who=name, name="Cut", add=1)
+    await p.refused(p.narrator, "round", "Bring more", against=name)
+    await p.refused(p.narrator, "condition", "Bring more", who=name, name="Cut", add=1)
     form = await p.ask(p.narrator, "round", plan=True)
-    await p.unchanged(p.fill(p.narrator, form, attacks=f"{name}: Ada (clubs)"), "“2 more nuns”")
+    await p.unchanged(p.fill(p.narrator, form, attacks=f"{name}: Ada (clubs)"), "Bring more")
     guess = await p.ask(p.ada, "test", quality="clubs", against=name)
     assert (guess.private, "have left" in guess.text) == (True, False)
 
@@ -317,7 +320,7 @@ async def test_the_one_whom_players_know_is_typed_with_an_equals_sign(p, fight):
     await mask(p)
     form = await p.ask(p.narrator, "round", plan=True)
     assert form.fields[0] == f"={CRANE}: nobody\n{DOCTOR}: nobody"
-    board = await p.fill(p.narrator, form, attacks=f"={CRANE}: Ada (clubs)\n{CRANE}: Basil")
+    board = await p.fill(p.narrator, form, attacks=f"={CRANE}: Ada (clubs)\n{DOCTOR}: Basil")
     assert f"**{CRANE}** (rank 4, Wounded 1) → Ada" in board.text
     assert f"**{DOCTOR}** (rank 4) → Basil" in board.text
     for command, options in (

@@ -31,7 +31,7 @@ async def require_refused(p, form, label, refusals):
     """Each is refused for its reason with no way to say yes, and comes back as it was typed."""
     for typed, reason in refusals.items():
         refusal = await p.unchanged(p.fill(p.narrator, form, **{label.lower(): typed}), reason)
-        assert refusal.labels == ["Back to my form"], typed
+        assert "Apply it" not in refusal.labels, typed
         form = await p.press(p.narrator, refusal, "Back to my form")
         assert field(form, label) == typed
 
@@ -95,7 +95,7 @@ async def test_any_other_attack_is_refused(p, form):
         "ghul: Ada dodge": "defence in brackets",
         "ghul: Ada x2 (Dodge)": "defence in brackets",
         "ghul: (Dodge)": "whom it attacks",
-        "Ada: the ghul (Dodge)": "no antagonist",
+        "Ada: the ghul (Dodge)": "is a protagonist",
     }
     await require_refused(p, form, "Attacks", refusals)
 
@@ -139,10 +139,10 @@ async def test_any_other_damage_is_refused(p, form):
             f"Ada: 1\n{again}": "line 2: “" + again + "” repeats line 1"
             for again in ("Ada: 1", "ada: 2", "everyone: 1", "Ada: 1 Wounded")
         },
-        ": 1": "no one in this round",
+        ": 1": "no character in this round",
         "Ada, Ada: 1": "repeats itself",
         "Ada: 1, Basil: 0": "needs one number",
-        "Ada 2: 0": "no one in this round",
+        "Ada 2: 0": "no character in this round",
         "Ada: 20": "2 or 20",
         "Ada: 21": "-20 to 20",
         "Cora: 0 Stunned": "adds nothing",

@@ -213,14 +213,14 @@ def edit(turn: Turn, id: int, sheet: Sheet) -> None:
 
 
 def _edit_antagonist(turn: Turn, edited: Antagonist, sheet: Sheet) -> None:
-    """An antagonist shares its sheet with its guises, and with its copies in disguise."""
+    """An antagonist shares its sheet with its guises. Its copies take whatever has changed."""
+    changes = {name: new for name, new in vars(sheet).items() if new != getattr(edited.sheet, name)}
     for antagonist in turn.table.antagonists:
-        is_its_own = (
-            edited.identity in (antagonist.id, antagonist.original)
-            and antagonist.name == edited.name
-        )
-        if is_its_own or antagonist.id == edited.id:
-            _put(turn, replace(antagonist, sheet=sheet))
+        if antagonist.id == edited.id or edited.identity in (antagonist.id, antagonist.original):
+            # A plain copy keeps its number.
+            name = sheet.name if antagonist.name == edited.name else antagonist.name
+            changed = replace(antagonist.sheet, **changes)
+            _put(turn, replace(antagonist, sheet=replace(changed, name=name)))
 
 
 def add_antagonist(turn: Turn, name: str, rank: int) -> None:

@@ -219,7 +219,10 @@ def reduce_with_doom(turn: Turn, villain: Spender, condition: str = "", amount: 
 
 def reduce_with_doom_at(turn: Turn, id: int, revision: int) -> None:
     turn.require_narrator()
-    reduce_with_doom(turn, id, cast.unchanged_condition(turn.reveal(id), revision).name)
+    foe = turn.filed(id)
+    if not foe.on_stage(turn.actor.room):
+        raise RuleError("That foe is not on stage here, so no Doom was spent.")
+    reduce_with_doom(turn, id, cast.unchanged_condition(foe, revision).name)
 
 
 def move_tokens(turn: Turn, source: Pile | int, target: Pile | int, amount: int) -> None:
