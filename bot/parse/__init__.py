@@ -1,1 +1,1 @@
-"""Parse typed text into values. Text that is unclear raises `RuleError`, with possible fixes."""
+"""Parse typed text into values. Text that is unclear raises `RuleError`, with possible choices."""

@@ -80,7 +80,8 @@ def _names_of_met(view: View, foe: Antagonist, taken: set[str]) -> Iterator[Name
         return
     if foe.is_masked() and (number := shown.removeprefix(unnumbered(shown))):
         numbered = copy_stem(foe.name) + number
-        yield from [Name(numbered, Kind.TRUE, foe)] if numbered not in taken else []
+        if numbered not in taken:
+            yield Name(numbered, Kind.TRUE, foe)
     yield Name(unnumbered(shown), Kind.PLURAL, foe)
     if original:
         yield Name(copy_stem(original.name), Kind.TRUE_PLURAL, foe)

@@ -215,6 +215,11 @@ def similar(text: str, names: Collection[str]) -> list[str]:
     )
 
 
+def did_you_mean(names: Collection[str]) -> str:
+    """Return the sentence for a refusal's template, with a place for each name; or ""."""
+    return f" Did you mean {' or '.join('“{}”' for _ in names)}?" if names else ""
+
+
 def choose(text: str, options: Mapping[str, T], what: str, advice: str = "") -> T:
     """Return the one option that the text names, or refuse and offer the likeliest names."""
     if text in options:
@@ -223,14 +228,12 @@ def choose(text: str, options: Mapping[str, T], what: str, advice: str = "") -> 
     if len(found) == 1:
         return options[found[0]]
     offered = similar(text, options)[:5] if fold(text) else []
-    slots = " or ".join("“{}”" for _ in offered)
     if found:
-        template = f"“{{}}” could be {slots}. Type more of the name."
+        template = f"“{{}}” could be {' or '.join('“{}”' for _ in offered)}. Which one?"
     else:
-        hint = f" Did you mean {slots}?" if offered else ""
-        template = f"There is no {what} called “{{}}”.{hint} {advice}".strip()
-    fixes = (Choice(name, typed=text, meant=name) for name in offered)
-    raise RuleError(template, text, *offered).offering(*fixes)
+        template = f"There is no {what} called “{{}}”.{did_you_mean(offered)} {advice}".strip()
+    choices = (Choice(name, typed=text, meant=name) for name in offered)
+    raise RuleError(template, text, *offered).offering(*choices)
 
 
 def labelled(**groups: Mapping[str, T]) -> dict[str, T]:

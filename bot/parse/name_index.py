@@ -8,7 +8,6 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
 from typing import Any, Generic
 
 from bot.parse import cards_and_numbers, matching, name_lists, phone
@@ -48,6 +47,12 @@ def _is_present(character: Character) -> bool:
     if isinstance(character, Protagonist):
         return character.seated
     return isinstance(character, Antagonist) and character.known and character.on_stage()
+
+
+def _described(character: Character) -> str:
+    if isinstance(character, Protagonist):
+        return "a protagonist" if character.seated else "a protagonist who has left the table"
+    return "an antagonist" if _is_present(character) else "an antagonist who is not on stage"
 
 
 def _likelihood(name: Name[Character]) -> tuple[bool, bool, bool]:
@@ -128,23 +133,28 @@ class Index(Generic[C]):
     def plural(self, text: str) -> list[Name[C]]:
         """Return a name for each of the copies that "thugs" or "every thug" means."""
         word = phone.word(text)
-        readings = [word.removeprefix(EVERY)] * word.startswith(EVERY) + matching.singulars(word)
+        readings = matching.singulars(word)
+        if word.startswith(EVERY):
+            readings.append(word.removeprefix(EVERY))
         kinds = (Kind.PLURAL, Kind.TRUE_PLURAL)
         found = (self._find(matching.same, one, kind) for kind in kinds for one in readings)
         return next(filter(None, found), [])
 
     def _loose(self, text: str) -> list[Name[C]]:
         kinds = MET if self.posted else (*MET, *UNMET)
-        return self._find(matching.fitting, text, *kinds) if fold(text) else []
+        return (
+            self._find(matching.fitting, text, *kinds) if phone.word(text) not in ("", *ME) else []
+        )
 
     def _personal(self, text: str) -> list[Name[C]]:
         """Return the protagonists that "me" or a mention means."""
-        mentioned, own = _MENTION.fullmatch(phone.straight(text)), phone.word(text) in ME
-        theirs = self.view.played_by(mentioned[1]) if mentioned else self.view.own[: int(own)]
-        names = [name for name in self.names if name.means in theirs] if theirs else []
-        if own and not theirs and not self.whole(text):
-            raise no_protagonist(self.view)
-        return names
+        if mentioned := _MENTION.fullmatch(phone.straight(text)):
+            theirs = self.view.played_by(mentioned[1])
+        elif phone.word(text) in ME:
+            theirs = self.view.own[:1]
+        else:
+            return []
+        return [name for name in self.names if name.means in theirs]
 
     def _insisted(self, text: str) -> list[Name[C]]:
         """Return the one who is meant by a form of a name that `to_type` may give."""
@@ -178,10 +188,8 @@ class Index(Generic[C]):
 
     def resembles(self, text: str) -> bool:
         """Return whether the text is like any of the names, and so may be no stranger's."""
-        told, secret = (
-            self._by_text(Kind.SHOWN, Kind.FORMER),
-            self._by_text(Kind.ORIGINAL, Kind.TRUE, *UNMET, Kind.LEFT),
-        )
+        told = self._by_text(Kind.SHOWN, Kind.FORMER)
+        secret = self._by_text(Kind.ORIGINAL, Kind.TRUE, *UNMET, Kind.LEFT)
         return bool(
             self.plural(text) or matching.resembles(text, told) or matching.similar(text, secret)
         )
@@ -245,10 +253,8 @@ class Index(Generic[C]):
 
     def _whole_groups(self, text: str, choices: Sequence[Choice]) -> Iterator[Choice]:
         """Yield a choice for all the copies of a kind, where several of them are offered."""
-        offered = [name for choice in choices for name in self.matches(choice.meant)]
-        stems = [
-            name.text for name in self.of_kind(Kind.PLURAL) if name.means in _meanings(offered)
-        ]
+        offered = {name.means.id for choice in choices for name in self.matches(choice.meant)}
+        stems = [name.text for name in self.of_kind(Kind.PLURAL) if name.means.id in offered]
         for stem in dict.fromkeys(stem for stem in stems if stems.count(stem) > 1):
             yield Choice(EVERY + stem, typed=text, meant=EVERY + stem)
 
@@ -274,36 +280,30 @@ class Index(Generic[C]):
         if len(meanings) == 1:
             return found[0]
         forms = [self.to_type(character) for character in meanings]
-        labels = [form.lstrip(AS_TYPED) for form in forms]
-        slots = (
-            "the one called " * (label != form) + "“{}”"
-            for label, form in zip(labels, forms, strict=True)
-        )
-        listed = " or ".join(islice(slots, 3)) + " or another" * bool(forms[3:])
-        untold = "" if any(name.kind in TOLD for name in found) else f" {_UNTOLD}"
-        raise RuleError(
-            f"“{{}}” could be {listed}.{untold} Which one?", text, *labels[:3]
-        ).offering(*(Choice(form.lstrip(AS_TYPED), typed=text, meant=form) for form in forms))
+        slots = ["the one called “{}”" if x.startswith(AS_TYPED) else "“{}”" for x in forms[:3]]
+        template = f"“{{}}” could be {' or '.join([*slots, 'another'] if forms[3:] else slots)}."
+        if not any(name.kind in TOLD for name in found):
+            template += f" {_UNTOLD}"
+        choices = [Choice(form.lstrip(AS_TYPED), typed=text, meant=form) for form in forms]
+        labels = (choice.label for choice in choices[:3])
+        raise RuleError(f"{template} Which one?", text, *labels).offering(*choices)
 
     def _not_found(self, text: str) -> RuleError:
+        if phone.word(text) in ME and not self.view.own:
+            return no_protagonist(self.view)
         for left in self.of_kind(Kind.LEFT):
             if any(matching.in_full(one, [left.text]) for one in (text, *matching.singulars(text))):
                 return copies_have_left(left)
         if other := self.who_else(text):
-            who, is_present = other.means, _is_present(other.means)
-            what = "an antagonist" + " who is not on stage" * (not is_present)
-            if isinstance(who, Protagonist):
-                what = "a protagonist" + " who has left the table" * (not is_present)
             wanted = ("an " if self.what[0] == "a" else "a ") + self.what
-            return RuleError(f"{{}} is {what}, and this needs {wanted}. {self.advice}", other.text)
+            template = f"{{}} is {_described(other.means)}, and this needs {wanted}. {self.advice}"
+            return RuleError(template, other.text)
         near = self._near(text)
-        reveals = [name for name in near if self.reveals(name)]
-        slots = " or ".join("“{}”" for _ in near)
-        template = f"There is no {self.what} called “{{}}”."
-        template += f" Did you mean {slots}?" * bool(near)
-        template += f" {_UNTOLD if reveals else self.advice}"
+        labels = [f"Reveal {name}" if self.reveals(name) else name for name in near]
+        advice = self.advice if labels == near else _UNTOLD
+        template = f"There is no {self.what} called “{{}}”.{matching.did_you_mean(near)} {advice}"
         return RuleError(template, text, *near).offering(
-            *(Choice("Reveal " * (x in reveals) + x, typed=text, meant=x) for x in near)
+            *(Choice(label, typed=text, meant=x) for label, x in zip(labels, near, strict=True))
         )
 
     def who_else(self, text: str) -> Name[Character] | None:

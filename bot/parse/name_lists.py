@@ -34,8 +34,8 @@ def as_typed(text: str, names: Iterable[str] = ()) -> str | None:
     return text[1:].strip() if text.startswith(AS_TYPED) and text not in names else None
 
 
-def as_typed_fix(label: str, text: str) -> Choice:
-    """Return the fix that puts `=` before the text, so that it is taken as typed."""
+def as_typed_choice(label: str, text: str) -> Choice:
+    """Return the choice that puts `=` before the text, so that it is taken as typed."""
     return Choice(label, typed=text, meant=AS_TYPED + text.strip())
 
 
@@ -52,13 +52,13 @@ def old_or_new(text: str, names: Collection[str], what: str, *, alike: bool = Tr
         raise RuleError(
             f"“{{}}” has a number or a list in it. Name one {what}, without its number.",
             text,
-        ).offering(as_typed_fix(f"That is its name: {text}", text))
+        ).offering(as_typed_choice(f"That is its name: {text}", text))
     similar = _similar(text, names, alike=alike)
     if not similar or not fold(text):
         return check_name(text)
     raise RuleError(f"Is “{{}}” the {what} “{{}}”, or a new one?", text, similar[0]).offering(
         *(Choice(name, typed=text, meant=name) for name in similar[:3]),
-        as_typed_fix(f"A new {what}: {text}", text),
+        as_typed_choice(f"A new {what}: {text}", text),
     )
 
 

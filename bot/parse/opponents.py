@@ -38,7 +38,7 @@ def foe_or_ask(foes: Index[Antagonist], text: str) -> Antagonist:
 
 
 def _not_on_file(text: str) -> Choice:
-    return name_lists.as_typed_fix(f"Someone not on file: {text}", text)
+    return name_lists.as_typed_choice(f"Someone not on file: {text}", text)
 
 
 def opponent(

@@ -57,8 +57,9 @@ def _skill_with_quality(settings: Settings, skills: Mapping[str, Skill], text: s
         return None
     if suit := quality_or_none(settings, text):
         return Skill("", 0, suit)
-    name, _, last = phone.without_stop(text).rpartition(" ")
-    found = matching.fitting(name.strip(" ,"), skills)
+    spaced = re.sub(r"[,(]", " ", phone.without_stop(phone.narrow(text)))
+    name, _, last = spaced.rpartition(" ")
+    found = matching.fitting(name.strip(), skills)
     suit = quality_or_none(settings, last.strip("()"))
     return replace(skills[found[0]], suit=suit) if name and suit and len(found) == 1 else None
 
@@ -72,13 +73,15 @@ def _require_unsigned(skills: Mapping[str, Skill], text: str, extra: int | None)
     known, number = skills[found[0]], int(signed[3])
     change = number if signed[2] == "+" else -number
     cards = f"{known.name} {known.level}, and {change:+} to the cards"
-    fixes = [] if extra is None else [Choice(cards, {"skill": known.name, "extra": extra + change})]
+    choices = (
+        [] if extra is None else [Choice(cards, {"skill": known.name, "extra": extra + change})]
+    )
     raise RuleError(
         f"The sheet has {{}} at {known.level}. Is “{{}}” a change to the cards drawn, or a level?",
         known.name,
         text,
     ).offering(
-        *fixes, Choice(f"{known.name} at level {number}", {"skill": f"{known.name} {number}"})
+        *choices, Choice(f"{known.name} at level {number}", {"skill": f"{known.name} {number}"})
     )
 
 
@@ -130,8 +133,8 @@ def _choose_skill(text: str, skills: Mapping[str, Skill]) -> Skill:
         raise
 
 
-def _other_protagonist_fixes(view: View, sheet: Sheet, text: str) -> list[Choice]:
-    """Return a fix for each of the person's other protagonists that has this skill."""
+def _other_protagonist_choices(view: View, sheet: Sheet, text: str) -> list[Choice]:
+    """Return a choice for each of the person's other protagonists that has this skill."""
     return [
         Choice(f"As {protagonist.name}", {"as_": protagonist.name})
         for protagonist in view.own
@@ -183,8 +186,8 @@ class TestOptions:
         try:
             used, level_typed = skill(view.settings, sheet, self.skill, self.extra)
         except RuleError as error:
-            fixes = _other_protagonist_fixes(view, sheet, self.skill or "")
-            raise error.offering(*fixes) from None
+            choices = _other_protagonist_choices(view, sheet, self.skill or "")
+            raise error.offering(*choices) from None
         suit = self._suit(view.settings, used, sheet)
         level = used.level if level_typed else None
         opponent = opponents.opponent(view, self.against, self.rank, posted=self.posted)
@@ -220,17 +223,17 @@ class TestOptions:
         raise self._which_quality(settings, is_on_sheet=sheet.skill(used.name) is not None)
 
     def _which_quality(self, settings: Settings, *, is_on_sheet: bool) -> RuleError:
-        fixes = [Choice(settings.quality(suit), {"quality": suit.value}) for suit in SUITS]
+        choices = [Choice(settings.quality(suit), {"quality": suit.value}) for suit in SUITS]
         question = "Which Quality is tested? Give a `quality`, or a `skill` that has a usual one."
         if is_on_sheet and self.can_remember:
             question += " **Always** saves your answer on the sheet."
-            fixes += [
+            choices += [
                 replace(choice, label=f"Always {choice.label}", answers={REMEMBER: 1})
-                for choice in fixes
+                for choice in choices
             ]
         if self.is_call:
-            fixes.append(Choice("Let the player choose", {"quality": ANY}))
-        return RuleError(question).offering(*fixes)
+            choices.append(Choice("Let the player choose", {"quality": ANY}))
+        return RuleError(question).offering(*choices)
 
     def answering(self, called: Ask | None) -> "TestOptions":
         """Return the options, with an `against` that names a call's stranger made to fit it."""
@@ -271,9 +274,9 @@ def defence(view: View, party: Sequence[Character], text: str) -> dict[int, Ask]
         options = replace(_defence_options(settings, skills, text), is_call=True)
         return options.asks(view, party)
     except RuleError as error:
-        if not any("quality" in fix.options for fix in error.choices):
+        if not any("quality" in choice.options for choice in error.choices):
             raise
-    # /round has no `quality` option, so these fixes add the Quality to the text instead.
+    # /round has no `quality` option, so these choices add the Quality to the text instead.
     name = phone.without_stop(text)
     raise RuleError("Which Quality is “{}” tested in?", name).offering(
         *(Choice(settings.quality(suit), typed=text, meant=f"{name}, {suit}") for suit in SUITS)
@@ -284,7 +287,7 @@ def _defence_options(settings: Settings, skills: Sequence[str], text: str) -> Te
     """Parse a skill, a Quality, or a skill and then a comma and a Quality."""
     if matching.same(text, skills):
         return TestOptions(skill=text)
-    name, _, last = text.rpartition(",")
+    name, _, last = phone.narrow(text).rpartition(",")
     if name and (quality_or_none(settings, last) or _leaves_it_open(settings, last)):
         return TestOptions(quality=last, skill=name)
     if quality_or_none(settings, text) or _leaves_it_open(settings, text):

@@ -253,14 +253,6 @@ class Table:
     def antagonist(self, id: int | None) -> Antagonist | None:
         return next((antagonist for antagonist in self.antagonists if antagonist.id == id), None)
 
-    def antagonists_seen_by(self, person: str) -> list[Antagonist]:
-        """Return those whom a person may name. Only a view also hides true names and sheets."""
-        return [
-            antagonist
-            for antagonist in self.antagonists
-            if antagonist.known or person in self.narrators
-        ]
-
     def played_by(self, person: str) -> list[Protagonist]:
         """Return a person's seated protagonists, the one they last used first."""
         own = [protagonist for protagonist in self.seated if protagonist.player == person]

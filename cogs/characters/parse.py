@@ -31,7 +31,7 @@ def to_remove(view: View, text: str) -> Antagonist:
             found.seen_as(),
         ).offering(
             Choice(f"Remove {found.seen_as()}", typed=text, meant=found.seen_as()),
-            name_lists.as_typed_fix(f"Remove the one known as {found.name}", text),
+            name_lists.as_typed_choice(f"Remove the one known as {found.name}", text),
         )
     if not whole:
         name = shown_as(found) if found.original else found.name

@@ -213,7 +213,7 @@ class Reader:
         if kind := copies.kind_named(self.kinds, plural):
             return replace(self._copies_of(kind, plural), count=limits.COUNT.check(count))
         near = matching.similar(plural, self.kinds)[:3]
-        hint = f" Did you mean {' or '.join('“{}”' for _ in near)}?" * bool(near)
+        hint = matching.did_you_mean(near)
         raise RuleError(
             f"“{{}}” does not say whom to copy.{hint} It takes an antagonist's whole name.",
             *(text, *near),

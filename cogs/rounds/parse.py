@@ -81,7 +81,7 @@ def track(view: View, text: str, *, removing: bool) -> str:
     if matching.same(text, elsewhere) and not matching.same(text, names):
         raise RuleError(
             "The track “{}” belongs to another channel or thread. Change it there.", text
-        ).offering(*([] if removing else [name_lists.as_typed_fix("A new track here", text)]))
+        ).offering(*([] if removing else [name_lists.as_typed_choice("A new track here", text)]))
     if removing:
         return matching.choose(text, names, "track here", "`/status` lists them.")
     return name_lists.old_or_new(text, names, "track")

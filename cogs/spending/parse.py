@@ -151,14 +151,14 @@ def _find_owner(foes: Index[Antagonist], name: str) -> Antagonist | None:
     if len(staged) == 1 or not owners:
         return next(iter(staged), None)
     choices = (
-        Choice("Reveal " * (not foe.known) + shown_as(foe), {"who": foes.to_type(foe)})
+        Choice(("" if foe.known else "Reveal ") + shown_as(foe), {"who": foes.to_type(foe)})
         for foe in (staged or owners)[:9]
     )
-    raise _ask_whose(name, owners).offering(*choices, _unnamed_owner_fix(name, owners[0]))
+    raise _ask_whose(name, owners).offering(*choices, _unnamed_owner_choice(name, owners[0]))
 
 
-def _unnamed_owner_fix(name: str, owner: Antagonist) -> Choice:
-    """Return the fix that names nobody, and still pays the cost on the owner's sheet."""
+def _unnamed_owner_choice(name: str, owner: Antagonist) -> Choice:
+    """Return the choice that names nobody, and still pays the cost on the owner's sheet."""
     options: dict[str, object] = {"who": name_lists.AS_TYPED}
     gifts = _gifts_by_name(owner)
     if found := matching.same(name, gifts):

@@ -209,3 +209,18 @@ async def test_a_track_and_a_foe_of_one_name_are_asked_about(p, fight):
 async def test_a_foe_with_a_comma_in_its_name_is_one_foe(p, fight):
     await p.prepare("鬼、王", 2)
     assert "→ Ada" in (await fight.open("鬼、王: Ada (Dodge)")).text
+
+
+@pytest.mark.parametrize("typed", ["Dodge，hearts", "Dodge、hearts", "Dodge（hearts）"])
+async def test_a_skill_and_its_quality_may_have_wide_punctuation(p, fight, typed):
+    await p.do(p.narrator, "round", against="the ghul", defend=typed, who="Ada")
+    await p.do(p.narrator, "call", who="Basil", skill=typed)
+    asks = {(test.ask.skill, test.ask.suit) for test in (await p.table()).awaited}
+    assert asks == {("Dodge", "hearts")}
+
+
+async def test_me_is_never_short_for_a_foe(p):
+    await p.prepare("Medusa", 2, gifts="Stare 1")
+    await enter(p, "Medusa")
+    await p.refused(p.narrator, "condition", "no protagonist", who="me", name="Cut", add=1)
+    assert await p.suggested(p.narrator, "doom gift", "name", who="me") == []

@@ -66,7 +66,7 @@ def answerable(turn: Turn, protagonist_id: int | None = None, id: int | None = N
 
 
 def which_of(turn: Turn, lead: str, tests: list[Test]) -> RuleError:
-    """Return a refusal that asks which test is meant, and offers each as a fix."""
+    """Return a refusal that asks which test is meant, and offers each as a choice."""
     labels = [turn.table.label(test) for test in tests[:8]]
     listed = ", ".join("{}" for _ in labels) + (" and more" if tests[8:] else "")
     error = RuleError(f"{lead}: {listed}. Say which with `who`.", *labels)
