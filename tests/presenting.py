@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.chat import sending
 from bot.render import actions
 from bot.render.reply import Reply
-from bot.store.history import undo
+from bot.store.history import to_tell_late, undo
 from bot.store.store import CommittedAction
 from bot.store.viewed_actions import action_views
 from tests.parlour import readable
@@ -29,6 +29,11 @@ class Presenter:
 
     async def act(self, origin, move, note=""):
         return said(await self.store.act(origin, move, note))
+
+    async def late(self, table, action):
+        """What would be said of an earlier action after a crash, if anything."""
+        done = await self.store.read(to_tell_late, self.store, table, action)
+        return done and said(done)
 
     async def undo(self, origin, counter):
         return said(await undo(self.store, origin, counter))

@@ -15,6 +15,7 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 from bot.chat import sending
 from bot.render import events, markup
 from bot.render.hand_offs import to_ping
+from bot.render.live_messages import hands_off
 from bot.render.markup import escape
 from bot.rules import events as e
 from bot.rules import legal, record, tokens, views
@@ -270,6 +271,7 @@ class Machine(RuleBasedStateMachine):
             # One who acts in another place is not already looking.
             assert person not in told.pings or told.place.scene != done.entry.channel
             assert all(f"<@{each}>" in text for each in told.pings)
+        self.check_what_is_said_late(said)
         if seen := views.seen(done.stored.table, done.entry, done.stored.viewer()):
             before = views.view(done.before, done.stored.viewer())
             needed = to_ping(before, done.stored.view(), seen.events, person)
@@ -282,6 +284,18 @@ class Machine(RuleBasedStateMachine):
                 anyone = views.Viewer("", room)
                 old, new = (views.view(t, anyone) for t in (done.before, done.stored.table))
                 assert (old.tests, old.rounds, old.seated) == (new.tests, new.rounds, new.seated)
+
+    def check_what_is_said_late(self, said):
+        """After a crash, nobody loses a ping. An older action can still be worded."""
+
+        def hand_offs(said):
+            public = (each for each in (said.reply, *said.reports) if each.public)
+            return {(x.at.scene, ping) for x in public if hands_off(x) for ping in (*x.pings, None)}
+
+        table, id = said.done.stored.id, said.done.id
+        late = self.run(self.presenter.late(table, id))
+        assert hand_offs(said) <= (hand_offs(late) if late else set())
+        self.run(self.presenter.late(table, id - 3))
 
     def check_what_is_offered(self, table, counter):
         """Whatever the rules call legal for an open hand, they then allow."""

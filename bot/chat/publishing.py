@@ -16,7 +16,6 @@ from bot.chat.members import NOT_IN_THREAD, Members
 from bot.chat.responder import Responder
 from bot.render import actions, live_messages, verbs
 from bot.render.reply import Button, Reply, Style
-from bot.rules.errors import RuleError
 from bot.store import history, untold
 from bot.store.files import DamageError, StoreError
 from bot.store.live_messages import Kind
@@ -57,8 +56,6 @@ async def tell(
     With an `aside`, that is the asker's answer, and all that is public is posted apart from it.
     """
     bot, table = members.bot, committed.stored.id
-    if committed.is_late and (table, committed.id) in bot.writing:
-        raise RuleError("That is being posted already.")
     views = action_views(committed, in_private=in_private)
     answer, *reports = actions.messages(views, more, offered)
     bot.refusing.discard(committed.entry.channel)  # play there may mean that it is open again
@@ -199,12 +196,15 @@ async def _catch_up_at(bot: Bot, table: int, ids: Sequence[int]) -> None:
     for id in ids:
         try:
             async with asyncio.timeout(sending.PATIENCE):
-                if committed := await bot.store.read(history.to_tell_late, bot.store, table, id):
+                committed = await bot.store.read(history.to_tell_late, bot.store, table, id)
+                if (table, id) in bot.writing:  # whoever made it is still at it
+                    return
+                if committed:
                     await tell(Members(bot), committed)
                     continue
         except DamageError as error:
             log.error("Action %d at table %d cannot be posted: %s", id, table, error)
-        except (RuleError, StoreError, TimeoutError):  # the next check tries again
+        except (StoreError, TimeoutError):  # the next check tries again
             return
         except Exception:
             log.exception("Action %d at table %d cannot be posted", id, table)

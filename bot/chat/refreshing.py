@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 PAUSES = (0.2, 1, 3)  # seconds before each further try. After the last, the next action tries
 MOST_STUCK = 20  # messages kept for a last edit in closed places, which may never open
-_ARCHIVED = 50083
+_CLOSED = (50001, 50013, 50083, 160005)  # no access, no permission, archived, locked
 Messages = dict[int, LiveMessage]
 
 
@@ -176,10 +176,10 @@ async def _update(members: Members, messages: Messages, content: Reply) -> bool:
         if sending.may_pass(error):
             raise
         _log_failure(view.id, error)
-        if isinstance(error, discord.Forbidden) or error.code == _ARCHIVED:
+        if error.code in _CLOSED:
             bot.refusing.add(live.scene)
             return True
-        live = replace(live, shown=_checksum(content))  # Discord will never take these words
+        live = replace(live, shown=_checksum(content))  # Discord will never take this one
     if now := messages.get(live.id):
         messages[live.id] = replace(now, shown=live.shown, deleted=live.deleted)
     return True

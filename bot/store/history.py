@@ -211,7 +211,7 @@ async def unposted(store: Store, origin: Origin, action: int) -> CommittedAction
 async def to_tell_late(db: Session, store: Store, table: int, id: int) -> CommittedAction | None:
     """Return an earlier action with the table as it now is, or None if it is undone or over."""
     stored, entry = await tables.get(db, table), (await store.entries(db, table, {id})).get(id)
-    if stored is None or entry is None or entry.undone or _is_past(stored.table, entry):
+    if stored is None or entry is None or entry.undone or await _is_past(db, stored, entry):
         return None
     undone = {event.action for event in entry.events if isinstance(event, e.Undone)}
     undid = next(iter((await actions.get(db, table, undone)).values()), None)
@@ -219,15 +219,19 @@ async def to_tell_late(db: Session, store: Store, table: int, id: int) -> Commit
     return CommittedAction(stored, before, entry, {}, undid=undid, is_late=True)
 
 
-def _is_past(table: Table, entry: Entry) -> bool:
+async def _is_past(db: Session, stored: StoredTable, entry: Entry) -> bool:
     """Return whether an action's story is over, or the round that it opened."""
+    if stored.table.story is None:  # it may have been made between stories
+        since = await actions.newest(db, stored.id, actions.PIECE, after=entry.id)
+        return any(isinstance(event, e.StoryEnded) for later in since for event in later.events)
     opened = any(isinstance(event, e.RoundOpened) for event in entry.events)
-    return not table.story or entry.id < table.story.id or (opened and not table.round(entry.id))
+    return entry.id < stored.table.story.id or (opened and not stored.table.round(entry.id))
 
 
 def _without(table: Table, action: int) -> Table:
     """Return the table without the waits that an action began, so that only they count as new."""
-    story = table.running_story()
+    if (story := table.story) is None:
+        return table
     tests = tuple(test for test in story.tests if test.since != action)
     rounds = tuple(round for round in story.rounds if round.id != action)
     return replace(table, story=replace(story, tests=tests, rounds=rounds))

@@ -91,6 +91,7 @@ def _rooms(committed: CommittedAction) -> list[str]:
     rooms = {
         "",
         committed.stored.room,
+        *(test.room for test in e.tests_in(committed.entry.events)),
         *_rooms_in_use(committed.before),
         *_rooms_in_use(committed.stored.table),
     }

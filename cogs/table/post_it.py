@@ -3,10 +3,14 @@
 from bot.chat.commands import Cog, handles
 from bot.chat.context import Context
 from bot.render import verbs
+from bot.rules.errors import RuleError
 from bot.store import history
 
 
 class PostIt(Cog):
     @handles(verbs.Publish)
     async def press_publish(self, ctx: Context, verb: verbs.Publish) -> None:
-        await ctx.announce(await history.unposted(ctx.store, ctx.origin, verb.action))
+        committed = await history.unposted(ctx.store, ctx.origin, verb.action)
+        if (ctx.table_id, committed.id) in self.bot.writing:
+            raise RuleError("That is being posted already.")
+        await ctx.announce(committed)
