@@ -150,7 +150,7 @@ async def test_an_edit_that_an_archived_thread_refused_is_made_when_it_opens(dis
     discord.threads[900] = (1, False)
     call = await discord.slash(NARRATOR, 900, "call", who="Ada", quality="clubs")
     discord.archived.add(900)
-    await discord.slash(NARRATOR, 1, "cancel", who="Ada")
+    assert not (await discord.slash(NARRATOR, 1, "cancel", who="Ada #6")).private
     await until(lambda: any(each.startswith(f"{EDIT}900") for each in discord.requests))
     await discord.slash(BASIL, 1, "fortune time")
     assert call.message["components"]
