@@ -37,7 +37,9 @@ def logged(path, event):
     return sql(path, "SELECT channel, message FROM actions WHERE instr(events, ?)", f'"{event}"')
 
 
-def make_overdue(path):
+async def make_overdue(path):
+    """First let the bot look at the last action, or it would write over this."""
+    await until(lambda: not sql(path, "SELECT 1 FROM tables WHERE wake <= strftime('%s') + 0"))
     sql(path, "UPDATE actions SET time = 0")
     sql(path, "UPDATE tables SET wake = 0")
 
@@ -95,7 +97,7 @@ async def test_a_summary_is_posted_after_the_restart_and_its_turn_is_not_again(d
 async def test_an_automatic_turn_is_posted_after_the_restart(discord, bot, path):
     await discord.slash(ADA, 1, "my orders", late="defend")
     await discord.slash(NARRATOR, 1, "call", who="Ada", quality="clubs")
-    await killed_before_it_posts(discord, bot, path, asyncio.to_thread(make_overdue, path))
+    await killed_before_it_posts(discord, bot, path, make_overdue(path))
     assert pings(discord, "Automatic") == [{ADA, NARRATOR}]
 
 
@@ -127,7 +129,7 @@ async def test_a_summary_that_fails_shows_once_though_others_chat(discord, bot, 
 async def test_a_reminder_whose_receipt_is_lost_shows_once(discord, bot, path, failures):
     await discord.slash(NARRATOR, 1, "call", who="Ada", quality="clubs")
     discord.broken[POST] = ["lose the receipt"] * failures
-    make_overdue(path)
+    await make_overdue(path)
 
     def is_recorded():
         sql(path, "UPDATE tables SET wake = 0")
@@ -215,7 +217,7 @@ async def test_kill_9_during_next_round_and_orders_loses_no_hand_off(discord, bo
         for player in PLAYERS:  # given again, so that nobody is marked away
             await discord.slash(player, 1, "my orders", late="defend")
         before = len(logged(path, "FollowedOrders")), len(logged(path, "RoundFinished"))
-        make_overdue(path)
+        await make_overdue(path)
         bot = await kill_once_one_is_logged(bot, "FollowedOrders", before[0], 0.6)
         await until(lambda b=before: len(logged(path, "RoundFinished")) == b[1] + len(channels))
         await all_told(path)
