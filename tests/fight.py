@@ -2,6 +2,7 @@
 
 import textwrap
 
+from bot.rules import duties
 from tests.parlour import labels
 
 
@@ -57,7 +58,7 @@ class Fight:
 
     async def is_attacked(self, player):
         table = await self.p.table()
-        return any(str(player.id) in table.waits_on(test) for test in table.awaited)
+        return any(duty.test for duty in duties.of_person(table, str(player.id)))
 
     async def next_round(self, **edits):
         return await self.form(self.p.narrator, "Next round", **edits)

@@ -17,8 +17,8 @@ from bot.render import events, markup
 from bot.render.hand_offs import to_ping
 from bot.render.live_messages import hands_off
 from bot.render.markup import escape
+from bot.rules import duties, legal, record, tokens, views
 from bot.rules import events as e
-from bot.rules import legal, record, tokens, views
 from bot.rules.cards import PACK, SUITS
 from bot.rules.checks import check_table
 from bot.rules.errors import RuleError
@@ -67,13 +67,13 @@ def answer_own_way(turn, who, ask, decided):
 
 def follow_orders(turn, who, orders):
     turn.require_narrator()
-    if not (owed := legal.owed(turn.table, who, turn.actor.scene)):
+    if not (owed := duties.of_protagonist(turn.table, who, turn.actor.scene)):
         raise RuleError("Nothing is owed.")
     narrator, had = turn.actor, turn.story.seat(who).fortune
     waits.follow_orders(turn, owed, orders)
     assert turn.story.seat(who).fortune >= had
     assert not [x for x in turn.events if isinstance(x, e.FortuneSpent | e.GritSpent)]
-    assert turn.doom_fell or not legal.owed(turn.table, who, turn.actor.scene)
+    assert turn.doom_fell or not duties.of_protagonist(turn.table, who, turn.actor.scene)
     turn.actor = narrator
 
 
@@ -109,7 +109,7 @@ def moves(table, r):
     rules = Settings(r.randint(0, 3), r.choice(list(LowFoils)), r.choice(list(Opposition)))
     latest = table.tests[-1].key[::-1] if table.tests else (who, 0)
     round = r.choice(table.rounds) if table.rounds else None
-    mover = r.choice(table.out_of(round) or [who]) if round else who
+    mover = r.choice(duties.protagonists(duties.in_round(table, round)) or [who]) if round else who
     party, round_id = [each.id for each in table.seated], round.id if round else 0
     attack = dict.fromkeys(party, replace(ask, opponent=Opponent(antagonist=foe)))
     called = r.choice([t.key[::-1] for t in table.awaited if not t.hand] or [(who, 0)])
@@ -326,7 +326,7 @@ class Machine(RuleBasedStateMachine):
 
     def check_the_turn_comes_back(self, before, table, happened):
         for round in table.rounds:
-            assert round.finished or table.out_of(round)
+            assert round.finished or duties.in_round(table, round)
             was = before.round(round.id)
             told = e.RoundFinished(round.id, round.number, round.room) in happened
             assert told == bool(round.finished and not (was and was.finished))

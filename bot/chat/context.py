@@ -1,4 +1,4 @@
-"""What a handler is given: it can view the table, act on it, reply and ask."""
+"""What a handler is given: it can view the table, act on it and reply."""
 
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -24,10 +24,9 @@ class Context(Request):
 
     # Viewing
 
-    async def view(self, *, public: bool = False, table_id: int = 0) -> View:
+    async def view(self, *, public: bool = False) -> View:
         """Return the table as this person knows it here, or as anyone here does; or refuse."""
-        origin = replace(self.origin, table=table_id) if table_id else self.origin
-        stored = await self.store.look(origin)
+        stored = await self.store.look(self.origin)
         return stored.view("" if public else self.person, self.scene)
 
     async def narrator_view(self) -> View:

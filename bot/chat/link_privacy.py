@@ -16,7 +16,7 @@ from bot.chat.bot import Bot, now
 from bot.chat.members import Answers, Members
 from bot.render import live_messages
 from bot.render.reply import Reply
-from bot.rules import legal
+from bot.rules import duties
 from bot.rules.moves import waits
 from bot.rules.views import View
 from bot.store import links, places
@@ -128,8 +128,8 @@ async def release_the_shut_out(bot: Bot, guild: str, table: int) -> None:
         view = replace(stored, room=room).view()
         scenes = {round.scene for round in view.rounds if round.room == room}
         for scene in scenes | {test.scene for test in view.awaited if test.room == room}:
-            waited_on = map(view.protagonist, legal.waited_on_with_everyone(view, scene))
-            players = {protagonist.id: protagonist.player for protagonist in waited_on}
+            owed = duties.in_scene(view, scene)
+            players = {duty.who: duty.people[0] for duty in owed if duty.is_with_everyone}
             can = await asking.can_read(scene, room, set(players.values()))
             if out := [
                 protagonist_id for protagonist_id, player in players.items() if can[player] is False

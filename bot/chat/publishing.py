@@ -6,7 +6,7 @@ So a hand-off that a crash or an outage held back is found again, and posted lat
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -27,9 +27,17 @@ log = logging.getLogger(__name__)
 _CANNOT_POST = "⚠ It is done, but I could not post here. Press the button to tell the players."
 
 
-async def send(members: Members, content: Reply, asker: Responder | None = None) -> None:
+async def send(
+    members: Members,
+    content: Reply,
+    asker: Responder | None = None,
+    *,
+    when_sent: Callable[[], Awaitable[None]] | None = None,
+) -> None:
     """Send a public message that tells of no action, or raise. In a round, it is the newest."""
     id = await _deliver(members, content, asker)
+    if when_sent:  # before the edits, which may take long
+        await when_sent()
     if id and content.at.view.id:
         await refreshing.remember(members.bot, content, id)
         await refreshing.refresh(members, content.at.view.id)

@@ -1,6 +1,6 @@
 """What was asked, by whom and where, as an interaction tells it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from bot.chat import forms
 from bot.chat.bot import now
 from bot.chat.responder import Interaction, Responder
 from bot.render import reply, verbs
-from bot.render.reply import Button, Press, Reply
+from bot.render.reply import Press
 from bot.rules import tokens
 from bot.rules.turn import Move
 from bot.store.drafts import Draft
@@ -140,10 +140,6 @@ class Request(Responder):
         """Return the move, made to ask again if a choice would bring Doom down unwarned."""
         is_unwarned = self._resumed and not self.answers.get(tokens.FALL_AGREED)
         return tokens.unless_doom_falls(move) if is_unwarned else move
-
-    async def ask(self, question: Sequence[str], *choices: Button) -> None:
-        """Ask in private. Each choice is a button that carries the request out."""
-        await self.reply(Reply(question, choices))
 
     async def show_form(self, title: str, press: Press, *fields: discord.ui.Item[Any]) -> None:
         """Open a form. It acts where its button would have, and is filled in if it is reopened."""

@@ -6,8 +6,8 @@ from dataclasses import replace
 from bot.render import events, hand_offs, hands, live_messages, log, offers, results, turns
 from bot.render.hand_offs import to_ping
 from bot.render.reply import Button, Reply
+from bot.rules import duties
 from bot.rules import events as e
-from bot.rules import legal
 from bot.rules.hands import Stage, Test
 from bot.rules.scenes import Call, Round
 from bot.rules.table import players_of
@@ -41,7 +41,9 @@ def _with_notices(action: ViewedAction, more: Sequence[str]) -> Sequence[str]:
 def _in_public(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]) -> Reply:
     view, entry, more = action.after, action.entry, _with_notices(action, more)
     if round := view.round(entry.id):
-        return _opening(action, round, Kind.BOARD, legal.to_move(view, round), more)
+        return _opening(
+            action, round, Kind.BOARD, duties.protagonists(duties.in_round(view, round)), more
+        )
     if call := view.call(entry.id):
         more = [*events.word(view, events.beside_tests(entry.events)), *more]
         if hand_offs.pools_moved(action.before, view) and not call.round:

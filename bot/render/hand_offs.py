@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from bot.render.markup import dotted, listing, mention, name
+from bot.rules import duties, legal
 from bot.rules import events as e
-from bot.rules import legal
 from bot.rules.events import Events
 from bot.rules.hands import Stage, Test
 from bot.rules.table import players_of
@@ -28,7 +28,10 @@ def to_ping(before: View, after: View, events: Events, actor: str) -> list[str]:
 
     The report of a finished call or round has its own message, and pings for itself.
     """
-    people = [person for test in newly_awaited(before, after) for person in after.waits_on(test)]
+    new = newly_awaited(before, after)
+    people = [
+        person for duty in duties.at_table(after) if duty.test in new for person in duty.people
+    ]
     # Not in `to_tell`, which names protagonists: this ping is for the narrators.
     if any(isinstance(event, e.DoomFell) for event in events):
         people += after.narrators

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from bot.render import boards, events, hand_offs, hands, log, markup, offers, reply, verbs
 from bot.render.reply import CONTENT, Button, Place, Reply, Style
+from bot.rules import duties, legal, views
 from bot.rules import events as e
-from bot.rules import legal, views
 from bot.rules.scenes import Call, Round, Unmasking
 from bot.rules.table import players_of
 from bot.rules.views import Seen, View
@@ -189,7 +189,7 @@ def _call(view: View, call: Call, made: Seen | None, more: Sequence[str]) -> Rep
 def _board(view: View, round: Round, opened: Seen | None, more: Sequence[str]) -> Reply:
     heading = [f"### Round {round.number}", *boards.falls(round)]
     heading += _opening(view, round, opened) if opened else ()
-    out = legal.to_move(view, round)
+    out = duties.protagonists(duties.in_round(view, round))
     ending = [hands.AT_ONCE] if round.number == 1 and legal.to_defend(view, round) else []
     ending += filter(None, (hands.mentions(view, out), _pools(view)))
     space = CONTENT - _LAST_LINE - markup.size("\n".join([*heading, *more, *ending]))

@@ -348,7 +348,7 @@ def renewed(view: View, buttons: Iterable[Button], shown: int) -> list[Button]:
 
 def _renewed(view: View, button: Button, shown: int) -> Button | None:
     press, verb = button.press, verbs.read(button.press)
-    if press.table != view.id or isinstance(verb, verbs.Confirm):  # it may betray a secret action
+    if press.table != view.id or isinstance(verb, verbs.Undo):  # it may betray a secret action
         return button
     if isinstance(verb, verbs.InRound) and (round := view.round(verb.round)):
         return button if _can_use(view, round, duties.in_round(view, round), verb) else None
@@ -384,7 +384,7 @@ def is_stale(view: View, press: Press) -> bool:
             return view.story is not None
         case verbs.RestoreGrit():
             return not view.short_of_grit
-        case verbs.Confirm():
+        case verbs.Undo():
             return verb.counter != view.counter
     return False
 

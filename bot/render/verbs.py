@@ -374,9 +374,6 @@ class Undo(Verb, word="undo"):
     counter: int
 
 
-Confirm = Undo
-
-
 class Forget(Verb, word="forget"):
     pass
 

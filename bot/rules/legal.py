@@ -84,17 +84,6 @@ def to_act(round: Round) -> list[int]:
     return [part.who for part in round.parts if not part.acted]
 
 
-def to_move(table: Table, round: Round) -> list[int]:
-    return duties.protagonists(duties.in_round(table, round))
-
-
-owed = duties.of_protagonist
-
-
-def waited_on_with_everyone(table: Table, scene: str) -> set[int]:
-    return {duty.who for duty in duties.in_scene(table, scene) if duty.is_with_everyone}
-
-
 def movers(
     table: Table, round: Round, person: str, *, defending: bool
 ) -> tuple[list[int], list[int]]:

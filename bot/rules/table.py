@@ -130,12 +130,6 @@ class Table:
         return [test for test in self.tests if test.awaited]
 
     @property
-    def waiting_scenes(self) -> list[str]:
-        """The scenes with a round, then those with a test that is waited on, each once."""
-        scenes = [round.scene for round in self.rounds] + [test.scene for test in self.awaited]
-        return list(dict.fromkeys(scenes))
-
-    @property
     def calls(self) -> tuple[Call, ...]:
         return self.story.calls if self.story else ()
 
@@ -225,11 +219,6 @@ class Table:
         ids = dict.fromkeys((*(part.who for part in round.parts), *round.absent))
         return [seated[id] for id in ids if id in seated]
 
-    def out_of(self, round: Round) -> list[int]:
-        """Return the protagonists who have yet to act in a round, or whose hand is not finished."""
-        unfinished = {test.who for test in self.tests_in(round) if test.awaited}
-        return [part.who for part in round.parts if not part.acted or part.who in unfinished]
-
     def holds_a_hand(self, protagonist_id: int) -> bool:
         """Return whether a protagonist must play an opposed hand before drawing another."""
         held = self.story.open_test(protagonist_id) if self.story else None
@@ -264,12 +253,6 @@ class Table:
 
     def may_act_for(self, person: str, protagonist_id: int) -> bool:
         return person in self.narrators or self.protagonist(protagonist_id).player == person
-
-    def waits_on(self, test: Test) -> tuple[str, ...]:
-        """Return the people whom a test waits for."""
-        if test.stage is Stage.WAITING:
-            return self.narrators
-        return (self.protagonist(test.who).player,)
 
     def label(self, test: Test) -> str:
         """Return a test's name as people type it in a command, such as "Ada #12"."""

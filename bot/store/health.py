@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 
+from bot.rules import duties
 from bot.rules.table import Table
 from bot.store import codec, database, files
 from bot.store.files import StoreError
@@ -119,5 +120,6 @@ def _channels(db: sqlite3.Connection, id: int, table: Table) -> list[int]:
     linked = db.execute("SELECT channel FROM places WHERE table_id = ? AND deleted IS NULL", (id,))
     # An import can bring scenes of another server, where nobody has acted at this table.
     acted = "SELECT 1 FROM actions WHERE table_id = ? AND channel = ? AND interaction NOT NULL"
-    scenes = [scene for scene in table.waiting_scenes if db.execute(acted, (id, scene)).fetchone()]
+    waiting = {duty.scene for duty in duties.at_table(table)}
+    scenes = [scene for scene in waiting if db.execute(acted, (id, scene)).fetchone()]
     return sorted({int(channel) for (channel,) in linked} | set(map(int, scenes)))

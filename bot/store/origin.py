@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
 
+from bot.rules import duties
 from bot.rules.errors import Choice, RuleError
 from bot.rules.views import View
 from bot.store import staging, tables
@@ -67,13 +68,10 @@ def _lingering_room(stored: StoredTable, origin: Origin) -> str:
     """What began in private is finished in private, though its channel has been opened since."""
     table, round = stored.table, stored.table.round_at(origin.channel)
     stands_in = origin.table is not None and origin.person in table.narrators  # by a button
-    tests = (test for test in table.tests if test.room and test.scene == origin.channel)
-    theirs = (
-        test
-        for test in tests
-        if test.awaited and (stands_in or origin.person in table.waits_on(test))
-    )
-    return (round and round.room) or next((test.room for test in theirs), "")
+    owed = duties.at_table(table) if table.has_rooms else []
+    here = (duty for duty in owed if duty.room and duty.scene == origin.channel)
+    theirs = (duty.room for duty in here if stands_in or origin.person in duty.people)
+    return (round and round.room) or next(theirs, "")
 
 
 def require_server(origin: Origin) -> None:

@@ -1,6 +1,6 @@
 """Who is waited on, and when to say so: once to them, once to the narrator, then never."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Set
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -53,8 +53,8 @@ def _to_tell(table: Table, clock: Clock, owed: list[Duty]) -> list[str]:
     return [person for people in told for person in people]
 
 
-async def take_due(store: Store, table: int, now: int) -> list[Reminder]:
-    """Return the due reminders, already marked sent: a crash may lose one, never repeat it."""
+async def due(store: Store, table: int, now: int) -> list[Reminder]:
+    """Return the reminders to send. Each stays due until `mark_sent`, so that none is lost."""
     async with store.database.session() as db:
         stored = await tables.get(db, table)
         if stored is None:
@@ -74,13 +74,13 @@ async def take_due(store: Store, table: int, now: int) -> list[Reminder]:
                 overdue.setdefault(clock, []).append(duty)
             else:
                 wakes.append(clocks.due(clock))
-        sent = [replace(clock, sent=clock.sent + 1, time=now) for clock in overdue]
-        await waits.put_clocks(db, table, sent)
-        await waits.set_wake(db, table, min([*wakes, *map(clocks.due, sent)], default=None))
-    by_channel: dict[str, dict[Clock, list[Duty]]] = {}
-    for clock, late in overdue.items():
-        if not away.issuperset(_to_tell(stored.table, clock, late)):
-            by_channel.setdefault(clock.channel, {})[clock] = late
+        by_channel: dict[str, dict[Clock, list[Duty]]] = {}
+        for clock, late in overdue.items():
+            if away.issuperset(_to_tell(stored.table, clock, late)):
+                await waits.put_clocks(db, table, [replace(clock, sent=clock.sent + 1, time=now)])
+            else:
+                by_channel.setdefault(clock.channel, {})[clock] = late
+        await waits.set_wake(db, table, now if overdue else min(wakes, default=None))
     return [_reminder(stored, clocks, channel, late, away) for channel, late in by_channel.items()]
 
 
@@ -102,30 +102,29 @@ def _reminder(
     return Reminder(view, stored.guild, channel, overdue, links, present)
 
 
-async def passing_over(db: Session, reminder: Reminder, gone: set[str], now: int) -> Reminder:
+def _of_leavers(owed: list[Duty], gone: Set[str]) -> list[Duty]:
+    return [duty for duty in owed if not duty.is_narrators and gone >= set(duty.people)]
+
+
+def passing_over(reminder: Reminder, gone: frozenset[str]) -> Reminder:
     """Return a reminder that goes to the narrators in place of players who have left."""
-    people, told = list(reminder.people), []
+    people = list(reminder.people)
     for clock, owed in reminder.overdue.items():
-        left = [duty for duty in owed if not duty.is_narrators and gone.issuperset(duty.people)]
-        if not clock.sent:
-            people += (person for duty in left for person in _narrators_over(reminder.view, duty))
-            if left == owed:  # or else the narrators are still to hear of the others
-                told.append(replace(clock, sent=2, time=now))
-    await waits.put_clocks(db, reminder.view.id, told)
+        for duty in () if clock.sent else _of_leavers(owed, gone):
+            people += _narrators_over(reminder.view, duty)
     people = [person for person in dict.fromkeys(people) if person not in gone]
-    return replace(reminder, people=people, gone=frozenset(gone))
+    return replace(reminder, people=people, gone=gone)
 
 
-async def put_back(db: Session, reminder: Reminder, time: int) -> None:
-    """Retry a reminder at `time`, since Discord was down."""
-    await waits.put_clocks(db, reminder.view.id, reminder.overdue)
-    await waits.set_wake(db, reminder.view.id, time)
-
-
-async def refused(db: Session, reminder: Reminder) -> None:
-    """Record that a channel refused a reminder, which is due once the channel is retried."""
-    await waits.put_clocks(db, reminder.view.id, reminder.overdue)
-    await waits.add_refusal(db, reminder.view.id, reminder.channel)
+async def mark_sent(db: Session, reminder: Reminder, now: int) -> None:
+    """Where all who owe have left, the narrators have now had their reminder too."""
+    clocks = [
+        replace(
+            clock, sent=2 if _of_leavers(owed, reminder.gone) == owed else clock.sent + 1, time=now
+        )
+        for clock, owed in reminder.overdue.items()
+    ]
+    await waits.put_clocks(db, reminder.view.id, clocks)
 
 
 async def note_running(db: Session, now: int) -> None:

@@ -9,6 +9,7 @@ from bot.chat.options import Option, name_list
 from bot.chat.player_tests import draw_or_show_form, show_act_form, show_answer_form
 from bot.parse import own_tests
 from bot.render import hand_offs, offers, verbs
+from bot.render.reply import Reply
 from bot.rules import legal, limits
 from bot.rules.errors import Choice, RuleError
 from bot.rules.hands import Play
@@ -82,7 +83,7 @@ class Rounds(Cog):
             f"{n}. Round {round.number} in <#{round.scene}>" for n, round in enumerate(others, 1)
         ]
         lead = "No round is open here. End one from afar, as when its thread is gone?"
-        await ctx.ask([lead, *lines], *offers.to_end_from_afar(view, others))
+        await ctx.reply(Reply([lead, *lines], offers.to_end_from_afar(view, others)))
         return True
 
     @handles(verbs.EndRound)

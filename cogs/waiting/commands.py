@@ -127,7 +127,8 @@ class My(
             "and their sheets, your notes and your id go from the log for good. The others play "
             "on, but cannot undo past this. Messages already posted stay."
         )
-        await ctx.ask([question], _erase_button())
+        # A question would be stored, and this must work on a full disk.
+        await ctx.reply(Reply([question], [_erase_button()]))
 
     @handles(verbs.Forget)
     async def press_forget(self, ctx: Context, _: verbs.Forget) -> None:

@@ -78,7 +78,7 @@ class Reminders(Cog):
                     if late := await self._due(standing_orders.due, table_id):
                         sending.append(asyncio.create_task(self._follow_orders(table_id, late)))
                     else:
-                        due = await self._due(schedule.take_due, table_id)
+                        due = await self._due(schedule.due, table_id)
                         sending += (asyncio.create_task(self._send(reminder)) for reminder in due)
             finally:
                 results = await asyncio.gather(untold, *sending, return_exceptions=True)
@@ -92,7 +92,7 @@ class Reminders(Cog):
                 with suppress(*sending.UNDELIVERED):
                     await self._carry_out(due)
         finally:
-            for reminder in await self._due(schedule.take_due, table_id):
+            for reminder in await self._due(schedule.due, table_id):
                 await self._send(reminder)
 
     async def _carry_out(self, late: DueOrders) -> None:
@@ -132,32 +132,31 @@ class Reminders(Cog):
         return []
 
     async def _send(self, reminder: Reminder) -> None:
-        members, channel = Members(self.bot), reminder.channel
+        """One that fails for now is sent at the next check, while Discord still knows its nonce."""
+        members, table_id, channel = Members(self.bot), reminder.view.id, reminder.channel
         try:
             async with asyncio.timeout(PATIENCE):
-                place = await self._place(members, reminder.view.id, channel)
-                if place is Place.CLOSED:
-                    await self.store.run(schedule.refused, reminder)
-                if place is not Place.OPEN:
-                    return
-                due = await self._without_leavers(members, reminder)
-            content = live_messages.post(due.view, text.reminder(due), channel)
-            await publishing.send(members, replace(content, key=f"{due.view.id} {reminder.key}"))
+                place = await self._place(members, table_id, channel)
+                if place is Place.OPEN:
+                    reminder = await self._without_leavers(members, reminder)
+            mark_sent = partial(self.store.run, schedule.mark_sent, reminder, now())
+            if place is Place.OPEN:
+                content = live_messages.post(reminder.view, text.reminder(reminder), channel)
+                content = replace(content, key=f"{table_id} {reminder.key}")
+                await publishing.send(members, content, when_sent=mark_sent)
+            elif place is Place.UNLINKED:
+                await mark_sent()
         except sending.UNDELIVERED as error:
             log.warning("Channel %s did not take a reminder: %s", channel, sending.cause(error))
-            if sending.may_pass(error):  # at the next check, while Discord still knows its nonce
-                await self.store.run(schedule.put_back, reminder, now())
-            else:
-                await self.store.run(schedule.refused, reminder)
+            place = Place.OPEN if sending.may_pass(error) else Place.CLOSED
+        if place is Place.CLOSED:
+            await self.store.run(waits.add_refusal, table_id, channel)
 
     async def _without_leavers(self, members: Members, reminder: Reminder) -> Reminder:
         players = reminder.view.players.intersection(reminder.people)
         is_gone = partial(members.is_out_of_reach, reminder.guild, reminder.channel)
         left = await asyncio.gather(*map(is_gone, players))
-        gone = set(compress(players, left))
-        return (
-            await self.store.run(schedule.passing_over, reminder, gone, now()) if gone else reminder
-        )
+        return schedule.passing_over(reminder, frozenset(compress(players, left)))
 
     async def _place(self, members: Members, table_id: int, scene: str) -> Place:
         """A thread goes with its parent. We keep no parents, and an idle thread is not cached."""

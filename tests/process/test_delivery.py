@@ -169,8 +169,7 @@ async def test_a_hung_reminder_holds_up_no_other(discord, bot, path):
     discord.broken["POST /channels/1/"] = "silence"
     await remind(discord, bot, path)
     await until(lambda: sorted(reminded(discord)) == [2, 3])
-    # The first is still marked as sent, so it has not yet been given up.
-    assert sql(path, "SELECT sent FROM reminders WHERE table_id = 1") == [(1,)]
+    assert sql(path, "SELECT sent FROM reminders WHERE table_id = 1") == []  # it is still due
 
 
 async def test_hung_edits_cost_nobody_a_picture(discord, bot):

@@ -101,6 +101,13 @@ async def test_an_automatic_turn_is_posted_after_the_restart(discord, bot, path)
     assert pings(discord, "Automatic") == [{ADA, NARRATOR}]
 
 
+async def test_a_reminder_is_posted_after_the_restart(discord, bot, path):
+    await discord.slash(NARRATOR, 1, "call", who="Ada", quality="clubs")
+    await killed_before_it_posts(discord, bot, path, make_overdue(path))
+    await until(lambda: sql(path, "SELECT 1 FROM reminders WHERE sent"))
+    assert pings(discord, "is waiting") == [{ADA}]
+
+
 async def test_a_secret_test_is_not_posted_after_the_restart(discord, bot, path):
     call = discord.slash(NARRATOR, 1, "call", who="Ada", quality="clubs", secret=True)
     await killed_before_it_posts(discord, bot, path, call)

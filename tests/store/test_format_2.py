@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from bot.rules import duties, hands, views
 from bot.rules import events as e
-from bot.rules import hands, views
 from bot.rules.judge import judge
 from bot.rules.moves import rounds
 from bot.store import codec
@@ -35,7 +35,7 @@ async def test_it_opens_whole_keeps_its_secrets_and_plays_on(path, source):
             assert secret.encode() in data
             assert secret not in transcript.decode() + repr(kept.view())
         round = kept.table.round_at(NARRATOR.channel)
-        who = kept.table.out_of(round)[0]
+        who = duties.in_round(kept.table, round)[0].who
         done = await store.act(NARRATOR, lambda turn: rounds.defend(turn, round.id, who))
         assert done.entry.events[0].test.hand
 

@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from bot.rules import limits
+from bot.rules import duties, limits
 from bot.rules.cards import Suit
 from bot.rules.errors import RuleError
 from bot.rules.hands import Ask, Opponent, Play
@@ -118,4 +118,4 @@ async def test_what_was_stored_with_no_channel_can_be_exported_and_imported(path
     finally:
         await store.close()
     assert export.log[0].channel == "0"
-    assert "0" in export.table.waiting_scenes
+    assert duties.in_scene(export.table, "0")

@@ -130,7 +130,7 @@ async def test_a_crash_never_makes_one_twice(p, monkeypatch, committed):
     await give(p, "defend", p.ada)
     await p.do(p.narrator, "call", who="Ada", quality="clubs")
     with monkeypatch.context() as patch:
-        patch.setattr("bot.store.schedule.take_due", crash)
+        patch.setattr("bot.store.schedule.due", crash)
         if committed:
             patch.setattr("bot.chat.publishing.tell", crash)
         else:

@@ -65,9 +65,12 @@ async def shown_in_my_turns(store, person):
 
 async def both_reminders(store, table):
     """Return the first and the second in each channel, and leave them unsent."""
-    first, second = [await schedule.take_due(store, table, n * LATE) for n in (1, 2)]
+    first = await schedule.due(store, table, LATE)
     for reminder in first:
-        await store.run(schedule.put_back, reminder, 0)
+        await store.run(schedule.mark_sent, reminder, LATE)
+    second = await schedule.due(store, table, 2 * LATE)
+    async with store.database.session() as db:
+        await db.run("DELETE FROM reminders")
     return [{each.channel: text.reminder(each) for each in sent} for sent in (first, second)]
 
 
