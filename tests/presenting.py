@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.chat import sending
 from bot.render import actions
-from bot.render.reply import Reply
+from bot.render.message import Message
 from bot.store.history import to_tell_late, undo
 from bot.store.store import CommittedAction
 from bot.store.viewed_actions import action_views
@@ -14,8 +14,8 @@ from tests.parlour import readable
 @dataclass(frozen=True)
 class Said:
     done: CommittedAction
-    reply: Reply
-    reports: list[Reply]
+    reply: Message
+    reports: list[Message]
     superseded: list[int]  # the earlier actions whose messages it changes
 
     @property

@@ -7,7 +7,7 @@ from bot.chat import questions, sending
 from bot.chat.context import Context
 from bot.chat.questions import Question
 from bot.render import hand_offs, hands, markup, offers
-from bot.render.reply import Reply
+from bot.render.message import Message
 from bot.rules.errors import Choice, RuleError, StaleError
 from bot.store import history, origin
 from bot.store.files import DamageError, StoreError
@@ -42,7 +42,7 @@ async def guard(ctx: Context, handle: Callable[[], Awaitable[None]]) -> None:
             log.warning("Discord did not take a refusal: %s", sending.cause(error))
 
 
-async def _attempt(ctx: Context, handle: Callable[[], Awaitable[None]]) -> Reply | None:
+async def _attempt(ctx: Context, handle: Callable[[], Awaitable[None]]) -> Message | None:
     """Return the refusal to send, or None if there is nothing more to say."""
     choices: Sequence[Choice] = ()
     try:
@@ -56,20 +56,25 @@ async def _attempt(ctx: Context, handle: Callable[[], Awaitable[None]]) -> Reply
         except NoTableError:
             raise await origin.no_table_here(ctx.store.database, ctx.origin) from None
     except RepeatError:  # another choice of the same question was pressed first
-        return Reply(["That has been done already, so nothing changed."]) if ctx.is_retry else None
+        return (
+            Message(["That has been done already, so nothing changed."]) if ctx.is_retry else None
+        )
     except RuleError as error:
         files = error.files if isinstance(error, Question) else ()
-        refusal, choices = Reply(error.word(markup.escape).split("\n"), files=files), error.choices
+        refusal, choices = (
+            Message(error.word(markup.escape).split("\n"), files=files),
+            error.choices,
+        )
     except StoreError as error:
-        refusal = Reply([_database_failed(error)])
+        refusal = Message([_database_failed(error)])
     except sending.UNDELIVERED as error:
         log.warning("A request to Discord failed: %s", sending.cause(error))
         if getattr(error, "code", 0) in (sending.ALREADY_ANSWERED, sending.EXPIRED):
             return None
-        refusal = Reply(["A request to Discord failed. `/status` shows where things stand."])
+        refusal = Message(["A request to Discord failed. `/status` shows where things stand."])
     except Exception:
         log.exception("An interaction failed")
-        refusal = Reply(["Something went wrong on my side. `/status` shows where things stand."])
+        refusal = Message(["Something went wrong on my side. `/status` shows where things stand."])
     return await questions.offer(ctx, refusal, choices)
 
 
@@ -94,14 +99,14 @@ def _database_failed(error: StoreError) -> str:
     )
 
 
-async def _as_it_stands(ctx: Context, error: StaleError) -> Reply:
+async def _as_it_stands(ctx: Context, error: StaleError) -> Message:
     """Return a refusal that shows a stale button's test as it is now."""
     reason = error.word(markup.escape)
     view, test = await history.test_now(ctx.store, ctx.origin, error.test, error.who)
     if test is None:
-        return Reply([f"{reason} Nothing changed. `/status` shows what is live now."])
+        return Message([f"{reason} Nothing changed. `/status` shows what is live now."])
     offered = offers.for_test(view, test)
     if test.room != view.room or ctx.scene != str(ctx.interaction.channel_id):
         offered = [button.at(test.scene, test.room) for button in offered]
     lines = [f"{reason} Nothing changed. Here is the test now:", *hands.test(view, test)]
-    return Reply(lines, offered, hand_offs.footer(view, [test.who]))
+    return Message(lines, offered, hand_offs.footer(view, [test.who]))

@@ -9,7 +9,7 @@ from bot.chat.queues import JobQueue
 from bot.chat.request import Request
 from bot.parse import typed_secrets
 from bot.render import actions, live_messages, markup
-from bot.render.reply import Button, Reply
+from bot.render.message import Button, Message
 from bot.rules.turn import Move, narrator_only
 from bot.rules.views import NO_TABLE, View
 from bot.store.files import StoreError
@@ -42,27 +42,27 @@ class Context(Request):
     # Acting
 
     async def act(self, move: Move, note: str | None = None) -> None:
-        """Make a move at this table, and announce it."""
-        await self.announce(await self.commit(move, note))
+        """Make a move at this table, and publish it."""
+        await self.publish(await self.commit(move, note))
 
     async def narrate(self, move: Move, note: str | None = None) -> None:
-        """Make a move that only a narrator may, and announce it."""
+        """Make a move that only a narrator may, and publish it."""
         await self.act(narrator_only(move), note)
 
     async def commit(
         self, move: Move, note: str | None = None, counter: int | None = None
     ) -> CommittedAction:
-        """Make a move, to `announce` next. With a `counter`, only if nobody has acted since."""
+        """Make a move, to `publish` next. With a `counter`, only if nobody has acted since."""
         return await self.store.act(self.origin, self.as_agreed(move), note or "", counter)
 
-    async def announce(
+    async def publish(
         self,
         committed: CommittedAction,
         more: Sequence[str] = (),
         offered: Sequence[Button] = (),
         *,
         in_private: bool = False,
-        aside: Reply | None = None,
+        aside: Message | None = None,
         checking: Sequence[str] = (),
     ) -> None:
         """Tell of a committed action, adding `more` lines and `offered` buttons to its reply.
@@ -77,7 +77,7 @@ class Context(Request):
                     *await link_privacy.review(self.members, committed.view(), newcomers),
                 ]
         if aside is None and self._typed_a_secret(committed, more, in_private=in_private):
-            aside = Reply([_APART])
+            aside = Message([_APART])
         self.warnings = await self.access_warnings(checking) if checking else ()
         await publishing.tell(
             self.members, committed, more, offered, asker=self, aside=aside, in_private=in_private
@@ -106,7 +106,7 @@ class Context(Request):
 
     # Replying
 
-    async def share(self, content: Reply, *, apart: bool = False) -> bool:
+    async def share(self, content: Message, *, apart: bool = False) -> bool:
         """Answer in public with what is no action. In a round, that message is now the newest.
 
         With `apart` it is an ordinary message, which shows no options. Return whether it was sent.

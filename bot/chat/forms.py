@@ -7,7 +7,7 @@ import discord
 
 from bot.parse.own_tests import Menu
 from bot.render import markup
-from bot.render.reply import Press
+from bot.render.message import Press
 from bot.rules import limits
 
 LONGEST = 4000  # the characters that Discord lets a field have

@@ -15,7 +15,7 @@ from bot.chat import publishing, sending
 from bot.chat.bot import Bot, now
 from bot.chat.members import Answers, Members
 from bot.render import live_messages
-from bot.render.reply import Reply
+from bot.render.message import Message
 from bot.rules import duties
 from bot.rules.moves import waits
 from bot.rules.views import View
@@ -113,7 +113,7 @@ async def review_edit(
 async def _tell(bot: Bot, stored: StoredTable, lines: list[str]) -> None:
     if not lines:
         return
-    notice = live_messages.post(stored.view(), Reply(lines), stored.channel)
+    notice = live_messages.post(stored.view(), Message(lines), stored.channel)
     try:
         await publishing.send(Members(bot), notice)
     except sending.UNDELIVERED as error:

@@ -9,7 +9,7 @@ import discord
 from bot.chat import refreshing, sending
 from bot.chat.responder import Responder
 from bot.render import actions, live_messages, offers, verbs
-from bot.render.reply import Button, Reply
+from bot.render.message import Button, Message
 from bot.store.files import StoreError
 from bot.store.store import CommittedAction
 from bot.store.viewed_actions import ActionViews
@@ -19,7 +19,7 @@ async def answer(
     asker: Responder,
     committed: CommittedAction,
     views: ActionViews,
-    own: Reply,
+    own: Message,
     more: Sequence[str],
     offered: Sequence[Button],
 ) -> int | None:
@@ -44,20 +44,22 @@ async def answer(
     return None
 
 
-def _panel(asker: Responder, committed: CommittedAction, message: discord.Message) -> Reply | None:
+def _panel(
+    asker: Responder, committed: CommittedAction, message: discord.Message
+) -> Message | None:
     """Return a private message as it should now be, or None if it is no panel."""
     view, had = committed.view(), sending.buttons_on(message)
     for button in had if view.story else ():
         if draw := asker.bot.panels.get(type(verbs.read(button.press))):
-            panel: Reply = draw(view, asker.interaction.id)
+            panel: Message = draw(view, asker.interaction.id)
             return panel
     if not any(map(offers.is_for_a_round, had)):
         return None
-    return Reply([message.content], offers.renewed(view, had, view.counter), keeps_files=True)
+    return Message([message.content], offers.renewed(view, had, view.counter), keeps_files=True)
 
 
 async def _add(
-    asker: Responder, committed: CommittedAction, added: Reply, pressed: int, *, on_panel: bool
+    asker: Responder, committed: CommittedAction, added: Message, pressed: int, *, on_panel: bool
 ) -> bool:
     """Write the action onto an earlier message, if it was made there or on a panel."""
     store, view, live = asker.bot.store, added.at.view, added.at.live
@@ -68,7 +70,9 @@ async def _add(
         return False
     async with store.live_messages.at(view.id) as messages:
         if not refreshing.is_newest(messages, live):
-            added = replace(live_messages.as_reply(view, live, newest=False), picture=added.picture)
+            added = replace(
+                live_messages.as_message(view, live, newest=False), picture=added.picture
+            )
         if not await refreshing.write(asker.members, messages, added, None if on_panel else asker):
             return False
         store.posted(view.id, committed.id, message=live.id)
@@ -102,4 +106,4 @@ async def remove_stale_buttons(
     left = [button for button in had if not offers.is_stale(view, button.press)]
     if left != had:
         with suppress(*sending.UNDELIVERED):
-            await sending.edit(asker.members, asker.here, message.id, Reply([], left))
+            await sending.edit(asker.members, asker.here, message.id, Message([], left))

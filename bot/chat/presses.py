@@ -12,8 +12,8 @@ from bot.chat.boundary import guard, require_running
 from bot.chat.commands import Cog, handles, run_again
 from bot.chat.context import Context
 from bot.chat.responder import Interaction
-from bot.render import offers, reply, verbs
-from bot.render.reply import MOST_BUTTONS, Reply
+from bot.render import offers, verbs
+from bot.render.message import MOST_BUTTONS, Message, parse_press
 from bot.store import drafts
 from bot.store.drafts import Draft
 from bot.store.origin import LINK
@@ -45,7 +45,7 @@ class Presses(Cog):
             "The buttons below are current." if fresh else "`/status` shows how things stand.",
         ]
         buttons = [*fresh[: MOST_BUTTONS - 1], verbs.OpenHelp().button("Help")]
-        await ctx.reply(questions.with_text_returned(ctx, Reply(lines, buttons)))
+        await ctx.reply(questions.with_text_returned(ctx, Message(lines, buttons)))
 
     @handles(verbs.Retry)
     async def press_choice(self, ctx: Context, verb: verbs.Retry) -> None:
@@ -56,7 +56,7 @@ class Presses(Cog):
             there, private = replace(ctx.origin, table=table), ctx.origin.private or None
             linked = await link_privacy.add(ctx.members, there, ctx.scene, there.parent, private)
         ctx.resume(Draft(draft.command, options, draft.once), answers)
-        is_press = reply.parse_press(draft.command) is not None
+        is_press = parse_press(draft.command) is not None
         again = (
             partial(self._route, ctx)
             if is_press
@@ -64,12 +64,12 @@ class Presses(Cog):
         )
         await guard(ctx, again)  # so that a link is told of, whatever comes of the request
         if linked:
-            await ctx.announce(*linked)
+            await ctx.publish(*linked)
 
     @handles(verbs.ReopenForm)
     async def press_reopen(self, ctx: Context, verb: verbs.ReopenForm) -> None:
         draft = await ctx.store.run(drafts.recall, ctx.person, verb.draft)
-        press, opener = reply.parse_press(draft.command), draft.command
+        press, opener = parse_press(draft.command), draft.command
         if press and isinstance(form := verbs.read(press), verbs.Form):
             ctx.reopened, opener = form, str(replace(form.opener().press(press.table), at=press.at))
         ctx.resume(Draft(opener, draft.options, str(ctx.interaction.id)), {})

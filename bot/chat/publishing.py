@@ -15,7 +15,7 @@ from bot.chat.bot import Bot, now
 from bot.chat.members import NOT_IN_THREAD, Members
 from bot.chat.responder import Responder
 from bot.render import actions, live_messages, verbs
-from bot.render.reply import Button, Reply, Style
+from bot.render.message import Button, Message, Style
 from bot.store import history, untold
 from bot.store.files import DamageError, StoreError
 from bot.store.live_messages import Kind
@@ -29,7 +29,7 @@ _CANNOT_POST = "⚠ It is done, but I could not post here. Press the button to t
 
 async def send(
     members: Members,
-    content: Reply,
+    content: Message,
     asker: Responder | None = None,
     *,
     when_sent: Callable[[], Awaitable[None]] | None = None,
@@ -43,7 +43,7 @@ async def send(
         await refreshing.refresh(members, content.at.view.id)
 
 
-async def _deliver(members: Members, content: Reply, asker: Responder | None) -> int | None:
+async def _deliver(members: Members, content: Message, asker: Responder | None) -> int | None:
     if asker and content.at.scene == asker.here:
         return await asker.reply(content)
     return await sending.post(members, content.at.scene, content)
@@ -56,7 +56,7 @@ async def tell(
     offered: Sequence[Button] = (),
     *,
     asker: Responder | None = None,
-    aside: Reply | None = None,
+    aside: Message | None = None,
     in_private: bool = False,
 ) -> None:
     """Tell of an action. It is committed by now, so nothing that fails here may say otherwise.
@@ -96,7 +96,7 @@ async def tell(
         await _ask_to_be_added(asker)
 
 
-async def _answer_first(asker: Responder, answer: Reply, aside: Reply | None) -> None:
+async def _answer_first(asker: Responder, answer: Message, aside: Message | None) -> None:
     """Meet Discord's deadline, where the action's public message cannot be the answer."""
     if private := aside if answer.public else answer:
         await asker.confirm(private)
@@ -108,8 +108,8 @@ async def _answer_first(asker: Responder, answer: Reply, aside: Reply | None) ->
 async def _send_each(
     members: Members,
     committed: CommittedAction,
-    answer: Reply,
-    messages: Sequence[Reply],
+    answer: Message,
+    messages: Sequence[Message],
     asker: Responder | None,
 ) -> tuple[int | None, bool]:
     """Send an action's public messages. Return the answer's id, and whether Discord took all."""
@@ -140,15 +140,15 @@ async def _send_each(
 
 
 async def _still_owed(
-    bot: Bot, committed: CommittedAction, messages: Sequence[Reply], *, is_asked: bool
-) -> list[Reply]:
+    bot: Bot, committed: CommittedAction, messages: Sequence[Message], *, is_asked: bool
+) -> list[Message]:
     """Return those of an earlier action's messages that were never posted, and are wanted."""
     async with bot.store.live_messages.at(committed.stored.id) as known:
         posted = {
             (live.kind, live.subject) for live in known.values() if live.action == committed.id
         }
 
-    def is_owed(content: Reply) -> bool:
+    def is_owed(content: Message) -> bool:
         live = content.at.live
         if live.kind in (Kind.SUMMARY, Kind.RESULTS):
             return (live.kind, live.subject) not in posted and live_messages.hands_off(content)
@@ -158,13 +158,13 @@ async def _still_owed(
 
 
 async def _offer_to_post(
-    asker: Responder, committed: CommittedAction, answer: Reply, aside: Reply
+    asker: Responder, committed: CommittedAction, answer: Message, aside: Message
 ) -> None:
     """A press has no options, and the answer to one needs no permission."""
     said = aside if answer.public else answer
     verb = verbs.Publish(committed.id) if answer.public else verbs.ShareStatus()
     post = verb.button("Post it", committed.stored.id, Style.MAIN)
-    offer = Reply([*said.lines, _CANNOT_POST], [post, *said.buttons])
+    offer = Message([*said.lines, _CANNOT_POST], [post, *said.buttons])
     await asker.confirm(offer, in_place=asker.is_answered)
 
 
@@ -172,12 +172,12 @@ async def _say_where(asker: Responder, scene: str, link: str) -> None:
     done = (
         f"in <#{scene}> · [jump](<{link}>)" if link else f"but I could not post it in <#{scene}>."
     )
-    await asker.confirm(Reply([f"Done, {done}"]))
+    await asker.confirm(Message([f"Done, {done}"]))
 
 
 async def _ask_to_be_added(asker: Responder) -> None:
     if asker.members.is_private_thread(asker.here, ""):
-        await asker.confirm(Reply([NOT_IN_THREAD]))
+        await asker.confirm(Message([NOT_IN_THREAD]))
 
 
 async def _supersede(

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from bot.chat.request import Request
 from bot.render import markup, verbs
-from bot.render.reply import MOST_BUTTONS, Button, Reply, Style
+from bot.render.message import MOST_BUTTONS, Button, Message, Style
 from bot.rules.errors import Choice, RuleError
 from bot.rules.views import View
 from bot.store import drafts
@@ -55,7 +55,7 @@ def confirmed(request: Request, view: View) -> int | None:
     return request.answers.get(f"table {view.id}")
 
 
-async def offer(request: Request, refusal: Reply, choices: Sequence[Choice] = ()) -> Reply:
+async def offer(request: Request, refusal: Message, choices: Sequence[Choice] = ()) -> Message:
     """Return a refusal with a button for each choice, and with a way back to a form's text."""
     draft, is_form = request.draft, isinstance(request.verb, verbs.Form)
     usable = (_usable(draft, choice, request.answers) for choice in choices) if draft else ()
@@ -78,7 +78,7 @@ async def offer(request: Request, refusal: Reply, choices: Sequence[Choice] = ()
     return replace(refusal, buttons=[*buttons, *refusal.buttons])
 
 
-def with_text_returned(request: Request, refusal: Reply) -> Reply:
+def with_text_returned(request: Request, refusal: Message) -> Message:
     """Return a refusal that quotes what was typed in a form which cannot be opened again."""
     texts = (text for text in request.form_values.values() if isinstance(text, str))
     quoted = [f"> {markup.escape(line)}" for text in texts for line in text.splitlines()]

@@ -18,7 +18,7 @@ from bot.chat.bot import Bot
 from bot.chat.members import Members
 from bot.chat.responder import Responder
 from bot.render import live_messages
-from bot.render.reply import Reply
+from bot.render.message import Message
 from bot.rules.views import View
 from bot.store.files import StoreError
 from bot.store.live_messages import Kind, LiveMessage
@@ -33,7 +33,7 @@ _CLOSED = (50001, 50013, 50083, 160005)  # no access, no permission, archived, l
 Messages = dict[int, LiveMessage]
 
 
-def _checksum(content: Reply) -> int:
+def _checksum(content: Message) -> int:
     """It is stored, so it is made of what Discord is sent, and not of how our classes print."""
     buttons = (f"{button.label} {button.press} {button.style:d}" for button in content.buttons)
     return crc32("\n".join([*content.lines, *content.ending, *buttons]).encode())
@@ -44,7 +44,7 @@ def is_newest(messages: Messages, live: LiveMessage) -> bool:
     return all(other.id <= live.id for other in rivals)
 
 
-async def remember(bot: Bot, content: Reply, id: int, *, is_true: bool = True) -> None:
+async def remember(bot: Bot, content: Message, id: int, *, is_true: bool = True) -> None:
     """Record a message that was just sent. Unless it `is_true`, the next refresh edits it."""
     view, live = content.at.view, content.at.live
     bot.refusing.discard(live.scene)  # a post opens an archived thread again
@@ -93,7 +93,7 @@ async def refresh(members: Members, table: int) -> None:
         del bot.to_refresh[table]
 
 
-async def outdated(members: Members, table: int, messages: Messages) -> dict[int, Reply]:
+async def outdated(members: Members, table: int, messages: Messages) -> dict[int, Message]:
     """Bring each message's record up to date, and return those that must be edited."""
     store = members.bot.store
     stored, entries = await store.with_live_entries(table)
@@ -117,7 +117,7 @@ async def outdated(members: Members, table: int, messages: Messages) -> dict[int
         live = replace(live, room=live.room or room_of_round(stored, live.scene))
         (view, seen), newest = as_seen_in(live.room), is_newest(messages, live)
         live = messages[id] = live_messages.fresh(view, live, seen)
-        content = live_messages.as_reply(view, live, newest=newest)
+        content = live_messages.as_message(view, live, newest=newest)
         differs = _checksum(content) != live.shown and not live.deleted
         is_last = not live_messages.can_change(view, live, newest=newest)
         is_stuck = differs and is_last and _is_closed(members, live.scene)
@@ -135,7 +135,7 @@ def _is_closed(members: Members, scene: str) -> bool:
 
 
 async def write(
-    members: Members, messages: Messages, content: Reply, asker: Responder | None = None
+    members: Members, messages: Messages, content: Message, asker: Responder | None = None
 ) -> bool:
     """Edit a message, through its channel or as the answer to a press on it.
 
@@ -159,7 +159,7 @@ async def write(
     return True
 
 
-async def _update(members: Members, messages: Messages, content: Reply) -> bool:
+async def _update(members: Members, messages: Messages, content: Message) -> bool:
     """Make one edit, and return whether it was tried. Only a fault that may pass is raised."""
     bot, view, live = members.bot, content.at.view, content.at.live
     if _is_closed(members, live.scene) or messages.get(live.id) != live:
@@ -185,13 +185,13 @@ async def _update(members: Members, messages: Messages, content: Reply) -> bool:
     return True
 
 
-async def _replace_board(members: Members, deleted: Reply) -> None:
+async def _replace_board(members: Members, deleted: Message) -> None:
     """Post a board again while its round needs it. Its players have had their ping."""
     view, live = deleted.at.view, deleted.at.live
     round = view.round(live.subject)
     if live.kind is not Kind.BOARD or round is None or round.finished:
         return
-    board = live_messages.as_reply(view, live, newest=True)
+    board = live_messages.as_message(view, live, newest=True)
     try:
         id = await sending.post(members, live.scene, replace(board, pings=(), key=f"{live.id}"))
     except sending.UNDELIVERED as error:

@@ -9,8 +9,8 @@ import discord
 from bot.chat import forms
 from bot.chat.bot import now
 from bot.chat.responder import Interaction, Responder
-from bot.render import reply, verbs
-from bot.render.reply import Press
+from bot.render import verbs
+from bot.render.message import Press, parse_press
 from bot.rules import tokens
 from bot.rules.turn import Move
 from bot.store.drafts import Draft
@@ -73,7 +73,7 @@ class Request(Responder):
     @property
     def press(self) -> Press | None:
         """Its button or form, unless this version does not know that."""
-        press = reply.parse_press(self.custom_id)
+        press = parse_press(self.custom_id)
         return press if press and verbs.read(press) else None
 
     @property
@@ -91,7 +91,7 @@ class Request(Responder):
     def form_values(self) -> dict[str, Any]:
         """Each field's text, or the list of what was chosen, by the field's id."""
         if self._resumed:
-            return dict(self._resumed.options) if reply.parse_press(self.custom_id) else {}
+            return dict(self._resumed.options) if parse_press(self.custom_id) else {}
         return {
             part["custom_id"]: _value(part) for part in _inputs(self._data.get("components", ()))
         }

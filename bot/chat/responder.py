@@ -12,7 +12,7 @@ import discord
 from bot.chat import sending
 from bot.chat.bot import Bot
 from bot.chat.members import Granted, Members
-from bot.render.reply import Reply
+from bot.render.message import Message
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +64,7 @@ class Responder:
         """Whether Discord has had the first answer."""
         return self.interaction.response.is_done() or self._receipt_lost
 
-    async def reply(self, content: Reply, *, in_place: bool = False) -> int | None:
+    async def reply(self, content: Message, *, in_place: bool = False) -> int | None:
         """Answer an interaction, and return the message's id if Discord gives it.
 
         With `in_place`, the reply replaces the message whose button was pressed.
@@ -76,9 +76,9 @@ class Responder:
             content = replace(content, picture=None)
         # The first message after a defer has its privacy, whatever its own flag, so spend that one.
         if self._thinking_in_public and not content.public:
-            await self._answer(Reply([_NOT_DONE], public=True))
+            await self._answer(Message([_NOT_DONE], public=True))
         elif self._thinking_in_public is False and content.public:
-            await self.confirm(Reply([_DONE]))
+            await self.confirm(Message([_DONE]))
             self._thinking_in_public = None
             if in_place and (pressed := self.interaction.message):
                 await sending.edit(self.members, self.here, pressed.id, content)
@@ -87,7 +87,7 @@ class Responder:
             return await self._answer(content, in_place=in_place)
         return await self._answer_or_post(content)
 
-    async def _answer_or_post(self, content: Reply) -> int | None:
+    async def _answer_or_post(self, content: Message) -> int | None:
         """A public first answer that fails is posted. So is any later one, where the bot may.
 
         A follow-up comes last: it has no nonce, and may show as a reply to a deleted message.
@@ -103,7 +103,7 @@ class Responder:
                 return await sending.post(self.members, self.here, content)
         return await self._answer(content)
 
-    async def _answer(self, content: Reply, *, in_place: bool = False) -> int | None:
+    async def _answer(self, content: Message, *, in_place: bool = False) -> int | None:
         """Make whichever of Discord's four requests fits, and return the message's id."""
         interaction, response = self.interaction, self.interaction.response
         editing, private = in_place or self._thinking_in_public is not None, not content.public
@@ -127,7 +127,7 @@ class Responder:
         return id
 
     async def _respond(
-        self, request: Callable[[bool], Awaitable[T]], content: Reply | None = None
+        self, request: Callable[[bool], Awaitable[T]], content: Message | None = None
     ) -> T | int | None:
         """A first answer may have arrived though it failed, here or in discord.py's own repeats."""
         self.bot.unanswered.discard(self.interaction.id)
@@ -144,7 +144,7 @@ class Responder:
             self._receipt_lost = True
             return id
 
-    async def confirm(self, content: Reply, *, in_place: bool = False) -> bool:
+    async def confirm(self, content: Message, *, in_place: bool = False) -> bool:
         """Report what is already done, and return whether Discord took that.
 
         It never raises, or people would be told that it failed.

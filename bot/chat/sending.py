@@ -1,4 +1,4 @@
-"""Turning a reply into a request within Discord's limits. It pings only whom it names.
+"""Turning a message into a request within Discord's limits. It pings only whom it names.
 
 A request that fails is simply made again. Discord refuses a second first answer, an edit can be
 made twice, and a post's nonce gives back the message that had arrived.
@@ -21,7 +21,7 @@ import discord
 from bot.chat.members import Members
 from bot.render import markup
 from bot.render.markup import clip
-from bot.render.reply import CONTENT, MOST_BUTTONS, Button, Picture, Reply, Style, parse_press
+from bot.render.message import CONTENT, MOST_BUTTONS, Button, Message, Picture, Style, parse_press
 
 log = logging.getLogger(__name__)
 ALREADY_ANSWERED, EXPIRED = 40060, 10062
@@ -34,66 +34,74 @@ _ACROSS = 5  # buttons in a row
 T = TypeVar("T")
 
 
-def _with_command_mentions(reply: Reply, mentions: Mapping[str, str]) -> Reply:
-    """Return the reply with the commands that it names made tappable, if it has room."""
-    if not any("`/" in line for line in reply.lines):
-        return reply
-    lines = [_COMMAND.sub(lambda m: mentions.get(m[1], m[0]), line) for line in reply.lines]
-    fits = markup.size("\n".join([*lines, *reply.ending])) <= CONTENT
-    return replace(reply, lines=lines) if fits else reply
+def _with_command_mentions(content: Message, mentions: Mapping[str, str]) -> Message:
+    """Return the message with the commands that it names made tappable, if it has room."""
+    if not any("`/" in line for line in content.lines):
+        return content
+    lines = [_COMMAND.sub(lambda m: mentions.get(m[1], m[0]), line) for line in content.lines]
+    fits = markup.size("\n".join([*lines, *content.ending])) <= CONTENT
+    return replace(content, lines=lines) if fits else content
 
 
-async def as_sent(reply: Reply, members: Members) -> Reply:
-    """Return a reply ready to go out. Every send and edit passes through here.
+async def as_sent(content: Message, members: Members) -> Message:
+    """Return a message ready to go out. Every send and edit passes through here.
 
     A mention would add its person to a private thread, so one who is not in it is only named.
     """
-    reply, place = _with_command_mentions(reply, members.bot.command_sync.mentions), reply.place
+    content, place = (
+        _with_command_mentions(content, members.bot.command_sync.mentions),
+        content.place,
+    )
     if place is None:
-        return reply
-    mentioned = markup.mentioned([*reply.lines, *reply.ending])
+        return content
+    mentioned = markup.mentioned([*content.lines, *content.ending])
     outside = await members.outside_thread(place.scene, place.view.room, mentioned)
     if not outside:
-        return reply
+        return content
     known = markup.bystanders(place.view)
     names = {person: f"{known.get(person, 'someone')} (not here)" for person in outside}
     return replace(
-        reply,
-        lines=[markup.without_mentions(line, names) for line in reply.lines],
-        ending=[markup.without_mentions(line, names) for line in reply.ending],
-        pings=[person for person in reply.pings if person not in outside],
+        content,
+        lines=[markup.without_mentions(line, names) for line in content.lines],
+        ending=[markup.without_mentions(line, names) for line in content.ending],
+        pings=[person for person in content.pings if person not in outside],
     )
 
 
-async def post(members: Members, scene: str, reply: Reply) -> int:
+async def post(members: Members, scene: str, content: Message) -> int:
     """Post an ordinary message, and return its id."""
-    channel, reply = members.bot.get_partial_messageable(int(scene)), await as_sent(reply, members)
-    nonce = blake2b((reply.key or secrets.token_hex()).encode(), digest_size=12).hexdigest()
+    channel, content = (
+        members.bot.get_partial_messageable(int(scene)),
+        await as_sent(content, members),
+    )
+    nonce = blake2b((content.key or secrets.token_hex()).encode(), digest_size=12).hexdigest()
 
     async def request(extras: bool) -> int:
-        return (await channel.send(**message(reply, extras=extras), nonce=nonce)).id
+        return (await channel.send(**message(content, extras=extras), nonce=nonce)).id
 
     async with asyncio.timeout(PATIENCE):
-        return await with_second_try(request, reply)
+        return await with_second_try(request, content)
 
 
-async def edit(members: Members, scene: str, id: int, reply: Reply) -> None:
+async def edit(members: Members, scene: str, id: int, content: Message) -> None:
     """Edit a message through its channel. With no lines, only its buttons change."""
-    parts = replacement(await as_sent(reply, members))
+    parts = replacement(await as_sent(content, members))
     posted = partial_message(members, scene, id)
-    await posted.edit(**(parts if reply.lines else {"view": parts["view"]}))
+    await posted.edit(**(parts if content.lines else {"view": parts["view"]}))
 
 
 def partial_message(members: Members, scene: str, id: int) -> discord.PartialMessage:
     return members.bot.get_partial_messageable(int(scene)).get_partial_message(id)
 
 
-async def with_second_try(request: Callable[[bool], Awaitable[T]], reply: Reply | None = None) -> T:
-    """Make a request with the reply's extras, and if that fails, once more without."""
+async def with_second_try(
+    request: Callable[[bool], Awaitable[T]], content: Message | None = None
+) -> T:
+    """Make a request with the message's extras, and if that fails, once more without."""
     try:
         return await request(True)
     except UNDELIVERED as error:
-        has_extras = reply and (reply.picture or _overflows(reply))
+        has_extras = content and (content.picture or _overflows(content))
         is_final = getattr(error, "status", 0) in (403, 404, 413) and not has_extras
         if is_final or getattr(error, "code", 0) in (ALREADY_ANSWERED, EXPIRED):
             raise
@@ -113,35 +121,35 @@ def cause(error: Exception) -> str:
     return f"{type(error).__name__} {getattr(error, 'status', '')}".strip()
 
 
-def _overflows(reply: Reply) -> bool:
-    return markup.size("\n".join([*reply.lines, *reply.ending])) > CONTENT
+def _overflows(content: Message) -> bool:
+    return markup.size("\n".join([*content.lines, *content.ending])) > CONTENT
 
 
-def message(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
+def message(content: Message, *, extras: bool = True) -> dict[str, Any]:
     """Return the arguments for any of discord.py's ways to send.
 
     Without `extras`, the picture and the overflow file are left out. The text stands alone.
     """
-    text = "\n".join([*reply.lines, *reply.ending])
-    files = [discord.File(io.BytesIO(data), name) for name, data in reply.files]
-    if _overflows(reply):
+    text = "\n".join([*content.lines, *content.ending])
+    files = [discord.File(io.BytesIO(data), name) for name, data in content.files]
+    if _overflows(content):
         if extras:
             whole = markup.plain(text).encode("utf-8-sig")
             files.append(discord.File(io.BytesIO(whole), "all.txt"))
-        text = _cut_to_fit(reply, _OVERFLOW if extras else "…")
-    if reply.picture and extras:
-        files = _drawn(reply.picture) + files
+        text = _cut_to_fit(content, _OVERFLOW if extras else "…")
+    if content.picture and extras:
+        files = _drawn(content.picture) + files
     optional = {
         "files": files,
-        "view": _component_view(reply.buttons) if reply.buttons else None,
+        "view": _component_view(content.buttons) if content.buttons else None,
     }
-    parts = {"content": text, "allowed_mentions": _only_pinging(reply.pings)}
+    parts = {"content": text, "allowed_mentions": _only_pinging(content.pings)}
     return parts | {name: value for name, value in optional.items() if value}
 
 
-def _cut_to_fit(reply: Reply, marker: str) -> str:
-    ending = [marker, *reply.ending]
-    kept = markup.first_lines(reply.lines, CONTENT - markup.size("\n".join(ending)))
+def _cut_to_fit(content: Message, marker: str) -> str:
+    ending = [marker, *content.ending]
+    kept = markup.first_lines(content.lines, CONTENT - markup.size("\n".join(ending)))
     return "\n".join([*kept, *ending])
 
 
@@ -161,10 +169,10 @@ def _only_pinging(people: Sequence[str]) -> discord.AllowedMentions:
     return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
 
 
-def replacement(reply: Reply, *, extras: bool = True) -> dict[str, Any]:
-    """Return the arguments that replace a message with a reply, picture and buttons included."""
-    parts = message(reply, extras=extras and not reply.keeps_files)
-    if reply.keeps_files:
+def replacement(content: Message, *, extras: bool = True) -> dict[str, Any]:
+    """Return the arguments that replace a message with a message, picture and buttons included."""
+    parts = message(content, extras=extras and not content.keeps_files)
+    if content.keeps_files:
         return {"view": None, **parts}
     return {"view": None, "attachments": parts.pop("files", []), **parts}
 

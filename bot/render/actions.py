@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.render import events, hand_offs, hands, live_messages, log, offers, results, turns
 from bot.render.hand_offs import to_ping
-from bot.render.reply import Button, Reply
+from bot.render.message import Button, Message
 from bot.rules import duties
 from bot.rules import events as e
 from bot.rules.hands import Stage, Test
@@ -21,7 +21,7 @@ _MOST_HANDS, _MOST_ACTIONS = 4, 10  # in one message, so that it stays small
 
 def messages(
     views: ActionViews, more: Sequence[str] = (), offered: Sequence[Button] = ()
-) -> list[Reply]:
+) -> list[Message]:
     """Return an action's answer, which alone may be private, and then its reports.
 
     `more` and `offered` are the lines and buttons that the command itself adds.
@@ -38,7 +38,7 @@ def _with_notices(action: ViewedAction, more: Sequence[str]) -> Sequence[str]:
     return more
 
 
-def _in_public(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]) -> Reply:
+def _in_public(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]) -> Message:
     view, entry, more = action.after, action.entry, _with_notices(action, more)
     if round := view.round(entry.id):
         return _opening(
@@ -51,7 +51,7 @@ def _in_public(action: ViewedAction, more: Sequence[str], offered: Sequence[Butt
         return _opening(action, call, Kind.CALL, hands.waited_for(call), more)
     reply = results.public(action, more)
     if not reply.pings and all(map(_is_part_of_a_pass, entry.events)):
-        return Reply(reply.lines)  # the round's own line, or the call's message, tells the others
+        return Message(reply.lines)  # the round's own line, or the call's message, tells the others
     if offered:
         reply = replace(reply, buttons=[*reply.buttons, *offered])
     return live_messages.post(view, reply, entry.channel, entry.id)
@@ -65,7 +65,7 @@ def _is_part_of_a_pass(event: e.Event) -> bool:
 
 def _opening(
     action: ViewedAction, of: Round | Call, kind: Kind, waited_on: list[int], more: Sequence[str]
-) -> Reply:
+) -> Message:
     view, entry = action.after, action.entry
     pings = to_ping(action.before, view, entry.events, entry.actor)
     unmentioned = [person for person in pings if person not in players_of(view, waited_on)]
@@ -73,13 +73,13 @@ def _opening(
     return replace(live_messages.new(view, of, kind, entry, more), pings=pings)
 
 
-def _apart(views: ActionViews, more: Sequence[str], offered: Sequence[Button]) -> list[Reply]:
+def _apart(views: ActionViews, more: Sequence[str], offered: Sequence[Button]) -> list[Message]:
     """For an action that is secret, or that belongs to another room than it was made in."""
     action = views.for_actor
     if action and action.entry.events:
         private = results.private(action, more, offered)
     else:
-        private = Reply(["Done.", *more], offered)
+        private = Message(["Done.", *more], offered)
     # A cancel or an undo made from outside a room is posted there, if anyone must hear of it.
     room, scene = views.home
     there = views.rooms.get(room)
@@ -88,7 +88,7 @@ def _apart(views: ActionViews, more: Sequence[str], offered: Sequence[Button]) -
     return [private]
 
 
-def _reports(views: ActionViews) -> Iterator[Reply]:
+def _reports(views: ActionViews) -> Iterator[Message]:
     """Yield a report for each call and round that the action finished."""
     # The result of a call to one person does its own reporting.
     own = results.calls_answered(views.here) if views.here else []
@@ -106,7 +106,7 @@ def _reports(views: ActionViews) -> Iterator[Reply]:
 # What it does to earlier messages
 
 
-def added(action: ViewedAction, own: Reply, more: Sequence[str]) -> Reply | None:
+def added(action: ViewedAction, own: Message, more: Sequence[str]) -> Message | None:
     """Return an earlier message with the action added, if that can stand in for its `own`."""
     is_live = own.place and own.place.live.kind is not Kind.TEXT
     if own.pings or is_live or not (shown := _to_add_to(action)):  # an edit pings nobody
@@ -212,4 +212,4 @@ def _shrunk(action: ViewedAction, rest: Sequence[Seen], line: str) -> LiveMessag
     view = action.after
     buttons = [button for test in turns.hands_in(rest) for button in offers.for_test(view, test)]
     blank = LiveMessage("", view.room, action=action.entry.id, bare=True)
-    return live_messages.saying(blank, Reply([*turns.lines(view, rest), f"-# {line}"], buttons))
+    return live_messages.saying(blank, Message([*turns.lines(view, rest), f"-# {line}"], buttons))

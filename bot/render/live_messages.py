@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from bot.render import boards, events, hand_offs, hands, log, markup, offers, reply, verbs
-from bot.render.reply import CONTENT, Button, Place, Reply, Style
+from bot.render import boards, events, hand_offs, hands, log, markup, offers, verbs
+from bot.render.message import CONTENT, MOST_BUTTONS, Button, Message, Place, Style, parse_press
 from bot.rules import duties, legal, views
 from bot.rules import events as e
 from bot.rules.scenes import Call, Round, Unmasking
@@ -17,13 +17,13 @@ _CROWD = 12  # protagonists and foes, past which a board clips its note
 _LAST_LINE = 240  # characters left on a board for who is waited on
 
 
-def post(view: View, reply: Reply, scene: str, action: int = 0, id: int = 0) -> Reply:
+def post(view: View, reply: Message, scene: str, action: int = 0, id: int = 0) -> Message:
     """Return a reply as a scene's message with fixed words, as of the table's last `action`."""
     live = saying(LiveMessage(scene, view.room, action=action or view.counter, id=id), reply)
-    return replace(as_reply(view, live, newest=True), picture=reply.picture, files=reply.files)
+    return replace(as_message(view, live, newest=True), picture=reply.picture, files=reply.files)
 
 
-def saying(message: LiveMessage, reply: Reply) -> LiveMessage:
+def saying(message: LiveMessage, reply: Message) -> LiveMessage:
     stored = tuple(
         (button.label, str(button.press), button.style.value) for button in reply.buttons
     )
@@ -32,11 +32,11 @@ def saying(message: LiveMessage, reply: Reply) -> LiveMessage:
 
 
 def _buttons(message: LiveMessage) -> list[Button]:
-    parsed = ((label, reply.parse_press(id), style) for label, id, style in message.buttons)
+    parsed = ((label, parse_press(id), style) for label, id, style in message.buttons)
     return [Button(label, press, Style(style)) for label, press, style in parsed if press]
 
 
-def as_reply(view: View, message: LiveMessage, *, newest: bool) -> Reply:
+def as_message(view: View, message: LiveMessage, *, newest: bool) -> Message:
     """Return a message in full. The `newest` in a scene has the open round's line and buttons."""
     own, ending = _buttons(message), list(message.ending)
     round = view.round_at(message.scene) if newest else None
@@ -49,11 +49,13 @@ def as_reply(view: View, message: LiveMessage, *, newest: bool) -> Reply:
             for button in offers.for_newest_message(view, round)
             if button.press not in presses
         ]
-        own = own[: reply.MOST_BUTTONS - len(of_round)] + of_round
+        own = own[: MOST_BUTTONS - len(of_round)] + of_round
     if round and not message.erased:  # a line could not be taken off it again
         ending = [line for line in ending if line != _pools(view)]
         ending.append(f"-# {boards.waiting_for(view, round)} · {hand_offs.pools(view)}")
-    return Reply(message.lines, own, ending, message.pings, public=True, place=Place(view, message))
+    return Message(
+        message.lines, own, ending, message.pings, public=True, place=Place(view, message)
+    )
 
 
 def fresh(view: View, message: LiveMessage, entries: Entries) -> LiveMessage:
@@ -71,8 +73,8 @@ def fresh(view: View, message: LiveMessage, entries: Entries) -> LiveMessage:
             for button in offers.renewed(view, _buttons(message), message.action)
             if button.label
         ]
-        return saying(message, Reply(message.lines, offered, message.ending, message.pings))
-    return saying(message, Reply(message.lines, (), _last_words(view, message), message.pings))
+        return saying(message, Message(message.lines, offered, message.ending, message.pings))
+    return saying(message, Message(message.lines, (), _last_words(view, message), message.pings))
 
 
 def _unmaskings_below(view: View, message: LiveMessage) -> list[Unmasking]:
@@ -86,7 +88,7 @@ def _subject(view: View, message: LiveMessage) -> Round | Call | None:
     return find(message.subject)
 
 
-def _live_reply(view: View, message: LiveMessage, entries: Entries) -> Reply | None:
+def _live_reply(view: View, message: LiveMessage, entries: Entries) -> Message | None:
     """Return a board, a call or the report of either, or None if its subject is gone."""
     round, call = view.round(message.subject), view.call(message.subject)
     entry, more = entries.get(message.action), message.more
@@ -96,13 +98,13 @@ def _live_reply(view: View, message: LiveMessage, entries: Entries) -> Reply | N
         case Kind.SUMMARY if round and round.finished == message.action:
             return _summary(view, round, entry)
         case Kind.SUMMARY if round:
-            return Reply([f"-# ~~Round {round.number} is done.~~ · reopened"])
+            return Message([f"-# ~~Round {round.number} is done.~~ · reopened"])
         case Kind.CALL if call:
             return _call(view, call, entry, more)
         case Kind.RESULTS if call and call.finished == message.action:
             return _results(view, call, entry)
         case Kind.RESULTS if call:
-            return Reply(["-# ~~All were done.~~ · undone"])
+            return Message(["-# ~~All were done.~~ · undone"])
     return None
 
 
@@ -126,7 +128,7 @@ def can_change(view: View, message: LiveMessage, *, newest: bool) -> bool:
     return subject is not None and message.action in (subject.id, subject.finished)
 
 
-def hands_off(content: Reply) -> bool:
+def hands_off(content: Message) -> bool:
     """Return whether play waits on a message, so that it must not be lost."""
     live = content.at.live
     if live.kind is Kind.TEXT:
@@ -160,17 +162,17 @@ def _logged(view: View, of: Round | Call, kind: Kind, entry: Seen | None) -> Ite
         yield LiveMessage(of.scene, of.room, kind, of.id, entry.id, id=int(id))
 
 
-def new(view: View, of: Round | Call, kind: Kind, entry: Seen, more: Sequence[str] = ()) -> Reply:
+def new(view: View, of: Round | Call, kind: Kind, entry: Seen, more: Sequence[str] = ()) -> Message:
     """Return a board, a call or the report of either, as the action `entry` first posts it."""
     blank = LiveMessage(of.scene, view.room, kind, of.id, entry.id, more=tuple(more))
-    return as_reply(view, fresh(view, blank, {entry.id: entry}), newest=True)
+    return as_message(view, fresh(view, blank, {entry.id: entry}), newest=True)
 
 
 def _pools(view: View) -> str:
     return f"-# {hand_offs.pools(view)}"
 
 
-def _call(view: View, call: Call, made: Seen | None, more: Sequence[str]) -> Reply:
+def _call(view: View, call: Call, made: Seen | None, more: Sequence[str]) -> Message:
     undrawn = view.still_out(call.id)
     lines = [
         *hands.call(view, list(call.tests)),
@@ -183,10 +185,10 @@ def _call(view: View, call: Call, made: Seen | None, more: Sequence[str]) -> Rep
     ending += hands.waiting_line(view, out, names=is_party)
     if call.round and out:  # the round's own line says who is waited on
         ending[-1] = hands.mentions(view, out)
-    return Reply(lines, offers.for_call(view, call), ending, players_of(view, out))
+    return Message(lines, offers.for_call(view, call), ending, players_of(view, out))
 
 
-def _board(view: View, round: Round, opened: Seen | None, more: Sequence[str]) -> Reply:
+def _board(view: View, round: Round, opened: Seen | None, more: Sequence[str]) -> Message:
     heading = [f"### Round {round.number}", *boards.falls(round)]
     heading += _opening(view, round, opened) if opened else ()
     out = duties.protagonists(duties.in_round(view, round))
@@ -194,7 +196,7 @@ def _board(view: View, round: Round, opened: Seen | None, more: Sequence[str]) -
     ending += filter(None, (hands.mentions(view, out), _pools(view)))
     space = CONTENT - _LAST_LINE - markup.size("\n".join([*heading, *more, *ending]))
     lines = [*heading, *boards.lines(view, round, space), *more]
-    return Reply(lines, (), ending, players_of(view, out))
+    return Message(lines, (), ending, players_of(view, out))
 
 
 def _opening(view: View, round: Round, opened: Seen) -> list[str]:
@@ -211,16 +213,16 @@ def _opening(view: View, round: Round, opened: Seen) -> list[str]:
     return [*log.note(opened, round.scene), *([f"-# {markup.dotted(*clauses)}"] if clauses else [])]
 
 
-def _summary(view: View, round: Round, finished: Seen | None) -> Reply:
+def _summary(view: View, round: Round, finished: Seen | None) -> Message:
     heading, narrators = f"**Round {round.number} is done.**", _to_tell(view, round, finished)
     lines = [*boards.falls(round), _addressed(heading, narrators), *boards.results(view, round)]
-    return Reply(lines, (), [_pools(view)], narrators)
+    return Message(lines, (), [_pools(view)], narrators)
 
 
-def _results(view: View, call: Call, finished: Seen | None) -> Reply:
+def _results(view: View, call: Call, finished: Seen | None) -> Message:
     narrators = _to_tell(view, call, finished)
     lines = [_addressed(hands.call_heading(view, call), narrators), *hands.call_results(view, call)]
-    return Reply(lines, pings=narrators)
+    return Message(lines, pings=narrators)
 
 
 def _to_tell(view: View, of: Round | Call, finished: Seen | None) -> list[str]:

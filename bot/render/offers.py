@@ -6,7 +6,7 @@ from typing import assert_never
 
 from bot.render import hands, verbs
 from bot.render.markup import clip
-from bot.render.reply import MOST_BUTTONS, Button, Press, Style
+from bot.render.message import MOST_BUTTONS, Button, Press, Style
 from bot.rules import duties, legal, tokens
 from bot.rules.duties import Duty, Task
 from bot.rules.events import Purpose

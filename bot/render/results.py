@@ -7,7 +7,7 @@ from bot.render import events, hand_offs, hands, log, offers, turns, verbs
 from bot.render.art import hand as art
 from bot.render.hand_offs import to_ping
 from bot.render.markup import dotted
-from bot.render.reply import Button, Picture, Reply
+from bot.render.message import Button, Message, Picture
 from bot.rules import events as e
 from bot.rules import legal
 from bot.rules.hands import Test
@@ -19,7 +19,7 @@ from bot.store.viewed_actions import ViewedAction
 _TOKENS = e.Earned | e.FortuneSpent | e.DoomSpent
 
 
-def public(action: ViewedAction, more: Sequence[str] = (), shown: Sequence[Seen] = ()) -> Reply:
+def public(action: ViewedAction, more: Sequence[str] = (), shown: Sequence[Seen] = ()) -> Message:
     """`shown` are the earlier actions on a message that this one is added to."""
     view, entries, pings = action.after, [*shown, action.entry], _pings(action)
     in_round = view.round_at(action.entry.channel) is not None
@@ -28,16 +28,16 @@ def public(action: ViewedAction, more: Sequence[str] = (), shown: Sequence[Seen]
     ending = [*_small_print(action, entries, in_round=in_round), *_hand_off(action, pings)]
     buttons = _buttons(action, entries)
     picture = _picture(action, entries, in_full)
-    return Reply([*lines, *more], buttons, ending, pings, picture, public=True)
+    return Message([*lines, *more], buttons, ending, pings, picture, public=True)
 
 
-def private(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]) -> Reply:
+def private(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]) -> Message:
     """Return the reply that only the actor sees."""
     lines = [*_lines(action, [action.entry]), *more]
     if e.has_secret_test(action.entry.events):
         lines.append("-# Secret: only narrators see this, and it moved no cards or tokens.")
         offered = [verbs.Reveal(action.entry.id).button("Reveal", action.after.id), *offered]
-    return Reply(lines, offered, picture=_picture(action, [action.entry], lines))
+    return Message(lines, offered, picture=_picture(action, [action.entry], lines))
 
 
 def calls_answered(action: ViewedAction) -> list[Call]:

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, dataclass_transform
 
-from bot.render.reply import Button, Press, Style
+from bot.render.message import Button, Press, Style
 from bot.rules.tokens import Price, Quote, Source
 
 VERBS: dict[str, type["Verb"]] = {}

@@ -8,7 +8,7 @@ from bot.chat.context import Context
 from bot.chat.options import Option, name_list
 from bot.parse import cards_and_numbers, characters
 from bot.render import verbs
-from bot.render.reply import Reply, Style
+from bot.render.message import Message, Style
 from bot.rules import limits
 from bot.rules.moves import cast, disguises, stage
 from bot.rules.sheets import Antagonist
@@ -47,7 +47,7 @@ class Protagonists(Cog):
             return
         c, d, h, s = (cards_and_numbers.rating(each) if each else None for each in typed)
         committed = await ctx.commit(lambda turn: cast.join(turn, name, (c, d, h, s)))
-        await new_sheets.announce_joined(ctx, committed)
+        await new_sheets.publish_joined(ctx, committed)
 
     @slash("leave", "Take a protagonist out of play. The sheet is kept")
     async def leave(self, ctx: Context, as_: str | None = None) -> None:
@@ -57,7 +57,7 @@ class Protagonists(Cog):
         undo = verbs.Undo(committed.view().counter).button(
             "Undo", committed.view().id, Style.DANGER
         )
-        await ctx.announce(committed, offered=[undo])
+        await ctx.publish(committed, offered=[undo])
 
     @slash(
         "condition",
@@ -98,13 +98,13 @@ class Sheets(Cog, commands.GroupCog, group_name="sheet", description="Protagonis
         if isinstance(character, Antagonist):
             view.require_narrator(ctx.person)
             offered = []
-        await ctx.reply(Reply(text.sheet(view.settings, character), offered))
+        await ctx.reply(Message(text.sheet(view.settings, character), offered))
 
     @handles(verbs.ShareSheet)
     async def share_sheet(self, ctx: Context, verb: verbs.ShareSheet) -> None:
         view = await ctx.view(public=True)
         lines = text.sheet(view.settings, view.protagonist(verb.who))
-        await ctx.share(Reply(lines))
+        await ctx.share(Message(lines))
 
     @slash("edit", "Edit name, Qualities, skills, Gifts and Grit")
     async def edit(self, ctx: Context, as_: str | None = None) -> None:
@@ -133,7 +133,7 @@ class Antagonists(
             await new_sheets.bring_antagonist(ctx, name)
             return
         committed = await ctx.commit(lambda turn: cast.add_antagonist(turn, name, rank))
-        await new_sheets.announce_filed(ctx, committed)
+        await new_sheets.publish_filed(ctx, committed)
 
     @slash(
         "enter",
@@ -156,7 +156,7 @@ class Antagonists(
 
         committed = await ctx.commit(narrator_only(move))
         aside = who_is_who(committed.view(), entered)
-        await ctx.announce(committed, aside=aside)
+        await ctx.publish(committed, aside=aside)
 
     @handles(verbs.Unmask)
     async def press_unmask(self, ctx: Context, verb: verbs.Unmask) -> None:
@@ -201,7 +201,7 @@ class Antagonists(
             warning.extend(text.still_worn(turn.view, removed.name))
 
         committed = await ctx.commit(narrator_only(move))
-        await ctx.announce(committed, warning, in_private=True)
+        await ctx.publish(committed, warning, in_private=True)
 
     @slash("list", "Narrator: see your antagonists, in private")
     async def list_(self, ctx: Context) -> None:

@@ -61,7 +61,7 @@ async def save_sheet(ctx: Context, verb: verbs.SaveSheet) -> None:
     view = committed.view()
     renamed = text.who_is_who(view, [verb.character])
     more = [*text.edited_unseen(view, verb.character), *(renamed.lines if renamed else ())]
-    await ctx.announce(committed, more, renamed.buttons if renamed else ())
+    await ctx.publish(committed, more, renamed.buttons if renamed else ())
 
 
 def _preview(reading: preview.Reading, *, again: bool) -> Question:

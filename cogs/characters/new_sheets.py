@@ -7,7 +7,7 @@ from bot.chat.context import Context
 from bot.chat.questions import Question
 from bot.parse import matching
 from bot.render import markup, verbs
-from bot.render.reply import Style
+from bot.render.message import Style
 from bot.rules.errors import Choice, RuleError
 from bot.rules.moves import cast
 from bot.rules.names import fold
@@ -31,19 +31,19 @@ class _Saved:
     summary: str
 
 
-async def announce_joined(ctx: Context, committed: CommittedAction) -> None:
+async def publish_joined(ctx: Context, committed: CommittedAction) -> None:
     view = committed.view()
     joined = view.own[0]
     label = "Edit the sheet" if joined.sheet.skills else "Add skills, Gifts and Grit"
     fill = verbs.EditSheet(joined.id).button(label, view.id, Style.MAIN)
-    await ctx.announce(committed, (), [fill])
+    await ctx.publish(committed, (), [fill])
 
 
-async def announce_filed(ctx: Context, committed: CommittedAction) -> None:
+async def publish_filed(ctx: Context, committed: CommittedAction) -> None:
     fill = verbs.EditSheet(committed.id).button(
         "Add Qualities, skills and Dark Gifts", committed.view().id
     )
-    await ctx.announce(committed, ["-# Players learn its name when you first use it."], [fill])
+    await ctx.publish(committed, ["-# Players learn its name when you first use it."], [fill])
 
 
 async def _find(
@@ -67,7 +67,7 @@ async def bring_protagonist(ctx: Context, name: str) -> None:
     advice = "To make a new one, give all four ratings: `clubs`, `diamonds`, `hearts`, `spades`."
     found = await _find(ctx, name, _own_protagonists, "protagonist", advice)
     sheet = _chosen(ctx, [saved for saved in found if saved.table_id == table_id] or found)
-    await announce_joined(ctx, await ctx.commit(lambda turn: cast.bring(turn, sheet)))
+    await publish_joined(ctx, await ctx.commit(lambda turn: cast.bring(turn, sheet)))
 
 
 async def bring_antagonist(ctx: Context, name: str) -> None:
@@ -76,7 +76,7 @@ async def bring_antagonist(ctx: Context, name: str) -> None:
     owned, advice = _own_antagonists, "To prepare a new one, give its `rank`."
     found = await _find(ctx, name, owned, "antagonist", advice, skip=table_id)
     sheet = _chosen(ctx, found)
-    await announce_filed(ctx, await ctx.commit(lambda turn: cast.file_antagonist(turn, sheet)))
+    await publish_filed(ctx, await ctx.commit(lambda turn: cast.file_antagonist(turn, sheet)))
 
 
 def _chosen(ctx: Context, found: list[_Saved]) -> Sheet:

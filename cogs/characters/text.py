@@ -6,7 +6,7 @@ from zlib import crc32
 from bot.parse.known_names import called_after
 from bot.render import verbs
 from bot.render.markup import dotted, escape, listing
-from bot.render.reply import MOST_BUTTONS, Button, Reply, Style
+from bot.render.message import MOST_BUTTONS, Button, Message, Style
 from bot.render.sheets import conditions, entries, grit
 from bot.rules.errors import RuleError
 from bot.rules.sheets import Antagonist, Character
@@ -57,7 +57,7 @@ def to_be_unmasked(view: View, verb: verbs.Unmask) -> list[Antagonist]:
     )
 
 
-def who_is_who(view: View, ids: Collection[int]) -> Reply | None:
+def who_is_who(view: View, ids: Collection[int]) -> Message | None:
     """Return the private word on those of these foes who are masked, or None if none is."""
     masked = [
         antagonist
@@ -66,16 +66,16 @@ def who_is_who(view: View, ids: Collection[int]) -> Reply | None:
     ]
     if not masked:
         return None
-    return Reply([*_who_they_are(view, masked), _WARNING], to_unmask(view.id, masked))
+    return Message([*_who_they_are(view, masked), _WARNING], to_unmask(view.id, masked))
 
 
-def antagonist_list(view: View) -> Reply:
+def antagonist_list(view: View) -> Message:
     masked = [antagonist for antagonist in view.antagonists if antagonist.is_masked()]
     buttons = to_unmask(view.id, sorted(masked, key=lambda antagonist: not antagonist.on_stage()))
     ending = [_WARNING] if buttons else []
     if len(buttons) > MOST_BUTTONS:
         ending.append(_TOO_MANY)
-    return Reply(_antagonist_lines(view), buttons, ending)
+    return Message(_antagonist_lines(view), buttons, ending)
 
 
 def sheet(settings: Settings, character: Character) -> list[str]:

@@ -153,7 +153,7 @@ class Tests(Cog):
         view, away = committed.view(public=True), () if secret else present.away - present.outside
         skipped = hand_offs.skipped(view, away)
         skipped += hand_offs.shut_out(view, view.room, present.outside)
-        await ctx.announce(committed, skipped if characters.is_everyone(view, who) else [])
+        await ctx.publish(committed, skipped if characters.is_everyone(view, who) else [])
 
     @handles(verbs.Reveal)
     async def press_reveal(self, ctx: Context, verb: verbs.Reveal) -> None:
@@ -165,7 +165,7 @@ class Tests(Cog):
                 Choice("Reveal with the note", answers={_WITH_NOTE: 1}),
             )
         with_note = bool(ctx.answers.get(_WITH_NOTE))
-        await ctx.announce(
+        await ctx.publish(
             await history.reveal(ctx.store, ctx.origin, verb.action, with_note=with_note)
         )
 

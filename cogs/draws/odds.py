@@ -15,7 +15,7 @@ from bot.parse.test_options import TestOptions
 from bot.render import verbs
 from bot.render.art import chart
 from bot.render.art import hand as art
-from bot.render.reply import Picture, Reply
+from bot.render.message import Message, Picture
 from bot.rules import limits
 from bot.rules.cards import PACK, SUITS, Cards
 from bot.rules.errors import RuleError
@@ -29,22 +29,22 @@ from cogs.draws.parse import JudgeOptions
 from cogs.draws.text import Question
 
 
-def _answer(asked: Question) -> Reply:
+def _answer(asked: Question) -> Message:
     """With no opponent, the answer also charts the odds against each rank."""
     if asked.ask.opponent:
-        return Reply(text.word_odds(asked))
+        return Message(text.word_odds(asked))
     chances = text.chart(asked)
     by_rank = text.word_chart(chances)
     picture = Picture(by_rank, partial(chart.of_ranks, asked.quality, asked.ask.risk, chances))
-    return Reply(
+    return Message(
         text.word_odds(asked, by_rank), picture=picture if asked.settings.pictures else None
     )
 
 
-def _judged(settings: Settings, test: Test) -> Reply:
+def _judged(settings: Settings, test: Test) -> Message:
     lines = text.word_judged(settings, test)
     picture = Picture(lines, partial(art.of_test, test)) if settings.pictures else None
-    return Reply(lines, picture=picture)
+    return Message(lines, picture=picture)
 
 
 class Odds(Cog):
@@ -114,7 +114,7 @@ class Odds(Cog):
         test = to_judge(verb).read(settings)
         await ctx.share(_judged(settings, test))
 
-    async def _count(self, ctx: Context, asked: Question, *, public: bool = False) -> Reply:
+    async def _count(self, ctx: Context, asked: Question, *, public: bool = False) -> Message:
         async with ctx.queued(self._queue, public=public), self._queue.lock:
             return await in_thread(_answer, asked)
 

@@ -9,7 +9,7 @@ from bot.chat.options import Option, name_list
 from bot.chat.player_tests import draw_or_show_form, show_act_form, show_answer_form
 from bot.parse import own_tests
 from bot.render import hand_offs, offers, verbs
-from bot.render.reply import Reply
+from bot.render.message import Message
 from bot.rules import legal, limits
 from bot.rules.errors import Choice, RuleError
 from bot.rules.hands import Play
@@ -40,7 +40,7 @@ class Rounds(Cog):
             more += (f"{line} Acting here rejoins." for line in skipped)
             more += hand_offs.shut_out(view, view.room, left_out & present.outside)
             more += text.all_away(view, round, present.away)
-        await ctx.announce(committed, more, checking=[ctx.scene])
+        await ctx.publish(committed, more, checking=[ctx.scene])
 
     @slash(
         "round",
@@ -83,7 +83,7 @@ class Rounds(Cog):
             f"{n}. Round {round.number} in <#{round.scene}>" for n, round in enumerate(others, 1)
         ]
         lead = "No round is open here. End one from afar, as when its thread is gone?"
-        await ctx.reply(Reply([lead, *lines], offers.to_end_from_afar(view, others)))
+        await ctx.reply(Message([lead, *lines], offers.to_end_from_afar(view, others)))
         return True
 
     @handles(verbs.EndRound)

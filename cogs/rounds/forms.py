@@ -12,7 +12,7 @@ from bot.chat.context import Context
 from bot.parse.own_tests import Menu
 from bot.render import verbs
 from bot.render.markup import count, size
-from bot.render.reply import MOST_BUTTONS
+from bot.render.message import MOST_BUTTONS
 from bot.rules import limits
 from bot.rules.errors import Choice, RuleError
 from bot.rules.moves import cast, copies, rounds, stage

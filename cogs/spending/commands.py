@@ -9,7 +9,7 @@ from bot.chat.context import Context
 from bot.chat.options import CONDITION, COST, Option
 from bot.parse import calls, characters
 from bot.render import verbs
-from bot.render.reply import Reply
+from bot.render.message import Message
 from bot.rules.errors import RuleError
 from bot.rules.events import Purpose
 from bot.rules.moves import spending, testing
@@ -250,7 +250,7 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
     @handles(verbs.Omen)
     async def press_omen(self, ctx: Context, verb: verbs.Omen) -> None:
         view = await ctx.narrator_view()
-        await ctx.reply(Reply(omens.omen(view.id + verb.story, verb.fall)))
+        await ctx.reply(Message(omens.omen(view.id + verb.story, verb.fall)))
 
 
 class _OutOfDateError(RuleError):
@@ -274,7 +274,7 @@ class Spend(Cog):
         super().__init__(bot)
         bot.panels[verbs.Purchase] = panel.present
 
-    async def _panel(self, ctx: Context, *lead: str) -> Reply:
+    async def _panel(self, ctx: Context, *lead: str) -> Message:
         view = await ctx.view()
         view.running_story()
         if not view.narrating and not view.own:

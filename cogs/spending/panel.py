@@ -4,7 +4,7 @@ from zlib import crc32
 
 from bot.render import hand_offs, offers, sheets, verbs
 from bot.render.markup import clip, dotted, escape
-from bot.render.reply import MOST_BUTTONS, Button, Reply, Style
+from bot.render.message import MOST_BUTTONS, Button, Message, Style
 from bot.rules import legal, tokens
 from bot.rules.events import Purpose
 from bot.rules.legal import Step
@@ -95,7 +95,7 @@ def on_sale(view: View) -> list[tuple[PurchaseOption, bool]]:
     return [*((option, True) for option in narrators), *((option, False) for option in own)]
 
 
-def present(view: View, interaction: int, *lead: str) -> Reply:
+def present(view: View, interaction: int, *lead: str) -> Message:
     """Return a person's Spend panel. `interaction` is the one that shows it."""
     played = view.own
     buttons = _for_open_hands(view)
@@ -118,7 +118,7 @@ def present(view: View, interaction: int, *lead: str) -> Reply:
         )
     if len(buttons) > MOST_BUTTONS:
         lines.append(_TOO_MANY)
-    return Reply(lines, buttons)
+    return Message(lines, buttons)
 
 
 def _for_open_hands(view: View) -> list[Button]:

@@ -11,8 +11,8 @@ from bot.chat.context import Context
 from bot.chat.options import Option
 from bot.parse.name_index import index
 from bot.render import log, markup, verbs
+from bot.render.message import Message
 from bot.render.recaps import Recap
-from bot.render.reply import Reply
 from bot.rules import limits
 from bot.rules.moves import running
 from bot.rules.views import View
@@ -63,7 +63,7 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
             "Restore everyone's Grit", committed.view().id
         )
         offered = [rest] if committed.view(public=True).short_of_grit else []
-        await ctx.announce(committed, offered=offered, checking=[ctx.scene])
+        await ctx.publish(committed, offered=offered, checking=[ctx.scene])
 
     @slash("end", "Narrator: end the story, with a recap")
     async def end(self, ctx: Context) -> None:
@@ -72,7 +72,7 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
             # The recap is read first, so that nothing can fail between the commit and its reply.
             recap = await self._last_recap(ctx)
             with suppress(MovedOnError):
-                await ctx.announce(await ctx.commit(running.end_story, counter=view.counter), recap)
+                await ctx.publish(await ctx.commit(running.end_story, counter=view.counter), recap)
                 return
             view = await ctx.narrator_view()
         raise questions.confirmation(ctx, view, text.before_the_end(view), "End the story")
@@ -111,9 +111,9 @@ class History(Cog):
         view = await ctx.view(public=True)
         page = await history.search(ctx.store, view, PAGE, verb.before, verb.who)
         lines, _ = log.page(view, page.entries)
-        await ctx.share(Reply(lines))
+        await ctx.share(Message(lines))
 
-    async def _page(self, ctx: Context, view: View, asked: verbs.LogPage) -> Reply:
+    async def _page(self, ctx: Context, view: View, asked: verbs.LogPage) -> Message:
         page = await history.search(ctx.store, view, PAGE + 1, asked.before, asked.who)
         return text.log_page(view, page, asked, PAGE)
 
@@ -123,9 +123,9 @@ class History(Cog):
         title = markup.escape(view.running_story().title) or "The story"
         lines = [f"**{title}, so far**", *await _recap(ctx, public=public)]
         if public:
-            await ctx.share(Reply(lines))
+            await ctx.share(Message(lines))
         else:
-            await ctx.reply(Reply(lines, [verbs.Recap(True).button("Share", view.id)]))
+            await ctx.reply(Message(lines, [verbs.Recap(True).button("Share", view.id)]))
 
     @slash("undo", "Take back the last action: any for a narrator, your own for a player")
     async def undo(self, ctx: Context) -> None:
@@ -139,7 +139,7 @@ class History(Cog):
     async def _undo(self, ctx: Context) -> None:
         if (counter := questions.confirmed(ctx, await ctx.view())) is not None:
             with suppress(MovedOnError):
-                await ctx.announce(await history.undo(ctx.store, ctx.origin, counter))
+                await ctx.publish(await history.undo(ctx.store, ctx.origin, counter))
                 return
         view, seen = await history.next_undo(ctx.store, ctx.origin)
         lines = ["Take this back?", *(log.entry(view, seen) if seen else [])]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.render import boards, hands, log, markup, verbs
-from bot.render.reply import Button, Reply
+from bot.render.message import Button, Message
 from bot.rules import events as e
 from bot.rules.views import Seen, View
 from bot.store.history import Page
@@ -19,7 +19,7 @@ def before_the_end(view: View) -> list[str]:
     return [*lines, *(f"These tracks will end: {line}" for line in boards.tracks(view.tracks))]
 
 
-def log_page(view: View, page: Page, asked: verbs.LogPage, most: int) -> Reply:
+def log_page(view: View, page: Page, asked: verbs.LogPage, most: int) -> Message:
     """Show at most `most` of the page's entries. Any more only tell that there are older ones."""
     lines, fitted = log.page(view, page.entries[:most])
     shown, left_out = page.entries[:fitted], page.entries[fitted:]
@@ -34,7 +34,7 @@ def log_page(view: View, page: Page, asked: verbs.LogPage, most: int) -> Reply:
         offered.append(verbs.Recap(False).button("Recap so far", view.id))
     if not any(map(_is_secret, shown)):
         offered.append(verbs.ShareLog(asked.who, asked.before).button("Share", view.id))
-    return Reply(lines, offered + _reveal_buttons(view, shown, _revealed(page.entries)))
+    return Message(lines, offered + _reveal_buttons(view, shown, _revealed(page.entries)))
 
 
 def _is_secret(entry: Seen) -> bool:

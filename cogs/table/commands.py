@@ -15,7 +15,7 @@ from bot.chat.options import Option
 from bot.parse import cards_and_numbers
 from bot.parse.name_index import index
 from bot.render import sheets, verbs
-from bot.render.reply import Reply
+from bot.render.message import Message
 from bot.rules import limits
 from bot.rules.errors import RuleError
 from bot.rules.judge import LowFoils
@@ -87,16 +87,16 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
             running.configure(turn, replace(old, qualities=(c, d, h, s), **changes))
 
         if changes or any(names):
-            await ctx.announce(await ctx.store.configure(ctx.origin, move))
+            await ctx.publish(await ctx.store.configure(ctx.origin, move))
         else:
             view = await ctx.view()
             sharing = verbs.ShareSettings().button("Share", view.id)
-            await ctx.reply(Reply(sheets.settings(view.settings), [sharing]))
+            await ctx.reply(Message(sheets.settings(view.settings), [sharing]))
 
     @handles(verbs.ShareSettings)
     async def share_settings(self, ctx: Context, _: verbs.ShareSettings) -> None:
         view = await ctx.view(public=True)
-        await ctx.share(Reply(sheets.settings(view.settings)))
+        await ctx.share(Message(sheets.settings(view.settings)))
 
     @slash(
         "player",
@@ -124,7 +124,7 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
                 cast.mark_away(turn, id, away=away)
 
         committed = await ctx.store.change_player(ctx.origin, narrator_only(move))
-        await ctx.announce(committed)
+        await ctx.publish(committed)
         if user:
             await link_privacy.release_the_shut_out(self.bot, ctx.origin.guild, committed.view().id)
 
@@ -160,7 +160,7 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
         may = channel.permissions
         writes = may.send_messages_in_threads if parent else may.send_messages
         if remove:
-            await ctx.announce(await links.unlink_channel(ctx.store, ctx.origin, str(channel.id)))
+            await ctx.publish(await links.unlink_channel(ctx.store, ctx.origin, str(channel.id)))
             return
         if not (may.view_channel and writes):
             raise RuleError("You can only link a channel that you can write in. Pick another.")
@@ -175,7 +175,7 @@ class Table(Cog, commands.GroupCog, group_name="table", description="Run this ch
             more.append(
                 "⚠ This table lives in a private thread. That channel can now read its log."
             )
-        await ctx.announce(committed, more, checking=(ctx.scene, str(channel.id)))
+        await ctx.publish(committed, more, checking=(ctx.scene, str(channel.id)))
 
     @slash(
         "tokens",

@@ -4,8 +4,8 @@ from bot.chat import suggest
 from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
 from bot.chat.options import Option
-from bot.render import log, offers, reply, verbs
-from bot.render.reply import Reply, Style
+from bot.render import log, offers, verbs
+from bot.render.message import MOST_BUTTONS, Message, Style
 from bot.rules import duties
 from bot.store import overviews
 from cogs.table import parse, text
@@ -29,12 +29,12 @@ class Lookups(Cog):
         lines += text.refusing(found.refusing & known)
         if found.last_action:
             lines += ["**Last action**", *log.entry(view, found.last_action)]
-        offered = offers.for_scene(view, found.old_hands)[: reply.MOST_BUTTONS - 2]  # two follow
+        offered = offers.for_scene(view, found.old_hands)[: MOST_BUTTONS - 2]  # two follow
         if not public:
             offered.append(verbs.ShareStatus().button("Share", view.id))
         if story and story.falls and view.narrating:
             offered.append(offers.for_fall(view, story.falls))
-        content = Reply(lines, offered, await ctx.access_warnings(known))
+        content = Message(lines, offered, await ctx.access_warnings(known))
         await (ctx.share(content) if public else ctx.reply(content))
 
     @slash(
@@ -44,13 +44,13 @@ class Lookups(Cog):
         view = await ctx.view()
         owner = parse.deck_owner(view, who)
         sharing = verbs.ShareDeck(owner or 0).button("Share", view.id)
-        await ctx.reply(Reply(text.deck(*parse.deck_of(view, owner)), [sharing]))
+        await ctx.reply(Message(text.deck(*parse.deck_of(view, owner)), [sharing]))
 
     @handles(verbs.ShareDeck)
     async def share_deck(self, ctx: Context, verb: verbs.ShareDeck) -> None:
         view = await ctx.view(public=True)
         lines = text.deck(*parse.deck_of(view, verb.who or None))
-        await ctx.share(Reply(lines))
+        await ctx.share(Message(lines))
 
     @slash("help", "How to start, what to do next, the rules in brief, privacy")
     async def help(self, ctx: Context) -> None:
@@ -66,9 +66,9 @@ class Lookups(Cog):
 
     @handles(verbs.ShareHelp)
     async def share_help(self, ctx: Context, verb: verbs.ShareHelp) -> None:
-        await ctx.share(Reply([list(text.PAGES.values())[verb.page]]))
+        await ctx.share(Message([list(text.PAGES.values())[verb.page]]))
 
-    async def _help(self, ctx: Context, page: int) -> Reply:
+    async def _help(self, ctx: Context, page: int) -> Message:
         lines = [list(text.PAGES.values())[page]]
         if page == 0 and ctx.origin.guild:
             step = text.next_step(await ctx.find_view())
@@ -77,4 +77,4 @@ class Lookups(Cog):
             verbs.HelpPage(n).button(title, 0, Style.MAIN if n == page else Style.PLAIN)
             for n, title in enumerate(text.PAGES)
         ]
-        return Reply(lines, [*tabs, verbs.ShareHelp(page).button("Share")])
+        return Message(lines, [*tabs, verbs.ShareHelp(page).button("Share")])

@@ -13,4 +13,4 @@ class PostIt(Cog):
         committed = await history.unposted(ctx.store, ctx.origin, verb.action)
         if (ctx.table_id, committed.id) in self.bot.writing:
             raise RuleError("That is being posted already.")
-        await ctx.announce(committed)
+        await ctx.publish(committed)

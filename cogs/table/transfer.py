@@ -11,7 +11,7 @@ import discord
 from bot.chat import link_privacy, questions
 from bot.chat.context import Context
 from bot.render import markup, offers, verbs
-from bot.render.reply import Reply
+from bot.render.message import Message
 from bot.rules.errors import RuleError
 from bot.rules.views import View
 from bot.store import exporting, import_file, importing, splitting, staging
@@ -53,7 +53,7 @@ async def export(ctx: Context) -> None:
                 partial(exporting.write_to, file, upload) for file in (data, transcript)
             )
             await exporting.export_table(ctx.store, view.id, write_data, write_text, Transcript)
-        await ctx.reply(Reply(lines, files=[data.finish(), transcript.finish()]))
+        await ctx.reply(Message(lines, files=[data.finish(), transcript.finish()]))
 
 
 async def restore(ctx: Context, file: discord.Attachment | None) -> None:
@@ -66,14 +66,14 @@ async def restore(ctx: Context, file: discord.Attachment | None) -> None:
     async with ctx.queued(ctx.bot.jobs), ctx.bot.jobs.lock:
         view, actions = await _import(ctx, await _download(file))
     imported = f"Imported, with {markup.count(actions, 'action')} in the log."
-    await ctx.confirm(Reply([imported]))
+    await ctx.confirm(Message([imported]))
     lines = ["**A table has been imported here.**", *text.status(view, ())]
     lines += await link_privacy.review(ctx.members, view)
     offered = offers.for_scene(view)
     # Under a reply, readers could reach the file and its secrets.
-    if not await ctx.share(Reply(lines, offered), apart=True):
+    if not await ctx.share(Message(lines, offered), apart=True):
         offer = verbs.ShareStatus().button("Post it")
-        await ctx.confirm(Reply(["I could not post the table's status here."], [offer]))
+        await ctx.confirm(Message(["I could not post the table's status here."], [offer]))
 
 
 async def _import(ctx: Context, data: bytes) -> tuple[View, int]:
@@ -107,6 +107,6 @@ async def _erase(ctx: Context, counter: int) -> None:
     erased = (
         f"{ctx.interaction.user.mention} has erased this table. `/story start` makes a new one."
     )
-    await ctx.confirm(Reply([erased], public=True))
+    await ctx.confirm(Message([erased], public=True))
     async with ctx.bot.jobs.lock:
         await staging.purge(ctx.store.database)

@@ -12,7 +12,7 @@ from bot.chat.bot import now
 from bot.chat.commands import Cog
 from bot.chat.members import Members
 from bot.render import verbs
-from bot.render.reply import Reply, Style
+from bot.render.message import Message, Style
 from bot.store import places, servers
 from bot.store.files import StoreError
 from bot.store.servers import guilds, sweep
@@ -149,7 +149,7 @@ class Hello(Cog):
             log.warning("No channel there lets it post its hello; /story start says what to allow")
             return
         start = verbs.StartStory().button("Start a story here", style=Style.MAIN)
-        hello = Reply([text.HELLO], [start, verbs.OpenHelp().button("Help")])
+        hello = Message([text.HELLO], [start, verbs.OpenHelp().button("Help")])
         try:
             with self.bot.working():
                 await sending.post(Members(self.bot), str(channel.id), hello)

@@ -10,7 +10,7 @@ from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
 from bot.chat.members import Members
 from bot.render import markup, verbs
-from bot.render.reply import Button, Reply, Style
+from bot.render.message import Button, Message, Style
 from bot.rules.moves import waits
 from bot.rules.moves.waits import Orders
 from bot.store import erase_person, overviews, schedule, standing_orders
@@ -19,14 +19,14 @@ from bot.store.threads import in_thread
 from cogs.waiting import my_turns, text
 
 
-def _how_it_went(forgotten: ErasureResult) -> Reply:
+def _how_it_went(forgotten: ErasureResult) -> Message:
     if forgotten.failure:
         line = (
             f"⚠ I was cut short: my database could not be used ({forgotten.failure}). Some of your "
             "data may be erased, and some is not. Ask me again to finish, and tell the bot's host "
             "if it goes on."
         )
-        return Reply([line], [_erase_button()])
+        return Message([line], [_erase_button()])
     erased = f"Your data is erased from {markup.count(forgotten.tables, 'table')}."
     nothing_found = not forgotten.tables and not forgotten.unreadable
     lines = ["No table has any data of yours." if nothing_found else erased]
@@ -35,7 +35,7 @@ def _how_it_went(forgotten: ErasureResult) -> Reply:
             f"⚠ I had to skip {markup.count(forgotten.unreadable, 'damaged table')}. "
             "Ask the bot's host to fix or delete what the log names, and then ask me again."
         )
-    return Reply(lines)
+    return Message(lines)
 
 
 def _erase_button() -> Button:
@@ -54,7 +54,7 @@ class My(
             await ctx.defer_if_late()
         return digests
 
-    async def _turns(self, ctx: Context, *lead: str) -> Reply:
+    async def _turns(self, ctx: Context, *lead: str) -> Message:
         digests = await self._digests(ctx)
         return await in_thread(my_turns.present, digests, ctx.scene, *lead)
 
@@ -93,7 +93,7 @@ class My(
         digests = await self._digests(ctx)
         waiting = await in_thread(my_turns.only_what_waits, digests, lead)
         back = verbs.ComeBack().button("I am back")
-        await ctx.reply(Reply(waiting.lines, [back, *waiting.buttons]))
+        await ctx.reply(Message(waiting.lines, [back, *waiting.buttons]))
 
     @slash(
         "orders",
@@ -107,7 +107,7 @@ class My(
             standing_orders.give, ctx.origin, Orders(late) if late else None
         )
         view = await ctx.find_view()
-        await ctx.reply(Reply(text.standing_orders(given, view.settings if view else None)))
+        await ctx.reply(Message(text.standing_orders(given, view.settings if view else None)))
 
     @handles(verbs.Skip)
     async def press_skip(self, ctx: Context, verb: verbs.Skip) -> None:
@@ -118,7 +118,7 @@ class My(
         committed = await ctx.store.change_player(
             ctx.origin, lambda turn: waits.mark_away(turn, verb.who, verb.newest)
         )
-        await ctx.announce(committed)
+        await ctx.publish(committed)
 
     @slash("forget", "Erase your data from every table")
     async def forget(self, ctx: Context) -> None:
@@ -128,7 +128,7 @@ class My(
             "on, but cannot undo past this. Messages already posted stay."
         )
         # A question would be stored, and this must work on a full disk.
-        await ctx.reply(Reply([question], [_erase_button()]))
+        await ctx.reply(Message([question], [_erase_button()]))
 
     @handles(verbs.Forget)
     async def press_forget(self, ctx: Context, _: verbs.Forget) -> None:

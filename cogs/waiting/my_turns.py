@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.render import boards, hands, log, offers, verbs
 from bot.render.markup import clip, dotted, escape, first_lines, listing, name, ordinal, size
-from bot.render.reply import CONTENT, MOST_BUTTONS, Button, Reply
+from bot.render.message import CONTENT, MOST_BUTTONS, Button, Message
 from bot.rules.duties import Duty, Task
 from bot.rules.hands import Test
 from bot.rules.scenes import Call, Round
@@ -54,7 +54,7 @@ def digest(turns: MyTurns) -> Digest:
     return Digest(view.id, view.home, title, waiting, to_rejoin, missed)
 
 
-def present(tables: Sequence[Digest], here: str, *lead: str) -> Reply:
+def present(tables: Sequence[Digest], here: str, *lead: str) -> Message:
     """Return one message, with as much as fits. The table here has its news told first."""
     items = [item for digest in tables for item in digest.waiting]
     items += (item for digest in tables for item in digest.to_rejoin)
@@ -64,12 +64,12 @@ def present(tables: Sequence[Digest], here: str, *lead: str) -> Reply:
     return _fitted([*lead, _WAITING if items else _NOTHING], items, news[:_MOST_LOGS])
 
 
-def only_what_waits(tables: Sequence[Digest], lead: str) -> Reply:
+def only_what_waits(tables: Sequence[Digest], lead: str) -> Message:
     items = [item for digest in tables for item in digest.waiting]
     return _fitted([lead, _WAITING] if items else [lead], items, [])
 
 
-def _fitted(opening: list[str], items: list[_Item], news: Sequence[Digest]) -> Reply:
+def _fitted(opening: list[str], items: list[_Item], news: Sequence[Digest]) -> Message:
     blocks = [_block(item, place, numbered=len(items) > 1) for place, item in enumerate(items)]
     ranked = [line for lines in (*blocks, *(digest.missed for digest in news)) for line in lines]
     room = CONTENT - size("\n".join([*opening, _LEFT_OUT])) - _HEADING * len(news) - 1
@@ -91,7 +91,7 @@ def _fitted(opening: list[str], items: list[_Item], news: Sequence[Digest]) -> R
     offered = _buttons(listed, numbered=len(items) > 1)[: MOST_BUTTONS - 1 - len(logs)]
     if len(kept) < len(ranked):
         lines.append(_LEFT_OUT)
-    return Reply(lines, [*offered, *logs])
+    return Message(lines, [*offered, *logs])
 
 
 def _block(item: _Item, place: int, *, numbered: bool) -> list[Line]:

@@ -2,7 +2,7 @@
 
 from bot.render import boards, hands, markup, offers
 from bot.render.markup import count
-from bot.render.reply import Button, Reply
+from bot.render.message import Button, Message
 from bot.rules import duties, limits
 from bot.rules.moves.waits import Orders
 from bot.rules.table import Settings
@@ -18,7 +18,7 @@ _MEANINGS = {
 }
 
 
-def reminder(due: Reminder) -> Reply:
+def reminder(due: Reminder) -> Message:
     view = due.view
     left = [protagonist.id for protagonist in view.seated if protagonist.player in due.gone]
     tests, rounds = [], []
@@ -36,7 +36,7 @@ def reminder(due: Reminder) -> Reply:
     ending = " ".join(map(markup.mention, due.people))
     if any(clock.sent for clock in due.overdue):
         ending += " **Skip** passes for them, and draws any defence."
-    return Reply(lines, _reminder_buttons(due, left), [ending], due.people)
+    return Message(lines, _reminder_buttons(due, left), [ending], due.people)
 
 
 def _reminder_buttons(due: Reminder, left: list[int]) -> list[Button]:

@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from bot.chat.commands import Cog, handles
-from bot.render import reply, verbs
+from bot.render import verbs
+from bot.render.message import parse_press
 
 
 def test_a_verb_declared_twice_is_an_error():
@@ -42,12 +43,12 @@ async def test_every_verb_has_one_handler(bare):
     ],
 )
 def test_the_ids_of_format_2s_buttons(posted, verb):
-    press = reply.parse_press(posted)
+    press = parse_press(posted)
     assert (verbs.read(press), str(press)) == (verb, posted)
 
 
 def test_ids_that_do_not_fit_their_verb_are_no_verb():
-    assert verbs.read(reply.parse_press("n1:draw:1:2")) is None
+    assert verbs.read(parse_press("n1:draw:1:2")) is None
 
 
 @pytest.mark.parametrize(
@@ -60,5 +61,5 @@ def test_ids_that_do_not_fit_their_verb_are_no_verb():
 def test_each_opening_of_the_longest_forms_has_its_own_id_that_fits(form, at):
     press = replace(form.press(10**5), at=at)
     openings = {press.opening() for _ in range(5)}
-    assert (len(openings), set(map(reply.parse_press, openings))) == (5, {press})
+    assert (len(openings), set(map(parse_press, openings))) == (5, {press})
     assert max(map(len, openings)) <= 100

@@ -82,7 +82,7 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Reply:
+class Message:
     """All that the bot sends. Long `lines` go on in a file, but the `ending` is never cut."""
 
     lines: Sequence[str]
