@@ -21,7 +21,7 @@ class Kind(Enum):
     ORIGINAL = auto()  # "a thug" for "thug 1", while they have met only its copies
     TRUE = auto()  # the own name of a foe in disguise, and "Changeling 2" for "nun 2"
     PLURAL = auto()  # "thug", to be typed in the plural, for each copy on stage
-    TRUE_PLURAL = auto()  # likewise "Changeling", for each nun
+    OTHER_PLURAL = auto()  # likewise "Changeling" for each nun, and "nun" once they are unmasked
     HIDDEN = auto()  # the own name of one whom they have not met
     ELSEWHERE = auto()  # what that one wears in a private place
     LEFT = auto()  # what an antagonist's last copies wore
@@ -72,7 +72,7 @@ def known_names(view: View) -> list[Name[Character]]:
 def _names_of_met(view: View, foe: Antagonist, taken: set[str]) -> Iterator[Name[Antagonist]]:
     shown, original = foe.seen_as(), view.antagonist(foe.original) if view.narrating else None
     yield Name(shown, Kind.SHOWN, foe)
-    former = (was for sighting in foe.seen for was in sighting.former)
+    former = [was for sighting in foe.seen for was in sighting.former]
     yield from (Name(was, Kind.FORMER, foe) for was in former if was not in taken)
     if foe.is_masked():
         yield Name(foe.name, Kind.TRUE, foe)
@@ -83,8 +83,9 @@ def _names_of_met(view: View, foe: Antagonist, taken: set[str]) -> Iterator[Name
         if numbered not in taken:
             yield Name(numbered, Kind.TRUE, foe)
     yield Name(unnumbered(shown), Kind.PLURAL, foe)
+    yield from (Name(unnumbered(was), Kind.OTHER_PLURAL, foe) for was in former)
     if original:
-        yield Name(copy_stem(original.name), Kind.TRUE_PLURAL, foe)
+        yield Name(copy_stem(original.name), Kind.OTHER_PLURAL, foe)
     if original and not original.known and not foe.is_masked():
         is_told = is_numbered_after(shown, original.name)
         yield Name(original.name, Kind.ORIGINAL if is_told else Kind.TRUE, foe)

@@ -109,6 +109,10 @@ class Index(Generic[C]):
     def characters(self) -> list[C]:
         return _meanings(self.names)
 
+    @cached_property
+    def _everyone(self) -> "Index[Character]":
+        return Index(self.view, self.others, self.others)
+
     def of_kind(self, *kinds: Kind) -> list[Name[C]]:
         return [name for names in self._by_text(*kinds).values() for name in names]
 
@@ -130,21 +134,22 @@ class Index(Generic[C]):
         told = self._find(matching.in_full, text, Kind.SHOWN, Kind.FORMER, Kind.ORIGINAL)
         return told + self._find(matching.in_full, text, Kind.TRUE, *UNMET)
 
-    def plural(self, text: str) -> list[Name[C]]:
+    def plural(self, text: str, *, counted: bool = False) -> list[Name[C]]:
         """Return a name for each of the copies that "thugs" or "every thug" means."""
         word = phone.word(text)
         readings = matching.singulars(word)
-        if word.startswith(EVERY):
+        if counted or word.startswith(EVERY):  # "2 sheep" needs no ending
             readings.append(word.removeprefix(EVERY))
-        kinds = (Kind.PLURAL, Kind.TRUE_PLURAL)
+        kinds = (Kind.PLURAL, Kind.OTHER_PLURAL)
         found = (self._find(matching.same, one, kind) for kind in kinds for one in readings)
         return next(filter(None, found), [])
 
     def _loose(self, text: str) -> list[Name[C]]:
-        kinds = MET if self.posted else (*MET, *UNMET)
-        return (
-            self._find(matching.fitting, text, *kinds) if phone.word(text) not in ("", *ME) else []
-        )
+        """A number is short for nobody, or "thug 2 and 3" would find "wolf 3"."""
+        word = phone.word(text)
+        if word in ("", *ME) or word.isdigit():
+            return []
+        return self._find(matching.fitting, text, *(MET if self.posted else (*MET, *UNMET)))
 
     def _personal(self, text: str) -> list[Name[C]]:
         """Return the protagonists that "me" or a mention means."""
@@ -172,14 +177,10 @@ class Index(Generic[C]):
         text = text.strip()
         if text in self._by_text(Kind.SHOWN):  # whatever marks it has
             return self.whole(text)
+        if insisted := self._everyone._insisted(text):  # it means nobody else, even failing them
+            return [name for name in self.names if name in insisted]
         bare = text.lstrip(AS_TYPED)
-        return (
-            self._insisted(text)
-            or self.whole(bare)
-            or self._personal(bare)
-            or self.plural(bare)
-            or self._loose(bare)
-        )
+        return self.whole(bare) or self._personal(bare) or self.plural(bare) or self._loose(bare)
 
     def _likeliest(self, text: str) -> list[Name[C]]:
         found = self.matches(text)
@@ -224,32 +225,41 @@ class Index(Generic[C]):
     def several(self, text: str, everyone: Callable[[], Sequence[C]] | None = None) -> list[C]:
         """Return those whom a list names. It may be `everyone`, or all of those but some."""
         if self.whole(text):
-            return [self.one(text)]
+            return self.group(text)
         if everyone and (excepted := name_lists.all_except(text)) is not None:
             left_out = self.several(excepted) if excepted else []
             return [character for character in everyone() if character not in left_out]
         found = (character for part in self.split(text) for character in self.group(part))
         return list({character.id: character for character in found}.values())
 
-    def split(self, text: str) -> list[str]:
-        words = [*self.texts, *(EVERY + x.text for x in self.of_kind(Kind.PLURAL)), *ME]
-        return name_lists.split(text, words) or [text]
+    def split(self, text: str, *more: str) -> list[str]:
+        return name_lists.split(text, [*self.texts, *ME, *more]) or [text]
 
     def group(self, text: str) -> list[C]:
         """Return those whom one item of a list names, such as "Ada", "thugs" or "2 thugs"."""
-        count, name = split_count(text)
-        count, name = (count, name) if count and not self.matches(text) else (None, text)
-        copies = [] if self.whole(name) else self._here(name, _meanings(self.plural(name)))
+        count, name = self._counted(text)
+        plural = self.plural(name, counted=bool(count)) if count or not self.whole(name) else []
+        copies = self._here(name, _meanings(plural))
         if count and self.resembles(name) and count != max(len(copies), 1):
             raise RuleError(
-                "“{}” has a count in it, and that many are not on stage. `/antagonist enter` "
-                "brings copies on.",
+                "“{}” has a count in it, which is not how many are on stage. More come by "
+                "`/antagonist enter`, or in Attacks as in “2 more thugs”.",
                 text,
             )
         try:
             return copies or [self.one(name if count == 1 else text)]
         except RuleError as error:
             raise error.offering(*self._whole_groups(text, error.choices)) from None
+
+    def _counted(self, text: str) -> tuple[int | None, str]:
+        count, name = split_count(text)
+        return (count, name) if count and not self.matches(text) else (None, text)
+
+    def used_by(self, text: str) -> list[Name[C]]:
+        """Return the names by which a list would be read, whether or not it is clear."""
+        listed = text if self.whole(text) else name_lists.all_except(text) or text
+        items = (self._counted(item)[1] for item in self.split(listed))
+        return [name for item in items for name in self._likeliest(item)]
 
     def _whole_groups(self, text: str, choices: Sequence[Choice]) -> Iterator[Choice]:
         """Yield a choice for all the copies of a kind, where several of them are offered."""
@@ -308,15 +318,16 @@ class Index(Generic[C]):
 
     def who_else(self, text: str) -> Name[Character] | None:
         """Return the one whom the text names, if it is nobody who can be meant."""
-        everyone = Index(self.view, self.others, self.others)
-        return None if self.matches(text) else next(iter(everyone._likeliest(text)), None)
+        return None if self.matches(text) else next(iter(self._everyone._likeliest(text)), None)
 
     def _near(self, text: str) -> list[str]:
+        """A choice takes the place of the whole text, so it must not drop a number or a defence."""
         if not fold(text):
             return []
-        shown = matching.similar(text, self._by_text(Kind.SHOWN))
-        secret = self._by_text(Kind.ORIGINAL, Kind.TRUE, *UNMET)
-        return list(dict.fromkeys([*matching.similar(text, secret)[:3], *shown]))[:5]
+        shown = [] if "(" in text else matching.similar(text, self._by_text(Kind.SHOWN))
+        secret = matching.similar(text, self._by_text(Kind.ORIGINAL, Kind.TRUE, *UNMET))
+        near = dict.fromkeys([*secret[:3], *shown])
+        return [x for x in near if re.search(r"\d", x) or not re.search(r"\d", text)][:5]
 
     def reveals(self, text: str) -> bool:
         return self.posted and all(name.kind in UNMET for name in self._likeliest(text))

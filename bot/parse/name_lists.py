@@ -98,27 +98,27 @@ def _without_commas(text: str) -> str:
 
 
 def _split_at_and(text: str, names: Collection[str]) -> list[str]:
-    if " " not in text or _is_name(text, names):
-        return [text]
-    parts = re.split(r"(?:^| )(?:and|&|\+) ", text, flags=re.I)
-    return [name for part in parts if part for name in _split_at_spaces(part, names)]
+    pieces, found = re.split(r"(?i)((?:^| )(?:and|&|\+) )", text), []  # with the words between
+    while pieces:
+        count = next(
+            (n for n in (5, 3) if pieces[n - 1 :] and _is_name("".join(pieces[:n]), names)), 1
+        )
+        found += _split_at_spaces("".join(pieces[:count]), names)
+        pieces = pieces[count + 1 :]
+    return found
 
 
 def _split_at_spaces(text: str, names: Collection[str]) -> list[str]:
-    """Split only if every word is a name. Otherwise it is one name, mistyped."""
-    if _is_name(text, names):
-        return [text]
-    words = [word for word in text.split(" ") if word]
-    return words if all(_is_name_or_mention(word, names) for word in words) else [text]
+    """Split only if every word is a whole name. Otherwise it is one name, perhaps mistyped."""
+    words = text.split()
+    is_list = words[1:] and all(x.startswith("<@") or _is_whole(x, names) for x in words)
+    return words if not words or (is_list and not _is_name(text, names)) else [text]
 
 
-def _is_name_or_mention(word: str, names: Collection[str]) -> bool:
-    if word.startswith("<@"):
-        return True
-    return not word.isdigit() and _is_name(word, names)
+def _is_whole(text: str, names: Collection[str]) -> bool:
+    return any(matching.same(one, names) for one in (text, *matching.singulars(text)))
 
 
 def _is_name(text: str, names: Collection[str]) -> bool:
-    uncounted = re.sub(r"(?i)^\d+ (more |new )?", "", text)
-    plurals = (matching.same(one, names) for one in matching.singulars(uncounted))
-    return bool(matching.fitting(text.lstrip(AS_TYPED) or text, names)) or any(plurals)
+    uncounted = re.sub(r"(?i)^(\d+ (more |new )?|every )", "", text.lstrip(AS_TYPED))
+    return _is_whole(uncounted, names) or bool(matching.fitting(text, names))

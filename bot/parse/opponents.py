@@ -47,7 +47,8 @@ def opponent(
     """Parse `against` and `rank`. Return None for a static test."""
     if against is None:
         return None if rank is None else Opponent(rank=rank)
-    foes = index(view).antagonists("Add its `rank`, or use `against:narrator` to wait for one.")
+    advice = "Add its `rank`, or use `against:narrator` to wait for one."
+    foes = index(view).antagonists(advice if rank is None else "See `/status`.")
     is_nickname = phone.word(against) in _NARRATOR_NICKNAMES and not foes.resembles(against)
     if is_nickname or matching.same(against, ["narrator"]):
         return Opponent(rank=rank)
@@ -94,7 +95,7 @@ def rank_or_opponent(view: View, text: str) -> Opponent:
     is_plainly_stranger = re.match("(?i)=|an? ", name) and not foes.resembles(name)
     if name and not gap.strip() and not is_plainly_stranger:
         raise RuleError(
-            f"Is the {rank} in “{{}}” a rank, or part of a name? Nobody on file has that name.",
+            f"Is the {rank} in “{{}}” a rank, or part of a name?",
             text,
         ).offering(Choice(f"{name}, at rank {rank}", typed=text, meant=f"{name}, rank {rank}"))
     return opponent(view, name or None, rank) or Opponent()

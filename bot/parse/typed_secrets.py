@@ -1,19 +1,22 @@
 """Whether a command's options hold a secret. Discord shows them to all who can read its reply."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.parse import matching, name_lists
 from bot.parse.known_names import Kind
-from bot.parse.name_index import EVERY, index
+from bot.parse.name_index import EVERY, Index, index
 from bot.rules.cards import SUITS
 from bot.rules.names import tidy
+from bot.rules.sheets import Character
 from bot.rules.views import View
 
 # A reply may have such a name for another reason, and still not say that it is this foe's.
 _NAME_A_FOE = ("against", "who", "as")
 _NAME_A_PROTAGONIST = ("who", "as", "call", "from", "to")
+_BEHIND_A_DISGUISE = (Kind.TRUE, Kind.OTHER_PLURAL)
+_Indexes = Sequence[Index[Character]]  # before the action, and after it
 _OUR_WORDS = (*name_lists.EVERYONE, "me", "narrator", *SUITS)
 
 
@@ -49,30 +52,40 @@ def hold_a_secret(options: Mapping[str, str], before: View, after: View, reply: 
 
     The views are those of the narrator who typed them, around the action.
     """
+    indexes = [index(view).in_play() for view in (before, after)]
     return any(
-        _holds_one(option, name_lists.unlabelled(text), _words(option, before, after), reply)
+        _holds_one(option, name_lists.unlabelled(text), indexes, reply)
         for option, text in options.items()
     )
 
 
-def _holds_one(option: str, text: str, words: _Words, reply: str) -> bool:
+def _holds_one(option: str, text: str, indexes: _Indexes, reply: str) -> bool:
+    words = _words(option, indexes)
+
     def is_posted(part: str, ending: str) -> bool:
         bare = tidy(part).removeprefix(name_lists.AS_TYPED)
         # Before the name of one in disguise, the "=" itself tells that there is another.
         typed = re.escape(tidy(part) if matching.same(bare, words.masked) else bare)
         return option not in _NAME_A_FOE and bool(re.search(rf"(?i)(?<!\w){typed}{ending}", reply))
 
-    return not is_posted(text, r"(?!\w)") and any(
+    if is_posted(text, r"(?!\w)"):
+        return False
+    if any(name.kind in _BEHIND_A_DISGUISE for name in indexes[0].used_by(text)):
+        return True
+    # What names nobody may still be like a secret: a stranger's name, a skill, or a Gift.
+    return any(
         words.is_secret(part, starts_a_posted_word=is_posted(part, ""))
-        for part in name_lists.split(text, [*words.known, *words.plurals, *words.secret])
+        for part in name_lists.split(
+            name_lists.all_except(text) or text, [*words.known, *words.plurals, *words.secret]
+        )
         if not is_posted(part, r"(?!\w)")
     )
 
 
-def _words(option: str, before: View, after: View) -> _Words:
+def _words(option: str, indexes: _Indexes) -> _Words:
+    before, after = (each.view for each in indexes)
     known, plurals, masked = {*_OUR_WORDS, *after.settings.qualities}, set[str](), set[str]()
-    indexes = [index(view).antagonists() for view in (before, after)]
-    for foes in indexes:
+    for foes in (each.antagonists() for each in indexes):
         known |= {name.text for name in foes.of_kind(Kind.SHOWN, Kind.ORIGINAL)}
         plurals |= {name.text for name in foes.of_kind(Kind.PLURAL)}
         masked |= {name.text for name in foes.of_kind(Kind.TRUE) if name.means.on_stage()}

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from bot.parse import copies, matching, name_lists, phone
-from bot.parse.known_names import Name
-from bot.parse.name_index import copies_have_left, index, split_count
+from bot.parse.known_names import Name, called_after
+from bot.parse.name_index import EVERY, copies_have_left, index, split_count
 from bot.rules import limits, names
 from bot.rules.errors import Choice, RuleError
 from bot.rules.hands import Ask, Opponent
@@ -154,7 +154,13 @@ class Reader:
         foes, is_name = self._foes(before, line), self.protagonists.whole(after)
         whom, typed = (after, "") if is_name else _split_brackets(after)
         if not after or (phone.word(whom) in _NOBODY and not self.protagonists.whole(whom)):
-            return [Line(foe, {}) for foe in foes]
+            # A copy may have left while the form was open.
+            gone = self.view.round_here.gone if self.view.round_here else ()
+            return [
+                Line(foe, {})
+                for foe in foes
+                if not (isinstance(foe, NewCopies) and foe.name in gone)
+            ]
         if not whom:
             raise RuleError("“{}” does not say whom it attacks. Name them, or “everyone”.", line)
         targets = self._targets(whom)
@@ -208,7 +214,10 @@ class Reader:
             return None
         here = {foe.id for foe in self.view.foes_at(self.view.scene, self.view.room)}
         staying = here.difference(self.leaving)
-        if plural == rest and any(name.means.id in staying for name in self.foes.plural(plural)):
+        old = [name.means for name in self.foes.plural(plural, counted=True)]
+        if plural == rest and (old := [foe for foe in old if foe.id in staying]):
+            if not self.view.round_here and any(foe.conditions for foe in old):
+                raise _ask_old_or_new(text, count, plural, called_after(old[0]))
             return None
         if kind := copies.kind_named(self.kinds, plural):
             return replace(self._copies_of(kind, plural), count=limits.COUNT.check(count))
@@ -240,6 +249,13 @@ class Reader:
                 *(typed, kind.means.name, first),
             ).offering(*(Choice(name, typed=typed, meant=name) for name in (first, *others[:-1])))
         return NewCopies(kind.means.original or kind.means.id, first)
+
+
+def _ask_old_or_new(text: str, count: int, plural: str, stem: str) -> RuleError:
+    return RuleError("Are “{}” those who are still on stage and hurt, or new ones?", text).offering(
+        Choice("Those on stage", typed=text, meant=EVERY + stem),
+        Choice("New ones", typed=text, meant=f"{count} more {plural}"),
+    )
 
 
 def _split_brackets(text: str) -> tuple[str, str]:

@@ -174,7 +174,7 @@ class Reader:
         self.given = set(map(lines.clean, write(view, round).splitlines()))
         self.subjects, self.characters = subjects(view, round), _characters(view, round)
         self.names = [*self.subjects, *self.characters.texts, "everyone"]
-        self.has_changed = has_changed
+        self.has_changed, self.gone = has_changed, set(map(fold, round.gone))
         everyone = (*view.seated, *(foe for foe in view.antagonists if foe.known))
         self.conditions = {
             spelling(condition.name): condition.name
@@ -207,7 +207,8 @@ class Reader:
             raise RuleError("“{}” adds nothing. To take levels away, write “Ada: -1 Dazed”.", line)
         if not add:
             # A foe that has left keeps its line. But in "Ada 2: 0", the 2 may be the damage.
-            if not self.has_changed and re.search(r"\d", names):
+            is_gone = fold(names) in self.gone
+            if not self.has_changed and not is_gone and re.search(r"\d", names):
                 self._subjects(names)
             return []
         changes = [self._change(subject, add, words) for subject in self._subjects(names)]
@@ -219,7 +220,7 @@ class Reader:
     def _subjects(self, text: str) -> list[Subject]:
         """Return those whom the text before the colon names."""
         is_one = matching.same(text, self.names) or name_lists.all_except(text)
-        parts = [text] if is_one else name_lists.split(text, self.names) or [text]
+        parts = [text] if is_one else self.characters.split(text, *self.names)
         return [subject for part in parts for subject in self._named(part)]
 
     def _named(self, text: str) -> Sequence[Subject]:

@@ -224,3 +224,98 @@ async def test_me_is_never_short_for_a_foe(p):
     await enter(p, "Medusa")
     await p.refused(p.narrator, "condition", "no protagonist", who="me", name="Cut", add=1)
     assert await p.suggested(p.narrator, "doom gift", "name", who="me") == []
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "everyone but Crane",
+        "all（except Crane）",
+        "all but the werewolves",
+        "three werewolves",
+        "every werewolf",
+        "crane (antagonist)",
+    ],
+)
+async def test_a_true_name_is_kept_out_of_sight_however_it_is_listed(p, typed):
+    for name, worn, count in ((CRANE, DOCTOR, {}), ("a werewolf", "a monk", {"count": 3})):
+        await p.prepare(name, 2)
+        await enter(p, name, as_=worn, **count)
+    await p.apart(p.narrator, "antagonist exit", name=typed)
+
+
+async def test_renamed_copies_wear_their_old_name(p, fight):
+    await p.prepare("a monk", 2)
+    await fight.open("2 monks: Ada (Dodge)")
+    form = await p.ask(p.narrator, "antagonist edit", name="a monk")
+    await p.submit(p.narrator, form, name="a vampire")
+    for line in ("2 more vampires: nobody", "1 more monk: nobody"):
+        await p.fill(p.narrator, await fight.next_form(), attacks=line)
+    assert await staged(p) == [f"monk {n}" for n in range(1, 6)]
+    await p.press(p.narrator, await p.ask(p.narrator, "antagonist list"), "Unmask every monk")
+    await p.ask(p.narrator, "condition", who="monks", name="Cut", add=1)
+    assert await levels(p, "Cut") == {f"vampire {n}": 1 for n in range(1, 6)}
+
+
+@pytest.mark.parametrize(
+    "typed", ["all thugs", "thug leader", "cult ghul", "thug 2 and 3", "Ada 2", "thug 4"]
+)
+async def test_a_phrase_is_never_taken_for_several_people(p, fight, typed):
+    await p.join(p.ada, "Allan")
+    await p.prepare("the cult leader", 2)
+    await p.prepare("a wolf", 2)
+    await fight.open("2 thugs, 3 wolves, the cult leader, the ghul: nobody")
+    await p.refused(p.narrator, "condition", "There is no", who=typed, name="Cut", add=1)
+    attempt = p.fill(p.narrator, await fight.next_form(), damage=f"{typed}: 1")
+    assert "Ada" not in (await p.unchanged(attempt, "There is no")).labels
+
+
+@pytest.mark.parametrize(("name", "plural"), [("Rats", "rats"), ("a sheep", "sheep")])
+async def test_a_plural_with_no_ending_is_read_by_its_count_or_asked_about(p, fight, name, plural):
+    await p.prepare(name, 1)
+    await fight.open(f"3 {plural}: Ada (Dodge)")
+    form = await fight.next_form()
+    await p.fill(p.narrator, form, attacks=f"3 {plural}: Cora", damage=f"every {plural}: 1")
+    asked = await p.refused(p.narrator, "condition", "Which", who=plural, name="Wounded", add=1)
+    await p.press(p.narrator, asked, "every")
+    assert list((await levels(p, "Wounded")).values()) == [2, 2, 2]
+
+
+async def test_an_equals_sign_never_falls_back_on_the_disguise(p, fight):
+    await p.prepare(CRANE, 4)
+    await enter(p, CRANE)
+    await enter(p, CRANE, as_=DOCTOR)
+    await fight.open(f"={CRANE}, {DOCTOR}: nobody")
+    await p.ask(p.narrator, "antagonist exit", name=f"={CRANE}")
+    attempt = p.fill(p.narrator, await fight.next_form(), damage=f"={CRANE}: 2")
+    await p.unchanged(attempt, "not on stage")
+
+
+@pytest.mark.parametrize(("answer", "count"), [("Those on stage", 2), ("New ones", 4)])
+async def test_a_new_fight_asks_about_copies_left_hurt_by_the_last(p, fight, answer, count):
+    await fight.open("2 thugs: nobody")
+    await p.do(p.narrator, "condition", who="thug 1", name="Wounded", level=1)
+    await p.do(p.narrator, "round", end=True)
+    asked = await p.unchanged(fight.open("2 thugs: Ada (Dodge)"), "or new ones")
+    board = await p.press(p.narrator, asked, answer)
+    assert (len(await staged(p)), "Wounded" in board.text) == (count, count == 2)
+
+
+async def test_a_name_with_and_in_it_is_found_in_a_list(p, fight):
+    await p.prepare("Punch and Judy", 2)
+    await p.do(p.narrator, "round", against="the ghul and Punch and Judy")
+    assert await staged(p) == ["Punch and Judy", "the ghul"]
+
+
+async def test_a_choice_never_drops_a_defence(p, fight):
+    attempt = fight.open("the ghul: Ada (Dodge), Basil (Weaponry)")
+    assert (await p.unchanged(attempt, "brackets")).labels == ["Back to my form"]
+
+
+async def test_a_reopened_form_passes_over_a_copy_that_has_left(p, fight):
+    await fight.open("2 thugs: nobody")
+    form = await fight.next_form()
+    await p.do(p.narrator, "antagonist exit", name="thug 2")
+    refusal = await p.unchanged(p.fill(p.narrator, form), "The round changed")
+    again = await p.press(p.narrator, refusal, "Back to my form")
+    assert "Round 2" in (await p.fill(p.narrator, again)).text

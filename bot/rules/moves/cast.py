@@ -18,7 +18,7 @@ from bot.rules.events import (
 )
 from bot.rules.hands import Ask
 from bot.rules.moves import rounds, stage, testing
-from bot.rules.names import check_name, check_new, fold
+from bot.rules.names import check_name, check_new, fold, is_numbered_after
 from bot.rules.sheets import (
     Antagonist,
     Character,
@@ -217,8 +217,10 @@ def _edit_antagonist(turn: Turn, edited: Antagonist, sheet: Sheet) -> None:
     changes = {name: new for name, new in vars(sheet).items() if new != getattr(edited.sheet, name)}
     for antagonist in turn.table.antagonists:
         if antagonist.id == edited.id or edited.identity in (antagonist.id, antagonist.original):
-            # A plain copy keeps its number.
-            name = sheet.name if antagonist.name == edited.name else antagonist.name
+            # A plain copy keeps its number. After a renaming, that is a name which it wears.
+            is_plain = is_numbered_after(antagonist.name, edited.name)
+            is_renamed = is_plain and not is_numbered_after(antagonist.name, sheet.name)
+            name = sheet.name if is_renamed or antagonist.name == edited.name else antagonist.name
             changed = replace(antagonist.sheet, **changes)
             _put(turn, replace(antagonist, sheet=replace(changed, name=name)))
 
