@@ -89,6 +89,7 @@ def _story_ids(story: Story) -> list[int]:
         ids += [call.id, call.finished] if call.finished else [call.id]
     for round in story.rounds:
         ids += [round.id, round.finished] if round.finished else [round.id]
+        ids += [part.since for part in round.parts if part.since]
     return ids
 
 

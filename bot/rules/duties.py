@@ -39,7 +39,9 @@ class Duty:
     @property
     def id(self) -> int:
         """The id of its call, hand or round. Whatever begins later has a greater one."""
-        return self.test.id if self.test else self.since
+        if self.test:
+            return self.test.id
+        return self.round.id if self.round and self.task is Task.ACT else self.since
 
     @property
     def is_narrators(self) -> bool:
@@ -107,7 +109,7 @@ def _for_turn(table: Table, round: Round, part: Part) -> Duty:
         (table.protagonist(part.who).player,),
         round.scene,
         round.room,
-        round.id,
+        part.since or round.id,
         round=round,
         blocked=table.holds_a_hand(part.who),
         repeatable=bool(part.habit) and has_target,

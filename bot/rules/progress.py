@@ -97,7 +97,7 @@ def mark_finished(table: Table, actor: str, action: int) -> tuple[Table, list[Ev
     return replace(table, story=replace(table.story, calls=calls, rounds=rounds)), events
 
 
-def record_spends(table: Table, round: Round, events: e.Events) -> Round:
+def record_spends(table: Table, round: Round, action: int, events: e.Events) -> Round:
     """Return the round with what an action in its scene has spent."""
     reduced = next((event.name for event in events if isinstance(event, e.ConditionChanged)), "")
     for event in events:
@@ -105,10 +105,12 @@ def record_spends(table: Table, round: Round, events: e.Events) -> Round:
             case e.FortuneSpent():
                 paid = event.fresh + event.held + event.borrowed
                 round = _by_protagonist(
-                    round, event.who, _spend(event, paid, event.name or reduced)
+                    round, event.who, _spend(event, paid, event.name or reduced), action
                 )
             case e.GritSpent():
-                round = _by_protagonist(round, event.who, _spend(event, event.amount, reduced))
+                round = _by_protagonist(
+                    round, event.who, _spend(event, event.amount, reduced), action
+                )
             case e.DoomSpent():
                 spend = _spend(event, event.amount, event.name or reduced)
                 round = _by_narrator(table, round, event.who, spend)
@@ -120,13 +122,14 @@ def _spend(event: e.FortuneSpent | e.GritSpent | e.DoomSpent, paid: int, name: s
     return Spend(event.purpose.value, name, 1 if is_one_thing else paid)
 
 
-def _by_protagonist(round: Round, protagonist_id: int, spend: Spend) -> Round:
+def _by_protagonist(round: Round, protagonist_id: int, spend: Spend, action: int) -> Round:
     part = round.part(protagonist_id)
     if part is None:
         return round
     part = replace(part, spends=_added(part.spends, spend))
     if spend.purpose == Purpose.FOLLOW_UP:  # so the round waits for them again
-        return replace(round.with_part(replace(part, follow_ups=part.follow_ups + 1)), finished=0)
+        part = replace(part, follow_ups=part.follow_ups + 1, since=action)
+        return replace(round.with_part(part), finished=0)
     return round.with_part(part)
 
 

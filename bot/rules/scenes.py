@@ -69,6 +69,7 @@ class Part:
     defends: Play | None = None  # how they last defended, if that was at once
     follow_ups: int = 0  # paid for, and not yet taken
     spends: Annotated[tuple[Spend, ...], AtMost(limits.ROUND_SPENDS)] = ()
+    since: int = 0  # the action that drew them in or bought a follow-up, if their turn began late
 
     @property
     def had_turn(self) -> bool:

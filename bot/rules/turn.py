@@ -242,7 +242,7 @@ def apply(table: Table, actor: Actor, id: int, rng: Random, move: Move) -> tuple
     if events and is_secret(events):
         return progress.mark_calls_read(turn.table, actor.person), events
     if round := turn.table.round_at(actor.scene):
-        turn.put_round(progress.record_spends(turn.table, round, events))
+        turn.put_round(progress.record_spends(turn.table, round, id, events))
     table, finished = progress.mark_finished(turn.table, actor.person, id)
     return table, (*events, *finished, *([Numbered(turn.last)] if turn.last > id else []))
 

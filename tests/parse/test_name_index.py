@@ -257,6 +257,13 @@ async def test_renamed_copies_wear_their_old_name(p, fight):
     assert await levels(p, "Cut") == {f"vampire {n}": 1 for n in range(1, 6)}
 
 
+async def test_a_renaming_that_is_put_back_leaves_no_disguise(p, fight):
+    await fight.open("2 thugs: nobody")
+    for old, new in (("a thug", "a thog"), ("a thog", "the thug")):
+        await p.submit(p.narrator, await p.ask(p.narrator, "antagonist edit", name=old), name=new)
+    assert not (await p.ask(p.narrator, "antagonist list")).labels
+
+
 @pytest.mark.parametrize(
     "typed", ["all thugs", "thug leader", "cult ghul", "thug 2 and 3", "Ada 2", "thug 4"]
 )

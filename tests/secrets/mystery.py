@@ -1,5 +1,6 @@
 """A random game. One seed decides what is done in the open, and another what is done in secret."""
 
+import re
 from random import Random
 
 from discord import PermissionOverwrite
@@ -142,8 +143,11 @@ class Mystery:
             await self._follow(person, await self._press(person, answer, place), depth - 1)
 
     async def _narrate(self, command, **options):
-        """Asked whether a hidden antagonist is meant, the narrator says no."""
+        """Asked about a secret, the narrator does what they would have done without it."""
         answer = await self.p.ask(self.p.narrator, command, **options)
+        if answer.private and re.search("in a private place, so|has gone by", answer.text):
+            own = [label for label in answer.labels if "not on file" not in label][-1]
+            return await self.p.press(self.p.narrator, answer, own)
         if answer.private and any("not on file" in label for label in answer.labels):
             return await self.p.press(self.p.narrator, answer, "not on file")
         return answer

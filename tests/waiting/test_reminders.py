@@ -192,3 +192,24 @@ async def test_rows_that_earlier_formats_stored_keep_their_meaning(p):
     )
     sent = {each.channel_id: set(each.ping_user_ids) for each in await p.wait(1)}
     assert sent == {p.channel.id: {p.narrator.id}, yard.id: {p.basil.id}}
+
+
+async def test_a_follow_up_has_its_own_reminders(p):
+    board = await p.do(p.narrator, "round", who="Ada")
+    for _ in range(2):
+        await p.wait(49)
+    await p.press(p.ada, board, "Pass")
+    await p.do(p.ada, "fortune follow-up")
+    assert await p.wait(47) == []
+    (reminder,) = await p.wait(2)
+    assert set(reminder.ping_user_ids) == {p.ada.id}
+
+
+async def test_orders_give_a_follow_up_its_full_time(p):
+    await p.ask(p.ada, "my orders", late="defend")
+    board = await p.do(p.narrator, "round", who="Ada")
+    await p.press(p.ada, board, "Pass")
+    await p.wait(47)
+    await p.do(p.ada, "fortune follow-up")
+    await p.wait(2)
+    assert not (await p.table()).rounds[0].finished

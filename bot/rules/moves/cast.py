@@ -217,12 +217,17 @@ def _edit_antagonist(turn: Turn, edited: Antagonist, sheet: Sheet) -> None:
     changes = {name: new for name, new in vars(sheet).items() if new != getattr(edited.sheet, name)}
     for antagonist in turn.table.antagonists:
         if antagonist.id == edited.id or edited.identity in (antagonist.id, antagonist.original):
-            # A plain copy keeps its number. After a renaming, that is a name which it wears.
-            is_plain = is_numbered_after(antagonist.name, edited.name)
-            is_renamed = is_plain and not is_numbered_after(antagonist.name, sheet.name)
-            name = sheet.name if is_renamed or antagonist.name == edited.name else antagonist.name
+            name = _name_after_edit(antagonist, edited.name, sheet.name)
             changed = replace(antagonist.sheet, **changes)
             _put(turn, replace(antagonist, sheet=replace(changed, name=name)))
+
+
+def _name_after_edit(foe: Antagonist, old: str, new: str) -> str:
+    """A copy's numbered name is its own while it fits the original's, and a disguise otherwise."""
+    if old == new or (foe.name != old and not is_numbered_after(foe.name, old)):
+        return foe.name
+    worn = (sighting.shown.name for sighting in foe.seen if foe.copy)
+    return next((name for name in worn if is_numbered_after(name, new)), new)
 
 
 def add_antagonist(turn: Turn, name: str, rank: int) -> None:

@@ -99,7 +99,7 @@ def call(
     turn.story = replace(turn.story, calls=(*turn.story.calls, made))
     if round:
         drawn_in = (
-            Part(protagonist_id)
+            Part(protagonist_id, since=turn.id)
             for protagonist_id in asks
             if not round.part(protagonist_id) and protagonist_id not in absent
         )
