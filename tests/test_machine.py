@@ -363,6 +363,7 @@ class Machine(RuleBasedStateMachine):
             after = self.look().table
             assert settled(after) == settled(table), "undo did not restore the state before"
             assert after.narrators == now.table.narrators
+            self.check_what_is_said_late(said)
             players = {each.id: each.player for each in now.table.protagonists}
             assert all(players.get(p.id, p.player) == p.player for p in after.protagonists)
             check_table(after, said.done.stored.counter)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import aiohttp
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -30,6 +31,20 @@ def now() -> int:
 MakeCog = Callable[["Bot"], commands.Cog]
 
 
+def _trace() -> aiohttp.TraceConfig:
+    """discord.py repeats a follow-up after any 5xx, though only a 503 says that it did not show."""
+
+    async def stop_repeats(_: object, __: object, end: aiohttp.TraceRequestEndParams) -> None:
+        is_follow_up = end.method == "POST" and "/webhooks/" in end.url.path
+        if is_follow_up and end.response.status >= 500 and end.response.status != 503:
+            end.response.close()
+            raise aiohttp.ClientError
+
+    config = http_timeout.trace()
+    config.on_request_end.insert(0, stop_repeats)  # while the time limit has yet to be ended
+    return config
+
+
 class Bot(commands.AutoShardedBot):
     def __init__(
         self,
@@ -44,7 +59,7 @@ class Bot(commands.AutoShardedBot):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            http_trace=http_timeout.trace(),
+            http_trace=_trace(),
             # Left unsaid, a new application also lets a person carry the commands into any server.
             allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
             allowed_contexts=app_commands.AppCommandContext(

@@ -17,7 +17,7 @@ import discord
 from bot.chat import permissions
 from bot.chat.bot import Bot
 from bot.render.markup import listing
-from bot.store import actions
+from bot.store import actions, places
 from bot.store.files import StoreError
 
 _UNKNOWN_PERSON = (10007, 10013)  # Discord's codes for no such member, and no such user
@@ -105,6 +105,12 @@ class Members:
         if self._channel(scene) is None:
             self._idle[scene] = await self._wait_for(self.bot.fetch_channel(int(scene)))
         return self._channel(scene)
+
+    async def plays_at(self, scene: str, table: int) -> bool:
+        """A thread goes with its parent. We keep no parents, and an idle thread is not cached."""
+        channel = await self.fetch(scene)
+        parent = str(channel.parent_id) if isinstance(channel, discord.Thread) else None
+        return await self.bot.store.read(places.table_for, scene, parent) == table
 
     async def _wait_for(self, request: Coroutine[Any, Any, T]) -> T:
         answer = asyncio.create_task(asyncio.wait_for(request, _PATIENCE))

@@ -16,6 +16,7 @@ from bot.chat.members import NOT_IN_THREAD, Members
 from bot.chat.responder import Responder
 from bot.render import actions, live_messages, verbs
 from bot.render.message import Button, Message, Style
+from bot.rules.views import tells_a_secret
 from bot.store import history, untold
 from bot.store.files import DamageError, StoreError
 from bot.store.live_messages import Kind
@@ -74,26 +75,35 @@ async def tell(
             await _answer_first(asker, answer, aside)
         unsent = [answer, *reports] if is_unsaid and answer.public else reports
         if committed.is_late:
-            unsent = await _still_owed(bot, committed, unsent, is_asked=asker is not None)
-        sent, is_all = await _send_each(
+            unsent = await _still_owed(members, committed, unsent, is_asked=asker is not None)
+        sent, failures = await _send_each(
             members, committed, answer, unsent, None if aside else asker
         )
-        id = id or sent
-    link = replace(committed.entry, message=str(id or "")).link if answer.public else ""
-    if asker and aside and not (id if answer.public else is_all):
+        id = id or sent or int(committed.entry.message or 0)
+        link = replace(committed.entry, message=str(id or "")).link if answer.public else ""
+        with suppress(StoreError):
+            if asker or not in_private:
+                await _supersede(bot, committed, views, id, link)
+        if not any(map(sending.may_pass, failures)):
+            bot.store.told(table, committed.id)
+    if asker and aside and not (id if answer.public else not failures):
         await _offer_to_post(asker, committed, answer, aside)
     elif asker and is_unsaid and not aside and answer.public and answer.at.scene != asker.here:
         await _say_where(asker, answer.at.scene, link if id else "")
     with suppress(StoreError):
-        if not views.here:  # after a crash, nothing would show that it was to be kept private
+        # After a crash, nothing would show that it was private, or what an undo must delete.
+        if not views.here or _may_reveal(committed):
             await bot.store.save_posted()
-        if not committed.is_late and (asker or not in_private):
-            await _supersede(bot, committed, views, id, link)
         if asker:
             await pressed.remove_stale_buttons(asker, committed, id)
         await refreshing.refresh_after(members, committed)
     if asker and asker.here in bot.refusing and not asker.warnings:
         await _ask_to_be_added(asker)
+
+
+def _may_reveal(committed: CommittedAction) -> bool:
+    foes_changed = committed.before.antagonists != committed.stored.table.antagonists
+    return foes_changed or tells_a_secret(committed.entry.events)
 
 
 async def _answer_first(asker: Responder, answer: Message, aside: Message | None) -> None:
@@ -111,11 +121,11 @@ async def _send_each(
     answer: Message,
     messages: Sequence[Message],
     asker: Responder | None,
-) -> tuple[int | None, bool]:
-    """Send an action's public messages. Return the answer's id, and whether Discord took all."""
+) -> tuple[int | None, list[Exception]]:
+    """Send an action's public messages. Return the answer's id, and any failures."""
     store, table, entry = members.bot.store, committed.stored.id, committed.entry
     reports = [each for each in messages if each is not answer and each.at.live.subject]
-    answer_id, failures = None, []
+    answer_id, failures = None, list[Exception]()
     for content in messages:
         live = content.at.live
         # A restored backup numbers its actions again, so the time is part of it.
@@ -132,18 +142,19 @@ async def _send_each(
             store.posted(table, entry.id, message=id)
         elif id and reports == [content]:  # an action's entry has room for one
             store.posted(table, entry.id, report=id)
+        if asker and not id:  # its first edit then finds it gone, as if it had been deleted
+            id = asker.interaction.id
         if id:  # a late one may be an earlier try, given back for its nonce with its old words
             await refreshing.remember(members.bot, content, id, is_true=not committed.is_late)
-    if not any(map(sending.may_pass, failures)):
-        store.told(table, entry.id)
-    return answer_id, not failures
+    return answer_id, failures
 
 
 async def _still_owed(
-    bot: Bot, committed: CommittedAction, messages: Sequence[Message], *, is_asked: bool
+    members: Members, committed: CommittedAction, messages: Sequence[Message], *, is_asked: bool
 ) -> list[Message]:
     """Return those of an earlier action's messages that were never posted, and are wanted."""
-    async with bot.store.live_messages.at(committed.stored.id) as known:
+    table = committed.stored.id
+    async with members.bot.store.live_messages.at(table) as known:
         posted = {
             (live.kind, live.subject) for live in known.values() if live.action == committed.id
         }
@@ -154,7 +165,8 @@ async def _still_owed(
             return (live.kind, live.subject) not in posted and live_messages.hands_off(content)
         return not committed.entry.message and (is_asked or live_messages.hands_off(content))
 
-    return list(filter(is_owed, messages))
+    owed = filter(is_owed, messages)
+    return [each for each in owed if is_asked or await members.plays_at(each.at.scene, table)]
 
 
 async def _offer_to_post(
@@ -212,8 +224,9 @@ async def _catch_up_at(bot: Bot, table: int, ids: Sequence[int]) -> None:
                     continue
         except DamageError as error:
             log.error("Action %d at table %d cannot be posted: %s", id, table, error)
-        except (StoreError, TimeoutError):  # the next check tries again
-            return
+        except (StoreError, *sending.UNDELIVERED) as error:
+            if sending.may_pass(error):  # the next check tries again
+                return
         except Exception:
             log.exception("Action %d at table %d cannot be posted", id, table)
         bot.store.told(table, id)

@@ -170,7 +170,8 @@ async def _update(members: Members, messages: Messages, content: Message) -> boo
         await sending.partial_message(members, live.scene, live.id).delete()
         live = replace(live, deleted=True)
     except discord.NotFound:
-        await _replace_board(members, content)
+        if not await _replace_board(members, content):
+            return False
         live = replace(live, deleted=True)
     except discord.HTTPException as error:
         if sending.may_pass(error):
@@ -185,12 +186,13 @@ async def _update(members: Members, messages: Messages, content: Message) -> boo
     return True
 
 
-async def _replace_board(members: Members, deleted: Message) -> None:
-    """Post a board again while its round needs it. Its players have had their ping."""
+async def _replace_board(members: Members, deleted: Message) -> bool:
+    """Post a board again while its round lasts, with no ping. Return False if it is still owed."""
     view, live = deleted.at.view, deleted.at.live
-    round = view.round(live.subject)
-    if live.kind is not Kind.BOARD or round is None or round.finished:
-        return
+    if live.kind is not Kind.BOARD or not view.round(live.subject):
+        return True
+    if members.lacks(live.scene):
+        return False
     board = live_messages.as_message(view, live, newest=True)
     try:
         id = await sending.post(members, live.scene, replace(board, pings=(), key=f"{live.id}"))
@@ -198,9 +200,10 @@ async def _replace_board(members: Members, deleted: Message) -> None:
         if sending.may_pass(error):
             raise
         _log_failure(view.id, error)
-    else:
-        members.bot.store.posted(view.id, round.id, message=id)
-        await remember(members.bot, board, id)
+        return False
+    members.bot.store.posted(view.id, live.subject, message=id)
+    await remember(members.bot, board, id)
+    return True
 
 
 def _log_failure(table: int, error: Exception) -> None:

@@ -122,23 +122,30 @@ class Responder:
             )
             return sent.id
 
-        id = await self._respond(request, content)
+        is_follow_up = self.is_answered and not editing
+        id = await self._respond(request, content, once=is_follow_up and content.public)
         self._thinking_in_public = None
         return id
 
     async def _respond(
-        self, request: Callable[[bool], Awaitable[T]], content: Message | None = None
+        self,
+        request: Callable[[bool], Awaitable[T]],
+        content: Message | None = None,
+        *,
+        once: bool = False,
     ) -> T | int | None:
         """A first answer may have arrived though it failed, here or in discord.py's own repeats."""
         self.bot.unanswered.discard(self.interaction.id)
         try:
-            return await sending.with_second_try(request, content)
+            return await sending.with_second_try(request, content, once=once)
         except sending.UNDELIVERED as error:
             had_arrived, id = getattr(error, "code", 0) == sending.ALREADY_ANSWERED, None
             if self.is_answered or not (had_arrived or sending.may_pass(error)):
                 raise
             with suppress(*sending.UNDELIVERED):
-                id = (await self.interaction.original_response()).id if content else None
+                if content:
+                    fetch = self.interaction.original_response
+                    id = (await sending.with_second_try(lambda _: fetch())).id
             if not had_arrived and not id:
                 raise
             self._receipt_lost = True

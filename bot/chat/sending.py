@@ -1,7 +1,8 @@
 """Turning a message into a request within Discord's limits. It pings only whom it names.
 
 A request that fails is simply made again. Discord refuses a second first answer, an edit can be
-made twice, and a post's nonce gives back the message that had arrived.
+made twice, and a post's nonce gives back the message that had arrived. Only a follow-up has no
+such guard.
 """
 
 import asyncio
@@ -95,15 +96,21 @@ def partial_message(members: Members, scene: str, id: int) -> discord.PartialMes
 
 
 async def with_second_try(
-    request: Callable[[bool], Awaitable[T]], content: Message | None = None
+    request: Callable[[bool], Awaitable[T]], content: Message | None = None, *, once: bool = False
 ) -> T:
-    """Make a request with the message's extras, and if that fails, once more without."""
+    """Make a request with the message's extras, and if that fails, once more without.
+
+    With `once`, not if it may have arrived.
+    """
     try:
         return await request(True)
     except UNDELIVERED as error:
         has_extras = content and (content.picture or _overflows(content))
         is_final = getattr(error, "status", 0) in (403, 404, 413) and not has_extras
-        if is_final or getattr(error, "code", 0) in (ALREADY_ANSWERED, EXPIRED):
+        may_have_arrived = may_pass(error) and not isinstance(error, aiohttp.ClientConnectorError)
+        if is_final or (once and may_have_arrived):
+            raise
+        if getattr(error, "code", 0) in (ALREADY_ANSWERED, EXPIRED):
             raise
         log.info("A request failed, and is made again: %s", cause(error))
     return await request(False)

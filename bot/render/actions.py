@@ -149,7 +149,9 @@ def _to_add_to(action: ViewedAction) -> list[Seen]:
 def _continued(action: ViewedAction) -> list[Test]:
     """Return the hands that the action shows again, as they were before it."""
     keys = {test.key for test in e.tests_in(action.entry.events)}
-    return [test for test in action.before.tests if test.hand and test.key in keys]
+    held = (test for test in action.before.tests if test.hand and test.key in keys)
+    # Of an action that is told late, it is not known where they were shown.
+    return [test for test in held if (test.shown or test.revision) in action.earlier]
 
 
 def _is_drawn(action: ViewedAction, test: Test) -> bool:

@@ -1,12 +1,14 @@
 """The end of a reply, which lets it stand alone: who is pinged, who acts next, and the pools."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from bot.render.markup import dotted, listing, mention, name
 from bot.rules import duties, legal
 from bot.rules import events as e
 from bot.rules.events import Events
 from bot.rules.hands import Stage, Test
+from bot.rules.scenes import Round
 from bot.rules.table import players_of
 from bot.rules.views import View
 
@@ -35,10 +37,17 @@ def to_ping(before: View, after: View, events: Events, actor: str) -> list[str]:
     # Not in `to_tell`, which names protagonists: this ping is for the narrators.
     if any(isinstance(event, e.DoomFell) for event in events):
         people += after.narrators
-    opened = [round for round in after.rounds if not before.round(round.id)]
+    opened = [_still_to_play(after, round) for round in after.rounds if not before.round(round.id)]
     told = [protagonist_id for event in events for protagonist_id in event.to_tell(events, opened)]
+    told += (event.who for event in events if isinstance(event, e.MarkedAway) and event.automatic)
     people += players_of(after, told)
     return [person for person in dict.fromkeys(people) if person != actor]
+
+
+def _still_to_play(view: View, round: Round) -> Round:
+    """Some may have had their turn by the time that a board is posted."""
+    out = duties.protagonists(duties.in_round(view, round))
+    return replace(round, parts=tuple(part for part in round.parts if part.who in out))
 
 
 def left_to_draw(view: View, call: int) -> str:

@@ -1,6 +1,6 @@
 """Looking back through a table's log, and undoing, revealing or posting what is in it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 
 from bot.rules import events as e
@@ -158,8 +158,12 @@ async def undo(store: Store, origin: Origin, counter: int) -> CommittedAction:
             if isinstance(event, e.MarkedAway) and event.away:  # play waits for them again
                 player = committed.stored.table.protagonist(event.who).player
                 await waits.clear_absent(db, stored.id, player)
-        earlier = await actions.shown_with(db, stored.id, entry) | {entry.id: entry}
-        return replace(committed, earlier=earlier, undid=entry)
+        return await _undoing(db, committed, entry)
+
+
+async def _undoing(db: Session, committed: CommittedAction, entry: Entry) -> CommittedAction:
+    earlier = await actions.shown_with(db, committed.stored.id, entry) | {entry.id: entry}
+    return replace(committed, earlier=earlier, undid=entry)
 
 
 async def _require_secret_test(
@@ -214,9 +218,36 @@ async def to_tell_late(db: Session, store: Store, table: int, id: int) -> Commit
     if stored is None or entry is None or entry.undone or await _is_past(db, stored, entry):
         return None
     undone = {event.action for event in entry.events if isinstance(event, e.Undone)}
-    undid = next(iter((await actions.get(db, table, undone)).values()), None)
-    stored, before = replace(stored, room=entry.room or ""), _without(stored.table, id)
-    return CommittedAction(stored, before, entry, {}, undid=undid, is_late=True)
+    undid = next(iter((await store.entries(db, table, undone)).values()), None)
+    away = await waits.away(db, stored.guild, table)
+    entry = replace(entry, events=tuple(_still_true(stored.table, entry.events, away)))
+    stored, before = replace(stored, room=entry.room or ""), _before(stored.table, id, undid)
+    late = CommittedAction(stored, before, entry, {}, is_late=True)
+    if undid:
+        return await _undoing(db, late, undid)
+    return late if entry.events else None
+
+
+def _still_true(table: Table, events: e.Events, away: Collection[str]) -> Iterator[e.Event]:
+    """Leave out what play has overtaken: a wait that is over, a healed wound, an absence."""
+    awaited = {(test.key, test.stage) for test in table.awaited}
+    over = [t for t in e.tests_in(events) if t.awaited and (t.key, t.stage) not in awaited]
+    cast = {protagonist.id: protagonist for protagonist in table.protagonists}
+    for event in events:
+        match event:
+            case e.Tested(test) if test in over:
+                pass
+            case e.Answered(who) if any(test.who == who for test in over):
+                pass
+            case e.MarkedAway(who, automatic=True) if who in cast and cast[who].player not in away:
+                pass
+            case e.ConditionChanged(int(who), name, before, after) if (
+                who in cast and after > before
+            ):
+                if (now := cast[who].condition(name)) and now.level > before:
+                    yield replace(event, after=min(after, now.level))
+            case _:
+                yield event
 
 
 async def _is_past(db: Session, stored: StoredTable, entry: Entry) -> bool:
@@ -228,10 +259,14 @@ async def _is_past(db: Session, stored: StoredTable, entry: Entry) -> bool:
     return entry.id < stored.table.story.id or (opened and not stored.table.round(entry.id))
 
 
-def _without(table: Table, action: int) -> Table:
-    """Return the table without the waits that an action began, so that only they count as new."""
+def _before(table: Table, action: int, undid: Entry | None) -> Table:
+    """Return the table without the waits that an action began, so that only they count as new.
+
+    For an undo, tests are as the undone action had left them.
+    """
     if (story := table.story) is None:
         return table
-    tests = tuple(test for test in story.tests if test.since != action)
+    left = {test.key: test for test in e.tests_in(undid.events)} if undid else {}
+    tests = tuple(left.get(test.key, test) for test in story.tests if test.since != action)
     rounds = tuple(round for round in story.rounds if round.id != action)
     return replace(table, story=replace(story, tests=tests, rounds=rounds))

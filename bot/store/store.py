@@ -18,7 +18,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
 from bot.rules import events as e
-from bot.rules import limits, views
+from bot.rules import limits
 from bot.rules.errors import RuleError
 from bot.rules.moves import running
 from bot.rules.names import check_text
@@ -114,10 +114,6 @@ class CommittedAction:
 
     def view_before(self) -> View:
         return replace(self.stored, table=self.before).view(self.entry.actor, self.entry.channel)
-
-    def public_events(self) -> e.Events:
-        seen = views.seen(self.stored.table, self.entry, self.stored.viewer())
-        return seen.events if seen else ()
 
 
 def _last_shown(before: Table, events: e.Events) -> set[int]:

@@ -18,7 +18,7 @@ from bot.chat.bot import now
 from bot.chat.commands import Cog
 from bot.chat.members import Members
 from bot.chat.sending import PATIENCE
-from bot.render import events, live_messages
+from bot.render import live_messages
 from bot.store import drafts, places, schedule, standing_orders, waits
 from bot.store.files import DamageError, StoreError
 from bot.store.schedule import Reminder
@@ -106,15 +106,9 @@ class Reminders(Cog):
             await self.store.run(waits.add_refusal, late.table_id, late.scene)
             return
         made = await standing_orders.carry_out(self.store, late, now())
-        away = made.marked_away
-        # Being marked away is told on the last turn's message, which pings them already.
-        notice = events.word(away.view(), events.in_brief(away.public_events())[:1]) if away else []
         async with asyncio.timeout(PATIENCE):
-            for committed in made.turns:
-                more = notice if committed is made.turns[-1] else ()
-                await publishing.tell(members, committed, more)
-            if away:
-                await publishing.tell(members, away, in_private=True)
+            for committed in filter(None, (*made.turns, made.marked_away)):
+                await publishing.tell(members, committed)
 
     async def _due(
         self, find: Callable[[Store, int, int], Awaitable[list[T]]], table_id: int
@@ -159,16 +153,14 @@ class Reminders(Cog):
         return schedule.passing_over(reminder, frozenset(compress(players, left)))
 
     async def _place(self, members: Members, table_id: int, scene: str) -> Place:
-        """A thread goes with its parent. We keep no parents, and an idle thread is not cached."""
         try:
             channel = await members.fetch(scene)
         except (discord.Forbidden, discord.NotFound):
             return Place.CLOSED
-        thread = channel if isinstance(channel, discord.Thread) else None
-        parent = str(thread.parent_id) if thread else None
-        if await self.store.run(places.table_for, scene, parent) != table_id:
+        if not await members.plays_at(scene, table_id):
             return Place.UNLINKED
-        return Place.CLOSED if thread and thread.locked else Place.OPEN
+        is_locked = isinstance(channel, discord.Thread) and channel.locked
+        return Place.CLOSED if is_locked else Place.OPEN
 
     @Cog.listener()
     async def on_ready(self) -> None:

@@ -243,6 +243,15 @@ async def test_a_deleted_board_is_posted_again_at_the_next_action_with_no_ping(p
     await check_all_are_true(p, p.channel)
 
 
+async def test_a_board_found_deleted_as_its_round_ends_is_there_when_that_reopens(p, fight):
+    board = await p.do(p.narrator, "round", who="Ada")
+    p.env.backend.delete_message(p.channel.id, board.posted.id)
+    await p.press(p.ada, await p.ask(p.ada, "status"), "Pass")
+    await p.confirm(p.narrator, "undo")
+    (now,) = (each for each in p.public() if "### Round 1" in each.content)
+    assert "**Ada** · to act" in now.content
+
+
 async def test_a_place_that_refuses_edits_is_asked_once_and_is_owed_only_so_many(p, fight):
     crypt = await p.thread("crypt")
     await p.do(p.narrator, "round", at=crypt)
