@@ -397,7 +397,7 @@ def _is_still_offered(view: View, verb: verbs.OnTest, press: Press) -> bool:
 
 
 def _is_still_marked(view: View, verb: verbs.OnCondition) -> bool:
-    cast = (*view.protagonists, *view.antagonists)
+    cast = (*view.protagonists, *(foe for foe in view.antagonists if foe.on_stage()))
     conditions = (
         condition
         for character in cast
