@@ -80,7 +80,7 @@ async def tell(
             members, committed, answer, unsent, None if aside else asker
         )
         id = id or sent or int(committed.entry.message or 0)
-        link = replace(committed.entry, message=str(id or "")).link if answer.public else ""
+        link = replace(committed.entry, message=str(id)).link if id and answer.public else ""
         with suppress(StoreError):
             if asker or not in_private:
                 await _supersede(bot, committed, views, id, link)
@@ -89,7 +89,7 @@ async def tell(
     if asker and aside and not (id if answer.public else not failures):
         await _offer_to_post(asker, committed, answer, aside)
     elif asker and is_unsaid and not aside and answer.public and answer.at.scene != asker.here:
-        await _say_where(asker, answer.at.scene, link if id else "")
+        await _say_where(asker, answer.at.scene, link)
     with suppress(StoreError):
         # After a crash, nothing would show that it was private, or what an undo must delete.
         if not views.here or _may_reveal(committed):

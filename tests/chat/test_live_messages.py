@@ -11,6 +11,7 @@ from bot.chat.members import Members
 from bot.render import live_messages, offers
 from bot.rules.hands import Play
 from bot.rules.moves import rounds
+from bot.store import actions
 from bot.store.live_messages import Kind
 from bot.store.origin import Origin
 from bot.store.viewed_actions import view_entries
@@ -250,6 +251,21 @@ async def test_a_board_found_deleted_as_its_round_ends_is_there_when_that_reopen
     await p.confirm(p.narrator, "undo")
     (now,) = (each for each in p.public() if "### Round 1" in each.content)
     assert "**Ada** · to act" in now.content
+
+
+async def test_a_reveals_message_is_saved_at_once_so_that_an_undo_can_delete_it(p):
+    async def is_saved():
+        (last,) = await p.env.bot.store.read(actions.newest, 1, 1)
+        return last.message == str(p.public()[-1].id)
+
+    await p.ask(p.narrator, "antagonist add", name="Dr Crane", rank=2)
+    entered = await p.ask(p.narrator, "antagonist enter", name="Dr Crane", as_="a leech")
+    assert await is_saved()
+    await p.press(p.narrator, entered, "Unmask")
+    assert await is_saved()
+    secret = await p.ask(p.narrator, "call", who="Ada", quality="clubs", secret=True)
+    await p.press(p.narrator, secret, "Reveal")
+    assert await is_saved()
 
 
 async def test_a_place_that_refuses_edits_is_asked_once_and_is_owed_only_so_many(p, fight):

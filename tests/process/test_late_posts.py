@@ -12,7 +12,6 @@ from tests.process.test_hand_offs import (
     CALLBACK,
     POST,
     all_told,
-    kill,
     killed_before_it_posts,
     logged,
     make_overdue,
@@ -58,17 +57,6 @@ async def test_an_undo_that_is_killed_still_deletes_a_reveal(discord, bot, path)
     await all_told(path)
     question = await discord.slash(NARRATOR, 1, "undo")
     await killed_before_it_posts(discord, bot, path, discord.press(NARRATOR, question, "Undo it"))
-    await until(lambda: f"DELETE /channels/1/messages/{id}" in discord.requests)
-
-
-async def test_a_reveal_is_recorded_at_once_for_an_undo_after_a_kill(discord, path):
-    bot = await discord.start(path)  # whose periodic save is a minute away
-    await discord.seat(1)
-    id = await unmask(discord)
-    await until(lambda: ("1", id) in logged(path, "Entered"))
-    await kill(bot)
-    await discord.start(path, PROMPT)
-    await undo(discord)
     await until(lambda: f"DELETE /channels/1/messages/{id}" in discord.requests)
 
 
