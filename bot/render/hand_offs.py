@@ -39,7 +39,6 @@ def to_ping(before: View, after: View, events: Events, actor: str) -> list[str]:
         people += after.narrators
     opened = [_still_to_play(after, round) for round in after.rounds if not before.round(round.id)]
     told = [protagonist_id for event in events for protagonist_id in event.to_tell(events, opened)]
-    told += (event.who for event in events if isinstance(event, e.MarkedAway) and event.automatic)
     people += players_of(after, told)
     return [person for person in dict.fromkeys(people) if person != actor]
 

@@ -546,6 +546,9 @@ class MarkedAway(ToEveryone, Impersonal):
     away: bool
     automatic: bool = False  # their standing orders were carried out too often in a row
 
+    def to_tell(self, events: "Events", opened: Sequence[Round]) -> list[int]:
+        return [self.who] if self.automatic else []
+
 
 @dataclass(frozen=True)
 class FollowedOrders(ToItsRoom, Impersonal):
