@@ -54,7 +54,7 @@ def _lines(lines):
     return "\n".join(lines)[:4000].rpartition("\n")[0]
 
 
-_SHORT = [name.split()[1][:3] for name in FOES]  # each is short for one foe
+_SHORT = [name.split()[1][:4] for name in FOES]  # each is short for one foe
 _ALL = [name[0] for name in PARTY]
 
 NEXT_ROUND = {
@@ -63,7 +63,7 @@ NEXT_ROUND = {
     "Attacks, one list": {"Attacks": _filled("a ", 3990) + ": nobody"},
     "Attacks, brackets": {"Attacks": f"{FOES[0]}: everyone ({_filled('a, ', 3900)})"},
     "Attacks, exceptions": {"Attacks": f"{FOES[0]}: {'not ' * (MOST - 2)}Aram (clubs)"},
-    "Attacks, a list just under": {"Attacks": " ".join((_SHORT * 5)[: MOST - 1]) + ": nobody"},
+    "Attacks, a list just under": {"Attacks": ",".join((_SHORT * 5)[: MOST - 1]) + ": nobody"},
     "Attacks, short names": {
         "Attacks": _lines(
             f"{_SHORT[n % 49]}: {_ALL[n % 12]} ({WORDS[n]}x, clubs)" for n in range(MOST // 2)
@@ -79,7 +79,7 @@ NEXT_ROUND = {
     },
     "Damage, colons": {"Damage": _filled("a:", 4000)},
     "Damage, brackets": {"Damage": f"Aram: 1 ({_filled('has ', 4 * MOST - 20)}"},
-    "Damage, a list just under": {"Damage": " ".join((_SHORT * 5)[: MOST - 1]) + ": 1"},
+    "Damage, a list just under": {"Damage": ",".join((_SHORT * 5)[: MOST - 1]) + ": 1"},
     "Damage, misspelt": {"Damage": _lines(f"the {word}lnig x: 1" for word in WORDS[:50])},
     "Damage, 200 that apply": {
         "Damage": "\n".join(f"thugs, {', '.join(_SHORT[:26])}: 1 {w}struck" for w in WORDS[:4])
