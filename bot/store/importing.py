@@ -7,7 +7,7 @@ from bot.rules.errors import RuleError
 from bot.rules.events import people_in
 from bot.rules.moves import running
 from bot.rules.table import Table
-from bot.store import actions, staging, tables, waits
+from bot.store import actions, staging, tables, untold, waits
 from bot.store.database import Session
 from bot.store.import_file import Export
 from bot.store.origin import (
@@ -83,6 +83,7 @@ async def _fill_and_activate(
         await waits.put_clocks(db, id, _restarted_clocks(table, origin.time))
         if origin.person not in table.narrators:
             stored = (await store.commit(db, stored, origin, running.adopt, undoable=False)).stored
+            await untold.remove(db, [(id, stored.counter)])  # the table's status is posted instead
     return stored
 
 

@@ -53,6 +53,13 @@ async def test_replacing_asks_first_and_old_buttons_go_stale(p):
     await p.unchanged(p.press(p.narrator, again, "Replace"), "no longer have that request")
 
 
+async def test_an_import_by_a_new_narrator_leaves_nothing_to_post_later(p):
+    file, there = ("table.json", await p.export()), p.guild.create_text_channel("there")
+    assert "Imported" in (await p.ask(p.basil, "table import", at=there, file=file)).text
+    await p.env.bot.store.save_posted()
+    assert await p.sql("SELECT * FROM untold") == []
+
+
 async def test_a_bad_file_changes_nothing(p):
     data = await p.export()
     await p.refused(p.narrator, "table import", "cut short", file=("t.json", data[:-40]))
