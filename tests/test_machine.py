@@ -126,7 +126,7 @@ def moves(table, r):
         (4, rounds.pass_turn, round_id, mover),
         (22, rounds.repeat_turn, round_id, mover),
         (2, spending.spend_fortune, mover, Purpose.FOLLOW_UP, 1, borrow),
-        (2, spending.raise_risk_of_call, r.choice([each.id for each in table.calls] or [0])),
+        (4, spending.raise_risk_of_call, r.choice([x.id for x in table.calls if x.out] or [0])),
         (1, copies.enter_one, foe, f"ghul {r.randint(1, 4)}"),
         (8, rounds.defend, round_id, mover, decided),
         (1, testing.cancel_call, r.choice([each.id for each in table.calls] or [0])),
@@ -294,7 +294,9 @@ class Machine(RuleBasedStateMachine):
 
         table, id = said.done.stored.id, said.done.id
         late = self.run(self.presenter.late(table, id))
-        assert hand_offs(said) <= (hand_offs(late) if late else set())
+        # An undone joining leaves no record of whose it was, and nobody waits for them.
+        if len(said.done.stored.table.protagonists) >= len(said.done.before.protagonists):
+            assert hand_offs(said) <= (hand_offs(late) if late else set())
         self.run(self.presenter.late(table, id - 3))
 
     def check_what_is_offered(self, table, counter):

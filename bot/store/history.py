@@ -223,8 +223,8 @@ async def to_tell_late(db: Session, store: Store, table: int, id: int) -> Commit
     entry = replace(entry, events=tuple(_still_true(stored.table, entry.events, away)))
     stored, before = replace(stored, room=entry.room or ""), _before(stored.table, id, undid)
     late = CommittedAction(stored, before, entry, {}, is_late=True)
-    if undid:
-        return await _undoing(db, late, undid)
+    if undid:  # as the undo found it, or a reveal would hide whom it was about
+        return await _undoing(db, late, replace(undid, undone=False))
     return late if entry.events else None
 
 
@@ -264,8 +264,9 @@ def _before(table: Table, action: int, undid: Entry | None) -> Table:
 
     For an undo, tests are as the undone action had left them.
     """
-    if (story := table.story) is None:
-        return table
+    had_ended = undid and any(isinstance(event, e.StoryEnded) for event in undid.events)
+    if (story := table.story) is None or had_ended:
+        return replace(table, story=None)
     left = {test.key: test for test in e.tests_in(undid.events)} if undid else {}
     tests = tuple(left.get(test.key, test) for test in story.tests if test.since != action)
     rounds = tuple(round for round in story.rounds if round.id != action)
