@@ -8,10 +8,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from hypothesis import Phase, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
-
 from bot.chat import sending
 from bot.render import events, markup
 from bot.render.hand_offs import to_ping
@@ -22,7 +18,7 @@ from bot.rules import events as e
 from bot.rules.cards import PACK, SUITS
 from bot.rules.checks import check_table
 from bot.rules.errors import RuleError
-from bot.rules.events import Pile, Purpose
+from bot.rules.events import Joined, Pile, Purpose
 from bot.rules.hands import Ask, Opponent, Play
 from bot.rules.judge import LowFoils
 from bot.rules.legal import Step
@@ -192,9 +188,8 @@ def settled(table):
     return replace(table, narrators=(), protagonists=players, story=story)
 
 
-class Machine(RuleBasedStateMachine):
+class Machine:
     def __init__(self):
-        super().__init__()
         self.folder = tempfile.TemporaryDirectory()
         self.runner = asyncio.Runner()
         self.run = self.runner.run
@@ -220,7 +215,6 @@ class Machine(RuleBasedStateMachine):
         async with self.store.database.session() as db:
             return await actions.newest(db, kept.id, 1, secrets=True)
 
-    @rule(seed=st.integers(0, 2**32))
     def some_moves(self, seed):
         r = random.Random(seed)
         for _ in range(15):
@@ -294,8 +288,9 @@ class Machine(RuleBasedStateMachine):
 
         table, id = said.done.stored.id, said.done.id
         late = self.run(self.presenter.late(table, id))
-        # An undone joining leaves no record of whose it was, and nobody waits for them.
-        if len(said.done.stored.table.protagonists) >= len(said.done.before.protagonists):
+        # Nobody waits for one whose joining was undone, and the table no longer seats them.
+        undone = said.done.undid.events if said.done.undid else ()
+        if not any(isinstance(event, Joined) for event in undone):
             assert hand_offs(said) <= (hand_offs(late) if late else set())
         self.run(self.presenter.late(table, id - 3))
 
@@ -403,9 +398,14 @@ class Machine(RuleBasedStateMachine):
 
 
 def test_the_state_machine(soak):
-    examples, steps = (12, 25) if soak else (4, 10)
-    unshrunk = settings(max_examples=examples, stateful_step_count=steps, phases=[Phase.generate])
-    run_state_machine_as_test(Machine, settings=unshrunk)  # seeds do not shrink to anything plainer
+    games, steps = (12, 25) if soak else (4, 10)
+    for game in range(games):  # plain seeds, since Hypothesis's vary with the modules loaded
+        machine = Machine()
+        try:
+            for step in range(steps):
+                machine.some_moves(100 * game + step)
+        finally:
+            machine.teardown()
     wanted = {move for _, move, *_ in moves(Table(), random.Random(0))}
     reached = {"refused", "falls", "refills", "undo", "rounds finished", "calls finished"}
     if soak:
