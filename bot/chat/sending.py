@@ -177,7 +177,7 @@ def _only_pinging(people: Sequence[str]) -> discord.AllowedMentions:
 
 
 def replacement(content: Message, *, extras: bool = True) -> dict[str, Any]:
-    """Return the arguments that replace a message with a message, picture and buttons included."""
+    """Return the arguments that replace the whole of a message, picture and buttons included."""
     parts = message(content, extras=extras and not content.keeps_files)
     if content.keeps_files:
         return {"view": None, **parts}

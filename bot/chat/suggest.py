@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from bot.parse import calls as named_calls
 from bot.parse import characters, matching, name_lists, test_options
 from bot.parse.known_names import Kind
-from bot.parse.name_index import EVERY, Index, index
+from bot.parse.name_index import Index, group_names, index
 from bot.render import hands, markup
 from bot.rules.cards import SUITS, VALUES, face
 from bot.rules.errors import RuleError
@@ -131,8 +131,7 @@ def next_in_list(text: str, choices: Suggestions, *, everyone: bool) -> Suggesti
 
 
 def _groups(view: View) -> Suggestions:
-    stems = [name.text for name in index(view).of_kind(Kind.PLURAL)]
-    return _as_suggestions(EVERY + stem for stem in stems if stems.count(stem) > 1)
+    return _as_suggestions(group_names(index(view).of_kind(Kind.PLURAL)))
 
 
 def several_foes(view: View, filled: Filled) -> Suggestions:

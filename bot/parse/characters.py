@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection
 
-from bot.parse import name_lists
 from bot.parse.name_index import index, no_protagonist
 from bot.rules.errors import RuleError
 from bot.rules.hands import Stage
@@ -64,4 +63,4 @@ def party(view: View, text: str, away: Collection[str]) -> list[Protagonist]:
 
 
 def is_everyone(view: View, text: str) -> bool:
-    return name_lists.all_except(text) == "" and not index(view).protagonists().whole(text)
+    return index(view).protagonists().is_everyone(text)

@@ -5,6 +5,7 @@ true name of a foe in disguise reveals nothing, since it means the name that is 
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -187,6 +188,10 @@ class Index(Generic[C]):
         best = max(map(_likelihood, found), default=None)
         return [name for name in found if _likelihood(name) == best]
 
+    def is_everyone(self, text: str) -> bool:
+        """Return whether the text says "everyone", with no exception, and is nobody's name."""
+        return name_lists.all_except(text) == "" and not self.whole(text)
+
     def resembles(self, text: str) -> bool:
         """Return whether the text is like any of the names, and so may be no stranger's."""
         told = self._by_text(Kind.SHOWN, Kind.FORMER)
@@ -264,9 +269,8 @@ class Index(Generic[C]):
     def _whole_groups(self, text: str, choices: Sequence[Choice]) -> Iterator[Choice]:
         """Yield a choice for all the copies of a kind, where several of them are offered."""
         offered = {name.means.id for choice in choices for name in self.matches(choice.meant)}
-        stems = [name.text for name in self.of_kind(Kind.PLURAL) if name.means.id in offered]
-        for stem in dict.fromkeys(stem for stem in stems if stems.count(stem) > 1):
-            yield Choice(EVERY + stem, typed=text, meant=EVERY + stem)
+        for group in group_names(x for x in self.of_kind(Kind.PLURAL) if x.means.id in offered):
+            yield Choice(group, typed=text, meant=group)
 
     def _here(self, plural: str, copies: list[C]) -> list[C]:
         """Return the copies that a plural means in this scene: never another scene's fight."""
@@ -381,6 +385,12 @@ class Index(Generic[C]):
 
 def _original(name: Name[Character]) -> int:
     return name.means.original if isinstance(name.means, Antagonist) else 0
+
+
+def group_names(plurals: Iterable[Name[Character]]) -> list[str]:
+    """Return the likes of "every thug", for each plural that more than one copy has."""
+    copies = Counter(name.text for name in plurals)
+    return [EVERY + stem for stem, count in copies.items() if count > 1]
 
 
 def split_count(text: str) -> tuple[int | None, str]:

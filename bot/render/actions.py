@@ -41,9 +41,7 @@ def _with_notices(action: ViewedAction, more: Sequence[str]) -> Sequence[str]:
 def _in_public(action: ViewedAction, more: Sequence[str], offered: Sequence[Button]) -> Message:
     view, entry, more = action.after, action.entry, _with_notices(action, more)
     if round := view.round(entry.id):
-        return _opening(
-            action, round, Kind.BOARD, duties.protagonists(duties.in_round(view, round)), more
-        )
+        return _opening(action, round, Kind.BOARD, duties.out_in(view, round), more)
     if call := view.call(entry.id):
         more = [*events.word(view, events.beside_tests(entry.events)), *more]
         if hand_offs.pools_moved(action.before, view) and not call.round:

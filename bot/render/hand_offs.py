@@ -45,7 +45,7 @@ def to_ping(before: View, after: View, events: Events, actor: str) -> list[str]:
 
 def _still_to_play(view: View, round: Round) -> Round:
     """Some may have had their turn by the time that a board is posted."""
-    out = duties.protagonists(duties.in_round(view, round))
+    out = duties.out_in(view, round)
     return replace(round, parts=tuple(part for part in round.parts if part.who in out))
 
 

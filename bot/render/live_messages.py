@@ -191,7 +191,7 @@ def _call(view: View, call: Call, made: Seen | None, more: Sequence[str]) -> Mes
 def _board(view: View, round: Round, opened: Seen | None, more: Sequence[str]) -> Message:
     heading = [f"### Round {round.number}", *boards.falls(round)]
     heading += _opening(view, round, opened) if opened else ()
-    out = duties.protagonists(duties.in_round(view, round))
+    out = duties.out_in(view, round)
     ending = [hands.AT_ONCE] if round.number == 1 and legal.to_defend(view, round) else []
     ending += filter(None, (hands.mentions(view, out), _pools(view)))
     space = CONTENT - _LAST_LINE - markup.size("\n".join([*heading, *more, *ending]))

@@ -87,6 +87,11 @@ def protagonists(duties: Iterable[Duty]) -> list[int]:
     return list(dict.fromkeys(duty.who for duty in duties if not duty.is_narrators))
 
 
+def out_in(table: Table, round: Round) -> list[int]:
+    """Return the protagonists whom a round still waits for."""
+    return protagonists(in_round(table, round))
+
+
 def _in_round(table: Table, round: Round) -> Iterator[Duty]:
     awaited = [test for test in table.tests_in(round) if test.awaited]
     for part in round.parts:

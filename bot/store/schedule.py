@@ -145,7 +145,7 @@ def _rounds_to_change(table: Table, person: str, *, away: bool) -> list[tuple[Ro
 
     def affected(round: Round) -> list[int]:
         if away:
-            return duties.protagonists(duties.in_round(table, round))
+            return duties.out_in(table, round)
         return legal.let_off(table, round)
 
     return [

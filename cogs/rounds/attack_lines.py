@@ -164,7 +164,7 @@ class Reader:
         if not whom:
             raise RuleError("“{}” does not say whom it attacks. Name them, or “everyone”.", line)
         targets = self._targets(whom)
-        everyone = name_lists.all_except(whom) == "" and not self.protagonists.whole(whom)
+        everyone = self.protagonists.is_everyone(whom)
         found, read = [], cache(self.defences.read)
         for foe in foes:
             defence = read(typed or self._last_defence(foe) or usual)

@@ -178,7 +178,7 @@ def excuse(turn: Turn, protagonist_id: int) -> None:
 
 
 def excuse_from(turn: Turn, round: Round, protagonist_id: int) -> None:
-    if protagonist_id in duties.protagonists(duties.in_round(turn.table, round)):
+    if protagonist_id in duties.out_in(turn.table, round):
         for test in legal.to_defend(turn.table, round):
             if test.who == protagonist_id:
                 testing.lapse(turn, test)
