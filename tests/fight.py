@@ -2,12 +2,11 @@
 
 import textwrap
 
-from bot.rules import duties
 from tests.parlour import labels
 
 
 class Fight:
-    """It counts inputs, and with `restarts` the bot is restarted after each."""
+    """Nobody looks first. It counts inputs, and with `restarts` restarts the bot after each."""
 
     def __init__(self, p):
         self.p, self.players = p, (p.ada, p.basil, p.cora)
@@ -19,6 +18,7 @@ class Fight:
             await p.edit(player, skills=skills, gifts="Iron Hide 1\nRaven's ear 2", last="2/3")
         await p.prepare("the ghul", 3, gifts="Charnel breath 2")
         await p.prepare("a thug", 1)
+        await p.look_first(False, *self.players)
 
     @property
     def newest(self):
@@ -38,12 +38,21 @@ class Fight:
     async def press(self, person, label, on=None):
         return await self._input(self.p.press(person, on or self.newest, label))
 
-    async def form(self, person, label, **edits):
-        form = await self.press(person, label)
+    async def turn(self, person, *path, on="My turn"):
+        """Open a panel from the newest message, and press each label on what the last one left."""
+        answer = await self.press(person, on)
+        for label in path:
+            answer = await self.press(person, label, answer.panel)
+        return answer
+
+    async def fill(self, person, form, **edits):
         return await self._input(self.p.fill(person, form, **edits))
 
-    async def spend(self, person, label):
-        return await self.press(person, label, await self.press(person, "Spend"))
+    async def act(self, person, **edits):
+        return await self.fill(person, await self.turn(person, "Act"), **edits)
+
+    async def spend(self, person, *path):
+        return await self.turn(person, *path, on="Spend")
 
     async def open(self, attacks="the ghul: everyone (Dodge)", **edits):
         form = await self.p.ask(self.p.narrator, "round", plan=True)
@@ -52,16 +61,14 @@ class Fight:
     async def first_turns(self):
         """Each player acts by the form, and defends at once."""
         for player in self.players:
-            await self.form(player, "Act", opponent="the ghul")
-            while await self.is_attacked(player):
-                await self.press(player, "Defend and play")
-
-    async def is_attacked(self, player):
-        table = await self.p.table()
-        return any(duty.test for duty in duties.of_person(table, str(player.id)))
+            answer = await self.act(player, opponent="the ghul")
+            while attacks := [each for each in labels(answer.panel) if each.startswith("Defend:")]:
+                answer = await self.press(player, attacks[0], answer.panel)
 
     async def next_round(self, **edits):
-        return await self.form(self.p.narrator, "Next round", **edits)
+        return await self.fill(
+            self.p.narrator, await self.press(self.p.narrator, "Next round"), **edits
+        )
 
     async def next_form(self):
         """Open the narrator's form, whether or not the round is done."""

@@ -16,15 +16,21 @@ from bot.store.origin import Origin
 
 
 class Answer:
-    """What one interaction got back."""
+    """What one interaction got back. `panel` is the last private message that it left.
+
+    For a press on a panel that posted something, the rest is that of the public message.
+    """
 
     def __init__(self, env, result, on=None):
         assert result.acknowledged, "the interaction was never answered"
         self.env, self.result, self.message = env, result, result.response
         self.modal, self.panel, self.pressed = result.modal, None, on
-        is_panel = self.message and self.message.ephemeral and self.message.id == on
-        if is_panel and (public := posted_since(env, result)):  # a panel, then the result
-            self.panel, self.message = self.message, public[0]
+        private = [each for each in (self.message, *result.followups) if each and each.ephemeral]
+        if private:
+            self.panel = deepcopy(env.backend.get_message(private[-1].channel_id, private[-1].id))
+        was_on_a_panel = self.message and self.message.ephemeral and self.message.id == on
+        if was_on_a_panel and (public := posted_since(env, result)):
+            self.message = public[0]
         if self.modal:
             assert size(self.modal["title"]) <= 45
             assert len(self.modal["custom_id"]) <= 100
@@ -45,6 +51,7 @@ class Answer:
         assert 0 < size(self.message.content) <= 2000
         assert all(size(label) <= 80 for label in self.labels)
         assert "went wrong" not in self.text
+        assert self.private or len(self.labels) <= 4
         for file in self.posted.attachments:
             assert file["size"] <= 10 * 2**20
             assert size(file["description"] or "") <= 1024
@@ -80,11 +87,7 @@ def readable(content):
 def as_it_comes(field):
     if "options" not in field:
         return field.get("value") or ""
-    return chosen(field, [option["value"] for option in field["options"] if option.get("default")])
-
-
-def chosen(field, values):
-    return values[0] if field["type"] == discord.ComponentType.radio_group.value else values
+    return [option["value"] for option in field["options"] if option.get("default")]
 
 
 def buttons(message):
@@ -179,6 +182,33 @@ class Parlour:
         data = {"custom_id": button["custom_id"], "component_type": 2}
         return Answer(self.env, await _component_interaction(person, posted, data), posted.id)
 
+    async def my_turn(self, person, at=None):
+        """Open a person's panel, as from any message that has the button."""
+        status = await self.ask(person, "status", at=at)
+        table = buttons(status.posted)[-1]["custom_id"].split(":")[2]
+        backend, channel = self.env.backend, at or self.channel
+        button = {"type": 2, "style": 2, "label": "My turn", "custom_id": f"n1:panel:{table}:0:0"}
+        row = [{"type": 1, "components": [button]}]
+        held = backend.create_message(
+            channel.id, self.env.bot.user.id, "…", components=row, flags=64, broadcast=False
+        )
+        return await self.press(person, held, "My turn")
+
+    async def turn(self, person, *path, at=None):
+        """Open a person's panel and press each label in turn, on what the last press left."""
+        answer = await self.my_turn(person, at)
+        for label in path:
+            answer = await self.press(person, answer.panel, label)
+        return answer
+
+    async def look_first(self, on, *people):
+        for person in people:
+            if (
+                f"Look first: {'off' if on else 'on'}"
+                in (panel := await self.my_turn(person)).labels
+            ):
+                await self.press(person, panel, "Look first")
+
     async def confirm(self, person, command, /, **options):
         question = await self.ask(person, command, **options)
         assert question.private
@@ -201,7 +231,6 @@ class Parlour:
                 wanted = [value] if isinstance(value, str) else value
                 options = field["options"]
                 value = [next(o["value"] for o in options if w in o["label"]) for w in wanted]
-                value = chosen(field, value)
             if (value := as_it_comes(field) if value is None else value) != []:
                 values[field["custom_id"]] = value
         assert not edits, "the form has no such field"

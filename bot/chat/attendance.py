@@ -7,6 +7,7 @@ from bot.chat.context import Context
 from bot.render.markup import clip, listing
 from bot.rules.errors import Choice, RuleError
 from bot.rules.hands import Stage
+from bot.rules.moves import cast
 from bot.rules.sheets import Protagonist
 from bot.rules.turn import Move, Turn
 from bot.rules.views import View
@@ -33,6 +34,10 @@ class Attendance:
     def out_of_rounds(self) -> set[str]:
         """One who was named stays in the next round, whether or not they can see it."""
         return self.away | (self.outside - self.named)
+
+    def telling_of_wounds(self, move: Move) -> Move:
+        """Return the move, made to tell a player of a wound even if they cannot see this place."""
+        return cast.telling_outsiders(self.outside | self.unsure, move)
 
     def asking_first(self, move: Move) -> Move:
         """Return the move, made to ask first if it calls on someone who cannot see this place."""

@@ -16,7 +16,6 @@ from discord.ext import commands
 from bot.chat import http_timeout, permissions
 from bot.chat.command_sync import EVERYWHERE, CommandSync
 from bot.chat.queues import JobQueue
-from bot.rules.views import View
 from bot.store.files import StoreError
 from bot.store.store import Store
 
@@ -73,8 +72,6 @@ class Bot(commands.AutoShardedBot):
         self.command_sync = CommandSync(self.tree, store, guild or EVERYWHERE)
         # By the class of each verb, what to call with the context and the verb's value.
         self.handlers: dict[Any, Callable[[Any, Any], Awaitable[None]]] = {}
-        # By a verb on a private panel, how to draw that afresh from a view and an interaction's id.
-        self.panels: dict[Any, Callable[[View, int], Any]] = {}
         self.jobs = JobQueue("import, export, recap or erasure")  # each goes through a whole log
         self.writing: set[object] = set()  # the messages being edited, and actions being told of
         self.to_refresh: dict[int, bool] = {}  # by table under way, whether to go round again

@@ -1,15 +1,20 @@
-"""The one error boundary. Whatever a handler raises becomes a private reply."""
+"""The one error boundary. Whatever a handler raises becomes a private reply.
+
+A press that is refused brings its presser's panel, so that no button is a dead end.
+"""
 
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 
-from bot.chat import questions, sending
+import discord
+
+from bot.chat import panels, questions, sending
 from bot.chat.context import Context
 from bot.chat.questions import Question
-from bot.render import hand_offs, hands, markup, offers
+from bot.render import markup, verbs
 from bot.render.message import Message
 from bot.rules.errors import Choice, RuleError, StaleError
-from bot.store import history, origin
+from bot.store import origin
 from bot.store.files import DamageError, StoreError
 from bot.store.origin import NoTableError, RepeatError
 from bot.store.tables import UnreadableError
@@ -37,7 +42,8 @@ async def guard(ctx: Context, handle: Callable[[], Awaitable[None]]) -> None:
             ctx.bot.unanswered.discard(ctx.interaction.id)
         try:
             if refused:
-                await ctx.reply(refused)
+                is_in_place = panels.is_panel(refused.buttons) and panels.can_replace(ctx)
+                await ctx.reply(refused, in_place=is_in_place)
         except sending.UNDELIVERED as error:
             log.warning("Discord did not take a refusal: %s", sending.cause(error))
 
@@ -51,20 +57,19 @@ async def _attempt(ctx: Context, handle: Callable[[], Awaitable[None]]) -> Messa
                 raise RuleError(_NO_CHANNEL)
             await handle()
             return None
-        except StaleError as error:
-            refusal = await _as_it_stands(ctx, error)
         except NoTableError:
             raise await origin.no_table_here(ctx.store.database, ctx.origin) from None
     except RepeatError:  # another choice of the same question was pressed first
-        return (
-            Message(["That has been done already, so nothing changed."]) if ctx.is_retry else None
-        )
+        done = ["That has been done already, so nothing changed."]
+        return await panels.with_refusal(ctx, done) or Message(done) if ctx.is_retry else None
     except RuleError as error:
         files = error.files if isinstance(error, Question) else ()
-        refusal, choices = (
-            Message(error.word(markup.escape).split("\n"), files=files),
-            error.choices,
-        )
+        lines, choices = error.word(markup.escape).split("\n"), error.choices
+        if isinstance(error, StaleError):
+            lines[-1] += " Nothing changed."
+        if _brings_a_panel(ctx, error) and (panel := await panels.with_refusal(ctx, lines)):
+            return questions.with_text_returned(ctx, panel)
+        refusal = Message(lines, files=files)
     except StoreError as error:
         refusal = Message([_database_failed(error)])
     except sending.UNDELIVERED as error:
@@ -99,14 +104,8 @@ def _database_failed(error: StoreError) -> str:
     )
 
 
-async def _as_it_stands(ctx: Context, error: StaleError) -> Message:
-    """Return a refusal that shows a stale button's test as it is now."""
-    reason = error.word(markup.escape)
-    view, test = await history.test_now(ctx.store, ctx.origin, error.test, error.who)
-    if test is None:
-        return Message([f"{reason} Nothing changed. `/status` shows what is live now."])
-    offered = offers.for_test(view, test)
-    if test.room != view.room or ctx.scene != str(ctx.interaction.channel_id):
-        offered = [button.at(test.scene, test.room) for button in offered]
-    lines = [f"{reason} Nothing changed. Here is the test now:", *hands.test(view, test)]
-    return Message(lines, offered, hand_offs.footer(view, [test.who]))
+def _brings_a_panel(ctx: Context, error: RuleError) -> bool:
+    """A question has buttons of its own, and so has a form that can be put right."""
+    is_press = ctx.interaction.type is discord.InteractionType.component
+    is_dead_end = is_press and not error.choices and not isinstance(ctx.verb, verbs.Form)
+    return is_dead_end or isinstance(error, StaleError)

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 
-from bot.chat import link_privacy, members, publishing, sending
+from bot.chat import link_privacy, members, panels, publishing, sending
 from bot.chat.queues import JobQueue
 from bot.chat.request import Request
 from bot.parse import typed_secrets
@@ -79,8 +79,16 @@ class Context(Request):
         if aside is None and self._typed_a_secret(committed, more, in_private=in_private):
             aside = Message([_APART])
         self.warnings = await self.access_warnings(checking) if checking else ()
+        panel = None if aside else await panels.after(self, committed)
         await publishing.tell(
-            self.members, committed, more, offered, asker=self, aside=aside, in_private=in_private
+            self.members,
+            committed,
+            more,
+            offered,
+            asker=self,
+            aside=aside,
+            panel=panel,
+            in_private=in_private,
         )
 
     def _typed_a_secret(

@@ -29,7 +29,7 @@ def _fill(field: discord.ui.Item[Any], draft: Mapping[str, Any]) -> None:
     inner = field.component if isinstance(field, discord.ui.Label) else field
     if isinstance(inner, discord.ui.TextInput) and inner.custom_id in draft:
         inner.default = draft[inner.custom_id] or None
-    elif isinstance(inner, discord.ui.Select | discord.ui.RadioGroup) and inner.custom_id in draft:
+    elif isinstance(inner, discord.ui.Select) and inner.custom_id in draft:
         chosen = draft[inner.custom_id]
         for option in inner.options:
             option.default = option.value in ([chosen] if isinstance(chosen, str) else chosen)
@@ -59,6 +59,7 @@ def menu(
     several: Collection[str] | None = None,
     *,
     required: bool = True,
+    hint: str | None = None,
 ) -> discord.ui.Item[Any]:
     """Return a select of one option, or of `several`, which are those that it opens with."""
     chosen = [menu.chosen] if several is None else several
@@ -73,13 +74,4 @@ def menu(
         min_values=int(required),
         max_values=1 if several is None else len(options),
     )
-    return discord.ui.Label(text=label, component=select)
-
-
-def radio(place: int, label: str, hint: str, menu: Menu) -> discord.ui.Item[Any]:
-    options = [
-        discord.RadioGroupOption(label=text, value=value, default=value == menu.chosen)
-        for value, text in menu.labels.items()
-    ]
-    group: discord.ui.Item[Any] = discord.ui.RadioGroup(custom_id=str(place), options=options)
-    return discord.ui.Label(text=label, description=hint, component=group)
+    return discord.ui.Label(text=label, description=hint, component=select)

@@ -30,7 +30,9 @@ SHARED = {
     "risk": Option("Successes needed, 1 to 5", span=limits.RISK),
     "against": Option("An antagonist, or “narrator” to wait for one", suggest.opponents),
     "rank": Option("The opponent's rank, 1 to 20, for one not on file", span=limits.RANK),
-    "play": Option("Play the hand at once, keeping or spending the Fortune it earns"),
+    "play": Option(
+        "For this test: look first, or play at once and keep or spend the Fortune it earns"
+    ),
     "note": Option(
         "What is happening. It shows only in this channel or thread", length=limits.NOTE
     ),

@@ -1,87 +1,68 @@
 """A player's own test, in a round or outside one: whom a press is for, the form, and the move."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
-
-import discord
+from dataclasses import replace
 
 from bot.chat import forms
 from bot.chat.context import Context
-from bot.chat.questions import Question
 from bot.parse import own_tests, test_options
-from bot.render import hand_offs, hands, verbs
+from bot.render import hands, verbs
 from bot.render.markup import clip
-from bot.rules.errors import Choice, NotCalledError, OpenQualityError, RuleError
+from bot.rules.errors import Choice, NotCalledError, OpenQualityError, RuleError, StaleError
 from bot.rules.hands import Ask, Play, Stage, Test
 from bot.rules.moves import cast, rounds, testing
-from bot.rules.scenes import LastAction
 from bot.rules.sheets import Sheet
 from bot.rules.turn import Move, Turn
 from bot.rules.views import View
+from bot.store import look_first
 
 _FOR = "for"  # an answer: the protagonist that a press is for
-_AT_ONCE = "Playing at once gives up the chance to spend on this hand after you see it."
+LOOK_FIRST = "look-first"  # as the `play` option
 
 
-def for_whom(
-    ctx: Context, view: View, own: Sequence[int], others: Sequence[int], takes_part: bool
-) -> int:
-    """Return the only protagonist that a press can be for, or ask which.
-
-    A narrator who `takes_part` with a protagonist of their own is asked before they stand in, so
-    that a double tap takes nobody else's turn.
-    """
-    able = own or others
+def for_whom(ctx: Context, view: View, able: Sequence[int], refusal: str) -> int:
+    """Return which of their own protagonists a public button is for, of those who are `able`."""
+    own = [protagonist for protagonist in view.own if protagonist.id in able]
     if _FOR in ctx.answers:
         return view.require_control(ctx.person, ctx.answers[_FOR]).id
-    if not able[1:] and (own or not takes_part):
-        return able[0]
-    question = "For whom?" if able[1:] else "Your own part is done. Stand in for another?"
-    raise RuleError(question).offering(
-        *(Choice(clip(view.protagonist(id).name, 38), answers={_FOR: id}) for id in able)
-    )
+    if not own:
+        raise StaleError(refusal)
+    if own[1:]:
+        choices = (Choice(clip(each.name, 38), answers={_FOR: each.id}) for each in own)
+        raise RuleError("For whom?").offering(*choices)
+    return own[0].id
 
 
-async def for_whom_in_call(ctx: Context, call: int) -> int:
-    """Return the one whom a call waits for that a press is for."""
+async def for_whom_in_call(ctx: Context, verb: verbs.OnCall) -> int:
+    if verb.who:
+        return verb.who
     view = await ctx.view()
-    made = view.call(call)
-    own, others = ([test.who for test in each] for each in view.calls_open_to(ctx.person, call))
-    if not own and not others:
-        lead = "This call is not waiting for you, so nothing changed."
-        raise Question([f"{lead} {hand_offs.left_to_draw(view, call)}"])
-    played = [protagonist.id for protagonist in view.own]
-    takes_part = made is not None and any(test.who in played for test in made.tests)
-    return for_whom(ctx, view, own, others, takes_part)
+    out = [test.who for test in view.still_out(verb.call)]
+    return for_whom(ctx, view, out, "That call is not waiting for you.")
 
 
-def play_field(place: int, last_action: LastAction | None) -> discord.ui.Item[Any]:
-    return forms.radio(
-        place, "Look first, or play at once?", _AT_ONCE, own_tests.plays(last_action)
-    )
+async def decided(ctx: Context, typed: str | None = None) -> Play | None:
+    """Return how a hand is played at once, or None to look first: as typed, or by their switch."""
+    if typed:
+        return None if typed == LOOK_FIRST else Play(typed)
+    return None if await ctx.store.read(look_first.is_on, ctx.origin) else Play.KEEP_FORTUNE
 
 
 async def show_act_form(ctx: Context, protagonist_id: int, round: int = 0) -> None:
     """With a `round`, the form is for that round's action, and can be used once."""
     view = await ctx.view(public=True)  # so a narrator who stands in sees the player's choices
-
-    if round:
-        rounds.to_act(view, round, protagonist_id)  # refuses if they have acted
+    view.running_story()
+    revision = rounds.to_act(view, round, protagonist_id).revision if round else 0
     sheet, here = view.protagonist(protagonist_id).sheet, view.round_here
-    last_action = own_tests.last_choices(view, protagonist_id, here)
-    fields = [
-        forms.menu(0, "Skill", own_tests.skills(view, sheet, last_action)),
-        forms.menu(1, "Opponent", own_tests.opponents(view, here, last_action)),
-        play_field(2, last_action),
+    last = own_tests.last_choices(view, protagonist_id, here)
+    await ctx.show_form(
+        f"{sheet.name} acts",
+        verbs.SubmitAction(round, protagonist_id, revision).press(view.id),
+        forms.menu(0, "Skill", own_tests.skills(view, sheet, last)),
+        forms.menu(1, "Opponent", own_tests.opponents(view, protagonist_id, last)),
+        forms.menu(2, "Cards more or fewer", own_tests.EXTRAS),
         forms.note_field(3),
-    ]
-    if any(skill.suit is None for skill in sheet.skills):
-        last = own_tests.qualities_to_remember(view, sheet, last_action)
-        fields.append(forms.menu(4, "Quality, for a skill with no usual one", last, required=False))
-    press = (
-        verbs.SubmitAction(round, protagonist_id) if round else verbs.SubmitTest(protagonist_id)
-    ).press(view.id)
-    await ctx.show_form(f"{sheet.name} acts", press, *fields)
+    )
 
 
 def waiting_call(view: View, call: int, protagonist_id: int) -> tuple[Test, Sheet]:
@@ -91,23 +72,21 @@ def waiting_call(view: View, call: int, protagonist_id: int) -> tuple[Test, Shee
         view.running_story().test(call, protagonist_id),
     )
     if test is None or test.stage is not Stage.CALLED:
-        raise NotCalledError(call, protagonist_id)
+        raise NotCalledError
     return test, own_tests.with_called_skill(sheet, test.ask)
 
 
 async def show_answer_form(ctx: Context, call: int, protagonist_id: int) -> None:
     view = await ctx.view()
     test, sheet = waiting_call(view, call, protagonist_id)
-    as_called = LastAction(Ask(test.ask.suit, test.ask.skill), None)
     qualities = own_tests.Menu(own_tests.qualities(view, sheet), "")
     verb = "defends" if view.is_defence(test) else "answers"
     await ctx.show_form(
         f"{sheet.name} {verb}: {hands.gist(view.settings, test.ask)}",
         verbs.SubmitOwnAnswer(call, protagonist_id).press(view.id),
-        forms.menu(0, "Skill", own_tests.skills(view, sheet, as_called)),
+        forms.menu(0, "Skill", own_tests.skills(view, sheet, test.ask)),
         forms.menu(1, "Quality, if not the skill's usual one", qualities, required=False),
-        play_field(2, None),
-        forms.note_field(3),
+        forms.note_field(2),
     )
 
 
@@ -142,21 +121,21 @@ def make_test(
         cast.remember_quality(turn, protagonist_id, ask)
 
 
-async def submit_act_form(
-    ctx: Context, protagonist_id: int, round: int, answers: Mapping[str, int]
-) -> None:
-    skill, against, play, note, quality = ctx.form_fields
-    answers = {**answers, test_options.REMEMBER: own_tests.is_to_remember(quality)}
+async def submit_act_form(ctx: Context, verb: verbs.SubmitAction) -> None:
+    skill, against, extra, note, _ = ctx.form_fields
+    answers = {**ctx.answers, **(own_tests.SEPARATE if verb.round else {})}
+    play = await decided(ctx)
 
     def move(turn: Turn) -> None:
         view = turn.view
 
         def read(sheet: Sheet, _: Ask | None) -> Ask:
-            return own_tests.ask(view, sheet, skill, against, quality)
+            ask = own_tests.ask(view, sheet, skill, against, own_tests.quality_chosen(answers))
+            return replace(ask, extra=own_tests.extra(extra))
 
-        view.in_play(ctx.person, protagonist_id)
-        if round:
-            rounds.to_act(view, round, protagonist_id)  # refuses if they have acted
-        make_test(turn, view, protagonist_id, read, own_tests.decided(play), answers)
+        view.in_play(ctx.person, verb.who)
+        if verb.round:
+            rounds.to_act(view, verb.round, verb.who, verb.revision)
+        make_test(turn, view, verb.who, read, play, answers)
 
     await ctx.act(move, note)

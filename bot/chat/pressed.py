@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-import discord
-
 from bot.chat import refreshing, sending
+from bot.chat.panels import NextPanel
 from bot.chat.responder import Responder
 from bot.render import actions, live_messages, offers, verbs
 from bot.render.message import Button, Message
@@ -22,6 +21,7 @@ async def answer(
     own: Message,
     more: Sequence[str],
     offered: Sequence[Button],
+    panel: NextPanel | None,
 ) -> int | None:
     """Tell of an action by an edit, in place of its `own` message, or else return None.
 
@@ -30,32 +30,16 @@ async def answer(
     message = asker.interaction.message
     if message is None or asker.is_answered:
         return None
-    panel = _panel(asker, committed, message) if message.flags.ephemeral else None
-    on_panel = panel is not None and await asker.confirm(panel, in_place=True)
+    if panel:
+        await panel.update(own.lines if views.here and not own.public else ())
+    on_panel = panel is not None and panel.is_shown
     if not views.here:
         return None
     with suppress(StoreError, *sending.UNDELIVERED):
         added = None if offered else actions.added(views.here, own, more)
         if added and await _add(asker, committed, added, message.id, on_panel=on_panel):
             return added.at.live.id
-    with suppress(StoreError, *sending.UNDELIVERED):
-        if not own.public and (on_panel or await _bring_up_to_date(asker, committed, message.id)):
-            return 0
-    return None
-
-
-def _panel(
-    asker: Responder, committed: CommittedAction, message: discord.Message
-) -> Message | None:
-    """Return a private message as it should now be, or None if it is no panel."""
-    view, had = committed.view(), sending.buttons_on(message)
-    for button in had if view.story else ():
-        if draw := asker.bot.panels.get(type(verbs.read(button.press))):
-            panel: Message = draw(view, asker.interaction.id)
-            return panel
-    if not any(map(offers.is_for_a_round, had)):
-        return None
-    return Message([message.content], offers.renewed(view, had, view.counter), keeps_files=True)
+    return 0 if on_panel and not own.public else None
 
 
 async def _add(
@@ -78,16 +62,6 @@ async def _add(
         store.posted(view.id, committed.id, message=live.id)
         await refreshing.remember(asker.bot, added, live.id)
     return True
-
-
-async def _bring_up_to_date(asker: Responder, committed: CommittedAction, pressed: int) -> bool:
-    """Make the pressed message's next edit the answer, if it needs one."""
-    async with asker.bot.store.live_messages.at(committed.stored.id) as messages:
-        outdated = await refreshing.outdated(asker.members, committed.stored.id, messages)
-        content = outdated.get(pressed)
-        if content is None or not content.lines:
-            return False
-        return await refreshing.write(asker.members, messages, content, asker)
 
 
 async def remove_stale_buttons(

@@ -7,14 +7,14 @@ callbacks bypass the error boundary.
 from dataclasses import replace
 from functools import partial
 
-from bot.chat import link_privacy, questions
+from bot.chat import link_privacy, panels, questions
 from bot.chat.boundary import guard, require_running
 from bot.chat.commands import Cog, handles, run_again
 from bot.chat.context import Context
 from bot.chat.responder import Interaction
-from bot.render import offers, verbs
-from bot.render.message import MOST_BUTTONS, Message, parse_press
-from bot.store import drafts
+from bot.render import verbs
+from bot.render.message import Message, parse_press
+from bot.store import drafts, look_first
 from bot.store.drafts import Draft
 from bot.store.origin import LINK
 
@@ -36,16 +36,21 @@ class Presses(Cog):
 
     async def _bring_fresh_buttons(self, ctx: Context) -> None:
         """Answer a button or a form that this version does not know."""
-        view = await ctx.find_view()
-        fresh = offers.for_scene(view) if view else []
-        # It stays above the fresh buttons as they are used, so it must not say "nothing changed".
-        lines = [
-            f"The {'form' if ctx.form_values else 'button'} that brought you here is from another "
-            "version of me, and no longer does anything.",
-            "The buttons below are current." if fresh else "`/status` shows how things stand.",
-        ]
-        buttons = [*fresh[: MOST_BUTTONS - 1], verbs.OpenHelp().button("Help")]
-        await ctx.reply(questions.with_text_returned(ctx, Message(lines, buttons)))
+        what = "form" if ctx.form_values else "button"
+        lines = [f"That {what} is from another version of me, so nothing changed."]
+        fresh = await panels.with_refusal(ctx, lines) or Message(
+            lines, [verbs.OpenHelp().button("Help")]
+        )
+        await ctx.reply(questions.with_text_returned(ctx, fresh))
+
+    @handles(verbs.MyTurn)
+    async def press_my_turn(self, ctx: Context, verb: verbs.MyTurn) -> None:
+        await panels.show(ctx, verb.who, verb.menu)
+
+    @handles(verbs.SetLookFirst)
+    async def press_look_first(self, ctx: Context, verb: verbs.SetLookFirst) -> None:
+        await ctx.store.run(look_first.switch, ctx.origin, on=bool(verb.on))
+        await panels.show(ctx, verb.who)
 
     @handles(verbs.Retry)
     async def press_choice(self, ctx: Context, verb: verbs.Retry) -> None:

@@ -13,6 +13,7 @@ from dataclasses import replace
 from bot.chat import pressed, refreshing, sending
 from bot.chat.bot import Bot, now
 from bot.chat.members import NOT_IN_THREAD, Members
+from bot.chat.panels import NextPanel
 from bot.chat.responder import Responder
 from bot.render import actions, live_messages, verbs
 from bot.render.message import Button, Message, Style
@@ -58,24 +59,32 @@ async def tell(
     *,
     asker: Responder | None = None,
     aside: Message | None = None,
+    panel: NextPanel | None = None,
     in_private: bool = False,
 ) -> None:
     """Tell of an action. It is committed by now, so nothing that fails here may say otherwise.
 
     With an `aside`, that is the asker's answer, and all that is public is posted apart from it.
+    Their `panel` ends up below whatever is sent.
     """
     bot, table = members.bot, committed.stored.id
     views = action_views(committed, in_private=in_private)
     answer, *reports = actions.messages(views, more, offered)
     bot.refusing.discard(committed.entry.channel)  # play there may mean that it is open again
     with bot.holding((table, committed.id)):
-        id = await pressed.answer(asker, committed, views, answer, more, offered) if asker else None
+        id = (
+            await pressed.answer(asker, committed, views, answer, more, offered, panel)
+            if asker
+            else None
+        )
         is_unsaid = id is None
         if asker and is_unsaid:
             await _answer_first(asker, answer, aside)
         unsent = [answer, *reports] if is_unsaid and answer.public else reports
         if committed.is_late:
-            unsent = await _still_owed(members, committed, unsent, is_asked=asker is not None)
+            unsent = await _still_owed(
+                members, committed, answer, unsent, is_asked=asker is not None
+            )
         sent, failures = await _send_each(
             members, committed, answer, unsent, None if aside else asker
         )
@@ -90,6 +99,8 @@ async def tell(
         await _offer_to_post(asker, committed, answer, aside)
     elif asker and is_unsaid and not aside and answer.public and answer.at.scene != asker.here:
         await _say_where(asker, answer.at.scene, link)
+    if panel and (is_unsaid or unsent or not panel.is_shown):
+        await panel.follow()
     with suppress(StoreError):
         # After a crash, nothing would show that it was private, or what an undo must delete.
         if not views.here or _may_reveal(committed):
@@ -124,12 +135,13 @@ async def _send_each(
 ) -> tuple[int | None, list[Exception]]:
     """Send an action's public messages. Return the answer's id, and any failures."""
     store, table, entry = members.bot.store, committed.stored.id, committed.entry
-    reports = [each for each in messages if each is not answer and each.at.live.subject]
+    others = [each for each in messages if each is not answer]
+    reports = [each for each in others if each.at.live.subject] or others
     answer_id, failures = None, list[Exception]()
     for content in messages:
         live = content.at.live
         # A restored backup numbers its actions again, so the time is part of it.
-        key = f"{table} {entry.id} {entry.time} {live.kind} {live.subject}"
+        key = f"{table} {entry.id} {entry.time} {live.scene} {live.kind} {live.subject}"
         try:
             id = await _deliver(members, replace(content, key=key), asker)
         except sending.UNDELIVERED as error:
@@ -150,7 +162,12 @@ async def _send_each(
 
 
 async def _still_owed(
-    members: Members, committed: CommittedAction, messages: Sequence[Message], *, is_asked: bool
+    members: Members,
+    committed: CommittedAction,
+    answer: Message,
+    messages: Sequence[Message],
+    *,
+    is_asked: bool,
 ) -> list[Message]:
     """Return those of an earlier action's messages that were never posted, and are wanted."""
     table = committed.stored.id
@@ -163,7 +180,8 @@ async def _still_owed(
         live = content.at.live
         if live.kind in (Kind.SUMMARY, Kind.RESULTS):
             return (live.kind, live.subject) not in posted and live_messages.hands_off(content)
-        return not committed.entry.message and (is_asked or live_messages.hands_off(content))
+        was_posted = committed.entry.message if content is answer else committed.entry.report
+        return not was_posted and (is_asked or live_messages.hands_off(content))
 
     owed = filter(is_owed, messages)
     return [each for each in owed if is_asked or await members.plays_at(each.at.scene, table)]

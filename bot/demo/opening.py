@@ -19,7 +19,7 @@ _ATTACKS = "the ghul: Basil (Dodge)\nrat 1: Ada\nrat 2: Cora\nrat 3: nobody"
 # Every step says who takes it, since the page stays as whoever took the last.
 _WELCOME = """\
 Welcome! Pick a seat in *Viewing as*.
-1. As each player: **Act**, then **Defend and play**.
+1. As each player: **My turn**, and follow its blue buttons.
 2. As the Narrator: **Next round**.
 
 -# Anyone can **Spend**. Nothing is saved."""

@@ -1,31 +1,26 @@
 """A player's own test: the menus of its form, and whether it answers a waiting call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.parse import matching
 from bot.parse.name_index import index
 from bot.parse.opponents import as_opponent
+from bot.parse.test_options import REMEMBER
 from bot.render import hands, markup
 from bot.render.markup import SIGNS, count
-from bot.rules import legal
 from bot.rules.cards import SUITS, Suit, face
 from bot.rules.errors import Choice, NotCalledError, RuleError
-from bot.rules.hands import Ask, Opponent, Play, Stage, Test
+from bot.rules.hands import Ask, Opponent, Stage, Test
 from bot.rules.names import fold
-from bot.rules.scenes import LastAction, Round
+from bot.rules.scenes import Round
 from bot.rules.sheets import Sheet, Skill
 from bot.rules.views import View
 
 MOST = 25  # options in a select
-LOOK, NOBODY, NARRATOR = "look", "nobody", "narrator"
-_ALWAYS = "always "
-PLAYS = {
-    Play.KEEP_FORTUNE.value: "Play at once, keep Fortune",
-    Play.SPEND_FORTUNE.value: "Play at once, spend the Fortune it earns",
-    LOOK: "Look first",
-}
+NOBODY, NARRATOR = "nobody", "narrator"
+_QUALITY = "quality"  # the answer to "Which Quality?": a suit's place
 
 CALL = "call"  # the answer to "Is this the answer?": a call's id, or 0 for a separate test
 SEPARATE = {CALL: 0}
@@ -46,20 +41,33 @@ class Menu:
         return Menu(labels, wanted if wanted in labels else next(iter(labels)))
 
 
-def last_choices(view: View, protagonist_id: int, round: Round | None) -> LastAction | None:
+EXTRAS = Menu(
+    {"0": "As usual"}
+    | {f"{n:+}": f"{count(n, 'card')} more" for n in range(1, 6)}
+    | {f"{-n:+}": f"{count(n, 'card')} fewer" for n in range(1, 6)},
+    chosen="0",
+)
+
+
+def extra(chosen: str) -> int:
+    return int(chosen) if chosen in EXTRAS.labels else 0
+
+
+def last_choices(view: View, protagonist_id: int, round: Round | None) -> Ask | None:
     """Return the protagonist's last action in the round, or else their last uncalled test."""
     part = round.part(protagonist_id) if round else None
     if part and part.habit:
-        return part.habit
+        return part.habit.ask
     for test in reversed(view.tests):
         if test.who == protagonist_id and test.hand and not view.call(test.id):
-            return LastAction(test.ask, None if test.live else Play.KEEP_FORTUNE)
+            # A round's first action is not against whoever they met before it.
+            return replace(test.ask, opponent=None) if round else test.ask
     return None
 
 
-def skills(view: View, sheet: Sheet, last_action: LastAction | None) -> Menu:
+def skills(view: View, sheet: Sheet, last_ask: Ask | None) -> Menu:
     """Return the menu of skills. If not all fit, it has the last one used and the best."""
-    last = sheet.skill(last_action.ask.skill) if last_action else None
+    last = sheet.skill(last_ask.skill) if last_ask else None
     best = sorted(sheet.skills, key=lambda skill: (skill != last, -skill.level))[
         : MOST - len(SUITS)
     ]
@@ -69,7 +77,7 @@ def skills(view: View, sheet: Sheet, last_action: LastAction | None) -> Menu:
     labels |= {suit: f"No skill: {label}" for suit, label in qualities(view, sheet).items()}
     if last:
         return Menu.of(labels, f"skill {last.name}")
-    return Menu.of(labels, (last_action and last_action.ask.suit) or "")
+    return Menu.of(labels, (last_ask and last_ask.suit) or "")
 
 
 def _skill_label(view: View, skill: Skill) -> str:
@@ -86,19 +94,9 @@ def qualities(view: View, sheet: Sheet) -> dict[str, str]:
     }
 
 
-def qualities_to_remember(view: View, sheet: Sheet, last_action: LastAction | None) -> Menu:
-    """Return the menu for a skill with no usual Quality: each for this test, then for good."""
-    labels = qualities(view, sheet)
-    labels |= {f"{_ALWAYS}{suit}": f"Always {label}" for suit, label in labels.items()}
-    return Menu(labels, (last_action and last_action.ask.suit) or "")
-
-
-def is_to_remember(quality: str) -> bool:
-    return quality.startswith(_ALWAYS)
-
-
-def opponents(view: View, round: Round | None, last_action: LastAction | None) -> Menu:
+def opponents(view: View, protagonist_id: int, last_ask: Ask | None) -> Menu:
     """Return the menu of opponents. The round's foes come first, then the rest of the stage."""
+    round = view.round_here
     in_round = round.foes if round else ()
     staged = index(view).on_stage().characters
     here = (
@@ -108,13 +106,22 @@ def opponents(view: View, round: Round | None, last_action: LastAction | None) -
     )
     foes = sorted(here, key=lambda antagonist: antagonist.id not in in_round)
     labels = {f"foe {foe.id}": foe.seen_as() for foe in foes[: MOST - 3]}
-    last = last_action.ask.opponent if last_action else None
+    last = last_ask.opponent if last_ask else None
     if last and last.antagonist is None and last.rank:
         labels[f"rank {last.rank}"] = f"Rank {last.rank}"
     nobody = {NOBODY: "Nobody: a static test"}
     labels = labels | nobody if in_round else nobody | labels
     labels[NARRATOR] = "The narrator will answer"
-    return Menu.of(labels, _opponent_value(last) if last_action else "")
+    if round and in_round:
+        return Menu.of(labels, f"foe {_likeliest_foe(view, round, protagonist_id, last)}")
+    return Menu.of(labels, _opponent_value(last))
+
+
+def _likeliest_foe(view: View, round: Round, protagonist_id: int, last: Opponent | None) -> int:
+    """Return the round's foe that they last acted against, or else one that attacks them."""
+    attackers = (test.ask.antagonist for test in view.defences(round) if test.who == protagonist_id)
+    likely = (last.antagonist if last else None, *attackers)
+    return next((id for id in likely if id is not None and id in round.foes), round.foes[0])
 
 
 def _opponent_value(opponent: Opponent | None) -> str:
@@ -126,16 +133,20 @@ def _opponent_value(opponent: Opponent | None) -> str:
     return f"rank {opponent.rank}" if opponent.rank else NARRATOR
 
 
-def plays(last_action: LastAction | None) -> Menu:
-    """Return the menu of whether to play at once or look first."""
-    if last_action is None:
-        return Menu.of(PLAYS, "")
-    return Menu.of(PLAYS, last_action.decided or LOOK)
+def quality_chosen(answers: Mapping[str, int]) -> str:
+    return SUITS[answers[_QUALITY]].value if _QUALITY in answers else ""
 
 
-def decided(chosen: str) -> Play | None:
-    """Parse the choice in the `plays` menu. None is to look first."""
-    return None if chosen == LOOK else Play(chosen)
+def _which_quality(view: View, sheet: Sheet, skill: Skill) -> RuleError:
+    once = [
+        Choice(label, answers={_QUALITY: place})
+        for place, label in enumerate(qualities(view, sheet).values())
+    ]
+    always = [
+        Choice(f"Always {choice.label}", answers={**choice.answers, REMEMBER: 1}) for choice in once
+    ]
+    question = "Which Quality is {} tested in? **Always** saves your answer on the sheet."
+    return RuleError(question, skill.name).offering(*once, *always)
 
 
 def ask(view: View, sheet: Sheet, skill: str, against: str, quality: str) -> Ask:
@@ -144,14 +155,17 @@ def ask(view: View, sheet: Sheet, skill: str, against: str, quality: str) -> Ask
     used = sheet.skill(skill.removeprefix("skill ")) if skill not in suits else None
     if skill not in suits and used is None:
         raise RuleError("That skill has left the sheet since the form opened. Pick another.")
-    suit = (used.suit or suits.get(quality.removeprefix(_ALWAYS))) if used else suits[skill]
-    if suit is None:
-        raise RuleError("That skill has no usual Quality. Pick one under **Quality**.")
+    suit = (used.suit or suits.get(quality)) if used else suits[skill]
+    if used and suit is None:
+        raise _which_quality(view, sheet, used)
     return Ask(suit, used.name if used else "", opponent=_parse_opponent(view, against))
 
 
 def answer(view: View, sheet: Sheet, called: Ask, skill: str, quality: str) -> Ask:
     """Return the Ask for the form that answers a call. A Quality chosen there overrides all."""
+    picked = sheet.skill(skill.removeprefix("skill "))
+    if picked and not (picked.suit or quality or called.suit):
+        raise RuleError("That skill has no usual Quality. Pick one under **Quality**.")
     used = ask(view, sheet, skill, NOBODY, quality or called.suit or "")
     return replace(used, suit=Suit(quality)) if quality else used
 
@@ -182,13 +196,16 @@ def match_test_to_call(
     if said == 0 or not (calls or said):
         return 0, read(sheet, None)
     round = view.round_here
+    part = round.part(protagonist_id) if round else None
+    if part and part.called:  # the call is their action, so it is as if there were no round
+        round = None
     # With a turn still to take, a test that might be either is the turn.
-    exactly = round is not None and protagonist_id in legal.to_act(round)
+    exactly = part is not None and not part.acted
     tried = ((call.id, _if_it_agrees(call.ask, sheet, read, exactly=exactly)) for call in calls)
     agreeing = {id: ask for id, ask in tried if ask}
     if said:
         if said not in [call.id for call in calls]:
-            raise NotCalledError(said, protagonist_id)
+            raise NotCalledError
         return said, agreeing.get(said) or read(sheet, None)
     here = [call for call in calls if call.scene == view.scene]
     if answered := [call for call in here if call.id in agreeing]:

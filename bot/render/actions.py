@@ -15,7 +15,6 @@ from bot.rules.views import Seen
 from bot.store.live_messages import Kind, LiveMessage
 from bot.store.viewed_actions import ActionViews, ViewedAction
 
-RECENT = 15 * 60  # seconds for which a message is added to, before talk buries it
 _MOST_HANDS, _MOST_ACTIONS = 4, 10  # in one message, so that it stays small
 
 
@@ -27,7 +26,19 @@ def messages(
     `more` and `offered` are the lines and buttons that the command itself adds.
     """
     own = [_in_public(views.here, more, offered)] if views.here else _apart(views, more, offered)
-    return [*own, *_reports(views)]
+    return [*own, *_reports(views), *_wounds_from_afar(views)]
+
+
+def _wounds_from_afar(views: ActionViews) -> list[Message]:
+    """Tell in the table's channel of a wound, or its undoing, that its player could not see."""
+    action = views.rooms.get("")
+    if action is None or action is views.here or views.here is None:
+        return []
+    told = (action.undone.entry if action.undone else action.entry).events
+    if not any(isinstance(event, e.ConditionChanged) and event.in_the_open for event in told):
+        return []
+    view = action.after
+    return [live_messages.post(view, results.public(action), view.home, action.entry.id)]
 
 
 def _with_notices(action: ViewedAction, more: Sequence[str]) -> Sequence[str]:
@@ -133,7 +144,7 @@ def _to_add_to(action: ViewedAction) -> list[Seen]:
     That is the last action's here, if it is recent, and shows the same hand or the same turn.
     """
     previous = action.previous
-    if previous is None or action.entry.time - previous.time > RECENT:
+    if previous is None or action.entry.time - previous.time > turns.RECENT:
         return []
     shown = _on_one_message(action, previous.id)
     if _tells_of_a_fall(shown):
@@ -210,6 +221,6 @@ def _without(entry: Seen, hand: Test) -> Seen:
 def _shrunk(action: ViewedAction, rest: Sequence[Seen], line: str) -> LiveMessage:
     """`rest` is what else the message showed, which stays. The log has its id and its scene."""
     view = action.after
-    buttons = [button for test in turns.hands_in(rest) for button in offers.for_test(view, test)]
+    buttons = offers.for_tests(view, (test for test in turns.hands_in(rest) if test in view.tests))
     blank = LiveMessage("", view.room, action=action.entry.id, bare=True)
     return live_messages.saying(blank, Message([*turns.lines(view, rest), f"-# {line}"], buttons))

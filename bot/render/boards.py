@@ -94,24 +94,24 @@ def _action(view: View, test: Test, detail: _Detail) -> str:
     }[test.verdict.outcome]
 
 
-def _defence(test: Test) -> str:
-    if test.stage is not Stage.CLOSED:
-        return f"defence: {hands.outcome(test)}"
-    outcomes = {Outcome.SUCCESS: "defended", Outcome.DRAW: "defence tied"}
-    return outcomes.get(test.verdict.outcome) or f"hit by {-test.verdict.net}"
+def _defence(view: View, test: Test, detail: _Detail, *, named: bool) -> str:
+    """A loss names its attacker if there is room. Other results do only if `named`."""
+    opponent, outcome = _opponent(view, test, detail), test.verdict.outcome if test.hand else None
+    skill = _shortened(view.settings.deed(test.ask), detail)
+    using = f" using {skill}" if detail.deeds and hands.is_swapped(test) else ""
+    if test.stage is Stage.CLOSED and outcome is Outcome.FAILURE:
+        to_whom = f" to {opponent}" if detail.deeds else ""
+        return f"defence lost{to_whom} by {-test.verdict.net}{using}"
+    told = f"defence: {hands.outcome(test)}"
+    if test.stage is Stage.CLOSED:
+        told = "defended" if outcome is Outcome.SUCCESS else "defence tied"
+    return told + using + (f" ({opponent})" if named else "")
 
 
 def _defences(view: View, tests: Sequence[Test], detail: _Detail) -> list[str]:
-    """Each names its attacker only if there are several."""
     drawn = [test for test in tests if test.stage is not Stage.CALLED]
     named = detail.deeds and len(tests) > 1
-
-    def told(test: Test) -> str:
-        skill = _shortened(view.settings.deed(test.ask), detail)
-        using = f" using {skill}" if detail.deeds and hands.is_swapped(test) else ""
-        return _defence(test) + using + (f" ({_opponent(view, test, detail)})" if named else "")
-
-    found = list(map(told, drawn))
+    found = [_defence(view, test, detail, named=named) for test in drawn]
     if left := len(tests) - len(drawn):
         found.append("to defend" if left == 1 else f"to defend {times(left)}")
     return found if detail.conditions else found[-1:]
@@ -119,18 +119,22 @@ def _defences(view: View, tests: Sequence[Test], detail: _Detail) -> list[str]:
 
 def outcome(view: View, test: Test) -> str:
     """Return how an action or a defence went, as a board has it."""
-    return _defence(test) if test.defence else _action(view, test, _DETAILS[1])
+    detail = _DETAILS[1]
+    return (
+        _defence(view, test, detail, named=False) if test.defence else _action(view, test, detail)
+    )
 
 
 def _protagonist_line(view: View, round: Round, part: Part, detail: _Detail) -> str:
     protagonist = view.protagonist(part.who)
-    called = [test for test in view.defences(round) if test.who == part.who]
-    actions = [*part.actions, *(test for test in called if not test.ask.opponent)]
+    own = [test for test in view.tests_in(round) if test.who == part.who]
+    attacks = [test for test in own if view.is_defence(test)]
+    actions = [test for test in own if test not in attacks and not (part.passed and test.passed)]
     return dotted(
         _heading(protagonist.name, protagonist, detail),
         *(_action(view, test, detail) for test in (actions if detail.deeds else actions[-1:])),
-        "to act" if not part.acted else part.passed and "passed",
-        *_defences(view, [test for test in called if test.ask.opponent], detail),
+        "to act" if not part.acted else part.passed and ("posted" if part.posted else "passed"),
+        *_defences(view, attacks, detail),
         _spends(part.spends, detail),
     )
 
@@ -185,7 +189,9 @@ def _foe_lines(view: View, round: Round, detail: _Detail) -> list[str]:
             *([f"Foes: {listed}"] if foes else []),
             *_spender_lines(view, round.spends, detail),
         ]
-    attacks = (test for test in view.defences(round) if test.ask.opponent and round.part(test.who))
+    attacks = (
+        test for test in view.defences(round) if view.is_defence(test) and round.part(test.who)
+    )
     standing = [test for test in attacks if test.stage is not Stage.VOID]
     lines = [
         dotted(
@@ -266,9 +272,17 @@ def results(view: View, round: Round) -> list[str]:
         return [
             *(_protagonist_line(view, round, part, detail) for part in round.parts),
             *_spender_lines(view, round.spends, detail),
+            *total(view, round),
         ]
 
     return _fullest(map(version, _DETAILS), 1600)
+
+
+def total(view: View, round: Round) -> list[str]:
+    """Return the party's successes in a finished round that had tests and no foe."""
+    tests = [test for test in view.tests_in(round) if not view.is_defence(test)]
+    drawn = [test for test in tests if test.hand and test.stage is not Stage.VOID]
+    return [hands.in_all(drawn)] if drawn and round.finished and not view.is_fight(round) else []
 
 
 def waiting_for(view: View, round: Round) -> str:

@@ -17,11 +17,21 @@ def word(view: View, events: e.Events, *, flat: bool = False) -> list[str]:
     With `flat`, there are no headings or small print, so the lines can stand inside others.
     """
     calls = [test for test in e.tests_in(events) if test.stage is Stage.CALLED]
-    lines = hands.call(view, calls) if calls else []
-    for event in events:
-        if not (isinstance(event, e.Tested) and event.test.stage is Stage.CALLED):
-            lines += _word(view, event, flat=flat)
-    return lines
+    rest = [event for event in events if not (isinstance(event, e.Tested) and event.test in calls)]
+    if is_raise := raises_a_risk(events):
+        rest.sort(key=lambda event: not isinstance(event, e.DoomSpent))
+    lines = [line for event in rest for line in _word(view, event, flat=flat)]
+    if calls and is_raise:
+        return [*lines[:1], *hands.raised(view, calls), *lines[1:]]
+    return [*hands.call(view, calls), *lines] if calls else lines
+
+
+def raises_a_risk(events: e.Events) -> bool:
+    """Return whether Doom raised the Risk of tests that were called or drawn before."""
+    is_spent = any(
+        isinstance(each, e.DoomSpent) and each.purpose is Purpose.RISK for each in events
+    )
+    return is_spent and all(test.since < test.revision for test in e.tests_in(events))
 
 
 def in_brief(events: e.Events) -> e.Events:
@@ -79,8 +89,8 @@ def _word(view: View, event: e.Event, *, flat: bool) -> list[str]:
             return [clause(view, event) + ("" if event.after else ".")]
         case e.RoundOpened():
             return _round_opened(event, flat=flat)
-        case e.Passed(who):
-            return [f"**{name(view, who)}** passes."]
+        case e.Passed(who, posted):
+            return [f"**{name(view, who)}** {'has posted' if posted else 'passes'}."]
         case e.FightEnded():
             return [_fight_ended(event)]
         case e.TrackChanged():
@@ -125,7 +135,9 @@ def _word(view: View, event: e.Event, *, flat: bool) -> list[str]:
         case e.Linked():
             return [_linked(event)]
         case e.Undone():
-            return ["**An action is undone.** Tokens and decks are as they were."]
+            return [
+                "**An action is undone**, and no longer counts. Tokens and decks are as they were."
+            ]
         case e.Answered() | e.Numbered() | e.CallFinished() | e.RoundFinished():
             return []
         case _:
@@ -141,7 +153,7 @@ def clause(view: View, event: SceneChange) -> str:
         case e.Entered(names, rank, was):
             entering = _bold(names) + (f" (rank {rank})" if rank else "")
             if was:
-                return f"**{escape(was)}** is now known as {entering}"
+                return f"**Unmasked!** {escape(was)} is really {entering}"
             return f"{entering} {'enter' if len(names) > 1 else 'enters'}"
         case e.Exited(names):
             return f"{_bold(names)} {'leave' if len(names) > 1 else 'leaves'} the scene"
@@ -201,7 +213,7 @@ def _story_started(event: e.StoryStarted, *, flat: bool) -> list[str]:
     deal = f"Dealt in: {count(event.dealt, 'protagonist')}, with 1 Fortune each and fresh decks."
     return [
         _heading(2, escape(event.title) or "A new story", flat=flat),
-        deal if event.dealt else "The story begins. Players, take a seat with `/join`.",
+        deal if event.dealt else "The story begins. Players, press **Join** to take a seat.",
     ]
 
 

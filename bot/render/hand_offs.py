@@ -49,11 +49,6 @@ def _still_to_play(view: View, round: Round) -> Round:
     return replace(round, parts=tuple(part for part in round.parts if part.who in out))
 
 
-def left_to_draw(view: View, call: int) -> str:
-    out = [name(view, test.who) for test in view.still_out(call)]
-    return f"Still to draw: {listing(out)}." if out else "Nobody is left to draw."
-
-
 def _prompt(test: Test) -> str:
     return _TO_DEFEND if test.defence and test.stage is Stage.CALLED else _PROMPTS[test.stage]
 

@@ -13,7 +13,7 @@ from bot.rules.scenes import Call
 from bot.rules.table import Settings
 from bot.rules.views import View
 
-AT_ONCE = "-# Playing at once gives up the chance to spend on that hand."
+NOT_PLAYED = "Not yet played:"
 
 
 def quality(settings: Settings, suit: Suit, rating: int | None = None) -> str:
@@ -135,8 +135,10 @@ def headline(view: View, test: Test) -> str:
     what += f" against {opponent(view.settings, against, drawn=test.answer is not None)}"
     if test.answer is not None:
         return f"{result(named, test.verdict, test.ask.risk, escape(against.name))} {what}"
-    so_far, played = count(test.verdict.net, "success"), test.stage is Stage.WAITING
-    return f"**{named} {f'plays {so_far}' if played else f'has {so_far} so far'}.** {what}"
+    so_far = count(test.verdict.net, "success")
+    if test.stage is Stage.WAITING:
+        return f"**{named} plays {so_far}.** {what}"
+    return f"**{NOT_PLAYED} {named} has {so_far}.** {what}"
 
 
 def is_swapped(test: Test) -> bool:
@@ -258,6 +260,24 @@ def call(view: View, calls: list[Test]) -> list[str]:
     return [f"**The narrator calls for a {kind}**", *lines]
 
 
+def raised(view: View, tests: list[Test]) -> list[str]:
+    """Return what calls need now that their Risk is raised, so as not to read as new ones."""
+    needs: dict[str, list[str]] = {}
+    for each in tests:
+        foe = each.ask.opponent
+        what = (
+            f"against {escape(opponent_name(foe))}"
+            if foe
+            else f"in {deed(view.settings, each.ask)}"
+        )
+        needed = f"{count(each.ask.risk, 'success')} {what} (Risk {each.ask.risk})"
+        needs.setdefault(needed, []).append(f"**{name(view, each.who)}**")
+    return [
+        f"{listing(names)} now {'need' if names[1:] else 'needs'} {needed}."
+        for needed, names in needs.items()
+    ]
+
+
 def awaiting(view: View, test: Test, *, numbered: bool = False) -> str:
     """Return one line on a live test, and what it waits for.
 
@@ -289,9 +309,13 @@ def call_results(view: View, call: Call) -> list[str]:
     lines = [_call_result(view, test) for test in call.tests if test.stage is not Stage.CALLED]
     standing = [test for test in call.tests if test.stage is not Stage.VOID]
     if call.whole and call.tests[1:] and standing and not call.out:
-        total = sum(max(0, test.verdict.net) for test in standing)
-        lines.append(f"In all: **{count(total, 'success')}**.")
+        lines.append(in_all(standing))
     return lines
+
+
+def in_all(tests: list[Test]) -> str:
+    total = sum(max(0, test.verdict.net) for test in tests)
+    return f"In all: **{count(total, 'success')}**."
 
 
 def waited_for(call: Call) -> list[int]:
@@ -329,4 +353,5 @@ def chance_to_win(view: View, test: Test) -> list[str]:
     deck = view.running_story().deck
     counted = odds(test.quality, Draw(test.hand), opponent, deck, test.low_foils)
     now, more = (percent(counted.to_win(test.bought + n, test.ask.risk)) for n in (0, 1))
-    return [f"Chance to win: {now} as it stands, {more} with one more success."]
+    better = f", **{more}** with one more success" if now != "100%" else ""
+    return [f"**{now}** to win as it stands{better}."]

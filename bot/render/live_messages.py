@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from bot.render import boards, events, hand_offs, hands, log, markup, offers, verbs
-from bot.render.message import CONTENT, MOST_BUTTONS, Button, Message, Place, Style, parse_press
-from bot.rules import duties, legal, views
+from bot.render.message import CONTENT, Button, Message, Place, Style, parse_press
+from bot.rules import duties, views
 from bot.rules import events as e
 from bot.rules.scenes import Call, Round, Unmasking
 from bot.rules.table import players_of
@@ -40,16 +40,7 @@ def as_message(view: View, message: LiveMessage, *, newest: bool) -> Message:
     """Return a message in full. The `newest` in a scene has the open round's line and buttons."""
     own, ending = _buttons(message), list(message.ending)
     round = view.round_at(message.scene) if newest else None
-    if round is None:
-        own = [button for button in own if not offers.is_for_a_round(button)]
-    else:
-        presses = [button.press for button in own]
-        of_round = [
-            button
-            for button in offers.for_newest_message(view, round)
-            if button.press not in presses
-        ]
-        own = own[: MOST_BUTTONS - len(of_round)] + of_round
+    own = offers.within_limit(own, offers.for_round(view, round) if round else ())
     if round and not message.erased:  # a line could not be taken off it again
         ending = [line for line in ending if line != _pools(view)]
         ending.append(f"-# {boards.waiting_for(view, round)} · {hand_offs.pools(view)}")
@@ -122,7 +113,7 @@ def can_change(view: View, message: LiveMessage, *, newest: bool) -> bool:
     if newest and view.round_at(message.scene):
         return True
     if message.kind is Kind.TEXT:
-        for_tests = verbs.OnTest | verbs.DrawInParty | verbs.OnCall | verbs.OnWait
+        for_tests = verbs.OnHand | verbs.OnCall
         return any(isinstance(verbs.read(button.press), for_tests) for button in _buttons(message))
     subject = _subject(view, message)
     return subject is not None and message.action in (subject.id, subject.finished)
@@ -173,7 +164,6 @@ def _pools(view: View) -> str:
 
 
 def _call(view: View, call: Call, made: Seen | None, more: Sequence[str]) -> Message:
-    undrawn = view.still_out(call.id)
     lines = [
         *hands.call(view, list(call.tests)),
         *(log.note(made, call.scene) if made else ()),
@@ -181,19 +171,17 @@ def _call(view: View, call: Call, made: Seen | None, more: Sequence[str]) -> Mes
         *more,
     ]
     out, is_party = hands.waited_for(call), len(call.tests) > 1
-    ending = [hands.AT_ONCE] if undrawn else []
-    ending += hands.waiting_line(view, out, names=is_party)
+    ending = hands.waiting_line(view, out, names=is_party)
     if call.round and out:  # the round's own line says who is waited on
         ending[-1] = hands.mentions(view, out)
-    return Message(lines, offers.for_call(view, call), ending, players_of(view, out))
+    return Message(lines, offers.for_call(view, call.id), ending, players_of(view, out))
 
 
 def _board(view: View, round: Round, opened: Seen | None, more: Sequence[str]) -> Message:
     heading = [f"### Round {round.number}", *boards.falls(round)]
     heading += _opening(view, round, opened) if opened else ()
     out = duties.out_in(view, round)
-    ending = [hands.AT_ONCE] if round.number == 1 and legal.to_defend(view, round) else []
-    ending += filter(None, (hands.mentions(view, out), _pools(view)))
+    ending = list(filter(None, (hands.mentions(view, out), _pools(view))))
     space = CONTENT - _LAST_LINE - markup.size("\n".join([*heading, *more, *ending]))
     lines = [*heading, *boards.lines(view, round, space), *more]
     return Message(lines, (), ending, players_of(view, out))

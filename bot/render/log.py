@@ -1,5 +1,6 @@
 """The wording of the log: its entries and its pages."""
 
+import re
 from collections.abc import Sequence
 
 from bot.render import events, markup
@@ -9,6 +10,7 @@ from bot.rules import views
 from bot.rules.views import Seen, View
 
 IN_PRIVATE = "Something happened in private."
+_MARKS = re.compile(r"(\\.)|\*\*|~~")  # ours, and not what was typed and escaped
 
 
 def shows_note(entry: Seen, here: str) -> bool:
@@ -49,9 +51,10 @@ def _is_automatic(entry: Seen) -> bool:
 
 
 def taken_back(view: View, undone: Seen) -> list[str]:
-    """Return in small print what an undone action had done."""
+    """Return what an undone action had done, struck out so that it cannot read as news."""
     lines = events.word(view, events.in_brief(undone.events), flat=True)
-    return [f"-# {line}" for line in markup.first_lines(lines, 1000)]
+    struck = (f"-# ~~{_MARKS.sub(lambda mark: mark[1] or '', line)}~~" for line in lines)
+    return markup.first_lines(struck, 1000)
 
 
 def gist(view: View, entry: Seen) -> str:

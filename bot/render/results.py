@@ -9,11 +9,10 @@ from bot.render.hand_offs import to_ping
 from bot.render.markup import dotted
 from bot.render.message import Button, Message, Picture
 from bot.rules import events as e
-from bot.rules import legal
 from bot.rules.hands import Test
 from bot.rules.scenes import Call
 from bot.rules.table import players_of
-from bot.rules.views import Seen
+from bot.rules.views import Seen, View
 from bot.store.viewed_actions import ViewedAction
 
 _TOKENS = e.Earned | e.FortuneSpent | e.DoomSpent
@@ -128,8 +127,6 @@ def _small_print(action: ViewedAction, entries: Sequence[Seen], *, in_round: boo
         involved = [drawn[0].who] if drawn else e.protagonists_in(happened)
         # A round's newest message has the pools already.
         left = hand_offs.fortunes(view, involved) if in_round else hand_offs.pools(view, involved)
-    if in_round and moved and left:
-        left = f"holds {view.running_story().seat(drawn[0].who).fortune}"
     line = dotted(*stood_in, moved, left)
     return [f"-# {line}"] if line else []
 
@@ -143,9 +140,37 @@ def _callers(action: ViewedAction) -> list[str]:
     return sorted(callers - {action.entry.actor})
 
 
+def _told_otherwise(action: ViewedAction) -> list[str]:
+    """Return the narrators who were told of a static result that this action has changed.
+
+    One more success on a result that is only minutes old is not worth a second ping.
+    """
+    before, people = action.before, list[str]()
+    held = {test.key: test for test in before.tests if test.hand}
+    for test in turns.hands_in([action.entry]):
+        was = held.get(test.key)
+        if was is None or test.ask.opponent or was.verdict.net == test.verdict.net:
+            continue
+        shown = action.earlier.get(was.shown)
+        is_recent = shown and action.entry.time - shown.time <= turns.RECENT
+        if not is_recent or was.verdict.outcome is not test.verdict.outcome:
+            people += _told_of(before, was)
+    return [person for person in people if person != action.entry.actor]
+
+
+def _told_of(view: View, test: Test) -> tuple[str, ...]:
+    call, round = view.call(test.id), view.round_at(test.scene)
+    if call and call.finished and not view.round(call.round):
+        return view.reports_to(call.caller)
+    if round and (round.finished or test.id < round.id):
+        return view.reports_to(round.caller)
+    return ()
+
+
 def _pings(action: ViewedAction) -> list[str]:
     before, actor = action.before, action.entry.actor
     people = [*to_ping(before, action.after, action.entry.events, actor), *_callers(action)]
+    people += _told_otherwise(action)
     if action.undone:
         people += players_of(before, action.undone.protagonists)
     return [person for person in dict.fromkeys(people) if person != actor]
@@ -155,27 +180,22 @@ def _hand_off(action: ViewedAction, pings: Sequence[str]) -> list[str]:
     happened = action.entry.events
     if not _callers(action):  # a finished call then hands back in its report, or not at all
         happened = tuple(event for event in happened if not isinstance(event, e.CallFinished))
-    return hand_offs.hand_off(action.before, action.after, happened, pings)
+    lines = hand_offs.hand_off(action.before, action.after, happened, pings)
+    return (
+        [f"This changes the result. {line}" for line in lines] if _told_otherwise(action) else lines
+    )
 
 
 def _buttons(action: ViewedAction, entries: Sequence[Seen]) -> list[Button]:
     view, happened = action.after, action.entry.events
-    round = view.round_at(action.entry.channel)
-    attacks = legal.attacks(view, round) if round else []  # which the round's buttons answer
-    buttons = offers.for_tests(
-        view, (test for test in _tests_to_point_out(action) if test not in attacks)
-    )
+    if view.round_at(action.entry.channel) or view.story is None:
+        return []
     shown = {test.key for entry in entries for test in e.tests_in(entry.events)}
-    tests = [test for test in view.tests if test.key in shown]
-    for test in tests:
-        call = None if test.hand else view.call(test.id)
-        buttons += offers.for_call(view, call) if call else offers.for_test(view, test)
-    changed = {event.who for event in happened if isinstance(event, e.ConditionChanged)}
-    if changed and not (round and turns.whose(action.entry)):  # whose Spend panel is open already
-        cast = (*view.protagonists, *view.antagonists)
-        hurt = [
-            character for character in cast if character.id in changed or character.name in changed
-        ]
-        buttons += offers.for_conditions(view, hurt, since=action.entry.id)
+    shown.update(test.key for test in _tests_to_point_out(action))
+    buttons = offers.for_tests(view, (test for test in view.tests if test.key in shown))
+    if any(isinstance(event, e.ConditionChanged) and event.is_wound for event in happened):
+        buttons.append(offers.to_spend(view))
     falls = [event.fall for event in happened if isinstance(event, e.DoomFell)]
-    return buttons + [offers.for_fall(view, fall) for fall in falls]
+    buttons += (offers.for_fall(view, fall) for fall in falls)
+    # If there are too many, it is the way to a panel that is left out.
+    return sorted(buttons, key=lambda button: button.press.verb == verbs.MyTurn.word)

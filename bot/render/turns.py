@@ -11,6 +11,7 @@ from bot.rules.hands import Stage, Test
 from bot.rules.judge import Outcome
 from bot.rules.views import Seen, View
 
+RECENT = 15 * 60  # seconds for which a message is added to, before talk buries it
 Key = tuple[int, int]  # a test's
 
 
@@ -45,6 +46,8 @@ def lines(
         drawn, note = hands_in([entry]), log.note(entry, entry.channel)
         if drawn:
             noted[drawn[0].key] += note
+        if events.raises_a_risk(entry.events):  # so that the hand does not read as a new one
+            blocks[entry.id] = []
         for test in drawn:
             first, *rest = _in_brief(view, test) if brief else _in_full(view, test, entry)
             note_lines = dict.fromkeys(noted[test.key])
@@ -53,7 +56,6 @@ def lines(
                 *hands.swap(view, test),
                 *note_lines,
                 *rest,
-                *hands.chance_to_win(view, test),
             ]
         for test in e.tests_in(entry.events):
             if test.passed:
@@ -75,23 +77,24 @@ def _in_full(view: View, test: Test, entry: Seen) -> list[str]:
 
 
 def _in_brief(view: View, test: Test) -> list[str]:
-    return [f"**{_headline(view, test)}**", f"-# {_deciding_cards(test)}"]
+    quality = hands.quality(view.settings, test.quality.suit)
+    return [f"**{_headline(view, test)}**", f"-# {dotted(quality, _deciding_cards(test))}"]
 
 
 def _headline(view: View, test: Test) -> str:
-    named = name(view, test.who)
-    if view.is_defence(test):
-        return f"{named} defends: {_against(test, defending=True)}"
+    named, deed = name(view, test.who), hands.deed(view.settings, test.ask)
+    lead = f"{hands.NOT_PLAYED} " if test.awaited and test.stage is Stage.OPEN else ""
+    if view.is_defence(test) and test.answer is not None:
+        return f"{named} defends with {deed}: {_against(test, defending=True)}"
     outcome = _against(test, defending=False) if test.ask.opponent else hands.outcome(test)
-    return f"{named}'s {hands.deed(view.settings, test.ask)} {outcome}"
+    return f"{lead}{named}'s {deed} {outcome}"
 
 
 def _against(test: Test, *, defending: bool) -> str:
     """Return how an opposed hand stands."""
     opponent, net = escape(hands.opponent_name(test.ask.opponent)), test.verdict.net
     if test.answer is None:
-        so_far = " so far" if test.stage is Stage.OPEN else ""
-        return f"has {count(net, 'success')}{so_far} against {opponent}"
+        return f"has {count(net, 'success')} against {opponent}"
     if test.verdict.outcome is Outcome.SUCCESS:
         return f"beats {opponent} by {net}"
     if test.verdict.outcome is Outcome.DRAW:
@@ -109,10 +112,12 @@ def _deciding_cards(test: Test) -> str:
     def marked(successes: Cards) -> str:
         return " ".join(card(other) + "✦" * (other in verdict.fortune) for other in successes)
 
+    standing = low_to_high(without(verdict.successes, covered))
+    stands = f" {'stand' if standing[1:] else 'stands'}" if covered else ""
     return dotted(
-        marked(low_to_high(without(verdict.successes, covered))),
+        standing and marked(standing) + stands,
         not verdict.successes and "no success",
-        foils and covered and f"{marked(covered)} covered by {cards(by for _, by in foils.covers)}",
+        foils and ", ".join(f"{card(by)} covers {marked((hit,))}" for hit, by in foils.covers),
         foils and foils.spare and verdict.spare_foils_count and f"{cards(foils.spare)} left over",
         opposing and f"against {cards(opposing)}",
         test.bought and f"bought +{test.bought}",

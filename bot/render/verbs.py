@@ -1,7 +1,7 @@
 """Everything that a button or a form can ask for, each as a value.
 
 A verb's word and the order of its fields are its encoding. Posted buttons outlast upgrades, so
-never change either: add a verb. A button whose verb was deleted brings its presser fresh ones.
+never change either: add a verb. A button whose verb was deleted brings its presser their panel.
 """
 
 from abc import ABC, abstractmethod
@@ -44,25 +44,6 @@ def read(press: Press) -> Verb | None:
         return None
 
 
-class Priced(Verb, ABC):
-    """A spend of one Fortune, with the price that its button showed.
-
-    List it first among a verb's bases: the fields of the last base come first in an id.
-    """
-
-    source: int  # where the token comes from, as a place in `SOURCES`
-    falls: int  # 1 if Doom would fall
-
-    @property
-    @abstractmethod
-    def deed(self) -> str:
-        """What it buys, in a word or two for its label."""
-
-    @property
-    def price(self) -> Price:
-        return Price(SOURCES[self.source], bool(self.falls))
-
-
 # Beginning
 
 
@@ -74,26 +55,39 @@ class OpenHelp(Verb, word="open-help"):
     """Show the help in a message of its own."""
 
 
+class Join(Verb, word="join"):
+    pass
+
+
+# The panel
+
+
+class OnPanel(Verb):
+    who: int  # the protagonist that it shows, or 0 for whichever is likeliest
+
+
+class MyTurn(OnPanel, word="panel"):
+    menu: int  # 0 for the panel itself
+
+
+class SetLookFirst(OnPanel, word="look"):
+    on: int
+
+
 # Tests
-
-
-class OnTest(Verb):
-    test: int
-    who: int
-
-
-class Draw(OnTest, word="draw"):
-    play: int
-
-
-class DrawInParty(Verb, word="party"):
-    call: int
-    play: int
 
 
 class OnCall(Verb):
     call: int
     who: int  # 0 for whoever presses it
+
+
+class Draw(OnCall, word="as-called"):
+    pass
+
+
+class DrawAsBefore(OnCall, word="as-before"):
+    """Draw with the skill that they last used for such a call, if it is one that repeats."""
 
 
 class AnotherSkill(OnCall, word="swap"):
@@ -104,7 +98,9 @@ class PassCall(OnCall, word="decline"):
     pass
 
 
-class OnHand(OnTest):
+class OnHand(Verb):
+    test: int
+    who: int
     revision: int  # the test's, so that the button works only on the hand that it showed
 
     @property
@@ -116,8 +112,13 @@ class PlayHand(OnHand, word="play"):
     pass
 
 
-class BuySuccess(Priced, OnHand, word="buy"):
-    deed = "+1 success"
+class BuySuccess(OnHand, word="buy"):
+    source: int  # where the token comes from, as a place in `SOURCES`
+    falls: int  # 1 if Doom would fall
+
+    @property
+    def price(self) -> Price:
+        return Price(SOURCES[self.source], bool(self.falls))
 
 
 class BuyCard(OnHand, word="grit"):
@@ -148,28 +149,15 @@ class Publish(Verb, word="publish"):
     action: int
 
 
-# Conditions and tokens
-
-
-class OnCondition(Verb):
-    who: int
-    revision: int  # the condition's, which names it and changes with its level
-
-
-class ReduceByFortune(Priced, OnCondition, word="mend"):
-    deed = "Reduce"
-
-
-class ReduceByGrit(OnCondition, word="endure"):
-    pass
-
-
-class ReduceByDoom(OnCondition, word="rally"):
-    pass
+# Tokens
 
 
 class OpenSpendPanel(Verb, word="spend"):
     """Show whoever presses it all that they can buy."""
+
+
+class OpenSpendMenu(Verb, word="spend-on"):
+    menu: int
 
 
 class Purchase(Verb, word="purchase"):
@@ -205,24 +193,16 @@ class OpenActForm(InRound, word="act"):
     """With round 0, the form for a test outside any round."""
 
 
-class RepeatTurn(InRound, word="turn"):
+class OnTurn(InRound):
+    revision: int  # the round's, so that the button takes one turn and no more
+
+
+class RepeatTurn(OnTurn, word="repeat"):
     pass
 
 
-class Pass(InRound, word="pass"):
-    pass
-
-
-class Defending(InRound):
-    pass
-
-
-class Defend(Defending, word="defend"):
-    play: int
-
-
-class DefendWithAnother(Defending, word="parry"):
-    pass
+class Pass(OnTurn, word="end-turn"):
+    posted: int
 
 
 class OpenNextRoundForm(Verb, word="next"):
@@ -271,7 +251,7 @@ class Form(Verb, ABC):
 
 
 class SaveSheet(Form, word="save"):
-    character: int
+    character: int  # 0 for a protagonist who is to join
     hostile: int  # 1 for an antagonist
     # A checksum of each field, as it was when the form opened.
     name: int
@@ -285,7 +265,7 @@ class SaveSheet(Form, word="save"):
         return self.name, self.qualities, self.skills, self.gifts, self.last
 
     def opener(self) -> Verb:
-        return EditSheet(self.character)
+        return EditSheet(self.character) if self.character else Join()
 
 
 class SubmitAnswer(Form, OnHand, word="answered"):
@@ -293,32 +273,24 @@ class SubmitAnswer(Form, OnHand, word="answered"):
         return OpenAnswerForm(*self.hand)
 
 
-class SubmitAction(Form, InRound, word="acted"):
-    """An action, which is never the answer to a call."""
+class SubmitAction(Form, OnTurn, word="action"):
+    """With round 0 it is a test like any typed, which may be the answer to a call."""
 
     def opener(self) -> Verb:
         return OpenActForm(self.round, self.who)
 
 
-class SubmitTest(Form, word="tested"):
-    """The form of a bare /test."""
-
-    who: int
-
-    def opener(self) -> Verb:
-        return OpenActForm(0, self.who)
-
-
-class SubmitOwnAnswer(Form, OnCall, word="swapped"):
+class SubmitOwnAnswer(Form, OnCall, word="own-answer"):
     def opener(self) -> Verb:
         return AnotherSkill(self.call, self.who)
 
 
-class SubmitNextRound(Form, word="planned"):
+class SubmitNextRound(Form, word="plan"):
     round: int
     end: int
     remarks: int  # a checksum of what the Damage lines said in brackets when the form opened
     basis: int  # and of what had been paid against damage, and the attacks that would repeat
+    opened: int  # the table's last action then
 
     def opener(self) -> Verb:
         return OpenNextRoundForm(self.round, self.end)

@@ -77,6 +77,7 @@ def _cast_ids(table: Table) -> list[int]:
     ids = [protagonist.used for protagonist in table.protagonists if protagonist.used]
     for character in (*table.protagonists, *table.antagonists):
         ids += [character.id, *(condition.revision for condition in character.conditions)]
+        ids += [character.damage_settled] if character.damage_settled else []
     return ids
 
 
@@ -158,6 +159,10 @@ def _check_round(round: Round, seated: set[int]) -> None:
         if part.habit:
             check_ask(part.habit.ask)
             require(part.habit.ask.suit, "An action to repeat has no Quality.")
+        for last in part.answers:
+            check_ask(last.called)
+            check_ask(last.used or last.called)
+            require(last.used is None or last.used.suit, "An answer to repeat has no Quality.")
     require(len(round.absent) <= limits.PROTAGONISTS, "A round is missing too many.")
     _check_spends(round.spends)
     remembers = len(round.falls) <= limits.ROUND_FALLS and len(round.gone) <= limits.COPIES_GONE
@@ -174,7 +179,8 @@ def _check_copied_tests(story: Story) -> None:
     """Check the copies of tests that calls and rounds keep."""
     in_calls = [test for call in story.calls for test in call.tests]
     in_rounds = [test for round in story.rounds for part in round.parts for test in part.actions]
-    for test in in_calls + in_rounds:
+    carried = [test for round in story.rounds for test in round.carried]
+    for test in in_calls + in_rounds + carried:
         check_test(test)
         require(not test.awaited or test in story.tests, "A call or round waits for a lost test.")
 

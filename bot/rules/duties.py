@@ -34,7 +34,6 @@ class Duty:
     test: Test | None = None
     round: Round | None = field(default=None, compare=False)  # that it is a part of
     blocked: bool = field(default=False, compare=False)  # no draw until their open hand is played
-    repeatable: bool = field(default=False, compare=False)  # their last action can be made again
 
     @property
     def id(self) -> int:
@@ -106,8 +105,6 @@ def _in_round(table: Table, round: Round) -> Iterator[Duty]:
 
 
 def _for_turn(table: Table, round: Round, part: Part) -> Duty:
-    target = part.habit.ask.antagonist if part.habit else None
-    has_target = target is None or (target in round.foes and bool(table.antagonist(target)))
     return Duty(
         Task.ACT,
         part.who,
@@ -117,7 +114,6 @@ def _for_turn(table: Table, round: Round, part: Part) -> Duty:
         part.since or round.id,
         round=round,
         blocked=table.holds_a_hand(part.who),
-        repeatable=bool(part.habit) and has_target,
     )
 
 
@@ -128,6 +124,6 @@ def _for_test(table: Table, test: Test, round: Round | None = None) -> Duty:
     elif test.stage is Stage.OPEN:
         task = Task.PLAY
     else:
-        task = Task.DEFEND if round and test.ask.opponent else Task.DRAW
+        task = Task.DEFEND if round and table.is_defence(test) else Task.DRAW
     blocked = test.stage is Stage.CALLED and table.holds_a_hand(test.who)
     return Duty(task, test.who, people, test.scene, test.room, test.since, test, round, blocked)

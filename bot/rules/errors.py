@@ -64,19 +64,14 @@ class RuleError(Exception):
 
 
 class StaleError(RuleError):
-    """A test is not as the move expected, so the refusal should show it as it stands."""
-
-    def __init__(self, reason: str, test: int, protagonist_id: int, *typed: str) -> None:
-        super().__init__(reason, *typed)
-        self.test = test
-        self.who = protagonist_id
+    """Play is not where the request expected, so the refusal should show what can be done now."""
 
 
 class NotCalledError(StaleError):
     """A call that was to be answered has been drawn for, passed or cancelled."""
 
-    def __init__(self, call: int, protagonist_id: int) -> None:
-        super().__init__("That call is no longer waiting for a draw.", call, protagonist_id)
+    def __init__(self) -> None:
+        super().__init__("That call is no longer waiting for a draw.")
 
 
 class OpenQualityError(RuleError):

@@ -241,17 +241,25 @@ class Prepared(ToNarrators, Impersonal):
 
 
 @dataclass(frozen=True)
-class ConditionChanged(ToItsRoom):
+class ConditionChanged(BaseEvent):
     who: int | str
     name: str
     before: int
     after: int
+    in_the_open: bool = False  # it is a wound given in a room that its player is not in
+
+    def audience(self, room: str) -> str | None:
+        return "" if self.in_the_open else room
+
+    @property
+    def is_wound(self) -> bool:
+        return self.after > self.before
 
     def anonymous(self, person: str, theirs: set[int]) -> Self:
         return replace(self, name="") if self.who in theirs else self
 
     def to_tell(self, events: "Events", opened: Sequence[Round]) -> list[int]:
-        return [self.who] if self.after > self.before and isinstance(self.who, int) else []
+        return [self.who] if self.is_wound and isinstance(self.who, int) else []
 
 
 @dataclass(frozen=True)
@@ -490,6 +498,7 @@ class Passed(ToItsRoom, Impersonal):
     """A protagonist took their turn in a round without a test."""
 
     who: int
+    posted: bool = False  # their post was their turn
 
 
 @dataclass(frozen=True)

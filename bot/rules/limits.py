@@ -25,6 +25,7 @@ FINISHED_CALLS = 200
 ROUND_ACTIONS = 3  # of one protagonist
 ROUND_SPENDS = 24
 ROUND_FALLS = 3
+ROUND_CARRIED = 24  # results of earlier rounds
 COPIES_GONE = 200
 UNMASKINGS = 200
 

@@ -42,6 +42,7 @@ def move_table(table: Table, scene: str) -> Table:
             round,
             scene=scene,
             parts=tuple(replace(part, actions=moved(part.actions)) for part in round.parts),
+            carried=moved(round.carried),
         )
         for round in sorted(
             (round for round in story.rounds if not round.room), key=lambda round: round.id
@@ -81,7 +82,9 @@ def into_room(table: Table, scene: str, room: str) -> Table:
 
     parts = tuple(replace(part, actions=moved(part.actions)) for part in round.parts)
     rounds = (
-        replace(other, room=room, parts=parts) if other is round else other
+        replace(other, room=room, parts=parts, carried=moved(round.carried))
+        if other is round
+        else other
         for other in table.rounds
     )
     calls = (

@@ -119,6 +119,7 @@ def _renamed(story: Story, ids: Collection[int], id: int, name_in: Callable[[str
             foes=tuple(dict.fromkeys(id if foe in ids else foe for foe in old.foes)),
             parts=tuple(part(other, old.room) for other in old.parts),
             spends=tuple(spend(other, old.room) for other in old.spends),
+            carried=tests(old.carried),
         )
 
     calls = tuple(replace(call, tests=tests(call.tests)) for call in story.calls)

@@ -25,7 +25,9 @@ def update_copies(story: Story, test: Test) -> Story:
     )
     rounds = (
         replace(
-            round, parts=tuple(replace(part, actions=newest(part.actions)) for part in round.parts)
+            round,
+            parts=tuple(replace(part, actions=newest(part.actions)) for part in round.parts),
+            carried=newest(round.carried),
         )
         for round in story.rounds
     )

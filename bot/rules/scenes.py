@@ -32,6 +32,7 @@ class Call:
     whole: bool = True  # false if made in format 1, which dropped finished hands
     everyone: bool = False  # an attack on all, which takes in newcomers when it is repeated
     unmaskings: Annotated[tuple[Unmasking, ...], AtMost(limits.UNMASKINGS)] = ()
+    is_turn: bool = False  # it joined a round with no foes, where it is each player's action
 
     @property
     def out(self) -> list[Test]:
@@ -44,7 +45,16 @@ class LastAction:
     """A protagonist's last action in a round as they asked for it, so that it can be repeated."""
 
     ask: Ask
-    decided: Play | None
+    decided: Play | None = None  # only formats 2 and 3 set it
+
+
+@dataclass(frozen=True)
+class LastAnswer:
+    """What a protagonist last drew for an attack, or for another call that each round repeats."""
+
+    called: Ask  # only its skill and Quality
+    used: Ask | None  # likewise, with any typed level. None once that skill has left the sheet
+    foe: int = 0
 
 
 @dataclass(frozen=True)
@@ -66,14 +76,29 @@ class Part:
     actions: Annotated[tuple[Test, ...], AtMost(limits.ROUND_ACTIONS)] = ()
     passed: bool = False
     habit: LastAction | None = None
-    defends: Play | None = None  # how they last defended, if that was at once
+    defends: Play | None = None  # only formats 2 and 3 set it
     follow_ups: int = 0  # paid for, and not yet taken
     spends: Annotated[tuple[Spend, ...], AtMost(limits.ROUND_SPENDS)] = ()
     since: int = 0  # the action that drew them in or bought a follow-up, if their turn began late
+    posted: bool = False  # they passed by saying that their post was their turn
+    answers: Annotated[tuple[LastAnswer, ...], AtMost(limits.PENDING)] = ()  # oldest first
 
     @property
     def had_turn(self) -> bool:
-        return self.passed or any(test.stage is not Stage.VOID for test in self.actions)
+        """A call that is their action counts from when it is made, and is waited for itself."""
+        return self.passed or any(
+            test.stage is not Stage.VOID or test.passed for test in self.actions
+        )
+
+    @property
+    def called(self) -> list[Test]:
+        """The call that is their action, if they have yet to draw for it."""
+        return [test for test in self.actions if test.stage is Stage.CALLED]
+
+    @property
+    def revision(self) -> int:
+        """The last action that began or took a turn of theirs."""
+        return max([self.since, *(test.since for test in self.actions)])
 
     @property
     def acted(self) -> bool:
@@ -103,6 +128,13 @@ class Round:
     # Protagonists who belong in it, but whose players went away.
     absent: Annotated[tuple[int, ...], AtMost(limits.PROTAGONISTS)] = ()
     unmaskings: Annotated[tuple[Unmasking, ...], AtMost(limits.UNMASKINGS)] = ()
+    # Opposed hands of earlier rounds that ended too late for the narrator's form, or have yet to.
+    carried: Annotated[tuple[Test, ...], AtMost(limits.ROUND_CARRIED)] = ()
+
+    @property
+    def revision(self) -> int:
+        """A button holds it, and takes no turn for one who has moved since."""
+        return max((part.revision for part in self.parts), default=0)
 
     def part(self, protagonist_id: int) -> Part | None:
         return next((part for part in self.parts if part.who == protagonist_id), None)

@@ -58,6 +58,8 @@ class Character:
     id: int
     sheet: Sheet
     conditions: Annotated[tuple[Condition, ...], AtMost(limits.CONDITIONS)] = ()
+    # The last action that wounded them or ended their fight. Earlier losses threaten no damage.
+    damage_settled: int = 0
 
     @property
     def name(self) -> str:

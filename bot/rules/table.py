@@ -167,7 +167,7 @@ class Table:
     def is_defence(self, test: Test) -> bool:
         """Return whether a test answers an attack. In format 2, only its call could tell."""
         call = self.call(test.id)
-        return test.defence or bool(call and call.round and test.ask.opponent)
+        return test.defence or bool(call and call.round and not call.is_turn and test.ask.opponent)
 
     def is_fight(self, round: Round) -> bool:
         """Return whether a round has had a foe. One without is a chase or an argument."""
@@ -211,7 +211,8 @@ class Table:
         return sorted(tracks, key=lambda track: track.scene != scene)
 
     def tests_in(self, round: Round) -> list[Test]:
-        return [*(test for part in round.parts for test in part.actions), *self.defences(round)]
+        actions = (test for part in round.parts for test in part.actions)
+        return list({test.key: test for test in (*actions, *self.defences(round))}.values())
 
     def party_of(self, round: Round) -> list[Protagonist]:
         """Return those who are in a round, and those who would be if they were not away."""
@@ -262,16 +263,10 @@ class Table:
         """Return the tests of one call that have yet to be drawn."""
         return [test for test in self.tests if test.id == call and test.stage is Stage.CALLED]
 
-    def calls_open_to(self, person: str, id: int) -> tuple[list[Test], list[Test]]:
-        """Return a call's undrawn tests: the person's own, and those they may stand in for."""
-        out = self.still_out(id)
-        own = [test for test in out if self.protagonist(test.who).player == person]
-        return own, [test for test in out if test not in own and person in self.narrators]
-
     def require_unchanged(self, id: int, protagonist_id: int, revision: int) -> None:
         test = self.story.test(id, protagonist_id) if self.story else None
         if test is None or test.revision != revision:
-            raise StaleError("That button is out of date.", id, protagonist_id)
+            raise StaleError("That button is out of date.")
 
     def require_narrator(self, person: str) -> None:
         if person not in self.narrators:
@@ -297,10 +292,7 @@ class Table:
     def require_control(self, person: str, protagonist_id: int) -> Protagonist:
         protagonist = self.protagonist(protagonist_id)
         if not self.may_act_for(person, protagonist_id):
-            raise RuleError(
-                "Only {}'s player or a narrator can do that. `/status` shows your own moves.",
-                protagonist.name,
-            )
+            raise RuleError("Only {}'s player or a narrator can do that.", protagonist.name)
         return protagonist
 
 

@@ -130,10 +130,10 @@ async def newest(
 
 
 async def falls_and_wounds(db: Session, table: int, after: int, before: int) -> list[Entry]:
-    """Return, newest first, the actions in which Doom fell or a protagonist's condition changed."""
+    """Return the newest actions with a fall of Doom, a condition or a departure."""
     rows = await db.run(
         f"{_SELECT} AND counter > ? AND counter < ? AND (instr(events, '{{\"DoomFell\":')"
-        " OR instr(events, '{\"ConditionChanged\":') AND involved != '')"
+        " OR instr(events, '{\"Left\":') OR instr(events, '{\"ConditionChanged\":') AND involved != '')"
         " ORDER BY counter DESC LIMIT ?",
         *(table, max(after, before - REACH), before, PIECE),
     )
@@ -157,25 +157,14 @@ async def oldest_test(db: Session, table: int, first: int, last: int) -> int:
     return NEWEST if id is None else int(id)
 
 
-async def last_about(db: Session, table: int, test: int, protagonist_id: int) -> Entry | None:
-    """Return the last action that showed a test.
-
-    It searches only the newest actions, and then those just after the test began.
-    """
-    about = _has_event_where(
-        "json_extract(value, '$.Tested.test.id', '$.Tested.test.who') = json_array(?2, ?3)"
+async def secret_tests(db: Session, table: int, after: int, count: int) -> list[Entry]:
+    """Return the newest actions that made a secret test, and were not undone."""
+    rows = await db.run(
+        f"{_SELECT} AND counter > ? AND secret AND NOT undone AND instr(events, 'Tested\":{{')"
+        " ORDER BY counter DESC LIMIT ?",
+        *(table, after, count),
     )
-    for id_range in (
-        "counter >= max(?2, (SELECT counter FROM tables WHERE id = ?1) - ?4)",
-        "counter BETWEEN ?2 AND ?2 + ?4",
-    ):
-        if rows := await db.run(
-            f"{_SELECT} AND {id_range} AND NOT undone AND instr(involved, ' ' || ?3 || ' ')"
-            f" AND {about} ORDER BY counter DESC LIMIT 1",
-            *(table, test, protagonist_id, REACH),
-        ):
-            return entry_of(rows[0])
-    return None
+    return [entry for entry in _first_entries(rows) if e.has_secret_test(entry.events)]
 
 
 async def last_in(db: Session, table: int, channel: str, first: int, last: int) -> Entry | None:

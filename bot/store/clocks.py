@@ -41,6 +41,10 @@ class Clocks:
         """Return the time of a clock's next reminder."""
         return clock.time + self.period
 
+    def first_due(self, duty: Duty) -> int:
+        """Return the time of a duty's first reminder, whether or not it has been sent."""
+        return self.entries[self.of(duty).since].time + self.period
+
     def link(self, clock: Clock) -> str:
         """Return a link to the action that a clock runs from, or to its channel after an import."""
         entry = self.entries[clock.since]

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from bot.rules.events import protagonists_in
 from bot.rules.moves import cast
-from bot.store import actions, drafts, erasure, staging, tables, waits
+from bot.store import actions, drafts, erasure, look_first, staging, tables, waits
 from bot.store.files import DamageError, StoreError
 from bot.store.live_messages import Kind
 from bot.store.origin import Origin
@@ -66,7 +66,12 @@ async def erase(store: Store, origin: Origin, escape: Escape) -> ErasureResult:
 
 async def _erase_beside_tables(store: Store, person: str) -> None:
     async with store.database.session() as db:
-        erasers = (waits.erase_absences, waits.erase_orders, drafts.erase_person)
+        erasers = (
+            waits.erase_absences,
+            waits.erase_orders,
+            look_first.erase_person,
+            drafts.erase_person,
+        )
         if any([await erase_from(db, person) for erase_from in erasers]):
             await erasure.mark(db)
         is_due = await erasure.is_due(db)

@@ -7,7 +7,6 @@ from bot.rules import events as e
 from bot.rules import views
 from bot.rules.errors import RuleError
 from bot.rules.events import protagonists_in
-from bot.rules.hands import Test
 from bot.rules.moves import running, secrets
 from bot.rules.record import Entry
 from bot.rules.table import Table
@@ -94,19 +93,6 @@ async def search_table(
         entries += (store.linked(stored.id, entry) for entry in more)
         seen = _involving(protagonist_id, views.all_seen(stored.table, entries, viewer))
     return Page(seen[:count])
-
-
-async def test_now(
-    store: Store, origin: Origin, id: int, protagonist_id: int
-) -> tuple[View, Test | None]:
-    """Return the public view, and a test as it stands or was last logged, unless another room's."""
-    async with store.database.session() as db:
-        stored = await require_table(db, origin)
-        test = stored.table.story.test(id, protagonist_id) if stored.table.story else None
-        if test is None and (entry := await actions.last_about(db, stored.id, id, protagonist_id)):
-            logged = (test for test in e.tests_in(entry.events) if test.key == (id, protagonist_id))
-            test = next((test for test in logged if not test.awaited), None)
-    return stored.view(), test if test and stored.viewer().hears(test.room) else None
 
 
 async def _require_undoable(

@@ -6,16 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.rules import duties, views
+from bot.rules import events as e
 from bot.rules.duties import Duty
-from bot.rules.hands import Test
 from bot.rules.moves.waits import Orders
-from bot.rules.scenes import Call
+from bot.rules.scenes import Call, Round
 from bot.rules.views import Seen, View
-from bot.store import actions, history, tables, waits
+from bot.store import actions, history, panels, tables, waits
 from bot.store.clocks import read_clocks
 from bot.store.database import Session
 from bot.store.files import DamageError
-from bot.store.origin import Origin, current_tables, require_server, require_table
+from bot.store.origin import Origin, require_server, require_table, tables_ever_joined
+from bot.store.panels import PanelFacts
 from bot.store.standing_orders import given_on
 from bot.store.store import Store
 from bot.store.tables import StoredTable, UnreadableError
@@ -25,7 +26,7 @@ from bot.store.waits import Clock
 log = logging.getLogger(__name__)
 
 MISSED = 200  # the most actions read at one table. Of older ones, only falls and wounds are
-_OLD_HAND = 7 * 86400  # seconds, after which the story has left a static hand behind
+_OLD_NEWS = 30 * 86400  # seconds for which one who lost a seat is told so
 _DISMISSED = -1  # in place of a protagonist, in the clock that records a dismissal
 
 
@@ -39,6 +40,8 @@ class MyTurns:
     calls: list[Call]  # finished since they last acted, and not dismissed
     entries: dict[int, Seen]  # the actions that began each of the above
     missed: list[Seen]  # oldest first
+    theirs: set[int]  # the protagonists whose changes are their own news
+    panels: dict[str, PanelFacts]  # by scene: where they ask from, and where something waits
     fall: Seen | None = None  # for a narrator, a fall of Doom since they last acted
 
 
@@ -47,27 +50,25 @@ class Status:
     view: View
     away: set[str]
     orders: dict[str, Orders]
-    old_hands: list[Test]  # static ones that are still open
+    panel: PanelFacts
     refusing: set[str]  # the channels that have refused a reminder
     last_action: Seen | None  # that anyone here may see
 
 
 async def status(store: Store, origin: Origin, *, public: bool) -> Status:
     stored = await store.look(origin)
-    static = [test for test in stored.table.tests if test.live and not test.awaited]
     async with store.database.session() as db:
-        entries = await store.entries(db, stored.id, {test.since for test in static})
+        panel = await panels.gather(db, store, stored, origin)
         away = await waits.away(db, stored.guild, stored.id)
         refusing = await waits.refusals(db, stored.id)
         orders = await given_on(db, stored.guild)
-    view = stored.view("" if public else origin.person, origin.channel)
-    old = [test for test in static if entries[test.since].time + _OLD_HAND <= origin.time]
+    view = stored.view("", origin.channel) if public else panel.view
     newest = (await history.search_table(store, stored, "", 1)).entries
-    return Status(view, away, orders, old, refusing, next(iter(newest), None))
+    return Status(view, away, orders, panel, refusing, next(iter(newest), None))
 
 
 async def my_turns(store: Store, origin: Origin) -> AsyncIterator[MyTurns]:
-    """Yield one for each table on the server where the person plays or narrates.
+    """Yield one for each table on the server where the person plays or narrates, or just did.
 
     The table here is seen from this room, and the rest from the open.
     """
@@ -75,20 +76,54 @@ async def my_turns(store: Store, origin: Origin) -> AsyncIterator[MyTurns]:
     here, database = None, store.database
     with suppress(UnreadableError):  # which is not among theirs
         here = await store.find(replace(origin, table=None))
-    async for stored in current_tables(database, origin):
-        room = here.room if here and here.id == stored.id else ""
+    async for stored in tables_ever_joined(database, origin):
+        is_here = here is not None and here.id == stored.id
+        stored = replace(stored, room=here.room if here and is_here else "")
         try:
             async with database.shared_session() as db:
                 if not await tables.exists(db, stored.id):
                     continue
-                turns = await _at_table(store, db, replace(stored, room=room), origin)
+                is_seated = stored.table.is_at(origin.person)
+                gather = _at_table if is_seated or is_here else _after_losing_a_seat
+                turns = await gather(store, db, stored, origin, is_here)
         except DamageError as error:
             log.error("Table %d was skipped: %s", stored.id, error)
         else:
             yield turns
 
 
-async def _at_table(store: Store, db: Session, stored: StoredTable, origin: Origin) -> MyTurns:
+async def _after_losing_a_seat(
+    store: Store, db: Session, stored: StoredTable, origin: Origin, _: bool
+) -> MyTurns:
+    """They may no longer be able to see its channel, so they are told only that they lost it."""
+    view, last = stored.view(origin.person), await actions.last_by(db, stored.id, origin.person)
+    theirs = await _once_played(db, view)
+    news = [
+        replace(entry, events=lost, note="")
+        for entry in await _missed(store, db, stored, origin.person, last)
+        if entry.time + _OLD_NEWS > origin.time
+        and (lost := tuple(event for event in entry.events if _unseats(event, theirs)))
+    ]
+    return MyTurns(view, {}, [], [], {}, news, theirs, {})
+
+
+def _unseats(event: e.Event, theirs: set[int]) -> bool:
+    return isinstance(event, e.Left | e.PlayerChanged) and event.who in theirs
+
+
+async def _once_played(db: Session, view: View) -> set[int]:
+    """Return their protagonists, seated or not, and any that they last acted for and handed on."""
+    theirs = {each.id for each in view.protagonists if each.player == view.person}
+    if view.is_at(view.person):
+        return theirs
+    last = await actions.last_by(db, view.id, view.person)
+    acted = (await actions.get(db, view.id, {last})).values()
+    return theirs.union(*(e.protagonists_in(entry.events) for entry in acted))
+
+
+async def _at_table(
+    store: Store, db: Session, stored: StoredTable, origin: Origin, is_here: bool
+) -> MyTurns:
     person, view = origin.person, stored.view(origin.person, origin.channel)
     owed = [duty for duty in duties.of_person(view, person) if duty.test in (None, *view.tests)]
     hidden = [duty for duty in duties.of_person(stored.table, person) if duty not in owed]
@@ -100,6 +135,9 @@ async def _at_table(store: Store, db: Session, stored: StoredTable, origin: Orig
     fell = story.fell if story and story.fell > last and view.narrating else 0
     entries = (await store.entries(db, stored.id, ids | {fell})).values()
     seen = view_entries(stored, entries, person)
+    rooms = {(duty.round or duty).scene: (duty.round or duty).room for duty in owed}
+    rooms |= {round.scene: round.room for round in rounds_to_rejoin(view)}
+    rooms |= {origin.channel: stored.room} if is_here else {}
     return MyTurns(
         view,
         owed={duty: clocks.link(clocks.own(duty)) for duty in owed},
@@ -107,8 +145,28 @@ async def _at_table(store: Store, db: Session, stored: StoredTable, origin: Orig
         calls=calls,
         entries=seen,
         missed=await _missed(store, db, stored, person, last),
+        theirs=await _once_played(db, view),
+        panels={
+            scene: await panels.gather(
+                db, store, replace(stored, room=room), replace(origin, channel=scene)
+            )
+            for scene, room in rooms.items()
+        },
         fall=seen.get(fell),
     )
+
+
+def rounds_to_rejoin(view: View) -> list[Round]:
+    """Return the rounds that go on without a person who was away."""
+    own = [protagonist.id for protagonist in view.own]
+    if not own or any(round.part(id) for round in view.rounds for id in own):
+        return []
+    return [
+        round
+        for round in view.rounds
+        if not round.finished
+        and ((round.everyone and not round.room) or any(id in round.absent for id in own))
+    ]
 
 
 async def _unread_calls(db: Session, view: View) -> list[Call]:

@@ -136,6 +136,7 @@ async def erase_before(db: Session, time: int, channels: list[str]) -> None:
         await set_membership(db, guild, Membership.UNKNOWN)
     await db.run_many("DELETE FROM away WHERE guild = ?", gone)
     await db.run_many("DELETE FROM orders WHERE guild = ?", gone)
+    await db.run_many("DELETE FROM plays_at_once WHERE guild = ?", gone)
     await db.run_many("DELETE FROM places WHERE channel = ?", [(channel,) for channel in channels])
     if gone or channels:
         for (id,) in await db.run(

@@ -7,7 +7,7 @@ from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
 from bot.chat.options import Option, name_list
 from bot.parse import cards_and_numbers, characters
-from bot.render import verbs
+from bot.render import unmasking, verbs
 from bot.render.message import Message, Style
 from bot.rules import limits
 from bot.rules.moves import cast, disguises, stage
@@ -15,7 +15,7 @@ from bot.rules.sheets import Antagonist
 from bot.rules.turn import Turn, narrator_only
 from cogs.characters import new_sheets, parse, text
 from cogs.characters.forms import save_sheet, show_sheet
-from cogs.characters.text import antagonist_list, to_be_unmasked, who_is_who
+from cogs.characters.text import antagonist_list, who_is_who
 
 _RATINGS = {
     suit: Option(f"Your rating in {suit}: 2 to 14, or J, Q, K, A", suggest.ratings)
@@ -28,7 +28,7 @@ _ANTAGONIST = Option("Which antagonist", suggest.antagonists)
 class Protagonists(Cog):
     @slash(
         "join",
-        "Seat a protagonist. A name alone brings back a sheet of yours from this server",
+        "Seat a protagonist. A name alone opens a new sheet, or brings back one of yours",
         name=Option("Your protagonist's name", suggest.left_behind, length=limits.NAME),
         **_RATINGS,
     )
@@ -48,6 +48,10 @@ class Protagonists(Cog):
         c, d, h, s = (cards_and_numbers.rating(each) if each else None for each in typed)
         committed = await ctx.commit(lambda turn: cast.join(turn, name, (c, d, h, s)))
         await new_sheets.publish_joined(ctx, committed)
+
+    @handles(verbs.Join)
+    async def press_join(self, ctx: Context, _: verbs.Join) -> None:
+        await new_sheets.join_by_button(ctx)
 
     @slash("leave", "Take a protagonist out of play. The sheet is kept")
     async def leave(self, ctx: Context, as_: str | None = None) -> None:
@@ -75,18 +79,18 @@ class Protagonists(Cog):
         level: int | None = None,
         add: int | None = None,
     ) -> None:
-        outside = (await attendance.take(ctx)).outside
+        present = await attendance.take(ctx)
 
         def move(turn: Turn) -> None:
             amount = parse.level_or_add(name, level, add)
-            bearers = parse.bearers(turn.view, who, outside)
+            bearers = parse.bearers(turn.view, who, present.outside)
             meant = parse.condition_to_set(bearers, name, lessening=amount <= 0)
             change = cast.add_to_condition if level is None else cast.set_condition
             having = [character for character in bearers if character.condition(meant)]
             for character in (having if amount <= 0 else None) or bearers:
                 change(turn, character.id, meant, amount)
 
-        await ctx.act(move)
+        await ctx.act(present.telling_of_wounds(move))
 
 
 class Sheets(Cog, commands.GroupCog, group_name="sheet", description="Protagonists' sheets"):
@@ -114,7 +118,7 @@ class Sheets(Cog, commands.GroupCog, group_name="sheet", description="Protagonis
 
     @handles(verbs.SaveSheet)
     async def submit_sheet(self, ctx: Context, verb: verbs.SaveSheet) -> None:
-        await save_sheet(ctx, verb)
+        await (save_sheet if verb.character else new_sheets.save_newcomer)(ctx, verb)
 
 
 class Antagonists(
@@ -161,7 +165,7 @@ class Antagonists(
     @handles(verbs.Unmask)
     async def press_unmask(self, ctx: Context, verb: verbs.Unmask) -> None:
         def move(turn: Turn) -> None:
-            for antagonist in to_be_unmasked(turn.view, verb):
+            for antagonist in unmasking.meant(turn.view, verb):
                 if verb.enters:
                     stage.unmask_and_enter(turn, antagonist.id)
                 else:

@@ -8,7 +8,8 @@ from bot.chat.questions import Question
 from bot.render import markup, verbs
 from bot.rules.errors import Choice
 from bot.rules.moves import cast
-from bot.rules.sheets import Antagonist, Character
+from bot.rules.sheets import Antagonist, Character, Sheet
+from bot.rules.table import Settings
 from bot.rules.turn import Turn
 from bot.rules.views import View
 from bot.store.drafts import Draft
@@ -16,41 +17,73 @@ from cogs.characters import text
 from cogs.characters.sheet_reader import form, preview
 
 _LENGTHS = (100, 600, 3600, 1600, 20)
-_HINTS = ("", "clubs 6", "Weaponry 2 clubs\nLore expert", "Its name, then its cost", "")
+_EXAMPLES = ("", "6 8 9 5", "Weaponry 2 clubs\nLore 1 diamonds", "Second sight 2", "")
+BLANK = Sheet("")
 _SHOWN = "shown"  # the answer that a preview's Save gives: a checksum of the reading
 
 
 async def show_sheet(ctx: Context, view: View, character: Character) -> None:
     texts = form.write(view.settings, character.sheet)
-    is_antagonist = isinstance(character, Antagonist)
-    labels = form.labels(antagonist=is_antagonist)
+    save = verbs.SaveSheet(character.id, isinstance(character, Antagonist), *form.marks(texts))
+    await _show(ctx, view, character.name, texts, save)
+
+
+async def show_new_sheet(ctx: Context, view: View, name: str = "") -> None:
+    """Open the form for a protagonist who joins when it is saved."""
+    blank = form.write(view.settings, BLANK)
+    save = verbs.SaveSheet(0, False, *form.marks(blank))
+    await _show(ctx, view, "Your protagonist", (name, *blank[1:]), save)
+
+
+async def _show(
+    ctx: Context, view: View, title: str, texts: form.Fields, save: verbs.SaveSheet
+) -> None:
+    labels, is_new = form.labels(antagonist=bool(save.hostile)), not save.character
+    hints = _hints(view.settings) if not save.hostile else [None] * 5
     fields = [
         forms.field(
             place,
             labels[place],
+            hints[place],
             default=texts[place] or None,
-            placeholder=_HINTS[place] or None,
+            placeholder=_EXAMPLES[place] or None,
             max_length=_LENGTHS[place],
-            required=place == 0,
-            style=discord.TextStyle.long if _HINTS[place] else discord.TextStyle.short,
+            required=place == 0 or (is_new and place == 1),
+            style=discord.TextStyle.long if _EXAMPLES[place] else discord.TextStyle.short,
         )
         for place in range(5)
     ]
     # One that is opened again goes on from the sheet as it was when it first opened.
-    save = ctx.reopened or verbs.SaveSheet(character.id, is_antagonist, *form.marks(texts))
-    await ctx.show_form(character.name, save.press(view.id), *fields)
+    await ctx.show_form(title, (ctx.reopened or save).press(view.id), *fields)
+
+
+def _hints(settings: Settings) -> list[str | None]:
+    """Return what stays in view above each field, for a player who has read no manual."""
+    names = ", ".join(markup.clip(name, 12) for name in settings.qualities)
+    return [
+        None,
+        f"Rate {names} from 2 to 14, as in “6 8 9 5”.",
+        "A line each: its name, its level from 0 to 5, and its usual Quality.",
+        "A line each: its name, and its cost in Fortune.",
+        "Points that buy a card or less damage, as in “2”.",
+    ]
+
+
+def require_shown(reading: preview.Reading, ctx: Context) -> None:
+    """Ask before a guess is saved. Call it last, so as to show only what the rules allow."""
+    shown = ctx.answers.get(_SHOWN)
+    if reading.checksum != shown and (shown is not None or reading.guesses or reading.left_out):
+        raise _preview(reading, again=shown is not None)
 
 
 async def save_sheet(ctx: Context, verb: verbs.SaveSheet) -> None:
-    typed, shown = ctx.form_fields, ctx.answers.get(_SHOWN)
+    typed = ctx.form_fields
 
     def move(turn: Turn) -> None:
         sheet = turn.view.editable(ctx.person, verb.character).sheet
         reading = form.read(turn.view.settings, sheet, typed, verb.marks)
         cast.edit(turn, verb.character, reading.sheet)
-        # Last, so as to show only what the rules allow.
-        if reading.checksum != shown and (shown is not None or reading.guesses or reading.left_out):
-            raise _preview(reading, again=shown is not None)
+        require_shown(reading, ctx)
 
     try:
         committed = await ctx.commit(move)

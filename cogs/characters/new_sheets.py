@@ -1,4 +1,4 @@
-"""A new sheet at the table: offering its form, and bringing one from another table by name."""
+"""A new sheet at the table: making one by its form, or bringing one back or from another table."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -6,19 +6,24 @@ from dataclasses import dataclass
 from bot.chat.context import Context
 from bot.chat.questions import Question
 from bot.parse import matching
-from bot.render import markup, verbs
+from bot.render import markup, offers, verbs
 from bot.render.message import Style
-from bot.rules.errors import Choice, RuleError
+from bot.rules.errors import Choice, RuleError, StaleError
 from bot.rules.moves import cast
 from bot.rules.names import fold
 from bot.rules.sheets import Character, Sheet
+from bot.rules.turn import Turn
 from bot.rules.views import View
 from bot.store import origin
 from bot.store.store import CommittedAction
 from bot.store.threads import in_thread
-from cogs.characters import text
+from cogs.characters import forms, text
+from cogs.characters.sheet_reader import form
 
 _SOURCE = "source"  # an answer: the table to bring the sheet from
+_KEPT = "kept"  # an answer: the protagonist to bring back
+_NEW = "new"  # an answer: they want a new sheet, and none of those offered
+_A_NEW_ONE = Choice("A new protagonist", answers={_NEW: 1})
 Owned = Callable[[View], list[Character]]
 
 
@@ -35,8 +40,45 @@ async def publish_joined(ctx: Context, committed: CommittedAction) -> None:
     view = committed.view()
     joined = view.own[0]
     label = "Edit the sheet" if joined.sheet.skills else "Add skills, Gifts and Grit"
-    fill = verbs.EditSheet(joined.id).button(label, view.id, Style.MAIN)
-    await ctx.publish(committed, (), [fill])
+    first, second = (Style.PLAIN, Style.MAIN) if joined.sheet.skills else (Style.MAIN, Style.PLAIN)
+    fill = verbs.EditSheet(joined.id).button(label, view.id, first)
+    await ctx.publish(committed, (), [fill, offers.my_turn(view, second)])
+
+
+async def join_by_button(ctx: Context) -> None:
+    """Open a new sheet, unless they are seated already, or would rather have an old one back."""
+    view = await ctx.view()
+    kept = {each.id: each for each in _own_protagonists(view)}
+    if ctx.reopened or _NEW in ctx.answers or not kept:
+        await forms.show_new_sheet(ctx, view)
+    elif view.own:
+        raise StaleError("You already play {}. `/join` seats another.", view.own[0].name)
+    elif chosen := kept.get(ctx.answers.get(_KEPT, 0)):
+        await _seat(ctx, chosen.sheet)
+    else:
+        back = (Choice(f"Bring {each.name}", answers={_KEPT: id}) for id, each in kept.items())
+        raise RuleError("You have played here before. Who joins?").offering(_A_NEW_ONE, *back)
+
+
+async def save_newcomer(ctx: Context, verb: verbs.SaveSheet) -> None:
+    typed = ctx.form_fields
+
+    def move(turn: Turn) -> None:
+        view = turn.view
+        reading = form.read(view.settings, forms.BLANK, typed, verb.marks)
+        # Joining would bring the old sheet back, and drop all that they have just typed.
+        for kept in _own_protagonists(view):
+            if fold(kept.name) == fold(reading.sheet.name):
+                advice = "Pick another name, or use that sheet with `/join`."
+                raise RuleError(f"You have a sheet called {{}} here. {advice}", kept.name)
+        cast.bring(turn, reading.sheet)
+        forms.require_shown(reading, ctx)
+
+    await publish_joined(ctx, await ctx.commit(move))
+
+
+async def _seat(ctx: Context, sheet: Sheet) -> None:
+    await publish_joined(ctx, await ctx.commit(lambda turn: cast.bring(turn, sheet)))
 
 
 async def publish_filed(ctx: Context, committed: CommittedAction) -> None:
@@ -62,12 +104,17 @@ async def _find(
 
 
 async def bring_protagonist(ctx: Context, name: str) -> None:
-    """Seat the person's protagonist of this name, from this table or another on the server."""
-    table_id = (await ctx.view()).id
-    advice = "To make a new one, give all four ratings: `clubs`, `diamonds`, `hearts`, `spades`."
-    found = await _find(ctx, name, _own_protagonists, "protagonist", advice)
-    sheet = _chosen(ctx, [saved for saved in found if saved.table_id == table_id] or found)
-    await publish_joined(ctx, await ctx.commit(lambda turn: cast.bring(turn, sheet)))
+    """Seat the person's protagonist of this name on the server, or else open a new sheet."""
+    view = await ctx.view()
+    try:
+        found = await _find(ctx, name, _own_protagonists, "protagonist", "")
+    except RuleError as error:
+        if error.choices and _NEW not in ctx.answers:  # it may be a slip for one that they have
+            raise error.offering(_A_NEW_ONE) from None
+        cast.require_free_name(view, ctx.person, name)
+        await forms.show_new_sheet(ctx, view, name)
+        return
+    await _seat(ctx, _chosen(ctx, [saved for saved in found if saved.table_id == view.id] or found))
 
 
 async def bring_antagonist(ctx: Context, name: str) -> None:
@@ -121,6 +168,6 @@ def _name_meant(name: str, owned: Iterable[str], what: str, advice: str) -> str:
     if len(set(map(fold, same))) != 1:
         near = same or matching.fitting(name, names) or matching.nearest(name, names)
         raise RuleError(
-            f"You have no {what} called “{{}}” on this server. {advice}", name
+            f"You have no {what} called “{{}}” on this server. {advice}".strip(), name
         ).offering(*(Choice(f"Bring {each}", typed=name, meant=each) for each in near[:3]))
     return fold(same[0])

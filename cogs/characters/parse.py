@@ -7,11 +7,11 @@ from bot.parse import characters, copies, matching, name_lists
 from bot.parse.known_names import Kind, called_after, shown_as
 from bot.parse.name_index import index
 from bot.parse.name_lists import AS_TYPED
+from bot.render import unmasking
 from bot.rules.errors import Choice, RuleError
 from bot.rules.names import check_name, fold
 from bot.rules.sheets import Antagonist, Character, Protagonist
 from bot.rules.views import View
-from cogs.characters.text import unmaskings
 
 UNMASK = "unmask"  # an answer: the checksum of the names that are to be connected
 
@@ -104,7 +104,7 @@ def _ask_to_unmask(own: Antagonist, masked: Sequence[Antagonist]) -> RuleError:
         Choice(f"{own.name}, as someone else", {"as_": AS_TYPED + own.name}),
         *(
             Choice(label, answers={UNMASK: names}, dangerous=True)
-            for label, names in unmaskings(masked).items()
+            for label, names in unmasking.choices(masked).items()
         ),
     )
 

@@ -1,60 +1,17 @@
-"""A sheet in full, and what a narrator is told of who is who, with the buttons that unmask."""
+"""A sheet in full, and what a narrator is told of who is who."""
 
 from collections.abc import Collection, Sequence
-from zlib import crc32
 
-from bot.parse.known_names import called_after
-from bot.render import verbs
+from bot.render import unmasking
 from bot.render.markup import dotted, escape, listing
-from bot.render.message import MOST_BUTTONS, Button, Message, Style
+from bot.render.message import MOST_BUTTONS, Message
 from bot.render.sheets import conditions, entries, grit
-from bot.rules.errors import RuleError
 from bot.rules.sheets import Antagonist, Character
 from bot.rules.table import Settings
 from bot.rules.views import View
 
 _WARNING = "-# **Unmask** tells the players here who that is."
 _TOO_MANY = "-# Not all have a button. `/antagonist enter` the name that one wears to get its own."
-
-
-def _unmaskings(foes: Sequence[Antagonist]) -> dict[str, list[Antagonist]]:
-    """Return what could be unmasked, by its label: each foe, and each group of copies."""
-    found = {foe.seen_as(): [foe] for foe in foes}
-    for foe in (foe for foe in foes if foe.copy):
-        found.setdefault(f"every {called_after(foe)}", []).append(foe)
-    return found
-
-
-def _checksum(label: str, foes: Sequence[Antagonist]) -> int:
-    """Return the number by which a button holds the names that it connects."""
-    return crc32(repr((label, sorted({foe.name for foe in foes}))).encode())
-
-
-def unmaskings(foes: Sequence[Antagonist]) -> dict[str, int]:
-    """Return a label and a checksum for each masked foe, and for each group of several copies."""
-    return {
-        f"Unmask {label}": _checksum(label, group)
-        for label, group in _unmaskings(foes).items()
-        if group[1:] or label == group[0].seen_as()
-    }
-
-
-def to_unmask(table: int, foes: Sequence[Antagonist]) -> list[Button]:
-    return [
-        verbs.Unmask(names, enters=False).button(label, table, Style.DANGER)
-        for label, names in unmaskings(foes).items()
-    ]
-
-
-def to_be_unmasked(view: View, verb: verbs.Unmask) -> list[Antagonist]:
-    """Return the foes that a button unmasks, or refuse if either name has changed since."""
-    masked = [antagonist for antagonist in view.antagonists if antagonist.is_masked()]
-    for label, group in _unmaskings(masked).items():
-        if _checksum(label, group) == verb.names:
-            return group
-    raise RuleError(
-        "That is no longer a disguise here, so nothing changed. See `/antagonist list`."
-    )
 
 
 def who_is_who(view: View, ids: Collection[int]) -> Message | None:
@@ -66,12 +23,14 @@ def who_is_who(view: View, ids: Collection[int]) -> Message | None:
     ]
     if not masked:
         return None
-    return Message([*_who_they_are(view, masked), _WARNING], to_unmask(view.id, masked))
+    return Message([*_who_they_are(view, masked), _WARNING], unmasking.buttons(view.id, masked))
 
 
 def antagonist_list(view: View) -> Message:
     masked = [antagonist for antagonist in view.antagonists if antagonist.is_masked()]
-    buttons = to_unmask(view.id, sorted(masked, key=lambda antagonist: not antagonist.on_stage()))
+    buttons = unmasking.buttons(
+        view.id, sorted(masked, key=lambda antagonist: not antagonist.on_stage())
+    )
     ending = [_WARNING] if buttons else []
     if len(buttons) > MOST_BUTTONS:
         ending.append(_TOO_MANY)

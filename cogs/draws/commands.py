@@ -9,6 +9,7 @@ from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
 from bot.chat.options import Option, name_list
 from bot.chat.player_tests import (
+    decided,
     draw_or_show_form,
     for_whom_in_call,
     show_act_form,
@@ -27,7 +28,7 @@ from bot.rules.sheets import Antagonist, Sheet
 from bot.rules.turn import Turn, narrator_only
 from bot.store import history
 
-Decided = Literal["keep-fortune", "spend-fortune"] | None
+Decided = Literal["keep-fortune", "spend-fortune", "look-first"] | None
 
 _WITH_NOTE = "note"
 _AGAINST = Option("An antagonist", suggest.antagonists)
@@ -35,7 +36,7 @@ _WHO = Option("Whose hand (default: the one waiting here)", suggest.answerable)
 
 
 def _test(
-    turn: Turn, options: TestOptions, play: Decided, as_: str | None, said: Mapping[str, int]
+    turn: Turn, options: TestOptions, play: Play | None, as_: str | None, said: Mapping[str, int]
 ) -> None:
     view = turn.view
     view.running_story()
@@ -48,7 +49,7 @@ def _test(
     if isinstance(tester, Antagonist):
         answers.test_alone(turn, tester.id, options.ask(view, own_sheet))
     else:
-        player_tests.make_test(turn, view, tester.id, read, Play(play) if play else None, said)
+        player_tests.make_test(turn, view, tester.id, read, play, said)
 
 
 def _test_in_secret(turn: Turn, options: TestOptions, as_: str | None) -> None:
@@ -88,8 +89,8 @@ class Tests(Cog):
         if secret:
             await ctx.narrate(lambda turn: _test_in_secret(turn, options, as_), note)
         else:
-            said = ctx.answers
-            await ctx.act(lambda turn: _test(turn, options, play, as_, said), note)
+            said, how = ctx.answers, await decided(ctx, play)
+            await ctx.act(lambda turn: _test(turn, options, how, as_, said), note)
 
     async def _show_form(self, ctx: Context, as_: str | None) -> bool:
         """Return whether the form was shown. An antagonist who tests has none."""
@@ -100,10 +101,6 @@ class Tests(Cog):
             return False
         await show_act_form(ctx, tester.id)
         return True
-
-    @handles(verbs.SubmitTest)
-    async def submit_test(self, ctx: Context, verb: verbs.SubmitTest) -> None:
-        await player_tests.submit_act_form(ctx, verb.who, 0, ctx.answers)
 
     @slash(
         "call",
@@ -179,14 +176,10 @@ class Tests(Cog):
         play: Decided = None,
         as_: str | None = None,
     ) -> None:
-        def move(turn: Turn) -> None:
-            testing.draw(
-                turn,
-                *calls.call(turn.view, call, as_),
-                Play(play) if play else None,
-            )
-
-        await draw_or_show_form(ctx, move)
+        how = await decided(ctx, play)
+        await draw_or_show_form(
+            ctx, lambda turn: testing.draw(turn, *calls.call(turn.view, call, as_), how)
+        )
 
     @slash("play", "Play your open hand")
     async def play(self, ctx: Context, as_: str | None = None) -> None:
@@ -212,13 +205,15 @@ class Tests(Cog):
 
     @handles(verbs.Draw)
     async def press_draw(self, ctx: Context, verb: verbs.Draw) -> None:
-        decided = Play.KEEP_FORTUNE if verb.play else None
-        await draw_or_show_form(ctx, lambda turn: testing.draw(turn, verb.who, verb.test, decided))
+        who, how = await for_whom_in_call(ctx, verb), await decided(ctx)
+        await draw_or_show_form(ctx, lambda turn: testing.draw(turn, who, verb.call, how))
 
-    @handles(verbs.DrawInParty)
-    async def press_draw_in_party(self, ctx: Context, verb: verbs.DrawInParty) -> None:
-        protagonist_id = await for_whom_in_call(ctx, verb.call)
-        await self.press_draw(ctx, verbs.Draw(verb.call, protagonist_id, verb.play))
+    @handles(verbs.DrawAsBefore)
+    async def press_draw_as_before(self, ctx: Context, verb: verbs.DrawAsBefore) -> None:
+        how = await decided(ctx)
+        await draw_or_show_form(
+            ctx, lambda turn: testing.draw_as_before(turn, verb.who, verb.call, how)
+        )
 
     @handles(verbs.PlayHand)
     async def press_play(self, ctx: Context, verb: verbs.PlayHand) -> None:
@@ -228,23 +223,24 @@ class Tests(Cog):
 class Calls(Cog):
     @handles(verbs.AnotherSkill)
     async def press_another_skill(self, ctx: Context, verb: verbs.AnotherSkill) -> None:
-        await show_answer_form(ctx, verb.call, verb.who or await for_whom_in_call(ctx, verb.call))
+        await show_answer_form(ctx, verb.call, await for_whom_in_call(ctx, verb))
 
     @handles(verbs.SubmitOwnAnswer)
     async def submit_answer(self, ctx: Context, verb: verbs.SubmitOwnAnswer) -> None:
-        skill, quality, play, note, _ = ctx.form_fields
+        skill, quality, note, *_ = ctx.form_fields
+        how = await decided(ctx)
 
         def move(turn: Turn) -> None:
             view = turn.view
             called, sheet = waiting_call(view, verb.call, verb.who)
             using = own_tests.answer(view, sheet, called.ask, skill, quality)
-            testing.draw(turn, verb.who, verb.call, own_tests.decided(play), using=using)
+            testing.draw(turn, verb.who, verb.call, how, using=using)
 
         await ctx.act(move, note)
 
     @handles(verbs.PassCall)
     async def press_pass(self, ctx: Context, verb: verbs.PassCall) -> None:
-        protagonist_id = verb.who or await for_whom_in_call(ctx, verb.call)
+        protagonist_id = await for_whom_in_call(ctx, verb)
         await ctx.act(lambda turn: testing.pass_call(turn, protagonist_id, verb.call))
 
 

@@ -8,6 +8,7 @@ from functools import cache
 from bot.parse import copies, matching, name_lists, phone
 from bot.parse.known_names import Name, called_after
 from bot.parse.name_index import EVERY, copies_have_left, index, split_count
+from bot.render.markup import first_lines
 from bot.rules import limits, names
 from bot.rules.errors import Choice, RuleError
 from bot.rules.hands import Ask, Opponent
@@ -77,6 +78,16 @@ def draft(view: View, plan: Plan) -> list[str]:
             _line_of(foe, attack) if foe.id == attack.foe else Line(foe, {}) for foe in named
         ]
     return list(map(Writer(view).text, planned))
+
+
+def on_file(view: View, space: int) -> list[str]:
+    """Return a line that lists who could be named, as far as it fits. It brings nobody on."""
+    foes = index(view).antagonists()
+    free = (
+        foe for foe in view.originals if not view.fights_elsewhere(foe.id, view.scene, view.room)
+    )
+    listed = first_lines((f"{foes.to_type(foe)}," for foe in free), space - len("(On file: )") - 1)
+    return [lines.information(f"On file: {' '.join(listed)[:-1]}")] if listed else []
 
 
 def _foes(view: View, last: Round | None) -> list[Antagonist]:

@@ -6,16 +6,11 @@ from bot.chat import attendance, player_tests, suggest
 from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
 from bot.chat.options import Option, name_list
-from bot.chat.player_tests import draw_or_show_form, show_act_form, show_answer_form
-from bot.parse import own_tests
-from bot.render import hand_offs, offers, verbs
-from bot.render.message import Message
-from bot.rules import legal, limits
+from bot.render import hand_offs, verbs
+from bot.rules import limits
 from bot.rules.errors import Choice, RuleError
-from bot.rules.hands import Play
 from bot.rules.moves import rounds
 from bot.rules.turn import Turn, narrator_only
-from bot.rules.views import View
 from bot.store import waits
 from cogs.rounds import forms, parse, text
 from cogs.rounds.parse import RoundOptions
@@ -28,7 +23,7 @@ class Rounds(Cog):
         """Make a move that may open a round. It is given the players that `everyone` skips."""
         present = await attendance.take(ctx)
         asking = present.asking_first(lambda turn: move(turn, present.out_of_rounds))
-        committed = await ctx.commit(narrator_only(asking), note)
+        committed = await ctx.commit(narrator_only(present.telling_of_wounds(asking)), note)
         view, more = committed.view(public=True), []
         if round := view.round(committed.id):
             more += text.cut_short(committed.view_before().round_at(ctx.scene))
@@ -79,11 +74,7 @@ class Rounds(Cog):
         others = view.rounds
         if not others or view.round_here:
             return False
-        lines = [
-            f"{n}. Round {round.number} in <#{round.scene}>" for n, round in enumerate(others, 1)
-        ]
-        lead = "No round is open here. End one from afar, as when its thread is gone?"
-        await ctx.reply(Message([lead, *lines], offers.to_end_from_afar(view, others)))
+        await ctx.reply(text.to_end_from_afar(view, others))
         return True
 
     @handles(verbs.EndRound)
@@ -147,59 +138,40 @@ class Rounds(Cog):
 
 
 class PlayerTurns(Cog):
-    async def _for_whom(self, ctx: Context, verb: verbs.InRound) -> tuple[View, int]:
-        """Return the table, and the protagonist that a press is for."""
+    async def _for_whom(self, ctx: Context, verb: verbs.InRound) -> int:
+        """Return the protagonist that a press is for: of their own, one with a turn to take."""
         view = await ctx.view()
         if verb.who:
-            return view, view.require_control(ctx.person, verb.who).id
-        round, defending = rounds.current(view, verb.round), isinstance(verb, verbs.Defending)
-        own, others = legal.movers(view, round, ctx.person, defending=defending)
-        if not own and not others:
-            raise RuleError(_nothing_to_do(bool(view.own), defending=defending))
-        takes_part = any(round.part(protagonist.id) for protagonist in view.own)
-        return view, player_tests.for_whom(ctx, view, own, others, takes_part)
+            return view.in_play(ctx.person, verb.who).id
+        round, own = rounds.current(view, verb.round), [each.id for each in view.own]
+        parts = list(filter(None, map(round.part, own)))
+        able = [part.who for part in parts if part.called or not part.acted]
+        # With none, the move says why the likeliest of them cannot.
+        able = able or [part.who for part in parts][:1] or own[:1]
+        return player_tests.for_whom(ctx, view, able, "That button is for the players.")
 
     @handles(verbs.OpenActForm)
     async def press_act(self, ctx: Context, verb: verbs.OpenActForm) -> None:
-        _, protagonist_id = await self._for_whom(ctx, verb)
-        await show_act_form(ctx, protagonist_id, verb.round)
+        await player_tests.show_act_form(ctx, await self._for_whom(ctx, verb), verb.round)
 
     @handles(verbs.SubmitAction)
     async def submit_act(self, ctx: Context, verb: verbs.SubmitAction) -> None:
-        await player_tests.submit_act_form(ctx, verb.who, verb.round, own_tests.SEPARATE)
+        await player_tests.submit_act_form(ctx, verb)
 
     @handles(verbs.RepeatTurn)
     async def press_repeat_turn(self, ctx: Context, verb: verbs.RepeatTurn) -> None:
-        """For someone with nothing to repeat, it opens the form instead."""
-        view, protagonist_id = await self._for_whom(ctx, verb)
-        if rounds.can_repeat(view, verb.round, protagonist_id):
-            await ctx.act(lambda turn: rounds.repeat_turn(turn, verb.round, protagonist_id))
-        else:
-            await show_act_form(ctx, protagonist_id, verb.round)
+        who, how = await self._for_whom(ctx, verb), await player_tests.decided(ctx)
+
+        def move(turn: Turn) -> None:
+            rounds.to_act(turn.view, verb.round, who, verb.revision)
+            rounds.repeat_turn(turn, verb.round, who, how)
+
+        await player_tests.draw_or_show_form(ctx, move)
 
     @handles(verbs.Pass)
     async def press_pass(self, ctx: Context, verb: verbs.Pass) -> None:
-        _, protagonist_id = await self._for_whom(ctx, verb)
-        await ctx.act(lambda turn: rounds.pass_turn(turn, verb.round, protagonist_id))
+        def move(turn: Turn) -> None:
+            rounds.to_act(turn.view, verb.round, verb.who, verb.revision)
+            rounds.pass_turn(turn, verb.round, verb.who, posted=bool(verb.posted))
 
-    @handles(verbs.Defend)
-    async def press_defend(self, ctx: Context, verb: verbs.Defend) -> None:
-        _, protagonist_id = await self._for_whom(ctx, verb)
-        decided = Play.KEEP_FORTUNE if verb.play else None
-        await draw_or_show_form(
-            ctx, lambda turn: rounds.defend(turn, verb.round, protagonist_id, decided)
-        )
-
-    @handles(verbs.DefendWithAnother)
-    async def press_another_skill(self, ctx: Context, verb: verbs.DefendWithAnother) -> None:
-        view, protagonist_id = await self._for_whom(ctx, verb)
-        attack = rounds.next_defence(view, verb.round, protagonist_id)
-        await show_answer_form(ctx, attack.id, protagonist_id)
-
-
-def _nothing_to_do(seated: bool, *, defending: bool) -> str:
-    if not seated:
-        return "This round is not waiting for you, so nothing changed. `/join` seats a protagonist."
-    if defending:
-        return "You have no attack to defend against, so nothing changed. See `/status`."
-    return "You have had your turn in this round, so nothing changed. **Spend** buys a follow-up."
+        await ctx.act(move)

@@ -8,14 +8,15 @@ from bot.chat.forms import LONGEST
 from bot.parse import matching, name_lists, phone
 from bot.parse.known_names import shown_as
 from bot.parse.name_index import Index, index
-from bot.render.markup import first_lines, size
+from bot.render import hands
+from bot.render.markup import clip, first_lines, plain, size
 from bot.rules import limits
 from bot.rules.errors import RuleError
 from bot.rules.events import Purpose
-from bot.rules.hands import Stage, Test
+from bot.rules.hands import Stage
 from bot.rules.judge import Outcome
 from bot.rules.names import check_name, fold, tidy
-from bot.rules.scenes import Part, Round, Spend, Track
+from bot.rules.scenes import Round, Track
 from bot.rules.sheets import Antagonist, Character, Protagonist
 from bot.rules.views import View
 from cogs.rounds import lines
@@ -26,7 +27,8 @@ Subject = Character | Track  # what a line is about
 # What `write` puts in brackets, or a narrator shortens that to.
 _REMARK = re.compile(
     r"(?i)\( ?(?:(?:(?:has|track at) [^();]++|paid to reduce \d++"
-    r"|(?:(?:attack|action|defence) lost|hit|lost) by [\d, ]++)[; ]*+)++\)"
+    r"|(?:earlier )?(?:(?:attack|action|defence) lost|hit|lost) by [\d, ]++(?:to [^();]++)?+)"
+    r"[; ]*+)++\)"
 )
 _STANDING = re.compile(r"(?i)(?:has|track at) [^();]+")
 _CHANGE = re.compile(r"([-+]? ?\d{1,9})(?: (.+))?")
@@ -54,7 +56,7 @@ class Change:
 
 def _characters(view: View, round: Round) -> Index[Character]:
     # One who was excused may have been hit first.
-    hit = (test.who for test in view.defences(round) if test.hand)
+    hit = (test.who for test in (*round.carried, *view.defences(round)) if test.hand)
     ids = {*(part.who for part in round.parts), *hit, *round.foes}
     return index(view).in_play().among(lambda who: who.id in ids, "character in this round")
 
@@ -76,17 +78,37 @@ def subjects(view: View, round: Round) -> dict[str, Subject]:
 def write(view: View, round: Round) -> str:
     """Return a line for each subject, with how it stands, since a form hides the board.
 
-    To fit its field it drops the conditions, then the results, then the last lines.
+    With no foes, the results, their total and the tracks lead. To fit its field it drops the
+    conditions, then the results, then the last lines.
     """
+    listed, lead = list(subjects(view, round).items()), []
+    if not view.is_fight(round):
+        listed.sort(key=lambda each: not isinstance(each[1], Track))
+        lead = _outcomes(view, round)
     about = [
-        (name, [_standing(each), *_results(view, round, each)])
-        for name, each in subjects(view, round).items()
+        (name, [_standing(each), *_losses(view, round, each), _paid(round, each)])
+        for name, each in listed
     ]
     for shown in (slice(None), slice(1, None), slice(0)):
-        written = [_line(name, remarks[shown]) for name, remarks in about]
+        written = [*lead, *(_line(name, remarks[shown]) for name, remarks in about)]
         if size("\n".join(written)) <= LONGEST:
             break
     return "\n".join(first_lines(written, LONGEST + 1))
+
+
+def _outcomes(view: View, round: Round) -> list[str]:
+    """Return how each protagonist did in a round with no foes, and then the total."""
+    tests = [test for test in view.tests_in(round) if test.hand and test.stage is not Stage.VOID]
+    found = []
+    for part in round.parts:
+        own = (test for test in tests if test.who == part.who)
+        did = [f"{clip(view.settings.deed(test.ask), 20)} {hands.outcome(test)}" for test in own]
+        idle = "posted" if part.posted else "passed" if part.acted and not part.called else "to act"
+        name = clip(view.protagonist(part.who).name, 20)
+        found.append(f"Result: {name} · {', '.join(did[-2:]) or idle}")
+    return list(
+        map(lines.information, [*found, *([plain(hands.in_all(tests))[:-1]] if tests else [])])
+    )
 
 
 def _line(name: str, remarks: Iterable[str]) -> str:
@@ -98,7 +120,7 @@ def _standing(subject: Subject) -> str:
     if isinstance(subject, Track):
         return f"track at {subject.count}" + (f" of {subject.of}" if subject.of else "")
     listed = ", ".join(f"{condition.name} {condition.level}" for condition in subject.conditions)
-    return tidy(f"has {re.sub('[();（）；]', ' ', listed)}") if listed else ""
+    return lines.unbracketed(f"has {listed}") if listed else ""
 
 
 def standings(subjects: Mapping[str, Subject]) -> list[str]:
@@ -108,40 +130,54 @@ def standings(subjects: Mapping[str, Subject]) -> list[str]:
 
 def payments(view: View, round: Round) -> list[str]:
     """Return a line for each character who has paid against damage that is not yet marked."""
-    paid = {name: _results(view, round, each)[-1:] for name, each in subjects(view, round).items()}
-    return [f"{name}: {remark}" for name, remarks in paid.items() for remark in remarks if remark]
+    paid = {name: _paid(round, each) for name, each in subjects(view, round).items()}
+    return [f"{name}: {remark}" for name, remark in paid.items() if remark]
 
 
-def _results(view: View, round: Round, subject: Subject) -> list[str]:
-    """Return what a character lost by in the round, and last what was paid to reduce that."""
+def losses(view: View, round: Round) -> list[str]:
+    """Return a line for each character who has lost a hand."""
+    lost = {name: _losses(view, round, each) for name, each in subjects(view, round).items()}
+    return [f"{name}: {'; '.join(remarks)}" for name, remarks in lost.items() if remarks]
+
+
+def _losses(view: View, round: Round, subject: Subject) -> list[str]:
+    """Return by how much and to whom a character lost each hand. `_REMARK` must match it."""
     if isinstance(subject, Track):
         return []
-    actions = [test for part in round.parts for test in part.actions]
-    if isinstance(subject, Protagonist):
-        part = round.part(subject.id) or Part(subject.id)
-        defences = (test for test in view.defences(round) if test.who == part.who)
-        action = "attack" if view.is_fight(round) else "action"
-        return [
-            _margins(f"{action} lost", part.actions, Outcome.FAILURE),
-            _margins("defence lost", defences, Outcome.FAILURE),
-            _paid(part.spends),
-        ]
-    at_it = (test for test in actions if test.ask.antagonist == subject.id)
-    spends = (spend for spend in round.spends if spend.foe == subject.id)
-    return [_margins("hit", at_it, Outcome.SUCCESS), _paid(spends)]
+    found = []
+    for test in (*round.carried, *view.tests_in(round)):
+        if test.stage is not Stage.CLOSED or test.answer is None:
+            continue
+        lead, verdict, is_defence = (
+            "earlier " * (test in round.carried),
+            test.verdict,
+            view.is_defence(test),
+        )
+        if test.who == subject.id and verdict.outcome is Outcome.FAILURE:
+            kind = "defence" if is_defence else "attack" if view.is_fight(round) else "action"
+            lead, winner = f"{lead}{kind} ", hands.opponent_name(test.ask.opponent)
+        elif (
+            test.ask.antagonist == subject.id
+            and verdict.outcome is Outcome.SUCCESS
+            and not is_defence
+        ):
+            winner = view.protagonist(test.who).name
+        else:
+            continue
+        found.append(
+            f"{lead}lost by {abs(verdict.net)} to {lines.unbracketed(clip(winner, 20))}".removesuffix(
+                " to "
+            )
+        )
+    return found
 
 
-def _margins(what: str, tests: Iterable[Test], outcome: Outcome) -> str:
-    opposed = (test for test in tests if test.answer is not None and test.stage is not Stage.VOID)
-    margins = [str(abs(test.verdict.net)) for test in opposed if test.verdict.outcome is outcome]
-    return f"{what} by {', '.join(margins)}" if margins else ""
-
-
-def _paid(spends: Iterable[Spend]) -> str:
-    """Return a remark, in words that `_REMARK` must know.
-
-    What was paid against a condition is not counted: it has been taken off already.
-    """
+def _paid(round: Round, subject: Subject) -> str:
+    """What was paid against a condition is not counted: it has been taken off already."""
+    if isinstance(subject, Track):
+        return ""
+    part = round.part(subject.id)
+    spends = part.spends if part else [spend for spend in round.spends if spend.foe == subject.id]
     paid = sum(
         spend.amount for spend in spends if spend.purpose == Purpose.DAMAGE and not spend.name
     )

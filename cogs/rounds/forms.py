@@ -10,8 +10,8 @@ import discord
 from bot.chat import forms
 from bot.chat.context import Context
 from bot.parse.own_tests import Menu
-from bot.render import verbs
-from bot.render.markup import count, size
+from bot.render import hands, verbs
+from bot.render.markup import count, plain, size
 from bot.render.message import MOST_BUTTONS
 from bot.rules import limits
 from bot.rules.errors import Choice, RuleError
@@ -26,11 +26,11 @@ from cogs.rounds.damage_lines import Change
 from cogs.rounds.parse import Plan, RoundOptions
 
 # The fields' ids, which open forms still hold.
-_DAMAGE, _CONDITION, _LEAVING, _NOTE, _ATTACKS, _WHO = range(6)
+_DAMAGE, _CONDITION, _LEAVING, _NOTE, _ATTACKS, _WHO, _STOPPING = range(7)
 _DAMAGE_HINT = "Levels to add, as in “Ada: 2”. For another condition: “Ada: 1 Stunned”."
-_ATTACKS_HINT = (
-    "A line a foe: whom it attacks, and their defence in brackets. Naming one brings it on."
-)
+_TRACKS_HINT = "Change a 0 to move a track, or to mark damage. What is in brackets only informs."
+# It stays in view, where a placeholder goes at the first letter.
+_ATTACKS_HINT = "A line a foe, as in “the ghul: everyone (Dodge)” or “thug 1: Ada, Basil (spades)”."
 Field = discord.ui.Item[Any]
 
 _MOST_SHOWN = 8
@@ -45,6 +45,7 @@ class NextRoundForm:
     note: str
     attacks: str | None  # None if the form had no such field, and then the last ones repeat
     who: str | None
+    stopping: list[int]  # the calls that are not to be made again
 
 
 async def show_next_round_form(
@@ -61,13 +62,18 @@ async def show_next_round_form(
         fields += _attacks_field(view, away, options)
     if round:
         fields += _leaving_field(view, round, ending=not options)
+        fields += _stopping_field(view, round) if options else []
     elif options:
         name = options.who or "everyone"
         fields.append(forms.field(_WHO, "Who is in it", default=name, max_length=1000))
     fields.append(forms.note_field(_NOTE, note))
     marks = checksum(damage_lines.standings(damage_lines.subjects(view, round))) if round else 0
     basis = checksum(basis_of(view, ending=not options))
-    verb = verbs.SubmitNextRound(round.id if round else 0, not options, marks, basis)
+    # One that is opened again has its old text, and so shows no later result.
+    opened = (
+        ctx.reopened.opened if isinstance(ctx.reopened, verbs.SubmitNextRound) else view.counter
+    )
+    verb = verbs.SubmitNextRound(round.id if round else 0, not options, marks, basis, opened)
     await ctx.show_form(_title(view, round, ending=not options), verb.press(view.id), *fields)
 
 
@@ -76,12 +82,15 @@ def basis_of(view: View, *, ending: bool) -> list[str]:
     round = view.round_here
     if round is None:
         return []
-    attacks = [] if ending else attack_lines.written(view, [part.who for part in round.parts])
+    if ending:  # there will be no next form for a late result to reach
+        return [*damage_lines.payments(view, round), *damage_lines.losses(view, round)]
+    attacks = attack_lines.written(view, [part.who for part in round.parts])
     return [*damage_lines.payments(view, round), *(text for text, _ in attacks)]
 
 
 def checksum(lines: list[str]) -> int:
-    return crc32("\n".join(lines).encode())
+    """It is short, since a form's id has 100 characters in all."""
+    return crc32("\n".join(lines).encode()) % 100_000
 
 
 def _title(view: View, round: Round | None, *, ending: bool) -> str:
@@ -95,8 +104,10 @@ def _title(view: View, round: Round | None, *, ending: bool) -> str:
 def _damage_fields(view: View, round: Round) -> list[Field]:
     damage = damage_lines.write(view, round)
     usual = damage_lines.usual_condition(damage_lines.subjects(view, round))
+    is_fight = view.is_fight(round)
+    heading = ("Damage", _DAMAGE_HINT) if is_fight else ("Damage and tracks", _TRACKS_HINT)
     return [
-        forms.long_field(_DAMAGE, "Damage", _DAMAGE_HINT, damage),
+        forms.long_field(_DAMAGE, *heading, damage),
         forms.field(_CONDITION, "Condition", default=usual, required=False, max_length=limits.NAME),
     ]
 
@@ -106,6 +117,8 @@ def _attacks_field(view: View, away: Collection[str], options: RoundOptions) -> 
     text = "\n".join(attack_lines.draft(view, options.plan(view, away)))
     if size(text) > forms.LONGEST:
         return []
+    if view.round_here is None:
+        text = "\n".join([*attack_lines.on_file(view, forms.LONGEST // 2 - size(text)), text])
     example = attack_lines.EXAMPLE
     return [forms.long_field(_ATTACKS, "Attacks", _ATTACKS_HINT, text, placeholder=example)]
 
@@ -121,17 +134,44 @@ def _leaving_field(view: View, round: Round, *, ending: bool) -> list[Field]:
     return [forms.menu(_LEAVING, "Foes who leave", menu, picked, required=False)] if foes else []
 
 
+def _stopping_field(view: View, round: Round) -> list[Field]:
+    again = rounds.repeated_calls(view, round, [part.who for part in round.parts])
+    if not again or view.foes_in(round):
+        return []
+    labels = {}
+    for id, asks in again.items():
+        names = ", ".join(view.protagonist(who).name for who in asks)
+        labels[str(id)] = f"{plain(hands.ask(view.settings, next(iter(asks.values()))))}: {names}"
+    hint = "Unless you pick it, each call is made again, as its players' next action."
+    return [
+        forms.menu(_STOPPING, "Calls that stop", Menu(labels, ""), (), required=False, hint=hint)
+    ]
+
+
 def read_next_round_form(ctx: Context) -> NextRoundForm:
     typed, values = ctx.form_fields, ctx.form_values
     leaving = [int(id) for id in values.get(str(_LEAVING), ())]
     attacks, who = values.get(str(_ATTACKS)), values.get(str(_WHO))
-    return NextRoundForm(typed[_DAMAGE], typed[_CONDITION], leaving, typed[_NOTE], attacks, who)
+    stopping = [int(id) for id in values.get(str(_STOPPING), ())]
+    return NextRoundForm(
+        typed[_DAMAGE], typed[_CONDITION], leaving, typed[_NOTE], attacks, who, stopping
+    )
 
 
-def begin(turn: Turn, options: RoundOptions, away: Collection[str]) -> None:
+def begin(
+    turn: Turn, options: RoundOptions, away: Collection[str], opened: int | None = None
+) -> None:
     plan = options.plan(turn.view, away)
     foes = [antagonist.id for antagonist in plan.named]
-    rounds.begin(turn, plan.party, foes, plan.attack, everyone=plan.everyone, absent=plan.absent)
+    rounds.begin(
+        turn,
+        plan.party,
+        foes,
+        plan.attack,
+        everyone=plan.everyone,
+        absent=plan.absent,
+        form_opened=opened,
+    )
 
 
 def submit(
@@ -158,9 +198,9 @@ def submit(
     if verb.end:
         rounds.end(turn)
     elif plan:
-        _begin_as_planned(turn, plan, lines, form.leaving)
+        _begin_as_planned(turn, plan, lines, form, verb.opened)
     else:
-        begin(turn, RoundOptions(), away)
+        begin(turn, RoundOptions(), away, verb.opened)
     # Asked last, so that no yes is met with a refusal.
     _require_shown(view, changes, lines, shown)
 
@@ -193,10 +233,12 @@ def _require_shown(view: View, changes: list[Change], lines: list[Line], shown: 
         ).offering(Choice("Apply it", answers={SHOWN: reading}))
 
 
-def _begin_as_planned(turn: Turn, plan: Plan, lines: list[Line], leaving: list[int]) -> None:
+def _begin_as_planned(
+    turn: Turn, plan: Plan, lines: list[Line], form: NextRoundForm, opened: int
+) -> None:
     brought = {foe: _bring(turn, foe) for foe in dict.fromkeys(line.foe for line in lines)}
     view = turn.view
-    staying = {foe.id: foe for foe in view.antagonists if foe.id not in leaving}
+    staying = {foe.id: foe for foe in view.antagonists if foe.id not in form.leaving}
     attacks = [
         attack_lines.attack(line, staying[id])
         for line in lines
@@ -210,7 +252,14 @@ def _begin_as_planned(turn: Turn, plan: Plan, lines: list[Line], leaving: list[i
             stage.take_stage(turn, id)
         foes = []
     rounds.begin(
-        turn, plan.party, foes, everyone=plan.everyone, attacks=attacks, absent=plan.absent
+        turn,
+        plan.party,
+        foes,
+        everyone=plan.everyone,
+        attacks=attacks,
+        absent=plan.absent,
+        stopping=form.stopping,
+        form_opened=opened,
     )
 
 

@@ -11,10 +11,11 @@ from typing import Protocol, TypeVar
 from bot.parse import matching, phone
 from bot.rules import limits
 from bot.rules.errors import Choice, RuleError
-from bot.rules.names import fold
+from bot.rules.names import fold, tidy
 
 _MOST_FAULTS = 5
 _BULLET = re.compile(r"^(?:[-–—*] |[•·◦▪‣・] ?)")
+_INFORMATION = re.compile(r"^\((?:Result|In all|On file):[^()]*\) ?")
 _GAP = re.compile(r"[:,;]")
 _BRACKETS = re.compile(r"\([^()]{0,200}\)$")
 
@@ -30,9 +31,19 @@ class Meaning(Protocol):
 M = TypeVar("M", bound=Meaning)
 
 
+def unbracketed(text: str) -> str:
+    """Return text that can stand inside a remark, whose own brackets and semicolons end it."""
+    return tidy(re.sub("[();（）；]", " ", text))
+
+
+def information(text: str) -> str:
+    """Return a line that is only to be read. `clean` knows the word that it starts with."""
+    return f"({unbracketed(text)})"
+
+
 def clean(line: str) -> str:
-    """Return a line without what a phone adds."""
-    return _BULLET.sub("", phone.without_stop(phone.narrow(line)))
+    """Return a line without what a phone adds, or what the form only had for information."""
+    return _INFORMATION.sub("", _BULLET.sub("", phone.without_stop(phone.narrow(line))))
 
 
 @lru_cache(maxsize=1024)

@@ -2,19 +2,18 @@
 
 from discord.ext import commands
 
-from bot.chat import suggest
-from bot.chat.bot import Bot
+from bot.chat import panels, suggest
 from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
 from bot.chat.options import CONDITION, COST, Option
 from bot.parse import calls, characters
-from bot.render import verbs
+from bot.render import spend_panel, verbs
 from bot.render.message import Message
-from bot.rules.errors import RuleError
+from bot.rules.errors import StaleError
 from bot.rules.events import Purpose
 from bot.rules.moves import spending, testing
 from bot.rules.turn import Move, Turn
-from cogs.spending import omens, panel, parse
+from cogs.spending import omens, parse
 
 _WHO = Option("Which antagonist", suggest.antagonists)
 
@@ -121,12 +120,6 @@ class Fortune(Cog, commands.GroupCog, group_name="fortune", description="Spend F
             )
         )
 
-    @handles(verbs.ReduceByFortune)
-    async def press_reduce(self, ctx: Context, verb: verbs.ReduceByFortune) -> None:
-        await ctx.act(
-            lambda turn: spending.reduce_with_fortune_at(turn, verb.who, verb.revision, verb.price)
-        )
-
 
 class Grit(Cog, commands.GroupCog, group_name="grit", description="Spend Grit"):
     @slash("card", "Draw one more card for your open hand")
@@ -152,10 +145,6 @@ class Grit(Cog, commands.GroupCog, group_name="grit", description="Spend Grit"):
     @handles(verbs.BuyCard)
     async def press_grit_card(self, ctx: Context, verb: verbs.BuyCard) -> None:
         await ctx.act(testing.unchanged(*verb.hand, lambda turn: spending.buy_card(turn, verb.who)))
-
-    @handles(verbs.ReduceByGrit)
-    async def press_reduce(self, ctx: Context, verb: verbs.ReduceByGrit) -> None:
-        await ctx.act(lambda turn: spending.reduce_with_grit_at(turn, verb.who, verb.revision))
 
     @handles(verbs.RestoreGrit)
     async def press_restore(self, ctx: Context, verb: verbs.RestoreGrit) -> None:
@@ -243,53 +232,34 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
 
         await ctx.narrate(move, note)
 
-    @handles(verbs.ReduceByDoom)
-    async def press_reduce(self, ctx: Context, verb: verbs.ReduceByDoom) -> None:
-        await ctx.narrate(lambda turn: spending.reduce_with_doom_at(turn, verb.who, verb.revision))
-
     @handles(verbs.Omen)
     async def press_omen(self, ctx: Context, verb: verbs.Omen) -> None:
         view = await ctx.narrator_view()
         await ctx.reply(Message(omens.omen(view.id + verb.story, verb.fall)))
 
 
-class _OutOfDateError(RuleError):
-    """The panel no longer shows what a press would buy, or at what price."""
-
-
 def _purchase(turn: Turn, verb: verbs.Purchase) -> None:
-    for option, with_doom in panel.on_sale(turn.view):
-        if panel.checksum(option, doom=with_doom) != verb.option:
+    for option in spend_panel.on_sale(turn.view):
+        if spend_panel.checksum(option) != verb.option:
             continue
         if not option.price.within(verb.price):
             falls = "⚠ That would now empty the pool, and Doom would fall."
-            raise _OutOfDateError(falls if option.price.falls else "Its price has changed.")
-        (spending.buy_with_doom if with_doom else spending.buy_for_protagonist)(turn, option)
+            raise StaleError(falls if option.price.falls else "Its price has changed.")
+        spending.buy(turn, option)
         return
-    raise _OutOfDateError("That cannot be bought now.")
+    raise StaleError("That cannot be bought now.")
 
 
 class Spend(Cog):
-    def __init__(self, bot: Bot) -> None:
-        super().__init__(bot)
-        bot.panels[verbs.Purchase] = panel.present
-
-    async def _panel(self, ctx: Context, *lead: str) -> Message:
-        view = await ctx.view()
-        view.running_story()
-        if not view.narrating and not view.own:
-            raise RuleError("You have no protagonist here to spend for. `/join` seats one.")
-        return panel.present(view, ctx.interaction.id, *lead)
-
     @handles(verbs.OpenSpendPanel)
     async def press_spend(self, ctx: Context, _: verbs.OpenSpendPanel) -> None:
-        await ctx.reply(await self._panel(ctx))
+        await panels.show(ctx, spending=True)
+
+    @handles(verbs.OpenSpendMenu)
+    async def press_menu(self, ctx: Context, verb: verbs.OpenSpendMenu) -> None:
+        await panels.show(ctx, menu=verb.menu, spending=True)
 
     @handles(verbs.Purchase)
     async def press_purchase(self, ctx: Context, verb: verbs.Purchase) -> None:
         ctx.apply_once_as(ctx.custom_id)  # so a double press buys once
-        try:
-            await ctx.act(lambda turn: _purchase(turn, verb))
-        except _OutOfDateError as error:
-            fresh = await self._panel(ctx, f"{error} Nothing was spent.")
-            await ctx.reply(fresh, in_place=True)
+        await ctx.act(lambda turn: _purchase(turn, verb))

@@ -42,7 +42,7 @@ def _gifts_by_name(character: Character | None) -> dict[str, Gift]:
 
 
 def gift(character: Character | None, text: str | None, amount: int | None) -> Gift:
-    """Return the Gift named. One not on the sheet needs an `amount`, unless the sheet has none."""
+    """Return the Gift named. One not on the sheet is asked about, unless it has an `amount`."""
     gifts = _gifts_by_name(character)
     if text is None:
         text = _default_gift_name(gifts, amount)
@@ -52,9 +52,15 @@ def gift(character: Character | None, text: str | None, amount: int | None) -> G
         return Gift("", 1 if amount is None else amount)
     if amount is not None and not matching.fitting(text, gifts):
         return Gift(_new_gift_name(text, gifts), amount)
-    if not gifts:
+    if character is None:
         return Gift(check_name(text), 1)
-    known = matching.choose(text, gifts, "Gift on that sheet", "Add `amount` to use it anyway.")
+    try:
+        known = matching.choose(text, gifts, "Gift on that sheet", "Nothing was spent.")
+    except RuleError as error:
+        anyway = Choice(
+            "Use it anyway, at a cost of 1", {"name": name_lists.AS_TYPED + text, "amount": 1}
+        )
+        raise error.offering(*([] if matching.fitting(text, gifts) else [anyway])) from None
     return known if amount is None else Gift(known.name, amount)
 
 

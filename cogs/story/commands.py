@@ -10,7 +10,7 @@ from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
 from bot.chat.options import Option
 from bot.parse.name_index import index
-from bot.render import log, markup, verbs
+from bot.render import log, markup, offers, verbs
 from bot.render.message import Message
 from bot.render.recaps import Recap
 from bot.rules import limits
@@ -59,10 +59,12 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
         committed = await ctx.store.begin(
             ctx.origin, lambda turn: running.start_story(turn, title), separate=separate
         )
-        rest = verbs.RestoreGrit(committed.id).button(
-            "Restore everyone's Grit", committed.view().id
-        )
-        offered = [rest] if committed.view(public=True).short_of_grit else []
+        view = committed.view(public=True)
+        offered = [offers.to_join(view), offers.my_turn(view)]
+        if view.short_of_grit:
+            offered.append(
+                verbs.RestoreGrit(committed.id).button("Restore everyone's Grit", view.id)
+            )
         await ctx.publish(committed, offered=offered, checking=[ctx.scene])
 
     @slash("end", "Narrator: end the story, with a recap")

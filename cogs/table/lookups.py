@@ -4,8 +4,8 @@ from bot.chat import suggest
 from bot.chat.commands import Cog, handles, slash
 from bot.chat.context import Context
 from bot.chat.options import Option
-from bot.render import log, offers, verbs
-from bot.render.message import MOST_BUTTONS, Message, Style
+from bot.render import log, offers, panel, verbs
+from bot.render.message import Message, Style
 from bot.rules import duties
 from bot.store import overviews
 from cogs.table import parse, text
@@ -22,18 +22,19 @@ class Lookups(Cog):
 
     async def _status(self, ctx: Context, *, public: bool) -> None:
         found = await overviews.status(ctx.store, ctx.origin, public=public)
-        view, story = found.view, found.view.story
-        lines = text.status(view, found.away, orders=found.orders, old=found.old_hands)
+        view = found.view
+        lines = text.status(view, found.away, orders=found.orders, old=found.panel.old_hands)
         # A private thread that is not this one is not for everyone to hear of.
         known = {view.home, view.scene, *(duty.scene for duty in duties.at_table(view))}
         lines += text.refusing(found.refusing & known)
         if found.last_action:
             lines += ["**Last action**", *log.entry(view, found.last_action)]
-        offered = offers.for_scene(view, found.old_hands)[: MOST_BUTTONS - 2]  # two follow
+        offered = [offers.my_turn(view)]
         if not public:
-            offered.append(verbs.ShareStatus().button("Share", view.id))
-        if story and story.falls and view.narrating:
-            offered.append(offers.for_fall(view, story.falls))
+            offered = [
+                *panel.present(found.panel).buttons,
+                verbs.ShareStatus().button("Share", view.id),
+            ]
         content = Message(lines, offered, await ctx.access_warnings(known))
         await (ctx.share(content) if public else ctx.reply(content))
 

@@ -22,11 +22,11 @@ PAGES = {
 ### Nevermore
 I keep the cards, Fortune and Doom. You tell the story.
 1. The narrator begins with `/story start`.
-2. Each player takes a seat with `/join`, and adds skills with `/sheet edit`.
-3. `/test` draws a hand. The narrator can ask for one with `/call`.
-4. Add `rank` or `against` to make it opposed, or the narrator answers with `/foil`.
-5. For a fight, the narrator uses `/round plan:True`. The buttons are on my newest message.
-`/status` shows where things stand, with fresh buttons. `/my turns` shows what waits for you.""",
+2. Each player presses **Join**, or uses `/join`, and fills in a sheet.
+3. **My turn** shows you, in private, what you can do now. `/status` has the same buttons.
+4. `/test` draws a hand at any time. The narrator can ask for one with `/call`.
+5. For a fight, the narrator uses `/round plan:True`. Its buttons are on my newest message.
+`/my turns` shows what waits for you on this server, and what you missed.""",
     "Rules": """\
 ### The rules in brief
 - You draw 2 cards, plus your skill's level. A card **succeeds** if it is at most your rating, \
@@ -53,7 +53,7 @@ unless the table counts them. If no success of yours stands, spare foils are its
 `/call` `/foil` `/contest` `/doom`: testing the protagonists
 `/round` `/track`: keeping count in a scene
 `/cancel` `/undo`: fixing mistakes
-A narrator can act for anyone, with `as` or with their buttons.""",
+A narrator can act for anyone, with `as` or from **My turn**.""",
     "Privacy": """\
 ### Privacy
 I store Discord ids, sheets, notes, and the log of play, on my host's machine. I cannot read your \

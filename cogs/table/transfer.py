@@ -69,7 +69,7 @@ async def restore(ctx: Context, file: discord.Attachment | None) -> None:
     await ctx.confirm(Message([imported]))
     lines = ["**A table has been imported here.**", *text.status(view, ())]
     lines += await link_privacy.review(ctx.members, view)
-    offered = offers.for_scene(view)
+    offered = [offers.my_turn(view)]
     # Under a reply, readers could reach the file and its secrets.
     if not await ctx.share(Message(lines, offered), apart=True):
         offer = verbs.ShareStatus().button("Post it")

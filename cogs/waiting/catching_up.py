@@ -9,10 +9,11 @@ from bot.render import boards, events, hands, log, markup, turns
 from bot.render.log import IN_PRIVATE
 from bot.render.markup import count, dotted, listing, name, ordinal
 from bot.rules import events as e
+from bot.rules.events import Purpose
 from bot.rules.views import Seen, View
 
-_ROUND_LINE = 300  # characters
-_OWN = e.SheetChanged | e.GritRestored | e.TokensMoved | e.PlayerChanged | e.MarkedAway
+_ROUND_LINE = 400  # characters
+_OWN = e.SheetChanged | e.GritRestored | e.TokensMoved | e.PlayerChanged | e.MarkedAway | e.Left
 _ROUTINE = e.StoodIn | e.Drew | e.Undone | e.Passed | e.Revealed | e.DoomFell | e.FollowedOrders
 
 
@@ -52,13 +53,14 @@ def that_fit(lines: Sequence[Line], room: int) -> set[Line]:
     return kept
 
 
-def missed(view: View, entries: Sequence[Seen], noted: Collection[int] = ()) -> list[Line]:
+def missed(
+    view: View, entries: Sequence[Seen], own: set[int], noted: Collection[int]
+) -> list[Line]:
     """Return falls, one's own changes, the narrators' notes, and then the play, oldest first.
 
     `noted` are the actions whose notes are shown already.
     """
     standing = [entry for entry in entries if not entry.undone]
-    own = {protagonist.id for protagonist in view.own}
     notes = (
         entry
         for entry in standing
@@ -169,24 +171,33 @@ def _test(view: View, key: turns.Key, entries: Sequence[Seen]) -> str:
 
 
 def _round(view: View, number: int, entries: Sequence[Seen]) -> str:
-    """Return what each protagonist did in a round, and who left it; or "" if nothing yet."""
+    """Return what each protagonist did in a round, and what became of its foes; or ""."""
     deeds: dict[int, list[str]] = defaultdict(list)
     happened = [event for entry in entries for event in entry.events]
     for event in happened:
         if isinstance(event, e.Passed):
-            deeds[event.who].append("passed")
+            deeds[event.who].append("posted" if event.posted else "passed")
     for test in sorted(turns.hands_in(entries), key=lambda test: test.defence):
         deeds[test.who].append(boards.outcome(view, test))
     parts = [
         f"{name(view, protagonist_id)}{_automatic(entries, protagonist_id)} {', '.join(did)}"
         for protagonist_id, did in deeds.items()
     ]
-    parts = [
-        *(events.clause(view, event) for event in happened if isinstance(event, e.Exited)),
-        *parts,
-    ]
+    parts = [*_of_foes(view, happened), *parts]
     shown = markup.first_lines(parts, _ROUND_LINE)
     return f"**Round {number}**: {dotted(*shown, shown != parts and '…')}" if parts else ""
+
+
+def _of_foes(view: View, happened: Sequence[e.Event]) -> Iterator[str]:
+    for event in happened:
+        match event:
+            case e.Exited() | e.ConditionChanged(who=str()):
+                yield events.clause(view, event)
+            case e.Entered() if event.was:
+                yield events.clause(view, event)
+            case e.DoomSpent(who, Purpose.GIFT):
+                gift = markup.escape(event.name) or "a Dark Gift"
+                yield f"{name(view, who) or 'An antagonist'} used {gift}"
 
 
 def _beside_tests(view: View, entry: Seen, own: set[int]) -> str:

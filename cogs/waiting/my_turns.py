@@ -1,16 +1,18 @@
 """The reply to `/my turns`: what waits across someone's tables, and what they missed."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from bot.render import boards, hands, log, offers, verbs
+from bot.render import boards, hands, log, offers, panel, verbs
 from bot.render.markup import clip, dotted, escape, first_lines, listing, name, ordinal, size
 from bot.render.message import CONTENT, MOST_BUTTONS, Button, Message
 from bot.rules.duties import Duty, Task
 from bot.rules.hands import Test
 from bot.rules.scenes import Call, Round
 from bot.rules.views import Seen, View
+from bot.store import overviews
 from bot.store.overviews import MyTurns
+from bot.store.panels import PanelFacts
 from cogs.waiting import catching_up
 from cogs.waiting.catching_up import Line, Rank
 
@@ -21,7 +23,7 @@ _MOST_LOGS = 5  # the tables whose news is told
 _HEADING = 60  # characters, for each of those
 _PLACES = 140  # characters, for where the waits that do not fit are
 _TO_DO = 700  # characters, for what one round waits for
-_ON_BOARD = (Task.ACT, Task.DEFEND, Task.NEXT_ROUND)  # a round's own buttons do these
+_ON_BOARD = (Task.ACT, Task.DEFEND, Task.NEXT_ROUND)  # these are told as a round's
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class _Item:
     scene: str
     lines: Sequence[str]
     details: Sequence[str] = ()
-    buttons: Sequence[Button] = ()
+    buttons: Sequence[Button] = ()  # beside those of its scene's panel
 
 
 @dataclass(frozen=True)
@@ -44,14 +46,23 @@ class Digest:
     waiting: list[_Item]
     to_rejoin: list[_Item]
     missed: list[Line]
+    buttons: dict[str, list[Button]]  # each scene's panel has these
 
 
 def digest(turns: MyTurns) -> Digest:
     view = turns.view
-    missed = catching_up.missed(view, turns.missed, turns.entries)
+    missed = catching_up.missed(view, turns.missed, turns.theirs, turns.entries)
     waiting, to_rejoin = list(_items(turns)), list(_rounds_to_rejoin(turns))
     title = view.story.title if view.story else ""
-    return Digest(view.id, view.home, title, waiting, to_rejoin, missed)
+    buttons = {scene: _panel_buttons(facts, view.scene) for scene, facts in turns.panels.items()}
+    return Digest(view.id, view.home, title, waiting, to_rejoin, missed, buttons)
+
+
+def _panel_buttons(facts: PanelFacts, here: str) -> list[Button]:
+    view, buttons = facts.view, panel.present(facts).buttons
+    return [
+        button if view.scene == here else button.at(view.scene, view.room) for button in buttons
+    ]
 
 
 def present(tables: Sequence[Digest], here: str, *lead: str) -> Message:
@@ -61,16 +72,32 @@ def present(tables: Sequence[Digest], here: str, *lead: str) -> Message:
     news = sorted(
         (digest for digest in tables if digest.missed), key=lambda digest: digest.channel != here
     )
-    return _fitted([*lead, _WAITING if items else _NOTHING], items, news[:_MOST_LOGS])
+    return _fitted(
+        [*lead, _WAITING if items else _NOTHING], items, news[:_MOST_LOGS], _by_scene(tables), here
+    )
 
 
 def only_what_waits(tables: Sequence[Digest], lead: str) -> Message:
     items = [item for digest in tables for item in digest.waiting]
-    return _fitted([lead, _WAITING] if items else [lead], items, [])
+    return _fitted([lead, _WAITING] if items else [lead], items, [], _by_scene(tables))
 
 
-def _fitted(opening: list[str], items: list[_Item], news: Sequence[Digest]) -> Message:
-    blocks = [_block(item, place, numbered=len(items) > 1) for place, item in enumerate(items)]
+def _by_scene(tables: Sequence[Digest]) -> dict[str, list[Button]]:
+    return {scene: buttons for digest in tables for scene, buttons in digest.buttons.items()}
+
+
+def _fitted(
+    opening: list[str],
+    items: list[_Item],
+    news: Sequence[Digest],
+    panels: Mapping[str, list[Button]],
+    here: str = "",
+) -> Message:
+    """Where things wait in several scenes, each scene has a number, and so have its buttons."""
+    scenes = list(dict.fromkeys(item.scene for item in items))
+    is_numbered = len({*scenes, *(panels.keys() & {here})}) > 1
+    numbers = {scene: str(n) if is_numbered else "" for n, scene in enumerate(scenes, 1)}
+    blocks = [_block(item, place, numbers[item.scene]) for place, item in enumerate(items)]
     ranked = [line for lines in (*blocks, *(digest.missed for digest in news)) for line in lines]
     room = CONTENT - size("\n".join([*opening, _LEFT_OUT])) - _HEADING * len(news) - 1
     room -= (_PLACES + _HEADING) * (len(items) > 1)
@@ -88,25 +115,32 @@ def _fitted(opening: list[str], items: list[_Item], news: Sequence[Digest]) -> M
     for each in news:
         lines += [f"**Since you last acted at <#{each.channel}>**", *shown(each.missed)]
     logs = [_log_button(digest, several=len(news) > 1) for digest in news]
-    offered = _buttons(listed, numbered=len(items) > 1)[: MOST_BUTTONS - 1 - len(logs)]
+    offered = _buttons(listed, numbers, panels, here)[: MOST_BUTTONS - 1 - len(logs)]
     if len(kept) < len(ranked):
         lines.append(_LEFT_OUT)
     return Message(lines, [*offered, *logs])
 
 
-def _block(item: _Item, place: int, *, numbered: bool) -> list[Line]:
+def _block(item: _Item, place: int, number: str) -> list[Line]:
     """Of many that wait, the last are dropped, and so are the last details."""
-    bullet = f"**{place + 1}**" if numbered else "•"
+    bullet = f"**{number}**" if number else "•"
     main = Line(f"{bullet} <#{item.scene}> · " + "\n".join(item.lines), Rank.WAITS, -place)
     return [main, *(Line(text, Rank.DETAIL, -n) for n, text in enumerate(item.details))]
 
 
-def _buttons(items: list[_Item], *, numbered: bool) -> list[Button]:
-    groups = (
-        [offers.prefixed(str(number), button) if numbered else button for button in item.buttons]
-        for number, item in enumerate(items, 1)
-    )
-    return offers.main_first(groups, crowd=MOST_BUTTONS - 1 - _MOST_LOGS)
+def _buttons(
+    items: list[_Item], numbers: Mapping[str, str], panels: Mapping[str, list[Button]], here: str
+) -> list[Button]:
+    """Return each scene's buttons. If they are a crowd, each scene's first come first."""
+    ranked = []
+    for scene in dict.fromkeys([*(item.scene for item in items), here]):
+        own = (button for item in items if item.scene == scene for button in item.buttons)
+        prefix = f"{numbers[scene]}: " if numbers.get(scene) else ""
+        for rank, button in enumerate([*own, *panels.get(scene, ())]):
+            ranked.append((rank, replace(button, label=prefix + button.label)))
+    if len(ranked) > MOST_BUTTONS - 1 - _MOST_LOGS:
+        ranked.sort(key=lambda each: each[0])
+    return [button for _, button in ranked]
 
 
 def _log_button(news: Digest, *, several: bool) -> Button:
@@ -130,18 +164,10 @@ def _items(turns: MyTurns) -> Iterator[_Item]:
 
 
 def _rounds_to_rejoin(turns: MyTurns) -> Iterator[_Item]:
-    """Yield the rounds that go on without a person who was away."""
-    view, own = turns.view, turns.view.own
-    if any(round.part(protagonist.id) for round in view.rounds for protagonist in own):
-        return
-    for round in view.rounds:
-        belongs = (round.everyone and not round.room) or any(
-            protagonist.id in round.absent for protagonist in own
+    for round in overviews.rounds_to_rejoin(turns.view):
+        yield _Item(
+            round.scene, [f"**Round {round.number}** goes on without you. Acting rejoins it."]
         )
-        if own and belongs and not round.finished:
-            act = verbs.OpenActForm(round.id, 0).button("Act", view.id)
-            line = f"**Round {round.number}** goes on without you. Acting rejoins it."
-            yield _Item(round.scene, [line], buttons=[act.at(round.scene, round.room)])
 
 
 def _fall_item(turns: MyTurns, fell: Seen) -> _Item:
@@ -153,15 +179,13 @@ def _fall_item(turns: MyTurns, fell: Seen) -> _Item:
 def _round_item(turns: MyTurns, round: Round, owed: Sequence[Duty]) -> _Item:
     view, lines, details = turns.view, _note(turns, round.id), []
     if round.finished:
-        state, buttons = "is done", offers.to_move_on(view, round)
+        state = "is done"
         details = [*boards.falls(round), *boards.results(view, round)]
     else:
-        state, buttons = "waits for you", offers.for_round(view, round)
+        state = "waits for you"
         lines += first_lines((_to_do(view, round, duty) for duty in owed), _TO_DO)
-    if round.scene != view.scene:
-        buttons = [button.at(round.scene, round.room) for button in buttons]
     line = f"**Round {round.number}** {state} · [jump](<{turns.owed[owed[0]]}>)"
-    return _Item(round.scene, [line, *lines], details, buttons)
+    return _Item(round.scene, [line, *lines], details)
 
 
 def _to_do(view: View, round: Round, duty: Duty) -> str:
@@ -174,11 +198,8 @@ def _to_do(view: View, round: Round, duty: Duty) -> str:
 
 
 def _test_item(turns: MyTurns, test: Test, link: str) -> _Item:
-    buttons = offers.for_test(turns.view, test)
-    if test.scene != turns.view.scene:
-        buttons = [button.at(test.scene, test.room) for button in buttons]
     line = f"{hands.awaiting(turns.view, test)} · [jump](<{link}>)"
-    return _Item(test.scene, [line, *_note(turns, test.id)], buttons=buttons)
+    return _Item(test.scene, [line, *_note(turns, test.id)])
 
 
 def _call_item(turns: MyTurns, call: Call) -> _Item:

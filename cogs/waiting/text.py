@@ -3,7 +3,7 @@
 from bot.render import boards, hands, markup, offers
 from bot.render.markup import count
 from bot.render.message import Button, Message
-from bot.rules import duties, limits
+from bot.rules import limits
 from bot.rules.moves.waits import Orders
 from bot.rules.table import Settings
 from bot.store.schedule import Reminder
@@ -32,31 +32,18 @@ def reminder(due: Reminder) -> Message:
     lines = ["**The story is waiting.**", *tests, *rounds]
     for protagonist_id in left:
         player = f"**{markup.name(view, protagonist_id)}**'s player"
-        lines.append(f"{player} has left the server or this channel. A narrator can **Skip** them.")
+        lines.append(f"{player} has left the server or this channel. **My turn** has **Skip**.")
     ending = " ".join(map(markup.mention, due.people))
     if any(clock.sent for clock in due.overdue):
-        ending += " **Skip** passes for them, and draws any defence."
+        ending += " **My turn** has **Skip** and **Mark away**."
     return Message(lines, _reminder_buttons(due, left), [ending], due.people)
 
 
 def _reminder_buttons(due: Reminder, left: list[int]) -> list[Button]:
-    """It has an open round's other buttons by being the newest message."""
-    view, overdue = (
-        due.view,
-        [(clock, duty) for clock in due.overdue for duty in due.overdue[clock]],
-    )
-    silent = [*duties.protagonists(duty for clock, duty in overdue if clock.sent), *left]
-    stalled = [owed[0].round for clock, owed in due.overdue.items() if clock.sent and not clock.who]
-    tests = {duty.test: clock for clock, duty in overdue if clock.who and duty.test}
-    for_tests = offers.for_tests(view, tests)
-    if all(clock.sent or test.who in left for test, clock in tests.items()):
-        # It is for the narrator, who has Skip.
-        for_tests = [button for button in for_tests if not offers.is_own_answer(button)]
-    return [
-        *offers.to_move_past(view, due.channel, dict.fromkeys(silent)),
-        *(button for round in stalled if round for button in offers.to_move_on(view, round)),
-        *for_tests,
-    ]
+    """One who is reminded of a test has its buttons. The narrator's ways past are on the panel."""
+    theirs = (duty for clock, owed in due.overdue.items() for duty in owed if not clock.sent)
+    tests = [duty.test for duty in theirs if duty.test and duty.who not in left]
+    return [*offers.for_tests(due.view, tests), offers.my_turn(due.view)]
 
 
 def standing_orders(orders: Orders, settings: Settings | None) -> list[str]:

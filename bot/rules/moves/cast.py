@@ -1,8 +1,9 @@
 """Who is in the story: protagonists and antagonists, their sheets and their conditions."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
-from bot.rules import legal, limits, tokens
+from bot.rules import habits, legal, limits, tokens
 from bot.rules.errors import RuleError
 from bot.rules.events import (
     ConditionChanged,
@@ -21,14 +22,14 @@ from bot.rules.moves import rounds, stage, testing
 from bot.rules.names import check_name, check_new, fold, is_numbered_after
 from bot.rules.sheets import (
     Antagonist,
-    Character,
     Condition,
     Protagonist,
     Ratings,
     Sheet,
     check_sheet,
 )
-from bot.rules.turn import Turn
+from bot.rules.table import Table
+from bot.rules.turn import Move, Turn
 
 
 def _put(turn: Turn, character: Protagonist | Antagonist) -> None:
@@ -48,6 +49,18 @@ def join(turn: Turn, name: str, ratings: Ratings) -> None:
     bring(turn, Sheet(check_name(name), ratings))
 
 
+def require_free_name(table: Table, person: str, name: str) -> None:
+    """Refuse a name to join by, if another player's protagonist has it."""
+    others = [protagonist for protagonist in table.protagonists if protagonist.player != person]
+    for kept in (each for each in others if fold(each.name) == fold(name)):
+        if not kept.seated:
+            raise RuleError(
+                "{} is another player's sheet. A narrator can hand it to you with `/table player`.",
+                kept.name,
+            )
+        check_new(name, [kept.name], "protagonists")
+
+
 def bring(turn: Turn, sheet: Sheet) -> None:
     """Seat a protagonist with a whole sheet, unless one of that name is kept here."""
     table, person = turn.table, turn.actor.person
@@ -59,11 +72,7 @@ def bring(turn: Turn, sheet: Sheet) -> None:
         ),
         None,
     )
-    if known and known.player != person and not known.seated:
-        raise RuleError(
-            "{} is another player's sheet. A narrator can hand it to you with `/table player`.",
-            known.name,
-        )
+    require_free_name(table, person, sheet.name)
     if known and known.player == person:
         if known.seated:
             raise RuleError("{} is already here. `/sheet edit` changes the sheet.", known.name)
@@ -147,7 +156,11 @@ def _forget_calls(turn: Turn, theirs: set[int]) -> None:
             caller = "" if call.caller == person else call.caller
             calls.append(replace(call, tests=tests, caller=caller))
     uncalled = (
-        replace(round, caller="") if round.caller == person else round
+        replace(
+            round,
+            caller="" if round.caller == person else round.caller,
+            carried=tuple(test for test in round.carried if test.who not in theirs),
+        )
         for round in turn.story.rounds
     )
     turn.story = replace(turn.story, calls=tuple(calls), rounds=tuple(uncalled))
@@ -209,6 +222,9 @@ def edit(turn: Turn, id: int, sheet: Sheet) -> None:
         turn.events.append(Prepared(sheet.name, "edited"))
     else:
         _put(turn, replace(turn.act_for(id), sheet=sheet))
+        for round in turn.table.rounds:
+            if part := round.part(id):
+                turn.put_round(round.with_part(habits.after_edit(part, character.sheet, sheet)))
         turn.events.append(SheetChanged(id, character.sheet, sheet))
 
 
@@ -304,12 +320,17 @@ def reduce_condition(
     _put_condition(turn, character, name, level - levels)
 
 
-def unchanged_condition(character: Character, revision: int) -> Condition:
-    """Return the condition that a button showed, or refuse if it has changed since."""
-    for condition in character.conditions:
-        if condition.revision == revision:
-            return condition
-    raise RuleError("That condition has changed since this button was made. See `/status`.")
+def telling_outsiders(outside: Collection[str], move: Move) -> Move:
+    """Return the move, made to tell in the open of wounds to players who are not in its room."""
+
+    def told(turn: Turn) -> None:
+        move(turn)
+        theirs = [each.id for each in turn.table.seated if each.player in outside]
+        for place, event in enumerate(turn.events if turn.actor.room else ()):
+            if isinstance(event, ConditionChanged) and event.who in theirs and event.is_wound:
+                turn.events[place] = replace(event, in_the_open=True)
+
+    return told
 
 
 def _put_condition(turn: Turn, character: Protagonist | Antagonist, name: str, level: int) -> None:
@@ -320,14 +341,14 @@ def _put_condition(turn: Turn, character: Protagonist | Antagonist, name: str, l
     name = old.name if old else check_new(name, taken, "conditions")
     conditions = tuple(condition for condition in character.conditions if condition is not old)
     if level:
-        # Buttons know a condition by its revision, so two set at once need one each.
-        shared = any(condition.revision == turn.id for condition in conditions)
-        conditions += (Condition(name, level, turn.number() if shared else turn.id),)
+        conditions += (Condition(name, level, turn.id),)
     if len(conditions) > limits.CONDITIONS:
         raise RuleError(
             f"{{}} already has {limits.CONDITIONS} conditions. Remove one with level 0.",
             character.name,
         )
-    turn.put_character(replace(character, conditions=conditions))
+    before = old.level if old else 0
+    settled = turn.id if level > before else character.damage_settled
+    turn.put_character(replace(character, conditions=conditions, damage_settled=settled))
     who = character.id if isinstance(character, Protagonist) else character.seen_as(turn.actor.room)
-    turn.events.append(ConditionChanged(who, name, old.level if old else 0, level))
+    turn.events.append(ConditionChanged(who, name, before, level))

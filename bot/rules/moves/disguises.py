@@ -89,7 +89,6 @@ def _take_off(turn: Turn, foe: Antagonist, itself: Antagonist | None) -> Antagon
     if other := itself or _unmet_original(turn, foe):
         ids.add(other.id)
         unmasked = _joined(unmasked, other)
-        unmasked = replace(unmasked, conditions=_numbered_anew(turn, unmasked.conditions))
         kept = (
             antagonist
             for antagonist in turn.table.antagonists
@@ -153,8 +152,3 @@ def _both(masked: Sighting | None, plain: Sighting | None) -> Sighting:
     shown = Sheet(plain.shown.name, (c, d, h, s), tuple(skills.values()), rank=rank)
     former = (*plain.former, *masked.former)[-limits.FORMER_NAMES :]
     return replace(last, shown=shown, former=former)
-
-
-def _numbered_anew(turn: Turn, conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
-    """Buttons know a condition by its revision, and these levels may have changed."""
-    return tuple(replace(condition, revision=turn.number()) for condition in conditions)

@@ -1,16 +1,16 @@
 """Rounds, which count who has acted and who has defended, and a narrator's tracks."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from bot.rules import duties, legal, limits
-from bot.rules.errors import RuleError
+from bot.rules import duties, habits, legal, limits
+from bot.rules.errors import RuleError, StaleError
 from bot.rules.events import FightEnded, Passed, RoundOpened, TrackChanged
 from bot.rules.hands import Ask, Play, Stage, Test
 from bot.rules.moves import stage, testing
 from bot.rules.names import check_new, fold
-from bot.rules.scenes import Call, LastAction, Part, Round, Track
+from bot.rules.scenes import Call, Part, Round, Track
 from bot.rules.table import Table
 from bot.rules.turn import Turn
 
@@ -19,7 +19,7 @@ def current(table: Table, id: int) -> Round:
     """Return the round that a button names, or refuse if it is over."""
     if round := table.round(id):
         return round
-    raise RuleError("That round is over, so nothing changed. `/status` has the latest buttons.")
+    raise StaleError("That round is over.")
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,14 @@ def begin(
     everyone: bool = True,
     attacks: Sequence[Attack] | None = None,
     absent: Sequence[int] = (),
+    stopping: Collection[int] = (),
+    form_opened: int | None = None,
 ) -> None:
     """Open the scene's next round, with `attacks`, an `attack` on all, or else the last ones.
 
-    The `absent` are left out of it, and are remembered for the round after.
+    The `absent` are left out of it, and are remembered for the round after. With no foes, the last
+    round's calls are made again, but for those `stopping`. `form_opened` is the last action that
+    the narrator's form showed.
     """
     turn.require_narrator()
     actor, last = turn.actor, turn.table.round_at(turn.actor.scene)
@@ -63,10 +67,12 @@ def begin(
     foes = tuple(dict.fromkeys((*named, *staying)))
     parts = tuple(_new_part(last, turn.in_play(protagonist_id).id) for protagonist_id in party)
     number, gone = (last.number + 1, last.gone) if last else (1, ())
+    again = repeated_calls(turn.table, last, party) if last and not foes else {}
+    carried = _not_yet_shown(turn.table, last, form_opened) if last else ()
     if last:
         _close(turn, last)
     opened = Round(turn.id, number, actor.person, actor.scene, actor.room, parts, foes, everyone)
-    turn.put_round(replace(opened, gone=gone, absent=tuple(absent)))
+    turn.put_round(replace(opened, gone=gone, absent=tuple(absent), carried=carried))
     for id in named:
         stage.take_stage(turn, id)
     for id in foes:
@@ -89,12 +95,28 @@ def begin(
             if protagonist_id not in party and (each.everyone or protagonist_id in old)
         ]
         testing.call(turn, asks, id=id, everyone=each.everyone, absent=out)
+    for id, asks in again.items():
+        if id not in stopping:
+            testing.call(turn, asks, id=turn.number())
+
+
+def _not_yet_shown(table: Table, last: Round, form_opened: int | None) -> tuple[Test, ...]:
+    """Return the opposed hands whose results no Damage line has had."""
+
+    def is_late(test: Test) -> bool:
+        if form_opened is None:
+            return test.awaited or test in last.carried
+        return test.awaited or test.since > form_opened
+
+    hands = (test for test in (*last.carried, *table.tests_in(last)) if test.hand)
+    opposed = (test for test in hands if test.ask.opponent and test.stage is not Stage.VOID)
+    return tuple(filter(is_late, opposed))[-limits.ROUND_CARRIED :]
 
 
 def _new_part(last: Round | None, protagonist_id: int) -> Part:
     was = last.part(protagonist_id) if last else None
     return (
-        Part(protagonist_id, habit=was.habit, defends=was.defends) if was else Part(protagonist_id)
+        Part(protagonist_id, habit=was.habit, answers=was.answers) if was else Part(protagonist_id)
     )
 
 
@@ -147,6 +169,24 @@ def repeated(table: Table, last: Round, party: Sequence[int], room: str = "") ->
     return attacks
 
 
+def repeated_calls(table: Table, last: Round, party: Sequence[int]) -> dict[int, dict[int, Ask]]:
+    """Return, by their ids, the calls that were a round's actions: the last for each of the party.
+
+    One that was made to the whole round takes in whoever has arrived.
+    """
+    latest: dict[int, Test] = {}
+    for call in (call for call in table.calls if call.round == last.id and call.is_turn):
+        standing = [test for test in call.tests if test.stage is not Stage.VOID or test.passed]
+        if standing and {test.who for test in call.tests} >= {part.who for part in last.parts}:
+            latest = dict.fromkeys(party, standing[0])
+        latest |= {test.who: test for test in standing if test.who in party}
+    again: dict[int, dict[int, Ask]] = {}
+    for protagonist_id, test in latest.items():
+        if len(table.running_story().tests_of(protagonist_id, Stage.CALLED)) < limits.PENDING:
+            again.setdefault(test.id, {})[protagonist_id] = _again(test.as_called, test.tally.doom)
+    return again
+
+
 def _was_called_anew(test: Test, calls: Sequence[Call]) -> bool:
     """Return whether an attack was cancelled, and its foe then attacked that target again."""
     if test.stage is not Stage.VOID or test.lapsed:
@@ -158,9 +198,10 @@ def _was_called_anew(test: Test, calls: Sequence[Call]) -> bool:
 
 
 def _close(turn: Turn, round: Round) -> None:
-    """Remove a round. Undrawn attacks lapse, and its other unfinished calls go on as plain ones."""
-    for test in turn.table.defences(round):
-        if test.stage is Stage.CALLED and test.ask.antagonist:
+    """Remove a round. Undrawn attacks and turns lapse, and other calls go on as plain ones."""
+    turns = {call.id for call in turn.story.calls if call.is_turn}
+    for test in legal.to_defend(turn.table, round):
+        if test.ask.antagonist or test.id in turns:
             testing.void(turn, test)
     calls = []
     for call in turn.story.calls:
@@ -203,93 +244,73 @@ def end(turn: Turn) -> None:
     if round is None:
         raise RuleError("No round is open here. `/round` opens one.")
     turn.events.append(FightEnded(round.number, turn.table.is_fight(round)))
+    for test in turn.table.tests_in(round):  # the narrator has had these results, and is done
+        if legal.is_open(turn.table, test):
+            testing.close_static(turn, test.who)
     _close(turn, round)
+    for protagonist in turn.table.party_of(round):
+        turn.put_character(replace(protagonist, damage_settled=turn.id))
     for foe in turn.table.foes_in(round):  # they stay where they fought
         seen = (
             replace(sighting, scene=round.scene) if sighting.room == round.room else sighting
             for sighting in foe.seen
         )
-        turn.put_character(replace(foe, seen=tuple(seen)))
+        turn.put_character(replace(foe, seen=tuple(seen), damage_settled=turn.id))
 
 
-def to_act(table: Table, id: int, protagonist_id: int) -> Part:
-    """Return a protagonist's part, or refuse if they have acted, so a second press does nothing."""
+def to_act(table: Table, id: int, protagonist_id: int, revision: int | None = None) -> Part:
+    """Return the part of a protagonist who has a turn to take, or refuse.
+
+    `revision` is the round's when a button was made, so that a second press takes no second turn.
+    """
     part = current(table, id).part(protagonist_id) or Part(protagonist_id)
-    if part.acted:
-        raise RuleError(
-            "{} has had a turn in this round, so nothing changed. **Spend** buys a follow-up.",
-            table.protagonist(protagonist_id).name,
-        )
+    if part.acted and not part.called:
+        name = table.protagonist(protagonist_id).name
+        raise StaleError("{} has had a turn in this round.", name)
+    if revision is not None and part.revision > revision:
+        raise StaleError("That button is out of date.")
     return part
 
 
-def pass_turn(turn: Turn, id: int, protagonist_id: int) -> None:
+def pass_turn(turn: Turn, id: int, protagonist_id: int, *, posted: bool = False) -> None:
+    """Give up a turn, with any call that it was. With `posted`, a post has stood in for it."""
     turn.act_for(protagonist_id)
     round, part = current(turn.table, id), to_act(turn.table, id, protagonist_id)
-    turn.put_round(round.with_part(replace(part, passed=True, follow_ups=0)))
-    turn.events.append(Passed(protagonist_id))
+    turn.put_round(round.with_part(replace(part, passed=True, posted=posted, follow_ups=0)))
+    for test in part.called:
+        turn.put_test(replace(test, stage=Stage.VOID, passed=True), show=False)
+    turn.events.append(Passed(protagonist_id, posted))
     if not round.part(protagonist_id):  # so this rejoins it
         testing.renew_attacks(turn, id, protagonist_id)
 
 
-def can_repeat(table: Table, id: int, protagonist_id: int) -> bool:
-    to_act(table, id, protagonist_id)  # refuses if they have acted
-    owed = duties.in_round(table, current(table, id))
-    return any(duty.repeatable for duty in owed if duty.who == protagonist_id)
+def repeat_action(turn: Turn, id: int, protagonist_id: int, decided: Play | None) -> None:
+    """Make the last action again, or answer the call that is this one as they did before."""
+    name = turn.act_for(protagonist_id).name
+    round, part = current(turn.table, id), to_act(turn.table, id, protagonist_id)
+    if part.called:
+        testing.draw_as_before(turn, protagonist_id, part.called[0].id, decided)
+    elif ask := habits.last_action(turn.table, round, part):
+        testing.test(turn, protagonist_id, _again(ask), decided)
+    elif part.habit:
+        raise StaleError("The target or the skill of {}'s last action is gone.", name)
+    else:
+        raise StaleError("{} has no earlier action to repeat.", name)
 
 
-def _habit(turn: Turn, id: int, protagonist_id: int) -> LastAction:
-    turn.act_for(protagonist_id)
-    last_action = to_act(turn.table, id, protagonist_id).habit
-    if last_action is None or not can_repeat(turn.table, id, protagonist_id):
-        raise RuleError("There is no earlier action to repeat. Press **Act**.")
-    return last_action
+def repeat_turn(turn: Turn, id: int, protagonist_id: int, decided: Play | None) -> None:
+    """Repeat the action. One who does not look first also defends, unless they must choose how.
 
-
-def repeat_turn(turn: Turn, id: int, protagonist_id: int) -> None:
-    """Make the last action again without its `extra`, and defend if they last did so at once."""
-    last_action = _habit(turn, id, protagonist_id)
-    if not last_action.decided:  # a hand that stays open comes last, since no other can follow it
-        _defend_as_before(turn, id, protagonist_id)
-    if not turn.doom_fell:
-        testing.test(
-            turn, protagonist_id, replace(_again(last_action.ask), extra=0), last_action.decided
-        )
-    if last_action.decided:
-        _defend_as_before(turn, id, protagonist_id)
-
-
-def repeat_at_once(turn: Turn, id: int, protagonist_id: int) -> None:
-    """Make the last action again without its `extra`, and play it, spending nothing."""
-    last_action = _habit(turn, id, protagonist_id)
-    testing.test(turn, protagonist_id, replace(_again(last_action.ask), extra=0), Play.KEEP_FORTUNE)
-
-
-def _defend_as_before(turn: Turn, id: int, protagonist_id: int) -> None:
-    """It stops at a fall of Doom, since there can be only one in an action.
-
-    An attack that leaves the Quality open is left for the player to choose.
+    It stops at a fall of Doom, since there can be only one in an action.
     """
-    round = current(turn.table, id)
-    decided = (round.part(protagonist_id) or Part(protagonist_id)).defends
-    for test in legal.attacks(turn.table, round):
-        if decided and test.who == protagonist_id and test.ask.suit and not turn.doom_fell:
-            testing.draw(turn, protagonist_id, test.id, decided)
-
-
-def next_defence(table: Table, id: int, protagonist_id: int) -> Test:
-    """Return the oldest attack on a protagonist, or else the round's oldest call on them."""
-    round = current(table, id)
-    for test in (*legal.attacks(table, round), *legal.to_defend(table, round)):
-        if test.who == protagonist_id:
-            return test
-    name = table.protagonist(protagonist_id).name
-    raise RuleError("{} has no attack to defend against, so nothing changed.", name)
-
-
-def defend(turn: Turn, id: int, protagonist_id: int, decided: Play | None = None) -> None:
-    turn.act_for(protagonist_id)
-    testing.draw(turn, protagonist_id, next_defence(turn.table, id, protagonist_id).id, decided)
+    repeat_action(turn, id, protagonist_id, decided)
+    for test in legal.attacks(turn.table, current(turn.table, id)) if decided else ():
+        if (
+            test.who == protagonist_id
+            and habits.usual_answer(turn.table, test)
+            and not turn.doom_fell
+        ):
+            testing.draw_as_before(turn, protagonist_id, test.id, decided)
 
 
 def _find_track(turn: Turn, name: str) -> Track | None:

@@ -1,7 +1,8 @@
 """What Fortune, Grit and Doom can buy: each move, then the list that the Spend panel sells."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from bot.rules import limits, tokens
 from bot.rules.cards import PACK, without
@@ -10,7 +11,7 @@ from bot.rules.events import DoomSpent, GritRestored, GritSpent, Pile, Purpose, 
 from bot.rules.hands import Stage, Test
 from bot.rules.judge import Outcome
 from bot.rules.moves import answers, cast, testing
-from bot.rules.sheets import Gift, Protagonist
+from bot.rules.sheets import Character, Gift, Protagonist
 from bot.rules.table import Table
 from bot.rules.tokens import Quote
 from bot.rules.turn import Turn
@@ -21,11 +22,9 @@ Spender = int | str
 
 def buy_success_at(turn: Turn, protagonist_id: int, shown: tokens.Price) -> None:
     """Buy one success, at no more than the price that a button showed."""
-    test = testing.open_hand(turn, protagonist_id)
+    testing.open_hand(turn, protagonist_id)
     if not tokens.price(turn.story, protagonist_id, Purpose.SUCCESS).within(shown):
-        raise StaleError(
-            "The price has changed since this button was made.", test.id, protagonist_id
-        )
+        raise StaleError("The price has changed since that button was made.")
     testing.buy(turn, protagonist_id, 1, shown.borrow)
 
 
@@ -64,20 +63,6 @@ def reduce_with_fortune(
     cast.reduce_condition(turn, turn.table.protagonist(protagonist_id), name, amount)
 
 
-def reduce_with_fortune_at(
-    turn: Turn, protagonist_id: int, revision: int, shown: tokens.Price
-) -> None:
-    condition = cast.unchanged_condition(turn.act_for(protagonist_id), revision)
-    price = tokens.price(turn.story, protagonist_id, Purpose.DAMAGE)
-    if not price.within(shown):
-        warning = " ⚠ It would now empty the pool, and Doom would fall." if price.falls else ""
-        raise RuleError(
-            f"The price has changed since this button was made.{warning} "
-            "**Spend**, in `/status`, has the new one."
-        )
-    reduce_with_fortune(turn, protagonist_id, condition.name, 1, shown.borrow)
-
-
 def _pay_grit(turn: Turn, protagonist_id: int, purpose: Purpose, amount: int) -> None:
     protagonist = turn.act_for(protagonist_id)
     sheet = protagonist.sheet
@@ -106,12 +91,6 @@ def reduce_with_grit(turn: Turn, protagonist_id: int, name: str = "", amount: in
     turn.table.running_story()
     _pay_grit(turn, protagonist_id, Purpose.DAMAGE, amount)
     cast.reduce_condition(turn, turn.table.protagonist(protagonist_id), name, amount)
-
-
-def reduce_with_grit_at(turn: Turn, protagonist_id: int, revision: int) -> None:
-    reduce_with_grit(
-        turn, protagonist_id, cast.unchanged_condition(turn.act_for(protagonist_id), revision).name
-    )
 
 
 def restore_grit(turn: Turn, story: int) -> None:
@@ -217,14 +196,6 @@ def reduce_with_doom(turn: Turn, villain: Spender, condition: str = "", amount: 
         raise RuleError("Only an antagonist on file has conditions. Name one with `who`.")
 
 
-def reduce_with_doom_at(turn: Turn, id: int, revision: int) -> None:
-    turn.require_narrator()
-    foe = turn.filed(id)
-    if not foe.on_stage(turn.actor.room):
-        raise RuleError("That foe is not on stage here, so no Doom was spent.")
-    reduce_with_doom(turn, id, cast.unchanged_condition(foe, revision).name)
-
-
 def move_tokens(turn: Turn, source: Pile | int, target: Pile | int, amount: int) -> None:
     turn.require_narrator()
     story = turn.story
@@ -241,16 +212,22 @@ def move_tokens(turn: Turn, source: Pile | int, target: Pile | int, amount: int)
         turn.doom_falls()
 
 
+class Currency(StrEnum):
+    FORTUNE = "Fortune"
+    GRIT = "Grit"
+    DOOM = "Doom"
+
+
 @dataclass(frozen=True)
 class PurchaseOption:
-    """One thing to buy. Successes and cards belong to a hand, and are `legal.steps`."""
+    """One thing to buy. Successes and cards belong to a hand, and have its buttons."""
 
     purpose: Purpose
     who: int  # the protagonist or foe that it is for; 0 for the narrator, or for a whole call
     price: Quote
     name: str = ""  # of a Gift, or of a condition
     test: int = 0  # the test or call whose Risk is raised
-    grit: bool = False  # it is paid for in Grit
+    currency: Currency = Currency.FORTUNE
 
 
 def options_for_protagonist(
@@ -266,12 +243,16 @@ def options_for_protagonist(
     part = round.part(protagonist_id) if round else None
     if round is None or (part and part.acted):
         yield PurchaseOption(Purpose.FOLLOW_UP, protagonist_id, one)
-    unmarked = [""] if _has_lost(table, protagonist_id, scene) else []
-    for name in (*unmarked, *(condition.name for condition in protagonist.conditions)):
+    own = (test for test in _results(table, scene, Outcome.FAILURE) if test.who == protagonist_id)
+    for name in _damage_to_reduce(protagonist, own):
         yield PurchaseOption(Purpose.DAMAGE, protagonist_id, one, name)
         if protagonist.sheet.grit:
             yield PurchaseOption(
-                Purpose.DAMAGE, protagonist_id, Quote(1, 0, falls=False), name, grit=True
+                Purpose.DAMAGE,
+                protagonist_id,
+                Quote(1, 0, falls=False),
+                name,
+                currency=Currency.GRIT,
             )
     held = story.open_test(protagonist_id)
     if len(story.seat(protagonist_id).deck) + (
@@ -282,23 +263,30 @@ def options_for_protagonist(
     yield PurchaseOption(Purpose.TIME, protagonist_id, one)
 
 
-def _has_lost(table: Table, protagonist_id: int, scene: str) -> bool:
-    """Return whether damage may be on its way: they failed in this round, or else last time."""
+def _results(table: Table, scene: str, outcome: Outcome) -> list[Test]:
+    """Return the hands that ended so in this scene's round, or with none the latest hands."""
     round = table.round_at(scene)
-    tests = (
-        test
-        for test in (table.tests_in(round) if round else table.tests)
-        if test.who == protagonist_id
-    )
-    return any(
-        test.stage is Stage.CLOSED and test.verdict.outcome is Outcome.FAILURE for test in tests
-    )
+    tests = (*round.carried, *table.tests_in(round)) if round else table.tests
+    return [
+        test for test in tests if test.stage is Stage.CLOSED and test.verdict.outcome is outcome
+    ]
+
+
+def _damage_to_reduce(character: Character, losses: Iterable[Test]) -> list[str]:
+    """Return "" for damage that may be on its way from a loss, and then each condition's name."""
+    marks = (condition.revision for condition in character.conditions)
+    settled = character.damage_settled or max(marks, default=0)  # format 3 did not record it
+    incoming = [""] if any(test.since > settled for test in losses) else []
+    return [*incoming, *(condition.name for condition in character.conditions)]
 
 
 def options_for_narrator(table: Table, scene: str, room: str = "") -> list[PurchaseOption]:
     """Return what Doom can pay for in a scene."""
     doom = table.running_story().doom
-    return [option for option in _doom_options(table, scene, room) if option.price.cost <= doom]
+    affordable = (
+        option for option in _doom_options(table, scene, room) if option.price.cost <= doom
+    )
+    return [replace(option, currency=Currency.DOOM) for option in affordable]
 
 
 def _in_doom(cost: int) -> Quote:
@@ -306,7 +294,7 @@ def _in_doom(cost: int) -> Quote:
 
 
 def _doom_options(table: Table, scene: str, room: str) -> Iterator[PurchaseOption]:
-    foes, round = table.foes_at(scene, room), table.round_at(scene)
+    foes = table.foes_at(scene, room)
     for foe in foes:
         yield from (
             PurchaseOption(Purpose.GIFT, foe.id, _in_doom(gift.cost), gift.name)
@@ -315,16 +303,9 @@ def _doom_options(table: Table, scene: str, room: str) -> Iterator[PurchaseOptio
     yield from _risk_options(table, scene)
     if len(table.running_story().deck) < len(PACK):
         yield PurchaseOption(Purpose.SHUFFLE, 0, _in_doom(1))
-    actions = [test for part in round.parts for test in part.actions] if round else table.tests
-    won = (
-        test
-        for test in actions
-        if test.stage is Stage.CLOSED and test.verdict.outcome is Outcome.SUCCESS
-    )
-    beaten = {test.ask.antagonist for test in won}
+    attacks = [test for test in _results(table, scene, Outcome.SUCCESS) if not test.defence]
     for foe in foes:
-        unmarked = [""] if foe.id in beaten else []
-        names = [*unmarked, *(condition.name for condition in foe.conditions)]
+        names = _damage_to_reduce(foe, (test for test in attacks if test.ask.antagonist == foe.id))
         yield from (PurchaseOption(Purpose.DAMAGE, foe.id, _in_doom(1), name) for name in names)
     yield from (PurchaseOption(Purpose.SURVIVAL, foe.id, _in_doom(1)) for foe in foes)
 
@@ -339,12 +320,24 @@ def _risk_options(table: Table, scene: str) -> Iterator[PurchaseOption]:
     yield from (PurchaseOption(Purpose.RISK, test.who, _in_doom(1), test=test.id) for test in tests)
 
 
-def buy_for_protagonist(turn: Turn, option: PurchaseOption) -> None:
+def on_sale(table: Table, person: str, scene: str, room: str) -> list[PurchaseOption]:
+    """Return all that a person can buy in a scene: with Doom, and then for their protagonists."""
+    options = options_for_narrator(table, scene, room) if person in table.narrators else []
+    for protagonist in table.played_by(person):
+        options += options_for_protagonist(table, protagonist, scene)
+    return options
+
+
+def buy(turn: Turn, option: PurchaseOption) -> None:
+    (_buy_with_doom if option.currency is Currency.DOOM else _buy_for_protagonist)(turn, option)
+
+
+def _buy_for_protagonist(turn: Turn, option: PurchaseOption) -> None:
     protagonist_id, borrow = option.who, option.price.borrow
     match option.purpose:
         case Purpose.GIFT:
             use_gift(turn, protagonist_id, Gift(option.name, option.price.cost), borrow)
-        case Purpose.DAMAGE if option.grit:
+        case Purpose.DAMAGE if option.currency is Currency.GRIT:
             reduce_with_grit(turn, protagonist_id, option.name)
         case Purpose.DAMAGE:
             reduce_with_fortune(turn, protagonist_id, option.name, 1, borrow)
@@ -354,7 +347,7 @@ def buy_for_protagonist(turn: Turn, option: PurchaseOption) -> None:
             spend_fortune(turn, protagonist_id, other, 1, borrow)
 
 
-def buy_with_doom(turn: Turn, option: PurchaseOption) -> None:
+def _buy_with_doom(turn: Turn, option: PurchaseOption) -> None:
     match option.purpose:
         case Purpose.GIFT:
             use_dark_gift(turn, option.who, Gift(option.name, option.price.cost))

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from bot.rules import duties, legal, limits, opponents, progress, tokens
+from bot.rules import duties, habits, legal, limits, opponents, progress, tokens
 from bot.rules.cards import low_to_high
 from bot.rules.errors import Choice, NotCalledError, OpenQualityError, RuleError, StaleError
 from bot.rules.events import DoomSpent, Purpose
 from bot.rules.hands import Ask, Play, Stage, Tally, Test
 from bot.rules.moves import answers, stage
 from bot.rules.names import fold
-from bot.rules.scenes import Call, LastAction, Part
+from bot.rules.scenes import Call, LastAction, Part, Round
 from bot.rules.table import Table
 from bot.rules.turn import Move, Turn, draw_from
 
@@ -31,7 +31,7 @@ def test(turn: Turn, protagonist_id: int, ask: Ask, decided: Play | None = None)
         part = round.part(protagonist_id) or Part(protagonist_id)
         actions = (*part.actions, begun)[-limits.ROUND_ACTIONS :]
         follow_ups = max(0, part.follow_ups - part.had_turn)
-        last_action = LastAction(begun.ask, decided)
+        last_action = LastAction(begun.ask)
         turn.put_round(
             round.with_part(
                 replace(part, actions=actions, habit=last_action, follow_ups=follow_ups)
@@ -72,7 +72,7 @@ def call(
         raise RuleError("Nobody is here to call. Players sit down with `/join`.")
     tokens.pay_doom(turn, limits.COST.check(doom) * len(asks))
     id, tests, round = id or turn.id, [], turn.table.round_at(turn.actor.scene)
-    is_party = len(asks) > 1
+    is_party, is_turn = len(asks) > 1, bool(round and _is_their_turn(turn.table, round, asks))
     for protagonist_id, ask in asks.items():
         if protagonist_id in absent:
             begun = _begin(turn, protagonist_id, ask, id)
@@ -92,21 +92,36 @@ def call(
         called = _begin(turn, protagonist_id, ask, id)
         raised = replace(called.ask, risk=ask.risk + doom)
         called = replace(called, ask=raised, party=is_party, tally=Tally(doom=doom))
-        tests.append(turn.put_test(replace(called, defence=bool(round and ask.opponent))))
+        is_attack = bool(round and ask.opponent) and not is_turn
+        tests.append(turn.put_test(replace(called, defence=is_attack)))
     actor, round = turn.actor, turn.table.round_at(turn.actor.scene)  # it may have gained a foe
     joins = round.id if round else 0
-    made = Call(id, actor.person, actor.scene, actor.room, tuple(tests), joins, everyone=everyone)
+    made = Call(id, actor.person, actor.scene, actor.room, tuple(tests), joins)
+    made = replace(made, everyone=everyone, is_turn=is_turn)
     turn.story = replace(turn.story, calls=(*turn.story.calls, made))
     if round:
-        drawn_in = (
-            Part(protagonist_id, since=turn.id)
-            for protagonist_id in asks
-            if not round.part(protagonist_id) and protagonist_id not in absent
-        )
-        turn.put_round(replace(round, parts=(*round.parts, *drawn_in), finished=0))
+        turn.put_round(_joined_by(round, made, turn.id))
     if doom:
         target = next(iter(asks)) if len(asks) == 1 else ""
         turn.events.append(DoomSpent(target, Purpose.RISK, doom * len(asks)))
+
+
+def _is_their_turn(table: Table, round: Round, asks: Mapping[int, Ask]) -> bool:
+    """In a round with no foes a call is the action, unless it names someone who attacks."""
+    names_a_foe = any(
+        ask.antagonist or (ask.opponent and ask.opponent.name) for ask in asks.values()
+    )
+    return not names_a_foe and not table.is_fight(round)
+
+
+def _joined_by(round: Round, call: Call, action: int) -> Round:
+    """Return the round waiting for a call. It takes in those called who were not in it."""
+    for test in (test for test in call.tests if not test.lapsed):
+        part = round.part(test.who) or Part(test.who, since=action)
+        if call.is_turn and not part.had_turn:
+            part = replace(part, actions=(*part.actions, test)[-limits.ROUND_ACTIONS :])
+        round = round.with_part(part)
+    return replace(round, finished=0)
 
 
 def draw(
@@ -116,10 +131,12 @@ def draw(
     decided: Play | None = None,
     *,
     using: Ask | None = None,
+    by_choice: bool = True,
 ) -> None:
     """Answer a call: the oldest in this scene, unless an id names one.
 
     `using` is the player's own Quality, skill and extra cards. Risk and opponent stay the call's.
+    A round remembers the answer, unless it was made for them and not `by_choice`.
     """
     called = _waiting_call(turn, protagonist_id, id)
     test = _in_their_own_way(called, using) if using else called
@@ -128,7 +145,16 @@ def draw(
     met = stage.as_met(turn, test.ask.antagonist)
     ask = replace(test.ask, opponent=opponents.facing(met, test.ask))
     _draw(turn, replace(test, ask=ask, defence=turn.table.is_defence(test)), decided)
-    _remember_defence(turn, called, decided)
+    if by_choice and (round := habits.with_answer(turn.table, test)):
+        turn.put_round(round)
+
+
+def draw_as_before(turn: Turn, protagonist_id: int, id: int, decided: Play | None) -> None:
+    """Answer a call with the skill and Quality that they last used for one like it."""
+    usual = habits.usual_answer(turn.table, _waiting_call(turn, protagonist_id, id))
+    if usual is None:
+        raise OpenQualityError(id, protagonist_id)
+    draw(turn, protagonist_id, id, decided, using=usual)
 
 
 def _in_their_own_way(called: Test, using: Ask) -> Test:
@@ -169,7 +195,7 @@ def _waiting_call(turn: Turn, protagonist_id: int, id: int | None) -> Test:
     if calls:
         return turn.take_up((near or calls)[0])
     if id is not None:
-        raise NotCalledError(id, protagonist_id)
+        raise NotCalledError
     raise RuleError(
         "Nobody has called on {}. Use `/test` to draw anyway, or `as` for another protagonist.",
         protagonist.name,
@@ -189,13 +215,6 @@ def _which_call(table: Table, name: str, calls: list[Test]) -> RuleError:
     )
 
 
-def _remember_defence(turn: Turn, test: Test, decided: Play | None) -> None:
-    call = turn.table.call(test.id)
-    round = turn.table.round(call.round) if call and test.ask.opponent else None
-    if round and (part := round.part(test.who)):
-        turn.put_round(round.with_part(replace(part, defends=decided)))
-
-
 def _draw(turn: Turn, called: Test, decided: Play | None) -> None:
     protagonist_id, ask, settings = called.who, called.ask, turn.table.settings
     sheet = turn.table.protagonist(protagonist_id).sheet
@@ -203,11 +222,10 @@ def _draw(turn: Turn, called: Test, decided: Play | None) -> None:
     if held := turn.story.open_test(protagonist_id):
         where = "" if turn.reaches(held) else f", at <#{held.scene}>"
         reason = f"{{}} still holds an opposed hand{where}. Play it first."
-        raise StaleError(reason, held.id, protagonist_id, sheet.name)
-    waiting = len(turn.story.tests_of(protagonist_id, Stage.WAITING))
-    if ask.opponent and not ask.opponent.ready and waiting >= limits.PENDING:
+        raise StaleError(reason, sheet.name)
+    if legal.has_too_many_waiting(turn.table, protagonist_id, ask):
         raise RuleError(
-            f"{{}} already has {waiting} hands waiting. A narrator must `/foil` one first.",
+            f"{{}} already has {limits.PENDING} hands waiting. A narrator must `/foil` one first.",
             sheet.name,
         )
     opened = replace(

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from enum import StrEnum
 
-from bot.rules import duties, legal
+from bot.rules import duties, habits, legal
 from bot.rules.cards import SUITS
 from bot.rules.duties import Duty, Task
-from bot.rules.errors import Choice, RuleError
+from bot.rules.errors import Choice, RuleError, StaleError
 from bot.rules.events import FollowedOrders
 from bot.rules.hands import Ask, Play, Stage, Test
 from bot.rules.moves import cast, rounds, testing
@@ -42,8 +42,8 @@ def cancel(turn: Turn, protagonist_id: int) -> None:
         raise question.offering(*(_choice(turn, test) for test in tests))
     for test in tests:
         testing.cancel(turn, protagonist_id, test.id)
-    if not has_hand:
-        _pass_turn(turn, owed)
+    if not has_hand:  # a call that was their action has just given their turn back
+        _pass_turn(turn, duties.of_protagonist(turn.table, protagonist_id, turn.actor.scene))
 
 
 def _choice(turn: Turn, test: Test) -> Choice:
@@ -81,7 +81,7 @@ def _still_owed(turn: Turn, protagonist_id: int, newest: int) -> list[Duty]:
     if owed := [duty for duty in here if duty.id <= newest]:
         return owed
     name = turn.table.protagonist(protagonist_id).name
-    raise RuleError("That no longer waits for {}, so nothing changed. See `/status`.", name)
+    raise StaleError("That no longer waits for {}.", name)
 
 
 def skip(turn: Turn, protagonist_id: int, newest: int) -> None:
@@ -121,27 +121,30 @@ def follow_orders(turn: Turn, owed: Sequence[Duty], orders: Orders) -> None:
 
     It stops at a fall of Doom, since there can be only one in an action.
     """
-    protagonist, round = turn.table.protagonist(owed[0].who), turn.table.round_at(turn.actor.scene)
-    was = round.part(protagonist.id) if round else None
+    protagonist = turn.table.protagonist(owed[0].who)
     turn.actor = replace(turn.actor, person=protagonist.player)
     _play_open_hand(turn, owed)
     for duty in owed:
         if duty.task is Task.ACT:
             _take_turn(turn, duty, orders)
     _draw_calls(turn, owed)
-    # What the player last chose for themselves is still what their buttons go by.
-    turn.put_character(protagonist)
-    round = turn.table.round_at(turn.actor.scene)
-    if round and was and (part := round.part(protagonist.id)):
-        turn.put_round(round.with_part(replace(part, habit=was.habit, defends=was.defends)))
+    turn.put_character(protagonist)  # or it would count as the one that their player last used
     turn.events.append(FollowedOrders(protagonist.id))
 
 
 def _take_turn(turn: Turn, duty: Duty, orders: Orders) -> None:
     """Repeat or pass until the protagonist has no actions left."""
     while not turn.doom_fell and duty in duties.at_table(turn.table):
-        if orders is Orders.REPEAT and rounds.can_repeat(turn.table, duty.id, duty.who):
-            rounds.repeat_at_once(turn, duty.id, duty.who)
+        round, part = (
+            rounds.current(turn.table, duty.id),
+            rounds.to_act(turn.table, duty.id, duty.who),
+        )
+        if (
+            orders is Orders.REPEAT
+            and habits.last_action(turn.table, round, part)
+            and not part.called
+        ):
+            rounds.repeat_action(turn, duty.id, duty.who, Play.KEEP_FORTUNE)
         else:
             rounds.pass_turn(turn, duty.id, duty.who)
 
@@ -172,8 +175,9 @@ def _play_open_hand(turn: Turn, owed: Sequence[Duty]) -> None:
 def _draw_calls(turn: Turn, owed: Sequence[Duty]) -> None:
     for test in _tests_left(turn, owed, Stage.CALLED):
         if not turn.doom_fell:
-            using = _with_a_quality(test.ask, turn.table.protagonist(test.who).sheet)
-            testing.draw(turn, test.who, test.id, Play.KEEP_FORTUNE, using=using)
+            sheet = turn.table.protagonist(test.who).sheet
+            using = habits.usual_answer(turn.table, test) or _with_a_quality(test.ask, sheet)
+            testing.draw(turn, test.who, test.id, Play.KEEP_FORTUNE, using=using, by_choice=False)
 
 
 def _with_a_quality(ask: Ask, sheet: Sheet) -> Ask:

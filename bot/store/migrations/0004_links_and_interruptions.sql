@@ -35,3 +35,18 @@ CREATE TABLE untold (
 CREATE TRIGGER a_move_is_untold INSTEAD OF INSERT ON moves BEGIN
     INSERT INTO untold VALUES (NEW.table_id, NEW.counter, NEW.time);
 END;
+
+-- Who has turned "Look first" off, at every table of a server.
+CREATE TABLE plays_at_once (
+    guild  TEXT NOT NULL,
+    person TEXT NOT NULL,
+    PRIMARY KEY (guild, person)
+);
+
+-- It starts from each person's last draw for a protagonist: off, if that left no hand open.
+-- SQLite takes `events` from the row that has the greatest time.
+INSERT INTO plays_at_once SELECT guild, actor FROM (
+    SELECT guild, actor, events, max(time * 1000000 + counter % 1000000) FROM actions
+    WHERE actor != '' AND interaction NOT NULL AND events GLOB '*{"Drew":{"who":[0-9]*'
+    GROUP BY guild, actor
+) WHERE NOT instr(events, '"stage":"open"');
