@@ -133,7 +133,8 @@ async def falls_and_wounds(db: Session, table: int, after: int, before: int) -> 
     """Return the newest actions with a fall of Doom, a condition or a departure."""
     rows = await db.run(
         f"{_SELECT} AND counter > ? AND counter < ? AND (instr(events, '{{\"DoomFell\":')"
-        " OR instr(events, '{\"Left\":') OR instr(events, '{\"ConditionChanged\":') AND involved != '')"
+        " OR instr(events, '{\"Left\":')"
+        " OR instr(events, '{\"ConditionChanged\":') AND involved != '')"
         " ORDER BY counter DESC LIMIT ?",
         *(table, max(after, before - REACH), before, PIECE),
     )

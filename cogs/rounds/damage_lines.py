@@ -164,11 +164,8 @@ def _losses(view: View, round: Round, subject: Subject) -> list[str]:
             winner = view.protagonist(test.who).name
         else:
             continue
-        found.append(
-            f"{lead}lost by {abs(verdict.net)} to {lines.unbracketed(clip(winner, 20))}".removesuffix(
-                " to "
-            )
-        )
+        winner = lines.unbracketed(clip(winner, 20)) or "someone"
+        found.append(f"{lead}lost by {abs(verdict.net)} to {winner}")
     return found
 
 
