@@ -183,16 +183,11 @@ class Parlour:
         return Answer(self.env, await _component_interaction(person, posted, data), posted.id)
 
     async def my_turn(self, person, at=None):
-        """Open a person's panel, as from any message that has the button."""
-        status = await self.ask(person, "status", at=at)
-        table = buttons(status.posted)[-1]["custom_id"].split(":")[2]
-        backend, channel = self.env.backend, at or self.channel
-        button = {"type": 2, "style": 2, "label": "My turn", "custom_id": f"n1:panel:{table}:0:0"}
-        row = [{"type": 1, "components": [button]}]
-        held = backend.create_message(
-            channel.id, self.env.bot.user.id, "…", components=row, flags=64, broadcast=False
-        )
-        return await self.press(person, held, "My turn")
+        """Open a person's panel, whether or not any message still has the button."""
+        status = (await self.ask(person, "status", at=at)).posted
+        share = buttons(status)[-1]
+        share.update(label="My turn", custom_id=f"n1:panel:{share['custom_id'].split(':')[2]}:0:0")
+        return await self.press(person, status, "My turn")
 
     async def turn(self, person, *path, at=None):
         """Open a person's panel and press each label in turn, on what the last press left."""
