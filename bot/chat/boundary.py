@@ -42,8 +42,7 @@ async def guard(ctx: Context, handle: Callable[[], Awaitable[None]]) -> None:
             ctx.bot.unanswered.discard(ctx.interaction.id)
         try:
             if refused:
-                is_in_place = panels.is_panel(refused.buttons) and panels.can_replace(ctx)
-                await ctx.reply(refused, in_place=is_in_place)
+                await panels.reply(ctx, refused)
         except sending.UNDELIVERED as error:
             log.warning("Discord did not take a refusal: %s", sending.cause(error))
 

@@ -27,7 +27,7 @@ _ON_PANELS = (
 )
 
 
-def is_panel(buttons: Sequence[Button]) -> bool:
+def _is_panel(buttons: Sequence[Button]) -> bool:
     return any(isinstance(verbs.read(button.press), _ON_PANELS) for button in buttons)
 
 
@@ -37,14 +37,27 @@ def _pressed(request: Request) -> list[Button]:
     return sending.buttons_on(message) if message and message.flags.ephemeral else []
 
 
-def can_replace(request: Request) -> bool:
-    """Return whether a press came from a panel, and not from a list with more on it to keep."""
+def _place_of_panel(request: Request) -> tuple[int, tuple[str, str] | None] | None:
+    """Return the table and scene of the panel that was pressed.
+
+    Return None for any other message, and for a list that has more on it to keep.
+    """
     had = _pressed(request)
-    places = {(button.press.table, button.press.at) for button in had}
+    places = {(button.press.table, button.press.at) for button in had if button.press.table}
     has_news = any(
         isinstance(verbs.read(each.press), verbs.OpenLog | verbs.Dismiss) for each in had
     )
-    return is_panel(had) and len(places) == 1 and not has_news
+    return places.pop() if _is_panel(had) and len(places) == 1 and not has_news else None
+
+
+async def reply(request: Request, content: Message) -> None:
+    """Answer in private. On a panel that takes its place, with a way back."""
+    place = _place_of_panel(request)
+    if place and not _is_panel(content.buttons):
+        table, at = place
+        back = verbs.MyTurn(0, 0).button("My turn", table)
+        content = replace(content, buttons=[*content.buttons, back.at(*at) if at else back])
+    await request.reply(content, in_place=place is not None)
 
 
 async def _render(
@@ -68,8 +81,7 @@ def _led_by(lead: Sequence[str], content: Message) -> Message:
 
 async def show(request: Request, who: int = 0, menu: int = 0, *, spending: bool = False) -> None:
     stored = await request.store.look(request.origin)
-    content = await _render(request, stored, who, menu, spending=spending)
-    await request.reply(content, in_place=can_replace(request))
+    await reply(request, await _render(request, stored, who, menu, spending=spending))
 
 
 async def with_refusal(request: Request, lines: Sequence[str]) -> Message | None:
@@ -97,7 +109,7 @@ class NextPanel:
 
     async def update(self, lead: Sequence[str]) -> None:
         """Make it the first answer, in place of the pressed one, if that can be."""
-        if can_replace(self.request) and not self.request.is_answered:
+        if _place_of_panel(self.request) and not self.request.is_answered:
             self.is_shown = await self.request.confirm(_led_by(lead, self.content), in_place=True)
         if self.is_shown:
             self.content = _led_by(lead, self.content)
@@ -116,7 +128,7 @@ async def after(request: Request, committed: CommittedAction) -> NextPanel | Non
     owes = bool(who and panel.owed_by(view, who))
     # Outside a round, a hand has its own buttons.
     has_no_buttons = view.round_here or isinstance(verb, verbs.OnCall)
-    if not is_panel(_pressed(request)) and not (owes and has_no_buttons):
+    if not _is_panel(_pressed(request)) and not (owes and has_no_buttons):
         return None
     has_hand = bool(who and view.story and view.story.open_test(who))
     spending = isinstance(verb, verbs.Purchase) and not (owes and _bought_a_turn(committed))

@@ -41,7 +41,7 @@ class Presses(Cog):
         fresh = await panels.with_refusal(ctx, lines) or Message(
             lines, [verbs.OpenHelp().button("Help")]
         )
-        await ctx.reply(questions.with_text_returned(ctx, fresh))
+        await panels.reply(ctx, questions.with_text_returned(ctx, fresh))
 
     @handles(verbs.MyTurn)
     async def press_my_turn(self, ctx: Context, verb: verbs.MyTurn) -> None:

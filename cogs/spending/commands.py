@@ -235,7 +235,7 @@ class Doom(Cog, commands.GroupCog, group_name="doom", description="Spend Doom"):
     @handles(verbs.Omen)
     async def press_omen(self, ctx: Context, verb: verbs.Omen) -> None:
         view = await ctx.narrator_view()
-        await ctx.reply(Message(omens.omen(view.id + verb.story, verb.fall)))
+        await panels.reply(ctx, Message(omens.omen(view.id + verb.story, verb.fall)))
 
 
 def _purchase(turn: Turn, verb: verbs.Purchase) -> None:

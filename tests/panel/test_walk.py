@@ -1,0 +1,64 @@
+"""A seeded walk, in which everyone presses whatever they are shown."""
+
+import random
+
+import pytest
+
+from tests.panel.screens import is_panel, last_seen, text
+from tests.parlour import labels
+
+COMMANDS = [
+    ("call", {"who": "everyone", "skill": "Dodge"}),
+    ("call", {"who": "Ada", "quality": "any", "against": "narrator"}),
+    ("call", {"who": "Basil, Cora", "skill": "Weaponry", "against": "the ghul"}),
+    ("call", {"who": "Cora", "quality": "hearts", "secret": True}),
+    ("round", {"against": "the ghul", "defend": "Dodge"}),
+    ("round", {}),
+    ("round", {"end": True}),
+    ("antagonist enter", {"name": "a thug", "count": 2, "as_": "a nun"}),
+    ("antagonist exit", {"name": "everyone"}),
+    ("condition", {"who": "Ada, Basil, Cora", "name": "Wounded", "add": 1}),
+    ("cancel", {"who": "Basil"}),
+]
+REFUSED = ("othing changed", "othing was spent", "Only a", "Only ", "went wrong")
+
+
+async def use_a_fresh_panel(p, dice, person):
+    """Press on through menus, forms and questions, until something is done or shown."""
+    panel = (await p.my_turn(person)).panel
+    for _ in range(4):
+        label = dice.choice(labels(panel))
+        answer = await p.press(person, panel, label)
+        if answer.modal:
+            await p.restart()
+            answer = await p.fill(person, answer)
+        if answer.private:
+            assert not any(each in answer.text for each in REFUSED), (label, answer.text)
+        panel = last_seen(p, person)
+        assert panel.flags & 64, f"{label} left something below its panel"
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_no_public_message_has_five_buttons_and_no_fresh_button_is_refused(
+    p, fight, seed, soak
+):
+    dice, people = random.Random(seed), (p.narrator, *fight.players)
+    await p.edit(p.cora, skills="Lore 2\nDodge 1 spades")
+    await p.join(p.basil, "Edgar")
+    for _ in range(100 if soak else 25):
+        roll, person = dice.random(), dice.choice(people)
+        if roll < 0.2:
+            command, options = dice.choice(COMMANDS)
+            await p.ask(p.narrator, command, **options)
+        elif roll < 0.35:
+            shown = dice.choice([each for each in p.public() if labels(each)][-3:])
+            answer = await p.press(person, shown, dice.choice(labels(shown)))
+            if not answer.modal and answer.private and "othing changed" in answer.text:
+                assert is_panel(answer.panel), answer.text
+        elif roll < 0.4:
+            await p.wait(49)
+        else:
+            await use_a_fresh_panel(p, dice, person)
+        assert max(len(labels(each)) for each in p.public()) <= 4
+        if dice.random() < 0.2:
+            await p.restart()
