@@ -20,8 +20,8 @@ from bot.rules.views import View
 from bot.store.panels import PanelFacts
 
 _SWITCH = {
-    True: ("Look first: on", "-# You see each hand, and may spend on it, before you play it."),
-    False: ("Look first: off", "-# Each hand is played as you draw it, and keeps its Fortune."),
+    True: ("Look first: on", "-# Look first lets you spend on a hand."),
+    False: ("Look first: off", "-# Each hand is played as you draw it."),
 }
 _MOST_ELSEWHERE = 5
 
@@ -87,7 +87,8 @@ def _lines(facts: PanelFacts, protagonist: Protagonist | None) -> list[str]:
     if protagonist:
         lines += [holdings(view, protagonist), *_what_is_owed(facts, protagonist)]
     lines += _elsewhere(view)
-    waiting = boards.waiting_for(view, round) if round and not narrates else ""
+    is_done = protagonist is not None and not narrates and not owed_by(view, protagonist.id)
+    waiting = boards.waiting_for(view, round) if round and is_done else ""
     return [*lines, f"-# {dotted(waiting, hand_offs.pools(view))}"]
 
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.panel.screens import is_panel, last_seen, text
+from tests.panel.screens import is_panel, last_seen
 from tests.parlour import labels
 
 COMMANDS = [
