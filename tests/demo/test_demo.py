@@ -1,12 +1,13 @@
 import re
 
+import discord
 import pytest
 
 from bot.demo.opening import set_table
 from bot.demo.typed import Server, read
 from bot.rules.errors import RuleError
 from bot.store.origin import Origin
-from tests.parlour import Answer, readable
+from tests.parlour import Answer, buttons, readable
 
 
 class Demo:
@@ -36,10 +37,22 @@ class Demo:
         who, rest = re.fullmatch(r"As (?:the )?([\w ]+): (.*)", step).groups()
         for name in [*self.people][:-1] if who == "each player" else [who]:
             for label in re.findall(r"\*\*(.+?)\*\*", rest):
-                answer = await self.press(name, label)
-                if answer.modal:
-                    answer = await self.parlour.fill(self.people[name], answer)
-                assert not answer.private, answer.text
+                answer = await self.press_and_submit(name, label)
+                assert answer.private == (label == "My turn"), answer.text
+            while "blue buttons" in rest and (blue := self.blue_on_panel(name)):
+                before = await self.table()
+                answer = await self.press_and_submit(name, blue[0])
+                assert await self.table() != before, answer.text
+
+    async def press_and_submit(self, name, label):
+        answer = await self.press(name, label)
+        return await self.parlour.fill(self.people[name], answer) if answer.modal else answer
+
+    def blue_on_panel(self, name):
+        panel = self.seen_by(name)[-1]
+        assert panel.is_ephemeral, "the panel is not the last thing on the screen"
+        blue = discord.ButtonStyle.primary.value
+        return [button["label"] for button in buttons(panel) if button["style"] == blue]
 
 
 @pytest.fixture
@@ -54,6 +67,8 @@ def steps(demo):
 
 async def test_the_welcome_can_be_followed_to_the_letter_round_after_round(demo):
     for step in steps(demo) * 2:
+        if "Narrator" in step:
+            assert "is done" in demo.seen_by("Narrator")[-1].content
         await demo.follow(step)
     assert demo.seen_by("Basil")[-1].content.startswith("### Round 3")
 
@@ -62,7 +77,7 @@ async def test_it_opens_on_a_boss_and_minions_and_each_side_has_a_gift(demo):
     board = demo.seen_by("Cora")[-1].content
     assert ("**the ghul** (rank 5) → Basil" in board, board.count("**rat ")) == (True, 3)
     assert (await demo.press("Cora", "Spend")).labels[0] == "Raven's ear (1 Fortune)"
-    assert (await demo.press("Narrator", "Spend")).labels[0] == "the ghul: Charnel breath (2 Doom)"
+    assert (await demo.press("Narrator", "Spend")).labels[0] == "Charnel breath: the ghul (2 Doom)"
 
 
 async def test_the_sheets_have_a_grit_maximum_and_the_sexton_is_hidden(demo):

@@ -156,10 +156,11 @@ async def test_an_edit_reaches_the_copies_and_keeps_what_is_their_own(p, fight):
     assert "rank 7" in call.text
 
 
-async def test_an_old_reduce_button_brings_nobody_back(p, fight):
+async def test_an_old_less_damage_button_brings_nobody_back(p, fight):
     hurt = await p.do(p.narrator, "condition", who="the ghul", name="Burnt", level=2)
+    spend = await p.press(p.narrator, hurt, "Spend")
     await p.do(p.narrator, "antagonist exit", name="the ghul")
-    await p.unchanged(p.press(p.narrator, hurt, "Reduce"), "not on stage")
+    await p.unchanged(p.press(p.narrator, spend, "Less damage: the ghul"), "cannot be bought now")
 
 
 async def test_a_name_on_both_sides_is_asked_about(p):

@@ -41,7 +41,7 @@ async def test_a_new_story_offers_to_restore_grit(p):
     await p.press(p.narrator, started, "Restore")
     assert [each.sheet.grit for each in (await p.table()).seated] == [3, 1, 0]
     assert "Grit 3/3" in (await p.ask(p.ada, "status")).text
-    assert labels(p.now_showing(started)) == []
+    assert labels(p.now_showing(started)) == ["Join", "My turn"]
 
 
 async def test_the_end_of_a_story_names_its_tracks_and_the_recap_keeps_them(p):

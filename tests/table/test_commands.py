@@ -72,7 +72,7 @@ async def test_a_protagonist_can_be_handed_on_and_undo_leaves_that_alone(p):
     await p.confirm(p.basil, "undo")
     table = await p.table()
     assert (table.story.doom, len(table.narrators)) == (3, 2)
-    await p.refused(p.ada, "join", "You have no protagonist", name="Ada")
+    await p.refused(p.ada, "join", "Ada is another player's sheet", name="Ada")
     assert "Lore 2" in (await p.do(p.cora, "join", name="ada")).text
 
 

@@ -152,6 +152,7 @@ async def test_a_forgotten_player_is_not_left_among_those_who_could_see_it(p):
 
 @pytest.mark.parametrize("how", ["command", "test", "button", "a narrator's button"])
 async def test_a_call_made_in_private_is_finished_in_private_after_an_opening(p, how):
+    await p.look_first(False, p.ada)
     attic = hidden_from(p, p.basil)
     await p.do(p.narrator, "table link", channel=attic)
     assert await is_private(p, attic)
@@ -161,7 +162,7 @@ async def test_a_call_made_in_private_is_finished_in_private_after_an_opening(p,
     await p.refused(p.narrator, "draw", "with its buttons", at=attic, as_="Ada")
     await p.do(p.narrator, "call", at=attic, who="Cora", quality="hearts")
     if "button" in how:
-        drawn = await p.press(p.narrator if "narrator" in how else p.ada, call, "Draw and play")
+        drawn = await p.press(p.narrator if "narrator" in how else p.ada, call, "Draw")
     else:
         asked = {"command": "draw"} if how == "command" else {"command": "test", "quality": "clubs"}
         drawn = await p.do(p.ada, asked.pop("command"), at=attic, play="keep-fortune", **asked)
@@ -180,8 +181,8 @@ async def test_a_round_goes_on_when_its_channel_is_closed_or_opened(p, fight, pr
     await p.do(p.narrator, "table link", channel=attic, private=private)
     await p.do(p.narrator, "call", at=attic, who="Ada", skill="Dodge", against="a thug")
     assert "**a thug** (rank 1) → Ada" in p.text_now(board)
-    for label in ("Pass", "Defend and play", "Defend and play"):
-        await p.press(p.ada, p.public(attic)[-1], label)
+    for label in ("Pass", "Defend: the ghul", "Defend: a thug"):
+        await p.press(p.ada, await p.press(p.ada, p.public(attic)[-1], "My turn"), label)
     form = await p.press(p.narrator, p.public(attic)[-1], "Next round")
     assert field(form, "Attacks") == "the ghul: Ada (Dodge)\na thug: Ada (Dodge)"
     assert "thug" not in (await p.ask(p.basil, "status")).text
@@ -204,7 +205,7 @@ async def test_what_is_under_way_stops_waiting_for_one_who_is_shut_out(p, wait, 
     options = {"who": "everyone", "quality": "clubs"} if wait == "call" else {}
     posted = await p.do(p.narrator, wait, at=attic, **options)
     for player in (p.ada, p.cora):
-        await p.press(player, posted, "Pass")
+        await p.press(player, await p.press(player, posted, "My turn"), "Pass")
     channel = p.env.bot.get_channel(attic.id)
     shut_out = await channel.guild.fetch_member((dunstan if "hand" in how else p.basil).id)
     if how == "the upgrade":

@@ -15,7 +15,7 @@ async def test_a_former_narrator_goes_from_open_calls_rounds_and_what_others_typ
     guest = p.member("guest")
     await p.do(p.narrator, "table narrator", user=guest)
     await p.do(guest, "call", who="Ada", quality="clubs")
-    board = await p.do(guest, "round", who="Basil")
+    await p.do(guest, "round", who="Basil")
     await p.do(p.narrator, "table narrator", user=guest, remove=True)
     await p.do(
         p.cora, "test", at=await p.thread("yard"), quality="clubs", against=guest.mention, rank=1
@@ -26,7 +26,7 @@ async def test_a_former_narrator_goes_from_open_calls_rounds_and_what_others_typ
     exported = await p.export()
     assert str(guest.id).encode() not in p.bytes_on_disk() + exported
     assert from_file(exported).table.rounds
-    await p.press(p.basil, board, "Pass")
+    await p.turn(p.basil, "Pass")
     assert set(p.public()[-1].ping_user_ids) == {p.narrator.id}
 
 
@@ -45,8 +45,8 @@ async def test_the_log_of_an_import_that_failed_on_a_full_disk_goes_too(p, monke
 
 @pytest.mark.logs_errors
 async def test_cut_short_it_says_so_and_its_button_finishes(p, monkeypatch):
-    board = await p.do(p.narrator, "round", who="Ada, Basil")
-    await p.press(p.basil, board, "Pass")
+    await p.do(p.narrator, "round", who="Ada, Basil")
+    await p.turn(p.basil, "Pass")
     with monkeypatch.context() as patch:
         patch.setattr(actions, "remove_actor", full_disk)
         answer = await p.confirm(p.ada, "my forget")

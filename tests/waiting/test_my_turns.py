@@ -45,6 +45,7 @@ async def test_results_wait_in_my_turns_until_the_caller_acts_or_dismisses(p):
 
 
 async def test_coming_back_shows_a_line_a_test_oldest_first(p):
+    await p.look_first(False, p.cora)
     away = await p.ask(p.cora, "my away")
     for player, suit in ((p.ada, "clubs"), (p.basil, "hearts"), (p.ada, "spades")):
         await p.do(player, "test", quality=suit, rank=1)
@@ -55,7 +56,7 @@ async def test_coming_back_shows_a_line_a_test_oldest_first(p):
     assert [line.split("** ")[1].split()[0] for line in missed] == ["Corpus", "Hearts", "Spades"]
     assert missed[-1].endswith(f"/{last.posted.id}>)")
     assert "A knock" in back.text
-    assert not (await p.press(p.cora, back, "Draw and play")).private
+    assert not (await p.press(p.cora, back, "Draw: Corpus")).private
     recap = await p.press(p.cora, await p.ask(p.cora, "log"), "Recap so far")
     assert (recap.private, "4 tests" in recap.text, "luck" in recap.text) == (True, True, True)
     assert not (await p.press(p.cora, recap, "Share")).private
@@ -72,7 +73,7 @@ async def play_without_cora(p, fight, rounds):
     for number in range(2, rounds + 2):
         for player in (p.ada, p.basil):
             await p.do(player, "test", skill="Weaponry", against="ghul", play="keep-fortune")
-            await fight.press(player, "Defend and play")
+            await fight.turn(player, "Defend: the ghul")
         await fight.next_round(note="The roof falls" if number == rounds else "")
     await p.do(p.narrator, "call", who="Cora", skill="Dodge", against="a thug")
 

@@ -6,7 +6,6 @@ import pytest
 
 from bot.chat.bot import Bot
 from bot.rules.cards import Suit
-from tests.parlour import labels
 
 
 async def give(p, late, *players):
@@ -37,7 +36,8 @@ async def test_with_all_on_repeat_a_silent_round_comes_back_to_the_narrator(p, f
     sent = await p.wait(1)
     assert pinged(sent) == [{each.id} for each in (*fight.players, p.narrator)]
     assert all("Weaponry" in x.content and "defends" in x.content for x in automatic(sent))
-    assert (len(automatic(sent)), labels(fight.newest)[0]) == (3, "Next round")
+    assert len(automatic(sent)) == 3
+    assert fight.labels == ["My turn", "Next round", "End fight", "Spend"]
     await p.restart()
     assert await p.wait(1) == []
 
@@ -64,9 +64,9 @@ async def test_wait_is_the_default_and_can_be_gone_back_to(p):
 async def test_orders_spend_nothing_and_leave_the_players_own_choices(p, fight):
     await give(p, "repeat", p.ada)
     await fight.open(who="Ada")
-    await fight.form(p.ada, "Act", look="spend")
-    await fight.press(p.ada, "Defend")
-    await fight.press(p.ada, "Play hand")
+    await p.look_first(True, p.ada)
+    await fight.act(p.ada)
+    await fight.turn(p.ada, "Play hand", "Defend: the ghul", "Play hand")
     await fight.next_round()
     table = await p.table()
     held, was = table.story.seats[0].fortune, table.rounds[0].parts[0]
@@ -81,7 +81,7 @@ async def test_orders_spend_nothing_and_leave_the_players_own_choices(p, fight):
 async def test_repeat_passes_when_the_target_has_gone(p, fight):
     await give(p, "repeat", p.ada)
     await fight.open("the ghul: nobody\nthug 1: nobody", who="Ada")
-    await fight.form(p.ada, "Act", opponent="thug 1")
+    await fight.act(p.ada, opponent="thug 1")
     await fight.next_round(foes="thug 1")
     assert "**Ada** passes" in (await p.wait(48))[0].content
 
@@ -146,7 +146,7 @@ async def test_a_crash_never_makes_one_twice(p, monkeypatch, committed):
 async def test_a_wait_that_is_reopened_late_gets_its_time(p, fight):
     await give(p, "repeat", p.ada)
     await fight.open("the ghul: nobody", who="Ada")
-    await fight.form(p.ada, "Act")
+    await fight.act(p.ada)
     await p.wait(60)
     await p.do(p.narrator, "call", who="Ada", skill="Dodge")
     assert [len(automatic(await p.wait(hours))) for hours in (1, 47)] == [0, 1]
@@ -200,8 +200,8 @@ async def test_a_fall_of_doom_does_not_leave_a_turn_half_made(p, fight):
     await give(p, "repeat", p.ada)
     await fight.open(who="Ada")
     p.rng.barren = True
-    await fight.form(p.ada, "Act")
-    await fight.press(p.ada, "Defend and play")
+    await fight.act(p.ada)
+    await fight.turn(p.ada, "Defend: the ghul")
     await fight.next_round()
     await p.do(p.narrator, "table tokens", from_="pool", to="doom", amount=(await p.pools())[0] - 1)
     p.rng.stack("2C")
@@ -304,9 +304,12 @@ async def test_a_player_who_has_left_the_server_goes_straight_to_the_narrator(p,
     (sent,) = await p.wait(48)
     assert "**Ada**'s player has left the server" in sent.content
     assert set(sent.ping_user_ids) == {p.narrator.id, *[p.basil.id] * ("others" in wait)}
-    assert [each for each in labels(sent) if "Skip" in each] == ["Ada: Skip"]
+    assert "**My turn** has **Skip**" in sent.content
     assert pinged(await p.wait(48)) == [{p.narrator.id}] * ("others" in wait)
-    await p.press(p.narrator, sent, "Ada: Skip")
+    panel = await p.press(p.narrator, sent, "My turn")
+    if "others" in wait:
+        panel = await p.press(p.narrator, panel, "Skip…")
+    await p.press(p.narrator, panel, "Skip: Ada")
     table = await p.table()
     assert not table.awaited
     assert all(round.parts[0].passed for round in table.rounds)

@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from bot.render import boards, verbs
+from bot.render import boards, narrators_panel, verbs
 from bot.rules.cards import Suit
 from bot.rules.errors import RuleError
 from bot.rules.events import Purpose
 from bot.rules.hands import Ask, Opponent, Play, Stage
 from bot.rules.moves import answers, cast, rounds, running, spending, testing, waits
 from bot.rules.turn import Actor, apply
-from bot.store import overviews, schedule
+from bot.store import overviews, panels, schedule
 from bot.store.origin import Origin
 from bot.store.store import Store
 from cogs.table.text import next_step
@@ -88,9 +88,12 @@ def skippable(stored, scene):
     return names
 
 
-def with_skip_buttons(table, reply):
-    pressed = (verbs.read(button.press) for button in reply.buttons)
-    return {table.protagonist(verb.who).name for verb in pressed if isinstance(verb, verbs.Skip)}
+async def with_skip_buttons(store, stored, scene):
+    """Return the names that a narrator's panel offers to skip."""
+    facts = await store.read(panels.gather, store, stored, origin(NARRATORS[0], scene))
+    pressed = (verbs.read(offer.button.press) for offer in narrators_panel.offers_for(facts))
+    ways = (verb for verb in pressed if isinstance(verb, verbs.Skip))
+    return {stored.table.protagonist(verb.who).name for verb in ways}
 
 
 async def check(store, seen):
@@ -104,7 +107,13 @@ async def check(store, seen):
     assert {person for reply in first.values() for person in reply.pings} == waited_on
     silent = set().union(*can_skip.values())
     assert {PLAYERS[name] for name in silent} == waited_on - set(NARRATORS)
-    assert {name for reply in second.values() for name in with_skip_buttons(table, reply)} == silent
+    sent_to_panel = [scene for scene, reply in second.items() if "**Skip**" in str(reply.ending)]
+    assert set(sent_to_panel) == {scene for scene in SCENES if can_skip[scene]}
+    for scene in SCENES:
+        assert (
+            await with_skip_buttons(store, await store.look(origin("", scene)), scene)
+            == can_skip[scene]
+        )
     for person in people:
         step = next_step(replace(stored, room="13").view(person, "13"))
         is_told = re.search(r"(?<!Nothing) waits for you|You are called|Your hand|is done", step)

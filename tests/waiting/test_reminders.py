@@ -7,21 +7,23 @@ def sends(p):
 
 
 async def test_one_ping_then_the_narrator_once_then_silence(p):
+    await p.look_first(False, p.basil)
     await p.do(p.narrator, "call", who="Ada, Basil", quality="clubs")
     await p.do(p.cora, "test", quality="clubs")
     assert await p.wait(47) == []
     await p.restart()
     (first,) = await p.wait(1)
     assert set(first.ping_user_ids) == {p.ada.id, p.basil.id}
-    await p.press(p.basil, first, "Basil: Draw and play")
+    await p.press(p.basil, first, "Draw")
     await p.restart()
     assert await p.wait(47) == []
     (second,) = await p.wait(1)
     assert set(second.ping_user_ids) == {p.narrator.id}
     assert await p.wait(500) == []
-    assert (
-        "A narrator acted for Ada" in (await p.press(p.narrator, second, "Ada: Draw and play")).text
-    )
+    answer = await p.press(p.narrator, second, "My turn")
+    for label in ("Act for a player…", "Act for Ada", "Draw: Corpus"):
+        answer = await p.press(p.narrator, answer.panel, label)
+    assert "A narrator acted for Ada" in answer.text
 
 
 async def test_the_loop_itself_sends_them(p):
@@ -97,7 +99,7 @@ async def test_an_archived_thread_gets_its_reminder(p):
     (sent,) = await p.wait(48)
     assert sent.channel_id == scene.id
     p.env.inject_error("PATCH", "/channels/*/messages/*", status=400, code=50083)
-    assert "Hand:" in (await p.press(p.ada, sent, "Draw and play")).text
+    assert "Hand:" in (await p.press(p.ada, sent, "Draw")).text
 
 
 @pytest.mark.parametrize("fate", ["locked", "deleted"])
@@ -150,9 +152,9 @@ async def test_a_call_soon_after_a_round_opens_shares_its_reminders(p):
 
 @pytest.mark.parametrize("finished", [False, True])
 async def test_a_call_that_joins_a_round_late_has_its_own_reminders(p, finished):
-    board = await p.do(p.narrator, "round", who="Ada")
+    await p.do(p.narrator, "round", who="Ada")
     if finished:
-        await p.press(p.ada, board, "Pass")
+        await p.turn(p.ada, "Pass")
     for _ in range(3):
         await p.wait(48)
     await p.do(p.narrator, "call", who="Ada", quality="clubs")
@@ -195,10 +197,10 @@ async def test_rows_that_earlier_formats_stored_keep_their_meaning(p):
 
 
 async def test_a_follow_up_has_its_own_reminders(p):
-    board = await p.do(p.narrator, "round", who="Ada")
+    await p.do(p.narrator, "round", who="Ada")
     for _ in range(2):
         await p.wait(49)
-    await p.press(p.ada, board, "Pass")
+    await p.turn(p.ada, "Pass")
     await p.do(p.ada, "fortune follow-up")
     assert await p.wait(47) == []
     (reminder,) = await p.wait(2)
@@ -207,8 +209,8 @@ async def test_a_follow_up_has_its_own_reminders(p):
 
 async def test_orders_give_a_follow_up_its_full_time(p):
     await p.ask(p.ada, "my orders", late="defend")
-    board = await p.do(p.narrator, "round", who="Ada")
-    await p.press(p.ada, board, "Pass")
+    await p.do(p.narrator, "round", who="Ada")
+    await p.turn(p.ada, "Pass")
     await p.wait(47)
     await p.do(p.ada, "fortune follow-up")
     await p.wait(2)

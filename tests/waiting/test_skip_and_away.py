@@ -9,14 +9,14 @@ from tests.parlour import labels
 async def all_but_cora(p, fight):
     await fight.open()
     for player in (p.ada, p.basil):
-        await fight.press(player, "Pass")
-        await fight.press(player, "Defend and play")
+        await fight.turn(player, "Pass", "Defend: the ghul")
 
 
-async def narrators_reminder(p):
+async def panel_from_the_narrators_reminder(p):
     await p.wait(48)
     (reminder,) = await p.wait(48)
-    return reminder
+    assert "**My turn** has **Skip** and **Mark away**" in reminder.content
+    return await p.press(p.narrator, reminder, "My turn")
 
 
 async def test_cancel_takes_what_is_waited_on_and_leaves_an_old_result(p, fight):
@@ -43,7 +43,8 @@ async def test_cancel_takes_a_turn_with_no_test_in_it(p):
 
 async def test_cancel_asks_which_when_a_hand_is_among_several_things(p, fight):
     await fight.open()
-    await fight.form(p.ada, "Act", look="Look")
+    await p.look_first(True, p.ada)
+    await fight.act(p.ada)
     assert len((await p.refused(p.narrator, "cancel", "Several", who="Ada")).labels) == 2
 
 
@@ -60,21 +61,21 @@ async def test_cancel_takes_what_this_scene_waits_for_and_asks_about_any_other(p
 
 async def test_skip_passes_the_turn_draws_the_defence_and_works_once(p, fight):
     await all_but_cora(p, fight)
-    reminder = await narrators_reminder(p)
-    assert labels(reminder)[:2] == ["Cora: Skip", "Cora: Mark away"]
-    await p.unchanged(p.press(p.ada, reminder, "Skip"), "Only a narrator")
+    panel = await panel_from_the_narrators_reminder(p)
+    assert {"Skip: Cora", "Mark away: Cora"} <= set(panel.labels)
+    await p.unchanged(p.press(p.ada, panel, "Skip"), "Only a narrator")
     await p.restart()
-    skipped = await p.press(p.narrator, reminder, "Skip")
+    skipped = await p.press(p.narrator, panel, "Skip")
     assert all(each in skipped.text for each in ("Cora defends", "passes", "narrator acted"))
     assert "Round 1 is done" in fight.newest.content
     await fight.next_round()
     for label in ("Skip", "Mark away"):
-        await p.unchanged(p.press(p.narrator, reminder, label), "no longer waits")
+        await p.unchanged(p.press(p.narrator, panel, label), "no longer waits")
 
 
 async def test_mark_away_ends_the_wait_and_the_next_round_goes_without_them(p, fight):
     await all_but_cora(p, fight)
-    marked = await p.press(p.narrator, await narrators_reminder(p), "Mark away")
+    marked = await p.press(p.narrator, await panel_from_the_narrators_reminder(p), "Mark away")
     assert all(x in marked.text for x in ("Cora is out of round 1", "Attacks on Cora"))
     assert (await fight.next_round()).pings == {p.ada.id, p.basil.id}
 
@@ -83,12 +84,12 @@ async def test_mark_away_ends_the_wait_and_the_next_round_goes_without_them(p, f
 async def test_each_silent_player_has_buttons_for_calls_and_open_hands(p, label):
     call = await p.do(p.narrator, "call", who="everyone", quality="clubs", rank=2)
     await p.press(p.basil, call, "Draw")
-    await p.press(p.cora, call, "Pass")
-    reminder = await narrators_reminder(p)
-    await p.press(p.narrator, reminder, f"Ada: {label}")
-    left = labels(p.env.backend.get_message(reminder.channel_id, reminder.id))
-    assert {each.split(":")[0] for each in left} == {"Basil"}
-    await p.press(p.narrator, reminder, f"Basil: {label}")
+    await p.turn(p.cora, "Pass")
+    menu = await p.press(p.narrator, await panel_from_the_narrators_reminder(p), f"{label}…")
+    assert menu.labels == [f"{label}: Ada", f"{label}: Basil", "Back"]
+    left = (await p.press(p.narrator, menu, f"{label}: Ada")).panel
+    assert [each for each in labels(left) if label in each] == [f"{label}: Basil"]
+    await p.press(p.narrator, left, f"{label}: Basil")
     assert ((await p.table()).awaited, "The call is answered" in p.public()[-1].content) == (
         [],
         True,
@@ -96,22 +97,29 @@ async def test_each_silent_player_has_buttons_for_calls_and_open_hands(p, label)
     assert ("away" in (await p.ask(p.ada, "status")).text) == (label == "Mark away")
 
 
-@pytest.mark.parametrize("label", ["Pass", "Defend and play", "Act", "Another skill"])
-async def test_a_narrator_is_not_asked_for_whom_with_one_answer(p, fight, label):
+@pytest.mark.parametrize("label", ["Pass", "Defend: the ghul", "Act", "Defend another way"])
+async def test_a_narrator_who_acts_for_a_player_has_their_buttons(p, fight, label):
     await all_but_cora(p, fight)
-    answer = await fight.press(p.narrator, label)
+    answer = await fight.turn(p.narrator, "Act for a player…", "Act for Cora", label)
     assert "Cora" in (answer.modal["title"] if answer.modal else answer.text)
-    assert answer.modal or not answer.private
+    assert answer.modal or "A narrator acted for Cora" in p.public()[-1].content
 
 
-async def test_nor_in_a_party_call_unless_it_may_be_a_double_tap(p):
+async def test_a_narrator_stands_in_at_a_party_call_only_from_the_panel(p):
     call = await p.do(p.narrator, "call", who="Ada, Basil", quality="clubs")
     await p.press(p.ada, call, "Draw")
-    assert "acted for Basil" in (await p.press(p.narrator, call, "Draw and play")).text
+    answer = await p.unchanged(p.press(p.narrator, call, "Draw"), "Waiting for Basil")
+    for label in ("Act for a player…", "Act for Basil", "Draw: Corpus"):
+        answer = await p.press(p.narrator, answer.panel, label)
+    assert "acted for Basil" in answer.text
+
+
+async def test_a_narrators_double_tap_in_a_party_call_draws_only_for_their_own(p):
     await p.join(p.narrator, "Self")
+    await p.look_first(False, p.narrator)
     call = await p.do(p.narrator, "call", who="Self, Basil", quality="clubs")
-    await p.press(p.narrator, call, "Pass")
-    await p.unchanged(p.press(p.narrator, call, "Pass"), "Stand in")
+    assert (await p.press(p.narrator, call, "Draw")).text.startswith("**Self ")
+    await p.unchanged(p.press(p.narrator, call, "Draw"), "Waiting for Basil")
 
 
 async def test_going_away_leaves_open_rounds_on_the_whole_server(p, fight):
@@ -129,8 +137,8 @@ async def test_going_away_leaves_open_rounds_on_the_whole_server(p, fight):
 
 
 async def test_a_round_of_named_protagonists_goes_on_without_one_who_is_away(p):
-    board = await p.do(p.narrator, "round", who="Ada, Cora")
-    await p.press(p.cora, board, "Pass")
+    await p.do(p.narrator, "round", who="Ada, Cora")
+    await p.turn(p.cora, "Pass")
     await p.ask(p.cora, "my away")
     board = await p.do(p.narrator, "round")
     assert (board.pings, "Away, so skipped: Cora" in board.text) == ({p.ada.id}, True)
@@ -149,7 +157,7 @@ async def test_one_who_comes_back_is_told_of_the_round_and_is_in_the_next(p):
 
 async def test_going_away_leaves_ones_results_in_the_summary(p, fight):
     await fight.open(who="Ada")
-    await fight.press(p.ada, "Defend and play")
+    await fight.turn(p.ada, "Defend: the ghul")
     await p.ask(p.ada, "my away")
     assert "is done" in fight.newest.content
     assert "**Ada** · passed · " in fight.newest.content
