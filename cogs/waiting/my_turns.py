@@ -206,9 +206,9 @@ def _call_item(turns: MyTurns, call: Call) -> _Item:
     view, made = turns.view, turns.entries.get(call.id)
     return _Item(
         call.scene,
-        [dotted(hands.call_heading(view, call), made and f"[jump](<{made.link}>)")],
+        [dotted(hands.call_heading(view, call), f"#{call.id}", made and f"[jump](<{made.link}>)")],
         [*_note(turns, call.id), *hands.call_results(view, call)],
-        [verbs.Dismiss(call.id).button("Dismiss", turns.view.id)],
+        [verbs.Dismiss(call.id).button(f"Dismiss #{call.id}", turns.view.id)],
     )
 
 
