@@ -13,7 +13,7 @@ from bot.render import events, markup
 from bot.render.hand_offs import to_ping
 from bot.render.live_messages import hands_off
 from bot.render.markup import escape
-from bot.rules import duties, legal, record, tokens, views
+from bot.rules import duties, habits, legal, record, tokens, views
 from bot.rules import events as e
 from bot.rules.cards import PACK, SUITS
 from bot.rules.checks import check_table
@@ -21,7 +21,6 @@ from bot.rules.errors import RuleError
 from bot.rules.events import Joined, Pile, Purpose
 from bot.rules.hands import Ask, Opponent, Play
 from bot.rules.judge import LowFoils
-from bot.rules.legal import Step
 from bot.rules.moves import (
     answers,
     cast,
@@ -61,6 +60,49 @@ def answer_own_way(turn, who, ask, decided):
     testing.draw(turn, who, None, decided, using=ask)
 
 
+def repeat_looking_first(turn, round, who):
+    """Only the action is drawn."""
+    attacks = legal.attacks(turn.table, rounds.current(turn.table, round))
+    rounds.repeat_turn(turn, round, who, None)
+    assert legal.attacks(turn.table, turn.table.round(round)) == attacks
+
+
+def repeat_at_once(turn, round, who, decided):
+    """Every defence is drawn too, but for one that needs a choice."""
+    rounds.repeat_turn(turn, round, who, decided)
+    left = [x for x in legal.attacks(turn.table, turn.table.round(round)) if x.who == who]
+    assert turn.doom_fell or not any(habits.usual_answer(turn.table, test) for test in left)
+    assert not turn.table.holds_a_hand(who)
+
+
+def pass_turn(turn, round, who, posted):
+    rounds.pass_turn(turn, round, who, posted=posted)
+    part = turn.table.round(round).part(who)
+    assert (part.acted, part.posted, bool(part.called)) == (True, posted, False)
+
+
+def begin_by_form(turn, party, stopping, form_opened):
+    """A call that is stopped is not made again, and one that is not stopped is."""
+    last = turn.table.round_at(turn.actor.scene)
+    again = rounds.repeated_calls(turn.table, last, party) if last else {}
+    rounds.begin(turn, party, stopping=stopping, form_opened=form_opened)
+    opened = turn.table.round_at(turn.actor.scene)
+    called = {who for id, asks in again.items() if id not in stopping for who in asks}
+    assert {part.who for part in opened.parts if part.called} == (set() if opened.foes else called)
+    assert all(test.awaited or test.since > form_opened for test in opened.carried)
+    SEEN["calls repeated"] += bool(called and not opened.foes)
+    SEEN["calls stopped"] += bool(again.keys() & set(stopping) and not opened.foes)
+    SEEN["hands carried"] += bool(opened.carried)
+
+
+def buy_on_sale(turn, place):
+    actor = turn.actor
+    options = spending.on_sale(turn.table, actor.person, actor.scene, actor.room)
+    if not options:
+        raise RuleError("Nothing is on sale.")
+    spending.buy(turn, options[place % len(options)])
+
+
 def follow_orders(turn, who, orders):
     turn.require_narrator()
     if not (owed := duties.of_protagonist(turn.table, who, turn.actor.scene)):
@@ -95,7 +137,6 @@ def moves(table, r):
         grit=0 if character.sheet.rank else 9,
         grit_max=None if character.sheet.rank else 12,
     )
-    revision = character.conditions[0].revision if character and character.conditions else 0
     dealt = story and any(seat.who == who for seat in story.seats)
     price = (
         tokens.price(story, who, Purpose.SUCCESS)
@@ -109,6 +150,8 @@ def moves(table, r):
     party, round_id = [each.id for each in table.seated], round.id if round else 0
     attack = dict.fromkeys(party, replace(ask, opponent=Opponent(antagonist=foe)))
     called = r.choice([t.key[::-1] for t in table.awaited if not t.hand] or [(who, 0)])
+    stopping = [each.id for each in table.calls if r.random() < 0.5]
+    form_opened = r.choice([0, *(test.since for test in table.tests)])
     return [
         (2, testing.call, {who: replace(ask, suit=None)}),
         (4, answer_own_way, called[0], ask, decided),
@@ -119,12 +162,14 @@ def moves(table, r):
         (4, follow_orders, mover, r.choice(list(waits.Orders)[1:])),
         (4, rounds.begin, party, *r.choice(((), (), ([foe],), ([foe], attack)))),
         (1, rounds.end),
-        (4, rounds.pass_turn, round_id, mover),
-        (22, rounds.repeat_turn, round_id, mover),
+        (4, begin_by_form, party, stopping, form_opened),
+        (4, pass_turn, round_id, mover, r.random() < 0.5),
+        (11, repeat_looking_first, round_id, mover),
+        (11, repeat_at_once, round_id, mover, r.choice(list(Play))),
         (2, spending.spend_fortune, mover, Purpose.FOLLOW_UP, 1, borrow),
         (4, spending.raise_risk_of_call, r.choice([x.id for x in table.calls if x.out] or [0])),
         (1, copies.enter_one, foe, f"ghul {r.randint(1, 4)}"),
-        (8, rounds.defend, round_id, mover, decided),
+        (8, testing.draw_as_before, *called, decided),
         (1, testing.cancel_call, r.choice([each.id for each in table.calls] or [0])),
         (4, stage.enter_as, foe, r.choice(("a shape", "a shade", "ghul")), r.choice((None, 1, 2))),
         (
@@ -138,7 +183,7 @@ def moves(table, r):
         (1, rounds.advance_track, "Ritual", amount, 4),
         (1, rounds.remove_track, "Ritual"),
         (2, cast.add_to_condition, either, "Wounded", r.choice((-1, 1, 2))),
-        (3, spending.reduce_with_grit_at, who, revision),
+        (8, buy_on_sale, r.randrange(1000)),
         (1, spending.restore_grit, story.id if story else 0),
         (1, cast.hand_over, who, r.choice(PEOPLE[1:])),
         (1 if story else 60, running.start_story),
@@ -167,7 +212,6 @@ def moves(table, r):
         (2, spending.shuffle_with_fortune, who, borrow),
         (3, spending.use_gift, who, Gift("Sight", amount), min(amount, 2 * borrow)),
         (3, spending.reduce_with_fortune, who, hurt, amount, borrow),
-        (4, spending.reduce_with_fortune_at, who, revision, price),
         (4, spending.buy_card, who, amount),
         (3, spending.reduce_with_grit, who, hurt, amount),
         (3, spending.raise_risk, amount, who),
@@ -175,7 +219,6 @@ def moves(table, r):
         (1, spending.use_dark_gift, foe, Gift("Dread", amount)),
         (1, spending.survive_with_doom, r.choice((foe, "a shade")), amount),
         (2, spending.reduce_with_doom, foe, hurt, amount),
-        (4, spending.reduce_with_doom_at, foe, revision),
         (3, spending.move_tokens, r.choice((*Pile, who)), r.choice((*Pile, who)), amount),
     ]
 
@@ -223,7 +266,7 @@ class Machine:
             ((_, move, *args),) = r.choices(offered, [each[0] for each in offered])
             person = r.choice((NARRATOR,) * 6 + PEOPLE)
             here = self.origin(person, r.choices(("10", *THREADS), (8, 1, 1))[0])
-            if move in (rounds.pass_turn, rounds.repeat_turn, rounds.defend) and args[0]:
+            if move in (pass_turn, repeat_looking_first, repeat_at_once) and args[0]:
                 here = self.origin(person, before.table.round(args[0]).scene)
             try:
                 said = self.run(self.presenter.act(here, lambda t, m=move, a=args: m(t, *a)))
@@ -297,27 +340,19 @@ class Machine:
     def check_what_is_offered(self, table, counter):
         """Whatever the rules call legal for an open hand, they then allow."""
         self.check_what_is_on_sale(table, counter)
-        moves = {Step.PLAY: testing.play, Step.GRIT: spending.buy_card}
-        for test in table.tests:
+        for test in filter(partial(legal.is_open, table), table.tests):
             actor = Actor(NARRATOR, test.scene, room=test.room)
-            for move in filter(None, map(moves.get, legal.steps(table, test))):
+            moves = {testing.play: test.awaited, spending.buy_card: legal.can_buy_card(table, test)}
+            for move in filter(moves.get, moves):
                 apply(table, actor, counter + 1, random.Random(0), lambda t: move(t, test.who))  # noqa: B023
 
     def check_what_is_on_sale(self, table, counter):
         """Whatever Spend offers can be bought, and Doom falls just when it warns of that."""
         if not table.story or counter % 3:
             return
-        on_sale = [
-            (spending.buy_with_doom, option)
-            for option in spending.options_for_narrator(table, "10")
-        ]
-        for each in table.seated:
-            on_sale += (
-                (spending.buy_for_protagonist, w)
-                for w in spending.options_for_protagonist(table, each, "10")
-            )
-        for buy, option in on_sale:
-            move, actor = partial(buy, option=option), Actor(NARRATOR, "10")
+        on_sale = [(x, option) for x in PEOPLE for option in spending.on_sale(table, x, "10", "")]
+        for person, option in on_sale:
+            move, actor = partial(spending.buy, option=option), Actor(person, "10")
             _, happened = apply(table, actor, counter + 1, random.Random(0), move)
             assert any(isinstance(event, e.DoomFell) for event in happened) == option.price.falls
 
@@ -408,6 +443,7 @@ def test_the_state_machine(soak):
             machine.teardown()
     wanted = {move for _, move, *_ in moves(Table(), random.Random(0))}
     reached = {"refused", "falls", "refills", "undo", "rounds finished", "calls finished"}
+    reached |= {"calls repeated", "calls stopped", "hands carried"}
     if soak:
         assert wanted | reached == set(+SEEN)
     else:

@@ -9,14 +9,13 @@ from typing import get_args, get_type_hints
 
 import pytest
 
-from bot.render import events, spends
+from bot.render import events, spend_panel, spends
 from bot.rules import events as e
 from bot.rules.record import Entry
 from bot.rules.table import Table
 from bot.rules.views import NO_TABLE, Seen, View
 from bot.store.store import CommittedAction
 from bot.store.tables import StoredTable
-from cogs.spending import panel
 from tests.release.offered import slash_commands
 
 ROOT = Path(__file__).parents[1]
@@ -126,8 +125,7 @@ def test_each_purpose_has_its_own_words(spend):
 
 def test_each_purpose_has_words_for_the_board_and_a_label_for_the_panel():
     assert spends.ON_BOARD.keys() == set(e.Purpose)
-    # A Gift goes by its name, and a hand has its own buttons.
-    assert {*panel.LABELS, e.Purpose.GIFT, e.Purpose.SUCCESS, e.Purpose.CARD} == set(e.Purpose)
+    assert spend_panel.WARES.keys() == set(e.Purpose)
 
 
 async def test_the_manual_lists_every_command(bare):

@@ -60,7 +60,7 @@ async def test_a_disguise_tells_nothing_until_it_is_unmasked_and_then_loses_noth
 
     await p.restart()
     told = await p.press(p.narrator, await p.ask(p.narrator, "antagonist list"), "Unmask")
-    assert told.text.startswith(f"**{DOCTOR}** is now known as **{CRANE}**")
+    assert told.text.startswith(f"**Unmasked!** {DOCTOR} is really **{CRANE}**")
     board, call = (readable(p.public()[since + n].content) for n in (1, 4))
     assert f"**{DOCTOR}** (rank 4, Wounded {2 if how == 'new' else 3}) → all" in board
     assert "Miasma" in board
@@ -69,7 +69,8 @@ async def test_a_disguise_tells_nothing_until_it_is_unmasked_and_then_loses_noth
     assert f"**{CRANE}** · Wounded {2 if how == 'new' else 3}" in status
     assert DOCTOR not in status
     assert await staged(p) == [CRANE]
-    assert CRANE in (await p.press(p.cora, p.public()[-1], "Defend and play")).text
+    panel = await p.press(p.cora, p.public()[-1], "My turn")
+    assert CRANE in (await p.press(p.cora, panel, f"Defend: {CRANE}")).text
     await p.unchanged(p.press(p.narrator, aside, "Unmask"), "no longer a disguise")
     again = (await p.do(p.narrator, "round")).text
     assert (f"**{CRANE}**" in again, "→ all" in again, DOCTOR in again) == (True, True, False)
@@ -82,7 +83,7 @@ async def test_entering_under_the_true_name_asks_and_says_what_players_learn(p, 
     await mask(p)
     asked = await p.refused(p.narrator, "antagonist enter", "they learn", name=CRANE, **as_)
     await p.unchanged(p.press(p.ada, asked, "Unmask"), "nothing changed")
-    assert "is now known as" in (await p.press(p.narrator, asked, "Unmask")).text
+    assert "is really" in (await p.press(p.narrator, asked, "Unmask")).text
     assert await staged(p) == [CRANE]
     await p.confirm(p.narrator, "undo")
     assert DOCTOR in await staged(p)
@@ -291,7 +292,7 @@ async def test_an_unmasking_in_private_stays_there(p, how):
     listed = await p.ask(p.narrator, "antagonist list", at=cellar)
     assert CRANE in (await p.press(p.narrator, listed, "Unmask")).text
     assert (posted(p), await staged(p)) == (outside, [DOCTOR])
-    assert "now known as" not in await what_a_player_can_look_up(p)
+    assert not re.search("Unmasked|is really", await what_a_player_can_look_up(p))
 
 
 async def test_a_disguise_worn_in_private_is_not_given_away_by_the_open(p):
@@ -319,7 +320,11 @@ async def test_the_one_whom_players_know_is_typed_with_an_equals_sign(p, fight):
     await meet(p, "still here")
     await mask(p)
     form = await p.ask(p.narrator, "round", plan=True)
-    assert form.fields[0] == f"={CRANE}: nobody\n{DOCTOR}: nobody"
+    assert form.fields[0].splitlines() == [
+        f"(On file: ={CRANE}, Changeling, the ghul, a thug)",
+        f"={CRANE}: nobody",
+        f"{DOCTOR}: nobody",
+    ]
     board = await p.fill(p.narrator, form, attacks=f"={CRANE}: Ada (clubs)\n{DOCTOR}: Basil")
     assert f"**{CRANE}** (rank 4, Wounded 1) → Ada" in board.text
     assert f"**{DOCTOR}** (rank 4) → Basil" in board.text
@@ -354,7 +359,7 @@ async def test_unmask_tells_only_what_it_said_and_an_undo_does_not_repeat_it(p):
     await p.do(p.ada, "test", quality="clubs", against="plague")
     for _ in range(2):
         await p.confirm(p.narrator, "undo")
-    assert "now known" not in posted(p) + await what_a_player_can_look_up(p)
+    assert not re.search("Unmasked|is really", posted(p) + await what_a_player_can_look_up(p))
     await p.submit(p.narrator, await p.ask(p.narrator, "antagonist edit", name=CRANE), name="Satan")
     await p.unchanged(p.press(p.narrator, aside, "Unmask"), "no longer a disguise")
 
@@ -473,12 +478,13 @@ async def test_what_lies_above_an_unmasking_keeps_the_worn_name(p, fight, as_him
     board = await fight.open(f"{DOCTOR}: everyone (Dodge)" + f"\n={CRANE}: nobody" * as_himself_too)
     await p.do(p.narrator, "call", who="Ada, Basil", quality="hearts", against=DOCTOR)
     await p.do(p.narrator, "doom gift", who=DOCTOR)
-    await fight.form(p.ada, "Act", opponent=DOCTOR, look="Look")
+    await p.look_first(True, p.ada)
+    await fight.act(p.ada, opponent=DOCTOR)
     above = {each.id: each.content.count(CRANE) for each in p.public()}
     await p.press(p.narrator, aside, "Unmask")
     await p.restart()
     assert CRANE in (await p.do(p.ada, "play")).text
-    await fight.press(p.basil, "Defend and play")
+    await fight.turn(p.basil, f"Defend: {CRANE} (Dodge)")
     await p.do(p.narrator, "antagonist exit", name=CRANE)
     assert {x.id: x.content.count(CRANE) for x in p.public() if x.id in above} == above
     assert DOCTOR in p.text_now(board)
@@ -488,7 +494,7 @@ async def test_what_lies_above_an_unmasking_keeps_the_worn_name(p, fight, as_him
 async def test_a_summary_above_an_unmasking_keeps_the_worn_name_and_one_below_does_not(p, fight):
     aside = await mask(p)
     await fight.open(f"{DOCTOR}: nobody", who="Ada")
-    await fight.form(p.ada, "Act", opponent=DOCTOR)
+    await fight.act(p.ada, opponent=DOCTOR)
     await p.press(p.narrator, aside, "Unmask")
     (summary,) = (x.content for x in p.public() if "Round 1 is done" in x.content)
     assert DOCTOR in summary

@@ -132,8 +132,9 @@ async def test_a_fight(p, opposition, answer, line, result):
     await p.do(p.narrator, "call", who="Ada", skill="Lore", against="mr sallow", doom=1)
     p.rng.stack("3D 5H 10C JD", "KC", answer)
     drawn = await p.press(p.ada, called, "Draw")
-    assert "Chance to win: " in drawn.text
-    assert "♣ 8" not in drawn.text
+    panel = await p.press(p.ada, drawn, "My turn")
+    assert "to win as it stands" in panel.text
+    assert "♣ 8" not in drawn.text + panel.text
     gritted = await p.press(p.ada, drawn, "+1 card")
     played = await p.press(p.ada, gritted, "Play hand")
     assert line in played.text
@@ -141,9 +142,13 @@ async def test_a_fight(p, opposition, answer, line, result):
     assert played.pings == {p.narrator.id}
 
     hurt = await p.do(p.narrator, "condition", who="ghul", name="Wounded", level=2)
-    await p.unchanged(p.press(p.ada, hurt, "Reduce"), "Only a narrator")
-    assert "Wounded 2 → 1" in (await p.press(p.narrator, hurt, "Reduce (1 Doom)")).text
-    await p.unchanged(p.press(p.narrator, hurt, "Reduce"), "has changed")
+    assert "Less damage" not in str((await p.press(p.ada, hurt, "Spend")).labels)
+    spend, less = (
+        await p.press(p.narrator, hurt, "Spend"),
+        "Less damage: the ghul, Wounded (1 Doom)",
+    )
+    assert "Wounded 2 → 1" in (await p.press(p.narrator, spend, less)).text
+    await p.unchanged(p.press(p.narrator, spend, less), "already")
     gift = await p.do(p.ada, "fortune gift", name="second sight", borrow=1)
     assert "1 Fortune becomes Doom and borrowing 1 moves 2" in gift.text
     assert (
@@ -156,7 +161,8 @@ async def test_a_fight(p, opposition, answer, line, result):
     assert "Risk 2" in lost.text
     assert "**Ada loses: Mr Sallow has 2 successes.**" in lost.text
     hurt = await p.do(p.narrator, "condition", who="Ada", name="Bleeding", level=3)
-    assert "Bleeding 3 → 2" in (await p.press(p.ada, hurt, "Reduce (borrow: 2 Doom)")).text
+    spend, less = await p.press(p.ada, hurt, "Spend"), "Less damage: Bleeding (borrow 1)"
+    assert "Bleeding 3 → 2" in (await p.press(p.ada, spend, less)).text
     assert "Bleeding 2 → 1" in (await p.do(p.ada, "grit damage", name="bleed")).text
     assert (
         "no longer has Bleeding"
@@ -193,7 +199,7 @@ async def test_odds_follow_the_decks_as_they_are(p):
     assert "A shuffle would change nothing" in full.text
     p.rng.stack("7C 8C 9C 10C")
     drawn = await p.do(p.ada, "test", skill="Weaponry", rank=1)
-    assert "Chance to win: 100% as it stands" in drawn.text
+    assert "**100%** to win as it stands." in (await p.press(p.ada, drawn, "My turn")).text
     await p.do(p.ada, "play")
     assert "A shuffle would help" in (await p.ask(p.ada, "odds", skill="Weaponry")).text
     p.rng.stack("KH QH")

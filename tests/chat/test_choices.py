@@ -150,7 +150,8 @@ async def test_a_second_cancel_or_undo_does_nothing_more(p):
     await p.refused(p.narrator, "cancel", "Nothing waits for Ada", who="Ada")
     question = await p.ask(p.narrator, "undo")
     await p.press(p.narrator, question, "Undo it")
-    assert not (await p.unchanged(p.press(p.narrator, question, "Undo it"), "done already")).labels
+    again = await p.unchanged(p.press(p.narrator, question, "Undo it"), "done already")
+    assert again.labels == (await p.my_turn(p.narrator)).labels
 
 
 async def test_the_protagonist_and_the_call_that_are_waiting_are_meant(p):
@@ -161,7 +162,7 @@ async def test_the_protagonist_and_the_call_that_are_waiting_are_meant(p):
     for command in ("draw", "fortune success", "grit card", "play"):
         await p.join(p.ada, f"Twin of {command}")
         answer = await p.do(p.ada, command, at=attic)
-        assert answer.text.startswith("**Ada ")
+        assert answer.text.startswith("**Ada " if command == "play" else "**Not yet played: Ada ")
         assert "Hearts against" in answer.text
 
 
@@ -172,7 +173,7 @@ async def test_a_player_undoes_their_own_last_action_if_it_drew_no_card(p):
     left = await p.do(p.ada, "leave")
     await p.unchanged(p.press(p.basil, left, "Undo"), "Only a narrator")
     await p.prepare("the hound", 1)
-    assert (await p.press(p.ada, left, "Undo")).labels[0] == "Ada: Play hand"
+    assert (await p.press(p.ada, left, "Undo")).labels[0] == "Play hand"
     table = await p.table()
     assert (table.story, table.protagonists) == (before.story, before.protagonists)
     assert len(table.antagonists) == 2

@@ -57,13 +57,18 @@ async def test_every_reply_and_form_fits_at_the_limits(bare: Parlour):
     await p.do(
         p.narrator, "foil", against=foe, who=(await p.suggested(p.narrator, "foil", "who"))[0]
     )
-    played = await p.press(first, call, "Draw and play")
+    await p.look_first(False, first)
+    played = await p.press(first, call, "Draw")
     assert "Foils:" in played.text
     await p.do(first, "fortune gift", name=long(1), borrow=60, note=NOTE)
 
     for person in (first, p.narrator):
         for command in ("status", "log", "deck", "my turns", "help"):
             assert (await p.ask(person, command)).private
+        panel = await p.my_turn(person)
+        for shown in (panel, await p.press(person, panel, "Spend")):
+            for menu in (label for label in shown.labels if label.endswith("…")):
+                assert (await p.press(person, shown, menu)).labels[-1] == "Back"
         for command in p.env.bot.tree.walk_commands():
             for option in (
                 each for each in getattr(command, "parameters", ()) if each.autocomplete

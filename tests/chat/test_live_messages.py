@@ -10,12 +10,12 @@ from bot.chat import publishing, refreshing
 from bot.chat.members import Members
 from bot.render import live_messages, offers
 from bot.rules.hands import Play
-from bot.rules.moves import rounds
+from bot.rules.moves import testing
 from bot.store import actions
 from bot.store.live_messages import Kind
 from bot.store.origin import Origin
 from bot.store.viewed_actions import view_entries
-from tests.parlour import labels
+from tests.parlour import as_it_comes, labels
 
 EDIT, ANSWER = ("PATCH", "/channels/*/messages/*"), ("POST", "/interactions/*/callback")
 
@@ -42,14 +42,16 @@ async def check_all_are_true(p, *places):
         else:
             assert all(line.removeprefix("-# ") in message.content for line in fresh.ending)
         checked.add(blank.kind)
+    assert all(len(labels(each)) <= offers.MOST_IN_PUBLIC for each in posted.values())
     for place in places:
         messages, round = p.public(place), kept.table.round_at(str(place.id))
         for each in messages[:-1] if round else messages:
-            assert "Spend" not in labels(each) and "Act" not in labels(each), each.content
+            assert "Same again" not in labels(each), each.content
+            assert not {"My turn", "Spend"} <= set(labels(each)), each.content
             assert " · Pool " not in each.content or "Waiting" not in each.content.splitlines()[-1]
         if round:
             ids = {b["custom_id"] for row in messages[-1].components for b in row["components"]}
-            assert {str(each.press) for each in offers.for_newest_message(view, round)} <= ids
+            assert {str(each.press) for each in offers.for_round(view, round)} <= ids
             line = f"Pool {kept.table.story.pool} · Doom {kept.table.story.doom}"
             assert messages[-1].content.endswith(line)
     return checked
@@ -71,19 +73,19 @@ class Walk:
 
     async def press(self, at):
         person = self.r.choice([*self.players, self.p.narrator])
-        answer = next(iter(self.p.public(at)[-1:]), None)
-        for _ in range(2):
-            offered = labels(getattr(answer, "posted", answer)) if answer else []
+        shown = next(iter(self.p.public(at)[-1:]), None)
+        for _ in range(3):
+            offered = labels(shown) if shown else []
             unique = [x for x in offered if offered.count(x) == 1 and not x.startswith("End")]
             if not unique:
                 return
-            answer = await self.p.press(person, answer, self.r.choice(unique))
+            answer = await self.p.press(person, shown, self.r.choice(unique))
             if answer.modal:
-                if not answer.modal["title"].startswith("Answer"):
+                fields = (label["component"] for label in answer.modal["components"])
+                if all(as_it_comes(field) or not field.get("required") for field in fields):
                     await self.p.fill(person, answer)
                 return
-            if not answer.private:
-                return
+            shown = answer.panel
 
     async def narrate(self, at):
         r, table = self.r, await self.p.table()
@@ -150,7 +152,7 @@ async def test_after_any_change_every_live_message_equals_a_fresh_rendering(p, f
 
 async def test_removing_a_foe_takes_its_attacks_and_may_finish_the_round(p, fight):
     board = await fight.open(who="Ada")
-    await fight.press(p.ada, "Pass")
+    await fight.turn(p.ada, "Pass")
     assert (await p.ask(p.narrator, "antagonist remove", name="the ghul")).private
     assert ("→" in p.text_now(board), (await p.table()).awaited) == (False, [])
     assert "Round 1 is done" in fight.newest.content
@@ -159,7 +161,7 @@ async def test_removing_a_foe_takes_its_attacks_and_may_finish_the_round(p, figh
 async def test_when_the_last_player_waited_on_is_forgotten_the_narrator_is_told(p, fight):
     board = await fight.open("the ghul: nobody", who="Ada, Basil")
     await p.edit(p.basil, name="Zebedee")
-    await fight.form(p.ada, "Act")
+    await fight.act(p.ada)
     await p.confirm(p.basil, "my forget")
     assert set(fight.newest.ping_user_ids) == {p.narrator.id}
     assert "Zebedee" not in p.text_now(board)
@@ -172,12 +174,13 @@ async def test_forgetting_one_player_leaves_no_trace_and_spares_the_others_messa
     await p.edit(p.ada, name="Zenobia")
     await fight.open()
     await p.do(p.narrator, "draw", as_="Zenobia")
-    hand = await fight.form(p.basil, "Act", look="Look")
+    await p.look_first(True, p.basil)
+    hand = await fight.act(p.basil)
     await p.confirm(p.ada, "my forget")
     await p.restart()
     await p.ask(p.narrator, "antagonist add", name="a rat", rank=1)
     assert "Waiting for Basil (to play) and Cora" in p.text_now(hand)
-    assert "Play hand" in fight.labels
+    assert "Play hand" in (await fight.turn(p.basil)).labels
     await p.restart()
     assert b"Zenobia" not in p.bytes_on_disk()
 
@@ -203,15 +206,16 @@ async def test_undoing_a_cancel_brings_the_calls_buttons_back(p):
 
 async def test_a_pass_whose_answer_is_refused_still_reaches_the_board(p, fight):
     board = await fight.open()
+    panel = await fight.turn(p.ada)
     p.env.inject_error(*ANSWER, status=404, code=10062, times=None)
-    await p.ada.click(p.channel.last_message, label="Pass")
+    await p.ada.click(panel.message, label="Pass")
     assert "**Ada** · passed" in p.text_now(board)
 
 
 async def test_an_edit_that_is_given_up_is_logged_and_made_after_the_next_action(p, fight, caplog):
     board = await fight.open()
     p.env.inject_error(*EDIT, status=503, times=len(refreshing.PAUSES) + 1)
-    await fight.form(p.ada, "Act")
+    await fight.act(p.ada)
     assert p.text_now(board) == board.text
     assert [r.levelno for r in caplog.records if "given up" in r.getMessage()] == [logging.WARNING]
     await p.ask(p.narrator, "antagonist add", name="a rat", rank=1)
@@ -220,14 +224,14 @@ async def test_an_edit_that_is_given_up_is_logged_and_made_after_the_next_action
 
 async def test_with_the_board_deleted_and_no_edit_allowed_a_round_plays_on(p, fight):
     board = await fight.open()
-    await fight.form(p.ada, "Act")
+    await fight.act(p.ada)
     p.env.backend.delete_message(p.channel.id, board.posted.id)
     p.env.inject_error(*EDIT, status=403, code=50001, times=None)
-    await fight.press(p.ada, "Defend and play")
+    await fight.turn(p.ada, "Defend:")
     for player in (p.basil, p.cora):
-        await fight.press(player, "Pass")
-        assert f"{player.name.title()} (to defend)" in fight.newest.content
-        await fight.press(player, "Defend and play")
+        passed = await fight.turn(player, "Pass")
+        assert "Defend against the ghul" in passed.panel.content
+        await fight.press(player, "Defend:", passed.panel)
     assert "Round 2" in (await fight.next_round()).text
 
 
@@ -238,7 +242,7 @@ async def test_a_deleted_board_is_posted_again_at_the_next_action_with_no_ping(p
     again = fight.newest
     assert ("### Round 1" in again.content, set(again.ping_user_ids)) == (True, set())
     await p.restart()
-    await fight.press(p.basil, "Pass")
+    await fight.turn(p.basil, "Pass")
     (now,) = (each for each in p.public() if "### Round 1" in each.content)
     assert (now.id, "**Basil** · passed" in now.content) == (again.id, True)
     await check_all_are_true(p, p.channel)
@@ -283,12 +287,12 @@ async def test_a_place_that_refuses_edits_is_asked_once_and_is_owed_only_so_many
 
 async def test_an_action_is_delivered_with_no_interaction(p, fight):
     await fight.open(who="Ada")
-    await fight.press(p.ada, "Pass")
+    await fight.turn(p.ada, "Pass")
     table, bot = await p.table(), p.env.bot
     here = Origin(str(p.guild.id), str(p.channel.id), str(p.ada.id), 0)
     move = partial(
-        rounds.defend,
-        id=table.rounds[0].id,
+        testing.draw_as_before,
+        id=table.awaited[0].id,
         protagonist_id=table.seated[0].id,
         decided=Play.KEEP_FORTUNE,
     )
@@ -303,5 +307,5 @@ async def test_a_board_posted_before_an_upgrade_is_found_through_the_log(p, figh
     board = await fight.open()
     await p.restart()
     await p.sql("DELETE FROM live_messages")
-    await fight.form(p.ada, "Act")
+    await fight.act(p.ada)
     assert ("**Ada** · to act" in p.text_now(board), labels(p.now_showing(board))) == (False, [])

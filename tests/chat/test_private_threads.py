@@ -94,8 +94,7 @@ async def test_one_who_leaves_the_thread_is_not_added_back(p, cellar):
     board = await p.do(p.narrator, "round", at=cellar, against="the ghul", defend="clubs")
     assert board.pings == {p.ada.id, p.basil.id}
     p.env.backend.remove_thread_member(cellar.id, p.basil.id)
-    await p.press(p.ada, board, "Pass")
-    await p.press(p.ada, p.public(cellar)[-1], "Defend and play")
+    await p.turn(p.ada, "Pass", "Defend:", "Play hand", at=cellar)
     assert "Basil's player (not here)" in p.text_now(board)
     await p.restart()
     reminders = [*await p.wait(49), *await p.wait(49)]

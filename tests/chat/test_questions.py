@@ -25,9 +25,20 @@ async def test_a_form_refused_for_an_open_hand_keeps_its_text(p):
 
 async def test_a_form_that_cannot_open_again_gives_its_text_back(p, fight):
     await fight.open()
-    form = await fight.press(p.ada, "Act")
+    form = await fight.turn(p.ada, "Act")
     await p.do(p.narrator, "round")
-    refusal = await p.unchanged(p.fill(p.ada, form, note="I *lunge*"), "")
+    quoted = await p.unchanged(p.fill(p.ada, form, note="I *lunge*"), "That round is over")
+    assert quoted.text.endswith("You had typed:\n> I \\*lunge\\*")
+    assert "Act" in quoted.labels
+
+
+async def test_a_kept_form_whose_round_has_since_ended_gives_its_text_back(p, fight):
+    await fight.open()
+    form = await fight.turn(p.ada, "Act")
+    p.env.bot.stopping = True
+    refusal = await p.unchanged(p.fill(p.ada, form, note="I *lunge*"), "restarting")
+    await p.restart()
+    await p.do(p.narrator, "round")
     quoted = await p.unchanged(p.press(p.ada, refusal, "Back to my form"), "You had typed")
     assert quoted.text.endswith("You had typed:\n> I \\*lunge\\*")
 
@@ -89,7 +100,8 @@ async def test_the_undo_under_a_departure_asks_once_play_has_gone_on(p):
 
 
 async def test_asking_for_whom_acts_once(p):
+    await p.join(p.basil, "Meeks")
     call = await p.do(p.narrator, "call", who="everyone", quality="clubs")
-    asked = await p.unchanged(p.press(p.narrator, call, "Draw"), "For whom")
-    assert "Basil" in (await p.press(p.narrator, asked, "Basil")).text
-    await p.unchanged(p.press(p.narrator, asked, "Cora"), "done already")
+    asked = await p.unchanged(p.press(p.basil, call, "Draw"), "For whom")
+    assert "Meeks" in (await p.press(p.basil, asked, "Meeks")).text
+    await p.unchanged(p.press(p.basil, asked, "Basil"), "done already")

@@ -49,7 +49,7 @@ async def test_a_hand_off_that_an_outage_held_back_is_posted_once_at_the_next_ch
     assert set(call.ping_user_ids) == {p.ada.id}
     await p.restart()
     assert await p.wait(0.02) == []
-    assert "Hand:" in (await p.press(p.ada, call, "Draw and play")).text
+    assert "Hand:" in (await p.press(p.ada, call, "Draw")).text
 
 
 @pytest.mark.parametrize("fate", ["undone", "answered", "story ended"])

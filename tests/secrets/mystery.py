@@ -8,7 +8,7 @@ from discord import PermissionOverwrite
 from bot.rules.cards import SUITS
 from bot.rules.judge import Quality
 from cogs.characters.sheet_reader import form
-from tests.parlour import Answer, as_it_comes, chosen, labels
+from tests.parlour import Answer, as_it_comes, labels
 from tests.secrets.onlookers import Onlookers
 
 CAST = {
@@ -59,6 +59,7 @@ class Mystery:
             await act()
             self.seen.channel(self.p.channel)
             self.seen.thread(self.rooms[0])
+            await self.open_panels(self.players[1 + step % 2])
         await self.scheme()
         await self.remind()
         await self.look_at_everything()
@@ -72,7 +73,7 @@ class Mystery:
             self.condition: 2, self.doom: 1, self.answer: 1, self.undo: 2, self.own_undo: 1,
             self.reveal: 1, self.share: 1, self.look: 4, self.guess: 4, self.type: 1,
             self.remind: 1, self.in_private: 4, self.end_story: 1, self.disguise: 4,
-            self.risk_an_invitation: 3,
+            self.risk_an_invitation: 3, self.take_a_turn: 4,
         }  # fmt: skip
 
     async def _prepare(self):
@@ -83,6 +84,7 @@ class Mystery:
         self.rooms = [await p.thread("cellar", private=True), attic]
         self.seen = Onlookers(p, p.channel, *self.rooms)
         await p.ask(p.cora, "my orders", late="repeat")
+        await p.look_first(False, p.cora)
         await p.do(p.narrator, "table link", channel=self.rooms[1], private=True)
         opposition = "contest" if self.seed % 3 == 1 else "foils"
         await p.ask(
@@ -124,23 +126,23 @@ class Mystery:
             return None
         return self._heard(person, label, await self.p.press(person, posted, label))
 
-    async def _follow(self, person, answer, depth=2):
+    async def _follow(self, person, answer, depth=3):
         """Fill in a form, or press one of a private reply's buttons."""
         if answer and answer.modal:
             values = {}
             for field in (label["component"] for label in answer.modal["components"]):
                 value = as_it_comes(field)
                 if field.get("options") and self.open.random() < 0.6:
-                    value = chosen(field, [self.open.choice(field["options"])["value"]])
+                    value = [self.open.choice(field["options"])["value"]]
                 if value or field.get("required"):
                     values[field["custom_id"]] = value or (
                         [field["options"][0]["value"]] if "options" in field else "2"
                     )
             result = await person.submit_modal(answer.result, values)
-            self._heard(person, "submits", Answer(self.p.env, result))
-        elif answer and answer.private and answer.labels and depth and person in self.players:
-            place = self.open.randrange(len(answer.labels))
-            await self._follow(person, await self._press(person, answer, place), depth - 1)
+            self._heard(person, "submits", Answer(self.p.env, result, answer.pressed))
+        elif answer and answer.panel and labels(answer.panel) and depth and person in self.players:
+            place = self.open.randrange(len(labels(answer.panel)))
+            await self._follow(person, await self._press(person, answer.panel, place), depth - 1)
 
     async def _narrate(self, command, **options):
         """Asked about a secret, the narrator does what they would have done without it."""
@@ -268,7 +270,8 @@ class Mystery:
         fight = {"at": at, "who": "Ada", "against": foe, "note": f"Down with {foe}"}
         if not await self._acted("round", defend=secret.choice(QUALITIES), **fight):
             return
-        await p.press(p.ada, p.public(at)[-1], "Pass")
+        if "Pass" in (panel := await p.my_turn(p.ada, at)).labels:  # not with a hand to play
+            await p.press(p.ada, panel, "Pass")
         defence = (await p.table()).round_at(str(at.id)).id
         assert (await p.ask(p.narrator, "cancel", who=f"Ada #{defence}")).private
         if secret.random() < 0.5:
@@ -357,10 +360,14 @@ class Mystery:
         message = self.open.choice(offering[-3:])
         place = self.open.randrange(len(labels(message)))
         person = self.open.choice(self.players)
-        if labels(message)[place] in ("Next round", "End fight", "Answer this hand"):
+        if labels(message)[place] in ("Next round", "End fight", "End rounds", "Answer this hand"):
             person = self.p.narrator
             await self._restore()
         await self._follow(person, await self._press(person, message, place))
+
+    async def take_a_turn(self):
+        person = self.open.choice(self.players)
+        await self._follow(person, self._heard(person, "My turn", await self.p.my_turn(person)))
 
     async def enter(self):
         await self._restore()
@@ -432,6 +439,17 @@ class Mystery:
         whose = [("log", {"who": who}) for who in ("Ada", "Basil")]
         return [("status", {}), ("log", {}), ("my turns", {}), ("help", {}), *whose]
 
+    async def open_panels(self, person):
+        """My turn and Spend, with their menus, and the Act form, which lists the foes."""
+        await self._unfold(person, self._heard(person, "My turn", await self.p.my_turn(person)))
+
+    async def _unfold(self, person, shown):
+        for place, label in enumerate(shown.labels):
+            if label in ("Act", "Spend") or label.endswith("…"):
+                opened = await self._press(person, shown, place)
+                if opened and not opened.modal:
+                    await self._unfold(person, opened)
+
     async def look(self):
         person, (command, options) = (
             self.open.choice(each) for each in (self.players[1:], self._lookups())
@@ -470,6 +488,8 @@ class Mystery:
                     shown = await self._press(p.basil, shown, shown.labels.index(label))
         for name in await self._met():
             await self._ask(p.basil, "odds", quality="clubs", against=name)
+        for person in self.players[1:]:
+            await self.open_panels(person)
         await self.seen.suggestions(p.basil, "", "the ghul")
         exported = await p.ask(p.narrator, "table export")
         self.seen.note("transcript", exported.file(".txt").decode())

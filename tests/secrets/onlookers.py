@@ -49,6 +49,8 @@ class Onlookers:
     def answer(self, heading, answer):
         if not answer.modal:
             self.note(heading, answer.private, *self._message(answer.posted))
+            if answer.panel and answer.panel.id != answer.posted.id:
+                self.note(f"{heading}, and then a panel", *self._message(answer.panel))
             return
         lines = [answer.modal["title"], repr(answer.modal["custom_id"])]
         for label in answer.modal["components"]:

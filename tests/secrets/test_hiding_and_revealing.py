@@ -294,6 +294,7 @@ async def test_no_player_is_shown_a_number_that_they_need_not_type(p):
     await p.wait(49)
     await p.press(p.narrator, await p.ask(p.narrator, "status"), "Share")
     looked_up = [await p.ask(p.ada, each) for each in ("status", "log", "my turns")]
+    looked_up.append(await p.my_turn(p.ada))
     (call,) = await p.suggested(p.basil, "draw", "call")
     read = [
         posted(p),
@@ -303,9 +304,11 @@ async def test_no_player_is_shown_a_number_that_they_need_not_type(p):
     ]
     read += (label for each in p.public() for label in labels(each))
     assert not re.findall(r"(?<!<)#\d", "\n".join(read))
-    assert "Ada, Hearts: Draw" in looked_up[0].labels
+    assert "Draw: Hearts" in looked_up[0].labels
     await p.do(p.basil, "draw", call=call)
-    await p.do(p.narrator, "round", end=True)
+    await p.do(p.narrator, "round", end=True)  # the calls that were its turns lapse
+    for quality in ("hearts", "spades"):
+        await p.do(p.narrator, "call", who="Ada, Cora", quality=quality)
     number = re.search(r"Ada\*\* (#\d+)", (await p.ask(p.narrator, "status")).text)[1]
     assert "Hearts" in (await p.do(p.narrator, "cancel", who=f"Ada {number}")).text
 

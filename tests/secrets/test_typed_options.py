@@ -75,11 +75,9 @@ async def test_where_the_bot_cannot_post_a_button_does_it_once_with_its_pings(p)
     await p.restart()
     board = await p.press(p.narrator, offer, "Post it")
     assert (board.pings, board.private) == ({p.ada.id, p.basil.id, p.cora.id}, False)
-    assert ("Run" in board.text, "Crane" in board.text, "Act" in board.labels) == (
-        True,
-        False,
-        True,
-    )
+    assert "Run" in board.text
+    assert "Crane" not in board.text
+    assert board.labels == ["My turn", "Same again", "Spend"]
     await p.unchanged(p.press(p.narrator, offer, "Post it"), "posted already")
 
     offer = await p.ask(
@@ -92,7 +90,7 @@ async def test_where_the_bot_cannot_post_a_button_does_it_once_with_its_pings(p)
 
 async def test_a_report_and_an_import_are_posted_apart_too(p):
     await p.apart(p.narrator, "round", who="Ada", against=CRANE, defend="clubs")
-    await p.press(p.ada, p.public()[-1], "Pass")
+    await p.turn(p.ada, "Pass")
     _, summary = await p.apart(p.narrator, "antagonist remove", name=CRANE)
     assert "Round 1 is done" in summary.content
     attic = p.guild.create_text_channel("attic")
@@ -122,7 +120,7 @@ async def test_a_late_post_pings_only_for_itself_and_a_lost_report_is_offered_to
     board = await p.do(p.narrator, "round", at=at)
     await p.unchanged(p.press(p.narrator, first, "Post it"), "is over")
     assert not (await p.press(p.narrator, hurt, "Post it")).pings
-    await p.press(p.ada, board, "Pass")
+    await p.press(p.ada, await p.press(p.ada, board, "My turn"), "Pass")
     removed = await p.ask(p.narrator, "antagonist remove", at=at, name=CRANE)
     assert ("could not post" in removed.text, removed.labels) == (True, ["Post it"])
 
@@ -134,4 +132,7 @@ async def test_an_undone_reveal_takes_its_options_with_it(p, command):
     await p.do(p.narrator, command, **{option: "the ghul's master"})
     await p.confirm(p.narrator, "undo")
     assert not [x for x in p.public() if "master" in x.content + str(p.options_under(x))]
-    await p.press(p.ada, p.public()[-1], "Pass")
+    panel = await p.press(p.ada, p.public()[-1], "My turn")
+    assert "master" not in panel.text + str(panel.labels)
+    await p.press(p.ada, panel, "Pass")
+    assert "Round 1 is done" in p.public()[-1].content
