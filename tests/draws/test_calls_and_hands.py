@@ -24,7 +24,7 @@ async def test_a_party_call_reports_once_with_its_total(p):
     ]
     assert set(report.ping_user_ids) == {p.narrator.id}
     await p.restart()
-    assert not (await p.do(p.basil, "fortune success")).pings
+    assert (await p.do(p.basil, "fortune success")).pings == {p.narrator.id}  # told of a failure
     assert all("In all: **4" in each.content for each in (p.now_showing(call), p.public()[-2]))
 
 

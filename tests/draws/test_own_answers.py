@@ -89,17 +89,18 @@ async def test_in_a_round_the_defence_is_typed_and_another_skill_is_the_action(p
 
 async def test_another_skill_and_pass_count_in_a_partys_results(p, fight):
     call = await p.do(p.narrator, "call", who="everyone", skill="Dodge", risk=2)
-    assert call.labels == ["Draw", "Draw and play", "Another skill", "Pass"]
+    assert call.labels == ["Draw", "My turn"]
     posted = len(p.public())
-    await p.press(p.basil, call, "Pass")
+    panel = await p.press(p.basil, call, "My turn")
+    await p.press(p.basil, panel, "Pass")
     assert (len(p.public()), "**Basil** passes" in p.text_now(call)) == (posted, True)
-    await p.unchanged(p.press(p.basil, call, "Pass"), "not waiting for you")
+    await p.unchanged(p.press(p.basil, panel, "Pass"), "no longer waiting")
     p.rng.stack("2H 3H 4H KH", "KD QD JD")
-    form, second = [await p.press(p.ada, call, "Another skill") for _ in range(2)]
+    form, second = [await p.turn(p.ada, "Draw another way") for _ in range(2)]
     await p.restart()
     assert "with Weaponry, in place of Dodge" in (await p.fill(p.ada, form, skill="Weaponry")).text
     await p.unchanged(p.fill(p.ada, second, skill="Weaponry"), "no longer waiting")
-    await p.press(p.cora, call, "Draw and play")
+    await p.press(p.cora, call, "Draw")
     assert fight.newest.content.splitlines()[1:] == [
         "• **Ada** succeeds with 3, using Weaponry",
         "• **Basil** passes",
@@ -111,19 +112,23 @@ async def test_another_skill_and_pass_count_in_a_partys_results(p, fight):
 
 async def test_a_lone_pass_hands_back_in_one_message_and_can_be_undone(p, call):
     before = len(p.public())
-    passed = await p.press(p.ada, call, "Pass")
+    panel = await p.press(p.ada, call, "My turn")
+    passed = await p.press(p.ada, panel, "Pass")
     assert (len(p.public()) - before, passed.pings) == (1, {p.narrator.id})
     assert labels(p.now_showing(call)) == []
     await p.confirm(p.ada, "undo")
-    assert "Pass" in labels(p.now_showing(call))
-    await p.unchanged(p.press(p.basil, call, "Pass"), "Only Ada's player")
+    assert labels(p.now_showing(call)) == ["Draw", "My turn"]
+    panel = await p.press(p.ada, call, "My turn")
+    assert "Pass: Lore" in panel.labels
+    await p.unchanged(p.press(p.basil, call, "Draw"), "Only Ada's player")
 
 
 async def test_an_attack_takes_another_skill_but_no_pass_and_repeats_as_it_was_called(p, fight):
     await fight.open(who="Ada")
     offered = (await p.ask(p.ada, "my turns")).labels
-    assert offered.count("Pass") == 1  # the turn's
-    defended = await fight.form(p.ada, "Another skill", skill="Weaponry", quality="Hearts")
+    assert [label for label in offered if "Pass" in label] == ["Pass"]  # the turn's
+    form = await fight.turn(p.ada, "Defend another way")
+    defended = await fight.fill(p.ada, form, skill="Weaponry", quality="Hearts")
     assert "with Weaponry, in place of Dodge" in defended.text
     assert (await last_test(p)).ask.suit is Suit.HEARTS
     assert field(await fight.next_form(), "Attacks") == "the ghul: everyone (Dodge)"
@@ -132,8 +137,9 @@ async def test_an_attack_takes_another_skill_but_no_pass_and_repeats_as_it_was_c
 async def test_a_plain_call_in_a_round_has_buttons_that_are_told_from_the_rounds(p, fight):
     await fight.open()
     await p.do(p.narrator, "call", who="Ada", skill="Weaponry")
-    assert len(set(fight.labels)) == len(fight.labels)
-    await fight.press(p.ada, "Weaponry: Pass")
+    panel = await fight.turn(p.ada)
+    assert len(set(panel.labels)) == len(panel.labels)
+    await p.press(p.ada, panel, "Pass: Weaponry")
     assert "**Ada** · Weaponry: passes · to act" in (await p.ask(p.ada, "status")).text
 
 
@@ -142,7 +148,8 @@ async def test_a_plain_call_in_a_round_has_buttons_that_are_told_from_the_rounds
 )
 async def test_a_call_may_leave_the_quality_to_the_player(p, fight, left_open):
     call = await p.do(p.narrator, "call", who="Ada, Basil", risk=2, **left_open)
-    assert ("any Quality" in call.text, call.labels) == (True, ["Draw", "Pass"])
+    assert ("any Quality" in call.text, call.labels) == (True, ["Draw", "My turn"])
+    assert [x.split(":")[0] for x in (await fight.turn(p.ada)).labels[1:3]] == ["Draw", "Pass"]
     await p.fill(p.ada, await p.press(p.ada, call, "Draw"), skill="Dodge", quality="Hearts")
     await p.fill(p.basil, await p.ask(p.basil, "draw"), skill="Dodge")
     tests = (await p.table()).tests
@@ -155,9 +162,8 @@ async def test_an_open_attack_repeats_and_shows_no_rank_under_contests(p, fight)
     await p.prepare("the sexton", 7, qualities="6 6 6 6")
     board = await fight.open("the sexton: Ada (any)", who="Ada")
     assert "rank 7" not in board.text + (await p.ask(p.ada, "my turns")).text
-    assert (
-        "Opposing hand" in (await fight.form(p.ada, "Defend")).posted.attachments[0]["description"]
-    )
+    defended = await fight.fill(p.ada, await fight.turn(p.ada, "Defend:"))
+    assert "Opposing hand" in defended.posted.attachments[0]["description"]
     assert field(await fight.next_form(), "Attacks") == "the sexton: Ada (any)"
 
 
@@ -168,7 +174,8 @@ async def test_an_open_attack_repeats_and_shows_no_rank_under_contests(p, fight)
 async def test_a_skills_quality_is_remembered_only_if_asked(p, asked_of, label, remembered):
     await p.edit(p.ada, skills="Cooking 1")
     if asked_of == "form":
-        await p.fill(p.ada, await p.ask(p.ada, "test"), quality=label)
+        question = await p.fill(p.ada, await p.ask(p.ada, "test"))
+        await p.press(p.ada, question, f"{label} ♥\ufe0e 6")
     elif asked_of == "player":
         await p.press(p.ada, await p.ask(p.ada, "test", skill="cook"), label)
     else:

@@ -72,12 +72,14 @@ async def test_wrong_double_and_stale_presses(p):
     await p.unchanged(p.press(p.basil, drawn, "Play hand"), "Only Ada's player or a narrator")
     bought = await p.press(p.ada, drawn, "+1 success (1 Fortune, becomes Doom)")
     stale = await p.unchanged(p.press(p.ada, drawn, "+1 success"), "bought: +1")
-    assert stale.labels == bought.labels == ["Play hand", "+1 success (borrow: 2 Doom)"]
+    assert bought.labels == ["Play hand", "+1 success (borrow: 2 Doom)", "My turn"]
+    assert stale.labels == [*bought.labels[:2], "Spend", "Look first: on"]
     played = await p.press(p.narrator, bought, "Play hand")
     assert "A narrator acted for Ada" in played.text
     await p.do(p.ada, "test", quality="hearts")
-    over = await p.unchanged(p.press(p.ada, bought, "Play hand"), "Foils:")
-    assert over.labels == []
+    over = await p.unchanged(p.press(p.ada, bought, "Play hand"), "Nothing changed")
+    assert "Testing Hearts" in over.text
+    assert "Play hand" not in over.labels
 
 
 async def test_playing_decided_in_advance(p):

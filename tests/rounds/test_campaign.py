@@ -37,7 +37,7 @@ async def test_a_party_call_is_one_message_that_shows_who_is_out(p):
     await p.ask(p.cora, "my away")
     call = await p.do(p.narrator, "call", who="everyone", skill="lore", doom=1)
     assert "**Ada** and **Basil**: Hearts ♥, Lore, Risk 2" in call.text
-    assert (call.pings, call.labels[:2]) == ({p.ada.id, p.basil.id}, ["Draw", "Draw and play"])
+    assert (call.pings, call.labels) == ({p.ada.id, p.basil.id}, ["Draw", "My turn"])
     await p.unchanged(p.press(p.cora, call, "Draw"), "not waiting for you")
     assert "48 cards left" in (await p.press(p.ada, call, "Draw")).text
     assert p.text_now(call).endswith(f"Waiting for Basil. {p.basil.mention}")
@@ -48,7 +48,7 @@ async def test_a_party_call_is_one_message_that_shows_who_is_out(p):
     assert labels(p.now_showing(call)) == []
     undone = await p.confirm(p.narrator, "undo")
     assert undone.pings == {p.basil.id}
-    assert labels(p.now_showing(call)) == ["Draw", "Draw and play", "Another skill", "Pass"]
+    assert labels(p.now_showing(call)) == ["Draw", "My turn"]
     for _ in range(2):
         await p.confirm(p.narrator, "undo")
     assert "~~ · undone" in p.text_now(call)
@@ -120,7 +120,8 @@ async def test_nobody_acts_as_the_wrong_protagonist(p):
     assert set(asked.labels) == {"Ada", "Twin"}
     assert (await p.press(p.ada, asked, "Twin")).text.startswith("**Twin ")
     assert (await p.press(p.ada, call, "Draw")).text.startswith("**Ada ")
-    await p.unchanged(p.press(p.ada, call, "Draw"), "For whom")
+    panel = await p.unchanged(p.press(p.ada, call, "Draw"), "not waiting for you")
+    assert "Act for a player…" in panel.labels
 
 
 async def test_threads_share_a_pool_unless_separate(p):

@@ -170,7 +170,7 @@ async def test_all_that_is_new_in_a_form_is_shown_once_and_applied_on_a_yes(p, f
         "• Damage: the ghul gets 1 level of a new condition, “Cut (arm)”.",
         "• Attacks: thug 1 attacks Ada (Parry, clubs). “Parry” is a new skill, which nobody has.",
     ]
-    assert asked.labels == ["Apply it", "Back to my form"]
+    assert asked.labels == ["Apply it", "Back to my form", "My turn"]
     await p.press(p.narrator, asked, "Apply it")
     new = {"Ada": {"Dazed": 2}, "Basil": {"Wounded": 1}, "the ghul": {"Cut (arm)": 1}}
     assert await marked(p) == HURT | new

@@ -73,9 +73,9 @@ async def test_a_copy_that_is_unpicked_stays_after_the_fight(p, fight):
 async def test_one_who_is_excused_after_a_hit_can_still_be_wounded(p, fight):
     await fight.open()
     p.rng.stack("KD QD JD", "KS QS 5H")
-    await fight.press(p.basil, "Defend and play")
+    await fight.turn(p.basil, "Defend:")
     await p.do(p.narrator, "table player", who="Basil", away=True)
-    assert "Basil: 0 (defence lost by 2)" in field(await fight.next_form(), "Damage")
+    assert "Basil: 0 (defence lost by 2 to the ghul)" in field(await fight.next_form(), "Damage")
 
 
 async def test_a_masked_foe_keeps_its_mask_in_the_form(p, fight):
@@ -93,7 +93,8 @@ async def test_a_masked_foe_keeps_its_mask_in_the_form(p, fight):
 async def test_plan_carries_its_other_options_into_the_form(p, fight):
     options = {"against": "the ghul, a thug", "defend": "Dodge", "who": "Ada", "note": "Run"}
     form = await p.ask(p.narrator, "round", plan=True, **options)
-    assert form.fields == ["the ghul: everyone (Dodge)\na thug: nobody", "Ada", "Run"]
+    planned = "(On file: the ghul, a thug)\nthe ghul: everyone (Dodge)\na thug: nobody"
+    assert form.fields == [planned, "Ada", "Run"]
     await p.refused(p.ada, "round", "Only a narrator", plan=True)
     other = await p.ask(p.narrator, "round", plan=True)
     await p.fill(p.narrator, form)
@@ -106,18 +107,19 @@ async def test_damage_lines_show_conditions_losses_and_tracks(p, fight):
     await p.do(p.narrator, "condition", who="Ada", name="=Cut (arm)", level=2)
     await p.do(p.narrator, "track", name="The ritual", add=2, of=5)
     p.rng.stack("KH QH JH 9H", "AS 2H 3H", "KD QD JD", "KS QS 5H")
-    await fight.form(p.ada, "Act")
-    await fight.press(p.ada, "Defend and play")
-    await fight.spend(p.ada, "Less damage (1 Grit)")
+    await fight.act(p.ada)
+    await fight.turn(p.ada, "Defend:")
+    await fight.spend(p.ada, "Less damage (Grit)…", "Less damage (1 Grit)")
     form = await fight.next_form()
     assert field(form, "Damage").splitlines() == [
-        "Ada: 0 (has Cut arm 2; attack lost by 1; defence lost by 2; paid to reduce 1)",
+        "Ada: 0 (has Cut arm 2; attack lost by 1 to the ghul; defence lost by 2 to the ghul; "
+        "paid to reduce 1)",
         "the ghul: 0",
         "The ritual: 0 (track at 2 of 5)",
     ]
     await p.unchanged(p.fill(p.narrator, form, damage="ritual: 1 Stunned"), "about a track")
     form = await fight.next_form()
-    await fight.spend(p.ada, "Reduce Cut (arm) (1 Grit)")  # so the form's brackets are out of date
+    await fight.spend(p.ada, "Less damage (Grit)…", "Cut (arm)")  # so the brackets are out of date
     board = await p.fill(p.narrator, form, damage=field(form, "Damage").replace(": 0 (", ": 1 ("))
     assert "**Ada** (Cut (arm) 1, Wounded 1)" in board.text
     assert "The ritual **3** of 5" in board.text
@@ -127,7 +129,7 @@ async def test_damage_lines_show_conditions_losses_and_tracks(p, fight):
 async def test_a_form_that_hid_a_payment_or_an_attack_asks_once(p, fight, meanwhile):
     await fight.open(who="Ada")
     p.rng.stack("KD QD JD", "KS QS 5H")
-    await fight.press(p.ada, "Defend and play")
+    await fight.turn(p.ada, "Defend:")
     form = await fight.next_form()
     if "paid" in meanwhile:
         await fight.spend(p.ada, "Less damage (1 Grit)")
@@ -140,9 +142,11 @@ async def test_a_form_that_hid_a_payment_or_an_attack_asks_once(p, fight, meanwh
 
 async def test_a_hand_that_outlasts_the_fight_is_pointed_out(p, fight):
     await fight.open(who="Ada")
-    await fight.press(p.ada, "Defend")
+    await p.look_first(True, p.ada)
+    await fight.turn(p.ada, "Defend:")
     ended = await p.do(p.narrator, "round", end=True)
-    assert ("is to play the hand" in ended.text, ended.labels[0][-9:]) == (True, "Play hand")
+    assert "is to play the hand" in ended.text
+    assert ended.labels[0] == "Play hand"
 
 
 async def test_the_form_fits_at_every_limit(p):
@@ -163,8 +167,7 @@ async def test_the_form_fits_at_every_limit(p):
 async def test_a_round_with_no_foes_never_says_fight(p, fight):
     await p.do(p.narrator, "round", who="Ada")
     await p.do(p.narrator, "call", who="Ada", quality="hearts", rank=2)
-    await fight.form(p.ada, "Act")
-    await fight.press(p.ada, "Defend and play")
+    await fight.turn(p.ada, "Draw:")
     said = [*fight.labels, str((await fight.press(p.narrator, "Next round")).modal)]
     form = await fight.press(p.narrator, "End rounds")
     await p.fill(p.narrator, form)
@@ -192,7 +195,9 @@ async def test_scenes_keep_their_foes_and_tracks_to_themselves(p, scenes):
     await p.refused(p.narrator, "track", "another channel", at=crypt, name="Fire", add=1)
     form = await p.ask(p.narrator, "round", at=attic, plan=True)
     await p.unchanged(p.fill(p.narrator, form, attacks="thug 1: Basil (Dodge)"), "another scene")
-    assert "thug" not in str((await p.press(p.basil, two, "Act")).modal)
+    form = await p.turn(p.basil, "Act", at=attic)
+    assert "the ghul" in str(form.modal)
+    assert "thug" not in str(form.modal)
     await p.do(p.narrator, "antagonist exit", at=attic, name="everyone")
     assert p.text_now(one) == one.text
     await p.do(p.narrator, "condition", at=attic, who="thug 1", name="Cut", add=1)
@@ -202,19 +207,19 @@ async def test_scenes_keep_their_foes_and_tracks_to_themselves(p, scenes):
 async def test_a_round_whose_thread_is_gone_can_be_ended(p, scenes):
     crypt, *_ = scenes
     await p.env.bot.get_channel(crypt.id).delete()
-    assert "2: End fight elsewhere (round 1)" in (await p.ask(p.narrator, "status")).labels
     asked = await p.refused(p.narrator, "round", "No round is open here", end=True)
     await p.press(p.narrator, asked, "1: End fight")
     assert [len(each.foes) for each in (await p.table()).rounds] == [1]
-    assert ((await p.table()).awaited, len(labels(p.now_showing(asked)))) == ([], 1)
+    assert (await p.table()).awaited == []
+    assert labels(p.now_showing(asked)) == asked.labels[1:]
 
 
 async def test_a_round_left_open_does_not_grow(p, fight):
     p.rng.barren = True
     await p.do(p.narrator, "table settings", pictures=False)
     await fight.open(who="Ada")
-    await fight.press(p.ada, "Pass")
-    await fight.press(p.ada, "Defend and play")
+    await fight.turn(p.ada, "Pass")
+    await fight.turn(p.ada, "Defend:")
     sizes = []
     for n in range(24):
         await p.do(

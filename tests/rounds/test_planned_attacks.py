@@ -22,7 +22,7 @@ async def go_away(p, how):
 @pytest.mark.parametrize("how", ["my away", "marked"])
 @pytest.mark.parametrize("plan", [PLAN, "the ghul: everyone (Dodge)"])
 @pytest.mark.parametrize("rounds_missed", [0, 2])
-@pytest.mark.parametrize("turn", ["test", "pass"])
+@pytest.mark.parametrize("turn", ["test", "form"])
 async def test_going_away_and_then_acting_brings_the_attacks_back(
     p, fight, how, plan, rounds_missed, turn
 ):
@@ -34,10 +34,11 @@ async def test_going_away_and_then_acting_brings_the_attacks_back(
     if turn == "test":
         await p.do(p.ada, "test", skill="Weaponry", play="keep-fortune")
     else:
-        await fight.press(p.ada, "Pass")
+        await fight.act(p.ada)
     assert (await attacked(p)).count("Ada") == 1
     assert "Ada (to defend)" in fight.newest.content
-    assert "Ada defends" in (await fight.press(p.ada, "Defend and play")).text
+    await fight.turn(p.ada, "Defend:")
+    assert "Ada defends" in fight.newest.content
     await p.do(p.ada, "test", skill="Weaponry", play="keep-fortune")
     assert "Ada" not in await attacked(p)
 
@@ -45,10 +46,10 @@ async def test_going_away_and_then_acting_brings_the_attacks_back(
 async def test_a_round_that_finished_without_her_waits_for_her_defence(p, fight):
     await fight.open(PLAN, who="Ada, Basil")
     await go_away(p, "my away")
-    await fight.press(p.basil, "Pass")
+    await fight.turn(p.basil, "Pass")
     await p.do(p.ada, "test", skill="Weaponry", play="keep-fortune")
     assert "Next round" not in fight.labels
-    await fight.press(p.ada, "Defend and play")
+    await fight.turn(p.ada, "Defend:")
     assert "Round 1 is done" in fight.newest.content
 
 

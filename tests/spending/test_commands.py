@@ -13,7 +13,7 @@ async def test_a_press_never_costs_more_than_its_label(p):
     dearer = await p.unchanged(p.press(p.ada, drawn, "+1 success"), "price has changed")
     await p.do(p.narrator, "table tokens", from_="pool", to="doom", amount=7)
     warned = await p.unchanged(p.press(p.ada, dearer, "(borrow: 2 Doom)"), "price has changed")
-    assert warned.labels == ["⚠ Doom falls: +1 success (borrow)"]
+    assert [x for x in warned.labels if "success" in x] == ["⚠ Doom falls: +1 success (borrow)"]
     assert "Doom falls for" in (await p.press(p.ada, warned, "⚠ Doom falls")).text
 
 
@@ -61,10 +61,12 @@ async def test_wounds_ping_and_can_be_paid_for_by_button(p):
     await p.edit(p.ada, last="2")
     hurt = await p.do(p.narrator, "condition", who="Ada and Basil", name="Wounded", add=3)
     assert hurt.pings == {p.ada.id, p.basil.id}
-    await p.unchanged(p.press(p.basil, hurt, "Ada's Wounded: Reduce (1 Grit)"), "Only Ada's")
-    assert "3 → 2" in (await p.press(p.ada, hurt, "Ada's Wounded: Reduce (1 Grit)")).text
-    assert [label.split("'")[0] for label in labels(p.now_showing(hurt))] == ["Basil"]
+    assert hurt.labels == ["Spend"]
+    assert not [x for x in (await p.press(p.basil, hurt, "Spend")).labels if "Grit" in x]
+    panel = await p.press(p.ada, hurt, "Spend")
+    assert "3 → 2" in (await p.press(p.ada, panel, "Less damage: Wounded (1 Grit)")).text
+    assert labels(p.now_showing(hurt)) == ["Spend"]  # for Basil
     panel = await p.press(p.ada, await p.ask(p.ada, "status"), "Spend")
-    assert "2 → 1" in (await p.press(p.ada, panel, "Reduce Wounded (1 Fortune)")).text
+    assert "2 → 1" in (await p.press(p.ada, panel, "Less damage: Wounded (1 Fortune)")).text
     healed = await p.do(p.narrator, "condition", who="Ada, Basil", name="wound", add=-2)
     assert ("no longer has Wounded" in healed.text, healed.pings) == (True, set())
