@@ -13,7 +13,7 @@ from bot.chat.context import Context
 from bot.chat.questions import Question
 from bot.render import markup, verbs
 from bot.render.message import Message
-from bot.rules.errors import Choice, RuleError, StaleError
+from bot.rules.errors import Choice, OpenHandError, RuleError, StaleError
 from bot.store import origin
 from bot.store.files import DamageError, StoreError
 from bot.store.origin import NoTableError, RepeatError
@@ -66,9 +66,10 @@ async def _attempt(ctx: Context, handle: Callable[[], Awaitable[None]]) -> Messa
         lines, choices = error.word(markup.escape).split("\n"), error.choices
         if isinstance(error, StaleError):
             lines[-1] += " Nothing changed."
-        if _brings_a_panel(ctx, error) and (panel := await panels.with_refusal(ctx, lines)):
+        panel = await panels.with_refusal(ctx, lines) if _brings_a_panel(ctx, error) else None
+        if panel and not isinstance(error, OpenHandError):  # its form would only be refused again
             return questions.with_text_returned(ctx, panel)
-        refusal = Message(lines, files=files)
+        refusal = panel or Message(lines, files=files)
     except StoreError as error:
         refusal = Message([_database_failed(error)])
     except sending.UNDELIVERED as error:

@@ -44,10 +44,11 @@ def _place_of_panel(request: Request) -> tuple[int, tuple[str, str] | None] | No
     """
     had = _pressed(request)
     places = {(button.press.table, button.press.at) for button in had if button.press.table}
-    has_news = any(
-        isinstance(verbs.read(each.press), verbs.OpenLog | verbs.Dismiss) for each in had
-    )
-    return places.pop() if _is_panel(had) and len(places) == 1 and not has_news else None
+    kept: list[type[verbs.Verb]] = [verbs.OpenLog, verbs.Dismiss]
+    if not isinstance(request.verb, verbs.Form):  # it is the only way back to what was typed
+        kept.append(verbs.ReopenForm)
+    has_more = any(type(verbs.read(button.press)) in kept for button in had)
+    return places.pop() if _is_panel(had) and len(places) == 1 and not has_more else None
 
 
 async def reply(request: Request, content: Message) -> None:

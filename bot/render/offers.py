@@ -130,6 +130,8 @@ def _renewed(view: View, button: Button, shown: int) -> Button | None:
     press, verb = button.press, verbs.read(button.press)
     if press.table != view.id or isinstance(verb, verbs.Undo):  # it may betray a secret action
         return button
+    if isinstance(verb, verbs.MyTurn):  # an erasure leaves no label
+        return my_turn(view, button.style)
     if isinstance(verb, verbs.OnHand):
         test = view.story.test(verb.test, verb.who) if view.story else None
         offered = for_hand(view, test) if test and test.shown <= shown else []

@@ -109,7 +109,8 @@ def _what_is_owed(facts: PanelFacts, protagonist: Protagonist) -> list[str]:
     if hand:
         lines += [*hands.test(view, hand), *hands.chance_to_win(view, hand)]
     if owed:
-        tasks = ", and ".join(_tasks(view, owed))
+        *firsts, last = _tasks(view, owed)
+        tasks = ", ".join([*firsts, f"and {last}"]) if firsts else last
         lines.append(f"{tasks[0].upper()}{tasks[1:]}{_by_when(facts, owed)}.")
     else:
         lines.append(_nothing_owed(view, protagonist))

@@ -111,8 +111,8 @@ def _for_whom(view: View, option: PurchaseOption) -> str:
         whose = [clip(foe.seen_as(), 20)]
     elif option.who and view.own[1:]:
         whose = [clip(view.protagonist(option.who).name, 12)]
-    if option.purpose is Purpose.DAMAGE and option.name:
-        whose.append(clip(option.name, 16))
+    if option.purpose is Purpose.DAMAGE and (foe or view.protagonist(option.who)).conditions:
+        whose.append(clip(option.name, 16) or "what is coming")
     return ", ".join(whose)
 
 

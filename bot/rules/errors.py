@@ -67,6 +67,10 @@ class StaleError(RuleError):
     """Play is not where the request expected, so the refusal should show what can be done now."""
 
 
+class OpenHandError(StaleError):
+    """An opposed hand must be played first. After that, the same request may go through."""
+
+
 class NotCalledError(StaleError):
     """A call that was to be answered has been drawn for, passed or cancelled."""
 

@@ -168,14 +168,21 @@ async def secret_tests(db: Session, table: int, after: int, count: int) -> list[
     return [entry for entry in _first_entries(rows) if e.has_secret_test(entry.events)]
 
 
-async def last_in(db: Session, table: int, channel: str, first: int, last: int) -> Entry | None:
-    """Return a channel's last action that is not secret, in a range of ids, if it is recent."""
-    rows = await db.run(
+async def last_in(
+    db: Session, table: int, channel: str, room: str, first: int, last: int
+) -> Entry | None:
+    """Return a channel's last action that its room heard of, in a range of ids, if it is recent."""
+    first = max(first, last - REACH)
+    while rows := await db.run(
         f"{_SELECT} AND counter BETWEEN ? AND ? AND channel = ? AND NOT secret"
         " ORDER BY counter DESC LIMIT 1",
-        *(table, max(first, last - REACH), last, channel),
-    )
-    return entry_of(rows[0]) if rows else None
+        *(table, first, last, channel),
+    ):
+        entry = entry_of(rows[0])
+        if any(event.audience(entry.room or "") in ("", room) for event in entry.events):
+            return entry
+        last = entry.id - 1
+    return None
 
 
 async def last_by(db: Session, table: int, person: str) -> int:

@@ -256,7 +256,9 @@ class Store:
         began = {test.id for test in e.tests_in(events)} - {id}
         round, previous = stored.table.round_at(origin.channel), None
         if since := [*began, *([round.id] if round else [])]:
-            previous = await actions.last_in(db, stored.id, origin.channel, min(since), id - 1)
+            previous = await actions.last_in(
+                db, stored.id, origin.channel, stored.room, min(since), id - 1
+            )
             previous = previous and self.linked(stored.id, previous)
         shown = _last_shown(stored.table, events) | ({previous.id} if previous and round else set())
         earlier = await self.entries(db, stored.id, began | shown)

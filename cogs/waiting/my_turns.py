@@ -23,6 +23,7 @@ _MOST_LOGS = 5  # the tables whose news is told
 _HEADING = 60  # characters, for each of those
 _PLACES = 140  # characters, for where the waits that do not fit are
 _TO_DO = 700  # characters, for what one round waits for
+_ON_EVERY_PANEL = (verbs.OpenSpendPanel.word, verbs.SetLookFirst.word)
 _ON_BOARD = (Task.ACT, Task.DEFEND, Task.NEXT_ROUND)  # these are told as a round's
 
 
@@ -59,10 +60,18 @@ def digest(turns: MyTurns) -> Digest:
 
 
 def _panel_buttons(facts: PanelFacts, here: str) -> list[Button]:
-    view, buttons = facts.view, panel.present(facts).buttons
-    return [
-        button if view.scene == here else button.at(view.scene, view.room) for button in buttons
+    """A panel also offers what it can reach in other scenes, which here have their own."""
+    view = facts.view
+    elsewhere = {test.key for test in view.awaited if test.scene != view.scene}
+    buttons = [
+        button
+        for button in panel.present(facts).buttons
+        if not isinstance(verbs.read(button.press), verbs.OnCall | verbs.OnHand)
+        or button.press.ids[:2] not in elsewhere
     ]
+    if view.scene == here:
+        return buttons
+    return [button.at(view.scene, view.room) for button in buttons]
 
 
 def present(tables: Sequence[Digest], here: str, *lead: str) -> Message:
@@ -136,7 +145,11 @@ def _buttons(
     for scene in dict.fromkeys([*(item.scene for item in items), here]):
         own = (button for item in items if item.scene == scene for button in item.buttons)
         prefix = f"{numbers[scene]}: " if numbers.get(scene) else ""
-        for rank, button in enumerate([*own, *panels.get(scene, ())]):
+        left_out = _ON_EVERY_PANEL if prefix and scene != here else ()
+        offered = (
+            each for each in (*own, *panels.get(scene, ())) if each.press.verb not in left_out
+        )
+        for rank, button in enumerate(offered):
             ranked.append((rank, replace(button, label=prefix + button.label)))
     if len(ranked) > MOST_BUTTONS - 1 - _MOST_LOGS:
         ranked.sort(key=lambda each: each[0])

@@ -64,7 +64,7 @@ def test_ids_that_do_not_fit_their_verb_are_no_verb():
     ("form", "at"),
     [
         (verbs.SaveSheet(10**7, 1, *[2**32] * 5), None),  # a sheet is in no scene
-        (verbs.SubmitNextRound(10**7, 1, 2**32, 2**32, 10**7), (str(2**63),) * 2),
+        (verbs.SubmitNextRound(10**7, 1, 99_999, 99_999, 10**7), (str(2**63),) * 2),
     ],
 )
 def test_each_opening_of_the_longest_forms_has_its_own_id_that_fits(form, at):

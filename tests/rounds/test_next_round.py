@@ -8,7 +8,6 @@ from bot.rules import limits
 from bot.store import codec
 from tests.chat.test_limits import long
 from tests.fight import field
-from tests.parlour import labels
 
 
 async def attacks(p):
@@ -109,7 +108,7 @@ async def test_damage_lines_show_conditions_losses_and_tracks(p, fight):
     p.rng.stack("KH QH JH 9H", "AS 2H 3H", "KD QD JD", "KS QS 5H")
     await fight.act(p.ada)
     await fight.turn(p.ada, "Defend:")
-    await fight.spend(p.ada, "Less damage (Grit)…", "Less damage (1 Grit)")
+    await fight.spend(p.ada, "Less damage (Grit)…", "what is coming")
     form = await fight.next_form()
     assert field(form, "Damage").splitlines() == [
         "Ada: 0 (has Cut arm 2; attack lost by 1 to the ghul; defence lost by 2 to the ghul; "
@@ -211,7 +210,7 @@ async def test_a_round_whose_thread_is_gone_can_be_ended(p, scenes):
     await p.press(p.narrator, asked, "1: End fight")
     assert [len(each.foes) for each in (await p.table()).rounds] == [1]
     assert (await p.table()).awaited == []
-    assert labels(p.now_showing(asked)) == asked.labels[1:]
+    await p.unchanged(p.press(p.narrator, asked, "1: End fight"), "That round is over")
 
 
 async def test_a_round_left_open_does_not_grow(p, fight):

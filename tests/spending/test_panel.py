@@ -37,7 +37,7 @@ async def test_a_player_is_offered_what_they_can_buy_by_name_and_price(p, fight)
     ]
     for currency in ("Fortune", "Grit"):
         assert (await fight.spend(p.ada, f"Less damage ({currency})")).labels == [
-            f"Less damage (1 {currency})",
+            f"Less damage: what is coming (1 {currency})",
             f"Less damage: Cut (1 {currency})",
             "Back",
         ]

@@ -5,7 +5,13 @@ from dataclasses import replace
 
 from bot.rules import duties, habits, legal, limits, opponents, progress, tokens
 from bot.rules.cards import low_to_high
-from bot.rules.errors import Choice, NotCalledError, OpenQualityError, RuleError, StaleError
+from bot.rules.errors import (
+    Choice,
+    NotCalledError,
+    OpenHandError,
+    OpenQualityError,
+    RuleError,
+)
 from bot.rules.events import DoomSpent, Purpose
 from bot.rules.hands import Ask, Play, Stage, Tally, Test
 from bot.rules.moves import answers, stage
@@ -222,7 +228,7 @@ def _draw(turn: Turn, called: Test, decided: Play | None) -> None:
     if held := turn.story.open_test(protagonist_id):
         where = "" if turn.reaches(held) else f", at <#{held.scene}>"
         reason = f"{{}} still holds an opposed hand{where}. Play it first."
-        raise StaleError(reason, sheet.name)
+        raise OpenHandError(reason, sheet.name)
     if legal.has_too_many_waiting(turn.table, protagonist_id, ask):
         raise RuleError(
             f"{{}} already has {limits.PENDING} hands waiting. A narrator must `/foil` one first.",
