@@ -7,7 +7,7 @@ from functools import cache, partial
 from itertools import product
 
 from bot.rules import events as e
-from bot.rules import limits
+from bot.rules import legal, limits
 from bot.rules.cards import Suit
 from bot.rules.hands import Ask, Opponent, Play
 from bot.rules.moves import cast, rounds, running, stage, testing
@@ -79,8 +79,9 @@ def at_every_limit(letter="x", turns=2):
         round = game.do(rounds.begin, party, foes, attacks=attacks)
         for who in party:
             game.do(testing.test, who, asks[0], Play.KEEP_FORTUNE)
-            for _ in attacks:
-                game.do(rounds.defend, round, who, Play.KEEP_FORTUNE)
+            for attack in legal.attacks(game.table, game.table.round(round)):
+                if attack.who == who:
+                    game.do(testing.draw, who, attack.id, Play.KEEP_FORTUNE)
     for _ in range(2):  # the largest action: it drops 60 attacks, and makes 60
         game.do(rounds.begin, party, foes, attacks=attacks)
     return game.file()

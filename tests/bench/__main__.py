@@ -110,7 +110,7 @@ async def latency(folder):
             "Floor": lambda turn: floor.slash(NARRATOR, 1, "test"),
             "/test, text": lambda turn: test(new, turn),
             "/test, picture": lambda turn: test(new, turn, 2),
-            "/test, text, left open with odds and buttons": open_hand,
+            "/test, text, left open with its buttons": open_hand,
             "/test, text, large database": lambda turn: test(large, turn),
         }
         answers = {name: [] for name in cases}

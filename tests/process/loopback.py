@@ -596,6 +596,12 @@ class Loopback:
             {"type": 3, "data": data, "message": answer.message},
         )
 
+    async def turn(self, person, answer, *path):
+        """Open a person's panel from a message, and press each label in turn on it."""
+        for label in ("My turn", *path):
+            answer = await self.press(person, answer, label)
+        return answer
+
     async def submit(self, person, answer, **typed):
         """Submit a form as it is shown, with text typed into the fields of these labels."""
 
@@ -608,6 +614,7 @@ class Loopback:
             return {"type": label["type"], "component": given}
 
         form = answer.form
+        assert typed.keys() <= {each["label"] for each in form["components"]}, "no such field"
         data = {"custom_id": form["custom_id"], "components": list(map(filled, form["components"]))}
         return await self._interact(person, answer.message["channel_id"], {"type": 5, "data": data})
 

@@ -189,14 +189,17 @@ async def test_simultaneous_presses_leave_the_board_true(discord, bot):
     async def move(person, board):
         await asyncio.sleep(rng.choice([0, 0, 0.01, 0.03]))
         if person % 2:
-            await discord.press(person, board, "Pass")
+            await discord.turn(person, board, "Pass")
         else:
             channel = board.message["channel_id"]
             await discord.slash(
                 person, channel, "test", quality="clubs", rank=2, play="keep-fortune"
             )
-        await discord.press(person, board, "Defend and play")
+        await discord.turn(person, board, "Defend:")
 
+    call = await discord.slash(NARRATOR, 1, "call", who="everyone", quality="clubs")
+    for person in PLAYERS:  # it holds at all the server's tables
+        await discord.turn(person, call, "Look first: on")
     expected = []
     for channel in channels:
         await discord.seat(channel)

@@ -163,7 +163,8 @@ async def test_a_reply_that_never_lands_is_in_status(discord, bot):
     status = await discord.slash(ADA, 1, "status")
     lost.cancel()
     assert "is to play the hand" in status.text
-    assert "Foils:" in (await discord.press(ADA, status, "Play hand")).text
+    await discord.press(ADA, status, "Play hand")
+    await until(lambda: any("Foils:" in each["content"] for each in discord.posts))
 
 
 async def test_a_dropped_gateway_connection(discord, bot, path):

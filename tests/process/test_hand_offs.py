@@ -126,7 +126,7 @@ async def test_an_upgrade_leaves_nothing_old_to_post(discord, path):
 async def test_a_summary_that_fails_shows_once_though_others_chat(discord, bot, way):
     board = await discord.slash(NARRATOR, 1, "round", who="Ada")
     discord.broken[POST] = [way]
-    await discord.press(ADA, board, "Pass")
+    await discord.turn(ADA, board, "Pass")
     await stop(bot)
     assert discord.broken[POST] == []
     assert pings(discord, "Round 1 is done") == [{NARRATOR}]
@@ -173,7 +173,10 @@ async def test_a_panels_result_is_an_ordinary_message_where_the_bot_may(discord,
     panel = await discord.press(ADA, await discord.slash(ADA, 1, "status"), "Spend")
     bought = await discord.press(ADA, panel, "time")
     await stop(bot)
-    assert (len(discord.posts), len(bought.followups)) == (may_post, not may_post)
+    *results, next_panel = bought.followups
+    assert (len(discord.posts), len(results)) == (may_post, not may_post)
+    assert saying(discord, "less time: 1 Fortune") == [*discord.posts, *results]
+    assert next_panel["flags"] & 64
 
 
 async def test_a_first_answer_does_not_wait_for_an_edit_of_the_pressed_message(discord, bot):
@@ -181,7 +184,7 @@ async def test_a_first_answer_does_not_wait_for_an_edit_of_the_pressed_message(d
     discord.broken[EDIT] = slow = asyncio.Event()
     await discord.press(ADA, await discord.slash(ADA, 1, "status"), "Pass")
     await until(lambda: any(each.startswith(EDIT) for each in discord.requests))
-    await discord.press(BASIL, board, "Pass")
+    await discord.turn(BASIL, board, "Pass")
     assert sum(each.startswith(EDIT) for each in discord.requests) == 1
     slow.set()
     await until(lambda: board.text.count("passed") == 2)

@@ -132,7 +132,7 @@ async def test_a_public_follow_up_shows_once(discord, bot, way):
     await discord.deny(1, SEND)
     board = await discord.slash(NARRATOR, 1, "round", who="Ada")
     discord.broken["POST /webhooks/"] = [way]
-    await discord.press(ADA, board, "Pass")
+    await discord.turn(ADA, board, "Pass")
     await stop(bot)
     assert pings(discord, "Round 1 is done") == [{NARRATOR}]
 

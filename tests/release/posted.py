@@ -10,6 +10,8 @@ import discord
 from simcord.actors import _component_interaction, _dispatch_actor_interaction
 
 from bot.client import create_bot
+from bot.render import verbs
+from bot.render.message import parse_press
 from bot.store.origin import Origin
 from tests.helpers import FIXTURES, Stacked
 
@@ -64,9 +66,23 @@ class Seen:
         return "\n".join(each.content for each in self.messages)
 
     @property
-    def buttons(self):
+    def _buttons(self):
         rows = (row for each in self.messages for row in each.components)
-        return [button["custom_id"] for row in rows for button in row["components"]]
+        return [button for row in rows for button in row["components"]]
+
+    @property
+    def buttons(self):
+        return [button["custom_id"] for button in self._buttons]
+
+    @property
+    def labels(self):
+        return [button["label"] for button in self._buttons]
+
+    def button(self, label):
+        """The id of the first button that has this in its label."""
+        found = [each["custom_id"] for each in self._buttons if label in each["label"]]
+        assert found, f"no {label!r} in {self.labels}"
+        return found[0]
 
     def buttons_of(self, word):
         return [each for each in self.buttons if each.split(":")[1] == word]
@@ -84,7 +100,7 @@ class Server:
 
     def __init__(self, env):
         self.env, self.guild = env, env.create_guild()
-        self.channels = {n: self.guild.create_text_channel(f"channel-{n}") for n in range(1, 6)}
+        self.channels = {n: self.guild.create_text_channel(f"channel-{n}") for n in range(1, 7)}
         self.people = {name: self.guild.add_member(env.create_user(name)) for name in PEOPLE}
         self.ids = {100: self.guild.id}
         self.ids |= {200 + n: channel.id for n, channel in self.channels.items()}
@@ -112,6 +128,9 @@ class Server:
         here = Origin(str(self.guild.id), str(self.channels[id].id), "0", 0)
         kept = await self.env.bot.store.find(here)
         return kept and kept.table
+
+    async def tables(self):
+        return [await self.table(id) for id in (1, 2, 3)]
 
     async def ask(self, person, command, /, at=1, **options):
         options = {name.rstrip("_"): value for name, value in options.items()}
@@ -152,6 +171,23 @@ class Server:
         }
         kind, channel = discord.InteractionType.modal_submit.value, self._channel(custom_id, at)
         return _seen(await _dispatch_actor_interaction(self.people[person], kind, channel, data))
+
+    async def outdated(self, attempt):
+        """Check that a button or a form changes nothing, says why, and brings fresh buttons."""
+        before = await self.tables()
+        seen = await attempt
+        assert seen.private
+        assert "is from another version of me, so nothing changed." in seen.text
+        assert await self.tables() == before
+        assert seen.buttons
+        assert all(verbs.read(parse_press(each)) for each in seen.buttons)
+        return seen
+
+    async def follow(self, person, seen, *path, at=None):
+        """Press each label in turn, on what the last press brought."""
+        for label in path:
+            seen = await self.press(person, seen.button(label), private=True, at=at)
+        return seen
 
 
 def _copy(source, target):

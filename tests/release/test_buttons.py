@@ -1,4 +1,4 @@
-"""Every button and form that release 1 posted still does what it did.
+"""Every button and form that release 1 posted still acts, or brings fresh buttons.
 
 The ids here were posted by that release, which also wrote release-1.sqlite3. Never change either.
 The three tables in it differ only in their tokens:
@@ -31,6 +31,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 RELEASE = "1"
 ADA, BASIL, CORA, DORA, EDGAR, FLORA, GHUL = 3, 4, 5, 6, 7, 8, 10
 IDS = {"ada": ADA, "basil": BASIL, "cora": CORA}
+LESS = "Less damage (Fortune)"
 QUALITIES = "Corpus: 6\nDiamonds: 6\nHearts: 6\nSpades: 6"
 
 
@@ -38,16 +39,25 @@ QUALITIES = "Corpus: 6\nDiamonds: 6\nHearts: 6\nSpades: 6"
     ("person", "posted", "test", "stage"),
     [
         ("edgar", "n1:draw:1:20:7:0", (20, EDGAR), Stage.OPEN),
-        ("edgar", "n1:draw:1:20:7:1", (20, EDGAR), Stage.CLOSED),
+        ("edgar", "n1:draw:1:20:7:1", (20, EDGAR), Stage.OPEN),
         ("flora", "n1:party:1:21:0", (21, FLORA), Stage.OPEN),
-        ("flora", "n1:party:1:21:1", (21, FLORA), Stage.CLOSED),
-        ("ada", "n1:play:1:16:3:22", (16, ADA), Stage.CLOSED),
+        ("flora", "n1:party:1:21:1", (21, FLORA), Stage.OPEN),
     ],
 )
-async def test_draw_party_and_play(s, person, posted, test, stage):
-    assert (await s.press(person, posted)).public
+async def test_draw_and_party_bring_a_panel_that_draws(s, person, posted, test, stage):
+    """Neither had drawn before, so both look first."""
+    panel = await s.outdated(s.press(person, posted))
+    assert f"Look first: {'on' if stage is Stage.OPEN else 'off'}" in panel.labels
+    await s.follow(person, panel, "Draw:")
     story = (await s.table()).story
     assert (story.test(*test).stage, len(story.test(*test).hand)) == (stage, 2)
+    assert story.test(21, EDGAR).stage is Stage.CALLED
+
+
+async def test_play(s):
+    assert (await s.press("ada", "n1:play:1:16:3:22")).public
+    story = (await s.table()).story
+    assert (story.test(16, ADA).stage, len(story.test(16, ADA).hand)) == (Stage.CLOSED, 2)
     assert story.test(21, EDGAR).stage is Stage.CALLED
 
 
@@ -71,16 +81,30 @@ async def test_buy_at_each_price(s, person, posted, table, after):
 
 
 @pytest.mark.parametrize(
-    ("person", "posted", "table", "after", "conditions"),
+    ("person", "posted", "table", "path", "after", "conditions"),
     [
-        ("basil", "n1:mend:1:4:12:1:0", 1, (21, 4, 0, 0), {"Bruised": 2, "Shaken": 1}),
-        ("basil", "n1:mend:3:4:11:1:1", 3, (1, 0, 3, 0), {"Bruised": 1, "Shaken": 2}),
-        ("cora", "n1:mend:1:5:13:2:0", 1, (19, 5, 0, 0), {"Bruised": 1}),
-        ("cora", "n1:mend:2:5:13:2:1", 2, (24, 0, 1, 0), {"Bruised": 1}),
+        (
+            "basil",
+            "n1:mend:1:4:12:1:0",
+            1,
+            [LESS, "Shaken"],
+            (21, 4, 0, 0),
+            {"Bruised": 2, "Shaken": 1},
+        ),
+        (
+            "basil",
+            "n1:mend:3:4:11:1:1",
+            3,
+            [LESS, "Bruised"],
+            (1, 0, 3, 0),
+            {"Bruised": 1, "Shaken": 2},
+        ),
+        ("cora", "n1:mend:1:5:13:2:0", 1, ["Bruised (borrow"], (19, 5, 0, 0), {"Bruised": 1}),
+        ("cora", "n1:mend:2:5:13:2:1", 2, ["Bruised (borrow"], (24, 0, 1, 0), {"Bruised": 1}),
     ],
 )
-async def test_mend_at_each_price(s, person, posted, table, after, conditions):
-    assert (await s.press(person, posted)).public
+async def test_mend_leads_to_spend_at_each_price(s, person, posted, table, path, after, conditions):
+    await s.follow(person, await s.outdated(s.press(person, posted)), "Spend", *path)
     now = await s.table(table)
     assert tokens(now, IDS[person]) == after
     assert levels(now.protagonist(IDS[person])) == conditions
@@ -113,8 +137,9 @@ async def test_grit(s):
     assert (len(table.story.test(16, ADA).hand), table.protagonist(ADA).sheet.grit) == (3, 1)
 
 
-async def test_rally(s):
-    assert (await s.press("narrator", "n1:rally:1:10:14")).public
+async def test_rally_leads_to_spend(s):
+    panel = await s.outdated(s.press("narrator", "n1:rally:1:10:14"))
+    await s.follow("narrator", panel, "Spend", "Less damage: the ghul")
     table = await s.table()
     assert (table.story.pool, table.story.doom) == (22, 2)
     assert levels(table.antagonist(GHUL)) == {"Burnt": 1}

@@ -41,6 +41,7 @@ RELEASE = "1.1"
 ADA, BASIL, CORA, DORA, EDGAR, FLORA, GHUL = 3, 4, 5, 6, 7, 8, 11
 MIRA, WOLF, RAT = 8, 12, 13
 IDS = {"ada": ADA, "basil": BASIL, "cora": CORA}
+LESS = "Less damage (Fortune)"
 QUALITIES = "Corpus: 6\nDiamonds: 7\nHearts: 8\nWits: 9"
 SKILLS = "Weaponry: 2 clubs\nLore: 3 hearts\nDodge: 1 spades"
 # The scene and room of an id that acts in another place than it is pressed in.
@@ -60,16 +61,25 @@ def has(seen, *words):
     ("person", "posted", "test", "stage"),
     [
         ("edgar", "n1:draw:1:29:7:0", (29, EDGAR), Stage.OPEN),
-        ("edgar", "n1:draw:1:29:7:1", (29, EDGAR), Stage.CLOSED),
-        ("flora", "n1:party:1:30:0", (30, FLORA), Stage.OPEN),
+        ("edgar", "n1:draw:1:29:7:1", (29, EDGAR), Stage.OPEN),
+        ("flora", "n1:party:1:30:0", (30, FLORA), Stage.CLOSED),
         ("flora", "n1:party:1:30:1", (30, FLORA), Stage.CLOSED),
-        ("ada", "n1:play:1:21:3:24", (21, ADA), Stage.CLOSED),
     ],
 )
-async def test_draw_party_and_play(s, person, posted, test, stage):
-    assert (await s.press(person, posted)).public
+async def test_draw_and_party_bring_a_panel_that_draws(s, person, posted, test, stage):
+    """Flora last played at once, so she does not look first. Edgar never drew, so he does."""
+    panel = await s.outdated(s.press(person, posted))
+    assert f"Look first: {'on' if stage is Stage.OPEN else 'off'}" in panel.labels
+    await s.follow(person, panel, "Draw:")
     story = (await s.table()).story
     assert (story.test(*test).stage, len(story.test(*test).hand)) == (stage, 2)
+    assert story.test(30, EDGAR).stage is Stage.CALLED
+
+
+async def test_play(s):
+    assert (await s.press("ada", "n1:play:1:21:3:24")).public
+    story = (await s.table()).story
+    assert (story.test(21, ADA).stage, len(story.test(21, ADA).hand)) == (Stage.CLOSED, 2)
     assert story.test(30, EDGAR).stage is Stage.CALLED
 
 
@@ -135,27 +145,36 @@ async def test_reveal(s):
 
 
 @pytest.mark.parametrize(
-    ("person", "posted", "table", "after", "conditions"),
+    ("person", "posted", "table", "path", "after", "conditions"),
     [
-        ("basil", "n1:mend:1:4:15:1:0", 1, (18, 7, 0, 0), {"Bruised": 2, "Shaken": 1}),
-        ("ada", "n1:mend:3:3:12:2:1", 3, (9, 0, 3, 0), {"Cold": 1}),
+        (
+            "basil",
+            "n1:mend:1:4:15:1:0",
+            1,
+            [LESS, "Shaken"],
+            (18, 7, 0, 0),
+            {"Bruised": 2, "Shaken": 1},
+        ),
+        ("ada", "n1:mend:3:3:12:2:1", 3, ["Cold (borrow"], (9, 0, 3, 0), {"Cold": 1}),
     ],
 )
-async def test_mend(s, person, posted, table, after, conditions):
-    assert (await s.press(person, posted)).public
+async def test_mend_leads_to_spend_at_each_price(s, person, posted, table, path, after, conditions):
+    await s.follow(person, await s.outdated(s.press(person, posted)), "Spend", *path)
     now = await s.table(table)
     assert tokens(now, IDS[person]) == after
     assert levels(now.protagonist(IDS[person])) == conditions
 
 
-async def test_endure(s):
-    assert (await s.press("basil", "n1:endure:1:4:14")).public
+async def test_endure_leads_to_spend(s):
+    panel = await s.outdated(s.press("basil", "n1:endure:1:4:14"))
+    await s.follow("basil", panel, "Spend", "Less damage (Grit)", "Bruised")
     basil = (await s.table()).protagonist(BASIL)
     assert (levels(basil), basil.sheet.grit) == ({"Bruised": 1, "Shaken": 2}, 1)
 
 
-async def test_rally(s):
-    assert (await s.press("narrator", "n1:rally:1:11:17")).public
+async def test_rally_leads_to_spend(s):
+    panel = await s.outdated(s.press("narrator", "n1:rally:1:11:17"))
+    await s.follow("narrator", panel, "Spend", "Less damage: the ghul")
     table = await s.table()
     assert (table.story.pool, table.story.doom) == (19, 5)
     assert levels(table.antagonist(GHUL)) == {"Burnt": 1}
@@ -185,33 +204,46 @@ async def test_act_opens_the_form_of_whoever_presses_or_is_named(s):
 
 
 @pytest.mark.parametrize(
-    ("posted", "round", "who", "scene", "private"),
-    [("n1:acted:2:19:3" + AT_2, 19, ADA, 2, False), ("n1:acted:2:20:6" + AT_4, 20, DORA, 4, True)],
+    ("posted", "opener", "round", "who", "scene", "private"),
+    [
+        ("n1:acted:2:19:3" + AT_2, "n1:act:2:19:3" + AT_2, 19, ADA, 2, False),
+        ("n1:acted:2:20:6" + AT_4, "n1:act:2:20:6" + AT_4, 20, DORA, 4, True),
+    ],
 )
-async def test_acted_in_a_round_from_another_channel(s, posted, round, who, scene, private):
-    await s.submit("narrator", posted, ["skill Weaponry"], ["foe 12"], ["keep-fortune"], "", at=1)
+async def test_acted_is_refused_and_a_new_form_acts_from_another_channel(
+    s, posted, opener, round, who, scene, private
+):
+    chosen = ["skill Weaponry"], ["foe 12"]
+    panel = await s.outdated(s.submit("narrator", posted, *chosen, ["keep-fortune"], "Lunge", at=1))
+    assert "> Lunge" in panel.text
+    await s.press("narrator", "n1:look:1:0:0", private=True)  # Look first: off
+    form = (await s.press("narrator", opener, private=True, at=1)).form
+    await s.submit("narrator", form["custom_id"], *chosen, ["0"], "Lunge", at=1)
     (test,) = (await s.table(2)).round(round).part(who).actions
     assert (test.ask.skill, test.ask.antagonist, test.stage) == ("Weaponry", WOLF, Stage.CLOSED)
     assert (test.scene, test.room) == (s.id(scene), s.id(scene) if private else "")
 
 
-async def test_acted_outside_a_round(s):
-    seen = await s.submit("edgar", "n1:acted:1:0:7", ["hearts"], ["nobody"], ["look"], "Mandrake")
-    assert (seen.public, has(seen, "Mandrake")) == (True, ["Mandrake"])
-    ask = (await s.table()).story.open_test(EDGAR).ask
-    assert (ask.suit, ask.opponent) == (Suit.HEARTS, None)
+async def test_acted_outside_a_round_gives_back_its_note(s):
+    old = s.submit("edgar", "n1:acted:1:0:7", ["hearts"], ["nobody"], ["look"], "Mandrake")
+    panel = await s.outdated(old)
+    assert "> Mandrake" in panel.text
+    assert "Edgar" in (await s.follow("edgar", panel, "Act")).form["title"]
 
 
-async def test_pass(s):
-    await s.press("basil", "n1:pass:2:19:0")
-    await s.press("narrator", "n1:pass:2:19:5" + AT_2, private=True)
+async def test_pass_brings_a_panel_that_passes(s):
+    await s.follow("basil", await s.outdated(s.press("basil", "n1:pass:2:19:0")), "Pass")
+    panel = await s.outdated(s.press("narrator", "n1:pass:2:19:5" + AT_2, private=True))
+    await s.follow("narrator", panel, "Act for a player", "Cora", "Pass")
     assert [part.who for part in (await s.table(2)).round(19).parts if part.passed] == [BASIL, CORA]
 
 
-async def test_defend(s):
-    await s.press("ada", "n1:defend:2:19:0:0")
-    await s.press("narrator", "n1:defend:2:19:4:1" + AT_2, private=True)
-    await s.press("narrator", "n1:defend:2:20:6:1" + AT_4, private=True, at=4)
+async def test_defend_brings_a_panel_that_defends(s):
+    await s.follow("ada", await s.outdated(s.press("ada", "n1:defend:2:19:0:0")), "Defend:")
+    panel = await s.outdated(s.press("narrator", "n1:defend:2:19:4:1" + AT_2, private=True))
+    await s.follow("narrator", panel, "Act for a player", "Basil", "Look first: on", "Defend:")
+    panel = await s.outdated(s.press("narrator", "n1:defend:2:20:6:1" + AT_4, private=True, at=4))
+    await s.follow("narrator", panel, "Act for a player", "Dora", "Defend:", at=4)
     table = await s.table(2)
     assert {test.who: test.stage for id in (19, 20) for test in table.call(id).tests} == {
         ADA: Stage.OPEN,
@@ -417,25 +449,24 @@ async def test_a_share_posts_what_its_command_shows(s, posted, command, options,
     ],
 )
 async def test_an_unknown_button_changes_nothing_and_brings_fresh_ones(s, posted):
-    before = await s.table(2)
-    seen = await s.press("ada", posted, at=2)
-    assert seen.private
-    assert await s.table(2) == before
-    await s.press("ada", seen.buttons_of("pass")[0], private=True)
+    await s.follow("ada", await s.outdated(s.press("ada", posted, at=2)), "Pass")
     assert (await s.table(2)).round(19).part(ADA).passed
 
 
 async def test_an_unknown_form_changes_nothing_and_gives_back_what_was_typed(s):
-    before = await s.table(2)
-    seen = await s.submit("narrator", "n1:marked:2:19:0", "Ada: 2", "Torn", ["13"], "Mandrake")
-    assert seen.private
-    assert has(seen, "Ada: 2", "Mandrake") == ["Ada: 2", "Mandrake"]
-    assert seen.text.startswith("The form")
+    old = s.submit("narrator", "n1:marked:2:19:0", "Ada: 2", "Torn", ["13"], "Mandrake")
+    seen = await s.outdated(old)
+    assert has(seen, "Ada: 2", "Torn", "Mandrake") == ["Ada: 2", "Torn", "Mandrake"]
+    assert seen.text.startswith("That form")
     assert seen.buttons_of("next")
-    assert await s.table(2) == before
 
 
-async def test_someone_with_nothing_to_do_is_offered_the_help(s):
-    seen = await s.press("edgar", "n1:share:0", at=3)
+async def test_someone_who_is_not_at_the_table_is_offered_a_seat(s):
+    seen = await s.outdated(s.press("edgar", "n1:share:0", at=3))
+    assert seen.buttons == ["n1:join:3"]
+    assert "You have no protagonist at this table." in seen.text
+
+
+async def test_where_there_is_no_table_the_help_is_offered(s):
+    seen = await s.outdated(s.press("edgar", "n1:share:0", at=6))
     assert seen.buttons == ["n1:open-help:0"]
-    assert "shows how things stand" in seen.text

@@ -11,11 +11,19 @@ from tests.helpers import FIXTURES
 RELEASED = json.loads((FIXTURES / "release-1.1-verbs.json").read_text("utf-8"))
 RENAMED = {"mend": "choice"}  # an id holds only the numbers
 DELETED = {
+    "acted",
     "again",
     "bring",
+    "defend",
     "delete",
+    "draw",
     "end",
+    "endure",
     "marked",
+    "mend",
+    "party",
+    "pass",
+    "rally",
     "redraft",
     "replace",
     "reveal-as",

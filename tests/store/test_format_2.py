@@ -1,17 +1,21 @@
 """A database and an export as format 2 wrote them. Never remake these: every version opens them."""
 
 import json
+import random
 from dataclasses import replace
 
 import pytest
 
-from bot.rules import duties, hands, views
 from bot.rules import events as e
+from bot.rules import hands, legal, views
 from bot.rules.judge import judge
-from bot.rules.moves import rounds
-from bot.store import codec
+from bot.rules.moves import testing
+from bot.store import codec, look_first
 from bot.store.origin import Origin
+from bot.store.store import Store
 from tests.helpers import FIXTURES, exported, from_file, transcript_of
+from tests.process.host import sql
+from tests.release.posted import PEOPLE, STEM, copy_database
 from tests.store.formats import holds, opened
 
 EXPORT = (FIXTURES / "format-2.json").read_bytes()
@@ -35,9 +39,54 @@ async def test_it_opens_whole_keeps_its_secrets_and_plays_on(path, source):
             assert secret.encode() in data
             assert secret not in transcript.decode() + repr(kept.view())
         round = kept.table.round_at(NARRATOR.channel)
-        who = duties.in_round(kept.table, round)[0].who
-        done = await store.act(NARRATOR, lambda turn: rounds.defend(turn, round.id, who))
+        attack = legal.attacks(kept.table, round)[0]
+        done = await store.act(NARRATOR, lambda turn: testing.draw(turn, attack.who, attack.id))
         assert done.entry.events[0].test.hand
+
+
+@pytest.mark.parametrize(
+    ("last", "off"),
+    [
+        pytest.param([], {"flora"}, id="as released"),
+        pytest.param([(2, 17)], {"ada", "flora"}, id="Ada last played at once, at another table"),
+        pytest.param([(2, 17), (3, 13)], {"flora"}, id="and then left a hand open, at a third"),
+    ],
+)
+async def test_look_first_starts_from_each_persons_last_draw(path, last, off):
+    """Release 1.1 wrote this format. `last` names the actions to make the newest, in order.
+
+    Ada left hands open at tables 1 and 3, and played one at once at table 2. Flora played at once.
+    Basil and Cora hold open hands, and Dora played hers after a look. Edgar never drew, and the
+    narrator made only secret tests.
+    """
+    path.parent.mkdir()
+    copy_database("1.1", path, {})
+    for seconds, action in enumerate(last, 1):
+        later = "UPDATE actions SET time = time + ? WHERE table_id = ? AND counter = ?"
+        sql(path, later, seconds, *action)
+    store = Store(path, random.Random(1))
+    await store.open()
+    try:
+        for id, name in enumerate(PEOPLE, 300):
+            person = Origin(f"{STEM}100", f"{STEM}201", f"{STEM}{id}", 0)
+            assert await store.read(look_first.is_on, person) == (name not in off), name
+            assert await store.read(look_first.is_on, replace(person, guild="another")), name
+    finally:
+        await store.close()
+
+
+@pytest.mark.parametrize(
+    ("format", "off"),
+    [
+        (1, ["036"]),  # played at once, into a wait for the narrator. 034 and 038 looked
+        (2, ["036", "038", "040"]),  # 036 had looked at an earlier hand
+        (3, ["036", "038", "040"]),  # standing orders drew too, and are nobody's choice
+    ],
+)
+async def test_look_first_starts_off_only_for_those_who_last_played_at_once(path, format, off):
+    async with opened(path, format, "database", None):
+        people = sql(path, "SELECT person FROM plays_at_once ORDER BY person")
+    assert [person[-3:] for (person,) in people] == off
 
 
 @pytest.mark.parametrize("format", [1, 2, 3])

@@ -191,10 +191,9 @@ async def test_a_page_stops_in_a_long_private_run_and_can_go_on(store, kept):
     assert ([each.id for each in second.entries[1:]], second.resume) == ([450, 449], 0)
 
 
-async def test_a_test_is_found_near_its_start_or_among_the_newest(store, kept, monkeypatch):
+async def test_a_search_gives_a_protagonists_newest_actions_past_its_reach(
+    store, kept, monkeypatch
+):
     monkeypatch.setattr(actions, "REACH", 20)
-    for entry in (LONG.log[10], LONG.log[-5]):
-        test = entry.events[0].test
-        assert (await history.test_now(store, NARRATOR, *test.key))[1] == test
     ichabods = (await history.search(store, kept.view(), 30, 300, ICHABOD)).entries
     assert [each.id for each in ichabods] == list(range(298, 238, -2))
