@@ -52,7 +52,7 @@ async def show_act_form(ctx: Context, protagonist_id: int, round: int = 0) -> No
     """With a `round`, the form is for that round's action, and can be used once."""
     view = await ctx.view(public=True)  # so a narrator who stands in sees the player's choices
     view.running_story()
-    revision = rounds.to_act(view, round, protagonist_id).revision if round else 0
+    revision = rounds.to_act(view, round, protagonist_id).revision if round else _round_id(view)
     sheet, here = view.protagonist(protagonist_id).sheet, view.round_here
     last = own_tests.last_choices(view, protagonist_id, here)
     await ctx.show_form(
@@ -63,6 +63,10 @@ async def show_act_form(ctx: Context, protagonist_id: int, round: int = 0) -> No
         forms.menu(2, "Cards more or fewer", own_tests.EXTRAS),
         forms.note_field(3),
     )
+
+
+def _round_id(view: View) -> int:
+    return view.round_here.id if view.round_here else 0
 
 
 def waiting_call(view: View, call: int, protagonist_id: int) -> tuple[Test, Sheet]:
@@ -136,6 +140,11 @@ async def submit_act_form(ctx: Context, verb: verbs.SubmitAction) -> None:
         view.in_play(ctx.person, verb.who)
         if verb.round:
             rounds.to_act(view, verb.round, verb.who, verb.revision)
+        elif _round_id(view) not in (0, verb.revision):
+            raise RuleError(
+                "A round has begun since this form opened, and this test would be your action in "
+                "it. Nothing changed, so check it and submit it again."
+            )
         make_test(turn, view, verb.who, read, play, answers)
 
     await ctx.act(move, note)

@@ -12,7 +12,7 @@ from bot.chat.responder import Interaction, Responder
 from bot.render import verbs
 from bot.render.message import Press, parse_press
 from bot.rules import tokens
-from bot.rules.turn import Move
+from bot.rules.turn import Move, unless_anothers
 from bot.store.drafts import Draft
 from bot.store.origin import Origin
 
@@ -118,7 +118,8 @@ class Request(Responder):
         self.apply_once_as(draft.once)
 
     def _find_origin(self) -> Origin:
-        interaction, press = self.interaction, self.press
+        # A button of an older version still says which table and scene it was for.
+        interaction, press = self.interaction, parse_press(self.custom_id)
         thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
         here = Origin(
             guild=str(interaction.guild_id or ""),
@@ -137,7 +138,14 @@ class Request(Responder):
         return here
 
     def as_agreed(self, move: Move) -> Move:
-        """Return the move, made to ask again if a choice would bring Doom down unwarned."""
+        """Return the move, made to stop short of what its button did not show."""
+        message = self.interaction.message
+        if (
+            message
+            and not message.flags.ephemeral
+            and isinstance(self.verb, verbs.OnHand | verbs.OnCall)
+        ):
+            move = unless_anothers(move)
         is_unwarned = self._resumed and not self.answers.get(tokens.FALL_AGREED)
         return tokens.unless_doom_falls(move) if is_unwarned else move
 

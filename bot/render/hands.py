@@ -297,6 +297,10 @@ def awaiting(view: View, test: Test, *, numbered: bool = False) -> str:
 
 def _call_result(view: View, test: Test) -> str:
     lead = f"• **{name(view, test.who)}**"
+    round = view.round_at(test.scene)
+    part = round.part(test.who) if round else None
+    if part and part.posted and test.passed and test in part.actions:
+        return f"{lead} has posted"
     if test.stage is not Stage.VOID or test.passed:
         using = f", using {deed(view.settings, test.ask)}" * is_swapped(test)
         return f"{lead} {outcome(test)}{using}"
@@ -308,7 +312,7 @@ def call_results(view: View, call: Call) -> list[str]:
     """Return a line for each test that has been drawn or cancelled, then a party's total."""
     lines = [_call_result(view, test) for test in call.tests if test.stage is not Stage.CALLED]
     standing = [test for test in call.tests if test.stage is not Stage.VOID]
-    if call.whole and call.tests[1:] and standing and not call.out:
+    if call.whole and call.tests[1:] and standing and not call.out and not standing[0].defence:
         lines.append(in_all(standing))
     return lines
 

@@ -39,8 +39,9 @@ def lines(facts: PanelFacts) -> list[str]:
         found.append(
             "-# **Skip** passes for them, and draws any defence. **Mark away** leaves them out."
         )
-    if _masked(view) or facts.secret_tests:
-        found.append("-# **Unmask** and **Reveal** tell the players here at once.")
+    for word, any_there in (("Unmask", _masked(view)), ("Reveal", facts.secret_tests)):
+        if any_there:
+            found.append(f"-# **{word}** tells the players here at once.")
     return found
 
 
@@ -64,7 +65,8 @@ def offers_for(facts: PanelFacts) -> Iterator[Offer]:
     for test in _to_answer(view):
         verb = verbs.OpenAnswerForm(*test.key, test.revision)
         yield Offer(
-            verb.button(f"Answer: {_whose(view, test)}", view.id, Style.MAIN), ("Answer a hand",)
+            verb.button(f"Answer: {_whose(view, test)} #{test.id}", view.id, Style.MAIN),
+            ("Answer a hand",),
         )
     if round:
         yield from map(Offer, offers.to_move_on(view, round))

@@ -23,6 +23,7 @@ _SWITCH = {
     True: ("Look first: on", "-# Look first lets you spend on a hand."),
     False: ("Look first: off", "-# Each hand is played as you draw it."),
 }
+_FRESH = "-# Fresh Fortune is what this hand earned. Spent on it, it makes no Doom."
 _MOST_ELSEWHERE = 5
 
 
@@ -108,14 +109,15 @@ def _what_is_owed(facts: PanelFacts, protagonist: Protagonist) -> list[str]:
     hand, lines = _hand(facts, protagonist.id), []
     if hand:
         lines += [*hands.test(view, hand), *hands.chance_to_win(view, hand)]
+        lines += [_FRESH] if hand.fresh else []
     if owed:
         *firsts, last = _tasks(view, owed)
         tasks = ", ".join([*firsts, f"and {last}"]) if firsts else last
         lines.append(f"{tasks[0].upper()}{tasks[1:]}{_by_when(facts, owed)}.")
     else:
         lines.append(_nothing_owed(view, protagonist))
-    if view.holds_a_hand(protagonist.id):
-        return lines if hand else [*lines, "First play the hand that is open in another place."]
+    if scene := facts.held_at.get(protagonist.id):
+        return lines if hand else [*lines, f"First play the hand that is open in <#{scene}>."]
     calls = [duty.test for duty in owed if duty.test]
     lines += (f"-# {_terms(view, test)}" for test in calls)
     return [*lines, _SWITCH[facts.looks_first][1]] if owed else lines
@@ -212,7 +214,7 @@ def _to_play(facts: PanelFacts, protagonist: Protagonist) -> Iterator[Offer]:
         return
     part = round.part(id) if round else None
     calls = [duty.test for duty in owed if duty.test]
-    if not view.holds_a_hand(id):
+    if id not in facts.held_at:
         if part is None or not part.acted:
             yield from map(Offer, _to_act(view, id, round, part, is_owed=bool(part)))
         yield from _to_answer(view, calls)

@@ -195,6 +195,8 @@ def _buttons(action: ViewedAction, entries: Sequence[Seen]) -> list[Button]:
     buttons = offers.for_tests(view, (test for test in view.tests if test.key in shown))
     if any(isinstance(event, e.ConditionChanged) and event.is_wound for event in happened):
         buttons.append(offers.to_spend(view))
+    if any(isinstance(event, e.FightEnded) for event in happened):
+        buttons.append(offers.my_turn(view))
     falls = [event.fall for event in happened if isinstance(event, e.DoomFell)]
     buttons += (offers.for_fall(view, fall) for fall in falls)
     # If there are too many, it is the way to a panel that is left out.

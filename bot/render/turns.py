@@ -117,7 +117,7 @@ def _deciding_cards(test: Test) -> str:
     return dotted(
         standing and marked(standing) + stands,
         not verdict.successes and "no success",
-        foils and ", ".join(f"{card(by)} covers {marked((hit,))}" for hit, by in foils.covers),
+        foils and ", ".join(f"foil {card(by)} covers {marked((hit,))}" for hit, by in foils.covers),
         foils and foils.spare and verdict.spare_foils_count and f"{cards(foils.spare)} left over",
         opposing and f"against {cards(opposing)}",
         test.bought and f"bought +{test.bought}",

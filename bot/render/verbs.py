@@ -274,7 +274,10 @@ class SubmitAnswer(Form, OnHand, word="answered"):
 
 
 class SubmitAction(Form, OnTurn, word="action"):
-    """With round 0 it is a test like any typed, which may be the answer to a call."""
+    """With round 0 it is a test like any typed, which may be the answer to a call.
+
+    Its `revision` is then the id of the round that was open there, or 0.
+    """
 
     def opener(self) -> Verb:
         return OpenActForm(self.round, self.who)

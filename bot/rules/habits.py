@@ -59,9 +59,16 @@ def with_answer(table: Table, test: Test) -> Round | None:
     return round.with_part(replace(part, answers=(*others, new)[-limits.PENDING :]))
 
 
-def after_edit(part: Part, before: Sheet, after: Sheet) -> Part:
-    """Return a part whose memory follows the skills that an edit has renamed or removed."""
-    new_names = _new_names(before, after)
+def after_edit(table: Table, round: Round, part: Part, before: Sheet) -> Part:
+    """Return a part whose memory follows the skills that an edit has just renamed or removed."""
+    new_names = _new_names(before, table.protagonist(part.who).sheet)
+    # They would have used the skill that is called for, even if they have yet to.
+    called = (test for test in table.defences(round) if test.who == part.who)
+    asks = {_called_for(test): None for test in called if _round_that_repeats(table, test)}
+    unanswered = (ask for ask in asks if all(last.called != ask for last in part.answers))
+    implied = [
+        LastAnswer(ask, ask) for ask in unanswered if ask.suit and fold(ask.skill) in new_names
+    ]
 
     def followed(ask: Ask | None) -> Ask | None:
         if ask is None or fold(ask.skill) not in new_names:
@@ -70,8 +77,9 @@ def after_edit(part: Part, before: Sheet, after: Sheet) -> Part:
         return replace(ask, skill=name) if name else None
 
     action = followed(part.habit.ask) if part.habit else None
-    answers = tuple(replace(last, used=followed(last.used)) for last in part.answers)
-    return replace(part, habit=LastAction(action) if action else None, answers=answers)
+    answers = tuple(replace(last, used=followed(last.used)) for last in (*part.answers, *implied))
+    habit = LastAction(action) if action else None
+    return replace(part, habit=habit, answers=answers[-limits.PENDING :])
 
 
 def _new_names(before: Sheet, after: Sheet) -> Mapping[str, str]:

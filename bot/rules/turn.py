@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from bot.rules import limits, moving, progress
 from bot.rules.cards import Card, Cards, draw
-from bot.rules.errors import RuleError
+from bot.rules.errors import RuleError, StaleError
 from bot.rules.events import DoomFell, Drew, Event, Events, Numbered, StoodIn, Tested, is_secret
 from bot.rules.hands import Stage, Test
 from bot.rules.names import check_new
@@ -253,6 +253,19 @@ def narrator_only(move: Move) -> Move:
     def checked(turn: Turn) -> None:
         turn.require_narrator()
         move(turn)
+
+    return checked
+
+
+def unless_anothers(move: Move) -> Move:
+    """Return a public button's move. A narrator who also plays may have taken it for their own."""
+
+    def checked(turn: Turn) -> None:
+        move(turn)
+        for event in turn.events:
+            if isinstance(event, StoodIn) and turn.table.played_by(turn.actor.person):
+                name = turn.table.protagonist(event.who).name
+                raise StaleError("That button is {}'s. You can act for them here.", name)
 
     return checked
 

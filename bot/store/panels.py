@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.rules import duties
 from bot.rules.duties import Duty
-from bot.rules.hands import Test
+from bot.rules.hands import Stage, Test
 from bot.rules.views import Seen, View
 from bot.store import actions, look_first
 from bot.store.clocks import read_clocks
@@ -24,6 +24,7 @@ class PanelFacts:
     now: int
     looks_first: bool
     due: dict[Duty, int]  # when each is first late, if reminders are on
+    held_at: dict[int, str]  # by protagonist, the scene of a hand to play, even in another room
     old_hands: list[Test]  # static ones that are still open
     secret_tests: list[Seen]  # for a narrator, those that could be revealed here
     has_fallen: bool  # for a narrator: Doom fell in this round, or since they last acted
@@ -42,6 +43,11 @@ async def gather(db: Session, store: Store, stored: StoredTable, origin: Origin)
         origin.time,
         looks_first=await look_first.is_on(db, origin),
         due={duty: clocks.first_due(duty) for duty in owed if clocks.period},
+        held_at={
+            test.who: test.scene
+            for test in stored.table.awaited
+            if test.stage is Stage.OPEN and view.may_act_for(view.person, test.who)
+        },
         old_hands=[test for test in static if drawn[test.since].time + _OLD_HAND <= origin.time],
         secret_tests=await _secret_tests(db, stored, view) if narrates else [],
         has_fallen=narrates and await _has_fallen(db, view),

@@ -103,7 +103,13 @@ def _outcomes(view: View, round: Round) -> list[str]:
     for part in round.parts:
         own = (test for test in tests if test.who == part.who)
         did = [f"{clip(view.settings.deed(test.ask), 20)} {hands.outcome(test)}" for test in own]
-        idle = "posted" if part.posted else "passed" if part.acted and not part.called else "to act"
+        idle = (
+            "posted"
+            if part.posted
+            else "passed"
+            if part.acted and not part.called
+            else "not yet done"
+        )
         name = clip(view.protagonist(part.who).name, 20)
         found.append(f"Result: {name} · {', '.join(did[-2:]) or idle}")
     return list(

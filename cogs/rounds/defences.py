@@ -89,7 +89,8 @@ class Defences:
                 if spelling(skill) in self.skills
                 else "Nobody has it. Which Quality"
             )
-            raise RuleError(f"“{{}}” is read as a skill. {lead} is it in? {_ADVICE}", skill)
+            advice = "Put that after a comma, as in “(Dodge, spades)”."
+            raise RuleError(f"“{{}}” is read as a skill. {lead} is it in? {advice}", skill)
         cards, *words = options.get("cards", "0").split()
         tested = (
             skill,

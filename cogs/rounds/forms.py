@@ -27,7 +27,9 @@ from cogs.rounds.parse import Plan, RoundOptions
 
 # The fields' ids, which open forms still hold.
 _DAMAGE, _CONDITION, _LEAVING, _NOTE, _ATTACKS, _WHO, _STOPPING = range(7)
-_DAMAGE_HINT = "Levels to add, as in “Ada: 2”. For another condition: “Ada: 1 Stunned”."
+_DAMAGE_HINT = (
+    "Levels to add, as in “Ada: 2” or “Ada: 1 Stunned”. Take off any “paid to reduce” yourself."
+)
 _TRACKS_HINT = "Change a 0 to move a track, or to mark damage. What is in brackets only informs."
 # It stays in view, where a placeholder goes at the first letter.
 _ATTACKS_HINT = "A line a foe, as in “the ghul: everyone (Dodge)” or “thug 1: Ada, Basil (spades)”."
@@ -82,10 +84,16 @@ def basis_of(view: View, *, ending: bool) -> list[str]:
     round = view.round_here
     if round is None:
         return []
+    paid = damage_lines.payments(view, round)
+    paid += (
+        f"{view.protagonist(part.who).name}: paid for a follow-up, and has yet to take it"
+        for part in round.parts
+        if part.follow_ups
+    )
     if ending:  # there will be no next form for a late result to reach
-        return [*damage_lines.payments(view, round), *damage_lines.losses(view, round)]
+        return [*paid, *damage_lines.losses(view, round)]
     attacks = attack_lines.written(view, [part.who for part in round.parts])
-    return [*damage_lines.payments(view, round), *(text for text, _ in attacks)]
+    return [*paid, *(text for text, _ in attacks)]
 
 
 def checksum(lines: list[str]) -> int:

@@ -49,6 +49,8 @@ async def test_a_call_is_each_players_action_and_repeats_until_it_is_stopped(p, 
     assert fight.labels == ["Draw", "My turn", "Same again", "Spend"]
     await fight.press(p.ada, "Draw")
     await fight.fill(p.basil, await fight.turn(p.basil, "Draw another way"), skill="Weaponry")
+    await p.do(p.narrator, "call", who="Ada", quality="hearts")  # an aside, which does not repeat
+    await fight.press(p.ada, "Draw")
     await fight.turn(p.cora, "I've posted")
     assert "Round 1 is done" in text(fight.newest)
     assert "**Cora** · posted" in text(fight.newest)

@@ -1,10 +1,11 @@
 """A seeded walk, in which everyone presses whatever they are shown."""
 
+import os
 import random
 
 import pytest
 
-from tests.panel.screens import is_panel, last_seen
+from tests.panel.screens import is_panel, screen
 from tests.parlour import labels
 
 COMMANDS = [
@@ -23,9 +24,9 @@ COMMANDS = [
 REFUSED = ("othing changed", "othing was spent", "Only a", "Only ", "went wrong")
 
 
-async def use_a_fresh_panel(p, dice, person):
+async def use_a_fresh_panel(p, dice, person, at):
     """Press on through menus, forms and questions, until something is done or shown."""
-    panel = (await p.my_turn(person)).panel
+    panel = (await p.my_turn(person, at)).panel
     for _ in range(4):
         label = dice.choice(labels(panel))
         answer = await p.press(person, panel, label)
@@ -34,22 +35,24 @@ async def use_a_fresh_panel(p, dice, person):
             answer = await p.fill(person, answer)
         if answer.private:
             assert not any(each in answer.text for each in REFUSED), (label, answer.text)
-        panel = last_seen(p, person)
+        panel = screen(p, person, at)[-1]
         assert panel.flags & 64, f"{label} left something below its panel"
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", 3))))
 async def test_no_public_message_has_five_buttons_and_no_fresh_button_is_refused(
     p, fight, seed, soak
 ):
     dice, people = random.Random(seed), (p.narrator, *fight.players)
     await p.edit(p.cora, skills="Lore 2\nDodge 1 spades")
     await p.join(p.basil, "Edgar")
+    crypt = await p.thread("crypt", private=True)
     for _ in range(100 if soak else 25):
         roll, person = dice.random(), dice.choice(people)
+        at = crypt if person in people[:2] and dice.random() < 0.3 else None
         if roll < 0.2:
             command, options = dice.choice(COMMANDS)
-            await p.ask(p.narrator, command, **options)
+            await p.ask(p.narrator, command, at=at, **options)
         elif roll < 0.35:
             shown = dice.choice([each for each in p.public() if labels(each)][-3:])
             answer = await p.press(person, shown, dice.choice(labels(shown)))
@@ -58,7 +61,7 @@ async def test_no_public_message_has_five_buttons_and_no_fresh_button_is_refused
         elif roll < 0.4:
             await p.wait(49)
         else:
-            await use_a_fresh_panel(p, dice, person)
-        assert max(len(labels(each)) for each in p.public()) <= 4
+            await use_a_fresh_panel(p, dice, person, at)
+        assert max(len(labels(each)) for each in (*p.public(), *p.public(crypt))) <= 4
         if dice.random() < 0.2:
             await p.restart()

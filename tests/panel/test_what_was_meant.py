@@ -211,3 +211,44 @@ async def test_the_answer_form_opens_on_the_calls_own_skill(p, fight):
     await fight.open()
     form = await fight.turn(p.ada, "Defend another way")
     assert as_it_comes(form.modal["components"][0]["component"]) == ["skill Dodge"]
+
+
+@pytest.mark.parametrize("button", ["Next round", "End fight"])
+async def test_a_follow_up_bought_while_the_narrators_form_is_open_stops_it(p, fight, button):
+    await fight.open()
+    await fight.first_turns()
+    form = await fight.press(p.narrator, button)
+    await fight.spend(p.cora, "Follow-up")
+    await p.unchanged(p.fill(p.narrator, form), "Cora: paid for a follow-up")
+
+
+async def test_a_form_opened_before_a_fight_does_not_take_its_first_action(p, fight):
+    form = await p.turn(p.cora, "Act")
+    await fight.open()
+    refused = await p.unchanged(p.fill(p.cora, form, note="The desk"), "A round has begun")
+    form = await p.press(p.cora, refused, "Back to my form")
+    assert "The desk" in (await p.fill(p.cora, form, opponent="the ghul")).text
+
+
+async def test_a_defence_renamed_before_it_was_ever_drawn_keeps_its_level(p, fight):
+    await fight.open()
+    await p.edit(p.ada, skills="Weaponry 2 clubs\nEvasion 1 spades")
+    await fight.turn(p.ada, "Defend: the ghul (Evasion)")
+    assert (await last_hand(p)).level == 1
+
+
+async def test_a_narrator_who_also_plays_spends_nothing_by_a_players_public_button(p):
+    await p.join(p.narrator, "Nemo")
+    hand = await p.do(p.ada, "test", quality="clubs", rank=2)
+    panel = await p.unchanged(p.press(p.narrator, hand, "+1 success"), "That button is Ada's")
+    assert "A narrator acted for Ada" in (await p.press(p.narrator, panel, "Play hand")).text
+
+
+async def test_a_hand_left_open_in_private_is_named_in_place_of_buttons_that_it_blocks(p, fight):
+    crypt = await p.thread("crypt", private=True)
+    await p.do(p.ada, "test", at=crypt, quality="clubs", rank=2, play="look-first")
+    await fight.open()
+    panel = await fight.turn(p.ada)
+    assert f"First play the hand that is open in <#{crypt.id}>" in panel.text
+    assert panel.labels == ["Pass", "Spend", "Look first: off"]
+    assert str(crypt.id) not in (await fight.turn(p.basil)).text

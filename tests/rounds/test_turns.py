@@ -73,9 +73,9 @@ async def test_a_turn_is_one_message_that_gives_only_what_decided_it(p, fight):
     await fight.turn(p.ada, "Defend:")
     assert readable(fight.newest.content).splitlines() == [
         "**Ada's Weaponry ties with the ghul**",
-        "-# Corpus ♣ · 7♠ covers 4♣✦, J♣ covers 5♥",
+        "-# Corpus ♣ · foil 7♠ covers 4♣✦, foil J♣ covers 5♥",
         "**Ada defends with Dodge: the ghul wins by 1**",
-        "-# Spades ♠ · 6♣ covers 3♥ · Q♠ left over",
+        "-# Spades ♠ · foil 6♣ covers 3♥ · Q♠ left over",
         "-# ✦ 1 Fortune earned · Ada's Fortune 2",
         "-# Waiting for Basil and Cora · Pool 8 · Doom 3",
     ]

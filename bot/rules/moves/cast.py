@@ -224,7 +224,9 @@ def edit(turn: Turn, id: int, sheet: Sheet) -> None:
         _put(turn, replace(turn.act_for(id), sheet=sheet))
         for round in turn.table.rounds:
             if part := round.part(id):
-                turn.put_round(round.with_part(habits.after_edit(part, character.sheet, sheet)))
+                turn.put_round(
+                    round.with_part(habits.after_edit(turn.table, round, part, character.sheet))
+                )
         turn.events.append(SheetChanged(id, character.sheet, sheet))
 
 

@@ -170,15 +170,18 @@ def repeated(table: Table, last: Round, party: Sequence[int], room: str = "") ->
 
 
 def repeated_calls(table: Table, last: Round, party: Sequence[int]) -> dict[int, dict[int, Ask]]:
-    """Return, by their ids, the calls that were a round's actions: the last for each of the party.
+    """Return, by their ids, the calls that were a round's actions: one for each of the party.
 
-    One that was made to the whole round takes in whoever has arrived.
+    One that was made to the whole round replaces those before it, and takes in any newcomer.
     """
     latest: dict[int, Test] = {}
+    actions = [test for part in last.parts for test in part.actions]
     for call in (call for call in table.calls if call.round == last.id and call.is_turn):
         standing = [test for test in call.tests if test.stage is not Stage.VOID or test.passed]
         if standing and {test.who for test in call.tests} >= {part.who for part in last.parts}:
             latest = dict.fromkeys(party, standing[0])
+        else:
+            standing = [test for test in standing if test in actions]
         latest |= {test.who: test for test in standing if test.who in party}
     again: dict[int, dict[int, Ask]] = {}
     for protagonist_id, test in latest.items():
