@@ -118,8 +118,7 @@ class Request(Responder):
         self.apply_once_as(draft.once)
 
     def _find_origin(self) -> Origin:
-        # A button of an older version still says which table and scene it was for.
-        interaction, press = self.interaction, parse_press(self.custom_id)
+        interaction, press = self.interaction, self.press
         thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
         here = Origin(
             guild=str(interaction.guild_id or ""),

@@ -119,7 +119,7 @@ def _what_is_owed(facts: PanelFacts, protagonist: Protagonist) -> list[str]:
     if scene := facts.held_at.get(protagonist.id):
         return lines if hand else [*lines, f"First play the hand that is open in <#{scene}>."]
     calls = [duty.test for duty in owed if duty.test]
-    lines += (f"-# {_terms(view, test)}" for test in calls)
+    lines += (f"-# {_terms(view, test)}" for test in _distinct(view, calls))
     return [*lines, _SWITCH[facts.looks_first][1]] if owed else lines
 
 
@@ -213,7 +213,7 @@ def _to_play(facts: PanelFacts, protagonist: Protagonist) -> Iterator[Offer]:
     if hand and hand.awaited:
         return
     part = round.part(id) if round else None
-    calls = [duty.test for duty in owed if duty.test]
+    calls = _distinct(view, [duty.test for duty in owed if duty.test])
     if id not in facts.held_at:
         if part is None or not part.acted:
             yield from map(Offer, _to_act(view, id, round, part, is_owed=bool(part)))
@@ -222,8 +222,16 @@ def _to_play(facts: PanelFacts, protagonist: Protagonist) -> Iterator[Offer]:
         yield from map(Offer, _to_pass(view, round, id))
     for test in calls:
         if legal.can_pass(view, test) and not (part and test in part.called):
-            label = f"Pass: {clip(view.settings.deed(test.ask), 30)}"
+            label = f"Pass: {_object(view, test.ask)}"
             yield Offer(verbs.PassCall(*test.key).button(label, view.id), ("Pass a call",))
+
+
+def _distinct(view: View, calls: Sequence[Test]) -> list[Test]:
+    """Of calls whose buttons would read alike, the oldest is answered first."""
+    oldest: dict[tuple[bool, str], Test] = {}
+    for test in calls:
+        oldest.setdefault((view.is_defence(test), _object(view, test.ask)), test)
+    return list(oldest.values())
 
 
 def _to_act(

@@ -2,11 +2,12 @@
 
 import os
 import random
+import re
 
 import pytest
 
 from tests.panel.screens import is_panel, screen
-from tests.parlour import labels
+from tests.parlour import buttons, labels
 
 COMMANDS = [
     ("call", {"who": "everyone", "skill": "Dodge"}),
@@ -21,20 +22,22 @@ COMMANDS = [
     ("condition", {"who": "Ada, Basil, Cora", "name": "Wounded", "add": 1}),
     ("cancel", {"who": "Basil"}),
 ]
-REFUSED = ("othing changed", "othing was spent", "Only a", "Only ", "went wrong")
+# How a panel, a menu, an idea or a question begins. A refusal has its reason there.
+GOES_ON = re.compile(r"\*\*|Pool \d|-# Continued|.*\?")
 
 
 async def use_a_fresh_panel(p, dice, person, at):
     """Press on through menus, forms and questions, until something is done or shown."""
     panel = (await p.my_turn(person, at)).panel
     for _ in range(4):
-        label = dice.choice(labels(panel))
-        answer = await p.press(person, panel, label)
+        button = dice.choice(buttons(panel))
+        label, button["label"] = button["label"], "this one"  # two may read alike
+        answer = await p.press(person, panel, "this one")
         if answer.modal:
             await p.restart()
-            answer = await p.fill(person, answer)
+            answer = await p.fill(person, answer, **({"a": "2"} if "Answer" in label else {}))
         if answer.private:
-            assert not any(each in answer.text for each in REFUSED), (label, answer.text)
+            assert GOES_ON.match(answer.text), (label, answer.text)
         panel = screen(p, person, at)[-1]
         assert panel.flags & 64, f"{label} left something below its panel"
 

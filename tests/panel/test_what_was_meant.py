@@ -241,7 +241,8 @@ async def test_a_narrator_who_also_plays_spends_nothing_by_a_players_public_butt
     await p.join(p.narrator, "Nemo")
     hand = await p.do(p.ada, "test", quality="clubs", rank=2)
     panel = await p.unchanged(p.press(p.narrator, hand, "+1 success"), "That button is Ada's")
-    assert "A narrator acted for Ada" in (await p.press(p.narrator, panel, "Play hand")).text
+    await p.press(p.narrator, panel, "Play hand")
+    assert "A narrator acted for Ada" in p.text_now(hand)
 
 
 async def test_a_hand_left_open_in_private_is_named_in_place_of_buttons_that_it_blocks(p, fight):
