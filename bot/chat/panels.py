@@ -123,13 +123,15 @@ class NextPanel:
 
 async def after(request: Request, committed: CommittedAction) -> NextPanel | None:
     """Return the panel to follow an action: always from a panel, and else if more is owed."""
-    stored, view, verb = committed.stored, committed.view(), request.verb
+    stored, verb, is_on_panel = committed.stored, request.verb, _is_panel(_pressed(request))
+    # Outside a round a hand has its own buttons, so only a call's Draw brings a panel.
+    if not (is_on_panel or stored.table.round_at(request.scene) or isinstance(verb, verbs.OnCall)):
+        return None
+    view = committed.view()
     entry = views.seen(stored.table, committed.entry, view.viewer)
     who = turns.whose(entry) if entry else 0
     owes = bool(who and panel.owed_by(view, who))
-    # Outside a round, a hand has its own buttons.
-    has_no_buttons = view.round_here or isinstance(verb, verbs.OnCall)
-    if not _is_panel(_pressed(request)) and not (owes and has_no_buttons):
+    if not is_on_panel and not owes:
         return None
     has_hand = bool(who and view.story and view.story.open_test(who))
     spending = isinstance(verb, verbs.Purchase) and not (owes and _bought_a_turn(committed))

@@ -33,7 +33,7 @@ M = TypeVar("M", bound=Meaning)
 
 def unbracketed(text: str) -> str:
     """Return text that can stand inside a remark, whose own brackets and semicolons end it."""
-    return tidy(re.sub("[();（）；]", " ", text))
+    return tidy(re.sub("[();]", " ", phone.narrow(text)))
 
 
 def information(text: str) -> str:
