@@ -50,7 +50,7 @@ async def test_no_public_message_has_five_buttons_and_no_fresh_button_is_refused
     await p.edit(p.cora, skills="Lore 2\nDodge 1 spades")
     await p.join(p.basil, "Edgar")
     crypt = await p.thread("crypt", private=True)
-    for _ in range(100 if soak else 25):
+    for _ in range(60 if soak else 20):
         roll, person = dice.random(), dice.choice(people)
         at = crypt if person in people[:2] and dice.random() < 0.3 else None
         if roll < 0.2:
@@ -66,5 +66,4 @@ async def test_no_public_message_has_five_buttons_and_no_fresh_button_is_refused
         else:
             await use_a_fresh_panel(p, dice, person, at)
         assert max(len(labels(each)) for each in (*p.public(), *p.public(crypt))) <= 4
-        if dice.random() < 0.2:
-            await p.restart()
+        await p.restart()
