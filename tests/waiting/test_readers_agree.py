@@ -108,7 +108,9 @@ async def check(store, seen):
     silent = set().union(*can_skip.values())
     assert {PLAYERS[name] for name in silent} == waited_on - set(NARRATORS)
     sent_to_panel = [scene for scene, reply in second.items() if "**Skip**" in str(reply.ending)]
-    assert set(sent_to_panel) == {scene for scene in SCENES if can_skip[scene]}
+    # A round's hand that was drawn in another scene can be skipped in both, and is told of in one.
+    assert all(can_skip[scene] for scene in sent_to_panel)
+    assert set().union(*(can_skip[scene] for scene in sent_to_panel)) == silent
     for scene in SCENES:
         assert (
             await with_skip_buttons(store, await store.look(origin("", scene)), scene)
