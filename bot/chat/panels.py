@@ -110,10 +110,11 @@ class NextPanel:
 
     async def update(self, lead: Sequence[str]) -> None:
         """Make it the first answer, in place of the pressed one, if that can be."""
+        led = _led_by(lead, self.content)
         if _place_of_panel(self.request) and not self.request.is_answered:
-            self.is_shown = await self.request.confirm(_led_by(lead, self.content), in_place=True)
+            self.is_shown = await self.request.confirm(led, in_place=True)
         if self.is_shown:
-            self.content = _led_by(lead, self.content)
+            self.content = led
 
     async def follow(self) -> None:
         """Send it below all else. The old one shrinks only once the new one has arrived."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from bot.parse import matching
 from bot.parse.name_index import index
 from bot.parse.opponents import as_opponent
-from bot.parse.test_options import REMEMBER
+from bot.parse.test_options import or_always
 from bot.render import hands, markup
 from bot.render.markup import SIGNS, count
 from bot.rules.cards import SUITS, Suit, face
@@ -142,11 +142,8 @@ def _which_quality(view: View, sheet: Sheet, skill: Skill) -> RuleError:
         Choice(label, answers={_QUALITY: place})
         for place, label in enumerate(qualities(view, sheet).values())
     ]
-    always = [
-        Choice(f"Always {choice.label}", answers={**choice.answers, REMEMBER: 1}) for choice in once
-    ]
-    question = "Which Quality is {} tested in? **Always** saves your answer on the sheet."
-    return RuleError(question, skill.name).offering(*once, *always)
+    question, choices = or_always("Which Quality is {} tested in?", once)
+    return RuleError(question, skill.name).offering(*choices)
 
 
 def ask(view: View, sheet: Sheet, skill: str, against: str, quality: str) -> Ask:

@@ -31,6 +31,15 @@ def quality(settings: Settings, text: str) -> Suit:
     return matching.choose(text, suits, "Quality", "A suit will do too.")
 
 
+def or_always(question: str, once: Sequence[Choice]) -> tuple[str, list[Choice]]:
+    """Return "Which Quality?" and its choices, with a twin of each that is remembered."""
+    always = (
+        replace(choice, label=f"Always {choice.label}", answers={**choice.answers, REMEMBER: 1})
+        for choice in once
+    )
+    return f"{question} **Always** saves your answer on the sheet.", [*once, *always]
+
+
 def _leaves_it_open(settings: Settings, text: str) -> bool:
     return phone.word(text) in _LEFT_OPEN and not quality_or_none(settings, text)
 
@@ -226,11 +235,7 @@ class TestOptions:
         choices = [Choice(settings.quality(suit), {"quality": suit.value}) for suit in SUITS]
         question = "Which Quality is tested? Give a `quality`, or a `skill` that has a usual one."
         if is_on_sheet and self.can_remember:
-            question += " **Always** saves your answer on the sheet."
-            choices += [
-                replace(choice, label=f"Always {choice.label}", answers={REMEMBER: 1})
-                for choice in choices
-            ]
+            question, choices = or_always(question, choices)
         if self.is_call:
             choices.append(Choice("Let the player choose", {"quality": ANY}))
         return RuleError(question).offering(*choices)

@@ -54,14 +54,17 @@ def _focus(view: View, who: int) -> Protagonist | None:
 
 def owed_by(view: View, protagonist_id: int) -> list[Duty]:
     """Return what a protagonist owes that can be done from this scene."""
-
-    def is_here(duty: Duty) -> bool:
-        if duty.round and duty.task is not Task.PLAY:
-            return duty.round.scene == view.scene
-        return duty.test is not None and view.viewer.reaches(duty.test)
-
     theirs = (duty for duty in duties.at_table(view) if duty.who == protagonist_id)
-    return [duty for duty in theirs if not duty.is_narrators and is_here(duty)]
+    return [duty for duty in theirs if _can_do_here(view, duty)]
+
+
+def _can_do_here(view: View, duty: Duty) -> bool:
+    """Return whether a duty is a protagonist's, and can be done from this scene."""
+    if duty.is_narrators:
+        return False
+    if duty.round and duty.task is not Task.PLAY:
+        return duty.round.scene == view.scene
+    return duty.test is not None and view.viewer.reaches(duty.test)
 
 
 def _hand(facts: PanelFacts, protagonist_id: int) -> Test | None:
@@ -175,7 +178,7 @@ def _elsewhere(view: View) -> list[str]:
     scenes = dict.fromkeys(
         duty.scene
         for duty in duties.of_person(view, view.person)
-        if duty.scene != view.scene and duty not in owed_by(view, duty.who)
+        if duty.scene != view.scene and not _can_do_here(view, duty)
     )
     places = listing(f"<#{scene}>" for scene in list(scenes)[:_MOST_ELSEWHERE])
     return [f"More waits for you in {places}."] if scenes else []
@@ -216,9 +219,9 @@ def _to_play(facts: PanelFacts, protagonist: Protagonist) -> Iterator[Offer]:
     calls = _distinct(view, [duty.test for duty in owed if duty.test])
     if id not in facts.held_at:
         if part is None or not part.acted:
-            yield from map(Offer, _to_act(view, id, round, part, is_owed=bool(part)))
+            yield from map(Offer, _to_act(view, id, round, part))
         yield from _to_answer(view, calls)
-    if round and part and (part.called or not part.acted):
+    if round and part and part.owes_turn:
         yield from map(Offer, _to_pass(view, round, id))
     for test in calls:
         if legal.can_pass(view, test) and not (part and test in part.called):
@@ -234,10 +237,8 @@ def _distinct(view: View, calls: Sequence[Test]) -> list[Test]:
     return list(oldest.values())
 
 
-def _to_act(
-    view: View, id: int, round: Round | None, part: Part | None, *, is_owed: bool
-) -> Iterator[Button]:
-    style = Style.MAIN if is_owed else Style.PLAIN
+def _to_act(view: View, id: int, round: Round | None, part: Part | None) -> Iterator[Button]:
+    style = Style.MAIN if part else Style.PLAIN
     yield verbs.OpenActForm(round.id if round else 0, id).button("Act", view.id, style)
     again = habits.last_action(view, round, part) if round and part and not part.called else None
     if round and again and not legal.has_too_many_waiting(view, id, again):

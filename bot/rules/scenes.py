@@ -105,6 +105,11 @@ class Part:
         """Whether they have no action left to take."""
         return self.had_turn and not self.follow_ups
 
+    @property
+    def owes_turn(self) -> bool:
+        """Whether they have an action to take, or to draw for."""
+        return bool(self.called) or not self.acted
+
 
 @dataclass(frozen=True)
 class Round:

@@ -10,6 +10,7 @@ from bot.rules.errors import RuleError, StaleError
 from bot.rules.hands import Ask, Stage, Test
 from bot.rules.judge import LowFoils
 from bot.rules.limits import AtMost
+from bot.rules.names import fold
 from bot.rules.scenes import Call, Round, Track
 from bot.rules.sheets import Antagonist, Protagonist
 
@@ -239,6 +240,9 @@ class Table:
             if protagonist.id == protagonist_id:
                 return protagonist
         raise RuleError("They are no longer at this table. `/status` shows who is.")
+
+    def protagonists_named(self, name: str) -> list[Protagonist]:
+        return [each for each in self.protagonists if fold(each.name) == fold(name)]
 
     def antagonist(self, id: int | None) -> Antagonist | None:
         return next((antagonist for antagonist in self.antagonists if antagonist.id == id), None)

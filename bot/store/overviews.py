@@ -83,9 +83,10 @@ async def my_turns(store: Store, origin: Origin) -> AsyncIterator[MyTurns]:
             async with database.shared_session() as db:
                 if not await tables.exists(db, stored.id):
                     continue
-                is_seated = stored.table.is_at(origin.person)
-                gather = _at_table if is_seated or is_here else _after_losing_a_seat
-                turns = await gather(store, db, stored, origin, is_here)
+                if is_here or stored.table.is_at(origin.person):
+                    turns = await _at_table(store, db, stored, origin, is_here)
+                else:
+                    turns = await _after_losing_a_seat(store, db, stored, origin)
         except DamageError as error:
             log.error("Table %d was skipped: %s", stored.id, error)
         else:
@@ -93,11 +94,11 @@ async def my_turns(store: Store, origin: Origin) -> AsyncIterator[MyTurns]:
 
 
 async def _after_losing_a_seat(
-    store: Store, db: Session, stored: StoredTable, origin: Origin, _: bool
+    store: Store, db: Session, stored: StoredTable, origin: Origin
 ) -> MyTurns:
     """They may no longer be able to see its channel, so they are told only that they lost it."""
     view, last = stored.view(origin.person), await actions.last_by(db, stored.id, origin.person)
-    theirs = await _once_played(db, view)
+    theirs = await _once_played(db, view, last)
     news = [
         replace(entry, events=lost, note="")
         for entry in await _missed(store, db, stored, origin.person, last)
@@ -111,12 +112,11 @@ def _unseats(event: e.Event, theirs: set[int]) -> bool:
     return isinstance(event, e.Left | e.PlayerChanged) and event.who in theirs
 
 
-async def _once_played(db: Session, view: View) -> set[int]:
+async def _once_played(db: Session, view: View, last: int) -> set[int]:
     """Return their protagonists, seated or not, and any that they last acted for and handed on."""
     theirs = {each.id for each in view.protagonists if each.player == view.person}
     if view.is_at(view.person):
         return theirs
-    last = await actions.last_by(db, view.id, view.person)
     acted = (await actions.get(db, view.id, {last})).values()
     return theirs.union(*(e.protagonists_in(entry.events) for entry in acted))
 
@@ -145,7 +145,7 @@ async def _at_table(
         calls=calls,
         entries=seen,
         missed=await _missed(store, db, stored, person, last),
-        theirs=await _once_played(db, view),
+        theirs=await _once_played(db, view, last),
         panels={
             scene: await panels.gather(
                 db, store, replace(stored, room=room), replace(origin, channel=scene)

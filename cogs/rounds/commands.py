@@ -145,7 +145,7 @@ class PlayerTurns(Cog):
             return view.in_play(ctx.person, verb.who).id
         round, own = rounds.current(view, verb.round), [each.id for each in view.own]
         parts = list(filter(None, map(round.part, own)))
-        able = [part.who for part in parts if part.called or not part.acted]
+        able = [part.who for part in parts if part.owes_turn]
         # With none, the move says why the likeliest of them cannot.
         able = able or [part.who for part in parts][:1] or own[:1]
         return player_tests.for_whom(ctx, view, able, "That button is for the players.")

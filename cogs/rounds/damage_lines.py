@@ -103,13 +103,7 @@ def _outcomes(view: View, round: Round) -> list[str]:
     for part in round.parts:
         own = (test for test in tests if test.who == part.who)
         did = [f"{clip(view.settings.deed(test.ask), 20)} {hands.outcome(test)}" for test in own]
-        idle = (
-            "posted"
-            if part.posted
-            else "passed"
-            if part.acted and not part.called
-            else "not yet done"
-        )
+        idle = "posted" if part.posted else "not yet done" if part.owes_turn else "passed"
         name = clip(view.protagonist(part.who).name, 20)
         found.append(f"Result: {name} · {', '.join(did[-2:]) or idle}")
     return list(

@@ -19,7 +19,7 @@ from bot.rules.events import (
 )
 from bot.rules.hands import Ask
 from bot.rules.moves import rounds, stage, testing
-from bot.rules.names import check_name, check_new, fold, is_numbered_after
+from bot.rules.names import check_name, check_new, is_numbered_after
 from bot.rules.sheets import (
     Antagonist,
     Condition,
@@ -51,8 +51,7 @@ def join(turn: Turn, name: str, ratings: Ratings) -> None:
 
 def require_free_name(table: Table, person: str, name: str) -> None:
     """Refuse a name to join by, if another player's protagonist has it."""
-    others = [protagonist for protagonist in table.protagonists if protagonist.player != person]
-    for kept in (each for each in others if fold(each.name) == fold(name)):
+    for kept in (each for each in table.protagonists_named(name) if each.player != person):
         if not kept.seated:
             raise RuleError(
                 "{} is another player's sheet. A narrator can hand it to you with `/table player`.",
@@ -64,14 +63,7 @@ def require_free_name(table: Table, person: str, name: str) -> None:
 def bring(turn: Turn, sheet: Sheet) -> None:
     """Seat a protagonist with a whole sheet, unless one of that name is kept here."""
     table, person = turn.table, turn.actor.person
-    known = next(
-        (
-            protagonist
-            for protagonist in table.protagonists
-            if fold(protagonist.name) == fold(sheet.name)
-        ),
-        None,
-    )
+    known = next(iter(table.protagonists_named(sheet.name)), None)
     require_free_name(table, person, sheet.name)
     if known and known.player == person:
         if known.seated:

@@ -267,7 +267,7 @@ def to_act(table: Table, id: int, protagonist_id: int, revision: int | None = No
     `revision` is the round's when a button was made, so that a second press takes no second turn.
     """
     part = current(table, id).part(protagonist_id) or Part(protagonist_id)
-    if part.acted and not part.called:
+    if not part.owes_turn:
         name = table.protagonist(protagonist_id).name
         raise StaleError("{} has had a turn in this round.", name)
     if revision is not None and part.revision > revision:
