@@ -37,6 +37,13 @@ EVENTS = 250  # in one action
 NAME = 50
 TITLE = 100
 NOTE = 300
+PAGE = 4000  # a sheet's Notes, or an entry of the journal: all that a form's field holds
+DESCRIPTION = 600  # of one Gift
+DESCRIPTIONS = 2300  # of all a sheet's Gifts, so that they fit one field with the Gifts' names
+
+# Entries in a table's journal. Those that not all can read have as many again of their own, so
+# that a full journal tells of no secret.
+JOURNAL = 500
 
 
 @dataclass(frozen=True)

@@ -70,6 +70,17 @@ def check_text(text: str, what: str, limit: int = limits.NAME) -> str:
     return text
 
 
+def check_page(text: str, what: str) -> str:
+    """Return text of several lines with nothing invisible in it, or refuse it if it is too long."""
+    text = "\n".join(line.rstrip() for line in _UNSEEN.sub("", text).splitlines()).strip()
+    if len(text) > limits.PAGE:
+        raise RuleError(
+            f"{what} can hold {limits.PAGE} characters, and that would make {len(text)}. "
+            "Shorten it."
+        )
+    return text
+
+
 def check_name(text: str) -> str:
     if not fold(text):
         raise RuleError("A name cannot be blank. Type one.")

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from bot.rules import limits
 from bot.rules.cards import Suit
-from bot.rules.errors import RuleError
+from bot.rules.errors import RuleError, require
 from bot.rules.limits import AtMost
-from bot.rules.names import check_distinct, check_name, fold
+from bot.rules.names import check_distinct, check_name, check_text, fold
 
 Ratings = tuple[int | None, int | None, int | None, int | None]
 UNRATED: Ratings = (None, None, None, None)
@@ -24,6 +24,7 @@ class Skill:
 class Gift:
     name: str
     cost: int
+    description: Annotated[str, AtMost(limits.DESCRIPTION)] = ""  # on one line
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,9 @@ class Sheet:
 
     def rating(self, suit: Suit) -> int | None:
         return self.ratings[suit.place]
+
+    def gift(self, name: str) -> Gift | None:
+        return next((gift for gift in self.gifts if gift.name == name), None)
 
     def skill(self, name: str) -> Skill | None:
         wanted = fold(name)
@@ -175,6 +179,13 @@ def _check_skills_and_gifts(sheet: Sheet) -> None:
         limits.LEVEL.check(skill.level)
     for gift in sheet.gifts:
         limits.COST.check(gift.cost)
+        description = check_text(gift.description, "A Gift's description", limits.DESCRIPTION)
+        require(description == gift.description, "A Gift's description has stray spacing.")
+    if (letters := sum(len(gift.description) for gift in sheet.gifts)) > limits.DESCRIPTIONS:
+        raise RuleError(
+            f"The Gifts' descriptions can have {limits.DESCRIPTIONS} characters in all, and these "
+            f"have {letters}. Shorten them, or move some to Notes."
+        )
 
 
 def _check_names(names: list[str], what: str, most: int) -> None:

@@ -144,6 +144,16 @@ def _as_known(antagonist: Antagonist, room: str, *, whole: bool) -> Antagonist |
     )
 
 
+def notes_owner(view: View, character: int) -> int | None:
+    """Return the id that a character's Notes are kept under, or None if they are a secret.
+
+    An antagonist shares them with its copies and its guises.
+    """
+    if antagonist := view.antagonist(character):
+        return (antagonist.original or antagonist.id) if view.narrating else None
+    return character if any(each.id == character for each in view.protagonists) else None
+
+
 def seen(table: Table, entry: Entry, viewer: Viewer) -> Seen | None:
     """Return an entry as the viewer knows it, or None if they may not know that it happened.
 

@@ -70,7 +70,7 @@ def _letters(sheet: Sheet) -> int:
     names = (
         sheet.name,
         *(skill.name for skill in sheet.skills),
-        *(gift.name for gift in sheet.gifts),
+        *(gift.name + gift.description for gift in sheet.gifts),
     )
     return sum(map(len, names))
 

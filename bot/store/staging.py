@@ -28,6 +28,8 @@ _BELONGINGS = (
     "interruptions",
     "imports",
     "untold",
+    "notes",
+    "journal",
 )
 
 

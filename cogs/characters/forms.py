@@ -1,5 +1,7 @@
 """The form that edits a sheet."""
 
+from dataclasses import replace
+
 import discord
 
 from bot.chat import forms
@@ -12,7 +14,9 @@ from bot.rules.sheets import Antagonist, Character, Sheet
 from bot.rules.table import Settings
 from bot.rules.turn import Turn
 from bot.rules.views import View
+from bot.store import notes
 from bot.store.drafts import Draft
+from bot.store.notes import Notes
 from cogs.characters import text
 from cogs.characters.sheet_reader import form, preview
 
@@ -79,14 +83,15 @@ def require_shown(reading: preview.Reading, ctx: Context) -> None:
 async def save_sheet(ctx: Context, verb: verbs.SaveSheet) -> None:
     typed = ctx.form_fields
 
-    def move(turn: Turn) -> None:
+    def move(turn: Turn, old: Notes) -> Notes:
         sheet = turn.view.editable(ctx.person, verb.character).sheet
-        reading = form.read(turn.view.settings, sheet, typed, verb.marks)
+        reading = form.read(turn.view.settings, sheet, typed, verb.marks, old.text)
         cast.edit(turn, verb.character, reading.sheet)
         require_shown(reading, ctx)
+        return replace(old, text=reading.notes)
 
     try:
-        committed = await ctx.commit(move)
+        committed = await notes.commit_with(ctx.store, ctx.origin, verb.character, move)
     except form.ConflictError as error:  # they have now been told, so the next save goes through
         told = verbs.SaveSheet(verb.character, verb.hostile, *error.marks).press(ctx.table_id)
         ctx.draft = Draft(str(told), ctx.form_values, ctx.origin.interaction)

@@ -14,7 +14,8 @@ from bot.rules.names import fold
 from bot.rules.sheets import Character, Sheet
 from bot.rules.turn import Turn
 from bot.rules.views import View
-from bot.store import origin
+from bot.store import notes, origin
+from bot.store.notes import Notes
 from bot.store.store import CommittedAction
 from bot.store.threads import in_thread
 from cogs.characters import forms, text
@@ -63,7 +64,7 @@ async def join_by_button(ctx: Context) -> None:
 async def save_newcomer(ctx: Context, verb: verbs.SaveSheet) -> None:
     typed = ctx.form_fields
 
-    def move(turn: Turn) -> None:
+    def move(turn: Turn, _: Notes) -> Notes:
         view = turn.view
         reading = form.read(view.settings, forms.BLANK, typed, verb.marks)
         # Joining would bring the old sheet back, and drop all that they have just typed.
@@ -73,8 +74,9 @@ async def save_newcomer(ctx: Context, verb: verbs.SaveSheet) -> None:
                 raise RuleError(f"You have a sheet called {{}} here. {advice}", kept.name)
         cast.bring(turn, reading.sheet)
         forms.require_shown(reading, ctx)
+        return Notes(reading.notes)
 
-    await publish_joined(ctx, await ctx.commit(move))
+    await publish_joined(ctx, await notes.commit_with(ctx.store, ctx.origin, 0, move))
 
 
 async def _seat(ctx: Context, sheet: Sheet) -> None:

@@ -11,7 +11,7 @@ from bot.rules.events import DoomSpent, GritRestored, GritSpent, Pile, Purpose, 
 from bot.rules.hands import Stage, Test
 from bot.rules.judge import Outcome
 from bot.rules.moves import answers, cast, testing
-from bot.rules.sheets import Character, Gift, Protagonist
+from bot.rules.sheets import Character, Gift, Protagonist, Sheet
 from bot.rules.table import Table
 from bot.rules.tokens import Quote
 from bot.rules.turn import Turn
@@ -50,8 +50,13 @@ def shuffle_with_fortune(turn: Turn, protagonist_id: int, borrow: int = 0) -> No
     turn.put_seat(replace(turn.story.seat(protagonist_id), deck=deck))
 
 
+def _is_typed(gift: Gift, sheet: Sheet) -> bool:
+    known = sheet.gift(gift.name)
+    return known is None or known.cost != gift.cost
+
+
 def use_gift(turn: Turn, protagonist_id: int, gift: Gift, borrow: int = 0) -> None:
-    typed = gift not in turn.act_for(protagonist_id).sheet.gifts
+    typed = _is_typed(gift, turn.act_for(protagonist_id).sheet)
     cost = limits.COST.check(gift.cost)
     tokens.pay(turn, protagonist_id, Purpose.GIFT, cost, borrow, name=gift.name, typed=typed)
 
@@ -178,7 +183,7 @@ def shuffle_with_doom(turn: Turn) -> None:
 
 def use_dark_gift(turn: Turn, villain: Spender, gift: Gift) -> None:
     name = _pay_doom(turn, limits.COST.check(gift.cost), villain)
-    typed = isinstance(villain, int) and gift not in turn.reveal(villain).sheet.gifts
+    typed = isinstance(villain, int) and _is_typed(gift, turn.reveal(villain).sheet)
     turn.events.append(DoomSpent(name, Purpose.GIFT, gift.cost, gift.name, typed))
 
 

@@ -82,7 +82,9 @@ def marks(fields: Fields) -> list[int]:
     return [mark(place, text) for place, text in enumerate(fields)]
 
 
-def read(settings: Settings, sheet: Sheet, typed: Fields, opened: Sequence[int]) -> Reading:
+def read(
+    settings: Settings, sheet: Sheet, typed: Fields, opened: Sequence[int], notes: str = ""
+) -> Reading:
     """Return the sheet as it is now with the edits made in the form, and the guesses that took.
 
     `opened` is the `marks` of the fields when the form was opened.

@@ -29,6 +29,7 @@ class Reading:
     guesses: Mapping[Part, Sequence[str]]  # empty for a part that another field only repeated
     left_out: Mapping[str, str]  # each text with the reason. A blank text is not worth listing
     checksum: int
+    notes: str = ""
 
 
 class Fault(NamedTuple):

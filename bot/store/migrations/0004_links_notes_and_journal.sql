@@ -50,3 +50,33 @@ INSERT INTO plays_at_once SELECT guild, actor FROM (
     WHERE actor != '' AND interaction NOT NULL AND events GLOB '*{"Drew":{"who":[0-9]*'
     GROUP BY guild, actor
 ) WHERE NOT instr(events, '"stage":"open"');
+
+-- A sheet's Notes and portrait. They are no part of the state, so no action reads or writes them.
+-- A row outlasts a removed antagonist, since undo may bring that back.
+CREATE TABLE notes (
+    table_id  INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+    character INTEGER NOT NULL,
+    text      TEXT NOT NULL,
+    portrait  BLOB NOT NULL,                    -- a JPEG, or empty
+    PRIMARY KEY (table_id, character)
+);
+
+-- The columns after `id` are the fields of `bot.rules.journal.JournalEntry`.
+CREATE TABLE journal (
+    place    INTEGER PRIMARY KEY,               -- for their order
+    table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+    id       INTEGER NOT NULL,                  -- for buttons. No gap in them tells of a secret
+    title    TEXT NOT NULL,
+    text     TEXT NOT NULL,
+    author   TEXT NOT NULL,
+    scene    TEXT NOT NULL,
+    room     TEXT NOT NULL,
+    time     INTEGER NOT NULL,
+    action   INTEGER NOT NULL,
+    secret   INTEGER NOT NULL,
+    so_far   INTEGER NOT NULL,
+    link     TEXT NOT NULL,
+    writer   TEXT NOT NULL,
+    persona  TEXT NOT NULL,
+    UNIQUE (table_id, id)
+);
