@@ -1,3 +1,4 @@
+from bot.rules.views import Viewer, view
 import io
 import json
 import random
@@ -10,7 +11,7 @@ from bot.rules.moves import cast, running
 from bot.rules.table import Table
 from bot.rules.turn import Actor, apply
 from bot.store import import_file
-from bot.store.exporting import ExportWriter, Transcriber, export_table
+from bot.store.exporting import ExportWriter, export_table, open_play
 from cogs.table.transcript import Transcript
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -24,7 +25,7 @@ def cards(text):
 
 def as_file(export):
     file = io.BytesIO()
-    writer = ExportWriter(file.write, export.table, export.counter, export.home)
+    writer = ExportWriter(file.write, export.table, export.counter, export.home, export.notes, export.journal)
     writer.add(export.log)
     writer.finish()
     return file.getvalue()
@@ -38,9 +39,9 @@ def from_file(data):
 
 def transcript_of(export, home=""):
     """Written at one go, where the store writes it in pieces."""
-    transcriber = Transcriber(export.table, home, Transcript)
-    transcriber.add(export.log)
-    return transcriber.transcript.text()
+    transcript = Transcript(view(export.table, Viewer()))
+    open_play(export.table, home, transcript).add(export.log)
+    return transcript.text()
 
 
 async def exported(store, id):

@@ -73,6 +73,8 @@ class Bot(commands.AutoShardedBot):
         # By the class of each verb, what to call with the context and the verb's value.
         self.handlers: dict[Any, Callable[[Any, Any], Awaitable[None]]] = {}
         self.jobs = JobQueue("import, export, recap or erasure")  # each goes through a whole log
+        self.chronicles = JobQueue("chronicle")  # apart, since each may wait long for Discord
+        self.portraits = JobQueue("portrait")
         self.writing: set[object] = set()  # the messages being edited, and actions being told of
         self.to_refresh: dict[int, bool] = {}  # by table under way, whether to go round again
         self.refusing: set[str] = set()  # the scenes that refused their last edit

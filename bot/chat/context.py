@@ -8,8 +8,10 @@ from bot.chat import link_privacy, members, panels, publishing, sending
 from bot.chat.queues import JobQueue
 from bot.chat.request import Request
 from bot.parse import typed_secrets
-from bot.render import actions, live_messages, markup
+from bot.render import actions, live_messages, markup, spends
 from bot.render.message import Button, Message
+from bot.rules import views
+from bot.rules.events import DoomSpent
 from bot.rules.turn import Move, narrator_only
 from bot.rules.views import NO_TABLE, View
 from bot.store.files import StoreError
@@ -79,7 +81,8 @@ class Context(Request):
         if aside is None and self._typed_a_secret(committed, more, in_private=in_private):
             aside = Message([_APART])
         self.warnings = await self.access_warnings(checking) if checking else ()
-        panel = None if aside else await panels.after(self, committed)
+        dark_gifts = self._dark_gifts_used(committed)
+        panel = None if aside else await panels.after(self, committed, dark_gifts)
         await publishing.tell(
             self.members,
             committed,
@@ -90,6 +93,16 @@ class Context(Request):
             panel=panel,
             in_private=in_private,
         )
+        if dark_gifts and not panel:
+            await self.confirm(Message(dark_gifts))
+
+    def _dark_gifts_used(self, committed: CommittedAction) -> list[str]:
+        """Return the descriptions that the narrator alone is shown."""
+        if not any(isinstance(event, DoomSpent) for event in committed.entry.events):
+            return []
+        view = committed.view()
+        entry = views.seen(committed.stored.table, committed.entry, view.viewer)
+        return spends.described(view, entry) if entry else []
 
     def _typed_a_secret(
         self, committed: CommittedAction, more: Sequence[str], *, in_private: bool

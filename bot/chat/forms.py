@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
+from zlib import crc32
 
 import discord
 
@@ -50,6 +51,18 @@ def long_field(
     """Return a field of several lines, which may be left empty."""
     details |= {"style": discord.TextStyle.long, "required": False, "max_length": max_length}
     return field(place, label, hint, default=text or None, **details)
+
+
+def upload_field(place: int, label: str, hint: str) -> discord.ui.Item[Any]:
+    box: discord.ui.Item[Any] = discord.ui.FileUpload(
+        custom_id=str(place), required=False, min_values=0
+    )
+    return discord.ui.Label(text=label, description=hint, component=box)
+
+
+def mark(*texts: str) -> int:
+    """Return a checksum for a form to carry, which tells later if someone else changed its text."""
+    return crc32("\0".join(texts).encode())
 
 
 def menu(

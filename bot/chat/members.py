@@ -24,7 +24,7 @@ _UNKNOWN_PERSON = (10007, 10013)  # Discord's codes for no such member, and no s
 _UNANSWERED = (discord.HTTPException, aiohttp.ClientError, OSError)  # the last covers a timeout
 _PATIENCE = 25  # seconds for an answer, with discord.py's waits for rate limits
 _GLANCE = 0.5  # seconds, for what would only add a warning
-_HIDDEN = "___hidden___"  # the name of a channel that the bot cannot view. Its overwrites are false
+HIDDEN = "___hidden___"  # the name of a channel that the bot cannot view. Its overwrites are false
 
 T = TypeVar("T")
 Answers = dict[str, bool | None]  # by person. None if Discord would not say
@@ -173,7 +173,7 @@ class Members:
         return None
 
     async def _may_view(self, channel: object, person: str) -> bool | None:
-        if not isinstance(channel, discord.abc.GuildChannel) or channel.name == _HIDDEN:
+        if not isinstance(channel, discord.abc.GuildChannel) or channel.name == HIDDEN:
             return None
         if _lets_in_whatever_their_roles(channel, person):
             return True

@@ -122,7 +122,9 @@ class NextPanel:
             await self.request.confirm(Message([_MOVED]), in_place=True)
 
 
-async def after(request: Request, committed: CommittedAction) -> NextPanel | None:
+async def after(
+    request: Request, committed: CommittedAction, lead: Sequence[str]
+) -> NextPanel | None:
     """Return the panel to follow an action: always from a panel, and else if more is owed."""
     stored, verb, is_on_panel = committed.stored, request.verb, _is_panel(_pressed(request))
     # Outside a round a hand has its own buttons, so only a call's Draw brings a panel.
@@ -138,7 +140,7 @@ async def after(request: Request, committed: CommittedAction) -> NextPanel | Non
     spending = isinstance(verb, verbs.Purchase) and not (owes and _bought_a_turn(committed))
     with suppress(StoreError):  # the action stands, and My turn still works
         content = await _render(request, stored, who if owes or has_hand else 0, spending=spending)
-        return NextPanel(request, content)
+        return NextPanel(request, _led_by(lead, content))
     return None
 
 

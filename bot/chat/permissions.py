@@ -8,6 +8,7 @@ PERMISSIONS = discord.Permissions(
     send_messages_in_threads=True,
     attach_files=True,
     embed_links=True,
+    read_message_history=True,  # only for the chronicle
 )
 _NAMES = {  # as Discord's settings show them
     "view_channel": "View Channel",

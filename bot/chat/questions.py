@@ -45,6 +45,13 @@ def confirmation(
     return Question([*again, *lines], yes, files=files)
 
 
+def changed_meanwhile(request: Request, what: str, text: str, form: verbs.Form) -> Question:
+    """Return the refusal of a form whose text someone else has changed. It reopens as `form`."""
+    request.redraft(form)
+    lead = f"{what} changed while your form was open, so nothing was saved."
+    return Question([f"{lead} Saving again puts your text in place of this:", *markup.quoted(text)])
+
+
 def as_of(table: int, counter: int) -> dict[str, int]:
     """Return the answers of a yes that was given when a table stood at this counter."""
     return {f"table {table}": counter}
@@ -81,7 +88,7 @@ async def offer(request: Request, refusal: Message, choices: Sequence[Choice] = 
 def with_text_returned(request: Request, refusal: Message) -> Message:
     """Return a refusal that quotes what was typed in a form which cannot be opened again."""
     texts = (text for text in request.form_values.values() if isinstance(text, str))
-    quoted = [f"> {markup.escape(line)}" for text in texts for line in text.splitlines()]
+    quoted = [line for text in texts for line in markup.quoted(text)]
     return (
         replace(refusal, lines=[*refusal.lines, "You had typed:", *quoted]) if quoted else refusal
     )

@@ -103,6 +103,15 @@ class Request(Responder):
         given = (values.get(str(place)) or "" for place in range(5))
         return [value if isinstance(value, str) else value[0] for value in given]
 
+    def upload(self, place: int) -> discord.Attachment | None:
+        """Return the file that a form's field was given, if any."""
+        sent = self._data.get("resolved", {}).get("attachments", {}).get(self.form_fields[place])
+        return discord.Attachment(data=sent, state=self.interaction._state) if sent else None
+
+    def redraft(self, form: verbs.Form) -> None:
+        """If this form is refused, have it open again as that one."""
+        self.draft = Draft(str(form.press(self.table_id)), self.form_values, self._request_id)
+
     @property
     def is_retry(self) -> bool:
         return self._request_id != str(self.interaction.id)

@@ -11,7 +11,9 @@ import logging
 import re
 import secrets
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from hashlib import blake2b
 from math import ceil
 from typing import Any, TypeVar
@@ -23,6 +25,9 @@ from bot.chat.members import Members
 from bot.render import markup
 from bot.render.markup import clip
 from bot.render.message import CONTENT, MOST_BUTTONS, Button, Message, Picture, Style, parse_press
+from bot.store import notes
+from bot.store.files import StoreError
+from bot.store.store import Store
 
 log = logging.getLogger(__name__)
 ALREADY_ANSWERED, EXPIRED = 40060, 10062
@@ -44,6 +49,14 @@ def _with_command_mentions(content: Message, mentions: Mapping[str, str]) -> Mes
     return replace(content, lines=lines) if fits else content
 
 
+async def _with_portrait(picture: Picture, store: Store) -> Picture:
+    """It is read only now, so that an action with no picture does not pay for it."""
+    with suppress(StoreError):
+        if picture.sitter and (portrait := await store.read(notes.portrait, *picture.sitter)):
+            return replace(picture, draw=partial(picture.draw, portrait=portrait))
+    return picture
+
+
 async def as_sent(content: Message, members: Members) -> Message:
     """Return a message ready to go out. Every send and edit passes through here.
 
@@ -53,6 +66,8 @@ async def as_sent(content: Message, members: Members) -> Message:
         _with_command_mentions(content, members.bot.command_sync.mentions),
         content.place,
     )
+    if content.picture:
+        content = replace(content, picture=await _with_portrait(content.picture, members.bot.store))
     if place is None:
         return content
     mentioned = markup.mentioned([*content.lines, *content.ending])
@@ -168,7 +183,7 @@ def _drawn(picture: Picture) -> list[discord.File]:
         log.exception("A picture could not be drawn")
         return []
     alt = markup.clip(markup.plain("\n".join(picture.lines)), 1024)
-    return [discord.File(png, "nevermore.png", description=alt)]
+    return [discord.File(png, picture.name, description=alt)]
 
 
 def _only_pinging(people: Sequence[str]) -> discord.AllowedMentions:

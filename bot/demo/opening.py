@@ -2,16 +2,29 @@
 
 import simcord
 
+from bot.demo import prologue
 from bot.demo.visitors import Visitor
 
 _PROTAGONISTS = {
-    "Ada": (("6", "8", "9", "5"), "Weaponry 2 clubs\nLore 1 diamonds", "Second sight 1"),
-    "Basil": (("9", "5", "6", "8"), "Brawling 2 clubs\nStealth 1 spades", "Iron hide 1"),
-    "Cora": (("4", "J", "8", "6"), "Lore 3 diamonds\nPersuasion 1 hearts", "Raven's ear 1"),
+    "Ada": (
+        ("6", "8", "9", "5"),
+        "Weaponry 2 clubs\nLore 1 diamonds",
+        "Second sight 1\n> She sees what last happened in a place.",
+    ),
+    "Basil": (
+        ("9", "5", "6", "8"),
+        "Brawling 2 clubs\nStealth 1 spades",
+        "Iron hide 1\n> One blow glances off.",
+    ),
+    "Cora": (
+        ("4", "J", "8", "6"),
+        "Lore 3 diamonds\nPersuasion 1 hearts",
+        "Raven's ear 1\n> Birds tell her things.",
+    ),
 }
 _DODGE = "\nDodge 1 spades"
 _ANTAGONISTS = {
-    "the ghul": (5, "clubs 8", "Claws 2 clubs", "Charnel breath 2"),
+    "the ghul": (5, "clubs 8", "Claws 2 clubs", "Charnel breath 2\n> Every lamp goes out."),
     "a rat": (2, "", "", ""),
     "the sexton": (3, "spades 7", "Shovel 1 clubs", "Passing bell 1"),
 }
@@ -22,7 +35,7 @@ Welcome! Pick a seat in *Viewing as*.
 1. As each player: **My turn**, and follow its blue buttons.
 2. As the Narrator: **Next round**.
 
--# Anyone can **Spend**. Nothing is saved."""
+-# Try `/story chronicle` too. Nothing is saved."""
 
 
 async def set_table(env: simcord.Env) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
@@ -50,6 +63,7 @@ async def set_table(env: simcord.Env) -> tuple[simcord.ChannelHandle, list[simco
                 "4": "2/2",
             },
         )
+        await prologue.describe(channel, player)
     for name, (rank, qualities, skills, gifts) in _ANTAGONISTS.items():
         await narrator.slash(channel, "antagonist add", name=name, rank=rank)
         form = await narrator.slash(channel, "antagonist edit", name=name)
@@ -59,6 +73,7 @@ async def set_table(env: simcord.Env) -> tuple[simcord.ChannelHandle, list[simco
     for message in list(env.backend.messages[channel.id]):
         env.backend.delete_message(channel.id, message)
 
+    await prologue.play(channel, {person.name: person for person in people})
     await env.bot.get_partial_messageable(channel.id).send(_WELCOME)
     note = "Something wet leaves the cellar."
     form = await narrator.slash(channel, "round", plan=True)

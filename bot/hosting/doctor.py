@@ -158,6 +158,7 @@ async def _on_discord(settings: Config, held: Health) -> AsyncIterator[Check]:
             servers = [guild.id async for guild in bot.fetch_guilds(limit=None)]
             for check in portal.checks_of(bot, servers):
                 yield check
+            yield portal.message_content(bot)
             yield await _commands(bot, held.refusal)
             for server in dict(held.places):
                 channels = [channel for at, channel in held.places if at == server]
@@ -231,4 +232,7 @@ async def _channel(me: discord.Member, id: int) -> Check:
     needed.update(attach_files=True, send_messages_in_threads=True)
     if missing := permissions.missing(needed, permissions.of(me, holder)):
         return Check(name, f"the bot lacks {listing(missing)}", f"{fix} that, at {link}")
-    return Check(name, "the bot can see it and post there")
+    found = "the bot can see it and post there"
+    if not permissions.of(me, holder).read_message_history:
+        found += ", but the chronicle has none of its posts until you allow Read Message History"
+    return Check(name, found)

@@ -62,6 +62,18 @@ def _servers(app: discord.AppInfo, servers: Collection[int], only: int | None) -
     return Check(name, f"the bot is in {count(len(servers), 'server')}")
 
 
+def message_content(bot: Bot) -> Check:
+    """It is the host's choice, so it never fails."""
+    name, flags = "Message Content Intent", bot.application_flags
+    if flags.gateway_message_content or flags.gateway_message_content_limited:
+        return Check(name, "on, so the chronicle has the players' posts")
+    return Check(
+        name,
+        "off, so the chronicle has only notes and the journal. For the players' posts too, turn "
+        f"it on at {HOME}/{bot.application_id}/bot and save",
+    )
+
+
 def checks_of(bot: Bot, servers: Collection[int]) -> list[Check]:
     """Check the application's own record, which logging in fetched."""
     app = bot.application

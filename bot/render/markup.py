@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from textwrap import wrap
 
 from bot.rules.cards import Card, Suit, face
 from bot.rules.table import Table
@@ -16,6 +17,7 @@ _SPECIAL = re.compile(
     r"|(?<=\w)\.(?=[^\W\d_]{2})"  # the dot of a bare link or invite
 )
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff]")
+_LONG_LINE = 800
 _MENTION = re.compile(r"<@(\d+)>")
 _MARKUP = re.compile(
     r"\\(.)|\*|~~|`|^-# |^#+ |[\u2068\u2069\ufe0e]|<([@#]\d+)>|<t:\d+:\w>|\[(\w+)\]\(<(\S+?)>\)",
@@ -27,6 +29,12 @@ def escape(text: str) -> str:
     text = _SPECIAL.sub(lambda found: found[1] or "\\" + found[0], text)
     # Isolated, or right-to-left text would reorder the cards and numbers beside it.
     return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text
+
+
+def quoted(text: str) -> list[str]:
+    """Return typed text as a block quote. A long line is broken, so that part of it can show."""
+    parts = (part for line in text.splitlines() for part in wrap(line, _LONG_LINE) or [""])
+    return [f"> {escape(part)}" for part in parts]
 
 
 def plain(text: str) -> str:

@@ -66,7 +66,10 @@ class Button:
 @dataclass(frozen=True)
 class Picture:
     lines: Sequence[str]  # what it shows, for its alt text
-    draw: Callable[[], bytes]
+    draw: Callable[..., bytes]
+    # The ids of a table and a protagonist. If they have a `portrait`, `draw` is given it.
+    sitter: tuple[int, int] | None = None
+    name: str = "nevermore.png"
 
 
 @dataclass(frozen=True)

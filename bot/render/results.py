@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from bot.render import events, hand_offs, hands, log, offers, turns, verbs
+from bot.render import events, hand_offs, hands, log, offers, spends, turns, verbs
 from bot.render.art import hand as art
 from bot.render.hand_offs import to_ping
 from bot.render.markup import dotted
@@ -55,10 +55,11 @@ def calls_answered(action: ViewedAction) -> list[Call]:
 
 def _lines(action: ViewedAction, entries: Sequence[Seen], *, brief: bool = False) -> list[str]:
     drawn = turns.hands_in(entries)
+    described = [line for entry in entries for line in spends.described(action.after, entry)]
     if not drawn and len(entries) == 1:
-        return _other_lines(action)
+        return [*_other_lines(action), *described]
     notes = {hand.key: _opening_note(action, hand) for hand in drawn}
-    return turns.lines(action.after, entries, notes, brief=brief)
+    return [*turns.lines(action.after, entries, notes, brief=brief), *dict.fromkeys(described)]
 
 
 def _opening_note(action: ViewedAction, hand: Test) -> list[str]:
@@ -105,8 +106,9 @@ def _picture(action: ViewedAction, entries: Sequence[Seen], lines: Sequence[str]
         return None
     secret = [event.test for event in action.entry.events if isinstance(event, e.SecretlyTested)]
     if drawn := turns.hands_in(entries) or (secret if len(secret) == 1 else []):
-        draw = partial(art.of_turn, drawn) if drawn[1:] else partial(art.of_test, drawn[0])
-        return Picture(lines, draw)
+        is_one_sitter = all(test.who == drawn[0].who for test in drawn)
+        sitter = (action.after.id, drawn[0].who) if is_one_sitter else None
+        return Picture(lines, partial(art.of_tests, *drawn), sitter)
     for event in action.entry.events:
         if isinstance(event, e.AntagonistTested):
             return Picture(lines, partial(art.of_antagonist, event))

@@ -1,6 +1,6 @@
 """The wording of sheets and settings, and of changes to them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from bot.render import hands
 from bot.render.markup import SIGNS, count, dotted, escape
@@ -55,6 +55,11 @@ def entries(settings: Settings, sheet: Sheet) -> list[str]:
     return [line for line in lines if line]
 
 
+def descriptions(gifts: Iterable[Gift]) -> list[str]:
+    described = (gift for gift in gifts if gift.description)
+    return [f"> **{escape(gift.name)}**: {escape(gift.description)}" for gift in described]
+
+
 def _differences(before: Mapping[str, str], after: Mapping[str, str]) -> list[str]:
     changed = [
         f"• {name} {before[name]} → {value}" if name in before else f"• {name} {value} added"
@@ -71,11 +76,15 @@ def sheet_changes(settings: Settings, before: Sheet, after: Sheet) -> list[str]:
         rated = {hands.quality(settings, suit): face(sheet.rating(suit) or 0) for suit in SUITS}
         return {"Name": escape(sheet.name), **rated, "Grit": grit(sheet)}
 
-    return [
+    lines = [
         line
         for part in (basics, _skills, _gifts)
         for line in _differences(part(before), part(after))
     ]
+    for gift in after.gifts:
+        if (old := before.gift(gift.name)) and old.description != gift.description:
+            lines.append(f"• {escape(gift.name)}: description changed")
+    return lines
 
 
 def _settings(settings: Settings) -> dict[str, str]:

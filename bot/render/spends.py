@@ -2,10 +2,12 @@
 
 from typing import assert_never
 
+from bot.render import sheets
 from bot.render.markup import count, escape, listing, name
 from bot.rules import events as e
 from bot.rules.events import Pile, Purpose
-from bot.rules.views import View
+from bot.rules.sheets import Gift
+from bot.rules.views import Seen, View
 
 ON_BOARD = {
     Purpose.SUCCESS: "bought {}",
@@ -48,6 +50,18 @@ def _deed(purpose: Purpose, amount: int, gift: str) -> str:
 def _gift(kind: str, spent: e.FortuneSpent | e.DoomSpent) -> str:
     gift = f"the {kind} Gift **{escape(spent.name)}**" if spent.name else f"a {kind} Gift"
     return f"{gift} (cost typed)" if spent.typed else gift
+
+
+def described(view: View, entry: Seen) -> list[str]:
+    """Return what each Gift that an action used does. Only a narrator's view has a Dark Gift's."""
+    used: list[Gift | None] = []
+    for event in entry.events:
+        match event:
+            case e.FortuneSpent(who, Purpose.GIFT):
+                used += (x.sheet.gift(event.name) for x in view.protagonists if x.id == who)
+            case e.DoomSpent(who, Purpose.GIFT):
+                used += (x.sheet.gift(event.name) for x in view.antagonists if x.seen_as() == who)
+    return sheets.descriptions(filter(None, used))
 
 
 def earned(view: View, event: e.Earned) -> str:

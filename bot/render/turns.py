@@ -78,10 +78,11 @@ def _in_full(view: View, test: Test, entry: Seen) -> list[str]:
 
 def _in_brief(view: View, test: Test) -> list[str]:
     quality = hands.quality(view.settings, test.quality.suit)
-    return [f"**{_headline(view, test)}**", f"-# {dotted(quality, _deciding_cards(test))}"]
+    return [f"**{headline(view, test)}**", f"-# {dotted(quality, _deciding_cards(test))}"]
 
 
-def _headline(view: View, test: Test) -> str:
+def headline(view: View, test: Test) -> str:
+    """Return who did what and how it went, in the fewest words."""
     named, deed = name(view, test.who), hands.deed(view.settings, test.ask)
     lead = f"{hands.NOT_PLAYED} " if test.awaited and test.stage is Stage.OPEN else ""
     if view.is_defence(test) and test.answer is not None:

@@ -241,6 +241,56 @@ class EditSheet(Verb, word="edit"):
     character: int
 
 
+class OpenNotes(Verb, word="notes"):
+    """Open a sheet's Notes: in a form for whoever may edit them, and else to read."""
+
+    character: int
+
+
+# The journal
+
+
+class OpenJournal(Verb, word="open-journal"):
+    """Show its first page in a message of its own."""
+
+
+class JournalPage(Verb, word="journal"):
+    search: int  # the draft that holds the words searched for, or 0
+    page: int
+
+
+class NewEntry(Verb, word="new-entry"):
+    message: int  # the draft that holds a message to keep, or 0
+
+
+class OnEntry(Verb):
+    entry: int
+
+
+class OpenEntry(OnEntry, word="entry"):
+    pass
+
+
+class EditEntry(OnEntry, word="edit-entry"):
+    pass
+
+
+class RemoveEntry(OnEntry, word="remove-entry"):
+    pass
+
+
+class RevealEntry(OnEntry, word="reveal-entry"):
+    pass
+
+
+class MarkSoFar(OnEntry, word="so-far"):
+    on: int
+
+
+class ShareEntry(OnEntry, word="share-entry"):
+    pass
+
+
 # Forms that can be opened again with what was typed
 
 
@@ -266,6 +316,28 @@ class SaveSheet(Form, word="save"):
 
     def opener(self) -> Verb:
         return EditSheet(self.character) if self.character else Join()
+
+
+class SaveNotes(Form, word="save-notes"):
+    character: int
+    mark: int  # a checksum of the text, as it was when the form opened
+
+    def opener(self) -> Verb:
+        return OpenNotes(self.character)
+
+
+class AddEntry(Form, word="add-entry"):
+    message: int
+
+    def opener(self) -> Verb:
+        return NewEntry(self.message)
+
+
+class SaveEntry(Form, OnEntry, word="save-entry"):
+    mark: int
+
+    def opener(self) -> Verb:
+        return EditEntry(self.entry)
 
 
 class SubmitAnswer(Form, OnHand, word="answered"):
@@ -329,6 +401,22 @@ class OpenLog(Verb, word="open-log"):
 
 class Recap(Verb, word="recap"):
     shared: int
+
+
+class Chronicle(Verb, word="chronicle"):
+    story: int  # 0 for the latest
+    volume: int
+    # The moment at which the volume begins, in two halves since it is as long as a Discord id.
+    high: int
+    low: int
+
+    @classmethod
+    def of(cls, story: int, volume: int = 1, since: int = 0) -> "Chronicle":
+        return cls(story, volume, *divmod(since, 2**32))
+
+    @property
+    def since(self) -> int:
+        return self.high * 2**32 + self.low
 
 
 class HelpPage(Verb, word="help"):

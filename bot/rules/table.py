@@ -115,6 +115,12 @@ class Table:
         return [antagonist for antagonist in self.antagonists if not antagonist.original]
 
     @property
+    def notes_owners(self) -> list[int]:
+        """The ids that Notes are kept under. An antagonist's copies and guises share its own."""
+        foes = (antagonist.original or antagonist.id for antagonist in self.antagonists)
+        return list(dict.fromkeys([*(each.id for each in self.protagonists), *foes]))
+
+    @property
     def short_of_grit(self) -> list[Protagonist]:
         return [
             protagonist

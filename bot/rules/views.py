@@ -11,6 +11,7 @@ from typing import NewType
 from bot.rules import opponents
 from bot.rules.events import Entered, Events, Revealed, is_secret
 from bot.rules.hands import Test
+from bot.rules.journal import JournalEntry
 from bot.rules.record import Entry
 from bot.rules.scenes import Round, Unmasking
 from bot.rules.sheets import Antagonist, Protagonist
@@ -26,13 +27,14 @@ class Viewer:
     person: str = ""
     room: str = ""  # a private thread or channel, or "" for the open
     scene: str = ""  # the channel or thread that they ask from, if any
+    other_rooms: frozenset[str] = frozenset()  # for one who reads of several at once
 
     def narrates(self, table: Table) -> bool:
         return self.person in table.narrators
 
     def hears(self, room: str | None) -> bool:
         """Return whether the viewer may know what happens in a room."""
-        return room in ("", self.room)
+        return room in ("", self.room) or room in self.other_rooms
 
     def reaches(self, test: Test) -> bool:
         """Return whether a test can be played from where they are."""
@@ -152,6 +154,12 @@ def notes_owner(view: View, character: int) -> int | None:
     if antagonist := view.antagonist(character):
         return (antagonist.original or antagonist.id) if view.narrating else None
     return character if any(each.id == character for each in view.protagonists) else None
+
+
+def may_read(view: View, entry: JournalEntry) -> bool:
+    """Like a note, an entry made in private is read only there, even by a narrator."""
+    is_here = view.viewer.hears(entry.room) or entry.scene == view.scene != ""
+    return is_here and (view.narrating or not entry.secret)
 
 
 def seen(table: Table, entry: Entry, viewer: Viewer) -> Seen | None:

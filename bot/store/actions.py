@@ -141,6 +141,26 @@ async def falls_and_wounds(db: Session, table: int, after: int, before: int) -> 
     return _first_entries(rows)
 
 
+async def story_ends(db: Session, table: int) -> list[Entry]:
+    """Return the actions that began or ended a story, newest first. It searches the whole log."""
+    rows = await db.run(
+        f"{_SELECT} AND NOT undone AND (instr(events, '{{\"StoryStarted\":')"
+        " OR instr(events, '{\"StoryEnded\":')) ORDER BY counter DESC LIMIT ?",
+        *(table, REACH),
+    )
+    return _first_entries(rows)
+
+
+async def scenes_between(db: Session, table: int, first: int, last: int) -> list[str]:
+    """Return the first channels in which a range of actions was made at this table itself."""
+    rows = await db.run(
+        "SELECT DISTINCT channel FROM actions WHERE table_id = ? AND counter BETWEEN ? AND ?"
+        " AND interaction NOT NULL LIMIT ?",
+        *(table, first, last, PIECE),
+    )
+    return [channel for (channel,) in rows]
+
+
 async def rows_between(db: Session, table: int, first: int, last: int) -> list[Row]:
     """Return the rows undecoded, so that a long log can be decoded outside the lock."""
     return await db.run(

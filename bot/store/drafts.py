@@ -12,7 +12,7 @@ from bot.store.origin import Origin
 
 KEPT_EACH = 20
 LIFETIME = 30 * 86400
-_ID_LIMIT = 10**18  # a button holds 18 digits
+ID_LIMIT = 10**18  # a button holds 18 digits
 _OF_PERSON = f"person = ?1 OR {erasure.sql_mentions('draft', '?1')}"
 
 
@@ -28,7 +28,7 @@ async def keep(db: Session, origin: Origin, interaction: int, draft: Draft) -> i
     """Store a draft, and return the id for its buttons."""
     # The table is not read, since the question may be whether to delete a damaged one.
     table = origin.table or await places.table_for(db, origin.channel, origin.parent)
-    id = interaction % _ID_LIMIT
+    id = interaction % ID_LIMIT
     await db.run(
         "REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)",
         *(
@@ -53,6 +53,10 @@ async def recall(db: Session, person: str, id: int) -> Draft:
     if not rows:
         raise RuleError("I no longer have that request, so nothing changed. Type it again.")
     return msgspec.convert(old_formats.with_choices(msgspec.json.decode(rows[0][0])), Draft)
+
+
+async def remove(db: Session, id: int) -> None:
+    await db.run("DELETE FROM drafts WHERE id = ?", id)
 
 
 async def erase_old(db: Session, now: int) -> None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from bot.rules.events import protagonists_in
 from bot.rules.moves import cast
-from bot.store import actions, drafts, erasure, look_first, staging, tables, waits
+from bot.store import actions, drafts, erasure, journal, look_first, notes, staging, tables, waits
 from bot.store.files import DamageError, StoreError
 from bot.store.live_messages import Kind
 from bot.store.origin import Origin
@@ -33,11 +33,12 @@ class ErasureResult:
 
 
 async def has_data_on(store: Store, person: str) -> bool:
-    """Return whether any table or draft may hold something of this person's."""
+    """Return whether any table, draft or journal may hold something of this person's."""
     async with store.database.session() as db:
         if await staging.leftovers(store.database, db):
             return True
-        return bool(await tables.touched_by(db, person)) or await drafts.has_any(db, person)
+        finders = (tables.touched_by, drafts.has_any, journal.tables_with)
+        return any([await find(db, person) for find in finders])
 
 
 async def erase(store: Store, origin: Origin, escape: Escape) -> ErasureResult:
@@ -50,6 +51,7 @@ async def erase(store: Store, origin: Origin, escape: Escape) -> ErasureResult:
         await staging.delete_leftovers(store.database)  # nothing says who is in those logs
         async with store.database.session() as db:
             ids = await tables.touched_by(db, origin.person)
+            only_quoted = await journal.tables_with(db, origin.person) - set(ids)
         for id in ids:
             try:
                 await _erase_at_table(store, id, origin, departures, escape)
@@ -58,6 +60,7 @@ async def erase(store: Store, origin: Origin, escape: Escape) -> ErasureResult:
                 unreadable += 1
                 log.error("Someone could not be forgotten at table %d: %s", id, error)
         await _erase_beside_tables(store, origin.person)
+        erased += len(only_quoted)
     except StoreError as error:
         failure = error
         log.error("An erasure was cut short: %s", error)
@@ -71,6 +74,7 @@ async def _erase_beside_tables(store: Store, person: str) -> None:
             waits.erase_orders,
             look_first.erase_person,
             drafts.erase_person,
+            journal.erase_person,
         )
         if any([await erase_from(db, person) for erase_from in erasers]):
             await erasure.mark(db)
@@ -160,6 +164,8 @@ async def _remove_from_state_and_events(
             departures.append(await store.commit(db, stored, at_table, cast.forget, undoable=False))
         await actions.anonymise(db, id, person, theirs, snapshot.counter + 1, actions.NEWEST)
         await actions.drop_undo(db, id)
+        await notes.erase_person(db, id, person, theirs)
+        await journal.remove_mentions(db, id, person)
         await tables.remove_person(db, id, person)
         await erasure.mark(db)
     return True

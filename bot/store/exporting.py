@@ -3,25 +3,28 @@
 import codecs
 import gzip
 import io
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from itertools import takewhile
 from math import inf
 from typing import Protocol
 
-from bot.rules import record, views
+from bot.rules import record
 from bot.rules.errors import RuleError
 from bot.rules.events import tests_in
 from bot.rules.hands import Stage, Test
+from bot.rules.journal import JournalEntry
 from bot.rules.moving import is_open
 from bot.rules.record import Entry
 from bot.rules.table import Table
 from bot.rules.views import Seen, View, Viewer
-from bot.store import actions, bounds, codec, places, tables
+from bot.store import actions, bounds, codec, journal, log_walk, notes, places, tables
 from bot.store.bounds import MIB
 from bot.store.codec import FORMAT
 from bot.store.files import StoreError
 from bot.store.import_file import fits, made_to_fit
+from bot.store.log_walk import LogWalk
+from bot.store.notes import Notes
 from bot.store.origin import Origin, tables_ever_joined
 from bot.store.splitting import PACKED
 from bot.store.store import Store
@@ -67,7 +70,15 @@ class GzipWhenLarge:
 class ExportWriter:
     """Writes an export. Pass the whole log to `add` in order, and then call `finish`."""
 
-    def __init__(self, write: Write, table: Table, counter: int, home: str) -> None:
+    def __init__(
+        self,
+        write: Write,
+        table: Table,
+        counter: int,
+        home: str,
+        notes: Mapping[int, Notes],
+        journal: Iterable[JournalEntry],
+    ) -> None:
         self._write, self._table = write, table
         self._names = {protagonist.id: protagonist.name for protagonist in table.protagonists}
         self._open_summaries: dict[tuple[int, int], bytes] = {}  # of tests that may still change
@@ -75,12 +86,19 @@ class ExportWriter:
         self._comma = b""
         heading = {"format": FORMAT, "home": home, "counter": counter}
         state = {name: value for name, value in vars(table).items() if name != "antagonists"}
-        write(_unclosed_json(heading) + b',"state":' + _unclosed_json(state) + b',"antagonists":[')
-        for place, antagonist in enumerate(
-            table.antagonists
-        ):  # each can be large, with its sightings
-            write(b"," * bool(place) + codec.encoder.encode(antagonist))
-        write(b']},"log":[')
+        write(_unclosed_json(heading) + b',"state":' + _unclosed_json(state))
+        self._write_list("antagonists", table.antagonists)
+        write(b"}")
+        self._write_list("notes", ({"character": id, **vars(each)} for id, each in notes.items()))
+        self._write_list("journal", journal)
+        write(b',"log":[')
+
+    def _write_list(self, name: str, items: Iterable[object]) -> None:
+        """Write it an item at a time, since each can be large."""
+        self._write(f',"{name}":['.encode())
+        for place, item in enumerate(items):
+            self._write(b"," * bool(place) + codec.encoder.encode(item))
+        self._write(b"]")
 
     def add(self, entries: Iterable[Entry]) -> None:
         story = self._table.story
@@ -179,7 +197,7 @@ def require_importable(table: Table, counter: int) -> None:
 class Transcript(Protocol):
     """What words a table's open play."""
 
-    def add(self, entry: Seen, pools: record.Pools | None, *, with_note: bool) -> None: ...
+    def add(self, entry: Seen, pools: record.Pools | None) -> None: ...
     def take(self, oldest: int) -> str: ...
     def text(self) -> str: ...
 
@@ -187,25 +205,18 @@ class Transcript(Protocol):
 NewTranscript = Callable[[View], Transcript]
 
 
-class Transcriber:
-    """Feeds a table's whole log to a transcript, as a player in no private room may read it."""
+def open_play(
+    table: Table, home: str, transcript: Transcript, private: Collection[str] = ()
+) -> LogWalk:
+    """Return the walk of a log as a player in no private room may read it.
 
-    def __init__(
-        self, table: Table, home: str, new: NewTranscript, private: Collection[str] = ()
-    ) -> None:
-        """`home` is the table's own channel. The `private` ones keep even their earlier notes."""
-        self.transcript = new(views.view(table, Viewer()))
-        self._table, self._home, self._private = table, home, private
-        self._pools: record.Pools | None = None
+    `home` is the table's own channel. The `private` ones keep even their earlier notes.
+    """
 
-    def add(self, entries: Iterable[Entry]) -> None:
-        for entry in entries:
-            if not entry.undone:
-                self._pools = record.pools_after(self._pools, entry.events)
-            if seen := views.seen(self._table, entry, Viewer()):
-                with_note = is_open(entry, self._home) or bool(entry.note_at)
-                with_note = with_note and entry.channel not in self._private
-                self.transcript.add(seen, self._pools, with_note=with_note)
+    def shows_note(entry: Entry) -> bool:
+        return (is_open(entry, home) or bool(entry.note_at)) and entry.channel not in private
+
+    return LogWalk(table, Viewer(), transcript.add, shows_note)
 
 
 async def table_to_export(store: Store, origin: Origin) -> View:
@@ -226,32 +237,32 @@ async def export_table(
     with suppress(StoreError):  # a full disk is just when an export is wanted
         await store.save_posted()
     async with store.database.snapshot() as db:
-        stored = await tables.get(db, id)
-        if stored is None:
-            raise RuleError("That table has just been deleted or replaced.")
-        await in_thread(require_importable, stored.table, stored.counter)
-        writer = await in_thread(ExportWriter, data, stored.table, stored.counter, stored.channel)
+        stored = await tables.require(db, id)
+        table, home, counter = stored.table, stored.channel, stored.counter
+        await in_thread(require_importable, table, counter)
+        kept = await notes.of_each(db, id, table.notes_owners)
+        entries = (await journal.whole(db, id)).values()
+        writer = await in_thread(ExportWriter, data, table, counter, home, kept, entries)
         links = (await places.links(db, id)).values()
-        private = {link.channel for link in links if not link.is_open_to(stored.table.players)}
-        transcriber = Transcriber(stored.table, stored.channel, new_transcript, private)
-
-        def add(rows: list[actions.Row], oldest_to_come: int) -> None:
-            entries = [store.linked(id, actions.entry_of(row)) for row in rows]
-            writer.add(entries)
-            writer.settle(oldest_to_come)
-            transcriber.add(entries)
-            transcript(transcriber.transcript.take(oldest_to_come).encode())
-
+        private = {link.channel for link in links if not link.is_open_to(table.players)}
+        told = new_transcript(stored.view())
+        walk = open_play(table, home, told, private)
         # Both files show each test as it last stood, so it is held until it will not come up again.
-        pieces = list(actions.pieces(1, stored.counter))
-        oldest = [await actions.oldest_test(db, id, *piece) for piece in pieces]
+        oldest = [await actions.oldest_test(db, id, *piece) for piece in actions.pieces(1, counter)]
+
+        def add(piece: list[Entry]) -> None:
+            del oldest[0]
+            oldest_to_come = min(oldest, default=actions.NEWEST)
+            writer.add(piece)
+            writer.settle(oldest_to_come)
+            walk.add(piece)
+            transcript(told.take(oldest_to_come).encode())
+
         transcript(codecs.BOM_UTF8)
-        for done, piece in enumerate(pieces, 1):
-            rows = await actions.rows_between(db, id, *piece)
-            await in_thread(add, rows, min(oldest[done:], default=actions.NEWEST))
+        await log_walk.read(store, db, id, 1, counter, add)
 
     def finish() -> None:
         writer.finish()
-        transcript(transcriber.transcript.text().encode())
+        transcript(told.text().encode())
 
     await in_thread(finish)

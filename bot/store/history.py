@@ -1,6 +1,6 @@
 """Looking back through a table's log, and undoing, revealing or posting what is in it."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from bot.rules import events as e
@@ -16,7 +16,6 @@ from bot.store.database import Session
 from bot.store.origin import MovedOnError, Origin, require_table
 from bot.store.store import CommittedAction, Store, note_a_new_period
 from bot.store.tables import StoredTable
-from bot.store.threads import in_thread
 
 # The most events that are decoded, and actions that are searched, for one page of the log.
 _MOST_DECODED = 2000
@@ -42,29 +41,9 @@ async def search(
     store: Store, view: View, count: int, before: int = 0, protagonist_id: int = 0
 ) -> Page:
     """Return the newest entries that the viewer may see, skipping the private ones."""
-    stored = await store.read(_whole_table, view)
+    # The log is filtered against all of the table, of which a view has only part.
+    stored = replace(await store.read(tables.require, view.id), room=view.room)
     return await search_table(store, stored, view.person, count, before, protagonist_id)
-
-
-async def _whole_table(db: Session, view: View) -> StoredTable:
-    """The log is filtered against all of the table, of which a view has only part."""
-    stored = await tables.get(db, view.id)
-    if stored is None:
-        raise RuleError("That table has just been deleted or replaced.")
-    return replace(stored, room=view.room)
-
-
-async def read_story(store: Store, view: View, add: Callable[[Seen], None]) -> None:
-    """Pass each action of the running story that the viewer may see to `add`, on another thread."""
-    async with store.database.snapshot() as db:
-        table = (await _whole_table(db, view)).table
-
-        def add_all(rows: list[actions.Row]) -> None:
-            for seen in views.all_seen(table, map(actions.entry_of, rows), view.viewer):
-                add(seen)
-
-        for piece in actions.pieces(view.running_story().id, view.counter):
-            await in_thread(add_all, await actions.rows_between(db, view.id, *piece))
 
 
 async def search_table(

@@ -2,25 +2,28 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
-from typing import Any, TypeVar, get_type_hints, overload
+from typing import Annotated, Any, TypeVar, get_type_hints, overload
 
 import msgspec
 
-from bot.rules import checks, limits, progress
+from bot.rules import checks, journal, limits, progress
 from bot.rules import events as e
 from bot.rules.errors import RuleError, require
-from bot.rules.names import check_text
+from bot.rules.journal import JournalEntry
+from bot.rules.limits import AtMost
+from bot.rules.names import check_page, check_text
 from bot.rules.record import Entry
 from bot.rules.scenes import Call
 from bot.rules.sheets import Antagonist
 from bot.rules.table import Table
-from bot.store import actions, bounds, codec, old_formats
+from bot.store import actions, bounds, codec, old_formats, portraits
 from bot.store.bounds import MIB
 from bot.store.codec import FORMAT
+from bot.store.notes import Notes
 from bot.store.splitting import PackedList, Path, Splitter, unpack
 
 T = TypeVar("T")
@@ -38,6 +41,8 @@ class Export:
     counter: int
     log: Sequence[Entry]
     home: str = ""  # the table's own channel, which format 1 did not record
+    notes: Mapping[int, Notes] = field(default_factory=dict)
+    journal: Sequence[JournalEntry] = ()
 
     @property
     def channel(self) -> str:
@@ -57,7 +62,16 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     state: msgspec.Raw
     log: tuple[()]  # its actions have been taken out
     home: str = ""
+    notes: tuple[()] = ()  # and so have these
+    journal: tuple[()] = ()
     summary: msgspec.Raw = msgspec.Raw()  # never read
+
+
+@dataclass(frozen=True)
+class _OwnedNotes:
+    character: int
+    text: Annotated[str, AtMost(limits.PAGE)]
+    portrait: Annotated[bytes, AtMost(portraits.KEPT_BYTES)]  # in base 64
 
 
 def _checked_entry(text: bytes) -> Entry:
@@ -149,7 +163,11 @@ def _load(data: bytes) -> Export:
     entries = PackedList(bounds.ACTIONS, "The log is too long.")
     antagonists = PackedList(bounds.SLACK * limits.FOES, _TOO_LARGE)
     calls = PackedList(bounds.ACTIONS, _TOO_LARGE)
+    notes = PackedList(limits.SHEETS_KEPT + limits.FOES, "There are too many Notes.")
+    written = PackedList(2 * limits.JOURNAL, "The journal is too long.")
     lists: dict[Path, PackedList] = {
+        (b"notes",): notes,
+        (b"journal",): written,
         (b"log",): entries,
         (b"state", b"antagonists"): antagonists,
         (b"state", b"story", b"calls"): calls,
@@ -168,7 +186,35 @@ def _load(data: bytes) -> Export:
     _check_ids(_discord_ids(table) | set(filter(None, [file.home])))
     require(file.counter == len(entries), _GAPS)
     _check_log(entries, _live_actions(table))
-    return Export(table, file.counter, _LazyLog(entries), file.home)
+    beside = _load_notes(notes, table), _load_journal(written)
+    return Export(table, file.counter, _LazyLog(entries), file.home, *beside)
+
+
+def _load_notes(texts: Sequence[bytes], table: Table) -> dict[int, Notes]:
+    loaded: dict[int, Notes] = {}
+    for text in texts:
+        with _as_rule_errors("a sheet's Notes"):
+            notes = _load_part(_OwnedNotes, text)
+        is_one = notes.character in table.notes_owners and notes.character not in loaded
+        require(is_one, "Some Notes belong to no sheet, or a sheet has two.")
+        if notes.portrait:
+            portraits.check(notes.portrait)
+        loaded[notes.character] = Notes(check_page(notes.text, "Notes"), notes.portrait)
+    return loaded
+
+
+def _load_journal(texts: Sequence[bytes]) -> list[JournalEntry]:
+    loaded = []
+    for number, text in enumerate(texts, 1):
+        with _as_rule_errors(f"entry {number} of the journal"):
+            entry = _load_part(JournalEntry, text)
+        journal.check(entry)
+        _check_ids({entry.author, entry.scene, *filter(None, (entry.room, entry.writer))})
+        loaded.append(entry)
+    open = sum(entry.is_open for entry in loaded)
+    require(max(open, len(loaded) - open) <= limits.JOURNAL, "The journal is too long.")
+    require(sum(entry.so_far for entry in loaded) <= 1, "Two entries are the story so far.")
+    return loaded
 
 
 @contextmanager

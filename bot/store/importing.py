@@ -7,7 +7,7 @@ from bot.rules.errors import RuleError
 from bot.rules.events import people_in
 from bot.rules.moves import running
 from bot.rules.table import Table
-from bot.store import actions, staging, tables, untold, waits
+from bot.store import actions, journal, notes, staging, tables, untold, waits
 from bot.store.database import Session
 from bot.store.import_file import Export
 from bot.store.origin import (
@@ -72,6 +72,10 @@ async def _fill_and_activate(
         rows = await in_thread(encode_piece, *piece)
         async with store.database.session() as db:
             await actions.append_rows(db, id, rows)
+    for start in range(0, len(export.journal), actions.PIECE):
+        await store.run(journal.put_imported, id, export.journal[start : start + actions.PIECE])
+    for owner, kept in export.notes.items():
+        await store.run(notes.put, id, owner, kept)
     table = moving.move_table(export.table, scene) if relocated else export.table
     async with store.database.session() as db:
         old = await _table_to_replace(db, origin, replacing)  # play went on meanwhile

@@ -26,6 +26,10 @@ async def _get(db: Session, table: int, owner: int | None) -> Notes:
     return Notes(*rows[0]) if rows else Notes()
 
 
+async def portrait(db: Session, table: int, protagonist: int) -> bytes:
+    return (await _get(db, table, protagonist)).portrait
+
+
 async def put(db: Session, table: int, owner: int, notes: Notes) -> None:
     await db.run("REPLACE INTO notes VALUES (?, ?, ?, ?)", table, owner, notes.text, notes.portrait)
 

@@ -1,17 +1,18 @@
 """Gathering `/status` and `/my turns`, which need the log and the waits beside a table."""
 
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.rules import duties, views
 from bot.rules import events as e
 from bot.rules.duties import Duty
+from bot.rules.journal import JournalEntry
 from bot.rules.moves.waits import Orders
 from bot.rules.scenes import Call, Round
 from bot.rules.views import Seen, View
-from bot.store import actions, history, panels, tables, waits
+from bot.store import actions, history, journal, panels, tables, waits
 from bot.store.clocks import read_clocks
 from bot.store.database import Session
 from bot.store.files import DamageError
@@ -43,6 +44,7 @@ class MyTurns:
     theirs: set[int]  # the protagonists whose changes are their own news
     panels: dict[str, PanelFacts]  # by scene: where they ask from, and where something waits
     fall: Seen | None = None  # for a narrator, a fall of Doom since they last acted
+    journal: Sequence[JournalEntry] = ()  # what others have added since then
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,7 @@ async def _at_table(
     rooms = {(duty.round or duty).scene: (duty.round or duty).room for duty in owed}
     rooms |= {round.scene: round.room for round in rounds_to_rejoin(view)}
     rooms |= {origin.channel: stored.room} if is_here else {}
+    added = await journal.since(db, view, last)
     return MyTurns(
         view,
         owed={duty: clocks.link(clocks.own(duty)) for duty in owed},
@@ -153,6 +156,7 @@ async def _at_table(
             for scene, room in rooms.items()
         },
         fall=seen.get(fell),
+        journal=[each for each in added.values() if each.author != person],
     )
 
 

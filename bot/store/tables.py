@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from bot.rules.errors import RuleError
 from bot.rules.record import Entry
 from bot.rules.table import Table
 from bot.rules.views import View, Viewer, view
@@ -142,6 +143,12 @@ async def get(db: Session, id: int) -> StoredTable | None:
     return await _decode_row(rows[0]) if rows else None
 
 
+async def require(db: Session, id: int) -> StoredTable:
+    if stored := await get(db, id):
+        return stored
+    raise RuleError("That table has just been deleted or replaced.")
+
+
 async def exists(db: Session, id: int) -> bool:
     return bool(await db.run("SELECT 1 FROM tables WHERE id = ? AND guild != ''", id))
 
@@ -198,6 +205,11 @@ async def touched_by(db: Session, person: str) -> list[int]:
         f'"caller":"{person}"',  # all that an erasure by version 1.1.0 could leave
     )
     return [id for (id,) in rows]
+
+
+async def people_of(db: Session, id: int) -> set[str]:
+    """Return everyone who has ever played or narrated at a table."""
+    return {each for (each,) in await db.run("SELECT person FROM people WHERE table_id = ?", id)}
 
 
 def add_people(db: Session, id: int, people: Iterable[str]) -> None:

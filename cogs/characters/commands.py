@@ -8,12 +8,13 @@ from bot.chat.context import Context
 from bot.chat.options import Option, name_list
 from bot.parse import cards_and_numbers, characters
 from bot.render import unmasking, verbs
-from bot.render.message import Message, Style
+from bot.render.message import Style
 from bot.rules import limits
 from bot.rules.moves import cast, disguises, stage
 from bot.rules.sheets import Antagonist
 from bot.rules.turn import Turn, narrator_only
-from cogs.characters import new_sheets, parse, text
+from bot.store import notes
+from cogs.characters import new_sheets, notes_form, parse, text
 from cogs.characters.forms import save_sheet, show_sheet
 from cogs.characters.text import antagonist_list, who_is_who
 
@@ -98,17 +99,24 @@ class Sheets(Cog, commands.GroupCog, group_name="sheet", description="Protagonis
     async def show(self, ctx: Context, who: str | None = None) -> None:
         view = await ctx.view()
         character = characters.sheet_owner(view, who)
-        offered = [verbs.ShareSheet(character.id).button("Share", view.id)]
         if isinstance(character, Antagonist):
             view.require_narrator(ctx.person)
-            offered = []
-        await ctx.reply(Message(text.sheet(view.settings, character), offered))
+        kept = await ctx.store.read(notes.of, view, character.id)
+        await ctx.reply(text.whole_sheet(view, character, kept))
 
     @handles(verbs.ShareSheet)
     async def share_sheet(self, ctx: Context, verb: verbs.ShareSheet) -> None:
         view = await ctx.view(public=True)
-        lines = text.sheet(view.settings, view.protagonist(verb.who))
-        await ctx.share(Message(lines))
+        kept = await ctx.store.read(notes.of, view, verb.who)
+        await ctx.share(text.whole_sheet(view, view.protagonist(verb.who), kept, shared=True))
+
+    @handles(verbs.OpenNotes)
+    async def press_notes(self, ctx: Context, verb: verbs.OpenNotes) -> None:
+        await notes_form.show(ctx, verb.character)
+
+    @handles(verbs.SaveNotes)
+    async def submit_notes(self, ctx: Context, verb: verbs.SaveNotes) -> None:
+        await notes_form.save(ctx, verb)
 
     @slash("edit", "Edit name, Qualities, skills, Gifts and Grit")
     async def edit(self, ctx: Context, as_: str | None = None) -> None:

@@ -1,20 +1,24 @@
 """A new sheet at the table: making one by its form, or bringing one back or from another table."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from bot.chat.context import Context
 from bot.chat.questions import Question
 from bot.parse import matching
 from bot.render import markup, offers, verbs
+from bot.render.journal import for_a_newcomer
 from bot.render.message import Style
 from bot.rules.errors import Choice, RuleError, StaleError
 from bot.rules.moves import cast
 from bot.rules.names import fold
 from bot.rules.sheets import Character, Sheet
-from bot.rules.turn import Turn
+from bot.rules.turn import Move, Turn
 from bot.rules.views import View
-from bot.store import notes, origin
+from bot.store import journal, notes, origin
+from bot.store.files import StoreError
 from bot.store.notes import Notes
 from bot.store.store import CommittedAction
 from bot.store.threads import in_thread
@@ -35,6 +39,7 @@ class _Saved:
     table_id: int
     character: Character
     summary: str
+    notes: Notes
 
 
 async def publish_joined(ctx: Context, committed: CommittedAction) -> None:
@@ -43,7 +48,11 @@ async def publish_joined(ctx: Context, committed: CommittedAction) -> None:
     label = "Edit the sheet" if joined.sheet.skills else "Add skills, Gifts and Grit"
     first, second = (Style.PLAIN, Style.MAIN) if joined.sheet.skills else (Style.MAIN, Style.PLAIN)
     fill = verbs.EditSheet(joined.id).button(label, view.id, first)
-    await ctx.publish(committed, (), [fill, offers.my_turn(view, second)])
+    to_notes = verbs.OpenNotes(joined.id).button("Notes and portrait", view.id)
+    await ctx.publish(committed, (), [fill, to_notes, offers.my_turn(view, second)])
+    with suppress(StoreError):  # they have joined, whatever comes of this
+        for entry in (await ctx.store.read(journal.story_so_far, view)).values():
+            await ctx.confirm(for_a_newcomer(view, entry))
 
 
 async def join_by_button(ctx: Context) -> None:
@@ -55,7 +64,7 @@ async def join_by_button(ctx: Context) -> None:
     elif view.own:
         raise StaleError("You already play {}. `/join` seats another.", view.own[0].name)
     elif chosen := kept.get(ctx.answers.get(_KEPT, 0)):
-        await _seat(ctx, chosen.sheet)
+        await _seat(ctx, chosen.sheet, Notes())
     else:
         back = (Choice(f"Bring {each.name}", answers={_KEPT: id}) for id, each in kept.items())
         raise RuleError("You have played here before. Who joins?").offering(_A_NEW_ONE, *back)
@@ -79,15 +88,27 @@ async def save_newcomer(ctx: Context, verb: verbs.SaveSheet) -> None:
     await publish_joined(ctx, await notes.commit_with(ctx.store, ctx.origin, 0, move))
 
 
-async def _seat(ctx: Context, sheet: Sheet) -> None:
-    await publish_joined(ctx, await ctx.commit(lambda turn: cast.bring(turn, sheet)))
+async def _bring(ctx: Context, move: Move, kept: Notes) -> CommittedAction:
+    """Make a move that may make a character, who then has these Notes."""
+
+    def with_notes(turn: Turn, _: Notes) -> Notes:
+        move(turn)
+        return kept
+
+    return await notes.commit_with(ctx.store, ctx.origin, 0, with_notes)
+
+
+async def _seat(ctx: Context, sheet: Sheet, kept: Notes) -> None:
+    await publish_joined(ctx, await _bring(ctx, lambda turn: cast.bring(turn, sheet), kept))
 
 
 async def publish_filed(ctx: Context, committed: CommittedAction) -> None:
     fill = verbs.EditSheet(committed.id).button(
         "Add Qualities, skills and Dark Gifts", committed.view().id
     )
-    await ctx.publish(committed, ["-# Players learn its name when you first use it."], [fill])
+    to_notes = verbs.OpenNotes(committed.id).button("Notes", committed.view().id)
+    more = ["-# Players learn its name when you first use it."]
+    await ctx.publish(committed, more, [fill, to_notes])
 
 
 async def _find(
@@ -100,7 +121,8 @@ async def _find(
         names += (character.name for character in theirs)
         for character in _may_mean(name, theirs):
             summary = markup.dotted(f"<#{view.home}>", *text.sheet(view.settings, character)[:2])
-            found.append(_Saved(view.id, character, summary))
+            kept = await ctx.store.read(notes.of, view, character.id)
+            found.append(_Saved(view.id, character, summary, kept))
     meant = await in_thread(_name_meant, name, names, what, advice)
     return [saved for saved in found if fold(saved.character.name) == meant]
 
@@ -116,7 +138,8 @@ async def bring_protagonist(ctx: Context, name: str) -> None:
         cast.require_free_name(view, ctx.person, name)
         await forms.show_new_sheet(ctx, view, name)
         return
-    await _seat(ctx, _chosen(ctx, [saved for saved in found if saved.table_id == view.id] or found))
+    chosen = _chosen(ctx, [saved for saved in found if saved.table_id == view.id] or found)
+    await _seat(ctx, chosen.character.sheet, chosen.notes)
 
 
 async def bring_antagonist(ctx: Context, name: str) -> None:
@@ -124,19 +147,20 @@ async def bring_antagonist(ctx: Context, name: str) -> None:
     table_id = (await ctx.narrator_view()).id
     owned, advice = _own_antagonists, "To prepare a new one, give its `rank`."
     found = await _find(ctx, name, owned, "antagonist", advice, skip=table_id)
-    sheet = _chosen(ctx, found)
-    await publish_filed(ctx, await ctx.commit(lambda turn: cast.file_antagonist(turn, sheet)))
+    chosen = _chosen(ctx, found)
+    file = partial(cast.file_antagonist, sheet=chosen.character.sheet)
+    await publish_filed(ctx, await _bring(ctx, file, chosen.notes))
 
 
-def _chosen(ctx: Context, found: list[_Saved]) -> Sheet:
+def _chosen(ctx: Context, found: list[_Saved]) -> _Saved:
     """Return the one sheet that is meant. It brings no condition, and nothing of who has met it."""
     if _SOURCE in ctx.answers:
         found = [saved for saved in found if saved.table_id == ctx.answers[_SOURCE]]
-    different = list({saved.character.sheet: saved for saved in found}.values())[:5]
+    different = list({(saved.character.sheet, saved.notes): saved for saved in found}.values())[:5]
     if not different:
         raise RuleError("That sheet is no longer yours to bring, so nothing changed.")
     if len(different) == 1:
-        return different[0].character.sheet
+        return different[0]
     numbered = list(enumerate(different, 1))
     raise Question(
         ["You have several sheets of that name. Which one?"]

@@ -2,15 +2,18 @@
 
 from collections.abc import Collection, Sequence
 
-from bot.render import unmasking
-from bot.render.markup import dotted, escape, listing
-from bot.render.message import MOST_BUTTONS, Message
-from bot.render.sheets import conditions, entries, grit
+from bot.render import unmasking, verbs
+from bot.render.markup import dotted, escape, first_lines, listing, quoted, size
+from bot.render.message import CONTENT, MOST_BUTTONS, Message, Picture
+from bot.render.sheets import conditions, descriptions, entries, grit
 from bot.rules.sheets import Antagonist, Character
 from bot.rules.table import Settings
 from bot.rules.views import View
+from bot.store.notes import Notes
 
 _WARNING = "-# **Unmask** tells the players here who that is."
+_MORE_NOTES = "-# **Notes** has the rest."
+_NOTES_SHOWN = 900  # characters
 _TOO_MANY = "-# Not all have a button. `/antagonist enter` the name that one wears to get its own."
 
 
@@ -41,7 +44,32 @@ def sheet(settings: Settings, character: Character) -> list[str]:
     sheet = character.sheet
     strength = f"rank {sheet.rank}" if isinstance(character, Antagonist) else f"Grit {grit(sheet)}"
     hurt = [f"Conditions: {conditions(character)}"] if character.conditions else []
-    return [dotted(f"**{escape(sheet.name)}**", strength), *entries(settings, sheet), *hurt]
+    title = dotted(f"**{escape(sheet.name)}**", strength)
+    return [title, *entries(settings, sheet), *descriptions(sheet.gifts), *hurt]
+
+
+def whole_sheet(view: View, character: Character, notes: Notes, *, shared: bool = False) -> Message:
+    """Return a sheet with its portrait. Unless it is `shared`, it has the start of its Notes."""
+    lines = sheet(view.settings, character)
+    if notes.text and not shared:
+        room = min(_NOTES_SHOWN, CONTENT - size("\n".join([*lines, "**Notes**", _MORE_NOTES])))
+        shown = first_lines(written := quoted(notes.text), room)
+        lines += ["**Notes**", *shown, *([_MORE_NOTES] if shown != written else [])]
+    offered = [verbs.OpenNotes(character.id).button("Notes", view.id)]
+    if not shared and (view.narrating or character in view.own):
+        offered.append(verbs.EditSheet(character.id).button("Edit", view.id))
+    if not shared and not isinstance(character, Antagonist):
+        offered.append(verbs.ShareSheet(character.id).button("Share", view.id))
+    alt = [f"A portrait of {escape(character.name)}"]
+    portrait = Picture(alt, lambda: notes.portrait, name="portrait.jpg")
+    return Message(lines, offered, picture=portrait if notes.portrait else None)
+
+
+def notes_to_read(character: Character, notes: Notes) -> Message:
+    name = f"**{escape(character.name)}**"
+    return Message(
+        [f"{name} · Notes", *quoted(notes.text)] if notes.text else [f"{name} has no Notes."]
+    )
 
 
 def _rank_seen(antagonist: Antagonist) -> str:

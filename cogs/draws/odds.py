@@ -43,7 +43,7 @@ def _answer(asked: Question) -> Message:
 
 def _judged(settings: Settings, test: Test) -> Message:
     lines = text.word_judged(settings, test)
-    picture = Picture(lines, partial(art.of_test, test)) if settings.pictures else None
+    picture = Picture(lines, partial(art.of_tests, test)) if settings.pictures else None
     return Message(lines, picture=picture)
 
 

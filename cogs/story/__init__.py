@@ -1,1 +1,1 @@
-"""Beginning and ending a story, its log, and undo."""
+"""Beginning and ending a story, its log, undo, the journal and the chronicle."""

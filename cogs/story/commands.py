@@ -16,11 +16,12 @@ from bot.render.recaps import Recap
 from bot.rules import limits
 from bot.rules.moves import running
 from bot.rules.views import View
-from bot.store import history
+from bot.store import history, stories
 from bot.store.files import DamageError
 from bot.store.origin import MovedOnError
 from bot.store.threads import in_thread
 from cogs.story import text
+from cogs.story.chronicle import making
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +38,7 @@ async def _recap(ctx: Context, *, public: bool) -> list[str]:
         if view.counter - view.running_story().id > QUICK:
             await queued.enter_async_context(ctx.queued(ctx.bot.jobs, public=public))
             await queued.enter_async_context(ctx.bot.jobs.lock)
-        await history.read_story(ctx.store, view, recap.add)
+        await stories.read_running(ctx.store, view, recap.add)
         return await in_thread(recap.lines, view, ctx.origin.time)
 
 
@@ -74,10 +75,23 @@ class Story(Cog, commands.GroupCog, group_name="story", description="Begin and e
             # The recap is read first, so that nothing can fail between the commit and its reply.
             recap = await self._last_recap(ctx)
             with suppress(MovedOnError):
-                await ctx.publish(await ctx.commit(running.end_story, counter=view.counter), recap)
+                committed = await ctx.commit(running.end_story, counter=view.counter)
+                await ctx.publish(committed, recap, [text.to_chronicle(view)])
                 return
             view = await ctx.narrator_view()
         raise questions.confirmation(ctx, view, text.before_the_end(view), "End the story")
+
+    @slash(
+        "chronicle",
+        "Get the story as a book to keep, in private",
+        story=Option("An earlier story's title (default: the latest)", length=limits.TITLE),
+    )
+    async def chronicle(self, ctx: Context, story: str = "") -> None:
+        await making.send(ctx, verbs.Chronicle.of(0), story)
+
+    @handles(verbs.Chronicle)
+    async def press_chronicle(self, ctx: Context, verb: verbs.Chronicle) -> None:
+        await making.send(ctx, verb)
 
     async def _last_recap(self, ctx: Context) -> list[str]:
         try:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.render import boards, hands, log, markup, verbs
-from bot.render.message import Button, Message
+from bot.render.message import Button, Message, Style
 from bot.rules import events as e
 from bot.rules.views import Seen, View
 from bot.store.history import Page
@@ -17,6 +17,10 @@ def before_the_end(view: View) -> list[str]:
             lines += [heading, *(f"• {hands.awaiting(view, test)}" for test in live)]
     lines += (f"Round {round.number} in <#{round.scene}> will end." for round in view.rounds)
     return [*lines, *(f"These tracks will end: {line}" for line in boards.tracks(view.tracks))]
+
+
+def to_chronicle(view: View) -> Button:
+    return verbs.Chronicle.of(view.running_story().id).button("Chronicle", view.id, Style.MAIN)
 
 
 def log_page(view: View, page: Page, asked: verbs.LogPage, most: int) -> Message:

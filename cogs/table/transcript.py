@@ -28,10 +28,10 @@ class Transcript:
         self._pools: Pools | None = None
         self._private: Key | None = None  # the last block, if it stands for what was private
 
-    def add(self, entry: Seen, pools: Pools | None, *, with_note: bool) -> None:
+    def add(self, entry: Seen, pools: Pools | None) -> None:
         """`pools` are those after the action."""
         self._add_to_recap(entry)
-        note = [f"*“{escape(entry.note)}”*"] if entry.note and with_note else []
+        note = [f"*“{escape(entry.note)}”*"] if entry.note else []
         told = tuple(filter(None, map(_without_ids, entry.events)))
         if views.is_private(entry):
             self._private = self._private or entry.id

@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 
-from bot.render import boards, events, hands, log, markup, turns
+from bot.render import boards, events, hands, journal, log, markup, turns
 from bot.render.log import IN_PRIVATE
 from bot.render.markup import count, dotted, listing, name, ordinal
 from bot.rules import events as e
 from bot.rules.events import Purpose
+from bot.rules.journal import JournalEntry
 from bot.rules.views import Seen, View
 
 _ROUND_LINE = 400  # characters
@@ -71,6 +72,13 @@ def missed(
         *_own_changes(view, standing, own),
         *(_note(entry, view.scene) for entry in notes),
         *_play(view, standing, own),
+    ]
+
+
+def new_in_journal(view: View, entries: Sequence[JournalEntry]) -> list[Line]:
+    return [
+        Line(f"• In the journal: {journal.heading(view, entry)}", Rank.NOTE, entry.time)
+        for entry in entries
     ]
 
 

@@ -48,15 +48,19 @@ class Digest:
     to_rejoin: list[_Item]
     missed: list[Line]
     buttons: dict[str, list[Button]]  # each scene's panel has these
+    has_new_entries: bool  # in its journal
 
 
 def digest(turns: MyTurns) -> Digest:
     view = turns.view
     missed = catching_up.missed(view, turns.missed, turns.theirs, turns.entries)
+    missed = [*catching_up.new_in_journal(view, turns.journal), *missed]
     waiting, to_rejoin = list(_items(turns)), list(_rounds_to_rejoin(turns))
     title = view.story.title if view.story else ""
     buttons = {scene: _panel_buttons(facts, view.scene) for scene, facts in turns.panels.items()}
-    return Digest(view.id, view.home, title, waiting, to_rejoin, missed, buttons)
+    return Digest(
+        view.id, view.home, title, waiting, to_rejoin, missed, buttons, bool(turns.journal)
+    )
 
 
 def _panel_buttons(facts: PanelFacts, here: str) -> list[Button]:
@@ -123,7 +127,7 @@ def _fitted(
         lines.append(f"And {len(unlisted)} more, at {' '.join(first_lines(places, _PLACES))}")
     for each in news:
         lines += [f"**Since you last acted at <#{each.channel}>**", *shown(each.missed)]
-    logs = [_log_button(digest, several=len(news) > 1) for digest in news]
+    logs = [button for digest in news for button in _to_read(digest, several=len(news) > 1)]
     offered = _buttons(listed, numbers, panels, here)[: MOST_BUTTONS - 1 - len(logs)]
     if len(kept) < len(ranked):
         lines.append(_LEFT_OUT)
@@ -156,9 +160,11 @@ def _buttons(
     return [button for _, button in ranked]
 
 
-def _log_button(news: Digest, *, several: bool) -> Button:
-    label = f"Log: {clip(news.title, 30)}" if news.title and several else "Log"
-    return verbs.OpenLog().button(label, news.table_id)
+def _to_read(news: Digest, *, several: bool) -> Iterator[Button]:
+    which = f": {clip(news.title, 30)}" if news.title and several else ""
+    yield verbs.OpenLog().button(f"Log{which}", news.table_id)
+    if news.has_new_entries:
+        yield verbs.OpenJournal().button(f"Journal{which}", news.table_id)
 
 
 def _items(turns: MyTurns) -> Iterator[_Item]:

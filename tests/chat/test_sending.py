@@ -14,7 +14,7 @@ async def test_the_text_goes_out_when_the_upload_fails(p):
 
 @pytest.mark.logs_errors
 async def test_the_text_goes_out_when_drawing_fails(p, monkeypatch):
-    monkeypatch.setattr(art, "of_test", lambda test: 1 / 0)
+    monkeypatch.setattr(art, "of_tests", lambda test: 1 / 0)
     drawn = await p.do(p.ada, "test", quality="clubs")
     assert "Hand:" in drawn.text
     assert not drawn.posted.attachments

@@ -10,7 +10,7 @@ from cogs.draws.parse import JudgeOptions
 
 
 def picture(*typed, **options):
-    return Image.open(io.BytesIO(hand.of_test(JudgeOptions(*typed, **options).read(Settings()))))
+    return Image.open(io.BytesIO(hand.of_tests(JudgeOptions(*typed, **options).read(Settings()))))
 
 
 def test_every_card_is_told_apart_without_colour_at_phone_size():

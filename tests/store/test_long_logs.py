@@ -1,5 +1,6 @@
 """Work on a long log comes in pieces, with play going on between them."""
 
+from bot.store import stories
 import asyncio
 from contextlib import suppress
 from dataclasses import replace
@@ -50,7 +51,7 @@ async def test_pieces_add_up_to_the_whole(store, kept):
     for entry in LONG.log:
         recap.add(entry)
     in_pieces = Recap()
-    await history.read_story(store, kept.view(), in_pieces.add)
+    await stories.read_running(store, kept.view(), in_pieces.add)
     assert in_pieces.lines(kept.view(), 0) == recap.lines(LONG.table, 0)
 
 

@@ -1,8 +1,9 @@
 """What every picture stands in: a moon, a raven, a heading and a row of windows."""
 
+import io
 from functools import cache, lru_cache
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from bot.render.art import paint, pen, shapes
 from bot.render.art.paint import Colour, Sketch, Sprite
@@ -11,6 +12,7 @@ from bot.rules.judge import Quality
 
 WIDTH = 640
 HEADING = 76
+_LOCKET = 84
 
 
 @cache
@@ -56,6 +58,24 @@ def _backdrop(height: int, *, windows: bool) -> Image.Image:
     if windows:
         _windows().put(image, 0, HEADING + 6)
     return image
+
+
+@cache
+def _locket() -> Sprite:
+    sketch = Sketch(_LOCKET, _LOCKET)
+    for inset, colour in ((0, paint.BRASS), (1, paint.GOLD), (3, paint.NIGHT)):
+        sketch.disc(_LOCKET / 2, _LOCKET / 2, _LOCKET / 2 - inset, colour)
+    return sketch.sprite()
+
+
+def hang(image: Image.Image, portrait: bytes) -> None:
+    """Put a portrait in a locket, over the moon."""
+    side = _LOCKET - 6
+    small = Image.open(io.BytesIO(portrait)).resize((side, side), Image.Resampling.LANCZOS)
+    disc = Image.new("1", small.size)
+    ImageDraw.Draw(disc).ellipse((0, 0, side - 1, side - 1), 1)
+    _locket().put(image, 2, 2)
+    Sprite(paint.in_spare_colours(image, small), disc).put(image, 5, 5)
 
 
 def frame(

@@ -1,6 +1,6 @@
 """The picture of a test. Height, light and position say it all, so it reads without colour."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from math import ceil
 
 from PIL import Image
@@ -23,17 +23,15 @@ Group = tuple[str, list[Sprite]]
 Placed = tuple[Sprite, float, float]
 
 
-def of_test(test: Test) -> bytes:
-    return paint.png(_panel(test))
-
-
-def of_turn(tests: Sequence[Test]) -> bytes:
-    """Return one picture of several hands, each below the last."""
+def of_tests(*tests: Test, portrait: bytes = b"") -> bytes:
+    """Return one picture of some hands, each below the last."""
     panels = list(map(_panel, tests))
     image, top = paint.canvas(frame.WIDTH, sum(panel.height for panel in panels)), 0
     for panel in panels:
         image.paste(panel, (0, top))
         top += panel.height
+    if portrait:
+        frame.hang(image, portrait)
     return paint.png(image)
 
 

@@ -112,6 +112,13 @@ def canvas(width: int, height: int) -> Image.Image:
     return image
 
 
+def in_spare_colours(canvas: Image.Image, photo: Image.Image) -> Image.Image:
+    """Return a photograph in the colours that the palette has room for, and add those to it."""
+    reduced = photo.quantize(256 - len(_COLOURS))
+    canvas.putpalette([*(_PALETTE.getpalette() or []), *(reduced.getpalette() or [])][: 3 * 256])
+    return reduced.point(lambda colour: colour + len(_COLOURS))
+
+
 def png(image: Image.Image) -> bytes:
     file = io.BytesIO()
     image.save(file, "PNG")  # less compression saves up to 3 ms, and a slow line loses that again

@@ -80,3 +80,5 @@ CREATE TABLE journal (
     persona  TEXT NOT NULL,
     UNIQUE (table_id, id)
 );
+CREATE INDEX journal_by_author ON journal (author);
+CREATE INDEX journal_by_writer ON journal (writer);

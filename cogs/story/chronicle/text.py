@@ -1,0 +1,73 @@
+"""What is said while a chronicle is made, and with it."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.render import verbs
+from bot.render.markup import clip, count, escape, listing
+from bot.render.message import Button, Style
+from bot.store.stories import ToldStory
+from cogs.story.chronicle.book import Book, Volume
+from cogs.story.chronicle.passages import time_at
+
+LOOKING = "Finding the story's scenes…"
+TOO_LARGE = "The journal makes this book too large for Discord. Shorten or remove some entries."
+
+_MOST_NAMED = 5
+_MOST_OFFERED = 10
+_NO_CONTENT = (
+    "⚠ Discord hides what people post from me, so this is made from notes and the journal. The "
+    "bot's host can turn on **Message Content Intent**, on the Bot page of the developer portal."
+)
+
+
+def read_so_far(posts: int) -> str:
+    return f"Reading the story: {count(posts, 'post')} so far…"
+
+
+def binding(posts: int) -> str:
+    return f"Read {count(posts, 'post')}. Binding the book…"
+
+
+def handing_over(book: Book, volume: Volume) -> list[str]:
+    which = f", volume {book.number}" if volume.stop or book.number > 1 else ""
+    title = escape(book.story.title) or "The story"
+    return [
+        f"**{title}**{which}, in {count(volume.chapters, 'chapter')}.",
+        *_cautions(book, volume),
+        "-# Download it, and open it in a browser. I keep no copy.",
+    ]
+
+
+def _cautions(book: Book, volume: Volume) -> Iterator[str]:
+    reading = book.reading
+    if volume.has_private_parts:
+        yield "⚠ It includes a private scene that you are in, so mind whom you show it to."
+    if reading.is_blanked:
+        yield _NO_CONTENT
+    if reading.unread:
+        where = listing(f"<#{scene}>" for scene in reading.unread[:_MOST_NAMED])
+        yield (
+            f"⚠ I cannot read the posts in {where}, so only notes tell the story there. The bot's "
+            "host can allow me View Channel and **Read Message History**, and in a private thread "
+            "mention me. **Message Content Intent** must be on in the developer portal too."
+        )
+    if not book.scenes.is_whole:
+        yield "⚠ Discord did not list every thread, so some may be missing."
+    if volume.stop and volume.stop == reading.stop and not reading.is_full:
+        when = f"<t:{time_at(volume.stop)}:f>"
+        yield f"⚠ Discord would give me no more in time, so the posts stop at {when}."
+    elif volume.stop:
+        yield f"This volume is full, and stops at <t:{time_at(volume.stop)}:f>."
+
+
+def buttons(book: Book, volume: Volume, told: Sequence[ToldStory]) -> list[Button]:
+    """Return the way to the next volume, and to the table's other stories."""
+    table, offered = book.view.id, []
+    if volume.stop:
+        next_volume = verbs.Chronicle.of(book.story.id, book.number + 1, volume.stop)
+        offered.append(next_volume.button("Next volume", table, Style.MAIN))
+    others = [(place, each) for place, each in enumerate(told, 1) if each.id != book.story.id]
+    for place, story in others[-_MOST_OFFERED:]:
+        label = clip(story.title, 38) or f"Story {place}"
+        offered.append(verbs.Chronicle.of(story.id).button(label, table))
+    return offered

@@ -1,0 +1,1 @@
+"""The journal of clues, people and places."""
