@@ -1,12 +1,11 @@
-"""Peel the level, Quality or cost off a typed skill or Gift. What is left is its name."""
+"""Peel the level and the Quality off a typed skill. What is left is its name."""
 
 import re
 from collections.abc import Callable
-from itertools import pairwise
 from typing import NamedTuple
 
 from bot.parse import cards_and_numbers
-from bot.parse.cards_and_numbers import LEVELS, NUMBERS, any_of
+from bot.parse.cards_and_numbers import LEVELS, any_of
 from bot.rules import limits
 from bot.rules.cards import SUITS, Suit
 from bot.rules.names import fold, tidy
@@ -20,25 +19,12 @@ GAP = re.escape(GAPS)
 QUOTED = r'"(?:[^"]|"")+"|[“„][^“”„]+[”“]'
 _LEAD = re.compile(rf"^(?:(?!-\d)[{re.escape(_FILLERS + CLOSERS)}])+")  # but no minus
 _EMPHASIS = (r"\*\*", r"\*", "```", "`", r"(?:\b__|__\b)", r"(?:\b_|_\b)")
-_SEPARATOR = re.compile(
-    r"(?:[,;]|(?<=[\d♣♦♥♠\ufe0e\ufe0f)\]])) (?:and|&|\+) "  # but not that of "Hide and seek"
-    r"|(?<=\d)\. "
-    r"|(?<![^\W\d])/|/(?![^\W\d])"  # a slash that is not between two letters
-    r"|[,;|·•，；、]"
-)
-_AFTER_LABEL = re.compile(
-    r"(?<![-–— ])"  # a run of dashes only leads the eye
-    r"(?: ?[:：|–—→](?! ?[-–—]) ?"
-    r"| (?:--?|=|[-=]?>) (?!-)"
-    r"| (?=\(x+ x+ x))"  # three words or more in brackets, as `_masked` has them
-)
 
 _NEAR_END = 80  # how far from the end a number or a Quality can start
 _SIGN = "[♣♧♦♢♥♡❤♠♤]"
 _DIGITS = r"(?:\+|(?<![^ :=(\[,;/|])-)?(?<!\d)(?<!\d\.)\d{1,9}"  # no minus in "Rowing-1"
 _NUMBER = rf"({_DIGITS}|(?<![^\W\d])(?:{any_of(LEVELS)}|free|no cost))"
 _LEVEL = re.compile(rf"(?i){_NUMBER}(?:[{GAP}]*(?:(?:level|rank|dot|point)s?|pts))?$")
-_COST = re.compile(rf"(?i){_NUMBER}(?:[{GAP}]*(?:fortune|doom|(?:token|point|pt)s?)){{0,2}}$")
 # As in "Expert in Weaponry" and "+2 Weaponry", and then "♣ Weaponry" and "(Corpus) Weaponry".
 _FRONT_LEVEL = re.compile(
     rf"(?i)(?:(?:level|lvl|rank) ?)?[(\[]?({_DIGITS}|expert|untrained)[)\]:]* (?:(?:in|at|with) )?"
@@ -46,7 +32,7 @@ _FRONT_LEVEL = re.compile(
 _FRONT_SUIT = re.compile(rf"[(\[]?({_SIGN}[\ufe0e\ufe0f]?|\w\w+(?=[)\]]))")
 _WORD_START = re.compile(rf"(?<![^{GAP}\d\ufe0e\ufe0f])[^{GAP}]|{_SIGN}")
 # A suit is plain English after "of" or "'s", and in these phrases.
-PHRASE = re.compile(
+_PHRASE = re.compile(
     r"(?i)(?:(?:\bof|\bthe|\band|&|['’]s) \w+|\b(?:breaking|broken|winning|lonely) hearts"
     r"|\b(?:night|golf|social) clubs|\b(?:cutting|rough) diamonds)$"
 )
@@ -81,39 +67,20 @@ def trim(text: str) -> str:
     return _LEAD.sub("", text).rstrip(_FILLERS + OPENERS)
 
 
-def _masked(text: str) -> str:
-    """Return the text with x for all that is in quotes or brackets, where nothing may split."""
-    text = re.sub(QUOTED, lambda found: "x" * len(found[0]), text)
-    return re.sub(r"(?<=[(\[])[^()\[\]]+(?=[)\]])", lambda m: re.sub(r"\S", "x", m[0]), text)
-
-
-def split_label(text: str) -> tuple[str, str]:
-    """Split at the first colon, dash, column or long aside. With none, the second part is blank."""
-    found = _AFTER_LABEL.search(_masked(text), 1)
-    return (text[: found.start()], text[found.end() :]) if found else (text, "")
-
-
-def split_items(text: str) -> list[tuple[str, str]]:
-    """Return each item of a list after its separator. The slash of "Hide/Sneak" is not one."""
-    cuts = [(0, 0), *(each.span() for each in _SEPARATOR.finditer(_masked(text))), (len(text), 0)]
-    items = ((text[a:b], text[b:c].strip()) for (a, b), (c, _) in pairwise(cuts))
-    return [(separator, item) for separator, item in items if trim(item)]
-
-
 class Peeled(NamedTuple):
     name: str
     number: int | None = None
     suit: Suit | None = None
 
 
-def _peel_number(text: str, form: re.Pattern[str], words: dict[str, int], leads: str) -> Peeled:
-    """Peel a number off the end, with one of `leads` before it, as in "Lore level 2"."""
-    found = form.search(text.rstrip(GAPS), len(text) - _NEAR_END)
-    if not found or (number := cards_and_numbers.number(found[1], words)) is None:
+def _peel_level(text: str) -> Peeled:
+    """Peel a level off the end, with any word that leads to it, as in "Lore level 2"."""
+    found = _LEVEL.search(text.rstrip(GAPS), len(text) - _NEAR_END)
+    if not found or (number := cards_and_numbers.number(found[1], LEVELS)) is None:
         return Peeled(text)
     name = text[: found.start()]
     if not re.search(r"\w (?!costs)\w+: ?$|\bX\W+$", name):  # as in "Spirit level: 2"
-        name = re.sub(rf"(?i)(?:(?<=\W)at )?\b(?:{leads})[{GAP}]*$", "", name)
+        name = re.sub(rf"(?i)(?:(?<=\W)at )?\b(?:level|lvl|lv|rank|at|x)[{GAP}]*$", "", name)
     is_dice = found[1].isdigit() and re.search(r"(?<![^\W\d])[^\W\d]{1,2}$", name)  # "2d6"
     return Peeled(text) if is_dice else Peeled(trim(name), number)
 
@@ -123,7 +90,7 @@ def _suit(settings: Settings, text: str) -> Suit | None:
     return named.get(fold(text)) or cards_and_numbers.suit_or_none(text)
 
 
-def _peel_suit(settings: Settings, text: str) -> Peeled:
+def peel_suit(settings: Settings, text: str) -> Peeled:
     """Peel a Quality off the end."""
     bare = text.rstrip(GAPS)
     starts = [found.start() for found in _WORD_START.finditer(bare, len(bare) - _NEAR_END)]
@@ -132,7 +99,7 @@ def _peel_suit(settings: Settings, text: str) -> Peeled:
         if re.search('["“”]', last) or not (suit := _suit(settings, last)):
             continue
         # Among the words of a name, "clubs" is a Quality, but not the "heart" of "Stout heart".
-        in_full = fold(last) in (suit, fold(settings.quality(suit))) and not PHRASE.search(bare)
+        in_full = fold(last) in (suit, fold(settings.quality(suit))) and not _PHRASE.search(bare)
         is_set_off = re.search(rf"(?i)(?:^|[:=,;/|·.–—()\[\]]|{_NUMBER})[ -]*$", name[-_NEAR_END:])
         if in_full or is_set_off or re.match(_SIGN, last):
             return Peeled(trim(name), suit=suit)
@@ -143,9 +110,9 @@ def peel_skill(settings: Settings, text: str) -> Peeled:
     """Peel the level and the Quality off the end, in either order, and then off the front."""
     name, number, suit = trim(text), None, None
     for _ in range(4):  # each may be said twice, as in "expert (2), Corpus ♣"
-        level = _peel_number(name, _LEVEL, LEVELS, "level|lvl|lv|rank|at|x")
+        level = _peel_level(name)
         repeats = level.number == number and re.search("(?i)expert|untrained", text)
-        quality = _peel_suit(settings, name)
+        quality = peel_suit(settings, name)
         # A Quality's word can be the name itself, as in "Clubs 2 ♣".
         is_name: bool = suit is not None and number is not None and not quality.name
         if level.number is not None and (number is None or repeats):
@@ -162,24 +129,9 @@ def peel_skill(settings: Settings, text: str) -> Peeled:
     return Peeled(name, number, suit)
 
 
-def peel_gift(text: str) -> Peeled:
-    """Peel the cost off the end, or off the front."""
-    # A cost in words needs some sign that it is one, because of "The chosen one".
-    is_marked = re.search(
-        r"(?i)(?:[:(\[,] ?|[-–—] |costs? )\w+\W*$|(?:fortune|doom|token|point)", text
-    )
-    words = {"no cost": 0} | (NUMBERS if is_marked else {})
-    if not re.search(r"\w Free\W*$", text):  # as in "Break Free"
-        words["free"] = 0
-    gift = _peel_number(trim(text), _COST, words, "costs?|costing|for|at|x")
-    if gift.number is None and (front := _FRONT_LEVEL.match(text)):
-        return Peeled(trim(text[front.end() :]), cards_and_numbers.number(front[1], {}))
-    return gift
-
-
 def skill_in_quality(settings: Settings, line: str) -> Skill | None:
     """Parse a name and then a Quality into a skill at level 0, or return None."""
-    name, _, suit = _peel_suit(settings, without_markdown(line))
+    name, _, suit = peel_suit(settings, without_markdown(line))
     return Skill(unquote(name), 0, suit) if name and suit else None
 
 

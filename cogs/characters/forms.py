@@ -20,8 +20,15 @@ from bot.store.notes import Notes
 from cogs.characters import text
 from cogs.characters.sheet_reader import form, preview
 
-_LENGTHS = (100, 600, 3600, 1600, 20)
-_EXAMPLES = ("", "6 8 9 5", "Weaponry 2 clubs\nLore 1 diamonds", "Second sight 2", "")
+_LENGTHS = (100, 600, 3600, 4000, 20)
+_EXAMPLES = (
+    "",
+    "6 8 9 5",
+    "Weaponry 2 clubs\nLore 1 diamonds",
+    "Second sight 2\n> See the dead",
+    "",
+)
+_ANTAGONIST_HINTS = (None, None, None, "Describe a Gift on the line under it, after a >.", None)
 BLANK = Sheet("")
 _SHOWN = "shown"  # the answer that a preview's Save gives: a checksum of the reading
 
@@ -43,7 +50,7 @@ async def _show(
     ctx: Context, view: View, title: str, texts: form.Fields, save: verbs.SaveSheet
 ) -> None:
     labels, is_new = form.labels(antagonist=bool(save.hostile)), not save.character
-    hints = _hints(view.settings) if not save.hostile else [None] * 5
+    hints = _hints(view.settings) if not save.hostile else _ANTAGONIST_HINTS
     fields = [
         forms.field(
             place,
@@ -68,15 +75,15 @@ def _hints(settings: Settings) -> list[str | None]:
         None,
         f"Rate {names} from 2 to 14, as in “6 8 9 5”.",
         "A line each: its name, its level from 0 to 5, and its usual Quality.",
-        "A line each: its name, and its cost in Fortune.",
+        "A line each: its name, and its cost in Fortune. Describe it on the next line, after a >.",
         "Points that buy a card or less damage, as in “2”.",
     ]
 
 
 def require_shown(reading: preview.Reading, ctx: Context) -> None:
-    """Ask before a guess is saved. Call it last, so as to show only what the rules allow."""
+    """Ask before a line is saved elsewhere. Call it last, to show only what the rules allow."""
     shown = ctx.answers.get(_SHOWN)
-    if reading.checksum != shown and (shown is not None or reading.guesses or reading.left_out):
+    if reading.checksum != shown and (shown is not None or reading.needs_preview):
         raise _preview(reading, again=shown is not None)
 
 
@@ -104,7 +111,7 @@ async def save_sheet(ctx: Context, verb: verbs.SaveSheet) -> None:
 
 def _preview(reading: preview.Reading, *, again: bool) -> Question:
     lines, whole = (preview.preview(reading, again=again, whole=x) for x in (False, True))
-    # No guess is saved that could not be seen.
+    # Nothing is saved that could not be seen.
     rest = [("sheet.txt", markup.plain("\n".join(whole)).encode("utf-8-sig"))]
     save = Choice("Save", answers={_SHOWN: reading.checksum})
     return Question(lines, save, files=rest if lines != whole else ())

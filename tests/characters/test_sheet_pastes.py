@@ -1,6 +1,5 @@
 """Sheets as people paste them: each is saved rightly, shown first, or refused."""
 
-from collections import Counter
 from dataclasses import replace
 from random import Random
 from zlib import crc32
@@ -11,7 +10,7 @@ from hypothesis import strategies as st
 
 from bot.parse import skills
 from bot.render import markup
-from bot.rules.cards import SUITS, face
+from bot.rules.cards import SUITS
 from bot.rules.errors import RuleError
 from bot.rules.names import fold, tidy
 from bot.rules.sheets import Antagonist, Condition, Gift, Protagonist, Sheet, Skill
@@ -31,7 +30,7 @@ def reading(sheet, typed, settings=SETTINGS):
 
 
 def is_plain(read):
-    return not read.guesses and not read.left_out
+    return not read.needs_preview
 
 
 def submitted(sheet, typed, settings=SETTINGS):
@@ -49,28 +48,14 @@ def submitted(sheet, typed, settings=SETTINGS):
         ("Weaponry 2 ♣ · Lore 1 ♦", [("Weaponry", 2, CLUBS), ("Lore", 1, DIAMONDS)]),
         ("Expert Weaponry", [("Weaponry", 2)]),
         ("Expert in Weaponry (Corpus)", [("Weaponry", 2, CLUBS)]),
-        ("Riding", [("Riding", 1)]),
-        ("Lore\nRiding 2", BOTH),
         ("Lore 1 / Riding 2", BOTH),
-        ("Lore (1) and Riding (2).", BOTH),
-        ("+1 Lore, +2 Riding", BOTH),
-        ("Lore\t1\tRiding\t2", BOTH),
-        ("SKILLS\n-----\n_Lore_ ..... 1\n**Riding** x2", BOTH),
-        ("**Skills:** Lore 1; Riding: Expert (2)", BOTH),
-        ("## Indoors\n- Lore 1\n\nOutdoors:\n- Riding 2", BOTH),
-        ("| Skill | Level |\n|---|---|\n| Lore | 1 |\n| Riding | 2 |", BOTH),
-        ("Corpus: Riding 2\nHearts\nCharm 1", [("Riding", 2, CLUBS), ("Charm", 1, HEARTS)]),
-        ("Lore (Sixth Sense ♠) 2", [("Lore", 2, SPADES)]),
+        ("SKILLS\n-----\n_Lore_ ..... 1\n**Riding** 2", BOTH),
+        ("**Skills:** Lore 1; Riding: Expert", BOTH),
         ("Hide/Sneak 2, Stout heart 1", [("Hide/Sneak", 2), ("Stout heart", 1)]),
         ("Vitamin C 2\nSpirit level: 1", [("Vitamin C", 2), ("Spirit level", 1)]),
         ('"Area 5" 2, “Brawling clubs” 1', [("Area 5", 2), ("Brawling clubs", 1)]),
-        ("Skills (name, level)\nLore 1\nRiding 2", BOTH),
-        ("## Lore 1\n1. Riding 2 (Expert)", BOTH),
-        ("1. Lore\n2. Riding", [("Lore", 1), ("Riding", 1)]),
-        ("Corpus skills:\nRiding 2", [("Riding", 2, CLUBS)]),
         ('"Fortune" 2, Fortune telling 1', [("Fortune", 2), ("Fortune telling", 1)]),
         ("Skills: none", []),
-        ("N/A", []),
     ],
 )
 def test_skills(typed, skills):
@@ -80,13 +65,10 @@ def test_skills(typed, skills):
 @pytest.mark.parametrize(
     ("typed", "gifts"),
     [
-        ("Cold Touch, Grave Speech", [("Cold Touch", 1), ("Grave Speech", 1)]),
-        ("Cold Touch (2), Smoke and Mirrors", [("Cold Touch", 2), ("Smoke and Mirrors", 1)]),
-        ("Old cost", [("Old cost", 1)]),
-        ("Old cost: 2", [("Old cost", 2)]),
+        ("Cold Touch (2), Smoke and Mirrors 1", [("Cold Touch", 2), ("Smoke and Mirrors", 1)]),
         ("Old cost (costs 2)", [("Old cost", 2)]),
-        ("Cabal Gifts\nDread (cost: two Fortune)\nCalm (no cost)", [("Dread", 2), ("Calm", 0)]),
-        ("None yet.", []),
+        ("Cabal Gifts\nDread (cost: 12 Fortune)\nCalm (free)", [("Dread", 12), ("Calm", 0)]),
+        ("None.", []),
         ("-", []),
     ],
 )
@@ -96,7 +78,7 @@ def test_gifts(typed, gifts):
 
 @pytest.mark.parametrize(
     "typed",
-    ["6 clubs, 7 diamonds, J hearts, A spades", "6♣ 7♦ J♥ A♠", "6C 7D JH AS", "6\n7\nJ\nA",
+    ["6 clubs, 7 diamonds, J hearts, A spades", "6♣ 7♦ J♥ A♠", "6\n7\nJ\nA",
      "Qualities: 6/7/J/A",
      "Stats\n- Corpus (clubs): 6\n- **Hearts** — Jack\n7 of diamonds\nspades-14"],
 )  # fmt: skip
@@ -107,13 +89,12 @@ def test_qualities(typed):
 @pytest.mark.parametrize(
     ("place", "typed"),
     [(SKILLS, each) for each in (
-        "Lore 2d6", "Weaponry 3 (expert)", "?? 2", "Lore ●●●●●●", "Level 9:\nLore", "Corpus 1",
+        "Corpus 1",
         "Lore 1\nlore 2", "Lore 1\nLo\u2060re 2", "\u3164 1", "Gifts: Dread 1, dread 2",
     )] + [(GIFTS, each) for each in (
-        "Dread 1-3", "Dread 61", "Dread −1",
+        "Dread (costs 61)", "Dread (costs −1)", f"Dread 1\n> {'x' * 601}",
     )] + [(QUALITIES, each) for each in (
-        "6 7 8", "Corpus 6 7 hearts", "Corpus 6\nclubs 7", "Corpus -6", "Corpus –6",
-        "Corpus 6.5", "Corp 6",
+        "6 7 8", "Corpus 6 7 hearts", "Corpus 6\nclubs 7", "Corpus 6.5", "Corpus 15",
     )] + [(LAST, each) for each in ("+1", "-1", "− 1", "—1", "2+1", "1.5", "4/3", "100", "1/lots")]
     + [(NAME, "\u3164")],
 )  # fmt: skip
@@ -124,8 +105,8 @@ def test_what_has_no_sensible_reading_is_refused(place, typed):
 
 @pytest.mark.parametrize(
     ("typed", "grit", "most"),
-    [("1/4", 1, 4), ("1 of 4", 1, 4), ("Grit: 1 (max 4)", 1, 4), ("1", 1, 3), ("", 0, 3),
-     ("5", 5, 5), ("**Ada** · Grit 1/2", 1, 2), ("2/", 2, None), ("2/none", 2, None)],
+    [("1/4", 1, 4), ("1 of 4", 1, 4), ("Grit: ●○○○", 1, 4), ("1", 1, 3), ("", 0, 3),
+     ("5", 5, 5), ("**Ada** · Grit 1/2", 1, 2), ("2/", 2, None), ("●●", 2, 3)],
 )  # fmt: skip
 def test_grit_and_its_maximum(typed, grit, most):
     sheet = replace(ADA, grit=2, grit_max=3)
@@ -141,18 +122,18 @@ def test_a_rank_is_one_plain_number(typed):
 
 def test_every_bad_line_of_every_field_is_reported_at_once():
     with pytest.raises(RuleError) as refusal:
-        submitted(ADA, ["", "Corpus 6", "Lore 9\nRiding 1\na{} 2 swords", "Dread 1-3", "+1"])
+        submitted(ADA, ["", "Corpus 6", 'Lore 9 ♣\nRiding 1\n"a{}" 7', "Dread (costs 61)", "+1"])
     assert [line.split(":")[0] for line in str(refusal.value).splitlines()] == [
         "Name",
         "Qualities",
-        "Skills, line 1, “Lore 9”",
-        "Skills, line 3, “a{} 2 swords”",
-        "Cabal Gifts, line 1, “Dread 1-3”",
+        "Skills, line 1, “Lore 9 ♣”",
+        'Skills, line 3, “"a{}" 7”',
+        "Cabal Gifts, line 1, “Dread (costs 61)”",
         "Grit, “+1”",
     ]
 
 
-@pytest.mark.parametrize("line", ["a 9", "|" * 60 + " 9 𝔵 9", "@" * 70 + " 9"])
+@pytest.mark.parametrize("line", ['"a" 9', f'"{"|" * 60} 𝔵" 9', f'"{"@" * 70}" 9'])
 def test_a_refusal_fits_a_message(line):
     text = f"{line}\n" * min(70, 3600 // (len(line) + 1))
     with pytest.raises(RuleError, match="need fixing too") as refusal:
@@ -162,8 +143,8 @@ def test_a_refusal_fits_a_message(line):
 
 @pytest.mark.parametrize(
     "text",
-    ["a\n" * 1800, "a," * 300, "clubs " * 600, "♣" * 3600, "a 1\n" * 100],
-    ids=["lines", "items", "Qualities", "signs", "skills"],
+    ["a\n" * 1800, "a," * 300, "a 1\n" * 100],
+    ids=["lines", "items", "skills"],
 )
 def test_a_flood_is_refused_unread(text):
     with pytest.raises(RuleError, match=r"^Skills: This is more than a sheet can hold"):
@@ -174,13 +155,6 @@ SKILL_NAMES = ["Lore", "Sleight of hand", "Fencing (sabre)", "Self-defence", "Th
                "Lore (old, dark)", "6th sense", "Équitation", "Hide & seek",
                "Area 51 lore"]  # fmt: skip
 GIFT_NAMES = ["Cold Touch", "Grave Speech", "The Chosen One", "Gift of Tongues", "Dread", "Éclat"]
-SKILL_SHAPES = ["{name} {level} {suit}", "{name} {suit} {level}", "{name}: {level} ({suit})",
-                "{name} ({suit}) {level}", "{name}-{level} {suit}", "{name} [{level}] {suit}",
-                "{level} {name} ({suit})", "**{name}** +{level} {suit}", "{name}\t{level}\t{suit}",
-                "{name}, {level}, {suit}", "{name} — level {level} — {suit}"]  # fmt: skip
-GIFT_SHAPES = ["{} {}", "{}: {}", "{} (costs {})", "{} - {} Fortune", "{}, cost {}", "*{}* [{}]"]
-RATING_SHAPES = ["{} {}", "{}: {}", "{1} {0}", "{} ({})", "{}-{}", "**{}** = {}"]
-JOINS = ["\n", "\r\n", "\n\n", "\n- ", "\n• ", ", ", "; ", " / ", " · ", " | ", " ", " and ", " - "]
 
 
 def random_sheet(rng):
@@ -195,68 +169,6 @@ def random_sheet(rng):
         rng.randint(0, 3),
         grit_max=rng.choice([None, 3]),
     )
-
-
-def laid_out(rng, sheet):
-    headings = rng.choice([[""], ["", "{}:\n", "**{}**\n", "# {}\n", "{}: "]])
-
-    def field(title, entries):
-        heading = rng.choice(headings).format(title)
-        return heading + (rng.choice(JOINS).join(entries) or rng.choice(["", "none", "—"]))
-
-    quality = rng.choice([str, SETTINGS.quality, markup.SIGNS.get])
-    rating, skill, gift = map(rng.choice, (RATING_SHAPES, SKILL_SHAPES, GIFT_SHAPES))
-    skills = [
-        skill.format(name=each.name, level=each.level, suit=quality(each.suit) if each.suit else "")
-        for each in sheet.skills
-    ]
-    return [
-        sheet.name,
-        field("Qualities", [rating.format(quality(s), face(sheet.rating(s))) for s in SUITS]),
-        field("Skills", [each.replace("()", "").rstrip(" ,—\t") for each in skills]),
-        field("Cabal Gifts", [gift.format(each.name, each.cost) for each in sheet.gifts]),
-        f"{sheet.grit}{rng.choice(['/', ' of '])}3" if sheet.grit_max else str(sheet.grit),
-    ]
-
-
-def in_groups(rng, sheet):
-    """Lay the skills out under headings, with labels, dots, tags or descriptions."""
-    typed, lines = list(form.write(SETTINGS, sheet)), []
-    style = rng.choice(["suit", "level", "label", "dots", "tags", "described"])
-    for each in sheet.skills:
-        sign, dots = markup.SIGNS.get(each.suit, ""), "●" * each.level + "○" * (5 - each.level)
-        line = f"{each.name} {each.level} {sign}"
-        shapes = {
-            "suit": [f"{sign} Mind\n{each.name} {each.level}" if sign else f"Other:\n{line}"],
-            "level": [f"{head.format(each.level)}\n{each.name} {sign}"
-                      for head in ("Level {}:", "+{}", "Good (+{}):")],
-            "label": [f"Crafts: {line}", f"Crafts - {line}"],
-            "dots": [f"{dots} {each.name} {sign}", f"{each.name} {dots} {sign}"],
-            "tags": [f"[b]{each.name}[/b] {each.level} {sign}", f"<li>{line}</li>"],
-            "described": [f"{line}\n  Learnt at sea", f"{line} - learnt at sea"],
-        }  # fmt: skip
-        lines.append(rng.choice(shapes[style]))
-    typed[SKILLS] = "\n".join(lines)
-    return typed
-
-
-@pytest.mark.parametrize("layout", [laid_out, in_groups])
-def test_a_random_sheet_in_a_random_layout_is_never_saved_wrongly_unseen(layout, soak):
-    rng, counts, sheets = Random(1), Counter(), 300 if soak else 100
-    for _ in range(sheets):
-        sheet = random_sheet(rng)
-        typed = layout(rng, sheet)
-        try:
-            read = reading(ADA, typed)
-        except RuleError:
-            counts["refused"] += 1
-            continue
-        if is_plain(read):
-            assert read.sheet == sheet, typed
-        counts["saved" if is_plain(read) else "right" if read.sheet == sheet else "wrong"] += 1
-    assert counts["saved"] > sheets / 60, counts
-    assert counts["right"] > 9 * counts["wrong"], counts
-    assert counts["refused"] < sheets * 0.15, counts
 
 
 def copies(settings, sheet):
@@ -274,7 +186,7 @@ def test_a_shown_sheet_can_be_pasted_into_another():
 
 
 ODD = ["Lore", "one", "2", "1.", "clubs", "Corpus", "♣", "cost", "none", "Skills", "Grit", "expert",
-       "Conditions", "A", "עדה", "\ufe0e", "discord.gg",
+       "Conditions", "A", "Notes", "Skills:", ">", "●", "עדה", "\ufe0e", "discord.gg",
        " ", " ", " ", " · ", *",:/()-*_+#\\\"“”"]  # fmt: skip
 odd_names = (
     st.lists(st.sampled_from(ODD), min_size=1, max_size=5)
@@ -365,6 +277,19 @@ def test_any_text_is_saved_stably_or_refused_in_our_words(place, text):
 )  # fmt: skip
 def test_the_skill_option_needs_a_level(typed, skill):
     assert skills.skill_or_none(SETTINGS, typed) == skill
+
+
+@given(odd_sheets, st.lists(odd_names, min_size=3, max_size=3))
+def test_any_description_reads_back_beside_a_new_gift(sheet, texts):
+    gifts = tuple(
+        replace(gift, description=f"{sheet.gifts[0].name}: {text}x")
+        for gift, text in zip(sheet.gifts, texts, strict=False)
+    )
+    sheet = replace(sheet, gifts=gifts)
+    typed = list(write(SETTINGS, sheet))
+    typed[GIFTS] += "\nNew 1"
+    read = reading(sheet, typed)
+    assert (read.sheet.gifts, is_plain(read)) == ((*gifts, Gift("New", 1)), True)
 
 
 def test_an_antagonist_reads_back_from_its_shown_sheet():

@@ -36,7 +36,7 @@ async def test_values_typed_in_place_of_the_sheet_are_announced(p):
 
 async def test_a_bad_line_is_named_and_the_draft_survives_a_restart(p):
     form = await p.ask(p.ada, "sheet edit")
-    typed = {"skills": "Weaponry 2\n```Lore lots", "gifts": "", "last": "5"}
+    typed = {"skills": "Weaponry 2\nLore 9 hearts", "gifts": "", "last": "5"}
     refusal = await p.unchanged(p.submit(p.ada, form, **typed), "Skills, line 2")
     await p.restart()
     again = await p.press(p.ada, refusal, "Back to my form")

@@ -3,25 +3,26 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import TypeVar
 from zlib import crc32
 
 from bot.parse import skills
 from bot.rules import limits
 from bot.rules.cards import SUITS, face
-from bot.rules.errors import RuleError
-from bot.rules.names import check_distinct, check_new, fold, tidy
+from bot.rules.errors import RuleError, require
+from bot.rules.names import check_distinct, check_new, check_page, fold, tidy
 from bot.rules.sheets import UNRATED, Gift, Sheet, Skill
 from bot.rules.table import Settings
-from cogs.characters.sheet_reader import preview, ratings
-from cogs.characters.sheet_reader.layout import read_field
-from cogs.characters.sheet_reader.lines import Entry, Field, Line
+from cogs.characters.sheet_reader import layout, preview, ratings
+from cogs.characters.sheet_reader.entries import Entry, Field, Line
 from cogs.characters.sheet_reader.preview import Fault, Reading
 
 T = TypeVar("T", Skill, Gift)
 Fields = Sequence[str]
 
 _QUOTED_NAME = re.compile(r'^("(?:[^"]|"")+")(?=: \d+(?: [a-z]+)?$)')
+_TOO_LONG = f"A description can have {limits.DESCRIPTION} characters. Shorten this Gift's."
 
 
 class ConflictError(RuleError):
@@ -55,17 +56,16 @@ def write(settings: Settings, sheet: Sheet) -> Fields:
 
 
 def _write_entry(settings: Settings, entry: Skill | Gift) -> str:
-    """Return the entry's line in the form, quoting a name that would not read back as itself."""
+    """Return the entry's lines in the form, quoting a name that would not read back as itself."""
     if isinstance(entry, Skill):
-        field, value = Field.SKILLS, f"{entry.level} {entry.suit or ''}".strip()
-        itself = Entry(field, entry.name, entry.level, entry.suit)
+        itself, below = Entry(Field.SKILLS, entry.name, entry.level, entry.suit), ""
     else:
-        field, value = Field.GIFTS, str(entry.cost)
-        itself = Entry(field, entry.name, entry.cost)
+        itself, below = Entry(Field.GIFTS, entry.name, entry.cost), entry.description
+    value = f"{itself.number} {itself.suit or ''}".strip() + (f"\n> {below}" if below else "")
     plain = f"{entry.name}: {value}"
-    read = [each for _, each in read_field(settings, Sheet(""), field, plain)]
+    read = layout.read(settings, Sheet(""), itself.about, plain.partition("\n")[0]).entries
     # Quotes inside are doubled, and a name made of them would outgrow the field.
-    as_it_is = read == [itself] or entry.name.count('"') > 10
+    as_it_is = [each for _, each in read] == [itself] or entry.name.count('"') > 10
     return plain if as_it_is else f"{skills.quote(entry.name)}: {value}"
 
 
@@ -85,7 +85,7 @@ def marks(fields: Fields) -> list[int]:
 def read(
     settings: Settings, sheet: Sheet, typed: Fields, opened: Sequence[int], notes: str = ""
 ) -> Reading:
-    """Return the sheet as it is now with the edits made in the form, and the guesses that took.
+    """Return the sheet and its Notes as they are now, with the edits made in the form.
 
     `opened` is the `marks` of the fields when the form was opened.
     """
@@ -99,7 +99,7 @@ def read(
         names = labels(antagonist=sheet.rank is not None)
         seen = [now[field] if field in conflicts else opened[field] for field in Field]
         raise ConflictError([names[field] for field in conflicts], seen)
-    return _Draft(settings, sheet).read({field: typed[field] for field in edited})
+    return _Draft(settings, sheet).read({field: typed[field] for field in edited}, notes)
 
 
 def _with(held: tuple[T, ...], entry: T) -> tuple[T, ...]:
@@ -108,102 +108,117 @@ def _with(held: tuple[T, ...], entry: T) -> tuple[T, ...]:
     return tuple(by_name.values())
 
 
+def _with_lines(notes: str, lines: Sequence[Line]) -> str:
+    """Return the Notes with these lines under their headings, but for those that they have."""
+    for _, in_field in groupby(lines, key=lambda line: line.field):
+        held, above = {"", *map(tidy, notes.splitlines())}, Line(Field.NAME)
+        for line in in_field:
+            if {tidy(line.heading), tidy(line.typed)} <= held:
+                continue
+            if line.after_blank and line.number == above.number + 2:
+                notes += "\n"
+            if line.heading not in ("", line.typed, above.heading):
+                notes += f"\n{line.heading}"
+            notes, above = f"{notes}\n{line.typed}", line
+    return check_page(notes, "Notes")
+
+
 class _Draft:
     """Puts the edited fields on a sheet, going on past a bad line so as to report them all."""
 
     def __init__(self, settings: Settings, sheet: Sheet) -> None:
         self.settings, self.before, self.sheet = settings, sheet, sheet
-        self.labels = labels(antagonist=sheet.rank is not None)
-        self.guesses: dict[preview.Part, tuple[str, ...]] = {}
         self.faults: list[Fault] = []
-        self.taken: dict[tuple[Field, Field | None], list[str]] = {}  # by where typed, and kind
+        self.unread: list[Line] = []
+        self.taken: dict[tuple[Field, Field], list[str]] = {}  # by where typed, and kind
 
-    def read(self, typed: dict[Field, str]) -> Reading:
-        found: list[tuple[Field, Line, Entry]] = []
+    def read(self, typed: dict[Field, str], notes: str) -> Reading:
+        found: list[tuple[Line, Entry]] = []
         for field, text in typed.items():
-            for line, each in read_field(self.settings, self.before, field, text):
-                if isinstance(each, RuleError):
-                    self.faults.append(Fault(field, each, line.number, line.typed))
-                else:
-                    found.append((field, line, each))
-            kinds = {entry.about for place, _, entry in found if place is field} - {None}
+            read = layout.read(self.settings, self.before, field, text)
+            found += read.entries
+            self.unread += read.unread
+            self.faults += read.faults
             # A paste that has no rating in it was not meant to clear the ratings.
-            if field is Field.QUALITIES and (field in kinds or not kinds):
+            is_rated = any(entry.about is field for _, entry in read.entries)
+            if field is Field.QUALITIES and (is_rated or not (read.entries or read.unread)):
                 self.sheet = replace(self.sheet, ratings=UNRATED)
         skills = () if Field.SKILLS in typed else self.sheet.skills
         gifts = () if Field.GIFTS in typed else self.sheet.gifts
         self.sheet = replace(self.sheet, skills=skills, gifts=gifts)
         # What was typed in another field goes on top of what its own field holds.
-        for field, line, entry in sorted(found, key=lambda each: each[2].about is not each[0]):
+        for line, entry in sorted(found, key=lambda each: each[1].about is not each[0].field):
             try:
-                self.put(field, entry)
+                self.put(entry, self.taken.setdefault((line.field, entry.about), []))
             except RuleError as error:
-                self.faults.append(Fault(field, error, line.number, line.typed))
-        self.check_whole()
-        if self.faults:
-            raise preview.refusal(self.faults, self.labels)
-        left_out = {entry.text: entry.guesses[0] for *_, entry in found if entry.about is None}
-        touched = sorted({*typed, *(entry.about for *_, entry in found if entry.about is not None)})
+                self.faults.append((line, error))
+        self.refuse_faults()
+        described = {entry.text for _, entry in found if self.describe(entry)}
+        notes = _with_lines(notes, sorted(self.unread))
+        touched = sorted({*typed, *(entry.about for _, entry in found)})
         # Save is refused if a field that it would write is not as shown, before or after.
         both = [marks(write(self.settings, sheet)) for sheet in (self.before, self.sheet)]
-        checksum = crc32(repr([each[field] for each in both for field in touched]).encode())
-        return Reading(self.settings, self.before, self.sheet, self.guesses, left_out, checksum)
+        checksum = crc32(repr([notes, *(each[f] for each in both for f in touched)]).encode())
+        unread = list(dict.fromkeys(line.typed for line in sorted(self.unread)))
+        moved = any(entry.about is not line.field for line, entry in found)
+        return Reading(
+            self.settings, self.before, self.sheet, notes, unread, described, moved, checksum
+        )
 
-    def put(self, field: Field, entry: Entry) -> None:
-        """Put on the sheet an entry that was typed in this field, and note its guesses."""
-        if entry.about is None:
-            return
-        sheet, taken = self.sheet, self.taken.setdefault((field, entry.about), [])
-        part: preview.Part
+    def put(self, entry: Entry, taken: list[str]) -> None:
+        """Put an entry on the sheet. `taken` has those of its kind that its field gave before."""
+        sheet = self.sheet
         if entry.about is Field.NAME:
-            part, self.sheet = "name", replace(sheet, name=check_new(entry.text, (), "characters"))
+            self.sheet = replace(sheet, name=check_new(entry.text, (), "characters"))
         elif entry.about is Field.LAST:
-            part, self.sheet = "score", ratings.with_score(sheet, entry.text)
-        elif entry.about is Field.QUALITIES and entry.suit:
-            if entry.suit in taken:
-                raise RuleError("A Quality is rated twice. Keep one of the two.")
-            taken.append(entry.suit)
+            self.sheet = ratings.with_score(sheet, entry.text)
+        elif entry.about is Field.QUALITIES:
+            require(entry.text not in taken, "A Quality is rated twice. Keep one of the two.")
             rated = (entry.number if suit is entry.suit else sheet.rating(suit) for suit in SUITS)
             clubs, diamonds, hearts, spades = rated
-            part, self.sheet = entry.suit, replace(sheet, ratings=(clubs, diamonds, hearts, spades))
-        else:
-            part = self.put_named(entry, taken)
-        if entry.about is not field and self.sheet != sheet:
-            entry.guesses += (f"moved from {self.labels[field]}",)
-        if entry.guesses or entry.about is not field:
-            self.guesses[part] = self.guesses.get(part) or entry.guesses
-
-    def put_named(self, entry: Entry, taken: list[str]) -> Skill | Gift:
-        is_skill, name = entry.about is Field.SKILLS, entry.text
-        stored = {each.name for each in (self.before.skills if is_skill else self.before.gifts)}
-        # Stored names are held only to the rule that they were saved under.
-        check_distinct([*taken, name], what := "skills" if is_skill else "Gifts")
-        if name not in stored:
-            check_new(name, taken, what)
-        for new in set(taken) - stored if name in stored else ():
-            check_new(new, [name], what)
-        taken.append(name)
-        if entry.number is None:
-            entry.number = 1
-            entry.guesses += (f"no {'level' if is_skill else 'cost'} given",)
-        if is_skill:
+            self.sheet = replace(sheet, ratings=(clubs, diamonds, hearts, spades))
+        elif entry.about is Field.SKILLS:
+            name = _checked(entry.text, taken, self.before.skills, "skills")
             skill = Skill(name, limits.LEVEL.check(entry.number), entry.suit)
-            self.sheet = replace(self.sheet, skills=_with(self.sheet.skills, skill))
-            return skill
-        gift = Gift(name, limits.COST.check(entry.number))
-        self.sheet = replace(self.sheet, gifts=_with(self.sheet.gifts, gift))
-        return gift
+            self.sheet = replace(sheet, skills=_with(sheet.skills, skill))
+        else:
+            name = _checked(entry.text, taken, self.before.gifts, "Gifts")
+            marked = " ".join(text for _, text, has_mark in entry.described if has_mark)
+            require(len(marked) <= limits.DESCRIPTION, _TOO_LONG)
+            kept = "".join(
+                gift.description for gift in sheet.gifts if fold(gift.name) == fold(name)
+            )
+            gift = Gift(name, limits.COST.check(entry.number), marked or kept)
+            self.sheet = replace(sheet, gifts=_with(sheet.gifts, gift))
+        taken.append(entry.text)
 
-    def check_whole(self) -> None:
-        """Add the faults that the rules would find next, to save a second trip to the form."""
-        for field, count, most, what in (
-            (Field.SKILLS, len(self.sheet.skills), limits.SKILLS, "skills"),
-            (Field.GIFTS, len(self.sheet.gifts), limits.GIFTS, "Gifts"),
-        ):
-            if count > most:
-                reason = f"A sheet holds {most} {what}, and this has {count}. Drop some."
-                self.faults.append(Fault(field, RuleError(reason)))
-        unread = any(fault.field == Field.QUALITIES for fault in self.faults)
-        if self.faults and self.sheet.rank is None and None in self.sheet.ratings and not unread:
+    def describe(self, entry: Entry) -> bool:
+        """Give a Gift its lines with no `>`, or else leave them to Notes. Say if it took any."""
+        loose = [line for line, _, has_mark in entry.described if not has_mark]
+        if loose and (gift := self.sheet.gift(entry.text)):
+            gift = replace(gift, description=" ".join(text for _, text, _ in entry.described))
+            gifts = _with(self.sheet.gifts, gift)
+            in_all = sum(len(each.description) for each in gifts)
+            if len(gift.description) <= limits.DESCRIPTION and in_all <= limits.DESCRIPTIONS:
+                self.sheet = replace(self.sheet, gifts=gifts)
+                return True
+        self.unread += loose
+        return False
+
+    def refuse_faults(self) -> None:
+        """Refuse with every fault, and with any missing rating, to save a second trip."""
+        is_named = any(line.field is Field.QUALITIES for line, _ in self.faults)
+        if self.faults and self.sheet.rank is None and None in self.sheet.ratings and not is_named:
             reason = "A protagonist needs a rating in all four. Add the rest."
-            self.faults.append(Fault(Field.QUALITIES, RuleError(reason)))
+            self.faults.append((Line(Field.QUALITIES), RuleError(reason)))
+        if self.faults:
+            raise preview.refusal(self.faults, labels(antagonist=self.sheet.rank is not None))
+
+
+def _checked(name: str, taken: list[str], before: Sequence[Skill | Gift], what: str) -> str:
+    """Return the name. Stored names are held only to the rule that they were saved under."""
+    stored = {each.name for each in before}
+    check_distinct([*taken, name], what)
+    for new in set(taken) - stored if name in stored else ():
+        check_new(new, [name], what)
+    return name if name in stored else check_new(name, taken, what)

@@ -5,20 +5,19 @@ from dataclasses import replace
 from functools import lru_cache
 
 from bot.parse import cards_and_numbers, phone
-from bot.parse.cards_and_numbers import NUMBERS, SUIT_WORDS, VALUES, any_of
+from bot.parse.cards_and_numbers import SUIT_WORDS, VALUES, any_of
 from bot.render import markup
 from bot.rules import limits
 from bot.rules.cards import SUITS, Suit
-from bot.rules.errors import RuleError
+from bot.rules.errors import RuleError, require
 from bot.rules.names import LONGEST, fold
 from bot.rules.sheets import Sheet
 from bot.rules.table import Settings
+from cogs.characters.sheet_reader.entries import DOT, EMPTY, Entry, Field, filled
 
-_SCORE = re.compile(
-    r"(?:(?:grit|rank) ?[:=]? ?)?(?P<now>[-+]? ?\w+)"
-    r"(?: ?(?:(?P<separator>/|(?:out )?of|,? ?\(?max(?:imum)?:?) ?(?P<most>\w*)\)?))?"
-    r"(?: grit)?"
-)
+_ADVICE = "Write a Quality or its suit, and a rating: `clubs 6`."
+_SCORE = re.compile(r"(?P<now>\d{1,9})(?: ?(?P<over>/|of) ?(?P<most>\d{0,9}))?")
+SCORE = rf"\d{{1,9}}(?: ?(?:/|of) ?\d{{1,9}})?|{DOT}(?: ?{DOT})*"
 
 
 @lru_cache(maxsize=64)
@@ -34,8 +33,8 @@ def _vocabulary(qualities: tuple[str, ...]) -> tuple[dict[str, Suit], re.Pattern
         # A name comes first where the bot printed it, since a table may call a Quality "Ace".
         rf"(?P<printed>{any_of(names)})(?=: \w| [♣♦♥♠])"
         rf"|(?P<word>{any_of(suits | VALUES)})(?!(?<=[a-z])[a-z]|(?<=\d)\d)"
-        r"|(?P<number>\d+)"
-        r"""|(?:of|and|in|is|at)\b|(?<!\s)-|-(?!\d)|[\s:=,;/|·•&*_`'"()\[\].→>]"""
+        r"|(?P<number>\d\d?(?!\d))"
+        r"""|(?:of|and)\b|(?<!\s)-|-(?!\d)|[\s:=,;/|·•&*_`'"()\[\].]"""
         r"|(?P<stray>.)"
     )
 
@@ -45,7 +44,7 @@ def _scan(settings: Settings, line: str) -> list[Suit | str]:
     suits, pattern = _vocabulary(settings.qualities)
     found: list[Suit | str] = []
     last = None
-    for match in pattern.finditer(phone.word(f"({line})")):
+    for match in pattern.finditer(phone.word(f"({line})") if len(line) < LONGEST else ""):
         if match["stray"]:
             return []
         if match["number"] or cards_and_numbers.number(match["word"] or "", VALUES) is not None:
@@ -55,72 +54,41 @@ def _scan(settings: Settings, line: str) -> list[Suit | str]:
     return found
 
 
-def qualities(settings: Settings, line: str) -> list[tuple[Suit, str]]:
-    """Return each Quality with its rating as typed, or nothing if the line has anything else.
+def read(settings: Settings, line: str, *, expected: bool = False) -> list[Entry]:
+    """Return each Quality with its rating, or nothing if the line has anything else.
 
-    All are written as "clubs 6", or all as "6 clubs". Four ratings alone are in the suits' order.
+    All are written as "clubs 6", or all as "6 clubs". Where ratings are `expected`, four alone are
+    in the suits' order, and bad ones are refused. Elsewhere "a spade" is only a spade.
     """
-    found = _scan(settings, line) if len(line) < LONGEST else []
+    found = _scan(settings, line)
     suits = [each for each in found if isinstance(each, Suit)]
     rated = [each for each in found if not isinstance(each, Suit)]
-    if not suits and len(rated) == len(SUITS):
-        return list(zip(SUITS, rated, strict=True))
-    if suits and len(suits) == len(rated) and suits in (found[::2], found[1::2]):
-        return list(zip(suits, rated, strict=True))
-    try:
-        return [(card.suit, str(card.value)) for card in cards_and_numbers.cards(line, "Qualities")]
-    except RuleError:
+    if expected and not suits and len(rated) == len(SUITS):
+        suits = list(SUITS)
+    elif len(suits) != len(rated) or suits not in (found[::2], found[1::2]):
+        require(not (expected and rated and found[1:]), _ADVICE)
         return []
-
-
-def only_qualities(settings: Settings, line: str) -> list[Suit]:
-    """Return the Qualities on a line that has nothing else, as the top row of a table does."""
-    found = _scan(settings, line) if len(line) < LONGEST else []
-    suits = [each for each in found if isinstance(each, Suit)]
-    return suits if suits == found else []
-
-
-def on_one_line(text: str) -> str:
-    """Return the text with its lines joined where they have only ratings."""
-    rated = rf"(?:[ ,;/]*\b(?:\d+|{any_of(VALUES)})\b){{1,4}}[ ,;/\r]*"
-    return re.sub(rf"(?im)^({rated})\n+(?={rated}$)", r"\1 ", text.replace("\r\n", "\n"))
-
-
-def _parse_score(text: str, label: str) -> tuple[int, re.Match[str]]:
-    """Return the first number of a score such as "2/3", and the match with the rest of it."""
-    match = _SCORE.fullmatch(phone.word(text).strip("*` ") or "0")
-    if match and match["now"][0] in "-+":
-        raise RuleError(f"Write the new total for {label}, with no + or − before it.")
-    number = cards_and_numbers.number(match["now"], NUMBERS | {"none": 0}) if match else None
-    if not match or number is None:
-        raise RuleError(f"{label} is a whole number. Type one.")
-    return number, match
-
-
-def _rank(text: str) -> int:
-    number, match = _parse_score(text, "Rank")
-    if match["separator"]:
-        raise RuleError("Rank is one number, with no maximum.")
-    return limits.RANK.check(number)
-
-
-def _grit(text: str, most: int | None) -> tuple[int, int | None]:
-    """Return Grit and its maximum. A number alone keeps or raises the maximum; "2/" drops it."""
-    number, match = _parse_score(text, "Grit")
-    limits.GRIT.check(number)
-    if not match["separator"]:
-        return number, None if most is None else max(most, number)
-    if match["most"] in ("", "none"):
-        return number, None
-    most = cards_and_numbers.number(match["most"])
-    if most is None or most < number:
-        raise RuleError("Write the Grit that is left, then a maximum that is no smaller: `2/3`.")
-    return number, limits.GRIT.check(most)
+    elif not expected and found == [*rated[:1], *suits[:1]]:
+        return []
+    pairs = zip(suits, map(cards_and_numbers.rating, rated), strict=True)
+    return [Entry(Field.QUALITIES, suit, rating, suit) for suit, rating in pairs]
 
 
 def with_score(sheet: Sheet, text: str) -> Sheet:
     """Return the sheet with this Grit or, if it is an antagonist's, this rank."""
+    if re.match(DOT, text) and re.fullmatch(SCORE, text):
+        spent = sum(each in EMPTY for each in text)
+        text = f"{filled(text)}/{filled(text) + spent}" if spent else str(filled(text))
+    score = _SCORE.fullmatch(phone.word(text) or "0")
     if sheet.rank is not None:
-        return replace(sheet, rank=_rank(text))
-    grit, most = _grit(text, sheet.grit_max)
+        if not score or score["over"]:
+            raise RuleError("Rank is one whole number, with no sign or maximum.")
+        return replace(sheet, rank=limits.RANK.check(int(score["now"])))
+    if not score or int(score["most"] or score["now"]) < int(score["now"]):
+        raise RuleError("Write the Grit that is left, and any maximum that is no smaller: `2/3`.")
+    grit = limits.GRIT.check(int(score["now"]))
+    if score["over"]:
+        most = limits.GRIT.check(int(score["most"])) if score["most"] else None
+    else:  # a number alone keeps the maximum, or raises it
+        most = None if sheet.grit_max is None else max(sheet.grit_max, grit)
     return replace(sheet, grit=grit, grit_max=most)
