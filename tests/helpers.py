@@ -1,4 +1,3 @@
-from bot.rules.views import Viewer, view
 import io
 import json
 import random
@@ -10,6 +9,7 @@ from bot.rules.checks import check_table
 from bot.rules.moves import cast, running
 from bot.rules.table import Table
 from bot.rules.turn import Actor, apply
+from bot.rules.views import Viewer, view
 from bot.store import import_file
 from bot.store.exporting import ExportWriter, export_table, open_play
 from cogs.table.transcript import Transcript
@@ -25,7 +25,9 @@ def cards(text):
 
 def as_file(export):
     file = io.BytesIO()
-    writer = ExportWriter(file.write, export.table, export.counter, export.home, export.notes, export.journal)
+    writer = ExportWriter(
+        file.write, export.table, export.counter, export.home, export.notes, export.journal
+    )
     writer.add(export.log)
     writer.finish()
     return file.getvalue()

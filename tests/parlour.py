@@ -41,7 +41,7 @@ class Answer:
                 if "options" in field:
                     assert 0 < len(field["options"]) <= 25
                     assert all(size(o["label"]) <= 100 >= len(o["value"]) for o in field["options"])
-                else:
+                elif field["type"] == discord.ComponentType.text_input.value:
                     assert len(field.get("value") or "") <= field["max_length"] <= 4000
             return
         self.text, self.private = readable(self.message.content), self.message.ephemeral
@@ -85,6 +85,8 @@ def readable(content):
 
 
 def as_it_comes(field):
+    if field["type"] == discord.ComponentType.file_upload.value:
+        return []
     if "options" not in field:
         return field.get("value") or ""
     return [option["value"] for option in field["options"] if option.get("default")]

@@ -11,7 +11,7 @@ _NOTES = {
     "Basil": "Once a prizefighter, and lately a porter at the dead-house.\nCarries: a lantern",
     "Cora": "She catalogues the books that the bishop means to burn.\nCarries: chalk, a psalter",
 }
-_CLUE = "The sexton's key hangs on its nail, still wet. It has not rained for nine days."
+_CLUE = "The cellar key hangs on its nail, still wet. It has not rained for nine days."
 _SCENE = (
     (
         "Narrator",

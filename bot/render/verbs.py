@@ -405,17 +405,16 @@ class Recap(Verb, word="recap"):
 
 class Chronicle(Verb, word="chronicle"):
     story: int  # 0 for the latest
-    volume: int
-    # The moment at which the volume begins, in two halves since it is as long as a Discord id.
+    # The moment at which an earlier volume ends, in halves since it is as long as a Discord id.
     high: int
     low: int
 
     @classmethod
-    def of(cls, story: int, volume: int = 1, since: int = 0) -> "Chronicle":
-        return cls(story, volume, *divmod(since, 2**32))
+    def of(cls, story: int, until: int = 0) -> "Chronicle":
+        return cls(story, *divmod(until, 2**32))
 
     @property
-    def since(self) -> int:
+    def until(self) -> int:
         return self.high * 2**32 + self.low
 
 

@@ -203,7 +203,7 @@ def _load_notes(texts: Sequence[bytes], table: Table) -> dict[int, Notes]:
     return loaded
 
 
-def _load_journal(texts: Sequence[bytes]) -> list[JournalEntry]:
+def _load_journal(texts: Sequence[bytes]) -> tuple[JournalEntry, ...]:
     loaded = []
     for number, text in enumerate(texts, 1):
         with _as_rule_errors(f"entry {number} of the journal"):
@@ -214,7 +214,7 @@ def _load_journal(texts: Sequence[bytes]) -> list[JournalEntry]:
     open = sum(entry.is_open for entry in loaded)
     require(max(open, len(loaded) - open) <= limits.JOURNAL, "The journal is too long.")
     require(sum(entry.so_far for entry in loaded) <= 1, "Two entries are the story so far.")
-    return loaded
+    return tuple(loaded)
 
 
 @contextmanager

@@ -47,6 +47,7 @@ unless the table counts them. If no success of yours stands, spare foils are its
 `/test` `/draw` `/play`: tests
 `/fortune` `/grit`: spending
 `/status` `/deck` `/odds` `/log` `/judge`: looking things up
+`/journal` `/story chronicle`: the story so far
 `/my turns` `/my orders` `/my away` `/my forget`: you
 ### Narrators
 `/story` `/table` `/antagonist`: running the game
@@ -56,8 +57,9 @@ unless the table counts them. If no success of yours stands, spare foils are its
 A narrator can act for anyone, with `as` or from **My turn**.""",
     "Privacy": """\
 ### Privacy
-I store Discord ids, sheets, notes, and the log of play, on my host's machine. I cannot read your \
-messages and I send no DMs.
+I store Discord ids, sheets, portraits, notes, the journal and the log of play, on my host's \
+machine. I store a post only if someone adds it to the journal. If my host allows it, I read the \
+table's posts when a chronicle is asked for, and keep none. I send no DMs.
 A note shows only where it was written, and in a narrator's export. What happens in a private \
 thread stays there, but pools, decks, sheets and conditions are the whole table's.
 `/my forget` erases you from every table, and `/table delete` erases a table. Neither reaches \

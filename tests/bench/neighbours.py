@@ -10,13 +10,14 @@ from contextlib import closing
 from functools import partial
 from statistics import median
 
+from bot.rules import limits
 from bot.store import bounds
 from tests import outsized
-from tests.bench import worst_forms
+from tests.bench import stories, worst_forms
 from tests.bench.measures import NUMBERS, megabytes, test
 from tests.campaign import campaign
 from tests.helpers import as_file
-from tests.process.host import sql, stop
+from tests.process.host import sql, stop, until
 from tests.process.loopback import GUILD, NARRATOR, Loopback
 
 # Ids as long as Discord's, since they count towards a file's size.
@@ -146,6 +147,33 @@ def cases(discord, file):
         answer = await discord.finished(await discord.submit(person, form, **typed))
         return f"{answer.seconds * 1000:.0f} ms: {answer.text}"
 
+    async def chronicle(channel, delay=0):
+        discord.page_delay, volumes = delay, []
+        answer = await ask(101, channel, "story chronicle")
+        while True:
+            await until(lambda answer=answer: answer.message["attachments"], 600)
+            volumes.append(f"{answer.message['attachments'][0]['size'] / 1e6:.1f}")
+            if "Earlier volume" not in repr(answer.message["components"]):
+                return f"{' + '.join(volumes)} MB"
+            answer = await discord.press(101, answer, "Earlier volume")
+
+    async def export_beside_chronicle():
+        waiting = asyncio.create_task(chronicle(6, delay=1))
+        await asyncio.sleep(3)
+        began = time.perf_counter()
+        await export(6)
+        return f"the export took {time.perf_counter() - began:.1f} s; {await waiting}"
+
+    async def portrait(upload):
+        form = await discord.press(101, await ask(101, 6, "sheet show"), "Notes")
+        return (await discord.finished(await discord.submit(101, form, Portrait=upload))).text
+
+    async def full_journal():
+        for number in range(limits.JOURNAL):
+            await ask(101, 6, "journal add", title=f"Clue {number}", text=stories.prose(4000))
+        found = await ask(101, 6, "journal show", search="raven bell")
+        return f"a search took {found.seconds * 1000:.0f} ms; {await chronicle(6)}"
+
     crowded = gzip.compress(worst_forms.full_table().file())
     rounds = worst_forms.NEXT_ROUND | worst_forms.FIRST_ROUND
     forms = [(name, NARRATOR, "round", {"plan": True}, typed) for name, typed in rounds.items()]
@@ -174,6 +202,14 @@ def cases(discord, file):
         "Export of 20,000": lambda: export(2),
         "Export of 20,000, imported": partial(round_trip, 2, 10),
         "Export of 70,000, imported": lambda: round_trip(4, 11),
+        "Chronicle of 5,000 posts and 1,000 tests": partial(chronicle, 6),
+        "Chronicle of 50,000 posts and 10,000 tests": partial(chronicle, 7),
+        "Chronicle of 1,000 of the worst posts": partial(chronicle, 8),
+        "Chronicle at a page a second, and an export": export_beside_chronicle,
+        "Portrait of 25 megapixels, JPEG": partial(portrait, stories.picture("RGB", "JPEG")),
+        "Portrait of 25 megapixels, PNG": partial(portrait, stories.picture("RGBA", "PNG")),
+        "Portrait of 25 megapixels, WebP": partial(portrait, stories.picture("RGBA", "WEBP")),
+        "Journal filled, searched and bound": full_journal,
         "Export of 100,000": lambda: export(5),
         "/story end at 40,000": lambda: confirm(NARRATOR, 3, "story end", "End"),
         "/my forget by a player": lambda: confirm(int(min(CAST)), 2, "my forget", "Erase"),
@@ -215,6 +251,11 @@ async def neighbours(folder):
         await discord.finished(await discord.slash(NARRATOR, 2, "table import", file=file))
         await stop(process)
         grow(path)
+        process = await discord.start(path)
+        await stories.tell(discord, 6, tests=1000, posts=5000)
+        await stories.tell(discord, 7, tests=10_000, posts=50_000)
+        await stories.tell(discord, 8, tests=10, posts=1000, texts=stories.WORST)
+        await stop(process)
         print(f"{sql(path, 'SELECT count(*) FROM actions')[0][0]:,} actions in the database")
         for name, case in cases(discord, file).items():
             if not re.search(os.environ.get("CASES", ""), name):

@@ -2,6 +2,8 @@
 
 import re
 
+import discord
+
 from bot.rules import limits
 from tests.parlour import Parlour
 
@@ -109,7 +111,7 @@ async def test_the_command_tree_is_within_the_limits_that_simcord_skips(bare):
         if node.get("type") == 4:
             assert node["min_value"] < node["max_value"]
         if node.get("type") == 3 and not choices:
-            assert 0 < node["max_length"] <= 1000
+            assert 0 < node["max_length"] <= (4000 if node["name"] == "text" else 1000)
         assert not (choices and node.get("autocomplete"))
         own = len(node["name"] + node["description"]) + sum(
             len(c["name"] + c["value"]) for c in choices
@@ -117,9 +119,10 @@ async def test_the_command_tree_is_within_the_limits_that_simcord_skips(bare):
         return own + sum(map(characters, options))
 
     tree = bare.env.bot.tree
-    sizes = {each.name: characters(each.to_dict(tree)) for each in tree.get_commands()}
+    typed = tree.get_commands(type=discord.AppCommandType.chat_input)
+    sizes = {each.name: characters(each.to_dict(tree)) for each in typed}
     assert max(sizes.values()) <= 8000
     assert " ".join(sorted(sizes)) == (
         "antagonist call cancel condition contest deck doom draw foil fortune grit help join "
-        "judge leave log my odds play round sheet status story table test track undo"
+        "journal judge leave log my odds play round sheet status story table test track undo"
     )

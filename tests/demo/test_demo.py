@@ -7,6 +7,7 @@ from bot.demo.opening import set_table
 from bot.demo.typed import Server, read
 from bot.rules.errors import RuleError
 from bot.store.origin import Origin
+from tests.keepsakes import chronicle
 from tests.parlour import Answer, buttons, readable
 
 
@@ -61,7 +62,7 @@ async def demo(bare):
 
 
 def steps(demo):
-    welcome, _board = demo.seen_by("Ada")
+    *_prologue, welcome, _board = demo.seen_by("Ada")
     return re.findall(r"^\d+\. (.*)", welcome.content, re.MULTILINE)
 
 
@@ -71,6 +72,12 @@ async def test_the_welcome_can_be_followed_to_the_letter_round_after_round(demo)
             assert "is done" in demo.seen_by("Narrator")[-1].content
         await demo.follow(step)
     assert demo.seen_by("Basil")[-1].content.startswith("### Round 3")
+
+
+async def test_its_chronicle_has_a_scene_a_test_and_a_clue_at_once(demo):
+    book = await chronicle(demo.parlour, demo.people["Basil"], at=demo.channel)
+    book.has_in_order("Fog has stood", "Cora's Lore", "Something wet", "The journal The wet key")
+    assert sum(tag == "img" for tag, _ in book.tags) == 3
 
 
 async def test_it_opens_on_a_boss_and_minions_and_each_side_has_a_gift(demo):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.helpers import FIXTURES
 from tests.process.host import PROMPT, doctor, sql, stop, until
-from tests.process.loopback import ATTACH, GUILD, NARRATOR, SEND, TOKEN, VIEW
+from tests.process.loopback import ATTACH, GUILD, HISTORY, NARRATOR, SEND, TOKEN, VIEW
 from tests.store.damage import zero_a_page
 
 PORTAL = "https://discord.com/developers/applications"
@@ -26,7 +26,8 @@ async def test_all_is_well_beside_a_running_bot_and_a_stopped_one(discord, bot, 
     names = [line[6:].partition(":")[0] for line in printed.splitlines()[1:-1]]
     assert names == [
         *("Settings", "SQLite", "Database", "Backups", "Token", "Interactions Endpoint URL"),
-        *("Require OAuth2 Code Grant", "Install types", "Servers", "Commands"),
+        *("Require OAuth2 Code Grant", "Install types", "Servers", "Message Content Intent"),
+        "Commands",
         "Channel #c1 in s5000",
     ]
     assert (failed, "has 1 table" in printed) == ([], True)
@@ -37,6 +38,18 @@ async def test_all_is_well_beside_a_running_bot_and_a_stopped_one(discord, bot, 
     assert [line.partition(",")[0] for line in stopped] == ["note  The bot is not running"]
     assert files_in(path.parent) == before
     assert not [each for each in discord.requests if each[:3] != "GET" or "/ws" in each]
+
+
+async def test_it_says_what_the_chronicle_lacks_and_does_not_fail_for_it(discord, bot, path):
+    discord.denied[1] = HISTORY
+    printed, failed = await doctor(discord, path)
+    assert failed == []
+    assert f"turn it on at {PORTAL}/1/bot" in printed
+    assert "until you allow Read Message History" in printed
+    discord.denied, discord.app["flags"] = {}, 1 << 19
+    printed, _ = await doctor(discord, path)
+    assert "Message Content Intent: on" in printed
+    assert "Read Message History" not in printed
 
 
 async def test_before_a_first_start_nothing_is_made(discord, path):

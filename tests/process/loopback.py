@@ -7,6 +7,7 @@ import os
 import re
 import sys
 import time
+from bisect import bisect
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -21,7 +22,8 @@ PLAYERS = {101: "Ada", 102: "Basil", 103: "Cora", 104: "Dunstan"}
 RATED = {"clubs": "6", "diamonds": "7", "hearts": "8", "spades": "9"}
 LOADING = 128  # the flag of a deferred answer
 VIEW, SEND, ATTACH, SEND_IN_THREADS = 2**10, 2**11, 2**15, 2**38
-INVITED = VIEW | SEND | 2**14 | ATTACH | SEND_IN_THREADS  # what the bot's invite asks for
+HISTORY = 2**16
+INVITED = VIEW | SEND | 2**14 | ATTACH | HISTORY | SEND_IN_THREADS  # what the bot's invite asks for
 CHANNEL_TYPES = {0, 1, 2, 3, 4, 5, 10, 11, 12, 13, 14, 15}  # in the published schema
 HIDDEN = 1 << 17
 _TIME = "2026-01-01T00:00:00+00:00"
@@ -123,6 +125,8 @@ class Loopback:
         self.broken = {}
         self.messages = {}  # by id, as they now stand
         self.posts = []  # those sent as ordinary messages
+        self.said = {}  # by channel, what people have posted, oldest first
+        self.page_delay = 0  # seconds before a page of that is given
         self.files = {}  # by the id of their attachment
         self.threads = {}  # by id: its parent, and whether it is private. The bot caches none
         self.shut_out = set()  # private threads that the bot has not been added to
@@ -170,6 +174,9 @@ class Loopback:
         app.router.add_get("/channels/{channel}", self._get_channel)
         app.router.add_get("/channels/{channel}/thread-members/{person}", self._thread_member)
         app.router.add_get("/guilds/{guild}/members/{person}", self._guild_member)
+        app.router.add_get("/channels/{channel}/messages", self._history)
+        app.router.add_get("/guilds/{guild}/threads/active", self._no_threads)
+        app.router.add_get("/channels/{channel}/{path:.*threads/archived/.*}", self._no_threads)
         app.router.add_post("/channels/{channel}/messages", self._post)
         app.router.add_patch("/channels/{channel}/messages/{message}", self._edit)
         app.router.add_get("/attachments/{id}", self._download)
@@ -341,7 +348,7 @@ class Loopback:
                 return _json({"message": "Invalid Form Body", "code": 50035, "errors": errors}, 400)
             self.syncs += 1
             self.commands[guild] = [
-                each | {"id": str(next(self._ids)), "application_id": "1"}
+                {"description": ""} | each | {"id": str(next(self._ids)), "application_id": "1"}
                 for each in await request.json()
             ]
         return _json(self.commands.get(guild, []))
@@ -364,6 +371,25 @@ class Loopback:
         id = request.match_info["channel"]
         known = {"guild_id": str(GUILD), "last_message_id": str(next(self._ids))}  # people chat
         return _json(self._place(id) | known)
+
+    def say(self, person, channel, text, id):
+        self.said.setdefault(channel, []).append((id, person, text))
+
+    async def _history(self, request):
+        await asyncio.sleep(self.page_delay)
+        channel, limit = int(request.match_info["channel"]), int(request.query["limit"])
+        said = self.said.get(channel, [])
+        end = bisect(said, (int(request.query["before"]),))
+        blank = self._message(channel, {})
+        return _json(
+            [
+                blank | {"id": str(id), "author": _user(person), "content": text}
+                for id, person, text in reversed(said[max(end - limit, 0) : end])
+            ]
+        )
+
+    async def _no_threads(self, _):
+        return _json({"threads": [], "members": [], "has_more": False})
 
     async def _post(self, request):
         (data, files), channel = await _sent(request), request.match_info["channel"]
@@ -609,13 +635,17 @@ class Loopback:
             field = label["component"]
             chosen = [each["value"] for each in field.get("options", ()) if each.get("default")]
             text = typed.get(label["label"], field.get("value") or "".join(chosen))
-            value = {"values": chosen} if field["type"] == 3 else {"value": text}
+            if isinstance(text, bytes):
+                file = self._attach("upload", text)
+                chosen, uploads[file["id"]] = [file["id"]], file
+            value = {"value": text} if field["type"] == 4 else {"values": chosen}
             given = {"type": field["type"], "custom_id": field["custom_id"], **value}
             return {"type": label["type"], "component": given}
 
-        form = answer.form
+        form, uploads = answer.form, {}
         assert typed.keys() <= {each["label"] for each in form["components"]}, "no such field"
         data = {"custom_id": form["custom_id"], "components": list(map(filled, form["components"]))}
+        data["resolved"] = {"attachments": uploads}
         return await self._interact(person, answer.message["channel_id"], {"type": 5, "data": data})
 
     async def seat(self, channel):

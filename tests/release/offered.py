@@ -3,6 +3,7 @@
 import argparse
 
 from discord import AppCommandOptionType as Type
+from discord import AppCommandType
 
 
 def slash_commands(tree):
@@ -14,7 +15,8 @@ def slash_commands(tree):
         if not inner:
             yield name, {each["name"]: _option(each) for each in options}
 
-    payloads = (command.to_dict(tree) for command in tree.get_commands())
+    chat_input = AppCommandType.chat_input
+    payloads = (command.to_dict(tree) for command in tree.get_commands(type=chat_input))
     return dict(found for each in payloads for found in walk(f"/{each['name']}", each))
 
 

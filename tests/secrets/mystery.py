@@ -65,6 +65,7 @@ class Mystery:
         await self.look_at_everything()
         await self.end_story()
         await self.look_at_everything()
+        await self._ask(self.p.cora, "story chronicle", story="The Ghul")
         return self.seen
 
     def _acts(self):
@@ -73,7 +74,7 @@ class Mystery:
             self.condition: 2, self.doom: 1, self.answer: 1, self.undo: 2, self.own_undo: 1,
             self.reveal: 1, self.share: 1, self.look: 4, self.guess: 4, self.type: 1,
             self.remind: 1, self.in_private: 4, self.end_story: 1, self.disguise: 4,
-            self.risk_an_invitation: 3, self.take_a_turn: 4,
+            self.risk_an_invitation: 3, self.take_a_turn: 4, self.write: 2,
         }  # fmt: skip
 
     async def _prepare(self):
@@ -99,7 +100,7 @@ class Mystery:
             await p.do(p.narrator, "antagonist enter", name=name)
         await p.do(p.narrator, "condition", who=TWINS[0], name="Hurt", level=2)
         await p.do(p.narrator, "antagonist exit", name=TWINS[self.seed % 2])
-        await p.prepare("Judge Orrin", 3, gifts="Fever 1")
+        await p.prepare("Judge Orrin", 3, gifts=f"Fever 1\n> Plot {self.secret.random()}")
         self.wearer = self.secret.choice([*TWINS, "Judge Orrin"])
         self.cast = {each.id: each.sheet for each in (await p.table()).antagonists}
         for name in self.secret.sample(HIDDEN, 3):
@@ -199,9 +200,20 @@ class Mystery:
             filed = [each for each in (await p.table()).originals if each.name != "Judge Orrin"]
             plot = self.secret.choice([self._hide, self._alter, self._alter, self._test_secretly])
             await plot(self.secret.choice(filed))
+            await self._write_in_secret(self.secret.choice(filed))
             if self.secret.random() < 0.2 and await self._counter() != before:
                 assert (await p.confirm(p.narrator, "undo")).private
         p.rng.source = dealt
+
+    async def _write_in_secret(self, antagonist):
+        """None of this is an action, so there is nothing to undo."""
+        p, words = self.p, f"Plot {self.secret.random()}"
+        how = self.secret.choice([{"secret": True}, *({"at": room} for room in self.rooms)])
+        await p.ask(p.narrator, "journal add", title=words, **how)
+        await p.ada.send(self.secret.choice(self.rooms), words)
+        sheet = await p.ask(p.narrator, "sheet show", who=antagonist.name)
+        if "Notes" in sheet.labels and "Share" not in sheet.labels:
+            await p.fill(p.narrator, await p.press(p.narrator, sheet, "Notes"), notes=words)
 
     async def _hide(self, antagonist):
         p, name = self.p, self.secret.choice(HIDDEN)
@@ -369,6 +381,14 @@ class Mystery:
         person = self.open.choice(self.players)
         await self._follow(person, self._heard(person, "My turn", await self.p.my_turn(person)))
 
+    async def write(self):
+        p, words = self.p, f"Clue {self.open.random()}"
+        await p.basil.send(p.channel, words)
+        written = await p.ask(p.narrator, "journal add", title=words, **self._some(secret=True))
+        await self.scheme()
+        if "Reveal" in written.labels:
+            await p.press(p.narrator, written, "Reveal")
+
     async def enter(self):
         await self._restore()
         how = self.open.choice([{}, {"count": 2}, {"as_": self.open.choice(MASKS)}])
@@ -437,7 +457,8 @@ class Mystery:
 
     def _lookups(self):
         whose = [("log", {"who": who}) for who in ("Ada", "Basil")]
-        return [("status", {}), ("log", {}), ("my turns", {}), ("help", {}), *whose]
+        plain = ("status", "log", "my turns", "help", "journal show", "story chronicle")
+        return [*((command, {}) for command in plain), ("journal show", {"search": "plot"}), *whose]
 
     async def open_panels(self, person):
         """My turn and Spend, with their menus, and the Act form, which lists the foes."""

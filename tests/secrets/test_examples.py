@@ -42,7 +42,7 @@ async def test_an_antagonist_contests_with_its_best_skill_in_the_quality(p):
 
 async def test_only_a_protagonists_sheet_offers_share(p):
     await p.prepare("the ghul", 5)
-    assert (await p.ask(p.narrator, "sheet show", who="Ada")).labels == ["Share"]
+    assert (await p.ask(p.narrator, "sheet show", who="Ada")).labels[-1] == "Share"
     hidden = await p.ask(p.narrator, "sheet show", who="the ghul")
     await p.do(p.narrator, "antagonist enter", name="the ghul")
     for shown in (hidden, await p.ask(p.narrator, "sheet show", who="the ghul")):

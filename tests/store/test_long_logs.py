@@ -1,6 +1,5 @@
 """Work on a long log comes in pieces, with play going on between them."""
 
-from bot.store import stories
 import asyncio
 from contextlib import suppress
 from dataclasses import replace
@@ -13,7 +12,7 @@ from bot.rules.cards import Suit
 from bot.rules.errors import RuleError
 from bot.rules.hands import Ask
 from bot.rules.moves import cast, running, testing
-from bot.store import actions, history, import_file, servers, staging
+from bot.store import actions, history, import_file, servers, staging, stories
 from bot.store.erase_person import erase
 from bot.store.files import StoreError
 from bot.store.history import search_table

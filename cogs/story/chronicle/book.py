@@ -1,7 +1,8 @@
 """Setting passages as a book: who speaks each, which chapter it is in, and where a volume ends."""
 
 from base64 import b64encode
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -20,6 +21,7 @@ from cogs.story.chronicle.posts import Reading
 from cogs.story.chronicle.scenes import Scenes
 
 _CONCEPT = 280  # characters of a protagonist's Notes, in the cast
+_AROUND_A_PART = 120  # bytes, for who speaks it
 _NUMERALS = {"C": 100, "XC": 90, "L": 50, "XL": 40, "X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
 
 
@@ -30,16 +32,21 @@ class Speaker:
     is_narrator: bool = False
 
 
-@dataclass
+@dataclass(frozen=True)
+class Part:
+    passage: Passage
+    html: Markup
+    speaker: Speaker | None = None
+
+
+@dataclass(frozen=True)
 class Chapter:
     title: str
     channel: str  # its name in Discord, or "" if the asker cannot see that
     link: str
     is_private: bool
-    first: int  # the times of its first and last passages
-    last: int = 0
-    parts: list[Markup] = field(default_factory=list)
-    speaker: Speaker | None = None  # of the last part, so that a run of posts is named once
+    dates: str
+    parts: list[Part]
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,7 @@ class Volume:
     html: bytes
     chapters: int
     has_private_parts: bool
-    stop: int | None  # the moment at which the next begins
+    stop: int  # the moment before which an earlier volume has more, or 0
 
 
 def roman(number: int) -> str:
@@ -77,7 +84,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     raven = " ".join(f"{x * 50 + 50:.0f},{y * 50 + 50:.0f}" for x, y in shapes.RAVEN)
-    templates.globals |= {"raven": raven, "signs": SIGNS, "face": face, "dates": _dates}
+    templates.globals |= {"raven": raven, "signs": SIGNS, "face": face}
     templates.filters |= {"roman": roman, "base64": lambda data: b64encode(data).decode()}
     return templates
 
@@ -85,7 +92,7 @@ def _templates() -> Environment:
 @dataclass
 class Book:
     story: ToldStory
-    number: int  # of the volume
+    until: int  # the moment at which this volume ends, or 0 if it is the last
     guild: str
     scenes: Scenes
     passages: Passages
@@ -95,50 +102,52 @@ class Book:
     def __post_init__(self) -> None:
         self.view = view = self.keepsakes.view
         self.cast = {each.id: each for each in view.protagonists}
-        self.chapters: dict[str, Chapter] = {}
         self.names = {
             **self.reading.names,
             **{id: scene.name for id, scene in self.scenes.seen.items() if scene.name},
             **{person: journal.called(view, person) for person in view.people},
         }
-        self.parts = vars(_templates().get_template("parts.html").module)
+        self.macros = vars(_templates().get_template("parts.html").module)
 
     def bind(self, most_bytes: int, now: int) -> Volume:
         """Return as much as one volume holds, of which `most_bytes` go to the chapters."""
-        full = (self.passages.stop, self.reading.stop if self.reading.is_full else None)
-        cut, size, last = min(filter(None, full), default=None), 0, 0
-        everything = [*self.passages.all, *self.reading.posts]
-        # At one moment there is one action: its note comes first, and a fall of Doom last.
-        for passage in sorted(everything, key=lambda each: (each.moment, _rank(each))):
-            if size > most_bytes and passage.moment > last:
-                cut = min(cut or passage.moment, passage.moment)
-            if cut and passage.moment >= cut:
-                break
-            size, last = size + self._set(passage), passage.moment
-        entries = [] if cut else self.keepsakes.journal
-        stop = min(filter(None, (cut, self.reading.stop)), default=None)
-        end = self.story.end.time if self.story.end else now
-        recap = [] if cut else self.passages.recap.lines(self.view, end)
-        html = (
-            _templates()
-            .get_template("book.html")
-            .render(
-                title=self.story.title or "An untitled story",
-                volume=self.number if stop or self.number > 1 else 0,
-                span=_dates(self.story.start.time, end),
-                is_running=self.story.end is None,
-                cast=self._cast(),
-                chapters=list(self.chapters.values()),
-                journal=[(entry, self._html(entry.text)) for entry in entries],
-                recap=[self._inline(line.removeprefix("• ").removeprefix("-# ")) for line in recap],
-                inline=self._inline,
-                stop=stop and prose.date(time_at(stop)),
-                lacks_posts=self.reading.is_blanked or bool(self.reading.unread),
-            )
+        parts, cut = self._last_parts(most_bytes)
+        chapters, stop = self._chapters(parts), max(cut, self.reading.stop)
+        end = time_at(self.until) if self.until else self.story.end.time if self.story.end else now
+        entries = [] if self.until else self.keepsakes.journal
+        recap = [] if self.until else self.passages.recap.lines(self.view, end)
+        book = _templates().get_template("book.html")
+        html = book.render(
+            title=self.story.title or "An untitled story",
+            span=_dates(time_at(cut) if cut else self.story.start.time, end),
+            stop=stop and prose.date(min(time_at(stop), now)),
+            goes_on=bool(self.until),
+            is_running=self.story.end is None,
+            lacks_posts=self.reading.is_blanked or bool(self.reading.unread),
+            cast=self._cast(),
+            chapters=chapters,
+            journal=[(entry, self._html(entry.text)) for entry in entries],
+            recap=[line.removeprefix("• ").removeprefix("-# ") for line in recap],
+            inline=self._inline,
         )
-        is_private = any(chapter.is_private for chapter in self.chapters.values())
+        is_private = any(chapter.is_private for chapter in chapters)
         is_private = is_private or any(entry.room for entry in entries)
-        return Volume(html.encode(), len(self.chapters), is_private, stop)
+        return Volume(html.encode(), len(chapters), is_private, stop)
+
+    def _last_parts(self, most_bytes: int) -> tuple[list[Part], int]:
+        """Return those that fit, oldest first, and the moment before which there was no room."""
+        cut = max(self.passages.stop, self.reading.stop if self.reading.is_full else 0)
+        parts, size = list[Part](), 0
+        everything = [*self.passages.kept.values(), *self.reading.posts]
+        for passage in sorted(everything, key=_order)[::-1]:
+            if size > most_bytes and passage.moment < parts[-1].passage.moment:
+                cut = max(cut, parts[-1].passage.moment)
+            if passage.moment < cut:
+                break
+            if part := self._part(passage):
+                parts.append(part)
+                size += len(part.html.encode()) + _AROUND_A_PART
+        return parts[::-1], cut
 
     def _html(self, text: str) -> Markup:
         return prose.html(text, self.names)
@@ -158,22 +167,14 @@ class Book:
                 members.append({"id": id, "name": name, "concept": concept, "portrait": portrait})
         return members
 
-    def _set(self, passage: Passage) -> int:
-        """Add a passage to its chapter, unless it is left out. Return the bytes that it takes."""
-        if isinstance(passage, Post):
-            text, speaker = prose.without_asides(passage.text), self._speaker(passage)
-            if speaker is None or not (text or (passage.files and not passage.text)):
-                return 0
-            chapter = self._chapter(passage)
-            is_new = speaker != chapter.speaker
-            part = self.parts["post"](speaker, is_new, self._html(text), passage)
-        else:
-            chapter, speaker = self._chapter(passage), None
-            part = self.parts["happening"](deeds.tell(self.view, passage.deed))
-        chapter.parts.append(part)
-        chapter.speaker, chapter.last = speaker, time_at(passage.moment)
-        chapter.is_private |= passage.is_private
-        return len(part.encode())
+    def _part(self, passage: Passage) -> Part | None:
+        """Return None for a post that is left out."""
+        if not isinstance(passage, Post):
+            return Part(passage, self.macros["happening"](deeds.tell(self.view, passage.deed)))
+        text, speaker = prose.without_asides(passage.text), self._speaker(passage)
+        if speaker is None or not (text or (passage.files and not passage.text)):
+            return None
+        return Part(passage, self.macros["post"](self._html(text), passage), speaker)
 
     def _speaker(self, post: Post) -> Speaker | None:
         """Return None for one who has no part in the story, or has been erased from it."""
@@ -196,19 +197,25 @@ class Book:
         notes = self.keepsakes.notes.get(id)
         return id if notes and notes.portrait and id in self.passages.cast else 0
 
-    def _chapter(self, passage: Passage) -> Chapter:
-        id = passage.scene or self.view.home
-        if id not in self.chapters:
-            scene, time = self.scenes.seen.get(id), time_at(passage.moment)
-            name = scene.name if scene else ""
-            title = name if scene and scene.is_thread else name.replace("-", " ").replace("_", " ")
-            is_private = bool(scene and scene.is_private)
-            link = link_to(self.guild, id)
-            self.chapters[id] = Chapter(title or "The story", name, link, is_private, time)
-        return self.chapters[id]
+    def _chapters(self, parts: list[Part]) -> list[Chapter]:
+        by_scene: dict[str, list[Part]] = defaultdict(list)
+        for part in parts:
+            by_scene[part.passage.scene or self.view.home].append(part)
+        return [self._chapter(*each) for each in by_scene.items()]
+
+    def _chapter(self, id: str, parts: list[Part]) -> Chapter:
+        scene = self.scenes.seen.get(id)
+        name = scene.name if scene else ""
+        title = name if scene and scene.is_thread else name.replace("-", " ").replace("_", " ")
+        is_private = bool(scene and scene.is_private) or any(x.passage.is_private for x in parts)
+        dates = _dates(time_at(parts[0].passage.moment), time_at(parts[-1].passage.moment))
+        return Chapter(
+            title or "The story", name, link_to(self.guild, id), is_private, dates, parts
+        )
 
 
-def _rank(passage: Passage) -> int:
+def _order(passage: Passage) -> tuple[int, int]:
+    """Of what one action did, its note comes first and a fall of Doom last."""
     if isinstance(passage, Post):
-        return 0
-    return 2 if isinstance(passage.deed, DoomFell) else 1
+        return passage.moment, 0
+    return passage.moment, 2 if isinstance(passage.deed, DoomFell) else 1

@@ -19,12 +19,12 @@ from bot.store.stories import ToldStory
 from bot.store.threads import in_thread
 from cogs.story.chronicle import posts, scenes, text
 from cogs.story.chronicle.book import Book
-from cogs.story.chronicle.passages import Passages, moment_of
+from cogs.story.chronicle.passages import Passages, moment_at, moment_of
 
 MOST_BYTES = 6 * MIB  # of one volume's chapters
 
 _BETWEEN_REPORTS = 3  # seconds
-_ENDLESS = 2**63
+_AHEAD = 86400  # seconds. No post is later than that, even if our clock is slow
 
 
 async def send(ctx: Context, asked: verbs.Chronicle, title: str = "") -> None:
@@ -39,8 +39,8 @@ async def send(ctx: Context, asked: verbs.Chronicle, title: str = "") -> None:
         async with ctx.bot.chronicles.lock:
             volume = await in_thread(book.bind, min(MOST_BYTES, upload // 2), ctx.origin.time)
         require(len(volume.html) <= upload, text.TOO_LARGE)
-        files = [(_file_name(story, asked.volume), volume.html)]
-        lines, offered = text.handing_over(book, volume), text.buttons(book, volume, told)
+        files = [(_file_name(story, asked.until), volume.html)]
+        lines, offered = text.handing_over(book, volume, now()), text.buttons(book, volume, told)
         await ctx.reply(Message(lines, offered, files=files), in_place=True)
 
 
@@ -55,8 +55,8 @@ def _chosen(told: Sequence[ToldStory], id: int, title: str) -> ToldStory:
 
 async def _gather(ctx: Context, view: View, story: ToldStory, asked: verbs.Chronicle) -> Book:
     """The log is read last, so that whoever was erased during the wait is not in the book."""
-    start = max(moment_of(story.start), asked.since, 1)
-    span = range(start, moment_of(story.end) + 1 if story.end else _ENDLESS)
+    start, end = moment_of(story.start), asked.until or moment_at(ctx.origin.time + _AHEAD)
+    span = range(start, min(end, moment_of(story.end) + 1) if story.end else end)
     logged, people = await stories.scenes_and_people(ctx.store, view, story)
     found = await scenes.find(ctx, view, logged, snowflake_time(start).replace(microsecond=0))
     reported = now()
@@ -69,12 +69,12 @@ async def _gather(ctx: Context, view: View, story: ToldStory, asked: verbs.Chron
 
     reading = await posts.read(ctx, found, people, span, progress)
     await ctx.confirm(Message([text.binding(len(reading.posts))]), in_place=True)
-    passages = Passages(found, asked.since)
+    passages = Passages(found, end)
     async with ctx.bot.chronicles.lock:
         kept = await stories.read_from_scenes(ctx.store, view.id, story, found.seen, passages.add)
-    return Book(story, asked.volume, ctx.origin.guild, found, passages, reading, kept)
+    return Book(story, asked.until, ctx.origin.guild, found, passages, reading, kept)
 
 
-def _file_name(story: ToldStory, volume: int) -> str:
+def _file_name(story: ToldStory, until: int) -> str:
     words = re.findall(r"[a-z0-9]+", fold(story.title))[:8] or ["chronicle"]
-    return "-".join(words if volume == 1 else [*words, str(volume)]) + ".html"
+    return "-".join([*words, f"to-{snowflake_time(until):%Y-%m-%d}"] if until else words) + ".html"

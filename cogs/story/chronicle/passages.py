@@ -17,7 +17,7 @@ MOST = 4000  # in one volume
 NARRATOR = 0  # as a role. Any other is a protagonist's id
 
 _EPOCH = 1420070400  # Discord's
-_POSTED_WITHIN = 60  # seconds. A message any later does not tell when its action was made
+_POSTED_WITHIN = 60  # seconds. Any other message is an old one that was added to, or a late one
 
 Deed = Test | e.AntagonistTested | e.FortuneSpent | e.DoomSpent | e.DoomFell | e.Entered
 
@@ -58,7 +58,7 @@ def time_at(moment: int) -> int:
 def moment_of(entry: Seen) -> int:
     """The log counts only seconds, so an action's message places it better among the posts."""
     posted = int(entry.message or 0)
-    is_prompt = entry.time <= time_at(posted) <= entry.time + _POSTED_WITHIN
+    is_prompt = abs(time_at(posted) - entry.time) <= _POSTED_WITHIN
     return posted if is_prompt else moment_at(entry.time)
 
 
@@ -103,20 +103,15 @@ class Roles:
 
 
 class Passages:
-    """Gathers the passages from one moment on. Give `add` the whole story, in order."""
+    """Gathers the last passages before a moment. Give `add` the whole story, in order."""
 
-    def __init__(self, scenes: Scenes, since: int) -> None:
+    def __init__(self, scenes: Scenes, until: int) -> None:
         self.roles, self.recap = Roles(), Recap()
         self.cast: dict[int, None] = {}  # in order of appearance
-        self.stop: int | None = None  # the first moment that there was no room for
-        self._scenes, self._since, self._moment = scenes, since, 0
-        self._others: list[Passage] = []
-        self._tests: dict[turns.Key, Happening] = {}
+        self.kept: dict[object, Passage] = {}  # oldest first. A test is under its key
+        self.stop = 0  # there was no room for those before this moment
+        self._scenes, self._until, self._moment = scenes, until, 0
         self._placed: dict[turns.Key, str] = {}  # each test's opponent when it was put in place
-
-    @property
-    def all(self) -> list[Passage]:
-        return [*self._others, *self._tests.values()]
 
     def add(self, entry: Seen, _: Pools | None) -> None:
         self.recap.add(entry)
@@ -125,23 +120,22 @@ class Passages:
         self._moment = max(moment_of(entry), self._moment + 1)
         self.roles.add(entry, self._moment)
         self.cast |= dict.fromkeys(e.protagonists_in(entry.events))
-        if len(self._others) + len(self._tests) >= MOST:
-            self.stop = self.stop or self._moment
         scene, is_private = self._scene(entry.channel, entry.room), bool(entry.room)
-        if entry.note and self._has_room:
-            note = Post(self._moment, scene, entry.note, entry.actor, is_private=is_private)
-            self._others.append(note)
+        if entry.note:
+            self._keep(Post(self._moment, scene, entry.note, entry.actor, is_private=is_private))
         for test in e.tests_in(entry.events):
             self._put_test(test)
         is_hidden = entry.channel in self._scenes.hidden
         for deed in filter(None, map(_deed, entry.events)):
             # A fall or an unmasking changes the story for everyone, wherever it was.
-            if self._has_room and (not is_hidden or isinstance(deed, e.DoomFell | e.Entered)):
-                self._others.append(Happening(self._moment, scene, deed, is_private))
+            if not is_hidden or isinstance(deed, e.DoomFell | e.Entered):
+                self._keep(Happening(self._moment, scene, deed, is_private))
 
-    @property
-    def _has_room(self) -> bool:
-        return self._moment >= self._since and self.stop is None
+    def _keep(self, passage: Passage, key: turns.Key | None = None) -> None:
+        if passage.moment < self._until:
+            self.kept[key or object()] = passage
+        if len(self.kept) > MOST:
+            self.stop = self.kept.pop(next(iter(self.kept))).moment + 1
 
     def _scene(self, *likeliest: str | None) -> str:
         """Return the first that the asker can see, or "" for the story's main chapter."""
@@ -151,17 +145,16 @@ class Passages:
         """A test sits where it was decided, and reads as it last stood, under that time's names."""
         opponent, key = test.ask.opponent, test.key
         if test.awaited or test.stage is Stage.VOID or test.scene in self._scenes.hidden:
-            self._tests.pop(key, None)
+            self.kept.pop(key, None)
             self._placed.pop(key, None)
         elif key not in self._placed:
             self._placed[key] = opponent.name if opponent else ""
-            if self._has_room:
-                scene = self._scene(test.scene, test.room)
-                self._tests[key] = Happening(self._moment, scene, test, bool(test.room))
-        elif key in self._tests:
+            scene = self._scene(test.scene, test.room)
+            self._keep(Happening(self._moment, scene, test, bool(test.room)), key)
+        elif isinstance(placed := self.kept.get(key), Happening):
             ask = replace(test.ask, opponent=opponent and replace(opponent, name=self._placed[key]))
             as_named = replace(test, ask=ask).announce(test.announced)
-            self._tests[key] = replace(self._tests[key], deed=as_named)
+            self.kept[key] = replace(placed, deed=as_named)
 
 
 def _deed(event: e.Event) -> Deed | None:

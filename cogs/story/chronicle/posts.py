@@ -1,7 +1,6 @@
 """Reading people's posts from Discord. They are held only until the book is sent."""
 
 import asyncio
-import heapq
 import re
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass, field
@@ -34,11 +33,8 @@ class Reading:
     names: dict[str, str] = field(default_factory=dict)  # of whom and what they mention, by id
     unread: list[str] = field(default_factory=list)  # the scenes that the bot may not read
     is_blanked: bool = False  # Message Content is off
-    stop: int | None = None  # the first moment from which posts may be missing
+    stop: int = 0  # posts before this moment may be missing
     is_full: bool = False  # it stopped at a volume's limit, and not for Discord
-
-    def stop_at(self, moment: int) -> None:
-        self.stop = min(moment, self.stop or moment)
 
 
 async def read(
@@ -48,18 +44,20 @@ async def read(
     span: range,
     progress: Callable[[int], Awaitable[None]],
 ) -> Reading:
-    """Read the scenes side by side, oldest page first, so that a stop cuts all at one moment."""
+    """Read the scenes side by side, newest page first, so that a stop cuts all at one moment."""
     with_posts = {id: scene for id, scene in scenes.seen.items() if scene.has_posts}
     reading = Reading(unread=[id for id, scene in with_posts.items() if not scene.bot_reads])
-    # Nothing in a scene is older than the scene's own id.
-    starts = ((max(span.start, int(id)), id) for id in with_posts if id not in reading.unread)
-    waiting, letters = sorted(start for start in starts if start[0] in span), 0
+    # By scene, the moment back to which it is read. Nothing in one is older than its own id.
+    waiting = {
+        id: span.stop for id in with_posts if id not in reading.unread and int(id) < span.stop
+    }
+    letters = 0
     while waiting:
-        moment, scene = heapq.heappop(waiting)
+        moment = waiting.pop(scene := max(waiting, key=waiting.__getitem__))
         is_full = len(reading.posts) >= MOST_POSTS or letters >= MOST_LETTERS
-        reading.is_full = is_full and moment > span.start
+        reading.is_full = is_full and moment < span.stop
         if reading.is_full or ctx.bot.stopping or now() > ctx.origin.time + MOST_SECONDS:
-            reading.stop_at(moment)
+            reading.stop = max(reading.stop, moment)
             break
         try:
             page = await _page(ctx, scene, moment)
@@ -67,7 +65,7 @@ async def read(
             if not sending.may_pass(error):
                 reading.unread.append(scene)
                 continue
-            reading.stop_at(moment)
+            reading.stop = max(reading.stop, moment)
             if isinstance(error, TimeoutError):  # the other scenes would wait as long
                 break
             continue
@@ -77,16 +75,16 @@ async def read(
             reading.posts.append(_post(ctx, scene, message))
             reading.names |= _names(ctx, message)
             letters += len(message.content)
-        if len(page) == _PAGE and page[-1].id + 1 in span:
-            heapq.heappush(waiting, (page[-1].id + 1, scene))
+        if len(page) == _PAGE and page[-1].id in span:
+            waiting[scene] = page[-1].id
         await progress(len(reading.posts))
     return reading
 
 
 async def _page(ctx: Context, scene: str, moment: int) -> list[discord.Message]:
-    channel, after = ctx.bot.get_partial_messageable(int(scene)), discord.Object(moment - 1)
+    channel, before = ctx.bot.get_partial_messageable(int(scene)), discord.Object(moment)
     async with asyncio.timeout(sending.PATIENCE):
-        return [each async for each in channel.history(limit=_PAGE, after=after)]
+        return [each async for each in channel.history(limit=_PAGE, before=before)]
 
 
 def _is_play(message: discord.Message, people: Collection[str]) -> bool:

@@ -134,7 +134,7 @@ class _Search:
         A private thread counts only for its members, though a moderator could look in.
         """
         asker = self.ctx.interaction.user
-        if id == self.ctx.here:
+        if id == self.ctx.here and self.ctx.interaction.permissions.view_channel:
             return self.ctx.interaction.permissions
         if holder is None or not isinstance(asker, discord.Member):
             return None

@@ -28,17 +28,17 @@ def binding(posts: int) -> str:
     return f"Read {count(posts, 'post')}. Binding the book…"
 
 
-def handing_over(book: Book, volume: Volume) -> list[str]:
-    which = f", volume {book.number}" if volume.stop or book.number > 1 else ""
+def handing_over(book: Book, volume: Volume, now: int) -> list[str]:
+    which = f", up to <t:{time_at(book.until)}:D>" if book.until else ""
     title = escape(book.story.title) or "The story"
     return [
         f"**{title}**{which}, in {count(volume.chapters, 'chapter')}.",
-        *_cautions(book, volume),
+        *_cautions(book, volume, now),
         "-# Download it, and open it in a browser. I keep no copy.",
     ]
 
 
-def _cautions(book: Book, volume: Volume) -> Iterator[str]:
+def _cautions(book: Book, volume: Volume, now: int) -> Iterator[str]:
     reading = book.reading
     if volume.has_private_parts:
         yield "⚠ It includes a private scene that you are in, so mind whom you show it to."
@@ -53,19 +53,19 @@ def _cautions(book: Book, volume: Volume) -> Iterator[str]:
         )
     if not book.scenes.is_whole:
         yield "⚠ Discord did not list every thread, so some may be missing."
+    when = f"<t:{min(time_at(volume.stop), now)}:f>"
     if volume.stop and volume.stop == reading.stop and not reading.is_full:
-        when = f"<t:{time_at(volume.stop)}:f>"
-        yield f"⚠ Discord would give me no more in time, so the posts stop at {when}."
+        yield f"⚠ Discord would give me no more in time. Going back, the posts stop at {when}."
     elif volume.stop:
-        yield f"This volume is full, and stops at <t:{time_at(volume.stop)}:f>."
+        yield f"This volume is full. Going back, it stops at {when}."
 
 
 def buttons(book: Book, volume: Volume, told: Sequence[ToldStory]) -> list[Button]:
-    """Return the way to the next volume, and to the table's other stories."""
+    """Return the way to an earlier volume, and to the table's other stories."""
     table, offered = book.view.id, []
     if volume.stop:
-        next_volume = verbs.Chronicle.of(book.story.id, book.number + 1, volume.stop)
-        offered.append(next_volume.button("Next volume", table, Style.MAIN))
+        earlier = verbs.Chronicle.of(book.story.id, volume.stop)
+        offered.append(earlier.button("Earlier volume", table, Style.MAIN))
     others = [(place, each) for place, each in enumerate(told, 1) if each.id != book.story.id]
     for place, story in others[-_MOST_OFFERED:]:
         label = clip(story.title, 38) or f"Story {place}"
