@@ -20,6 +20,7 @@ again; or reset that application's token at step 3. Either way, its games are of
 1. Open {portal.HOME} and press New Application.
 2. On its Installation page, untick User Install, set Install Link to None, and save.
 3. On its Bot page, turn Public Bot off and save. Then press Reset Token, and Copy.
+   For the chronicle to have your players' posts, turn on Message Content Intent there too.
 """
 _AGAIN = (
     f"To get a new one, open your application at {portal.HOME}\n"

@@ -18,6 +18,7 @@ _SPECIAL = re.compile(
 )
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff]")
 _LONG_LINE = 800
+SPOILER = re.compile(r"\|\|.+?\|\|", re.S)
 _MENTION = re.compile(r"<@(\d+)>")
 _MARKUP = re.compile(
     r"\\(.)|\*|~~|`|^-# |^#+ |[\u2068\u2069\ufe0e]|<([@#]\d+)>|<t:\d+:\w>|\[(\w+)\]\(<(\S+?)>\)",

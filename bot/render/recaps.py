@@ -75,5 +75,5 @@ class Recap:
             f"• **{markup.name(view, protagonist_id)}**",
             ", ".join(results),
             tokens and f"Fortune {', '.join(tokens)}",
-            protagonist_id in self._luck and f"luck {self._luck[protagonist_id]:+.1f}",
+            protagonist_id in self._luck and f"luck {self._luck[protagonist_id]:+z.1f}",
         )

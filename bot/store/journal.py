@@ -130,9 +130,10 @@ async def tables_with(db: Session, person: str) -> set[int]:
 
 
 async def erase_person(db: Session, person: str) -> bool:
-    """Delete those entries. Return whether there were any."""
+    """Delete their entries, and their words from others'. Return whether there were any."""
     had = bool(await tables_with(db, person))
-    await db.run(f"DELETE FROM journal WHERE {_THEIRS}", person)
+    await db.run("DELETE FROM journal WHERE author = ?", person)
+    await db.run("UPDATE journal SET text = '', link = '', writer = '' WHERE writer = ?", person)
     return had
 
 

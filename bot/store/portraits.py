@@ -10,12 +10,16 @@ from bot.store.bounds import MIB
 
 SIDE = 256
 MOST_BYTES = 10 * MIB
-MOST_PIXELS = 25_000_000
+# By format. Only a JPEG can be decoded at a fraction of its size, and so of the memory.
+MEGAPIXELS = {"JPEG": 25, "MPO": 25, "PNG": 6, "WEBP": 6, "GIF": 6}
 KEPT_BYTES = 2**17  # more than `make` can give
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 _BACKGROUND = (38, 32, 52)  # behind what is transparent
-_TOO_MANY_PIXELS = f"A portrait can have {MOST_PIXELS // 10**6} megapixels. Send a smaller copy."
+_TOO_MANY_PIXELS = (
+    f"A portrait can have {MEGAPIXELS['JPEG']} megapixels as a JPEG, and {MEGAPIXELS['PNG']} "
+    "otherwise. Send a smaller copy."
+)
 _NO_PICTURE = "That file is not a whole JPEG, PNG, WebP or GIF picture. Send one of those."
 _UNREADABLE = (OSError, ValueError, SyntaxError, EOFError)  # what Pillow raises for a bad file
 
@@ -31,8 +35,9 @@ def make(upload: bytes) -> bytes:
     """Return an uploaded picture upright, cropped to a square and small, as a JPEG."""
     try:
         with Image.open(io.BytesIO(upload), formats=_FORMATS) as image:
-            require(image.width * image.height <= MOST_PIXELS, _TOO_MANY_PIXELS)
-            image.thumbnail((4 * SIDE, 4 * SIDE))
+            most = MEGAPIXELS[str(image.format)] * 10**6
+            require(image.width * image.height <= most, _TOO_MANY_PIXELS)
+            image.thumbnail((3 * SIDE, 3 * SIDE))
             upright = ImageOps.exif_transpose(image).convert("RGBA")
     except Image.DecompressionBombError:
         raise RuleError(_TOO_MANY_PIXELS) from None

@@ -88,13 +88,15 @@ def require_shown(reading: preview.Reading, ctx: Context) -> None:
 
 
 async def save_sheet(ctx: Context, verb: verbs.SaveSheet) -> None:
-    typed = ctx.form_fields
+    typed, noted = ctx.form_fields, list[str]()
 
     def move(turn: Turn, old: Notes) -> Notes:
         sheet = turn.view.editable(ctx.person, verb.character).sheet
         reading = form.read(turn.view.settings, sheet, typed, verb.marks, old.text)
         cast.edit(turn, verb.character, reading.sheet)
         require_shown(reading, ctx)
+        if reading.notes != old.text:
+            noted.append("-# Its Notes were added to.")
         return replace(old, text=reading.notes)
 
     try:
@@ -105,7 +107,7 @@ async def save_sheet(ctx: Context, verb: verbs.SaveSheet) -> None:
         raise
     view = committed.view()
     renamed = text.who_is_who(view, [verb.character])
-    more = [*text.edited_unseen(view, verb.character), *(renamed.lines if renamed else ())]
+    more = [*noted, *text.edited_unseen(view, verb.character), *(renamed.lines if renamed else ())]
     await ctx.publish(committed, more, renamed.buttons if renamed else ())
 
 

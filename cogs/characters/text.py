@@ -12,6 +12,7 @@ from bot.rules.views import View
 from bot.store.notes import Notes
 
 _WARNING = "-# **Unmask** tells the players here who that is."
+_NOTES = "\n**Notes**"
 _MORE_NOTES = "-# **Notes** has the rest."
 _NOTES_SHOWN = 900  # characters
 _TOO_MANY = "-# Not all have a button. `/antagonist enter` the name that one wears to get its own."
@@ -52,9 +53,9 @@ def whole_sheet(view: View, character: Character, notes: Notes, *, shared: bool 
     """Return a sheet with its portrait. Unless it is `shared`, it has the start of its Notes."""
     lines = sheet(view.settings, character)
     if notes.text and not shared:
-        room = min(_NOTES_SHOWN, CONTENT - size("\n".join([*lines, "**Notes**", _MORE_NOTES])))
+        room = min(_NOTES_SHOWN, CONTENT - size("\n".join([*lines, _NOTES, _MORE_NOTES])))
         shown = first_lines(written := quoted(notes.text), room)
-        lines += ["**Notes**", *shown, *([_MORE_NOTES] if shown != written else [])]
+        lines += [_NOTES, *shown, *([_MORE_NOTES] if shown != written else [])]
     offered = [verbs.OpenNotes(character.id).button("Notes", view.id)]
     if not shared and (view.narrating or character in view.own):
         offered.append(verbs.EditSheet(character.id).button("Edit", view.id))

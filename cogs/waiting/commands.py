@@ -124,8 +124,8 @@ class My(
     async def forget(self, ctx: Context) -> None:
         question = (
             "Erase you from **every table on every server** that I keep? Your protagonists leave, "
-            "and their sheets, your notes and your id go from the log for good. The others play "
-            "on, but cannot undo past this. Messages already posted stay."
+            "and their sheets, your notes, your words in the journal and your id go for good. The "
+            "others play on, but cannot undo past this. Messages already posted stay."
         )
         # A question would be stored, and this must work on a full disk.
         await ctx.reply(Message([question], [_erase_button()]))

@@ -206,9 +206,12 @@ def cases(discord, file):
         "Chronicle of 50,000 posts and 10,000 tests": partial(chronicle, 7),
         "Chronicle of 1,000 of the worst posts": partial(chronicle, 8),
         "Chronicle at a page a second, and an export": export_beside_chronicle,
-        "Portrait of 25 megapixels, JPEG": partial(portrait, stories.picture("RGB", "JPEG")),
-        "Portrait of 25 megapixels, PNG": partial(portrait, stories.picture("RGBA", "PNG")),
-        "Portrait of 25 megapixels, WebP": partial(portrait, stories.picture("RGBA", "WEBP")),
+        "Portrait at the limit, JPEG": partial(portrait, stories.picture("RGB", "JPEG")),
+        "Portrait at the limit, progressive JPEG": partial(
+            portrait, stories.picture("RGB", "JPEG", progressive=True)
+        ),
+        "Portrait at the limit, PNG": partial(portrait, stories.picture("RGBA", "PNG")),
+        "Portrait at the limit, WebP": partial(portrait, stories.picture("RGBA", "WEBP")),
         "Journal filled, searched and bound": full_journal,
         "Export of 100,000": lambda: export(5),
         "/story end at 40,000": lambda: confirm(NARRATOR, 3, "story end", "End"),

@@ -7,6 +7,7 @@ from itertools import cycle
 
 from PIL import Image
 
+from bot.store import portraits
 from cogs.story.chronicle.passages import moment_at
 from tests.campaign import WORDS, campaign
 from tests.helpers import as_file
@@ -35,7 +36,9 @@ async def tell(discord, channel, *, tests, posts, texts=None):
         discord.say(person, channel, text, first + (last - first) * number // posts)
 
 
-def picture(mode, format):
-    image = Image.radial_gradient("L").resize((5000, 5000)).convert(mode)
-    image.save(file := io.BytesIO(), format)
+def picture(mode, format, **options):
+    image = (
+        Image.radial_gradient("L").resize((portraits.MEGAPIXELS[format] * 200, 5000)).convert(mode)
+    )
+    image.save(file := io.BytesIO(), format, **options)
     return file.getvalue()

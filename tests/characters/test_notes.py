@@ -62,8 +62,24 @@ async def test_a_paste_puts_its_prose_in_notes_with_the_sheet(p):
     await write_notes(p, p.ada, "Born in Leeds")
     preview = await p.edit(p.ada, skills="Lore 1\nShe has never forgiven the bishop.")
     assert (await notes_form(p, p.ada)).fields[0] == "Born in Leeds"
-    await p.press(p.ada, preview, "Save")
+    assert "Notes were added to" in (await p.press(p.ada, preview, "Save")).text
     notes = "Born in Leeds\nShe has never forgiven the bishop."
+    assert (await notes_form(p, p.ada)).fields[0] == notes
+
+
+@pytest.mark.parametrize(
+    ("pasted", "notes"),
+    [
+        ("Fencing 2\nXP: 3\nWounds 0", "XP: 3\nWounds 0"),
+        ("Fencing 2\n\nEquipment\nTorches 3", "Equipment\nTorches 3"),
+        ("Fencing 2\nFamily\nName: Edward Voss", "Family\nName: Edward Voss"),
+        ("Skills:\nFencing 2\nConcept: a nun", "Concept: a nun"),
+    ],
+)
+async def test_what_follows_the_skills_is_not_taken_for_the_sheet(p, pasted, notes):
+    await p.press(p.ada, await p.edit(p.ada, skills=pasted), "Save")
+    sheet = (await p.table()).protagonists[0].sheet
+    assert (sheet.name, [skill.name for skill in sheet.skills]) == ("Ada", ["Fencing"])
     assert (await notes_form(p, p.ada)).fields[0] == notes
 
 
@@ -128,7 +144,8 @@ def blank(mode, size, format="PNG"):
         (lambda: photo()[:1500], "not a whole JPEG"),
         (lambda: blank("RGB", (9, 9), "TIFF"), "not a whole JPEG"),
         (lambda: bytes(portraits.MOST_BYTES + 1), "10 MiB"),
-        (lambda: blank("1", (5001, 5000)), "25 megapixels"),
+        (lambda: blank("L", (5001, 5000), "JPEG"), "25 megapixels"),
+        (lambda: blank("1", (3001, 2000)), "6 otherwise"),
         (lambda: blank("1", (14000, 14000)), "25 megapixels"),
     ],
 )
@@ -141,7 +158,7 @@ async def test_a_bad_portrait_is_refused_and_the_notes_are_kept(p, upload, sayin
 
 @pytest.mark.parametrize(
     "upload",
-    [("P", (1, 1), "GIF"), ("LA", (3000, 1)), ("I;16", (2500, 2500)), ("CMYK", (9, 90), "JPEG")],
+    [("P", (1, 1), "GIF"), ("LA", (3000, 1)), ("I;16", (2000, 2000)), ("CMYK", (9, 90), "JPEG")],
 )
 def test_any_mode_and_shape_makes_a_portrait_that_can_be_imported(upload):
     made = portraits.make(blank(*upload))

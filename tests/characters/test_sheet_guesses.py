@@ -82,11 +82,11 @@ def test_a_line_outside_the_grammar_goes_to_notes(place, line):
     [
         ("Lore 1¶Weaponry 7", "Lore 1", "Weaponry 7"),
         ("Lore 1¶Gear:¶Rope 2¶a spade¶Law 1 ♦", "Lore 1, Law 1♦", "Gear:¶Rope 2¶a spade"),
-        ("Wounds: 1¶**Skills**¶Lore 1¶Riding", "Lore 1", "Wounds: 1¶**Skills**¶Riding"),
+        ("Wounds: 1¶**Skills**¶Lore 1¶Riding", "Lore 1", "Wounds: 1¶Riding"),
         ("# Ada¶Lore 1¶Level 3:¶Archery", "Lore 1", "# Ada¶Level 3:¶Archery"),
         ("Lore 1¶## Notes¶Law 2¶¶  - Grit 3¶none", "Lore 1", "Law 2¶¶  - Grit 3¶none"),
-        ("Gifts¶Dread 2¶Age: 34", "Dread (2)", "Gifts¶Age: 34"),
-        ("Gifts: Dread 2¶¶Born at sea", "Dread (2)", "Gifts:¶Born at sea"),
+        ("Gifts¶Dread 2¶Age: 34", "Dread (2)", "Age: 34"),
+        ("Gifts: Dread 2¶¶Born at sea", "Dread (2)", "Born at sea"),
         ("Grit 0¶Grit 2", "", "Grit 2"),
     ],
 )
@@ -130,7 +130,7 @@ def test_a_shown_sheet_keeps_its_descriptions_and_leaves_conditions_to_notes():
     read = pasted(text, SKILLS)
     assert listed(read.sheet).startswith("Knowledge of the old roads 2♣, Area 51 lore 1")
     assert read.sheet.gifts == (Gift("Dread", 2, "Chills"), Gift("Calm", 1))
-    assert (read.sheet.name, read.notes) == ("Ada Vane", "Gifts:\nConditions: Hurt 2")
+    assert (read.sheet.name, read.notes) == ("Ada Vane", "Conditions: Hurt 2")
 
 
 def test_text_that_would_overflow_a_description_goes_to_notes():
@@ -216,7 +216,7 @@ def test_the_preview_says_where_each_line_went_and_what_goes():
         "⚠ Dread (costs 2)",
         "> Draw 1",
         "Calm (costs 0)",
-        "**Notes**",
+        "**Added to Notes**",
         "> Knows \\@here by sight",
         "**Would be removed**",
         "Law 2",

@@ -25,7 +25,7 @@ async def sheet(p):
 
 async def test_save_survives_a_restart_and_is_announced(p, shown):
     assert shown.labels == ["Save", "Back to my form"]
-    assert "Archery 5\n**Notes**\n> Born at sea" in shown.text
+    assert "Archery 5\n**Added to Notes**\n> Born at sea" in shown.text
     await p.restart()
     saved = await p.press(p.ada, shown, "Save")
     assert not saved.private

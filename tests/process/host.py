@@ -14,8 +14,8 @@ def sql(path, query, *values):
         return db.execute(query, values).fetchall()
 
 
-async def until(condition):
-    async with asyncio.timeout(30):
+async def until(condition, seconds=30):
+    async with asyncio.timeout(seconds):
         while not condition():  # noqa: ASYNC110 (it is another process that is waited for)
             await asyncio.sleep(0.02)
 

@@ -1,1 +1,1 @@
-RELEASES = ("1", "1.1")  # as their fixtures are named
+RELEASES = ("1", "1.1", "2")  # as their fixtures are named

@@ -39,6 +39,11 @@ def test_each_verb_keeps_its_word_and_the_order_of_its_fields():
         assert now.get(word) == (None if word in DELETED else ids)
 
 
+def test_each_verb_of_release_2_does_too():
+    released = json.loads((FIXTURES / "release-2-verbs.json").read_text("utf-8"))
+    assert {word: [field.name for field in fields(VERBS[word])] for word in released} == released
+
+
 def test_each_verb_has_a_posted_id_that_is_pressed():
     source = Path(__file__).with_name("test_buttons_1_1.py").read_text("utf-8")
     assert set(re.findall(r'"n1:([a-z-]+):\d', source)) >= RELEASED.keys()

@@ -12,7 +12,7 @@ from bot.rules.table import Table
 from bot.store import codec, database
 from tests.helpers import FIXTURES
 
-RELEASED = 3  # the newest format that a release has stored
+RELEASED = 4  # the newest format that a release has stored
 
 
 def _paths(kind, path):

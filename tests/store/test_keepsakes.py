@@ -75,7 +75,12 @@ async def test_forgetting_takes_their_words_and_face_and_leaves_the_others(kept)
         assert trace.encode() not in p.bytes_on_disk(), trace
     file = json.loads(await p.export())
     assert [each["text"] for each in file["notes"]] == ["Owes @someone a guinea", "Fears bells"]
-    assert [each["title"] for each in file["journal"]] == ["The heir", "A pact", "So far"]
+    assert [each["title"] for each in file["journal"]] == [
+        "What she said",
+        "The heir",
+        "A pact",
+        "So far",
+    ]
 
 
 async def test_an_onlooker_who_was_quoted_can_be_forgotten(p):

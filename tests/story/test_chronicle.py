@@ -37,7 +37,7 @@ async def test_it_tells_the_story_in_order_and_leaves_out_the_rest(p):
     book.has_in_order(
         *("The Ghul", "The cast", "Ada A widow", "Basil", "Contents", "Chapter I parlour"),
         *("The narrator Fog in the lane. A door opens.", "Ada I go in. She lunges."),
-        *("Ada's Corpus beats rank 5 by 1. 3 ♦", "against 4 ♣", "Lady Vey Who calls?"),
+        *("Ada's Corpus beats the opposition by 1. 3 ♦", "against 4 ♣", "Lady Vey Who calls?"),
         *("Doom falls for the first time", "Cora A wet key.", "The journal The key"),
         *("The recap", "1 test", "To be continued"),
     )
@@ -133,6 +133,13 @@ async def test_a_linked_channel_is_read_only_for_one_who_may_read_it(p, denied):
     assert "Up here" not in (await chronicle(p, p.ada)).html
 
 
+async def test_a_linked_forums_posts_are_chapters(p):
+    forum = p.guild.create_forum_channel("scenes")
+    await p.do(p.narrator, "table link", channel=forum)
+    await p.ada.send(await p.post(forum, "The docks"), "Gulls.")
+    (await chronicle(p, p.basil)).has_in_order("Chapter I The docks", "Ada Gulls.")
+
+
 async def test_an_imported_log_opens_no_old_channel(p):
     cellar = await p.thread("cellar", private=True)
     await p.ada.send(p.channel, "Old words")
@@ -148,8 +155,9 @@ async def test_an_imported_log_opens_no_old_channel(p):
 async def test_each_story_has_its_own_book_with_its_own_players(p):
     await p.ada.send(p.channel, "First words")
     await draw(p, p.ada)
-    await p.do(p.narrator, "table player", who="Ada", user=p.cora)
-    await p.cora.send(p.channel, "In her stead")
+    await p.do(p.narrator, "table player", who="Ada", user=(dunstan := p.member("dunstan")))
+    await dunstan.send(p.channel, "In her stead")
+    await p.ada.send(p.channel, "Good game, all")
     ended = await p.confirm(p.narrator, "story end")
     await p.basil.send(p.channel, "Good game")
     await p.do(p.narrator, "story start", title="The Sequel")
@@ -166,6 +174,18 @@ async def test_each_story_has_its_own_book_with_its_own_players(p):
         assert answer.private
         (book := Chronicle(answer)).has_in_order("Ada First words", "Ada In her stead", "The end")
         assert not re.search("Good game|[Ll]ater", book.text)
+
+
+async def test_a_player_keeps_their_name_until_they_use_another(p):
+    await p.do(p.narrator, "table player", who="Ada", user=p.cora)
+    await p.do(p.narrator, "table narrator", user=p.basil)
+    await p.join(p.narrator, "Dog")
+    for person in (p.cora, p.basil, p.narrator):
+        await person.send(p.channel, "speaks")
+    await draw(p, p.cora, as_="Ada")
+    await p.cora.send(p.channel, "speaks")
+    book = await chronicle(p, p.cora)
+    book.has_in_order("Cora speaks Basil speaks The narrator speaks", "Ada speaks")
 
 
 async def test_it_is_for_those_at_the_table_and_leaves_out_the_forgotten(p):

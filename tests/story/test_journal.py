@@ -49,6 +49,21 @@ async def test_a_message_is_kept_with_its_link_for_only_a_title(p):
     assert "by Lady Vey" in (await keep(p, p.basil, proxied, "A warning")).text
 
 
+async def test_a_posts_spoiler_stays_hidden(p):
+    post = await p.ada.send(p.channel, "Hush. ||The heir\n\nis Basil||, she says")
+    kept = await keep(p, p.cora, post, "A whisper")
+    assert "> Hush. ||The heir||\n> \n> ||is Basil||, she says" in kept.text
+    assert "heir" not in (await p.ask(p.basil, "journal show")).text
+
+
+async def test_a_form_opened_on_a_secret_does_not_publish_what_is_typed_in_it(p):
+    secret = await add(p, p.narrator, "The heir", secret=True)
+    form = await p.press(p.narrator, secret, "Edit")
+    await p.press(p.narrator, secret, "Reveal")
+    assert "which players can read" in (await p.fill(p.narrator, form, text="Basil")).text
+    assert await titles(p, p.ada, search="Basil") == []
+
+
 async def test_a_private_reply_is_not_kept(p):
     await p.prepare("the ghul", 3)
     reply = await p.ask(p.narrator, "antagonist list")

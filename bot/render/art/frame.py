@@ -12,7 +12,7 @@ from bot.rules.judge import Quality
 
 WIDTH = 640
 HEADING = 76
-_LOCKET = 84
+_LOCKET = 76
 
 
 @cache
@@ -74,8 +74,8 @@ def hang(image: Image.Image, portrait: bytes) -> None:
     small = Image.open(io.BytesIO(portrait)).resize((side, side), Image.Resampling.LANCZOS)
     disc = Image.new("1", small.size)
     ImageDraw.Draw(disc).ellipse((0, 0, side - 1, side - 1), 1)
-    _locket().put(image, 2, 2)
-    Sprite(paint.in_spare_colours(image, small), disc).put(image, 5, 5)
+    _locket().put(image, 5, 4)
+    Sprite(paint.in_spare_colours(image, small), disc).put(image, 8, 7)
 
 
 def frame(

@@ -31,7 +31,7 @@ _DESCRIBED = re.compile(
 _LETTERS = r"[^\d:=,;|·.!?()\[\]{}<>*$£€#%`\"“”–—…\u2190-\u2bff]"
 _NAME = re.compile(rf"(?P<words>(?:[^\W_]|\d+){_LETTERS}*)(?: \([^()\d]+\))?")
 # The game's own counts, as in "Current Grit: 2".
-_GAME_WORD = re.compile(r"(?i)\bgrit\b|^(?:rank|fortune|doom|level|costs?)$")
+_GAME_WORD = re.compile(r"(?i)\bgrit\b|^(?:rank|fortune|doom|level|costs?|xp|experience|wounds)$")
 # A sentence runs into its number by a very short word, or has only short ones.
 _SENTENCE = re.compile(r".* [a-z]{1,2} |[A-Za-z]{1,3}(?: [a-z]{1,3})+ ")
 _PLAIN_COST = 9  # a bare number above this is more often an age or a count

@@ -65,7 +65,7 @@ class Layout:
         self.skills_are_headed = bool(re.search(r'(?im)^[^a-z\d\n"]{0,9}skills[*_ ]*(:|$)', text))
         is_whole_sheet = self.skills_are_headed and field is Field.SKILLS
         self.section: Field | None = Field.QUALITIES if is_whole_sheet else field  # None is Notes
-        self.heading, self.other_heading = "", ""  # the grammar's, and any of the writer's own
+        self.other_heading = ""  # the last one, if it is the writer's own and not the grammar's
         self.is_shown = False  # it began with the title of a sheet as the bot shows it
         self.above, self.depth = "", 0  # of the last line that was in the grammar
         self.gift: Entry | None = None  # that the next line may describe
@@ -95,9 +95,6 @@ class Layout:
         if heading := _HEADING.fullmatch(text):
             self.section = Field.__members__.get(heading[1].upper())
             self.gift, self.other_heading, text = None, "", heading[2] or ""
-            self.heading = f"{heading[1]}:" if text else line.typed
-            if not self.section and not self.unread:  # Notes need not start with their own name
-                self.heading = ""
         if self.section is None:
             return [] if heading and not text else None
         if _NOTHING.fullmatch(text):
@@ -105,7 +102,8 @@ class Layout:
         if basics := _basics(self.sheet, typed, text):
             self.is_shown |= len(basics) > 1
             said = {entry.about for _, entry in self.entries}
-            return None if any(entry.about in said for entry in basics) else basics
+            is_anothers_name = said and [entry.about for entry in basics] == [Field.NAME]
+            return None if is_anothers_name or said & {x.about for x in basics} else basics
         # The bot's own lists, of eight to a line, hold nothing but skills and Gifts.
         if self.is_shown and (heading or self.above.count(" · ") >= 7):
             text = substitute(_SHOWN_NAME, lambda name: quote(name[0]), text)
@@ -136,15 +134,16 @@ class Layout:
     def leave(self, line: Line, typed: str, text: str) -> None:
         """Leave a line that is not in the grammar to the Gift above, or to Notes."""
         is_title = line.number == 1 and not text.endswith(":")
+        stands_apart = line.after_blank and self.entries and re.fullmatch(r"\D{1,24}", text)
         if _HEADING.fullmatch(text):
-            self.heading = line.typed
-        elif _OTHER_HEADING.fullmatch(typed) and not is_title:
+            pass  # it stands for itself, with the rest of its line
+        elif stands_apart or (_OTHER_HEADING.fullmatch(typed) and not is_title):
             self.other_heading = line.typed
         elif self.gift and not line.after_blank and not _TALLY.fullmatch(text):
             self.gift.described.append((line, typed, False))
             return
         self.gift = None
-        self.unread.append(line._replace(heading=self.other_heading or self.heading))
+        self.unread.append(line._replace(heading=self.other_heading))
 
 
 def read(settings: Settings, sheet: Sheet, field: Field, text: str) -> Layout:
@@ -162,7 +161,7 @@ def read(settings: Settings, sheet: Sheet, field: Field, text: str) -> Layout:
         items += len(re.findall("^|[,;/|·•]", re.sub(f"^>.*|{QUOTED}", "", quoted[place])))
         if items > _MOST_ITEMS or len(layout.entries) > _MOST_ENTRIES:
             break
-        heading, after_blank = layout.other_heading or layout.heading, not quoted[place - 1]
+        heading, after_blank = layout.other_heading, not quoted[place - 1]
         line = Line(field, place + 1, lines[place].rstrip(), heading, after_blank)
         try:
             layout.read_line(line, quoted[place])

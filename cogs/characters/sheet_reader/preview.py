@@ -16,8 +16,9 @@ Fault = tuple[Line, RuleError]
 _ROOM_FOR_LISTS = 1850  # of a message, leaving room to say how much is cut from each
 _ROOM_FOR_FAULTS = 1450  # of a message, leaving room to list the lines that do not fit
 _ADVICE = (
-    "-# To make a line a skill or a Gift, write its name and its level (0 to 5) or cost, under "
-    'Skills or Gifts: `Riding 1`. Put a long or odd name in quotes: `"Area 5" 2`.'
+    "-# To make a line a skill or a Gift, write its name and its level (0 to 5) or cost, right "
+    "under the heading Skills or Gifts: `Riding 1`. "
+    'Put a long or odd name in quotes: `"Area 5" 2`.'
 )
 
 
@@ -76,7 +77,7 @@ def preview(reading: Reading, *, again: bool = False, whole: bool = False) -> li
     lists = {
         "Skills": [_entry(skill) for skill in sheet.skills],
         "Cabal Gifts" if sheet.rank is None else "Dark Gifts": gifts,
-        "Notes": [quoted(line) for line in reading.unread],
+        "Added to Notes": [quoted(line) for line in reading.unread],
         "Would be removed": _removed(reading.before, sheet),
     }
     blocks = [[f"**{title}**", *lines] for title, lines in lists.items() if lines]

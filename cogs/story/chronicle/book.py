@@ -16,8 +16,9 @@ from bot.rules.events import DoomFell
 from bot.rules.record import link_to
 from bot.store.stories import Keepsakes, ToldStory
 from cogs.story.chronicle import deeds, prose
-from cogs.story.chronicle.passages import NARRATOR, Passage, Passages, Post, time_at
+from cogs.story.chronicle.passages import Passage, Passages, Post, time_at
 from cogs.story.chronicle.posts import Reading
+from cogs.story.chronicle.roles import NARRATOR
 from cogs.story.chronicle.scenes import Scenes
 
 _CONCEPT = 280  # characters of a protagonist's Notes, in the cast
@@ -52,7 +53,6 @@ class Chapter:
 @dataclass(frozen=True)
 class Volume:
     html: bytes
-    chapters: int
     has_private_parts: bool
     stop: int  # the moment before which an earlier volume has more, or 0
 
@@ -126,13 +126,13 @@ class Book:
             lacks_posts=self.reading.is_blanked or bool(self.reading.unread),
             cast=self._cast(),
             chapters=chapters,
-            journal=[(entry, self._html(entry.text)) for entry in entries],
-            recap=[line.removeprefix("• ").removeprefix("-# ") for line in recap],
+            journal=[(entry, self._html(prose.without_asides(entry.text))) for entry in entries],
+            recap=list(map(_recap_line, recap)),
             inline=self._inline,
         )
         is_private = any(chapter.is_private for chapter in chapters)
         is_private = is_private or any(entry.room for entry in entries)
-        return Volume(html.encode(), len(chapters), is_private, stop)
+        return Volume(html.encode(), is_private, stop)
 
     def _last_parts(self, most_bytes: int) -> tuple[list[Part], int]:
         """Return those that fit, oldest first, and the moment before which there was no room."""
@@ -182,16 +182,22 @@ class Book:
             namesakes = self.view.protagonists_named(post.persona)
             return Speaker(post.persona, self._portrait(namesakes[0].id) if namesakes else 0)
         role = self.passages.roles.at(post.person, post.moment)
-        if role is None and post.person in self.view.narrators:
-            role = NARRATOR
-        elif role is None:
-            role = next((id for id, each in self.cast.items() if each.player == post.person), None)
+        if role is None:
+            role = self._present_role(post.person)
         if role == NARRATOR:
             return Speaker("The narrator", is_narrator=True)
         if role is None or role not in self.cast:
             return None
         self.passages.cast[role] = None
         return Speaker(self.cast[role].name, self._portrait(role))
+
+    def _present_role(self, person: str) -> int | None:
+        """For one whose actions do not tell. Whoever began the story has a role already."""
+        if seated := self.view.played_by(person):
+            return seated[0].id
+        if person in self.view.narrators:
+            return NARRATOR
+        return next((id for id, each in self.cast.items() if each.player == person), None)
 
     def _portrait(self, id: int) -> int:
         notes = self.keepsakes.notes.get(id)
@@ -212,6 +218,13 @@ class Book:
         return Chapter(
             title or "The story", name, link_to(self.guild, id), is_private, dates, parts
         )
+
+
+def _recap_line(line: str) -> tuple[str, str]:
+    """Return the class of a line that was worded for Discord, and its words."""
+    if line.startswith("• "):
+        return "record", line.removeprefix("• ").replace("** · ", "** ", 1)
+    return "file" if line.startswith("-# ") else "", line.removeprefix("-# ")
 
 
 def _order(passage: Passage) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from bot.rules.cards import Card, Cards, low_to_high, without
 from bot.rules.hands import Test
 from bot.rules.judge import Verdict
 from bot.rules.views import View
-from cogs.story.chronicle.passages import Deed
+from cogs.story.chronicle.passages import Deed, against
 
 Shown = list[tuple[Card, str]]  # each with its look: "hit", "miss", "covered" or "foil"
 
@@ -26,7 +26,7 @@ class Told:
 def tell(view: View, deed: Deed) -> Told:
     match deed:
         case Test():
-            line, hand = plain(turns.headline(view, deed)), _hand(deed.hand, deed.verdict)
+            line, hand = plain(turns.headline(view, _named(deed))), _hand(deed.hand, deed.verdict)
             return Told("test", f"{line}.", hand, _opposing(deed), deed.bought)
         case e.AntagonistTested():
             line = plain(hands.result(escape(deed.who), deed.verdict, deed.risk))
@@ -38,6 +38,12 @@ def tell(view: View, deed: Deed) -> Told:
             return Told("fall", f"for the {ordinal(deed.fall)} time")
         case e.Entered():
             return Told("unmasking", f"{deed.was} is really {deed.names[0]}")
+
+
+def _named(test: Test) -> Test:
+    """A bare rank is no name for a book."""
+    opponent = test.ask.opponent
+    return test if not opponent or opponent.name else against(test, "the opposition")
 
 
 def _hand(hand: Cards, verdict: Verdict) -> Shown:

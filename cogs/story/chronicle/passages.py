@@ -1,7 +1,5 @@
 """What a story's log gives the book: its tests, its turns of fate, its notes, and who was who."""
 
-from bisect import bisect
-from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from bot.render import turns
@@ -11,10 +9,10 @@ from bot.rules.events import Purpose
 from bot.rules.hands import Stage, Test
 from bot.rules.record import Pools
 from bot.rules.views import Seen
+from cogs.story.chronicle.roles import Roles
 from cogs.story.chronicle.scenes import Scenes
 
 MOST = 4000  # in one volume
-NARRATOR = 0  # as a role. Any other is a protagonist's id
 
 _EPOCH = 1420070400  # Discord's
 _POSTED_WITHIN = 60  # seconds. Any other message is an old one that was added to, or a late one
@@ -60,46 +58,6 @@ def moment_of(entry: Seen) -> int:
     posted = int(entry.message or 0)
     is_prompt = abs(time_at(posted) - entry.time) <= _POSTED_WITHIN
     return posted if is_prompt else moment_at(entry.time)
-
-
-class Roles:
-    """Whom each person spoke as through a story, as far as their actions tell."""
-
-    def __init__(self) -> None:
-        self._changes: dict[str, list[tuple[int, int]]] = defaultdict(list)  # moments and roles
-        self._narrating: set[str] = set()
-
-    def add(self, entry: Seen, moment: int) -> None:
-        is_own = not any(isinstance(event, e.StoodIn) for event in entry.events)
-        if is_own and (who := turns.whose(entry)):
-            self._take(entry.actor, moment, who)
-        for event in entry.events:
-            match event:
-                case e.StoryStarted():
-                    self._take(entry.actor, moment, NARRATOR)
-                case e.NarratorChanged(person, removed):
-                    self._take(person, moment, NARRATOR)
-                    if removed:
-                        self._narrating.discard(person)
-                case e.Joined(who):
-                    self._take(entry.actor, moment, who)
-                case e.PlayerChanged(who, person):
-                    self._take(person, moment, who)
-
-    def _take(self, person: str, moment: int, role: int) -> None:
-        """A narrator who also plays still narrates."""
-        changes = self._changes[person]
-        if person not in self._narrating and (not changes or changes[-1][1] != role):
-            changes.append((moment, role))
-        if role == NARRATOR:
-            self._narrating.add(person)
-
-    def at(self, person: str, moment: int) -> int | None:
-        """Return a person's role then, or the first that they took. None if they took none."""
-        changes = self._changes.get(person) if person else None
-        if not changes:
-            return None
-        return changes[max(bisect(changes, moment, key=lambda change: change[0]) - 1, 0)][1]
 
 
 class Passages:
@@ -152,9 +110,13 @@ class Passages:
             scene = self._scene(test.scene, test.room)
             self._keep(Happening(self._moment, scene, test, bool(test.room)), key)
         elif isinstance(placed := self.kept.get(key), Happening):
-            ask = replace(test.ask, opponent=opponent and replace(opponent, name=self._placed[key]))
-            as_named = replace(test, ask=ask).announce(test.announced)
-            self.kept[key] = replace(placed, deed=as_named)
+            self.kept[key] = replace(placed, deed=against(test, self._placed[key]))
+
+
+def against(test: Test, name: str) -> Test:
+    """Return a test with any opponent under this name."""
+    opponent = test.ask.opponent and replace(test.ask.opponent, name=name)
+    return replace(test, ask=replace(test.ask, opponent=opponent)).announce(test.announced)
 
 
 def _deed(event: e.Event) -> Deed | None:

@@ -11,9 +11,10 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from bot.render.markup import SPOILER
+
 _ASIDE = re.compile(r"\(\((?:(?!\(\().)*?\)\)+|\[\[(?:(?!\[\[).)*?\]\]+", re.S)
 _CODE = re.compile(r"```(?:\w+\n)?(.+?)```", re.S)
-_SPOILER = re.compile(r"\|\|.+?\|\|", re.S)
 _TAG = re.compile(r"<(@[!&]?|#|t:|a?(:\w+:)|(/[\w -]+):)(-?[0-9]{1,20})(?::([a-zA-Z]))?>")
 _LAST_TIME = 253402300799  # the end of the year 9999
 
@@ -43,7 +44,7 @@ def date(time: int) -> str:
 
 def _as_commonmark(text: str) -> str:
     """Rewrite what Discord reads otherwise: its quotes, its small print and its long spoilers."""
-    text = _SPOILER.sub(lambda spoiler: re.sub(r"\s*\n\s*", r"||\g<0>||", spoiler[0]), text)
+    text = SPOILER.sub(lambda spoiler: re.sub(r"\s*\n\s*", r"||\g<0>||", spoiler[0]), text)
     before, *rest = re.split(r"(?m)^>>> ", text, maxsplit=1)
     text = before + "".join(re.sub(r"(?m)^", "> ", quote) for quote in rest)
     text = re.sub(r"(?m)^>(?! |$)", r"\\>", text)
@@ -78,7 +79,7 @@ def _timestamp(time: int, style: str | None) -> str:
 
 
 def _spoiler(state: StateInline, silent: bool) -> bool:
-    if not (found := _SPOILER.match(state.src, state.pos, state.posMax)):
+    if not (found := SPOILER.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:
         end = state.posMax

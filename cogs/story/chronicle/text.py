@@ -30,9 +30,9 @@ def binding(posts: int) -> str:
 
 def handing_over(book: Book, volume: Volume, now: int) -> list[str]:
     which = f", up to <t:{time_at(book.until)}:D>" if book.until else ""
-    title = escape(book.story.title) or "The story"
+    title = escape(book.story.title) or "this story"
     return [
-        f"**{title}**{which}, in {count(volume.chapters, 'chapter')}.",
+        f"The chronicle of **{title}**{which}",
         *_cautions(book, volume, now),
         "-# Download it, and open it in a browser. I keep no copy.",
     ]

@@ -85,18 +85,24 @@ async def add(ctx: Context, entry: JournalEntry) -> None:
     await ctx.confirm(await entry_shown(ctx, id, "-# Added to the journal. Nothing was posted."))
 
 
+def _mark(entry: JournalEntry) -> int:
+    """Revealing changes it too, so that nothing typed for a secret is published unawares."""
+    return forms.mark(entry.title, entry.text, str(entry.secret))
+
+
 async def show_edit(ctx: Context, id: int) -> None:
     view, entry = await ctx.store.read(journal.to_change, ctx.origin, id)
-    save = ctx.reopened or verbs.SaveEntry(id, forms.mark(entry.title, entry.text))
+    save = ctx.reopened or verbs.SaveEntry(id, _mark(entry))
     await ctx.show_form("Edit the entry", save.press(view.id), *_fields(entry))
 
 
 async def save_edit(ctx: Context, verb: verbs.SaveEntry) -> None:
     def edited(old: JournalEntry) -> JournalEntry:
         new = worded(old, ctx.form_fields[_TITLE], ctx.form_fields[_TEXT])
-        if (mark := forms.mark(old.title, old.text)) != verb.mark and new != old:
+        if (mark := _mark(old)) != verb.mark and new != old:
             now = f"{old.title}\n{old.text}"
-            raise questions.changed_meanwhile(ctx, "The entry", now, replace(verb, mark=mark))
+            what = "This secret entry" if old.secret else "This entry, which players can read,"
+            raise questions.changed_meanwhile(ctx, what, now, replace(verb, mark=mark))
         return new
 
     await ctx.store.run(journal.edit, ctx.origin, verb.entry, edited)

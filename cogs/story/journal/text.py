@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.render import verbs
-from bot.render.journal import heading, whole, without_mentions
+from bot.render.journal import heading, start, whole, without_mentions
 from bot.render.markup import clip, dotted, escape, size
 from bot.render.message import CONTENT, Message, Style
 from bot.rules.journal import JournalEntry, may_change
@@ -57,8 +57,7 @@ def page(view: View, found: Entries, search: str, asked: verbs.JournalPage) -> M
 
 
 def _listed(view: View, entry: JournalEntry) -> list[str]:
-    start = clip(tidy(without_mentions(view, entry.text)), 100)
-    return [heading(view, entry), *([f"-# {escape(start)}"] if start else [])]
+    return [heading(view, entry), *([f"-# {start(view, entry, 100)}"] if entry.text else [])]
 
 
 def with_buttons(view: View, id: int, entry: JournalEntry, *lead: str) -> Message:
