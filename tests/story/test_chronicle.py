@@ -100,6 +100,17 @@ async def test_no_secret_is_in_it_and_no_true_name_before_its_unmasking(p):
     assert "Crane" not in book.text.partition("Unmasked")[0]
 
 
+async def test_no_chapter_runs_on_past_an_unmasking_in_a_later_one(p):
+    await p.prepare("Dr Crane", 3)
+    await p.ada.send(p.channel, "I follow him.")
+    lane = await p.thread("The lane")
+    await p.ask(p.narrator, "antagonist enter", at=lane, name="Dr Crane", as_="the Stranger")
+    await p.turn(p.narrator, "Unmask", at=lane)
+    await p.ada.send(p.channel, "It was Crane!")
+    book = await chronicle(p, p.basil)
+    book.has_in_order("I follow", "Chapter II The lane", "Unmasked", "III parlour", "was Crane!")
+
+
 async def test_threads_are_chapters_archived_or_not_and_private_ones_are_their_members(p):
     lane, cellar = await p.thread("The lane"), await p.thread("The cellar", private=True)
     other = await p.thread("Another game")

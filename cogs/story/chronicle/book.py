@@ -1,7 +1,6 @@
 """Setting passages as a book: who speaks each, which chapter it is in, and where a volume ends."""
 
 from base64 import b64encode
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 
@@ -12,7 +11,7 @@ from bot.render import journal
 from bot.render.art import shapes
 from bot.render.markup import SIGNS, clip
 from bot.rules.cards import face
-from bot.rules.events import DoomFell
+from bot.rules.events import DoomFell, Entered
 from bot.rules.record import link_to
 from bot.store.stories import Keepsakes, ToldStory
 from cogs.story.chronicle import deeds, prose
@@ -204,10 +203,16 @@ class Book:
         return id if notes and notes.portrait and id in self.passages.cast else 0
 
     def _chapters(self, parts: list[Part]) -> list[Chapter]:
-        by_scene: dict[str, list[Part]] = defaultdict(list)
+        """A scene is one chapter, unless it would run on past an unmasking in a later one."""
+        ended: list[tuple[str, list[Part]]] = []
+        running: dict[str, list[Part]] = {}
         for part in parts:
-            by_scene[part.passage.scene or self.view.home].append(part)
-        return [self._chapter(*each) for each in by_scene.items()]
+            scene = part.passage.scene or self.view.home
+            running.setdefault(scene, []).append(part)
+            if not isinstance(part.passage, Post) and isinstance(part.passage.deed, Entered):
+                above = list(running)[: list(running).index(scene)]
+                ended += ((each, running.pop(each)) for each in above)
+        return [self._chapter(*each) for each in (*ended, *running.items())]
 
     def _chapter(self, id: str, parts: list[Part]) -> Chapter:
         scene = self.scenes.seen.get(id)

@@ -124,10 +124,9 @@ def _names(ctx: Context, message: discord.Message) -> dict[str, str]:
     guild, asker = ctx.bot.get_guild(int(ctx.origin.guild)), ctx.interaction.user
     if guild and isinstance(asker, discord.Member):
         for id in _MENTION.findall(message.content):
-            if role := guild.get_role(int(id)):
+            role, place = guild.get_role(int(id)), guild.get_channel(int(id))
+            if role:
                 names[id] = role.name
-            elif (place := guild.get_channel(int(id))) and place.permissions_for(
-                asker
-            ).view_channel:
+            elif place and place.permissions_for(asker).view_channel:
                 names[id] = place.name
     return names
