@@ -52,7 +52,7 @@ def _with_command_mentions(content: Message, mentions: Mapping[str, str]) -> Mes
 async def _with_portrait(picture: Picture, store: Store) -> Picture:
     """It is read only now, so that an action with no picture does not pay for it."""
     with suppress(StoreError):
-        if picture.sitter and (portrait := await store.read(notes.portrait, *picture.sitter)):
+        if picture.sitter and (portrait := await notes.portrait(store, *picture.sitter)):
             return replace(picture, draw=partial(picture.draw, portrait=portrait))
     return picture
 

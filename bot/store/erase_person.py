@@ -165,6 +165,7 @@ async def _remove_from_state_and_events(
         await actions.anonymise(db, id, person, theirs, snapshot.counter + 1, actions.NEWEST)
         await actions.drop_undo(db, id)
         await notes.erase_person(db, id, person, theirs)
+        store.portraits.clear()
         await journal.remove_mentions(db, id, person)
         await tables.remove_person(db, id, person)
         await erasure.mark(db)

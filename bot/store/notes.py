@@ -12,6 +12,8 @@ from bot.store.database import Session
 from bot.store.origin import Origin, require_table
 from bot.store.store import CommittedAction, Store
 
+_MOST_REMEMBERED = 500  # portraits
+
 
 @dataclass(frozen=True)
 class Notes:
@@ -26,8 +28,16 @@ async def _get(db: Session, table: int, owner: int | None) -> Notes:
     return Notes(*rows[0]) if rows else Notes()
 
 
-async def portrait(db: Session, table: int, protagonist: int) -> bytes:
-    return (await _get(db, table, protagonist)).portrait
+async def portrait(store: Store, table: int, protagonist: int) -> bytes:
+    """It is remembered, or each picture would wait a second time behind other tables' writes."""
+    remembered, key = store.portraits, (table, protagonist)
+    if key in remembered:
+        return remembered[key]
+    async with store.database.shared_session() as db:  # so that no change comes in between
+        found = remembered[key] = (await _get(db, table, protagonist)).portrait
+    if len(remembered) > _MOST_REMEMBERED:
+        del remembered[next(iter(remembered))]
+    return found
 
 
 async def put(db: Session, table: int, owner: int, notes: Notes) -> None:
@@ -46,14 +56,16 @@ async def of_each(db: Session, table: int, owners: Collection[int]) -> Mapping[i
 
 
 async def change(
-    db: Session, origin: Origin, character: int, changed: Callable[[Notes], Notes]
+    store: Store, origin: Origin, character: int, changed: Callable[[Notes], Notes]
 ) -> None:
     """Change a character's Notes, or refuse a person who may not edit its sheet."""
-    view = (await require_table(db, origin)).view(origin.person)
-    view.editable(origin.person, character)
-    owner = views.notes_owner(view, character) or character
-    new = changed(await _get(db, view.id, owner))
-    await put(db, view.id, owner, replace(new, text=check_page(new.text, "Notes")))
+    async with store.database.session() as db:
+        view = (await require_table(db, origin)).view(origin.person)
+        view.editable(origin.person, character)
+        owner = views.notes_owner(view, character) or character
+        new = changed(await _get(db, view.id, owner))
+        await put(db, view.id, owner, replace(new, text=check_page(new.text, "Notes")))
+        store.portraits.pop((view.id, owner), None)
 
 
 async def commit_with(

@@ -147,6 +147,7 @@ class Store:
         self._locks = TableLocks()
         self._readers: WeakValueDictionary[int | str, asyncio.Lock] = WeakValueDictionary()
         self.live_messages = LiveMessageStore(self.database)
+        self.portraits: dict[tuple[int, int], bytes] = {}  # the last read, by table and protagonist
         # Not yet saved, by table and action: the ids of its message and report, and if it is told.
         self._posted: dict[tuple[int, int], tuple[str, str]] = {}
         self._told: set[tuple[int, int]] = set()

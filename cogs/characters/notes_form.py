@@ -58,7 +58,7 @@ async def save(ctx: Context, verb: verbs.SaveNotes) -> None:
             raise questions.changed_meanwhile(ctx, "The Notes", old.text, replace(verb, mark=mark))
         return replace(new, text=typed)
 
-    await ctx.store.run(notes.change, ctx.origin, verb.character, changed)
+    await notes.change(ctx.store, ctx.origin, verb.character, changed)
     sheet = text.whole_sheet(view, character, await ctx.store.read(notes.of, view, character.id))
     await ctx.confirm(replace(sheet, ending=["-# Saved. Nothing was posted."]))
 

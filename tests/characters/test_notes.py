@@ -123,6 +123,7 @@ async def test_it_is_in_their_results_until_it_is_removed(p):
         red, green, _ = Image.open(io.BytesIO(picture)).convert("RGB").getpixel((44, 14))
         return red > 200 and green < 60
 
+    assert not await is_red(p.ada)
     await write_notes(p, p.ada, "A widow", portrait=photo())
     assert await is_red(p.ada)
     assert not await is_red(p.basil)
