@@ -77,10 +77,11 @@ def test_each_string_and_list_of_a_real_file_is_refused_when_it_is_stretched():
     del file["summary"]
     places = {shape: (node, key) for shape, node, key in strings_and_lists(file)}
     assert len(places) > 200
+    longer = {"description": 1201, "text": 8001, "portrait": 2**18 + 1}
     for shape, (node, key) in places.items():
-        was = node[key]
+        was, letters = node[key], longer.get(key, 601)
         if shape not in (".log", ".state.story.calls", ".state.antagonists[].seen"):  # far higher
-            node[key] = "1" * 601 if isinstance(was, str) else was[:1] * 501
+            node[key] = "1" * letters if isinstance(was, str) else was[:1] * 501
             with pytest.raises(RuleError, match=r"too l|Invalid enum|of length"):
                 import_file.load(json.dumps(file).encode())
             node[key] = was
