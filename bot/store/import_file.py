@@ -163,7 +163,7 @@ def _load(data: bytes) -> Export:
     entries = PackedList(bounds.ACTIONS, "The log is too long.")
     antagonists = PackedList(bounds.SLACK * limits.FOES, _TOO_LARGE)
     calls = PackedList(bounds.ACTIONS, _TOO_LARGE)
-    notes = PackedList(limits.SHEETS_KEPT + limits.FOES, "There are too many Notes.")
+    notes = PackedList(limits.SHEETS_KEPT + limits.FOES, "The list of Notes is too long.")
     written = PackedList(2 * limits.JOURNAL, "The journal is too long.")
     lists: dict[Path, PackedList] = {
         (b"notes",): notes,
