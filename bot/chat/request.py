@@ -12,6 +12,7 @@ from bot.chat.responder import Interaction, Responder
 from bot.render import verbs
 from bot.render.message import Press, parse_press
 from bot.rules import tokens
+from bot.rules.errors import RuleError
 from bot.rules.turn import Move, unless_anothers
 from bot.store.drafts import Draft
 from bot.store.origin import Origin
@@ -35,6 +36,14 @@ def _value(part: dict[str, Any]) -> str | list[str]:
     if part["type"] == discord.ComponentType.text_input.value:
         return part.get("value") or ""
     return part.get("values") or ([part["value"]] if part.get("value") else [])
+
+
+async def download(file: discord.Attachment, refusal: str) -> bytes:
+    """Return an attachment, or refuse. Discord keeps a private one for no promised time."""
+    try:
+        return await file.read()
+    except (discord.NotFound, discord.Forbidden):
+        raise RuleError(refusal) from None
 
 
 class Request(Responder):

@@ -121,6 +121,11 @@ class Antagonist(Character):
         """The id that an antagonist shares with all its guises."""
         return self.original if self.guise else self.id
 
+    @property
+    def notes_owner(self) -> int:
+        """The id that its Notes are kept under, which its copies and guises share."""
+        return self.original or self.id
+
     def sighting(self, room: str = "") -> Sighting | None:
         """Return how it was met in this room, or else in the open, or None if it was not."""
         by_room = {sighting.room: sighting for sighting in self.seen}

@@ -116,8 +116,8 @@ class Table:
 
     @property
     def notes_owners(self) -> list[int]:
-        """The ids that Notes are kept under. An antagonist's copies and guises share its own."""
-        foes = (antagonist.original or antagonist.id for antagonist in self.antagonists)
+        """The ids that Notes are kept under."""
+        foes = (antagonist.notes_owner for antagonist in self.antagonists)
         return list(dict.fromkeys([*(each.id for each in self.protagonists), *foes]))
 
     @property

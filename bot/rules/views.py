@@ -147,12 +147,9 @@ def _as_known(antagonist: Antagonist, room: str, *, whole: bool) -> Antagonist |
 
 
 def notes_owner(view: View, character: int) -> int | None:
-    """Return the id that a character's Notes are kept under, or None if they are a secret.
-
-    An antagonist shares them with its copies and its guises.
-    """
+    """Return the id that a character's Notes are kept under, or None if they are a secret."""
     if antagonist := view.antagonist(character):
-        return (antagonist.original or antagonist.id) if view.narrating else None
+        return antagonist.notes_owner if view.narrating else None
     return character if any(each.id == character for each in view.protagonists) else None
 
 

@@ -19,6 +19,7 @@ Entries = dict[int, JournalEntry]  # by id, oldest first
 _COLUMNS = ", ".join(field.name for field in fields(JournalEntry))
 _VALUES = ", ".join("?" for _ in fields(JournalEntry))
 _INSERT = f"INSERT OR IGNORE INTO journal (table_id, id, {_COLUMNS}) VALUES (?, ?, {_VALUES})"
+_DELETE = "DELETE FROM journal WHERE table_id = ? AND id = ?"
 _THEIRS = "author = ?1 OR writer = ?1"
 
 
@@ -97,14 +98,14 @@ async def edit(
 
 async def remove(db: Session, origin: Origin, id: int) -> None:
     view, _ = await to_change(db, origin, id)
-    await db.run("DELETE FROM journal WHERE table_id = ? AND id = ?", view.id, id)
+    await db.run(_DELETE, view.id, id)
 
 
 async def reveal(db: Session, origin: Origin, id: int) -> None:
     """To the players it is new, so it goes last, and nothing tells when it was written."""
     view, entry = await to_change(db, origin, id)
     require(entry.secret, "That entry is already revealed. **Share** posts it again.")
-    await remove(db, origin, id)
+    await db.run(_DELETE, view.id, id)
     revealed = replace(entry, secret=False, time=origin.time, action=view.counter)
     await _append(db, view.id, id, revealed)
 

@@ -57,15 +57,17 @@ async def of_each(db: Session, table: int, owners: Collection[int]) -> Mapping[i
 
 async def change(
     store: Store, origin: Origin, character: int, changed: Callable[[Notes], Notes]
-) -> None:
-    """Change a character's Notes, or refuse a person who may not edit its sheet."""
+) -> Notes:
+    """Change a character's Notes and return them, or refuse a person who may not edit its sheet."""
     async with store.database.session() as db:
         view = (await require_table(db, origin)).view(origin.person)
         view.editable(origin.person, character)
         owner = views.notes_owner(view, character) or character
         new = changed(await _get(db, view.id, owner))
-        await put(db, view.id, owner, replace(new, text=check_page(new.text, "Notes")))
+        new = replace(new, text=check_page(new.text, "Notes"))
+        await put(db, view.id, owner, new)
         store.portraits.pop((view.id, owner), None)
+    return new
 
 
 async def commit_with(

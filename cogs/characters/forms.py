@@ -15,7 +15,6 @@ from bot.rules.table import Settings
 from bot.rules.turn import Turn
 from bot.rules.views import View
 from bot.store import notes
-from bot.store.drafts import Draft
 from bot.store.notes import Notes
 from cogs.characters import text
 from cogs.characters.sheet_reader import form, preview
@@ -102,8 +101,7 @@ async def save_sheet(ctx: Context, verb: verbs.SaveSheet) -> None:
     try:
         committed = await notes.commit_with(ctx.store, ctx.origin, verb.character, move)
     except form.ConflictError as error:  # they have now been told, so the next save goes through
-        told = verbs.SaveSheet(verb.character, verb.hostile, *error.marks).press(ctx.table_id)
-        ctx.draft = Draft(str(told), ctx.form_values, ctx.origin.interaction)
+        ctx.redraft(verbs.SaveSheet(verb.character, verb.hostile, *error.marks))
         raise
     view = committed.view()
     renamed = text.who_is_who(view, [verb.character])

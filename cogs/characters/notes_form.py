@@ -6,9 +6,9 @@ import discord
 
 from bot.chat import forms, questions
 from bot.chat.context import Context
+from bot.chat.request import download
 from bot.parse.own_tests import Menu
 from bot.render import verbs
-from bot.rules.errors import RuleError
 from bot.rules.names import check_page
 from bot.rules.sheets import Antagonist
 from bot.store import notes, portraits
@@ -58,17 +58,14 @@ async def save(ctx: Context, verb: verbs.SaveNotes) -> None:
             raise questions.changed_meanwhile(ctx, "The Notes", old.text, replace(verb, mark=mark))
         return replace(new, text=typed)
 
-    await notes.change(ctx.store, ctx.origin, verb.character, changed)
-    sheet = text.whole_sheet(view, character, await ctx.store.read(notes.of, view, character.id))
+    saved = await notes.change(ctx.store, ctx.origin, verb.character, changed)
+    sheet = text.whole_sheet(view, character, saved)
     await ctx.confirm(replace(sheet, ending=["-# Saved. Nothing was posted."]))
 
 
 async def _portrait_from(ctx: Context, upload: discord.Attachment) -> bytes:
     portraits.check_size(upload.size)
     async with ctx.queued(ctx.bot.portraits):
-        try:
-            data = await upload.read()
-        except (discord.NotFound, discord.Forbidden):
-            raise RuleError("Discord no longer has that file. Upload it again.") from None
+        data = await download(upload, "Discord no longer has that file. Upload it again.")
         async with ctx.bot.portraits.lock:  # one large picture in memory at a time
             return await in_thread(portraits.make, data)

@@ -10,6 +10,7 @@ import discord
 
 from bot.chat import link_privacy, questions
 from bot.chat.context import Context
+from bot.chat.request import download
 from bot.render import markup, offers, verbs
 from bot.render.message import Message
 from bot.rules.errors import RuleError
@@ -21,20 +22,11 @@ from cogs.table import text
 from cogs.table.transcript import Transcript
 
 _NO_UNDOING = "That cannot be undone, so `/table export` it first if you may want it."
-_GONE = "Discord no longer has that file, so nothing changed."
+_GONE = "Discord no longer has that file, so nothing changed. Use `/table import` with it again."
 _TOO_LARGE_TO_ASK = (
     "That file is too large for me to hold while I ask about the table here, so nothing changed. "
     "Import it in a channel with no table, or `/table delete` this one first."
 )
-_SEND_AGAIN = "Use `/table import` with it again."
-
-
-async def _download(file: discord.Attachment) -> bytes:
-    """Return an attachment. Discord keeps a private message's for no promised time."""
-    try:
-        return await file.read()
-    except (discord.NotFound, discord.Forbidden):
-        raise RuleError(f"{_GONE} {_SEND_AGAIN}") from None
 
 
 async def export(ctx: Context) -> None:
@@ -61,10 +53,10 @@ async def restore(ctx: Context, file: discord.Attachment | None) -> None:
     await ctx.store.run(importing.require_may_import, ctx.origin)
     asked = ctx.interaction.message
     if (file := file or next(iter(asked.attachments if asked else ()), None)) is None:
-        raise RuleError(f"{_GONE} {_SEND_AGAIN}")
+        raise RuleError(_GONE)
     splitting.check_size(file.size)
     async with ctx.queued(ctx.bot.jobs), ctx.bot.jobs.lock:
-        view, actions = await _import(ctx, await _download(file))
+        view, actions = await _import(ctx, await download(file, _GONE))
     imported = f"Imported, with {markup.count(actions, 'action')} in the log."
     await ctx.confirm(Message([imported]))
     lines = ["**A table has been imported here.**", *text.status(view, ())]

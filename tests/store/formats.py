@@ -18,6 +18,10 @@ def holds(now, then):
     return now == then
 
 
+def event_tags(export):
+    return {tag for entry in export["log"] for event in entry["events"] for tag in event}
+
+
 @asynccontextmanager
 async def opened(path, format, source, narrator):
     """A store with a format's table, from its "database" or its "export"."""

@@ -10,7 +10,7 @@ from bot.rules.moves import testing
 from bot.store import history
 from bot.store.origin import Origin
 from tests.helpers import FIXTURES, exported
-from tests.store.formats import holds, opened
+from tests.store.formats import event_tags, holds, opened
 
 EXPORT = (FIXTURES / "format-1.json").read_bytes()
 WRITTEN = json.loads(EXPORT)
@@ -34,6 +34,6 @@ async def test_it_opens_whole_and_plays_on(path, source):
 
 
 def test_the_fixture_has_every_kind_of_event_that_format_1_had():
-    kinds = {kind for entry in WRITTEN["log"] for event in entry["events"] for kind in event}
+    kinds = event_tags(WRITTEN)
     assert len(kinds) == 21
     assert kinds <= {kind.__name__ for kind in get_args(Event)}

@@ -16,7 +16,7 @@ from bot.store.store import Store
 from tests.helpers import FIXTURES, exported, from_file, transcript_of
 from tests.process.host import sql
 from tests.release.posted import PEOPLE, STEM, copy_database
-from tests.store.formats import holds, opened
+from tests.store.formats import event_tags, holds, opened
 
 EXPORT = (FIXTURES / "format-2.json").read_bytes()
 WRITTEN = json.loads(EXPORT)
@@ -24,7 +24,7 @@ NARRATOR = Origin(WRITTEN["log"][0]["guild"], WRITTEN["home"], WRITTEN["log"][0]
 
 
 def test_the_fixture_has_every_kind_of_event_that_format_2_had():
-    kinds = {kind for entry in WRITTEN["log"] for event in entry["events"] for kind in event}
+    kinds = event_tags(WRITTEN)
     assert len(kinds) == 36
     assert kinds <= codec.TAGS.keys()
 

@@ -10,7 +10,7 @@ from bot.store import codec
 from bot.store.origin import Origin
 from bot.store.standing_orders import given_on
 from tests.helpers import FIXTURES, exported
-from tests.store.formats import holds, opened
+from tests.store.formats import event_tags, holds, opened
 
 EXPORT = (FIXTURES / "format-3.json").read_bytes()
 WRITTEN = json.loads(EXPORT)
@@ -18,7 +18,7 @@ NARRATOR = Origin(WRITTEN["log"][0]["guild"], WRITTEN["home"], WRITTEN["log"][0]
 
 
 def test_every_kind_of_event_that_it_had_is_in_the_fixture():
-    kinds = {kind for entry in WRITTEN["log"] for event in entry["events"] for kind in event}
+    kinds = event_tags(WRITTEN)
     assert len(kinds) == 37
     assert kinds <= codec.TAGS.keys()
 

@@ -9,7 +9,7 @@ from bot.rules.moves import rounds
 from bot.store import codec, journal, look_first, notes, portraits
 from bot.store.origin import Origin
 from tests.helpers import FIXTURES, exported
-from tests.store.formats import holds, opened
+from tests.store.formats import event_tags, holds, opened
 
 WRITTEN = json.loads((FIXTURES / "format-4.json").read_bytes())
 NARRATOR = Origin(
@@ -18,7 +18,7 @@ NARRATOR = Origin(
 
 
 def test_every_kind_of_event_that_it_had_is_in_the_fixture():
-    kinds = {kind for entry in WRITTEN["log"] for event in entry["events"] for kind in event}
+    kinds = event_tags(WRITTEN)
     assert len(kinds) == 37
     assert kinds <= codec.TAGS.keys()
 

@@ -1,6 +1,9 @@
 """What a story's log gives the book: its tests, its turns of fate, its notes, and who was who."""
 
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from discord.utils import snowflake_time, time_snowflake
 
 from bot.render import turns
 from bot.render.recaps import Recap
@@ -14,7 +17,6 @@ from cogs.story.chronicle.scenes import Scenes
 
 MOST = 4000  # in one volume
 
-_EPOCH = 1420070400  # Discord's
 _POSTED_WITHIN = 60  # seconds. Any other message is an old one that was added to, or a late one
 
 Deed = Test | e.AntagonistTested | e.FortuneSpent | e.DoomSpent | e.DoomFell | e.Entered
@@ -46,11 +48,11 @@ Passage = Post | Happening
 
 
 def moment_at(time: int) -> int:
-    return max(time - _EPOCH, 0) * 1000 << 22
+    return max(time_snowflake(datetime.fromtimestamp(time, UTC)), 0)
 
 
 def time_at(moment: int) -> int:
-    return (moment >> 22) // 1000 + _EPOCH
+    return int(snowflake_time(moment).timestamp())
 
 
 def moment_of(entry: Seen) -> int:
